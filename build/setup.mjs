@@ -1,0 +1,47 @@
+// Installs whatever is missing: npm packages, Electron, and on Debian the libraries Electron needs.
+import { execFileSync, execSync, spawnSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { ensureElectron } from './electron.mjs';
+
+const RUNTIME_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
+const HEADLESS_PACKAGES = ['xvfb', 'xauth', 'fonts-noto-core'];
+
+/** @param {string} path */
+const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+function installNpmPackages() {
+  if (modifiedAt('node_modules/.package-lock.json') >= modifiedAt('package-lock.json')) return;
+  // Every native module ships its binaries inside its package, so no install script is needed.
+  execSync('npm ci --ignore-scripts --loglevel error', { stdio: 'inherit' });
+}
+
+function installDebianPackages() {
+  const query = spawnSync('dpkg-query', ['-W', '-f', '${db:Status-Status} ${Package} ${Provides}\n'], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+  });
+  if (query.status !== 0) return;
+  const installed = new Set(
+    query.stdout
+      .split('\n')
+      .filter((line) => line.startsWith('installed '))
+      .flatMap((line) => line.split(/[ ,]+/)),
+  );
+  const hasDisplay = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
+  const wanted = hasDisplay ? RUNTIME_PACKAGES : [...RUNTIME_PACKAGES, ...HEADLESS_PACKAGES];
+  const missing = wanted.filter((name) => !installed.has(name));
+  if (missing.length === 0) return;
+
+  if (process.getuid?.() !== 0) {
+    console.error(`Electron may need these packages:\n  sudo apt-get install ${missing.join(' ')}`);
+    return;
+  }
+  console.error(`Installing ${missing.join(', ')}…`);
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  execFileSync('apt-get', ['update', '-qq'], { env });
+  execFileSync('apt-get', ['install', '-y', '-qq', ...missing], { env, maxBuffer: Infinity });
+}
+
+installNpmPackages();
+installDebianPackages();
+await ensureElectron();

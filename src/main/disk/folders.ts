@@ -1,0 +1,31 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { isAbsolute, relative, sep } from 'node:path';
+import { notSaved, unlessMissing } from './fs-errors.ts';
+
+export const PRIVATE_FILE = 0o600;
+const PRIVATE_FOLDER = 0o700;
+
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
+  } catch (error) {
+    throw notSaved(path, error);
+  }
+}
+
+/** A folder that has not been made yet is empty. */
+export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path)) ?? [];
+
+/** Makes a new name in the folder survive a power cut. Windows cannot sync a folder. */
+export async function syncFolder(path: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  await using folder = await open(path, 'r');
+  await folder.sync();
+}
+
+/** Whether `path` is `folder` or lies below it, by name alone. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}

@@ -1,0 +1,40 @@
+import { readSync } from 'node:fs';
+import { KIB } from '../../shared/limits.ts';
+
+export const LINE_FEED = 0x0a;
+const CHUNK_BYTES = 256 * KIB;
+
+export interface Line {
+  start: number;
+  /** Without the line feed. */
+  bytes: Buffer;
+  /** False for a last line that has no line feed: torn by a crash, or still being written. */
+  complete: boolean;
+}
+
+/** Up to `length` bytes; fewer at the end of the file. */
+export function readAt(descriptor: number, start: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
+}
+
+/** The lines between two offsets. They end at LF only: JSON text may hold U+2028 and its kin. */
+export function* readLines(descriptor: number, from: number, to: number): Generator<Line> {
+  let start = from;
+  let pieces: Buffer[] = [];
+  for (let position = from; position < to;) {
+    const chunk = readAt(descriptor, position, Math.min(CHUNK_BYTES, to - position));
+    if (chunk.length === 0) break;
+    let cursor = 0;
+    for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, cursor)) {
+      const piece = chunk.subarray(cursor, end);
+      yield { start, bytes: pieces.length > 0 ? Buffer.concat([...pieces, piece]) : piece, complete: true };
+      pieces = [];
+      cursor = end + 1;
+      start = position + cursor;
+    }
+    if (cursor < chunk.length) pieces.push(chunk.subarray(cursor));
+    position += chunk.length;
+  }
+  if (pieces.length > 0) yield { start, bytes: Buffer.concat(pieces), complete: false };
+}

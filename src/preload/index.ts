@@ -1,0 +1,14 @@
+import { contextBridge, ipcRenderer, type IpcRendererEvent } from 'electron';
+import { CALL_CHANNEL, PUSH_CHANNEL } from '../shared/ipc/channels.ts';
+import type { Bridge, Push } from '../shared/ipc/contract.ts';
+
+const bridge: Bridge = {
+  call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
+  onPush(listener) {
+    const forward = (_event: IpcRendererEvent, push: Push) => listener(push);
+    ipcRenderer.on(PUSH_CHANNEL, forward);
+    return () => ipcRenderer.off(PUSH_CHANNEL, forward);
+  },
+};
+
+contextBridge.exposeInMainWorld('clew', bridge);

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+
+/** Exactly what a tool is about to do. */
+export type Action =
+  { kind: 'edit'; path: string; diff: string } | { kind: 'command'; command: string; folder: string };
+
+export interface Approval {
+  id: string;
+  tool: string;
+  action: Action;
+}
+
+export const Decision = z.discriminatedUnion('choice', [
+  z.object({ choice: z.literal('once') }),
+  /** This very command, in this project, for the rest of the thread. */
+  z.object({ choice: z.literal('thread') }),
+  z.object({ choice: z.literal('deny'), reason: z.string().max(10_000) }),
+]);
+export type Decision = z.infer<typeof Decision>;

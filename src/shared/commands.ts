@@ -1,0 +1,40 @@
+// Every action of the window. The palette, the keyboard and the native menu are all built from this.
+
+export interface CommandSpec {
+  label: string;
+  menu: 'File' | 'Thread' | 'View' | 'Help';
+  /** In Electron's accelerator syntax. */
+  shortcut?: string;
+}
+
+export const COMMANDS = {
+  'thread.new': { label: 'New thread', menu: 'File', shortcut: 'CmdOrCtrl+N' },
+  'picker.open': { label: 'Go to thread…', menu: 'File', shortcut: 'CmdOrCtrl+J' },
+  'project.choose': { label: 'Choose project…', menu: 'File', shortcut: 'CmdOrCtrl+O' },
+  'model.connect': { label: 'Connect a model…', menu: 'File' },
+  'settings.open': { label: 'Settings…', menu: 'File', shortcut: 'CmdOrCtrl+,' },
+  'turn.stop': { label: 'Stop', menu: 'Thread', shortcut: 'CmdOrCtrl+.' },
+  'turn.retry': { label: 'Retry', menu: 'Thread' },
+  'model.choose': { label: 'Choose model…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+M' },
+  'mode.choose': { label: 'Choose permission mode…', menu: 'Thread' },
+  'effort.choose': { label: 'Choose reasoning effort…', menu: 'Thread' },
+  'rewind.open': { label: 'Rewind to checkpoint…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+R' },
+  'rewind.undo': { label: 'Undo rewind', menu: 'Thread' },
+  'rewind.erase': { label: 'Erase rewound turns…', menu: 'Thread' },
+  'thread.fork': { label: 'Fork thread', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+N' },
+  'thread.rename': { label: 'Rename thread…', menu: 'Thread', shortcut: 'F2' },
+  'thread.pin': { label: 'Pin or unpin thread', menu: 'Thread' },
+  'thread.delete': { label: 'Delete thread…', menu: 'Thread' },
+  'palette.open': { label: 'Command palette…', menu: 'View', shortcut: 'CmdOrCtrl+K' },
+  'turn.jump': { label: 'Go to turn…', menu: 'View', shortcut: 'CmdOrCtrl+G' },
+  'timeline.first': { label: 'Go to first turn', menu: 'View', shortcut: 'Alt+Home' },
+  'timeline.last': { label: 'Go to latest', menu: 'View', shortcut: 'Alt+End' },
+  'composer.focus': { label: 'Write a message', menu: 'View', shortcut: 'CmdOrCtrl+L' },
+  'sidebar.toggle': { label: 'Show or hide sidebar', menu: 'View', shortcut: 'CmdOrCtrl+B' },
+  'home.reveal': { label: "Open Clew's data folder", menu: 'Help' },
+} as const satisfies Record<string, CommandSpec>;
+
+export type CommandId = keyof typeof COMMANDS;
+
+// Object.entries forgets the type of the keys.
+export const COMMAND_LIST = Object.entries(COMMANDS) as [CommandId, CommandSpec][];

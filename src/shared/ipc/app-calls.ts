@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { ThreadId } from '../ids.ts';
+import type { ThreadStatus } from '../live-turn.ts';
+import { Connection, ProviderId, Settings, type ModelCatalog, type SettingsView } from '../settings.ts';
+import { returns } from './call.ts';
+
+/** What the window comes back to after a reload or a restart. */
+export const WindowState = z.object({
+  thread_id: ThreadId.nullable(),
+  sidebar: z.boolean(),
+  /** Most recently chosen first. */
+  projects: z.array(z.string()).max(20),
+});
+export type WindowState = z.infer<typeof WindowState>;
+
+export interface Startup extends SettingsView {
+  version: string;
+  platform: 'linux' | 'darwin' | 'win32';
+  /** The user's home folder, for showing paths with `~`. */
+  user_folder: string;
+  window: WindowState;
+  /** The folder Clew was launched on. Given once, so a reload does not open it again. */
+  launched_on: string | null;
+  /** Threads that are not idle. */
+  statuses: Record<string, ThreadStatus>;
+}
+
+export const appCalls = {
+  'app.start': returns<Startup>()(z.void()),
+  'app.remember': returns()(WindowState),
+  'app.revealHome': returns()(z.void()),
+  /** Opens an http or https address in the browser, and refuses any other. */
+  'app.openLink': returns()(z.object({ url: z.url({ protocol: /^https?$/ }) })),
+  /** Shows the system's folder dialog. */
+  'projects.choose': returns<string | null>()(z.object({ from: z.string().nullable() })),
+  /** Tells whether the folder is still there, and gets its checkpoints ready. */
+  'projects.open': returns<{ exists: boolean; git: boolean }>()(z.object({ path: z.string() })),
+  'settings.get': returns<SettingsView>()(z.void()),
+  'settings.update': returns<SettingsView>()(Settings.omit({ endpoints: true }).partial()),
+  /** Asks every provider for its models, which may take a few seconds. */
+  'models.list': returns<ModelCatalog>()(z.void()),
+  /** Tests the key or address, and saves it only if it works. */
+  'models.connect': returns<ModelCatalog>()(Connection),
+  'models.disconnect': returns<ModelCatalog>()(z.object({ provider: ProviderId })),
+};

@@ -1,0 +1,42 @@
+// All that passes between a window and the main process. Handlers, bridge and client are typed from it.
+import type { z } from 'zod';
+import type { CommandId } from '../commands.ts';
+import type { Outcome } from '../errors.ts';
+import type { ThreadStatus, TurnUpdate } from '../live-turn.ts';
+import type { QueuedPrompt } from '../prompt.ts';
+import type { ThreadDetail } from '../thread.ts';
+import { appCalls } from './app-calls.ts';
+import type { Call } from './call.ts';
+import { rewindCalls } from './rewind-calls.ts';
+import { threadCalls } from './thread-calls.ts';
+
+export const calls = { ...appCalls, ...threadCalls, ...rewindCalls };
+
+type Calls = typeof calls;
+export type CallName = keyof Calls;
+export type InputOf<Name extends CallName> = z.output<Calls[Name]['input']>;
+export type OutputOf<Name extends CallName> =
+  Calls[Name] extends Call<z.ZodType, infer Output> ? Output : never;
+
+export type Push =
+  /** Some thread was added, changed or removed, by any process. */
+  | { type: 'list.changed' }
+  | { type: 'thread.status'; id: string; status: ThreadStatus }
+  | { type: 'thread.deleted'; id: string }
+  /**
+   * The open thread changed. A new `revision` means reload; otherwise any events past those that
+   * came as `saved` updates are there to be paged in.
+   */
+  | { type: 'thread.changed'; thread: ThreadDetail }
+  | { type: 'turn.update'; id: string; update: TurnUpdate }
+  | { type: 'queue.changed'; id: string; queue: QueuedPrompt[] }
+  /** A second launch handed over its folder. */
+  | { type: 'project.opened'; path: string }
+  /** An item of the native menu was picked. */
+  | { type: 'command'; id: CommandId };
+
+/** `window.clew` in the renderer. */
+export interface Bridge {
+  call<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<Outcome<OutputOf<Name>>>;
+  onPush(listener: (push: Push) => void): () => void;
+}

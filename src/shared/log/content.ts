@@ -1,0 +1,81 @@
+// What messages carry besides their own text.
+import { z } from 'zod';
+import { BlobHash } from '../ids.ts';
+
+export const BlobRef = z.object({ hash: BlobHash, size: z.int().nonnegative() });
+export type BlobRef = z.infer<typeof BlobRef>;
+
+/** Text of any size. With `full`, `text` is only a preview of that blob. */
+export const StoredText = z.object({ text: z.string(), full: BlobRef.optional() });
+export type StoredText = z.infer<typeof StoredText>;
+
+/** An upright copy of an image, small enough for every provider. */
+export const ModelImage = BlobRef.extend({
+  media_type: z.enum(['image/png', 'image/jpeg', 'image/webp']),
+  width: z.int().positive(),
+  height: z.int().positive(),
+});
+export type ModelImage = z.infer<typeof ModelImage>;
+
+/** The original bytes, and the forms of them that a model can take, made once when attached. */
+export const FileAttachment = BlobRef.extend({
+  kind: z.literal('file'),
+  name: z.string(),
+  media_type: z.string(),
+  image: ModelImage.optional(),
+  /** The file's text, as UTF-8. */
+  text: BlobRef.optional(),
+  pages: z.int().nonnegative().optional(),
+  /** Why a model cannot be given the content, such as a password. */
+  problem: z.string().optional(),
+});
+export type FileAttachment = z.infer<typeof FileAttachment>;
+
+export const FolderAttachment = z.object({ kind: z.literal('folder'), name: z.string(), path: z.string() });
+
+export const Attachment = z.discriminatedUnion('kind', [FileAttachment, FolderAttachment]);
+export type Attachment = z.infer<typeof Attachment>;
+
+/** Opaque values, such as signatures, that only the model that made them is sent again. */
+export const ProviderData = z.record(z.string(), z.record(z.string(), z.json()));
+export type ProviderData = z.infer<typeof ProviderData>;
+
+export const Reasoning = z.object({ text: z.string(), provider_data: ProviderData.optional() });
+export type Reasoning = z.infer<typeof Reasoning>;
+
+export const ToolCall = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** One line that says what the call acts on: a path, a pattern, a command. */
+  target: z.string(),
+  /** With `full_input`, only a preview of the JSON in that blob. */
+  input: z.unknown(),
+  full_input: BlobRef.optional(),
+  provider_data: ProviderData.optional(),
+});
+export type ToolCall = z.infer<typeof ToolCall>;
+
+/** `unknown`: Clew went down before the result was saved, so the call may have run in part. */
+export const ToolStatus = z.enum(['ok', 'error', 'denied', 'stopped', 'unknown']);
+export type ToolStatus = z.infer<typeof ToolStatus>;
+
+export const Usage = z.object({
+  /** All the request held, cached or not. */
+  input_tokens: z.number(),
+  cached_tokens: z.number(),
+  output_tokens: z.number(),
+  /** Null where the model's price is not known. */
+  cost_usd: z.number().nullable(),
+  context_window: z.number(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const FileChange = z.object({
+  /** From the worktree's root, with forward slashes. */
+  path: z.string(),
+  change: z.enum(['added', 'modified', 'deleted']),
+  added: z.int(),
+  deleted: z.int(),
+  binary: z.boolean(),
+});
+export type FileChange = z.infer<typeof FileChange>;

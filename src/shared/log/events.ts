@@ -1,0 +1,126 @@
+// The lines of a thread's log. docs/storage.md describes them, and every later release must read them.
+import { z } from 'zod';
+import { BlobHash, CommitId, Seq, ThreadId, Timestamp } from '../ids.ts';
+import { FileChange } from './content.ts';
+import { EventBase, Message, SeqRanges } from './messages.ts';
+
+export const FORMAT_VERSION = 1;
+
+/** All that is assumed of the header of a newer format. */
+export const AnyHeader = z.object({ type: z.literal('thread'), version: z.int().positive() });
+
+export const Header = AnyHeader.extend({
+  created_at: Timestamp,
+  user_id: z.string(),
+  agent: z.string(),
+  client_thread_id: z.string().nullable(),
+  forked_from: ThreadId.nullable(),
+});
+export type Header = z.infer<typeof Header>;
+
+export const TurnStatus = z.enum(['completed', 'stopped', 'failed', 'interrupted']);
+export type TurnStatus = z.infer<typeof TurnStatus>;
+
+/** What differs between the worktree before a turn and after it. */
+export const TurnChanges = z.object({
+  worktree: z.string(),
+  before: CommitId,
+  after: CommitId,
+  /** The first of `file_count` files. */
+  files: z.array(FileChange),
+  file_count: z.int(),
+});
+export type TurnChanges = z.infer<typeof TurnChanges>;
+
+export const TurnEnd = EventBase.extend({
+  type: z.literal('turn_end'),
+  status: TurnStatus,
+  error: z.object({ code: z.string(), message: z.string() }).optional(),
+  changes: TurnChanges.optional(),
+});
+export type TurnEnd = z.infer<typeof TurnEnd>;
+
+/** Takes up again the turn that just ended unfinished. */
+const TurnRetry = EventBase.extend({
+  type: z.literal('turn_retry'),
+  session_id: z.string(),
+  model: z.string().nullable(),
+});
+
+/** The worktree as it was before a turn: a commit, or the reason why there is none. */
+export const Checkpoint = EventBase.extend({
+  type: z.literal('checkpoint'),
+  prompt_seq: Seq,
+  worktree: z.string(),
+  commit: CommitId.nullable(),
+  error: z.string().optional(),
+  skipped: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),
+});
+export type Checkpoint = z.infer<typeof Checkpoint>;
+
+/** What later requests to a model leave out so as to fit its window. The thread keeps all of it. */
+export const ContextTrim = EventBase.extend({
+  type: z.literal('context_trim'),
+  model: z.string(),
+  /** Tool output and attachments of earlier events are replaced by a line each. */
+  output_before: z.int(),
+  /** Earlier messages are not sent. */
+  messages_before: z.int(),
+  /** No one message is sent longer than this. */
+  message_bytes: z.int().optional(),
+});
+export type ContextTrim = z.infer<typeof ContextTrim>;
+
+/** Later requests name this attachment and leave its content out. */
+const AttachmentDrop = EventBase.extend({
+  type: z.literal('attachment_drop'),
+  hash: BlobHash,
+  name: z.string(),
+});
+
+export const RewindScope = z.enum(['both', 'chat', 'files']);
+export type RewindScope = z.infer<typeof RewindScope>;
+
+/** A rewind, or the undoing of one. From here on, only `visible`, this event and later ones show. */
+export const Rewind = EventBase.extend({
+  type: z.literal('rewind'),
+  scope: RewindScope,
+  visible: SeqRanges,
+  /** What an undo shows again. */
+  was_visible: SeqRanges,
+  /** The turn that was returned to; absent on an undo. */
+  turn: z.int().positive().optional(),
+  undoes: Seq.optional(),
+  files: z
+    .object({ worktree: z.string(), undo_point: CommitId, restored: z.int(), removed: z.int() })
+    .optional(),
+});
+export type Rewind = z.infer<typeof Rewind>;
+
+/** Ends a log that was rewritten without its hidden events, so that their `seq` is never used again. */
+const Erase = EventBase.extend({ type: z.literal('erase') });
+
+// These three describe the thread rather than the conversation, so a rewind does not take them back.
+const Title = EventBase.extend({ type: z.literal('title'), title: z.string() });
+const Pin = EventBase.extend({ type: z.literal('pin'), pinned: z.boolean() });
+const Relink = EventBase.extend({ type: z.literal('relink'), project: z.string().nullable() });
+
+export const ThreadEvent = z.discriminatedUnion('type', [
+  Message,
+  TurnEnd,
+  TurnRetry,
+  Checkpoint,
+  ContextTrim,
+  AttachmentDrop,
+  Rewind,
+  Erase,
+  Title,
+  Pin,
+  Relink,
+]);
+export type ThreadEvent = z.infer<typeof ThreadEvent>;
+
+export type OmitFromEach<T, Key extends PropertyKey> = T extends unknown ? Omit<T, Key> : never;
+
+/** An event before the log has numbered and dated it. */
+export type NewEvent = OmitFromEach<ThreadEvent, 'seq' | 'at'>;

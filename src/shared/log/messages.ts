@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { Seq, ThreadId, Timestamp } from '../ids.ts';
+import { Attachment, BlobRef, Reasoning, StoredText, ToolCall, ToolStatus, Usage } from './content.ts';
+
+/** Inclusive `[first, last]` ranges of `seq`, ascending. */
+export const SeqRanges = z.array(z.tuple([Seq, Seq]));
+export type SeqRanges = z.infer<typeof SeqRanges>;
+
+export const EventBase = z.object({ seq: Seq, at: Timestamp });
+
+const MessageBase = EventBase.extend({
+  type: z.literal('message'),
+  id: z.string(),
+  session_id: z.string().nullable(),
+  text: z.string(),
+});
+
+/** Starts a turn. For the `shell` agent the text is the command. */
+export const UserMessage = MessageBase.extend({
+  role: z.literal('user'),
+  agent: z.string(),
+  model: z.string().nullable(),
+  project: z.string().nullable(),
+  attachments: z.array(Attachment),
+});
+export type UserMessage = z.infer<typeof UserMessage>;
+
+export const AssistantMessage = MessageBase.extend({
+  role: z.literal('assistant'),
+  model: z.string().optional(),
+  reasoning: z.array(Reasoning).optional(),
+  tool_calls: z.array(ToolCall).optional(),
+  usage: Usage.optional(),
+  /** The reply was cut short: by Stop, a failure or a crash. */
+  interrupted: z.literal(true).optional(),
+  /** Set by the `shell` agent, whose text is the command's output, or a preview of `full`. */
+  command: z
+    .object({ status: ToolStatus, exit_code: z.int().nullable(), duration_ms: z.number() })
+    .optional(),
+  full: BlobRef.optional(),
+});
+export type AssistantMessage = z.infer<typeof AssistantMessage>;
+
+/** The result of one call. It repeats the call's name and target, so that it can be shown alone. */
+export const ToolMessage = MessageBase.extend({
+  role: z.literal('tool'),
+  call_id: z.string(),
+  name: z.string(),
+  target: z.string(),
+  status: ToolStatus,
+  duration_ms: z.number(),
+  full: BlobRef.optional(),
+  /** A unified diff of what the call changed, or would have. */
+  diff: StoredText.optional(),
+  attachments: z.array(Attachment).optional(),
+});
+export type ToolMessage = z.infer<typeof ToolMessage>;
+
+/** A note from Clew that the agent is given too. A fork begins with one. */
+export const SystemMessage = MessageBase.extend({
+  role: z.literal('system'),
+  fork: z
+    .object({
+      parent_id: ThreadId,
+      parent_title: z.string(),
+      /** The parent's events that the fork's transcript holds. */
+      parent_ranges: SeqRanges,
+      parent_messages: z.int(),
+      project: z.string().nullable(),
+    })
+    .optional(),
+});
+export type SystemMessage = z.infer<typeof SystemMessage>;
+
+export const Message = z.discriminatedUnion('role', [
+  UserMessage,
+  AssistantMessage,
+  ToolMessage,
+  SystemMessage,
+]);
+export type Message = z.infer<typeof Message>;

@@ -1,0 +1,30 @@
+// What a user sends, and what the composer holds before they do.
+import { z } from 'zod';
+import { Attachment } from './log/content.ts';
+
+export const Mode = z.enum(['ask', 'accept_edits', 'allow_all']);
+export type Mode = z.infer<typeof Mode>;
+
+export const Effort = z.enum(['default', 'none', 'low', 'medium', 'high']);
+export type Effort = z.infer<typeof Effort>;
+
+export const TurnOptions = z.object({
+  agent: z.string(),
+  /** `provider/id`; null for the default. */
+  model: z.string().nullable(),
+  effort: Effort,
+  mode: Mode,
+  project: z.string().nullable(),
+});
+export type TurnOptions = z.infer<typeof TurnOptions>;
+
+export const Prompt = z.object({ text: z.string(), attachments: z.array(Attachment) });
+export type Prompt = z.infer<typeof Prompt>;
+
+/** Kept outside the log, so that a mode such as "allow all" never travels with a thread. */
+export const Draft = Prompt.extend({ options: TurnOptions.partial() });
+export type Draft = z.infer<typeof Draft>;
+
+/** A message sent during a turn, waiting for the next tool boundary. */
+export const QueuedPrompt = Prompt.extend({ id: z.string(), options: TurnOptions });
+export type QueuedPrompt = z.infer<typeof QueuedPrompt>;

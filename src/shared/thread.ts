@@ -1,0 +1,87 @@
+// A thread as the window, the CLI and the API see it.
+import { z } from 'zod';
+import type { Attachment, Usage } from './log/content.ts';
+import type { ThreadEvent } from './log/events.ts';
+import type { Message } from './log/messages.ts';
+
+export const Thread = z.object({
+  id: z.string(),
+  user_id: z.string(),
+  agent: z.string(),
+  client_thread_id: z.string().nullable(),
+  title: z.string(),
+  created_at: z.string(),
+  updated_at: z.string(),
+  message_count: z.int(),
+  session_id: z.string().nullable(),
+  forked_from: z.string().nullable(),
+  pinned: z.boolean(),
+  project: z.string().nullable(),
+  /** Why the thread cannot be written to, if it cannot. */
+  read_only: z.string().nullable(),
+});
+export type Thread = z.infer<typeof Thread>;
+
+export interface ThreadList {
+  items: Thread[];
+  next_cursor: string | null;
+}
+
+export interface ThreadDetail extends Thread {
+  /** Changes on rewind, undo and Erase: pages read under another revision are out of date. */
+  revision: number;
+  last_seq: number;
+  turn_count: number;
+  /** Whether Erase has anything to remove. */
+  has_rewinds: boolean;
+  /** The model of the latest turn that used one. */
+  model: string | null;
+  /** The latest visible reply's usage, which says how full the context is. */
+  last_usage: Usage | null;
+  /** All that was spent, rewound turns too. */
+  spent: { input_tokens: number; output_tokens: number; cost_usd: number };
+}
+
+/** Stands for lines that could not be read. Its `seq` lies between those of its neighbours. */
+export interface DamagedLine {
+  type: 'damaged';
+  seq: number;
+}
+
+/** A visible event, and the turn it belongs to (0 before the first). */
+export type Entry = (ThreadEvent | DamagedLine) & { turn: number };
+
+export const PageAnchor = z.union([
+  z.literal('end'),
+  z.object({ before: z.number() }),
+  z.object({ after: z.number() }),
+  z.object({ around: z.number() }),
+  /** From that turn's prompt on. */
+  z.object({ turn: z.int().positive() }),
+]);
+export type PageAnchor = z.infer<typeof PageAnchor>;
+
+export interface Page {
+  /** Oldest first. */
+  entries: Entry[];
+  has_older: boolean;
+  has_newer: boolean;
+  revision: number;
+}
+
+/** A message as the CLI and the API give it. Its text is never cut. */
+export interface PublicMessage {
+  id: string;
+  thread_id: string;
+  seq: number;
+  role: Message['role'];
+  text: string;
+  created_at: string;
+  session_id: string | null;
+  attachments: Attachment[];
+  turn: number;
+  /** The agent of a user message; the tool of a tool message. */
+  name?: string;
+  target?: string;
+  interrupted?: true;
+}
