@@ -6,16 +6,16 @@ import { writeAtomically } from './atomic-write.ts';
 import { unlessMissing } from './fs-errors.ts';
 
 /** Undefined if the file is missing. If it does not parse, fails as `damaged` and says where. */
-export function readJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
+export function readJson<T>(path: string, schema: z.ZodType<T>, decode = (bytes: Buffer) => bytes.toString()): T | undefined {
   const bytes = unlessMissing(() => readFileSync(path));
   if (!bytes) return undefined;
   let value: unknown;
   try {
-    value = JSON.parse(new TextDecoder().decode(bytes));
+    value = JSON.parse(decode(bytes));
   } catch (error) {
     // V8 quotes the text around the fault, which may be a key; only the place is passed on.
     const place = /\(line \d+ column \d+\)/.exec(messageOf(error))?.[0];
-    throw new ClewError('damaged', `${path} is not valid JSON in UTF-8${place ? ` ${place}` : ''}.`);
+    throw new ClewError('damaged', `${path} is not valid JSON${place ? ` ${place}` : ''}.`);
   }
   const parsed = schema.safeParse(value);
   if (!parsed.success)
