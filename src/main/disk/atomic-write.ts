@@ -34,3 +34,22 @@ export const writeAtomically = (path: string, content: Content): Promise<void> =
 /** The same, for a file whose name is known only once its content has gone by. */
 export const writeThenName = (folder: string, content: Content, name: () => string): Promise<void> =>
   publish(join(folder, uniqueSuffix()), content, () => join(folder, name()));
+
+const BATCH = { bytes: 256 * 1024, pieces: 1024 };
+
+/** Joins small pieces into writes large enough to be quick, and small enough that other work runs between them. */
+export function* inBatches(pieces: Iterable<string | Buffer>): Generator<Buffer> {
+  let batch: Buffer[] = [];
+  let size = 0;
+  for (const piece of pieces) {
+    size += piece.length;
+    if (
+      batch.push(typeof piece === 'string' ? Buffer.from(piece) : piece) < BATCH.pieces &&
+      size < BATCH.bytes
+    )
+      continue;
+    yield Buffer.concat(batch);
+    [batch, size] = [[], 0];
+  }
+  yield Buffer.concat(batch);
+}

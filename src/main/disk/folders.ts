@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { isAbsolute, relative, sep } from 'node:path';
 import { notSaved, unlessMissing } from './fs-errors.ts';
@@ -13,6 +13,9 @@ export function makeFolder(path: string): void {
     throw notSaved(path, error);
   }
 }
+
+export const isFolder = (path: string): boolean =>
+  unlessMissing(() => statSync(path))?.isDirectory() === true;
 
 /** A folder that has not been made yet is empty. */
 export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path)) ?? [];

@@ -6,7 +6,11 @@ import { writeAtomically } from './atomic-write.ts';
 import { unlessMissing } from './fs-errors.ts';
 
 /** Undefined if the file is missing. If it does not parse, fails as `damaged` and says where. */
-export function readJson<T>(path: string, schema: z.ZodType<T>, decode = (bytes: Buffer) => bytes.toString()): T | undefined {
+export function readJson<T>(
+  path: string,
+  schema: z.ZodType<T>,
+  decode = (bytes: Buffer) => bytes.toString(),
+): T | undefined {
   const bytes = unlessMissing(() => readFileSync(path));
   if (!bytes) return undefined;
   let value: unknown;

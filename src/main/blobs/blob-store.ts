@@ -1,0 +1,85 @@
+// Bytes stored once under their SHA-256.
+import { createHash } from 'node:crypto';
+import { closeSync, createReadStream, openSync, readFileSync, type ReadStream } from 'node:fs';
+import { utimes } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Clock } from '../../shared/clock.ts';
+import { ClewError } from '../../shared/errors.ts';
+import { BlobHash } from '../../shared/ids.ts';
+import type { BlobRef } from '../../shared/log/content.ts';
+import { parseInput } from '../../shared/parse.ts';
+import { writeAtomically, writeThenName } from '../disk/atomic-write.ts';
+import { unlessMissing } from '../disk/fs-errors.ts';
+import { readAt } from '../disk/lines.ts';
+
+export class BlobStore {
+  readonly folder: string;
+  readonly #clock: Clock;
+
+  constructor(folder: string, clock: Clock) {
+    this.folder = folder;
+    this.#clock = clock;
+  }
+
+  path(hash: string): string {
+    return join(this.folder, parseInput(BlobHash, hash));
+  }
+
+  /** Writes even a blob that is already there: that mends a damaged copy, and races with no sweep. */
+  async put(bytes: Uint8Array): Promise<BlobRef> {
+    const hash = createHash('sha256').update(bytes).digest('hex');
+    await writeAtomically(this.path(hash), bytes);
+    await this.#markUsed(hash);
+    return { hash, size: bytes.length };
+  }
+
+  /** Holds one chunk at a time, whatever the size. */
+  async putStream(chunks: AsyncIterable<Uint8Array>): Promise<BlobRef> {
+    const digest = createHash('sha256');
+    const blob = { hash: '', size: 0 };
+    async function* hashed() {
+      for await (const chunk of chunks) {
+        digest.update(chunk);
+        blob.size += chunk.length;
+        yield chunk;
+      }
+      blob.hash = digest.digest('hex');
+    }
+    await writeThenName(this.folder, hashed(), () => blob.hash);
+    await this.#markUsed(blob.hash);
+    return blob;
+  }
+
+  /** Undefined if the blob is missing, which costs its content and never the thread. */
+  read(hash: string): Buffer | undefined {
+    return unlessMissing(() => readFileSync(this.path(hash)));
+  }
+
+  readPart(hash: string, start: number, length: number): Buffer | undefined {
+    const descriptor = this.#open(hash);
+    if (descriptor === undefined) return undefined;
+    try {
+      return readAt(descriptor, start, length);
+    } finally {
+      closeSync(descriptor);
+    }
+  }
+
+  stream(hash: string): ReadStream | undefined {
+    const fd = this.#open(hash);
+    return fd === undefined ? undefined : createReadStream('', { fd });
+  }
+
+  #open(hash: string): number | undefined {
+    return unlessMissing(() => openSync(this.path(hash), 'r'));
+  }
+
+  /** A sweep spares blobs used of late, by this time. */
+  #markUsed(hash: string): Promise<void> {
+    const now = this.#clock.now();
+    return utimes(this.path(hash), now, now);
+  }
+}
+
+export const missingBlob = (hash: string) =>
+  new ClewError('not_found', `The stored file ${hash} is missing.`);

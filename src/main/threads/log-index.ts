@@ -1,0 +1,145 @@
+// Finds a log's events by position and by `seq`, and works out which positions are visible.
+import { z } from 'zod';
+import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent } from '../../shared/log/events.ts';
+import { parseJson } from '../../shared/parse.ts';
+import { readAt, readLines, type Line } from '../disk/lines.ts';
+import type { Kind, LineRecord, Offsets } from './offsets.ts';
+import { absorb, titleFrom, type Summary } from './summary.ts';
+
+/** A record of `<id>.ofs` failed its checksum. */
+export class DamagedOffsets extends Error {}
+
+const NewerHeader = z.object({ ...Header.partial().shape, ...AnyHeader.shape }).or(AnyHeader);
+
+export const parseEvent = (bytes: Buffer): ThreadEvent | undefined =>
+  parseJson(ThreadEvent, bytes.toString());
+
+function kindOf(event: ThreadEvent): Kind {
+  if (event.type === 'message') return event.role;
+  return event.type === 'attachment_drop' ? event.type : 'other';
+}
+
+export class LogIndex {
+  readonly summary: Summary;
+  readonly offsets: Offsets;
+  /** The offset up to which the log has been taken in. */
+  indexed: number;
+  readonly #descriptor: number;
+
+  constructor(descriptor: number, summary: Summary, offsets: Offsets, indexed: number) {
+    this.#descriptor = descriptor;
+    this.summary = summary;
+    this.offsets = offsets;
+    this.indexed = indexed;
+  }
+
+  /** Takes in the lines up to an offset, yielding after each so that the caller can let other work run. */
+  *extend(to: number): Generator<void> {
+    for (const line of readLines(this.#descriptor, this.indexed, to)) {
+      if (this.summary.header.version > FORMAT_VERSION) break;
+      const understood = this.#takeHeader(line) || this.#takeEvent(line);
+      if (!understood && !line.complete) break;
+      if (!understood && line.bytes.toString().trim() !== '') this.#takeDamage(line);
+      this.indexed = line.start + line.bytes.length + (line.complete ? 1 : 0);
+      yield;
+    }
+  }
+
+  record(position: number): LineRecord {
+    const record = this.offsets.get(position);
+    if (!record) throw new DamagedOffsets();
+    return record;
+  }
+
+  bytes(record: LineRecord): Buffer {
+    return readAt(this.#descriptor, record.start, record.length);
+  }
+
+  /** Undefined for a damaged line, also one damaged since it was indexed. */
+  event(record: LineRecord): ThreadEvent | undefined {
+    const event = record.kind === 'damaged' ? undefined : parseEvent(this.bytes(record));
+    return event?.seq === record.seq ? event : undefined;
+  }
+
+  /** The first position in `[low, high)` whose record passes a test that is false, then true. */
+  search(test: (record: LineRecord) => boolean, low = 0, high = this.offsets.count): number {
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (test(this.record(middle))) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  /** The nearest visible record after `seq` (direction 1) or before it (-1), with its position. */
+  nextVisible(
+    seq: number,
+    direction: 1 | -1,
+    hint?: number,
+  ): { record: LineRecord; position: number } | undefined {
+    const { visible, revision } = this.summary;
+    const ranges = [...visible, [revision, Infinity] as const];
+    for (const [first, last] of direction === 1 ? ranges : ranges.reverse()) {
+      if (direction === 1 ? last <= seq : first >= seq) continue;
+      const within = first <= seq && seq <= last;
+      const position =
+        within && hint !== undefined
+          ? hint + direction
+          : direction === 1
+            ? this.search((record) => record.seq > seq && record.seq >= first)
+            : this.search((record) => record.seq >= seq || record.seq > last) - 1;
+      if (position < 0 || position >= this.offsets.count) continue;
+      const record = this.record(position);
+      if (first <= record.seq && record.seq <= last) return { record, position };
+    }
+    return undefined;
+  }
+
+  #takeHeader(line: Line): boolean {
+    if (this.summary.recognised) return false;
+    // TextDecoder drops the byte order mark that some editors add.
+    const text = new TextDecoder().decode(line.bytes);
+    const header = parseJson(NewerHeader, text);
+    if (!header || (header.version <= FORMAT_VERSION && !parseJson(Header, text))) return false;
+    Object.assign(this.summary.header, header);
+    this.summary.updated_at = this.summary.header.created_at;
+    this.summary.recognised = true;
+    return true;
+  }
+
+  #takeEvent(line: Line): boolean {
+    const event = parseEvent(line.bytes);
+    if (!event || event.seq <= this.summary.last_seq) return false;
+    absorb(this.summary, event);
+    if (event.type === 'rewind') this.#recount(event.seq);
+    this.#add(line, event.seq, kindOf(event));
+    return true;
+  }
+
+  /** A run of damaged lines shares one record, numbered between its neighbours. */
+  #takeDamage(line: Line): void {
+    const seq = this.summary.last_seq + 0.5;
+    this.summary.next_seq++;
+    if (this.offsets.count === 0 || this.record(this.offsets.count - 1).seq !== seq)
+      this.#add(line, seq, 'damaged');
+  }
+
+  #add({ start, bytes }: Line, seq: number, kind: Kind): void {
+    const { turns, messages } = this.summary;
+    this.offsets.add({ start, length: bytes.length, seq, kind, turns, messages });
+  }
+
+  /** The visible thread is always one path through the log, so its last record holds its counts. */
+  #recount(rewindSeq: number): void {
+    const last = this.nextVisible(rewindSeq, -1)?.record;
+    this.summary.turns = last?.turns ?? 0;
+    this.summary.messages = last?.messages ?? 0;
+
+    for (let at = this.nextVisible(0, 1); at; at = this.nextVisible(at.record.seq, 1, at.position)) {
+      const event = this.event(at.record);
+      if (event?.type === 'message')
+        this.summary.prompt_title = titleFrom(event) || this.summary.prompt_title;
+      if (at.record.turns > 0) break;
+    }
+  }
+}
