@@ -1,0 +1,87 @@
+// What has been typed and not yet delivered: each thread's draft and its queue.
+import { renameSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { failedWith } from '../../shared/errors.ts';
+import { Draft, QueuedPrompt } from '../../shared/prompt.ts';
+import { readJson, writeJson } from '../disk/json-file.ts';
+import { SerialByKey } from '../disk/serial.ts';
+
+export const DraftFile = z.object({ version: z.literal(1), draft: Draft, queue: z.array(QueuedPrompt) });
+type DraftFile = z.infer<typeof DraftFile>;
+
+/** No thread's id begins with a dot. */
+const NEXT_THREAD = '.new';
+const DAMAGED_SUFFIX = '.damaged';
+
+const emptyFile = (): DraftFile => ({
+  version: 1,
+  draft: { text: '', attachments: [], options: {} },
+  queue: [],
+});
+
+/** A null id stands for the thread that the next message will start. */
+export class DraftStore {
+  readonly folder: string;
+  readonly #writes = new SerialByKey();
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  draft(id: string | null): Promise<Draft> {
+    return this.#writes.run(this.#path(id), () => this.#read(id).draft);
+  }
+
+  saveDraft(id: string | null, draft: Draft): Promise<void> {
+    return this.#change(id, (file) => (file.draft = draft));
+  }
+
+  queue(id: string): QueuedPrompt[] {
+    return this.#read(id).queue;
+  }
+
+  enqueue(id: string, prompt: QueuedPrompt): Promise<void> {
+    return this.#change(id, ({ queue }) => queue.push(prompt));
+  }
+
+  dequeue(id: string, promptId: string): Promise<void> {
+    return this.#change(id, (file) => (file.queue = file.queue.filter((prompt) => prompt.id !== promptId)));
+  }
+
+  remove(id: string): Promise<void> {
+    const path = this.#path(id);
+    return this.#writes.run(path, async () => {
+      await Promise.all([rm(path, { force: true }), rm(path + DAMAGED_SUFFIX, { force: true })]);
+    });
+  }
+
+  idle(): Promise<void> {
+    return this.#writes.idle();
+  }
+
+  #path(id: string | null): string {
+    return join(this.folder, `${id ?? NEXT_THREAD}.json`);
+  }
+
+  #change(id: string | null, change: (file: DraftFile) => void): Promise<void> {
+    return this.#writes.run(this.#path(id), () => {
+      const file = this.#read(id);
+      change(file);
+      return writeJson(this.#path(id), file);
+    });
+  }
+
+  #read(id: string | null): DraftFile {
+    const path = this.#path(id);
+    try {
+      return readJson(path, DraftFile) ?? emptyFile();
+    } catch (error) {
+      if (!failedWith(error, 'damaged')) throw error;
+      // Its text may still be of use to a person, so it is moved out of the way and not overwritten.
+      renameSync(path, path + DAMAGED_SUFFIX);
+      return emptyFile();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+// The SQLite file behind the picker. It is only a cache, so any fault is cured by starting it again.
+import { closeSync, openSync, rmSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import Database from 'better-sqlite3';
+import { makeFolder, PRIVATE_FILE } from '../disk/folders.ts';
+
+/** Raise it when the schema, or what goes into it, changes. */
+const SCHEMA_VERSION = 1;
+
+const SCHEMA = `
+  CREATE TABLE threads (
+    id TEXT PRIMARY KEY,
+    log_mark TEXT NOT NULL,
+    user_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    client_thread_id TEXT,
+    pinned INTEGER NOT NULL,
+    updated INTEGER NOT NULL,
+    folded TEXT NOT NULL,
+    json TEXT NOT NULL
+  );
+  CREATE INDEX threads_by_activity ON threads (updated, id);
+  CREATE INDEX threads_by_owner ON threads (user_id, updated, id);
+  CREATE INDEX threads_pinned ON threads (user_id, pinned, updated, id);
+  CREATE INDEX threads_marks ON threads (id, log_mark);
+  CREATE INDEX threads_by_client ON threads (user_id, client_thread_id) WHERE client_thread_id IS NOT NULL;
+  PRAGMA user_version = ${SCHEMA_VERSION};
+`;
+
+export class CorruptCache extends Error {}
+
+const isCorruption = (error: unknown) =>
+  error instanceof CorruptCache ||
+  (error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(error.code));
+
+const isDiskRefusal = (error: unknown) =>
+  error instanceof Database.SqliteError && /^SQLITE_(FULL|READONLY|CANTOPEN|IOERR|PERM)/.test(error.code);
+
+export class Connection {
+  readonly #database: Database.Database;
+  readonly #statements = new Map<string, Database.Statement>();
+
+  constructor(path: string) {
+    this.#database = new Database(path);
+    try {
+      // Without secure_delete, a deleted thread's words would linger in free pages.
+      this.#database.exec(
+        'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON',
+      );
+      const version = () => this.#database.pragma('user_version', { simple: true });
+      if (version() === 0) this.write(() => version() === 0 && this.#database.exec(SCHEMA));
+      if (version() !== SCHEMA_VERSION) throw new CorruptCache();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  sql(text: string): Database.Statement {
+    const statement = this.#statements.get(text) ?? this.#database.prepare(text);
+    this.#statements.set(text, statement);
+    return statement;
+  }
+
+  write<T>(change: () => T): T {
+    return this.#database.transaction(change).immediate();
+  }
+
+  /** Empties the write-ahead log, which still holds what was just deleted. */
+  scrub(): void {
+    this.#database.pragma('wal_checkpoint(TRUNCATE)');
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+}
+
+export class CacheFile {
+  readonly #path: string;
+  readonly #onReset: () => void;
+  #open: { connection: Connection; inode: number | undefined } | undefined;
+  /** Set once the disk has refused the file: a list from memory is better than none. */
+  #inMemory = false;
+
+  /** `onReset` is told when the cache has been replaced and must be filled again. */
+  constructor(path: string, onReset: () => void) {
+    this.#path = path;
+    this.#onReset = onReset;
+  }
+
+  use<T>(work: (connection: Connection) => T): T {
+    try {
+      return work(this.#connect());
+    } catch (error) {
+      if (!isCorruption(error) && !isDiskRefusal(error)) throw error;
+      this.close();
+      if (isCorruption(error)) this.#discard();
+      else this.#inMemory = true;
+      this.#onReset();
+      return work(this.#connect());
+    }
+  }
+
+  close(): void {
+    this.#open?.connection.close();
+    this.#open = undefined;
+  }
+
+  #connect(): Connection {
+    if (this.#open && !this.#inMemory && this.#open.inode !== this.#inode()) {
+      this.close();
+      this.#onReset();
+    }
+    if (!this.#open) {
+      if (!this.#inMemory && this.#inode() === undefined) this.#createFile();
+      const connection = new Connection(this.#inMemory ? ':memory:' : this.#path);
+      this.#open = { connection, inode: this.#inode() };
+    }
+    return this.#open.connection;
+  }
+
+  #inode(): number | undefined {
+    return statSync(this.#path, { throwIfNoEntry: false })?.ino;
+  }
+
+  /** SQLite would make it readable by all. */
+  #createFile(): void {
+    try {
+      makeFolder(dirname(this.#path));
+      closeSync(openSync(this.#path, 'a', PRIVATE_FILE));
+    } catch {
+      this.#inMemory = true;
+    }
+  }
+
+  #discard(): void {
+    try {
+      for (const suffix of ['-wal', '-shm', '']) rmSync(this.#path + suffix, { force: true });
+    } catch {
+      this.#inMemory = true;
+    }
+  }
+}
