@@ -1,0 +1,84 @@
+// A chosen model, ready to be asked. Each provider's package is loaded on first use.
+import type { LanguageModelV4, LanguageModelV4Usage, SharedV4ProviderOptions } from '@ai-sdk/provider';
+import type { Usage } from '../../../shared/log/content.ts';
+import type { Protocol } from '../../settings/providers.ts';
+import { ollamaContextLength } from './list-models.ts';
+import type { ModelChoice } from './model-directory.ts';
+
+/** For models with no published figures. If the guess is too high, the provider's refusal corrects it. */
+const ASSUMED_WINDOW = { hosted: 200_000, custom: 128_000, local: 32_768 };
+
+const PROVIDER_OPTIONS: Partial<Record<Protocol, SharedV4ProviderOptions>> = {
+  // Caches up to the request's last block. OpenAI and Google cache without being asked.
+  anthropic: { anthropic: { cacheControl: { type: 'ephemeral' } } },
+  // The log is the only copy of a thread: the provider keeps none, and returns its reasoning encrypted.
+  'openai-responses': { openai: { store: false } },
+};
+
+export interface Model extends ModelChoice {
+  client: LanguageModelV4;
+  providerOptions: SharedV4ProviderOptions | undefined;
+  /** In tokens. */
+  window: number;
+  toUsage(reported: LanguageModelV4Usage, at: Date): Usage | undefined;
+}
+
+async function createClient({ provider, id }: ModelChoice): Promise<LanguageModelV4> {
+  // A redirect would take the key and the thread to a host that the user did not choose.
+  const direct: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
+  const settings = { baseURL: provider.base_url, apiKey: provider.key, fetch: direct };
+  switch (provider.protocol) {
+    case 'anthropic':
+      return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(id);
+    case 'openai-responses':
+      return (await import('@ai-sdk/openai')).createOpenAI(settings).responses(id);
+    case 'openai-chat':
+      return (await import('@ai-sdk/openai')).createOpenAI(settings).chat(id);
+    case 'google':
+      return (await import('@ai-sdk/google')).createGoogle(settings)(id);
+    case 'compatible': {
+      const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+      return createOpenAICompatible({ ...settings, name: provider.id, includeUsage: true })(id);
+    }
+  }
+}
+
+export async function loadModel(choice: ModelChoice): Promise<Model> {
+  const { provider, id } = choice;
+  const [client, prices, loadedLength] = await Promise.all([
+    createClient(choice),
+    provider.kind === 'local' ? undefined : import('@pydantic/genai-prices'),
+    provider.id === 'ollama' ? ollamaContextLength(provider, id) : undefined,
+  ]);
+  const seller =
+    provider.kind === 'hosted' ? { providerId: provider.id } : { providerApiUrl: provider.base_url };
+  const price = (tokens: Record<string, number>, timestamp?: Date) =>
+    prices?.calcPrice(tokens, id, { ...seller, timestamp });
+  const window =
+    provider.context_window ??
+    loadedLength ??
+    price({})?.model.context_window ??
+    ASSUMED_WINDOW[provider.kind];
+
+  function toUsage(
+    { inputTokens: input, outputTokens: output }: LanguageModelV4Usage,
+    at: Date,
+  ): Usage | undefined {
+    if (input.total === undefined) return undefined;
+    const { cacheRead: cache_read_tokens = 0, cacheWrite: cache_write_tokens = 0 } = input;
+    // The price list refuses figures whose parts come to more than the whole, which some gateways report.
+    const input_tokens = Math.max(input.total, cache_read_tokens + cache_write_tokens);
+    const output_tokens = output.total ?? 0;
+    const cost_usd =
+      price({ input_tokens, output_tokens, cache_read_tokens, cache_write_tokens }, at)?.total_price ?? null;
+    return {
+      input_tokens,
+      cached_tokens: cache_read_tokens,
+      output_tokens,
+      cost_usd,
+      context_window: window,
+    };
+  }
+
+  return { ...choice, client, providerOptions: PROVIDER_OPTIONS[provider.protocol], window, toUsage };
+}

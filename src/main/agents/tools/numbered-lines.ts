@@ -1,0 +1,28 @@
+import { ClewError } from '../../../shared/errors.ts';
+import { clipText } from '../../blobs/stored-text.ts';
+import { RESULT_BYTES } from './tool.ts';
+
+const DEFAULT_LINES = 2000;
+/** Leaves room for the closing hint. */
+const PAGE_BYTES = RESULT_BYTES - 1024;
+
+/** A page of lines that fits one result, ending in how to read on. */
+export async function numberLines(
+  lines: Iterable<string> | AsyncIterable<string>,
+  offset = 1,
+  limit = DEFAULT_LINES,
+): Promise<string> {
+  const page: string[] = [];
+  let number = 0;
+  let size = 0;
+  for await (const line of lines) {
+    if (++number < offset) continue;
+    const numbered = `${number}\t${clipText(line, PAGE_BYTES - 100)}`;
+    size += Buffer.byteLength(numbered) + 1;
+    if (page.length === limit || size > PAGE_BYTES)
+      return `${page.join('\n')}\n[More follows: read on with offset ${number}.]`;
+    page.push(numbered);
+  }
+  if (page.length === 0) throw new ClewError('invalid', `There are only ${number} lines.`);
+  return page.join('\n');
+}

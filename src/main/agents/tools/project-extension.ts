@@ -1,0 +1,36 @@
+import type { CommandHost } from '../shell/run-command.ts';
+import { editTool, writeTool } from './change-file.ts';
+import { projectInstructions } from './project-instructions.ts';
+import { readTool } from './read.ts';
+import { grepTool, listTool } from './search.ts';
+import { shellTool } from './shell.ts';
+import type { Extension } from './tool.ts';
+import { Workspace } from './workspace.ts';
+
+/** Gives a turn that has a project the file and shell tools, and the project's own instructions. */
+export const projectExtension =
+  (host: CommandHost, ownFolders: string[]): Extension =>
+  async ({ options: { project }, workspace: root }) => {
+    if (project === null || root === null) {
+      return { instructions: 'No project is open, so you cannot read or change files or run commands.' };
+    }
+    const workspace = await Workspace.open(project, root, ownFolders);
+    const setting = [
+      `You are working in the folder ${workspace.project} on ${process.platform}.`,
+      'Read a file before you change it, make the smallest change that does the job, and check your work.',
+      'The user may deny an action. If so, do not try to reach the same end another way.',
+    ];
+    return {
+      tools: [
+        readTool(workspace, host.blobs),
+        grepTool(workspace),
+        listTool(workspace),
+        editTool(workspace),
+        writeTool(workspace),
+        shellTool(host, workspace.project),
+      ],
+      instructions: [setting.join(' '), ...(await projectInstructions(workspace.project, ownFolders))].join(
+        '\n\n',
+      ),
+    };
+  };
