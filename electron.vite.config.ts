@@ -7,9 +7,11 @@ export default defineConfig({
       rolldownOptions: {
         input: {
           desktop: 'src/main/desktop/main.ts',
-          worker: 'src/main/desktop/worker.ts',
+          worker: 'src/main/home/worker.ts',
           cli: 'src/main/cli/main.ts',
         },
+        // Beside the entries, so that every module finds the other built files at the same relative address.
+        output: { chunkFileNames: '[name]-[hash].js' },
       },
     },
   },

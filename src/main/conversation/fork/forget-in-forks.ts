@@ -1,0 +1,52 @@
+// A fork's copy of a thread outlives that thread, unless the user asks for it to go too.
+import type { Thread } from '../../../shared/thread.ts';
+import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
+import { listFolder } from '../../disk/folders.ts';
+import { COMPANION_SUFFIXES, idOf } from '../../threads/files.ts';
+import type { Stores } from '../stores.ts';
+import { lockThread } from '../turn/recover.ts';
+import { linesOf, parseMarker, threadsIn } from './transcript-format.ts';
+import { finishTranscripts, forkNoteOf } from './transcript.ts';
+
+function holdersOf({ threads }: Stores, source: string): string[] {
+  return listFolder(threads.folder)
+    .flatMap((name) => idOf(name, COMPANION_SUFFIXES.parent) ?? [])
+    .filter((id) => threads.exists(id) && threadsIn(threads.files(id).parent).includes(source));
+}
+
+/** The forks of a thread, their forks, and so on. */
+export async function listForks(stores: Stores, source: string): Promise<Thread[]> {
+  await finishTranscripts(stores);
+  return Promise.all(holdersOf(stores, source).map((id) => stores.threads.read(id, ({ thread }) => thread)));
+}
+
+/** Takes the source's messages that `keep` rejects out of every transcript, and renames it in each note. */
+export async function forgetInForks(
+  stores: Stores,
+  source: string,
+  { title, keep }: { title: string; keep: (seq: number) => boolean },
+): Promise<void> {
+  for (const id of holdersOf(stores, source)) {
+    await using writer = await lockThread(stores, id);
+    const path = stores.threads.files(id).parent;
+    await writeAtomically(path, inBatches(without(path, source, keep)));
+
+    const note = forkNoteOf(writer.reader);
+    if (note?.parent_id !== source || note.parent_title === title) continue;
+    await writer.amend((event) =>
+      event.type === 'message' && event.role === 'system' && event.fork
+        ? { ...event, fork: { ...note, parent_title: title } }
+        : event,
+    );
+    await stores.picker.forget(id);
+  }
+}
+
+function* without(path: string, source: string, keep: (seq: number) => boolean): Generator<string> {
+  let keeping = true;
+  for (const line of linesOf(path)) {
+    const marker = parseMarker(line);
+    if (marker && 'seq' in marker) keeping = marker.thread !== source || keep(marker.seq);
+    if (keeping) yield `${line}\n`;
+  }
+}

@@ -1,0 +1,94 @@
+// `<id>.parent.md`: Markdown, with a marker line before each message that says whose it is.
+import { closeSync, fstatSync, openSync } from 'node:fs';
+import { z } from 'zod';
+import { BlobHash } from '../../../shared/ids.ts';
+import type { BlobRef } from '../../../shared/log/content.ts';
+import type { Message } from '../../../shared/log/messages.ts';
+import { parseJson } from '../../../shared/parse.ts';
+import type { BlobStore } from '../../blobs/blob-store.ts';
+import { unlessMissing } from '../../disk/fs-errors.ts';
+import { readLines } from '../../disk/lines.ts';
+
+const MARKER_START = '<!-- clew ';
+const MARKER_END = ' -->';
+
+const Marker = z.union([
+  /** The first line: the threads whose messages follow, oldest first. */
+  z.object({ version: z.literal(1), threads: z.array(z.string()) }),
+  z.object({ thread: z.string(), seq: z.int(), blobs: z.array(BlobHash).optional() }),
+]);
+export type Marker = z.infer<typeof Marker>;
+
+export const markerLine = (marker: Marker): string =>
+  `${MARKER_START}${JSON.stringify(marker)}${MARKER_END}\n`;
+
+export const parseMarker = (line: string): Marker | undefined =>
+  line.startsWith(MARKER_START)
+    ? parseJson(Marker, line.trimEnd().slice(MARKER_START.length, -MARKER_END.length))
+    : undefined;
+
+/** No message can pass for a marker. */
+const escaped = (text: string) => `${text.replace(/(^|\n)(?=<!-- clew )/g, '$1\\')}\n`;
+
+/** A text file's lines, or none if it is missing. */
+export function* linesOf(path: string): Generator<string> {
+  const descriptor = unlessMissing(() => openSync(path, 'r'));
+  if (descriptor === undefined) return;
+  try {
+    for (const { bytes } of readLines(descriptor, 0, fstatSync(descriptor).size)) yield bytes.toString();
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function threadsIn(path: string): string[] {
+  const [first = ''] = linesOf(path);
+  const marker = parseMarker(first);
+  return marker && 'threads' in marker ? marker.threads : [];
+}
+
+/** One message, uncut: what the log holds as a preview is written out from its blob. */
+export function* transcribe(
+  blobs: BlobStore,
+  thread: string,
+  message: Message & { turn: number },
+): Generator<string> {
+  function* whole(preview: string, full: BlobRef | undefined): Generator<string> {
+    let found = false;
+    for (const line of full ? linesOf(blobs.path(full.hash)) : []) {
+      found = true;
+      yield escaped(line);
+    }
+    if (!found && preview !== '') yield escaped(preview);
+  }
+  const attachments = 'attachments' in message ? (message.attachments ?? []) : [];
+  const hashes = attachments.flatMap((file) =>
+    file.kind === 'file' ? [file, file.image, file.text].flatMap((blob) => blob?.hash ?? []) : [],
+  );
+
+  yield markerLine({ thread, seq: message.seq, blobs: hashes.length > 0 ? hashes : undefined });
+  yield escaped(`## ${speakerOf(message)} · turn ${message.turn} · ${message.at}\n`);
+  if (message.role === 'assistant') {
+    for (const { text } of message.reasoning ?? []) if (text) yield escaped(`Reasoning: ${text}\n`);
+  }
+  yield* whole(message.text, 'full' in message ? message.full : undefined);
+  for (const call of message.role === 'assistant' ? (message.tool_calls ?? []) : []) {
+    yield escaped(`\nCalled ${call.name} with:`);
+    yield* whole(JSON.stringify(call.input ?? null), call.full_input);
+  }
+  if (message.role === 'tool' && message.diff) yield* whole(message.diff.text, message.diff.full);
+  for (const attachment of attachments) {
+    yield escaped(
+      `\nAttached: ${attachment.kind === 'file' ? `${attachment.name} (${attachment.hash})` : attachment.path}`,
+    );
+    if (attachment.kind === 'file') yield* whole('', attachment.text);
+  }
+  yield '\n';
+}
+
+function speakerOf(message: Message): string {
+  if (message.role === 'tool') return `Result of ${message.name} ${message.target} (${message.status})`;
+  if (message.role === 'user') return message.agent === 'shell' ? 'User ran' : 'User';
+  if (message.role === 'system') return 'Note';
+  return message.command ? 'Output' : 'Assistant';
+}

@@ -1,0 +1,64 @@
+// Writes a fork's transcript in the background. An empty file in `forking/` stands for each that is still owed.
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
+import { listFolder } from '../../disk/folders.ts';
+import { waitForLock, type Lock } from '../../disk/lock.ts';
+import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { Stores } from '../stores.ts';
+import { linesOf, markerLine, threadsIn, transcribe } from './transcript-format.ts';
+
+const owedFolder = ({ threads }: Stores) => join(threads.folder, 'forking');
+
+export function forkNoteOf(thread: ThreadReader) {
+  const first = thread.summary.header.forked_from === null ? undefined : thread.at(1);
+  return first?.type === 'message' && first.role === 'system' ? first.fork : undefined;
+}
+
+/** Marks the transcript as owed, and waits for whoever is writing it. */
+export const claimTranscript = (stores: Stores, id: string): Promise<Lock> =>
+  waitForLock(join(owedFolder(stores), id));
+
+export async function writeClaimedTranscript(stores: Stores, id: string, claim: Lock): Promise<void> {
+  const { threads, blobs } = stores;
+  try {
+    const path = threads.files(id).parent;
+    const note = threads.exists(id) && !existsSync(path) ? await threads.read(id, forkNoteOf) : undefined;
+    // A parent is older than its fork, so only a hand-made log can name itself.
+    if (note && note.parent_id !== id && threads.exists(note.parent_id)) {
+      const { parent_id, parent_ranges } = note;
+      if (existsSync(join(owedFolder(stores), parent_id))) await ensureTranscript(stores, parent_id);
+      const inherited = threads.files(parent_id).parent;
+      await threads.read(parent_id, (parent) => {
+        function* content(): Generator<string> {
+          yield markerLine({ version: 1, threads: [...threadsIn(inherited), parent_id] });
+          for (const line of linesOf(inherited).drop(1)) yield `${line}\n`;
+          for (const entry of parent.within(parent_ranges))
+            if (entry.type === 'message') yield* transcribe(blobs, parent_id, entry);
+        }
+        return writeAtomically(path, inBatches(content()));
+      });
+    }
+    await rm(join(owedFolder(stores), id), { force: true });
+  } finally {
+    claim.release();
+  }
+}
+
+/** Resolves once the fork's transcript is on disk, or cannot be because its parent was removed by hand. */
+export async function ensureTranscript(stores: Stores, id: string): Promise<void> {
+  await writeClaimedTranscript(stores, id, await claimTranscript(stores, id));
+}
+
+/** Finishes what is owed, after a crash too. It fails only for a transcript taken from `source`. */
+export async function finishTranscripts(stores: Stores, source?: string): Promise<void> {
+  for (const id of listFolder(owedFolder(stores))) {
+    await ensureTranscript(stores, id).catch(async (error: unknown) => {
+      const parent = await stores.threads
+        .read(id, ({ summary }) => summary.header.forked_from)
+        .catch(() => null);
+      if (parent === source) throw error;
+    });
+  }
+}

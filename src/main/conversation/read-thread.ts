@@ -1,0 +1,102 @@
+// Finding a thread, and reading it as the window, the CLI and the API show it.
+import { ClewError } from '../../shared/errors.ts';
+import { LOCAL_USER } from '../../shared/ids.ts';
+import type { ThreadView } from '../../shared/ipc/thread-calls.ts';
+import type { Message } from '../../shared/log/messages.ts';
+import type { Entry, PageAnchor, PublicMessage } from '../../shared/thread.ts';
+import type { BlobStore } from '../blobs/blob-store.ts';
+import { readWhole } from '../blobs/stored-text.ts';
+import { noSuchThread } from '../threads/thread-log.ts';
+import { MESSAGE_KINDS, type ThreadReader } from '../threads/thread-reader.ts';
+import type { Stores } from './stores.ts';
+import { recoverIfCrashed } from './turn/recover.ts';
+import type { Turns } from './turn/turns.ts';
+
+const RECALLED_PROMPTS = 100;
+const RECALLED_THREADS = 20;
+
+/** An id, a prefix of only one, or `last` for the local owner's newest thread. */
+export async function findThread({ threads, picker }: Stores, name: string): Promise<string> {
+  if (name === 'last') {
+    const [newest] = (await picker.listReconciled({ user_id: LOCAL_USER, limit: 1 })).items;
+    if (!newest) throw new ClewError('not_found', 'There are no threads yet.');
+    return newest.id;
+  }
+  if (threads.exists(name)) return name;
+  const [match, ...others] = name === '' ? [] : threads.ids().filter((id) => id.startsWith(name));
+  if (match === undefined) throw noSuchThread(name);
+  if (others.length > 0)
+    throw new ClewError('invalid', `${others.length + 1} threads begin with "${name}". Give more of the id.`);
+  return match;
+}
+
+export async function viewThread(
+  stores: Stores,
+  turns: Turns,
+  id: string,
+  anchor: PageAnchor,
+  limit: number,
+): Promise<ThreadView> {
+  if (!turns.running(id)) await recoverIfCrashed(stores, id);
+  return stores.threads.read(id, (stored) => {
+    const { reader, live } = turns.running(id) ?? { reader: stored, live: null };
+    return { thread: reader.detail, page: reader.page(anchor, limit), live, queue: stores.drafts.queue(id) };
+  });
+}
+
+const isMessage = (entry: Entry): entry is Entry & Message => entry.type === 'message';
+
+/** Visible messages, oldest first: the last few, or those after a `seq`. */
+export function messagesOf(
+  thread: ThreadReader,
+  range: { last: number } | { after: number },
+): IteratorObject<Entry & Message> {
+  if ('after' in range) return thread.after(range.after, MESSAGE_KINDS).filter(isMessage);
+  return thread
+    .before(Infinity, MESSAGE_KINDS)
+    .filter(isMessage)
+    .take(range.last)
+    .toArray()
+    .reverse()
+    .values();
+}
+
+export function toPublicMessage(
+  blobs: BlobStore,
+  thread_id: string,
+  message: Entry & Message,
+): PublicMessage {
+  const { id, seq, role, at, session_id, turn } = message;
+  const attachments = 'attachments' in message ? (message.attachments ?? []) : [];
+  const common = {
+    id,
+    thread_id,
+    seq,
+    role,
+    text: readWhole(blobs, message),
+    created_at: at,
+    session_id,
+    attachments,
+    turn,
+  };
+  if (message.role === 'user') return { ...common, name: message.agent };
+  if (message.role === 'tool') return { ...common, name: message.name, target: message.target };
+  return message.role === 'assistant' && message.interrupted ? { ...common, interrupted: true } : common;
+}
+
+/** Newest first: a thread's own prompts or, for a thread not yet begun, the last of each recent one. */
+export async function earlierPrompts({ threads, picker }: Stores, id: string | null) {
+  const promptsOf = (thread: string, count: number) =>
+    threads.read(thread, (reader) =>
+      reader
+        .before(Infinity, ['user'])
+        .take(count)
+        .flatMap((entry) =>
+          isMessage(entry) && entry.role === 'user' ? [{ text: entry.text, agent: entry.agent }] : [],
+        )
+        .toArray(),
+    );
+  if (id !== null) return promptsOf(id, RECALLED_PROMPTS);
+  const { items } = await picker.list({ user_id: LOCAL_USER, limit: RECALLED_THREADS });
+  return (await Promise.all(items.map((thread) => promptsOf(thread.id, 1).catch(() => [])))).flat();
+}

@@ -1,0 +1,23 @@
+import type { Clock } from '../../shared/clock.ts';
+import type { BlobStore } from '../blobs/blob-store.ts';
+import type { Checkpoints } from '../checkpoints/checkpoints.ts';
+import type { DraftStore } from '../drafts/draft-store.ts';
+import type { Picker } from '../picker/picker.ts';
+import type { SessionStore } from '../sessions/session-store.ts';
+import type { ThreadStore } from '../threads/thread-store.ts';
+
+/** The methods of a class whose instance may live in a worker thread. */
+export type Service<T> = Pick<T, keyof T>;
+
+/** What the use cases work on. */
+export interface Stores {
+  clock: Clock;
+  threads: ThreadStore;
+  blobs: BlobStore;
+  sessions: SessionStore;
+  drafts: DraftStore;
+  picker: Service<Picker>;
+  checkpoints: Service<Checkpoints>;
+  /** For the locks of worktrees. */
+  locksFolder: string;
+}

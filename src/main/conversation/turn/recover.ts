@@ -1,0 +1,49 @@
+// A turn that is open while nobody holds the thread's lock ended in a crash.
+import { failedWith } from '../../../shared/errors.ts';
+import { applyUpdate } from '../../../shared/live-turn.ts';
+import type { NewEvent } from '../../../shared/log/events.ts';
+import type { AgentEvent } from '../../agents/agent.ts';
+import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
+import { newId } from '../../threads/thread-store.ts';
+import type { ThreadWriter } from '../../threads/thread-writer.ts';
+import type { Stores } from '../stores.ts';
+import { looseEnds } from './loose-ends.ts';
+
+export const inSession = (event: AgentEvent, session_id: string | null): NewEvent =>
+  event.type === 'message' ? { ...event, id: newId(), session_id } : event;
+
+/** Takes the thread's write lock, and first closes any turn that a crash left open. */
+export async function lockThread(stores: Stores, id: string): Promise<ThreadWriter> {
+  const writer = await stores.threads.write(id);
+  try {
+    if (writer.reader.summary.turn_open) await closeCrashedTurn(stores, writer);
+    return writer;
+  } catch (error) {
+    await writer.release();
+    throw error;
+  }
+}
+
+/** For readers. A turn that is still running, or a disk that takes no writes, leaves the thread as it is. */
+export async function recoverIfCrashed(stores: Stores, id: string): Promise<void> {
+  if (!(await stores.threads.read(id, ({ summary }) => summary.turn_open))) return;
+  try {
+    await (await lockThread(stores, id)).release();
+  } catch (error) {
+    if (!failedWith(error, 'busy') && !failedWith(error, 'not_saved')) throw error;
+  }
+}
+
+async function closeCrashedTurn({ sessions }: Stores, writer: ThreadWriter): Promise<void> {
+  const thread = writer.reader;
+  const { session_id } = thread.summary;
+  const [lastMessage] = thread.before(Infinity, MESSAGE_KINDS);
+
+  let live = applyUpdate(null, { type: 'started', at: thread.summary.updated_at });
+  for (const event of session_id === null ? [] : sessions.events(thread.id, session_id)) {
+    if (event.after_seq === lastMessage?.seq && event.type !== 'saved') live = applyUpdate(live, event);
+  }
+  for (const event of looseEnds(thread, live, 'unknown')) await writer.append(inSession(event, session_id));
+  await writer.append({ type: 'turn_end', status: 'interrupted' });
+  await sessions.markCrashed(thread.id);
+}

@@ -1,0 +1,216 @@
+// Sending a message, and everything that can be done to a turn while it runs in this process.
+import { EventEmitter } from 'node:events';
+import type { Decision } from '../../../shared/approval.ts';
+import { ClewError, toFailure } from '../../../shared/errors.ts';
+import { MIB, PROMPT_BYTES } from '../../../shared/limits.ts';
+import { statusOf, type LiveTurn, type ThreadStatus, type TurnUpdate } from '../../../shared/live-turn.ts';
+import type { Mode, Prompt, QueuedPrompt, TurnOptions } from '../../../shared/prompt.ts';
+import type { Agent, PreparedAgent } from '../../agents/agent.ts';
+import { isFolder } from '../../disk/folders.ts';
+import { SerialByKey } from '../../disk/serial.ts';
+import type { ThreadReader } from '../../threads/thread-reader.ts';
+import { newId } from '../../threads/thread-store.ts';
+import type { Stores } from '../stores.ts';
+import { lockThread } from './recover.ts';
+import type { RunningTurn } from './running-turn.ts';
+import type { Sender, TurnResult } from './sender.ts';
+import { ThreadRun } from './thread-run.ts';
+
+export interface SendRequest {
+  /** Null starts a thread. */
+  thread_id: string | null;
+  prompt: Prompt;
+  options: TurnOptions;
+  sender: Sender;
+  message_id?: string;
+}
+
+export interface Sent {
+  thread_id: string;
+  queued: boolean;
+  /** The result of the turn, or of the last of those queued behind it. */
+  done: Promise<TurnResult>;
+}
+
+interface TurnEvents {
+  update: [id: string, update: TurnUpdate];
+  status: [id: string, status: ThreadStatus];
+  queue: [id: string, queue: QueuedPrompt[]];
+}
+
+export class Turns extends EventEmitter<TurnEvents> {
+  readonly #stores: Stores;
+  readonly #agentNamed: (name: string) => Promise<Agent>;
+  readonly #runs = new Map<string, ThreadRun>();
+  /** Starting a run, queueing behind it and ending it take turns, so no message falls between them. */
+  readonly #admission = new SerialByKey();
+
+  constructor(stores: Stores, agentNamed: (name: string) => Promise<Agent>) {
+    super();
+    this.#stores = stores;
+    this.#agentNamed = agentNamed;
+    stores.threads.on(
+      'changed',
+      (id, entry) => entry && this.#runs.get(id)?.feed.push({ type: 'saved', entry }),
+    );
+  }
+
+  /** Resolves once the message is on disk. If it rejects, nothing was stored. */
+  async send({ thread_id, prompt, options, sender, message_id = newId() }: SendRequest): Promise<Sent> {
+    checkPrompt(prompt);
+    const agent = await this.#prepare(options);
+    const { threads, drafts } = this.#stores;
+    const id = thread_id ?? (await threads.create({ user_id: sender.user_id, agent: options.agent }));
+    return this.#admission.run(id, async () => {
+      const running = this.#runs.get(id);
+      if (running?.sender.waits && sender.waits) {
+        const queued = { id: message_id, ...prompt, options };
+        await drafts.enqueue(id, queued);
+        running.queue.push(queued);
+        this.#queueChanged(id);
+        return { thread_id: id, queued: true, done: running.finished };
+      }
+      return this.#start(id, sender, (run) =>
+        run.begin(message_id, prompt, options, agent).catch(async (error: unknown) => {
+          if (thread_id === null) await threads.remove(run.writer);
+          throw error;
+        }),
+      );
+    });
+  }
+
+  retry(id: string, options: TurnOptions, sender: Sender): Promise<Sent> {
+    return this.#admission.run(id, () =>
+      this.#start(id, sender, (run) => run.resume(options, (same) => this.#prepare(same))),
+    );
+  }
+
+  stop(id: string): void {
+    this.#runs.get(id)?.stop();
+  }
+
+  decide(id: string, approvalId: string, decision: Decision): void {
+    const turn = this.#runs.get(id)?.turn;
+    if (!turn) throw new ClewError('not_found', 'No turn is running in this thread.');
+    turn.approval.decide(approvalId, decision);
+  }
+
+  setMode(id: string, mode: Mode): void {
+    const run = this.#runs.get(id);
+    run?.turn?.setMode(mode);
+    for (const { options } of run?.queue ?? []) options.mode = mode;
+  }
+
+  /** False if the message has been delivered meanwhile. */
+  unqueue(id: string, promptId: string): Promise<boolean> {
+    return this.#admission.run(id, async () => {
+      if (!this.#stores.drafts.queue(id).some((prompt) => prompt.id === promptId)) return false;
+      await this.#dequeue(id, promptId);
+      return true;
+    });
+  }
+
+  /** The running turn, and a reader that is in step with it. */
+  running(id: string): { live: LiveTurn | null; reader: ThreadReader } | undefined {
+    const run = this.#runs.get(id);
+    return run && { live: run.feed.live, reader: run.writer.reader };
+  }
+
+  statuses(): Record<string, ThreadStatus> {
+    return Object.fromEntries(this.#runs.entries().map(([id, run]) => [id, statusOf(run.feed.live)]));
+  }
+
+  /** Ends the thread's turn even if its text cannot be saved, and resolves once the lock is free. */
+  async abandon(id: string): Promise<void> {
+    const run = this.#runs.get(id);
+    run?.abandon();
+    await run?.finished;
+  }
+
+  async close(): Promise<void> {
+    await this.#admission.idle();
+    await Promise.all(this.#runs.keys().map((id) => this.abandon(id)));
+  }
+
+  async #prepare(options: TurnOptions): Promise<PreparedAgent> {
+    if (options.project !== null && !isFolder(options.project)) {
+      throw new ClewError(
+        'unavailable',
+        `The project folder ${options.project} is gone. Choose where it is now.`,
+      );
+    }
+    return (await this.#agentNamed(options.agent)).prepare(options);
+  }
+
+  async #start(id: string, sender: Sender, first: (run: ThreadRun) => Promise<RunningTurn>): Promise<Sent> {
+    let status: ThreadStatus = 'idle';
+    const run: ThreadRun = new ThreadRun(
+      this.#stores,
+      await lockThread(this.#stores, id),
+      sender,
+      (update) => {
+        sender.onUpdate?.(update, id);
+        this.emit('update', id, update);
+        if (status !== statusOf(run.feed.live)) this.emit('status', id, (status = statusOf(run.feed.live)));
+      },
+    );
+    this.#runs.set(id, run);
+    try {
+      void this.#runToEnd(id, run, await first(run));
+      return { thread_id: id, queued: false, done: run.finished };
+    } catch (error) {
+      await this.#end(id, run, { session_id: null, status: 'failed', error: toFailure(error) });
+      throw error;
+    }
+  }
+
+  async #runToEnd(id: string, run: ThreadRun, turn: RunningTurn): Promise<void> {
+    const result = await turn.run();
+    const goesOn = !run.stopped && (result.status === 'completed' || result.error?.code === 'command_failed');
+    const next = await this.#admission.run(id, async () => {
+      // A message that cannot be delivered stays in the queue, from where the composer takes it back.
+      const begun = goesOn ? await this.#beginQueued(id, run).catch(() => undefined) : undefined;
+      if (!begun) await this.#end(id, run, result);
+      return begun;
+    });
+    if (next) await this.#runToEnd(id, run, next);
+  }
+
+  async #beginQueued(id: string, run: ThreadRun): Promise<RunningTurn | undefined> {
+    const [queued] = run.queue;
+    if (!queued) return undefined;
+    const turn = await run.begin(queued.id, queued, queued.options, await this.#prepare(queued.options));
+    // It is in the log now. Should the queue's file keep it too, it merely comes back to the composer.
+    await this.#dequeue(id, queued.id).catch(() => run.queue.shift());
+    return turn;
+  }
+
+  async #dequeue(id: string, promptId: string): Promise<void> {
+    await this.#stores.drafts.dequeue(id, promptId);
+    const queue = this.#runs.get(id)?.queue ?? [];
+    const index = queue.findIndex((prompt) => prompt.id === promptId);
+    if (index !== -1) queue.splice(index, 1);
+    this.#queueChanged(id);
+  }
+
+  #queueChanged(id: string): void {
+    this.emit('queue', id, this.#stores.drafts.queue(id));
+  }
+
+  async #end(id: string, run: ThreadRun, result: TurnResult): Promise<void> {
+    this.#runs.delete(id);
+    const released = run.release(result);
+    if (run.feed.live) run.feed.push({ type: 'ended' });
+    await released;
+  }
+}
+
+function checkPrompt({ text, attachments }: Prompt): void {
+  if (text.trim() === '' && attachments.length === 0) throw new ClewError('invalid', 'The message is empty.');
+  if (Buffer.byteLength(text) > PROMPT_BYTES) {
+    throw new ClewError(
+      'too_large',
+      `A message holds at most ${PROMPT_BYTES / MIB} MiB. Attach it as a file.`,
+    );
+  }
+}

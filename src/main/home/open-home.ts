@@ -1,0 +1,108 @@
+// Opens a home folder and wires its parts. The window, the CLI and the server all start here.
+import { EventEmitter } from 'node:events';
+import { systemClock, type Clock } from '../../shared/clock.ts';
+import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
+import { BlobStore } from '../blobs/blob-store.ts';
+import { finishTranscripts } from '../conversation/fork/transcript.ts';
+import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
+import type { Stores } from '../conversation/stores.ts';
+import { Turns } from '../conversation/turn/turns.ts';
+import { DraftStore } from '../drafts/draft-store.ts';
+import { SessionStore } from '../sessions/session-store.ts';
+import type { Environment } from '../settings/providers.ts';
+import { SettingsStore } from '../settings/settings-store.ts';
+import { ThreadStore } from '../threads/thread-store.ts';
+import { loadAgent } from './agents.ts';
+import { homePaths, type HomePaths } from './paths.ts';
+import { inThisThread, lazyService, type ServiceHost } from './services.ts';
+
+export interface HomeOptions {
+  env: Environment;
+  /** If `env` is still being added to: resolves when agents and models may read it. */
+  envComplete?: Promise<void>;
+  clock?: Clock;
+  /** Where long work runs. A process that must never stall passes `inWorkers`. */
+  host?: ServiceHost;
+  /** A folder to hold the threads in place of the home, for a run that leaves nothing behind. */
+  scratch?: string;
+}
+
+export interface Home extends Stores, AsyncDisposable {
+  paths: HomePaths;
+  env: Environment;
+  settings: SettingsStore;
+  turns: Turns;
+  /** `threads`: these were added, changed or removed, by any process, and the list shows it. */
+  changes: EventEmitter<{ threads: [ids: string[]] }>;
+  models(): Promise<ModelDirectory>;
+  /** For a process that stays: follows the folder, and finishes what a crash left undone. */
+  keepUp(): Promise<void>;
+  /** Stops the running turns, and resolves once all is on disk. */
+  close(): Promise<void>;
+}
+
+/** Touches no file: each part reads what it needs when it is first used. */
+export function openHome({
+  env,
+  envComplete,
+  clock = systemClock,
+  host = inThisThread,
+  scratch,
+}: HomeOptions): Home {
+  const paths = homePaths(env, scratch);
+  const changes: Home['changes'] = new EventEmitter();
+  const context = {
+    paths,
+    clock,
+    events: { threadsChanged: (ids: string[]) => void changes.emit('threads', ids) },
+  };
+  const threads = new ThreadStore(paths.threads, clock);
+  const stores: Stores = {
+    clock,
+    threads,
+    blobs: new BlobStore(paths.blobs, clock),
+    sessions: new SessionStore(paths.sessions, threads, clock),
+    drafts: new DraftStore(paths.drafts),
+    picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
+    checkpoints: lazyService(host, 'checkpoints', context),
+    locksFolder: paths.locks,
+  };
+  // A cache that misses a change is put right by its next reconcile.
+  if (!scratch) threads.on('changed', (id) => void stores.picker.touch(id).catch(() => undefined));
+
+  const settings = new SettingsStore(paths.home);
+  async function models(): Promise<ModelDirectory> {
+    const [{ ModelDirectory }] = await Promise.all([
+      import('../agents/assistant/model-directory.ts'),
+      envComplete,
+    ]);
+    return new ModelDirectory(settings, env);
+  }
+  const turns = new Turns(stores, async (name) => {
+    await envComplete;
+    return loadAgent({ stores, paths, env, models }, name);
+  });
+
+  async function keepUp(): Promise<void> {
+    await Promise.all([stores.picker.watch(), settleRestores(stores), finishTranscripts(stores)]);
+  }
+
+  async function close(): Promise<void> {
+    await turns.close();
+    await Promise.all([stores.sessions.close(), stores.drafts.idle(), threads.idle()]);
+    await Promise.all([stores.picker.close(), stores.checkpoints.close()]);
+  }
+
+  return {
+    ...stores,
+    paths,
+    env,
+    settings,
+    turns,
+    changes,
+    models,
+    keepUp,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}

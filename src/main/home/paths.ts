@@ -1,0 +1,25 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Environment } from '../settings/providers.ts';
+
+export type HomePaths = ReturnType<typeof homePaths>;
+
+/** With `scratch`, all that a conversation writes goes there, and only the settings come from the home. */
+export function homePaths(env: Environment, scratch?: string) {
+  const home = resolve(env.CLEW_HOME || join(homedir(), '.clew'));
+  const keptThreads = resolve(env.CLEW_THREADS_DIR || join(home, 'threads'));
+  const data = scratch ?? home;
+  const threads = scratch ? join(scratch, 'threads') : keptThreads;
+  return {
+    home,
+    threads,
+    blobs: join(threads, 'blobs'),
+    cache: join(data, 'cache', 'picker.sqlite'),
+    sessions: join(data, 'sessions'),
+    checkpoints: join(data, 'checkpoints'),
+    drafts: join(data, 'drafts'),
+    locks: join(data, 'locks'),
+    /** Outside every workspace and checkpoint. */
+    own: [...new Set([home, keptThreads, data])],
+  };
+}

@@ -1,0 +1,21 @@
+// The entry of a worker thread: it hosts one service for the thread that started it.
+import { parentPort, workerData } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { systemClock } from '../../shared/clock.ts';
+import { toOutcome } from '../../shared/errors.ts';
+import type { HomePaths } from './paths.ts';
+import { callMethod, inThisThread, type ServiceEvents, type ServiceName } from './services.ts';
+import type { WorkerCalls } from './worker-host.ts';
+
+// From worker-host.ts in this same process, so not outside data.
+const { name, paths } = workerData as { name: ServiceName; paths: HomePaths };
+
+const rpc = createBirpc<ServiceEvents, WorkerCalls>(
+  { call: (method, args) => toOutcome(async () => callMethod(await service, method, args)) },
+  {
+    post: (message) => parentPort?.postMessage(message),
+    on: (listener) => parentPort?.on('message', listener),
+  },
+);
+const events: ServiceEvents = { threadsChanged: (ids) => void rpc.threadsChanged.asEvent(ids) };
+const service: Promise<object> = inThisThread(name, { paths, clock: systemClock, events });
