@@ -1,0 +1,100 @@
+// The command line's grammar. Each command's code is loaded only when it is the one being run.
+import { Command, CommanderError, Option } from '@commander-js/extra-typings';
+import manifest from '../../../package.json' with { type: 'json' };
+import { toFailure } from '../../shared/errors.ts';
+import { errnoOf } from '../disk/fs-errors.ts';
+import { existingFolder, ID_HELP, JSON_HELP, positiveInteger } from './arguments.ts';
+import { EXIT, printJson, tell, UsageError } from './terminal.ts';
+
+const FORKS_HELP = "also remove its messages from its forks' transcripts";
+
+function defineProgram(exitWith: (code: number) => void) {
+  const program = new Command('clew')
+    .description(`${manifest.description}.`)
+    .version(manifest.version)
+    .exitOverride()
+    .showHelpAfterError('Run "clew --help" for usage.');
+  const command = (name: string, description: string) =>
+    program.command(name).description(description).option('--json', JSON_HELP);
+  const threads = () => import('./thread-commands.ts');
+  const rewinds = () => import('./rewind-commands.ts');
+
+  program
+    .argument('[folder]', 'open the window, on this project')
+    .helpCommand(true)
+    .action(async (folder) => (await import('./open-window.ts')).openWindow(folder));
+
+  command('run', 'send a message and print the reply; nothing is kept without --save or --resume')
+    .argument('[prompt]', 'the message; "-" or nothing reads it from stdin')
+    .addOption(new Option('--save', 'keep it as a new thread').conflicts('resume'))
+    .option('--resume <id>', `go on with a thread: ${ID_HELP}`)
+    .option('--agent <name>', 'assistant, or shell to run the message as a command', 'assistant')
+    .option('--model <provider/id>', 'the model; by default CLEW_MODEL or the one in the settings')
+    .addOption(
+      new Option('--effort <level>', 'reasoning effort').choices([
+        'default',
+        'none',
+        'low',
+        'medium',
+        'high',
+      ] as const),
+    )
+    .option('--workspace <dir>', 'let file tools reach this folder too', existingFolder)
+    .option('--yes', 'allow every edit and command without asking')
+    .action(async (prompt, options) => exitWith(await (await import('./run.ts')).run(prompt, options)));
+
+  command('list', 'list your threads, newest first')
+    .option('--limit <n>', 'at most this many', positiveInteger)
+    .action(async (options) => (await threads()).list(options));
+
+  command('show', "print a thread's messages")
+    .argument('<id>', ID_HELP)
+    .option('--last <n>', 'only the last messages', positiveInteger)
+    .action(async (id, options) => (await threads()).show(id, options));
+
+  command('fork', "start a thread that can read this one's transcript")
+    .argument('<id>', ID_HELP)
+    .action(async (id, options) => (await threads()).fork(id, options));
+
+  command('delete', 'delete a thread for good')
+    .argument('<id>', ID_HELP)
+    .option('--with-forks', FORKS_HELP)
+    .option('--yes', 'do not ask')
+    .action(async (id, options) => (await threads()).remove(id, options));
+
+  command('checkpoints', 'list the turns that a thread can be rewound to, and what has changed since each')
+    .argument('<id>', ID_HELP)
+    .action(async (id, options) => (await rewinds()).checkpoints(id, options));
+
+  command('rewind', 'return files and transcript to just before a turn, or undo that')
+    .argument('<id>', ID_HELP)
+    .option('--turn <n>', 'the turn to go back before', positiveInteger)
+    .addOption(new Option('--only <part>', 'rewind only this').choices(['chat', 'files'] as const))
+    .addOption(new Option('--undo', 'undo the latest rewind or undo').conflicts(['turn', 'only']))
+    .addOption(new Option('--erase', 'remove the rewound turns for good').conflicts(['turn', 'only', 'undo']))
+    .option('--with-forks', `with --erase, ${FORKS_HELP}`)
+    .option('--yes', 'do not ask')
+    .action(async (id, options) => (await rewinds()).rewind(id, options));
+
+  return program;
+}
+
+/** Resolves to the exit code. */
+export async function runProgram(args: string[]): Promise<number> {
+  // A reader that has gone, as after `| head`, must not cost a turn that is being saved.
+  process.stdout.on('error', (error) => {
+    if (errnoOf(error) !== 'EPIPE') throw error;
+  });
+  let exitCode = EXIT.done;
+  try {
+    await defineProgram((code) => (exitCode = code)).parseAsync(args, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
+    if (errnoOf(error) === 'EPIPE') return EXIT.done;
+    const failure = toFailure(error);
+    tell(`clew: ${failure.message}`);
+    if (args.includes('--json')) printJson({ error: failure });
+    return error instanceof UsageError ? EXIT.usage : EXIT.failed;
+  }
+}

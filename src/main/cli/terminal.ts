@@ -1,0 +1,61 @@
+// What commands print. Text from a model or a file must not be able to drive the terminal.
+import { once } from 'node:events';
+import { stripVTControlCharacters } from 'node:util';
+import { ClewError } from '../../shared/errors.ts';
+
+export const EXIT = { done: 0, failed: 1, usage: 2, interrupted: 130 };
+
+/** The command line is wrong, as opposed to the work having failed. */
+export class UsageError extends ClewError {
+  constructor(message: string) {
+    super('invalid', message);
+  }
+}
+
+/** Without escape sequences, and with any other control character made visible. */
+export const harmless = (text: string): string =>
+  stripVTControlCharacters(text)
+    .replaceAll('\r\n', '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+
+/** For what a user is asked to approve: nothing is dropped, and whatever could hide text is spelled out. */
+export const spelledOut = (text: string): string =>
+  text.replace(
+    /[^\P{Cc}\n\t]|\p{Bidi_Control}/gu,
+    (character) => `\\u{${character.charCodeAt(0).toString(16)}}`,
+  );
+
+/** A pipe gets the text exactly as it is. */
+export function print(text: string): boolean {
+  return process.stdout.write(process.stdout.isTTY ? harmless(text) : text);
+}
+
+/** For output of any length: waits for a slow reader rather than piling up in memory. */
+export async function printAll(pieces: Iterable<string>): Promise<void> {
+  for (const piece of pieces) if (!print(piece)) await once(process.stdout, 'drain');
+}
+
+/** JSON leaves DEL and the C1 controls as they are, and a terminal may obey them. */
+export const toJson = (value: unknown): string =>
+  JSON.stringify(value).replace(
+    /[\x7f-\x9f]/g,
+    (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
+  );
+
+export function printJson(value: unknown): void {
+  print(`${toJson(value)}\n`);
+}
+
+/** Progress and errors. */
+export function tell(line: string): void {
+  process.stderr.write(`${harmless(line)}\n`);
+}
+
+/** Local time, to the minute. */
+export function shortTime(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000)
+    .toISOString()
+    .slice(0, 16)
+    .replace('T', ' ');
+}

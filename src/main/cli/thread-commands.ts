@@ -1,0 +1,89 @@
+import { LOCAL_USER } from '../../shared/ids.ts';
+import { countOf } from '../../shared/text.ts';
+import type { PublicMessage } from '../../shared/thread.ts';
+import { deleteThread } from '../conversation/delete-thread.ts';
+import { forkThread } from '../conversation/fork/fork.ts';
+import { findThread, messagesOf, toPublicMessage } from '../conversation/read-thread.ts';
+import { recoverIfCrashed } from '../conversation/turn/recover.ts';
+import { openHome } from '../home/open-home.ts';
+import { confirm } from './prompts.ts';
+import { print, printAll, printJson, shortTime, tell, toJson } from './terminal.ts';
+
+export async function list({ limit, json }: { limit?: number; json?: true }): Promise<void> {
+  await using home = openHome({ env: process.env });
+  const { items } = await home.picker.listReconciled({ user_id: LOCAL_USER, limit });
+  if (json) return printJson({ items });
+  if (items.length === 0) tell('No threads yet. Start one with: clew run --save "your message"');
+  const lines = items.map(
+    ({ id, updated_at, message_count, title }) =>
+      `${id}  ${shortTime(updated_at)}  ${String(message_count).padStart(5)}  ${title}\n`,
+  );
+  print(lines.join(''));
+}
+
+export async function show(name: string, { last, json }: { last?: number; json?: true }): Promise<void> {
+  await using home = openHome({ env: process.env });
+  const id = await findThread(home, name);
+  await recoverIfCrashed(home, id);
+  await home.threads.read(id, async (thread) => {
+    const { read_only } = thread.thread;
+    if (read_only) throw new Error(read_only);
+    const damaged = last === undefined ? thread.after(0, ['damaged']).toArray().length : 0;
+    if (damaged > 0)
+      tell(
+        `${home.threads.files(id).log} cannot be read in ${countOf(damaged, 'place')}; the rest is shown.`,
+      );
+
+    const messages = messagesOf(thread, last === undefined ? { after: 0 } : { last }).map((message) =>
+      toPublicMessage(home.blobs, id, message),
+    );
+    if (!json) return printAll(messages.map(asText));
+    print('{"items":[');
+    await printAll(messages.map((message, index) => (index > 0 ? ',' : '') + toJson(message)));
+    print(`],"revision":${thread.summary.revision}}\n`);
+  });
+}
+
+function asText({
+  role,
+  name,
+  target,
+  turn,
+  created_at,
+  interrupted,
+  text,
+  attachments,
+}: PublicMessage): string {
+  const heading =
+    role === 'user'
+      ? `turn ${turn} · user · ${shortTime(created_at)}`
+      : [role, name, target].join(' ').trim();
+  const body = role === 'user' && name === 'shell' ? `!${text}` : text.trimEnd();
+  const lines = [
+    `── ${heading}${interrupted ? ' (interrupted)' : ''}`,
+    body,
+    ...attachments.map((file) => `[${file.name}]`),
+  ];
+  return body === '' && attachments.length === 0 ? '' : `${lines.join('\n')}\n\n`;
+}
+
+export async function fork(name: string, { json }: { json?: true }): Promise<void> {
+  await using home = openHome({ env: process.env });
+  const { thread, transcript } = await forkThread(home, await findThread(home, name));
+  await transcript;
+  if (json) printJson(thread);
+  else print(`${thread.id}\n`);
+}
+
+export async function remove(
+  name: string,
+  options: { withForks?: true; yes?: true; json?: true },
+): Promise<void> {
+  await using home = openHome({ env: process.env });
+  const id = await findThread(home, name);
+  const { title } = await home.threads.read(id, ({ thread }) => thread);
+  await confirm(`Delete "${title}" for good?`, options.yes);
+  await deleteThread(home, home.turns, id, { withForks: options.withForks ?? false });
+  if (options.json) printJson({ id, deleted: true });
+  else tell(`Deleted ${id}.`);
+}

@@ -1,0 +1,59 @@
+import type { TurnUpdate } from '../../shared/live-turn.ts';
+import { oneLine } from '../../shared/text.ts';
+import type { Entry } from '../../shared/thread.ts';
+import { print, tell } from './terminal.ts';
+
+/** Shows a turn as it runs: the reply on stdout, and what the agent does on stderr. */
+export class TurnPrinter {
+  readonly #isCommand: boolean;
+  readonly #json: boolean;
+  #text = '';
+  #last = '\n';
+  #newReply = false;
+
+  constructor({ isCommand, json }: { isCommand: boolean; json: boolean }) {
+    this.#isCommand = isCommand;
+    this.#json = json;
+  }
+
+  /** With `json`, the reply so far; it is kept for the result rather than printed. */
+  get text(): string {
+    return this.#text;
+  }
+
+  show(update: TurnUpdate): void {
+    if (update.type === (this.#isCommand ? 'output' : 'text')) this.#write(update.delta);
+    else if (update.type === 'waiting' && update.reason) tell(update.reason);
+    else if (update.type === 'tool' && !this.#isCommand) tell(`→ ${update.name} ${update.target}`);
+    else if (update.type === 'saved') this.#saved(update.entry);
+  }
+
+  #saved(entry: Entry): void {
+    if (entry.type === 'message' && entry.role === 'assistant' && entry.text !== '' && !this.#isCommand) {
+      this.endLine();
+      this.#newReply = true;
+    } else if (entry.type === 'message' && entry.role === 'tool' && entry.status !== 'ok') {
+      tell(`  ${entry.status}: ${oneLine(entry.text.slice(entry.text.lastIndexOf('\n') + 1), 200)}`);
+    } else if (entry.type === 'checkpoint' && entry.error) {
+      tell(`This turn has no checkpoint: ${entry.error}`);
+    } else if (entry.type === 'context_trim') {
+      tell(
+        `To fit the model's context, old ${entry.messages_before > 0 ? 'messages and ' : ''}tool output are left out of the request.`,
+      );
+    }
+  }
+
+  /** A command's output is passed on exactly, with or without a last line feed. */
+  endLine(): void {
+    if (!this.#json && !this.#isCommand && !this.#last.endsWith('\n')) print((this.#last = '\n'));
+  }
+
+  #write(delta: string): void {
+    if (delta === '') return;
+    const gap = this.#newReply ? (this.#json ? '\n\n' : '\n') : '';
+    this.#newReply = false;
+    this.#last = delta;
+    if (this.#json) this.#text += gap + delta;
+    else print(gap + delta);
+  }
+}

@@ -1,0 +1,52 @@
+import { LOCAL_USER } from '../../../shared/ids.ts';
+import type { threadCalls } from '../../../shared/ipc/thread-calls.ts';
+import { readStretch } from '../../blobs/stored-text.ts';
+import { deleteThread } from '../../conversation/delete-thread.ts';
+import { pinThread, relinkThread, renameThread } from '../../conversation/describe-thread.ts';
+import { listForks } from '../../conversation/fork/forget-in-forks.ts';
+import { earlierPrompts, viewThread } from '../../conversation/read-thread.ts';
+import { WINDOW_SENDER } from '../../conversation/turn/sender.ts';
+import type { Home } from '../../home/open-home.ts';
+import type { Handlers } from './handlers.ts';
+
+export function threadHandlers(home: Home): Handlers<typeof threadCalls> {
+  const { threads, drafts, turns } = home;
+  return {
+    'threads.list': (request) => home.picker.list({ ...request, user_id: LOCAL_USER }),
+    'threads.open': ({ id, anchor, limit }, viewer) => {
+      viewer.show(threads.exists(id) ? { id, open: threads.holdOpen(id) } : undefined);
+      return viewThread(home, turns, id, anchor, limit);
+    },
+    'threads.close': (_input, viewer) => viewer.show(undefined),
+    'threads.page': ({ id, anchor, limit }) => threads.read(id, (thread) => thread.page(anchor, limit)),
+    'threads.rename': ({ id, title }) => renameThread(home, id, title),
+    'threads.pin': ({ id, pinned }) => pinThread(home, id, pinned),
+    'threads.relink': ({ id, project }) => relinkThread(home, id, project),
+    'threads.forks': ({ id }) => listForks(home, id),
+    'threads.delete': ({ id, with_forks }) => deleteThread(home, turns, id, { withForks: with_forks }),
+    'threads.prompts': ({ id }) => earlierPrompts(home, id),
+    'blobs.text': ({ hash, offset }) => readStretch(home.blobs, hash, offset),
+
+    'drafts.get': ({ id }) => drafts.draft(id),
+    // A save that was on its way when the thread was deleted must not bring its text back.
+    'drafts.save': ({ id, draft }) =>
+      id === null || threads.exists(id) ? drafts.saveDraft(id, draft) : undefined,
+
+    'turns.send': async ({ id, prompt, options }) => {
+      const { thread_id, queued } = await turns.send({
+        thread_id: id,
+        prompt,
+        options,
+        sender: WINDOW_SENDER,
+      });
+      return { thread_id, queued };
+    },
+    'turns.retry': async ({ id, options }) => {
+      await turns.retry(id, options, WINDOW_SENDER);
+    },
+    'turns.stop': ({ id }) => turns.stop(id),
+    'turns.decide': ({ id, approval_id, decision }) => turns.decide(id, approval_id, decision),
+    'turns.setMode': ({ id, mode }) => turns.setMode(id, mode),
+    'turns.unqueue': ({ id, prompt_id }) => turns.unqueue(id, prompt_id),
+  };
+}

@@ -1,0 +1,82 @@
+// The open windows: which thread each shows, and passing on to them what happens in the home.
+import type { WebContents } from 'electron';
+import { PUSH_CHANNEL } from '../../shared/ipc/channels.ts';
+import type { Push } from '../../shared/ipc/contract.ts';
+import type { Lock } from '../disk/lock.ts';
+import type { Home } from '../home/open-home.ts';
+
+export class Viewer {
+  readonly contents: WebContents;
+  #thread: { id: string; open: Lock | undefined } | undefined;
+
+  constructor(contents: WebContents) {
+    this.contents = contents;
+  }
+
+  get thread(): string | undefined {
+    return this.#thread?.id;
+  }
+
+  show(thread: { id: string; open: Lock | undefined } | undefined): void {
+    this.#thread?.open?.release();
+    this.#thread = thread;
+  }
+
+  push(push: Push): void {
+    if (!this.contents.isDestroyed() && !this.contents.isCrashed()) this.contents.send(PUSH_CHANNEL, push);
+  }
+}
+
+export class Viewers {
+  readonly #home: Home;
+  readonly #viewers = new Map<WebContents, Viewer>();
+
+  constructor(home: Home) {
+    this.#home = home;
+    home.turns.on('update', (id, update) => this.#toThread(id, { type: 'turn.update', id, update }));
+    home.turns.on('queue', (id, queue) => this.#toThread(id, { type: 'queue.changed', id, queue }));
+    home.turns.on('status', (id, status) => this.toAll({ type: 'thread.status', id, status }));
+    home.threads.on('changed', (id) => void this.#threadChanged(id));
+    home.changes.on('threads', (ids) => {
+      this.toAll({ type: 'list.changed' });
+      // What this process writes during a turn has been passed on already.
+      for (const id of ids) if (!home.turns.running(id)) void this.#threadChanged(id);
+    });
+  }
+
+  add(contents: WebContents): Viewer {
+    const viewer = new Viewer(contents);
+    this.#viewers.set(contents, viewer);
+    contents.once('destroyed', () => {
+      viewer.show(undefined);
+      this.#viewers.delete(contents);
+    });
+    return viewer;
+  }
+
+  of(contents: WebContents): Viewer | undefined {
+    return this.#viewers.get(contents);
+  }
+
+  toAll(push: Push): void {
+    for (const viewer of this.#viewers.values()) viewer.push(push);
+  }
+
+  #showing(id: string): Viewer[] {
+    return [...this.#viewers.values()].filter(({ thread }) => thread === id);
+  }
+
+  #toThread(id: string, push: Push): void {
+    for (const viewer of this.#showing(id)) viewer.push(push);
+  }
+
+  async #threadChanged(id: string): Promise<void> {
+    const { threads, turns } = this.#home;
+    if (this.#showing(id).length === 0) return;
+    const thread =
+      turns.running(id)?.reader.detail ??
+      (await threads.read(id, ({ detail }) => detail).catch(() => undefined));
+    if (thread) this.#toThread(id, { type: 'thread.changed', thread });
+    else if (!threads.exists(id)) this.#toThread(id, { type: 'thread.deleted', id });
+  }
+}
