@@ -1,0 +1,91 @@
+// Which files differ between two snapshots.
+import { z } from 'zod';
+import { asInput, records } from './git.ts';
+import { impliedMode, LINK } from './modes.ts';
+import type { Path } from './paths.ts';
+import type { Manifest, Snapshot } from './snapshot.ts';
+import type { Store } from './store.ts';
+
+/** A blob and its mode. */
+const Entry = z.object({ id: z.string(), mode: z.int() });
+export type Entry = z.infer<typeof Entry>;
+
+export const Change = z.object({ path: z.string(), from: Entry.nullable(), to: Entry.nullable() });
+export type Change = z.infer<typeof Change>;
+
+export const reversed = <T extends { from: unknown; to: unknown }>(change: T): T => ({
+  ...change,
+  from: change.to,
+  to: change.from,
+});
+
+export const sameEntry = (a: Entry | null, b: Entry | null): boolean =>
+  a?.id === b?.id && a?.mode === b?.mode;
+
+/** Adds to each pair the changes that lead from one snapshot to the other, in order of path. */
+export async function withChanges<Pair extends { from: Snapshot; to: Snapshot }>(
+  store: Store,
+  pairs: Pair[],
+): Promise<(Pair & { changes: Change[] })[]> {
+  const usual = store.describe().usual_mode;
+  const entryOf = ({ modes }: Manifest, path: Path, treeMode = '', id = ''): Entry | null => {
+    const mode = parseInt(treeMode, 8);
+    if (mode === 0) return null;
+    return { id, mode: mode === LINK ? LINK : (modes.get(path) ?? impliedMode(usual, mode)) };
+  };
+  const differences = await diffTrees(store, pairs);
+  const listings = new Map<string, Map<Path, string[]>>();
+  const results = [];
+  for (const pair of pairs) {
+    const { from, to } = pair;
+    const fields = new Map(differences.get(headingOf(pair)));
+    // A tree does not show a change of permissions alone.
+    for (const path of new Set([...from.manifest.modes.keys(), ...to.manifest.modes.keys()])) {
+      if (fields.has(path) || from.manifest.modes.get(path) === to.manifest.modes.get(path)) continue;
+      const listing = listings.get(from.tree) ?? (await listTree(store, from.tree));
+      listings.set(from.tree, listing);
+      const [mode, , id] = listing.get(path) ?? [];
+      if (mode && id) fields.set(path, [mode, mode, id, id]);
+    }
+    const changes = Array.from(fields, ([path, [fromMode, toMode, fromId, toId]]) => ({
+      path,
+      from: entryOf(from.manifest, path, fromMode, fromId),
+      to: entryOf(to.manifest, path, toMode, toId),
+    }));
+    results.push({ ...pair, changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)) });
+  }
+  return results;
+}
+
+export async function changesBetween(store: Store, from: Snapshot, to: Snapshot): Promise<Change[]> {
+  return (await withChanges(store, [{ from, to }])).flatMap((pair) => pair.changes);
+}
+
+const headingOf = ({ from, to }: { from: Snapshot; to: Snapshot }) => `${from.tree} ${to.tree}`;
+
+/** For each heading and path: the two modes and the two blobs. */
+async function diffTrees(store: Store, pairs: { from: Snapshot; to: Snapshot }[]) {
+  const differences = new Map<string, Map<Path, string[]>>();
+  const headings = new Set(pairs.filter(({ from, to }) => from.tree !== to.tree).map(headingOf));
+  if (headings.size === 0) return differences;
+  const output = await store.git(['diff-tree', '-r', '-z', '--no-renames', '--stdin'], {
+    input: asInput(headings, '\n'),
+  });
+  let current = new Map<Path, string[]>();
+  const record = /(\w+ \w+)\n|:([^\0]+)\0([^\0]+)\0/gy;
+  for (const [, heading, fields = '', path = ''] of output.toString('latin1').matchAll(record)) {
+    if (heading) differences.set(heading, (current = new Map<Path, string[]>()));
+    else current.set(path, fields.split(' '));
+  }
+  return differences;
+}
+
+/** For each path: mode, type and blob. */
+async function listTree(store: Store, tree: string): Promise<Map<Path, string[]>> {
+  return new Map(
+    records(await store.git(['ls-tree', '-r', '-z', tree])).map((line) => {
+      const tab = line.indexOf('\t');
+      return [line.slice(tab + 1), line.slice(0, tab).split(' ')];
+    }),
+  );
+}

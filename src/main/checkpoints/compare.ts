@@ -1,0 +1,86 @@
+// Compares the worktree with snapshots, and decides which of the differences a restore may take back.
+import { type Change, withChanges } from './changes.ts';
+import { ignoredByPastRules } from './past-rules.ts';
+import { covers, identityOf, look, type Path } from './paths.ts';
+import type { Scan } from './scanner.ts';
+import type { Site } from './site.ts';
+import type { Snapshot } from './snapshot.ts';
+
+export interface Comparison {
+  now: Scan;
+  target: Snapshot;
+  /** From now to the target. */
+  changes: Change[];
+  /** Captured files and folders that the target lacks, but that are not known to be new. */
+  guardedFiles: Path[];
+  guardedFolders: Set<Path>;
+}
+
+/** `removable` paths may go even if they are ignored: in an undo, those that the rewind created. */
+export async function compare(
+  site: Site,
+  targets: Snapshot[],
+  removable = new Set<Path>(),
+): Promise<Comparison[]> {
+  const diffFrom = (from: Scan) =>
+    withChanges(
+      site.store,
+      targets.map((to) => ({ from, to })),
+    );
+  const plain = await site.scan();
+  let pairs = await diffFrom(plain);
+
+  // An ignored file that a restore would replace has to be in the undo point.
+  const isIgnored = (path: Path) => covers(plain.manifest.ignored, path);
+  const wanted = pairs.flatMap(({ changes }) => changes.filter(({ from }) => !from).map(({ path }) => path));
+  const forced = new Set([...wanted, ...removable].filter(isIgnored));
+  if (forced.size > 0) pairs = await diffFrom(await site.scan(forced));
+
+  const excluded = site.excluded();
+  const identityAt = rememberIdentities(site.worktree);
+  const comparisons: Comparison[] = [];
+  for (const { from: now, to: target, changes } of pairs) {
+    const { ignored, skipped, folders } = target.manifest;
+    const uncaptured = new Set([...ignored.values(), ...skipped.values()].map((trace) => trace.identity));
+    const uncapturedThen = {
+      has: (path: Path) =>
+        ignored.has(path) || skipped.has(path) || (uncaptured.size > 0 && uncaptured.has(identityAt(path))),
+    };
+    const extra = {
+      files: changes.filter(({ path, to }) => !to && !removable.has(path)).map(({ path }) => path),
+      folders: [...now.manifest.folders.keys()].filter((path) => !folders.has(path) && !removable.has(path)),
+    };
+    const ignoredThen = await ignoredByPastRules(site, changes, extra);
+    const isGuarded = (path: Path) =>
+      isIgnored(path) || ignoredThen.has(path) || covers(uncapturedThen, path);
+    const guarded = new Set(extra.files.filter(isGuarded));
+    comparisons.push({
+      now,
+      target,
+      changes: changes.filter(
+        ({ path }) => !guarded.has(path) && !covers(now.manifest.skipped, path) && !covers(excluded, path),
+      ),
+      guardedFiles: [...guarded],
+      guardedFolders: new Set(extra.folders.filter(isGuarded)),
+    });
+  }
+  return comparisons;
+}
+
+export async function compareOne(site: Site, target: Snapshot, removable?: Set<Path>): Promise<Comparison> {
+  const [comparison] = await compare(site, [target], removable);
+  if (!comparison) throw new Error('Each target has a comparison');
+  return comparison;
+}
+
+function rememberIdentities(worktree: string): (path: Path) => string {
+  const identities = new Map<Path, string>();
+  return (path) => {
+    let identity = identities.get(path);
+    if (identity === undefined) {
+      const stats = look(worktree, path);
+      identities.set(path, (identity = stats ? identityOf(stats) : ''));
+    }
+    return identity;
+  };
+}
