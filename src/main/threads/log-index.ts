@@ -4,6 +4,7 @@ import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent } from '../../shared/log
 import { parseJson } from '../../shared/parse.ts';
 import { readAt, readLines, type Line } from '../disk/lines.ts';
 import type { Kind, LineRecord, Offsets } from './offsets.ts';
+import { firstWhere } from './ranges.ts';
 import { absorb, titleFrom, type Summary } from './summary.ts';
 
 /** A record of `<id>.ofs` failed its checksum. */
@@ -17,6 +18,11 @@ export const parseEvent = (bytes: Buffer): ThreadEvent | undefined =>
 function kindOf(event: ThreadEvent): Kind {
   if (event.type === 'message') return event.role;
   return event.type === 'attachment_drop' ? event.type : 'other';
+}
+
+interface Placed {
+  record: LineRecord;
+  position: number;
 }
 
 export class LogIndex {
@@ -61,36 +67,35 @@ export class LogIndex {
     return event?.seq === record.seq ? event : undefined;
   }
 
-  /** The first position in `[low, high)` whose record passes a test that is false, then true. */
-  search(test: (record: LineRecord) => boolean, low = 0, high = this.offsets.count): number {
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (test(this.record(middle))) high = middle;
-      else low = middle + 1;
-    }
-    return low;
+  /** The first position whose record passes a test that is false, then true. */
+  search(test: (record: LineRecord) => boolean): number {
+    return firstWhere(this.offsets.count, (position) => test(this.record(position)));
   }
 
-  /** The nearest visible record after `seq` (direction 1) or before it (-1), with its position. */
-  nextVisible(
-    seq: number,
-    direction: 1 | -1,
-    hint?: number,
-  ): { record: LineRecord; position: number } | undefined {
+  /**
+   * The nearest visible record after `seq` (direction 1) or before it (-1).
+   * A caller that knows the position of `seq` saves the search.
+   */
+  nextVisible(seq: number, direction: 1 | -1, position?: number): Placed | undefined {
     const { visible, revision } = this.summary;
-    const ranges = [...visible, [revision, Infinity] as const];
-    for (const [first, last] of direction === 1 ? ranges : ranges.reverse()) {
-      if (direction === 1 ? last <= seq : first >= seq) continue;
-      const within = first <= seq && seq <= last;
-      const position =
-        within && hint !== undefined
-          ? hint + direction
+    const range = (index: number) =>
+      index === visible.length ? ([revision, Infinity] as const) : visible[index];
+    const count = visible.length + 1;
+    let index =
+      direction === 1
+        ? firstWhere(count, (at) => (range(at)?.[1] ?? 0) > seq)
+        : firstWhere(count, (at) => (range(at)?.[0] ?? 0) >= seq) - 1;
+
+    for (let current = range(index); current; current = range((index += direction))) {
+      const [first, last] = current;
+      const next =
+        position !== undefined && first <= seq && seq <= last
+          ? position + direction
           : direction === 1
             ? this.search((record) => record.seq > seq && record.seq >= first)
             : this.search((record) => record.seq >= seq || record.seq > last) - 1;
-      if (position < 0 || position >= this.offsets.count) continue;
-      const record = this.record(position);
-      if (first <= record.seq && record.seq <= last) return { record, position };
+      const record = next >= 0 && next < this.offsets.count ? this.record(next) : undefined;
+      if (record && first <= record.seq && record.seq <= last) return { record, position: next };
     }
     return undefined;
   }

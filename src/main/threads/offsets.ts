@@ -21,21 +21,23 @@ export interface LineRecord {
 const WIDTH = 32;
 const CHECKED = 28;
 const BLOCK_RECORDS = 128;
+/** Enough for the upper steps of a binary search to be read only once. */
+const CACHED_BLOCKS = 64;
 
 /** The records of one log: those on disk, read as needed, and then those not saved yet. */
 export class Offsets {
   readonly #path: string;
-  /** Seeds the checksums, so that records of another log, or of this one before an Erase, fail. */
-  readonly #seed: number;
+  /** Seeds the checksums. It changes with each rebuild, so records from before an edit or an Erase fail. */
+  readonly seed: number;
   readonly #stored: number;
   #added = Buffer.allocUnsafe(16 * WIDTH);
   #count: number;
   #descriptor: number | undefined;
-  #block: { first: number; bytes: Buffer } | undefined;
+  readonly #blocks = new Map<number, Buffer>();
 
-  constructor(path: string, inode: number, stored: number) {
+  constructor(path: string, seed: number, stored: number) {
     this.#path = path;
-    this.#seed = inode % 2 ** 32;
+    this.seed = seed;
     this.#stored = this.#count = stored;
   }
 
@@ -86,7 +88,7 @@ export class Offsets {
   }
 
   #checksum(bytes: Buffer, position: number): number {
-    return crc32(bytes.subarray(0, CHECKED), (this.#seed ^ position) >>> 0);
+    return crc32(bytes.subarray(0, CHECKED), (this.seed ^ position) >>> 0);
   }
 
   #slot(position: number): Buffer {
@@ -96,15 +98,18 @@ export class Offsets {
 
   #readStored(position: number): Buffer | undefined {
     const first = position - (position % BLOCK_RECORDS);
-    if (this.#block?.first !== first) {
+    let block = this.#blocks.get(first);
+    if (!block) {
       try {
         this.#descriptor ??= openSync(this.#path, 'r');
-        this.#block = { first, bytes: readAt(this.#descriptor, first * WIDTH, BLOCK_RECORDS * WIDTH) };
+        block = readAt(this.#descriptor, first * WIDTH, BLOCK_RECORDS * WIDTH);
       } catch {
         return undefined;
       }
+      if (this.#blocks.size === CACHED_BLOCKS) this.#blocks.clear();
+      this.#blocks.set(first, block);
     }
     const offset = (position - first) * WIDTH;
-    return this.#block.bytes.subarray(offset, offset + WIDTH);
+    return block.subarray(offset, offset + WIDTH);
   }
 }

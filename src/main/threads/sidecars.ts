@@ -28,6 +28,7 @@ const Meta = z.object({
   sidecar: z.literal(SIDECAR_VERSION),
   summary: Summary,
   lines: z.int(),
+  seed: z.int(),
   log: LogMark,
 });
 export type Meta = z.infer<typeof Meta>;

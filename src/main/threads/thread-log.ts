@@ -1,5 +1,6 @@
 // An open log with an index that is true of it, whatever state the sidecars were in.
 import { closeSync, fstatSync, openSync, statSync, type Stats } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { ClewError } from '../../shared/errors.ts';
 import { Breather } from '../disk/breather.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
@@ -23,7 +24,7 @@ export class ThreadLog {
     this.files = files;
     this.#descriptor = this.#openLog();
     const meta = readMeta(files);
-    const offsets = meta && new Offsets(files.offsets, meta.log.inode, meta.lines);
+    const offsets = meta && new Offsets(files.offsets, meta.seed, meta.lines);
     if (meta && offsets && (meta.lines === 0 || offsets.get(meta.lines - 1))) {
       this.#index = new LogIndex(this.#descriptor, meta.summary, offsets, meta.log.indexed);
       this.#mark = meta.log;
@@ -90,7 +91,7 @@ export class ThreadLog {
     if (!this.#mark || !summary.recognised) return;
     await saveSidecars(
       this.files,
-      { sidecar: SIDECAR_VERSION, summary, lines: offsets.count, log: this.#mark },
+      { sidecar: SIDECAR_VERSION, summary, lines: offsets.count, seed: offsets.seed, log: this.#mark },
       offsets,
     );
   }
@@ -126,11 +127,11 @@ export class ThreadLog {
     this.#savedBytes = undefined;
   }
 
-  #emptyIndex({ ino, mtime }: Stats): LogIndex {
+  #emptyIndex({ ino, size, mtime, mtimeMs }: Stats): LogIndex {
     return new LogIndex(
       this.#descriptor,
       emptySummary(mtime.toISOString()),
-      new Offsets(this.files.offsets, ino, 0),
+      new Offsets(this.files.offsets, crc32(`${ino} ${size} ${mtimeMs}`), 0),
       0,
     );
   }

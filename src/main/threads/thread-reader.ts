@@ -3,7 +3,7 @@ import type { Usage } from '../../shared/log/content.ts';
 import type { SeqRanges, UserMessage } from '../../shared/log/messages.ts';
 import type { Entry, Page, PageAnchor, Thread, ThreadDetail } from '../../shared/thread.ts';
 import type { Kind, LineRecord } from './offsets.ts';
-import { inRanges } from './ranges.ts';
+import { firstWhere, inRanges } from './ranges.ts';
 import { toThread, type Summary } from './summary.ts';
 import type { ThreadLog } from './thread-log.ts';
 
@@ -79,16 +79,9 @@ export class ThreadReader {
     if (turn < 1 || turn > this.summary.turns) return undefined;
     const record = this.#log.lookUp((index) => {
       // Turns only rise along the visible thread, so halving the span of `seq` finds the first of this one.
-      let [low, high] = [0, this.summary.last_seq];
-      while (low < high) {
-        const middle = Math.floor((low + high) / 2);
-        if ((index.nextVisible(middle, 1)?.record.turns ?? Infinity) >= turn) high = middle;
-        else low = middle + 1;
-      }
-      const found = index.nextVisible(low, 1);
-      return found?.record.kind === 'damaged'
-        ? index.nextVisible(found.record.seq, 1)?.record
-        : found?.record;
+      // The half steps over a record of damaged lines.
+      const reaches = (seq: number) => (index.nextVisible(seq + 0.5, 1)?.record.turns ?? Infinity) >= turn;
+      return index.nextVisible(firstWhere(this.summary.last_seq, reaches) + 0.5, 1)?.record;
     });
     const entry = record && this.#entry(record);
     return entry?.type === 'message' && entry.role === 'user' ? entry : undefined;

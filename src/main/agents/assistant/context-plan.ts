@@ -81,7 +81,7 @@ export function readContext(thread: ThreadReader, model: string, budget: number)
   const oldest = newestFirst.at(-1);
   const itsPrompt = oldest && oldest.role !== 'user' && thread.prompt(oldest.turn);
   const messages = [...(itsPrompt ? [itsPrompt] : []), ...newestFirst.reverse()];
-  const trim = latest ?? UNTRIMMED;
+  const trim = latest ?? { ...UNTRIMMED, messages_before: complete ? 0 : (oldest?.seq ?? 0) };
   const tokens = sum(messages, trim, budget);
   return { messages, trim, trimmed_at: latest?.seq ?? 0, tokens, fits: complete && tokens <= budget };
 }
