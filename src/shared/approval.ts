@@ -2,7 +2,10 @@ import { z } from 'zod';
 
 /** Exactly what a tool is about to do. */
 export type Action =
-  { kind: 'edit'; path: string; diff: string } | { kind: 'command'; command: string; folder: string };
+  | { kind: 'edit'; path: string; diff: string }
+  | { kind: 'command'; command: string; folder: string }
+  /** A tool that Clew knows only by name: an MCP server's, or an external agent's. */
+  | { kind: 'tool'; name: string; input: string };
 
 export interface Approval {
   id: string;
@@ -12,7 +15,7 @@ export interface Approval {
 
 export const Decision = z.discriminatedUnion('choice', [
   z.object({ choice: z.literal('once') }),
-  /** This very command, in this project, for the rest of the thread. */
+  /** This very command or named tool, in this project, for the rest of the thread. */
   z.object({ choice: z.literal('thread') }),
   z.object({ choice: z.literal('deny'), reason: z.string().max(10_000) }),
 ]);

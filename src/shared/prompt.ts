@@ -15,6 +15,8 @@ export const TurnOptions = z.object({
   effort: Effort,
   mode: Mode,
   project: z.string().nullable(),
+  /** One of an external agent's own modes. */
+  agent_mode: z.string().optional(),
 });
 export type TurnOptions = z.infer<typeof TurnOptions>;
 

@@ -2,6 +2,7 @@
 import type { Action } from '../../shared/approval.ts';
 import type { TurnUpdate } from '../../shared/live-turn.ts';
 import type { ContextTrim, OmitFromEach } from '../../shared/log/events.ts';
+import type { AgentSession, Plan } from '../../shared/log/external.ts';
 import type { AssistantMessage, ToolMessage, UserMessage } from '../../shared/log/messages.ts';
 import type { TurnOptions } from '../../shared/prompt.ts';
 import type { Session } from '../sessions/session.ts';
@@ -23,7 +24,7 @@ export type StreamUpdate =
 
 export type AgentEvent =
   | OmitFromEach<AssistantMessage | ToolMessage, 'seq' | 'at' | 'id' | 'session_id'>
-  | Omit<ContextTrim, 'seq' | 'at'>;
+  | OmitFromEach<ContextTrim | AgentSession | Plan, 'seq' | 'at'>;
 
 /** What an agent may see and do while it answers. */
 export interface Turn {
@@ -31,6 +32,8 @@ export interface Turn {
   readonly options: TurnOptions;
   /** How far file tools may reach; null with no project. */
   readonly workspace: string | null;
+  /** Whether the MCP servers of the settings may be used. */
+  readonly mcp: boolean;
   readonly thread: ThreadReader;
   readonly session: Session;
   readonly signal: AbortSignal;

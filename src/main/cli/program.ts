@@ -4,7 +4,10 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { toFailure } from '../../shared/errors.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
 import { existingFolder, ID_HELP, JSON_HELP, positiveInteger } from './arguments.ts';
+import { searchGrammar } from './search-grammar.ts';
+import { serveGrammar } from './serve-grammar.ts';
 import { EXIT, printJson, tell, UsageError } from './terminal.ts';
+import { transferGrammar } from './transfer-grammar.ts';
 
 const FORKS_HELP = "also remove its messages from its forks' transcripts";
 
@@ -76,6 +79,7 @@ function defineProgram(exitWith: (code: number) => void) {
     .option('--yes', 'do not ask')
     .action(async (id, options) => (await rewinds()).rewind(id, options));
 
+  for (const grammar of [searchGrammar, transferGrammar, serveGrammar]) grammar({ command, exitWith });
   return program;
 }
 

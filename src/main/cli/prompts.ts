@@ -1,6 +1,6 @@
 // Questions to the person at the terminal.
 import { createInterface } from 'node:readline/promises';
-import type { Approval, Decision } from '../../shared/approval.ts';
+import type { Action, Approval, Decision } from '../../shared/approval.ts';
 import { spelledOut, tell, UsageError } from './terminal.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
@@ -27,14 +27,15 @@ export async function confirm(question: string, yes: boolean | undefined): Promi
   if (!/^y(es)?$/i.test(await ask(`${spelledOut(question)} [y/N] `))) throw new Error('Nothing was changed.');
 }
 
+function describe(action: Action): string {
+  if (action.kind === 'edit') return action.diff.replaceAll('\r\n', '\n');
+  return action.kind === 'command'
+    ? `In ${action.folder}:\n$ ${action.command}`
+    : `${action.name}\n${action.input}`;
+}
+
 export async function askApproval({ action }: Approval): Promise<Decision> {
-  tell(
-    spelledOut(
-      action.kind === 'edit'
-        ? action.diff.replaceAll('\r\n', '\n')
-        : `In ${action.folder}:\n$ ${action.command}`,
-    ),
-  );
+  tell(spelledOut(describe(action)));
   const always = action.kind === 'edit' ? '' : ', a = always in this thread';
   const answer = await ask(`Allow? y = once${always}, n = deny, or type a reason to deny: `);
   if (/^y(es)?$/i.test(answer)) return { choice: 'once' };

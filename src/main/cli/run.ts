@@ -42,6 +42,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     approves: canAsk(),
     waits: false,
     checkpoints: kept,
+    mcp: true,
     workspace: flags.workspace,
     onUpdate(update, id) {
       printer.show(update);

@@ -4,9 +4,7 @@ import { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
 import { openHome, type Home } from '../home/open-home.ts';
 import { inWorkers } from '../home/worker-host.ts';
-import { appHandlers } from './handlers/app-handlers.ts';
-import { rewindHandlers } from './handlers/rewind-handlers.ts';
-import { threadHandlers } from './handlers/thread-handlers.ts';
+import { allHandlers } from './handlers/all-handlers.ts';
 import { answerCalls } from './ipc.ts';
 import { lockDown } from './lock-down.ts';
 import { adoptLoginEnvironment } from './login-environment.ts';
@@ -25,14 +23,7 @@ export async function startDesktop(project: string | null): Promise<void> {
   });
   const viewers = new Viewers(home);
   const window = new MainWindow(viewers);
-  answerCalls(
-    {
-      ...appHandlers(home, () => window.takeLaunchFolder()),
-      ...threadHandlers(home),
-      ...rewindHandlers(home),
-    },
-    viewers,
-  );
+  answerCalls(allHandlers({ home, viewers, window }), viewers);
   closeHomeOnQuit(home);
 
   await app.whenReady();

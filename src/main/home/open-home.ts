@@ -1,6 +1,7 @@
 // Opens a home folder and wires its parts. The window, the CLI and the server all start here.
 import { EventEmitter } from 'node:events';
 import { systemClock, type Clock } from '../../shared/clock.ts';
+import type { ImportProgress } from '../../shared/transfer.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
 import { finishTranscripts } from '../conversation/fork/transcript.ts';
@@ -12,9 +13,15 @@ import { SessionStore } from '../sessions/session-store.ts';
 import type { Environment } from '../settings/providers.ts';
 import { SettingsStore } from '../settings/settings-store.ts';
 import { ThreadStore } from '../threads/thread-store.ts';
-import { loadAgent } from './agents.ts';
+import { Agents } from './agents.ts';
 import { homePaths, type HomePaths } from './paths.ts';
-import { inThisThread, lazyService, type ServiceHost } from './services.ts';
+import {
+  inThisThread,
+  lazyService,
+  type ServiceEvents,
+  type ServiceHost,
+  type Services,
+} from './services.ts';
 
 export interface HomeOptions {
   env: Environment;
@@ -31,12 +38,16 @@ export interface Home extends Stores, AsyncDisposable {
   paths: HomePaths;
   env: Environment;
   settings: SettingsStore;
+  agents: Agents;
   turns: Turns;
+  transfer: Services['transfer'];
   /** `threads`: these were added, changed or removed, by any process, and the list shows it. */
-  changes: EventEmitter<{ threads: [ids: string[]] }>;
+  changes: EventEmitter<{ threads: [ids: string[]]; import: [progress: ImportProgress] }>;
   models(): Promise<ModelDirectory>;
   /** For a process that stays: follows the folder, and finishes what a crash left undone. */
   keepUp(): Promise<void>;
+  /** Has `close` first stop something that feeds the home, such as a server. */
+  beforeClose(stop: () => Promise<void>): void;
   /** Stops the running turns, and resolves once all is on disk. */
   close(): Promise<void>;
 }
@@ -51,11 +62,11 @@ export function openHome({
 }: HomeOptions): Home {
   const paths = homePaths(env, scratch);
   const changes: Home['changes'] = new EventEmitter();
-  const context = {
-    paths,
-    clock,
-    events: { threadsChanged: (ids: string[]) => void changes.emit('threads', ids) },
+  const events: ServiceEvents = {
+    threadsChanged: (ids) => void changes.emit('threads', ids),
+    importProgress: (progress) => void changes.emit('import', progress),
   };
+  const context = { paths, clock, events };
   const threads = new ThreadStore(paths.threads, clock);
   const stores: Stores = {
     clock,
@@ -78,19 +89,20 @@ export function openHome({
     ]);
     return new ModelDirectory(settings, env);
   }
-  const turns = new Turns(stores, async (name) => {
-    await envComplete;
-    return loadAgent({ stores, paths, env, models }, name);
-  });
+  const agents = new Agents({ stores, paths, env, envComplete, settings, models });
+  const turns = new Turns(stores, (name) => agents.named(name));
+  const transfer = lazyService(host, 'transfer', context);
+  const closers: (() => Promise<void>)[] = [];
 
   async function keepUp(): Promise<void> {
     await Promise.all([stores.picker.watch(), settleRestores(stores), finishTranscripts(stores)]);
   }
 
   async function close(): Promise<void> {
+    await Promise.all([transfer.close(), ...closers.splice(0).map((stop) => stop())]);
     await turns.close();
     await Promise.all([stores.sessions.close(), stores.drafts.idle(), threads.idle()]);
-    await Promise.all([stores.picker.close(), stores.checkpoints.close()]);
+    await Promise.all([agents.close(), stores.picker.close(), stores.checkpoints.close()]);
   }
 
   return {
@@ -98,7 +110,10 @@ export function openHome({
     paths,
     env,
     settings,
+    agents,
     turns,
+    transfer,
+    beforeClose: (stop) => void closers.push(stop),
     changes,
     models,
     keepUp,

@@ -1,19 +1,23 @@
 // The parts whose work can take long. Each is loaded on first use, in this thread or in a worker of its own.
 import type { Clock } from '../../shared/clock.ts';
+import type { ImportProgress } from '../../shared/transfer.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { Service } from '../conversation/stores.ts';
 import type { Picker } from '../picker/picker.ts';
+import type { Transfer } from '../transfer/transfer.ts';
 import type { HomePaths } from './paths.ts';
 
 export interface Services {
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
+  transfer: Service<Transfer>;
 }
 export type ServiceName = keyof Services;
 
 /** What a service tells the home without being asked. */
 export interface ServiceEvents {
   threadsChanged: (ids: string[]) => void;
+  importProgress: (progress: ImportProgress) => void;
 }
 
 export interface ServiceContext {
@@ -42,6 +46,11 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
   async checkpoints({ paths, clock }) {
     const { Checkpoints } = await import('../checkpoints/checkpoints.ts');
     return new Checkpoints({ root: paths.checkpoints, excluded: paths.own, clock });
+  },
+  async transfer({ paths, clock, events }) {
+    const { Transfer } = await import('../transfer/transfer.ts');
+    const folders = { threadsFolder: paths.threads, blobsFolder: paths.blobs, locksFolder: paths.locks };
+    return new Transfer({ ...folders, clock, onProgress: events.importProgress });
   },
 };
 

@@ -17,5 +17,8 @@ const rpc = createBirpc<ServiceEvents, WorkerCalls>(
     on: (listener) => parentPort?.on('message', listener),
   },
 );
-const events: ServiceEvents = { threadsChanged: (ids) => void rpc.threadsChanged.asEvent(ids) };
+const events: ServiceEvents = {
+  threadsChanged: (ids) => void rpc.threadsChanged.asEvent(ids),
+  importProgress: (progress) => void rpc.importProgress.asEvent(progress),
+};
 const service: Promise<object> = inThisThread(name, { paths, clock: systemClock, events });

@@ -1,11 +1,19 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { ClewError } from '../../shared/errors.ts';
+import { describeIssues } from '../../shared/parse.ts';
 import { DEFAULT_SETTINGS, Settings, type SettingsView } from '../../shared/settings.ts';
 import { EditableFile } from './editable-file.ts';
 
 // Loose, so that keys this version does not know are written back.
 const SettingsFile = Settings.partial().loose();
 const CredentialsFile = z.looseObject({ keys: z.record(z.string(), z.string()) });
+
+export interface SettingsSection<T> {
+  /** Fails as `damaged`, naming the setting. */
+  read(): T;
+  update(change: (value: T) => T): Promise<void>;
+}
 
 export class SettingsStore {
   readonly #settings: EditableFile<z.infer<typeof SettingsFile>>;
@@ -37,6 +45,22 @@ export class SettingsStore {
 
   update(change: (settings: Settings) => Partial<Settings>): Promise<void> {
     return this.#settings.change((file) => ({ ...file, ...change(withDefaults(file)) }));
+  }
+
+  /** One top-level key of settings.json, for the feature that owns its schema. The schema supplies the defaults. */
+  section<T>(name: string, schema: z.ZodType<T>): SettingsSection<T> {
+    const parse = (file: Record<string, unknown>) => {
+      const parsed = schema.safeParse(file[name] ?? {});
+      if (parsed.success) return parsed.data;
+      throw new ClewError(
+        'damaged',
+        `"${name}" in settings.json is not valid: ${describeIssues(parsed.error)}.`,
+      );
+    };
+    return {
+      read: () => parse(this.#settings.read()),
+      update: (change) => this.#settings.change((file) => ({ ...file, [name]: change(parse(file)) })),
+    };
   }
 
   key(provider: string): string | undefined {

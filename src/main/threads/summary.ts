@@ -27,6 +27,7 @@ export const Summary = z.object({
   revision: z.int(),
   visible: SeqRanges,
   has_rewinds: z.boolean(),
+  last_import: z.object({ seq: z.int(), at: z.string() }).nullable(),
   has_dropped_attachments: z.boolean(),
   /** A turn has begun and not ended. If no process holds the write lock, it crashed. */
   turn_open: z.boolean(),
@@ -63,6 +64,7 @@ export const emptySummary = (modified: string): Summary => ({
   revision: 0,
   visible: [],
   has_rewinds: false,
+  last_import: null,
   has_dropped_attachments: false,
   turn_open: false,
   worktrees: [],
@@ -121,7 +123,12 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
     case 'relink':
       summary.project = event.project;
       return;
+    case 'import':
+      summary.last_import = { seq: event.seq, at: event.at };
+      return;
     case 'context_trim':
+    case 'agent_session':
+    case 'plan':
       return;
   }
 }

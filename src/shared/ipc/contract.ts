@@ -5,12 +5,24 @@ import type { Outcome } from '../errors.ts';
 import type { ThreadStatus, TurnUpdate } from '../live-turn.ts';
 import type { QueuedPrompt } from '../prompt.ts';
 import type { ThreadDetail } from '../thread.ts';
+import { agentCalls, type AgentPush } from './agent-calls.ts';
+import { apiCalls, type ApiPush } from './api-calls.ts';
 import { appCalls } from './app-calls.ts';
 import type { Call } from './call.ts';
 import { rewindCalls } from './rewind-calls.ts';
+import { searchCalls, type SearchPush } from './search-calls.ts';
 import { threadCalls } from './thread-calls.ts';
+import { transferCalls, type TransferPush } from './transfer-calls.ts';
 
-export const calls = { ...appCalls, ...threadCalls, ...rewindCalls };
+export const calls = {
+  ...appCalls,
+  ...threadCalls,
+  ...rewindCalls,
+  ...searchCalls,
+  ...apiCalls,
+  ...transferCalls,
+  ...agentCalls,
+};
 
 type Calls = typeof calls;
 export type CallName = keyof Calls;
@@ -19,6 +31,10 @@ export type OutputOf<Name extends CallName> =
   Calls[Name] extends Call<z.ZodType, infer Output> ? Output : never;
 
 export type Push =
+  | SearchPush
+  | ApiPush
+  | TransferPush
+  | AgentPush
   /** Some thread was added, changed or removed, by any process. */
   | { type: 'list.changed' }
   | { type: 'thread.status'; id: string; status: ThreadStatus }

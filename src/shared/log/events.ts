@@ -2,6 +2,8 @@
 import { z } from 'zod';
 import { BlobHash, CommitId, Seq, ThreadId, Timestamp } from '../ids.ts';
 import { FileChange } from './content.ts';
+import { AgentSession, Plan } from './external.ts';
+import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
 
 export const FORMAT_VERSION = 1;
@@ -117,6 +119,9 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   Title,
   Pin,
   Relink,
+  Import,
+  AgentSession,
+  Plan,
 ]);
 export type ThreadEvent = z.infer<typeof ThreadEvent>;
 

@@ -22,6 +22,8 @@ export const UserMessage = MessageBase.extend({
   model: z.string().nullable(),
   project: z.string().nullable(),
   attachments: z.array(Attachment),
+  /** The API client's name for the run that this message started. */
+  run_id: z.string().optional(),
 });
 export type UserMessage = z.infer<typeof UserMessage>;
 

@@ -7,7 +7,7 @@ import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { settleRestores } from './worktree-lock.ts';
 
-const ALWAYS_KEPT: ThreadEvent['type'][] = ['title', 'pin', 'relink'];
+const ALWAYS_KEPT: ThreadEvent['type'][] = ['title', 'pin', 'relink', 'import'];
 const NEVER_KEPT: ThreadEvent['type'][] = ['rewind', 'erase'];
 
 /** Removes the rewound turns for good. The log goes last, so after a crash there is still something to erase. */

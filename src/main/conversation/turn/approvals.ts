@@ -13,7 +13,8 @@ export function modeAllows(mode: Mode, action: Action): boolean {
   return mode === 'accept_edits' && action.kind === 'edit' && !IN_GIT_FOLDER.test(action.path);
 }
 
-export const targetOf = (action: Action): string => (action.kind === 'edit' ? action.path : action.command);
+export const targetOf = (action: Action): string =>
+  action.kind === 'edit' ? action.path : action.kind === 'command' ? action.command : action.name;
 
 /** Grants are in session records and not in the log, so none travels with a fork or an import. */
 export const isGranted = (records: ApprovalRecord[], action: Action, project: string | null): boolean =>

@@ -73,6 +73,7 @@ export class RunningTurn {
       prompt,
       options,
       workspace: project && (sender.workspace ?? project),
+      mcp: sender.mcp,
       thread: writer.reader,
       session,
       signal,

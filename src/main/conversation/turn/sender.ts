@@ -13,12 +13,20 @@ export interface Sender {
   waits: boolean;
   /** False for a thread that will not be kept. */
   checkpoints: boolean;
+  /** May use the MCP servers of the settings. */
+  mcp: boolean;
   /** Widens the file tools' reach beyond the project. */
   workspace?: string;
   onUpdate?: (update: TurnUpdate, threadId: string) => void;
 }
 
-export const WINDOW_SENDER: Sender = { user_id: LOCAL_USER, approves: true, waits: true, checkpoints: true };
+export const WINDOW_SENDER: Sender = {
+  user_id: LOCAL_USER,
+  approves: true,
+  waits: true,
+  checkpoints: true,
+  mcp: true,
+};
 
 export interface TurnResult {
   session_id: string | null;

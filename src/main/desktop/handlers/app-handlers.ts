@@ -5,12 +5,11 @@ import { WindowState, type appCalls } from '../../../shared/ipc/app-calls.ts';
 import { isFolder, makeFolder } from '../../disk/folders.ts';
 import { readDerivedJson, writeJson } from '../../disk/json-file.ts';
 import { Serial } from '../../disk/serial.ts';
-import type { Home } from '../../home/open-home.ts';
-import type { Handlers } from './handlers.ts';
+import type { Desktop, Handlers } from './handlers.ts';
 
 const FIRST_STATE: WindowState = { thread_id: null, sidebar: true, projects: [] };
 
-export function appHandlers(home: Home, takeLaunchFolder: () => string | null): Handlers<typeof appCalls> {
+export function appHandlers({ home, window: mainWindow }: Desktop): Handlers<typeof appCalls> {
   const { settings, checkpoints } = home;
   const stateFile = join(home.paths.home, 'window.json');
   const stateWrites = new Serial();
@@ -26,7 +25,7 @@ export function appHandlers(home: Home, takeLaunchFolder: () => string | null): 
         user_folder: homedir(),
         window:
           state.thread_id && home.threads.exists(state.thread_id) ? state : { ...state, thread_id: null },
-        launched_on: takeLaunchFolder(),
+        launched_on: mainWindow.takeLaunchFolder(),
         statuses: home.turns.statuses(),
       };
     },

@@ -1,5 +1,7 @@
 import type { CallName, InputOf, OutputOf } from '../../../shared/ipc/contract.ts';
-import type { Viewer } from '../viewers.ts';
+import type { Home } from '../../home/open-home.ts';
+import type { MainWindow } from '../main-window.ts';
+import type { Viewer, Viewers } from '../viewers.ts';
 
 type Handler<Name extends CallName> = (
   input: InputOf<Name>,
@@ -8,3 +10,11 @@ type Handler<Name extends CallName> = (
 
 /** A handler for each call of one part of the contract, or of all of it. */
 export type Handlers<Calls = Record<CallName, unknown>> = { [Name in keyof Calls & CallName]: Handler<Name> };
+
+export interface Desktop {
+  home: Home;
+  viewers: Viewers;
+  window: MainWindow;
+}
+
+export type HandlerFactory<Calls> = (desktop: Desktop) => Handlers<Calls>;

@@ -9,10 +9,9 @@ import {
 } from '../../conversation/rewind/checkpoint-rows.ts';
 import { eraseRewound } from '../../conversation/rewind/erase.ts';
 import { rewindThread, undoRewind } from '../../conversation/rewind/rewind.ts';
-import type { Home } from '../../home/open-home.ts';
-import type { Handlers } from './handlers.ts';
+import type { Desktop, Handlers } from './handlers.ts';
 
-export const rewindHandlers = (home: Home): Handlers<typeof rewindCalls> => ({
+export const rewindHandlers = ({ home }: Desktop): Handlers<typeof rewindCalls> => ({
   'rewind.list': ({ id }) => listCheckpoints(home, id),
   'rewind.summaries': ({ id, turns }) => summarizeCheckpoints(home, id, turns),
   'rewind.preview': ({ id, turn }) => previewRewind(home, id, turn),

@@ -6,10 +6,9 @@ import { pinThread, relinkThread, renameThread } from '../../conversation/descri
 import { listForks } from '../../conversation/fork/forget-in-forks.ts';
 import { earlierPrompts, viewThread } from '../../conversation/read-thread.ts';
 import { WINDOW_SENDER } from '../../conversation/turn/sender.ts';
-import type { Home } from '../../home/open-home.ts';
-import type { Handlers } from './handlers.ts';
+import type { Desktop, Handlers } from './handlers.ts';
 
-export function threadHandlers(home: Home): Handlers<typeof threadCalls> {
+export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> {
   const { threads, drafts, turns } = home;
   return {
     'threads.list': (request) => home.picker.list({ ...request, user_id: LOCAL_USER }),

@@ -1,0 +1,18 @@
+import { agentHandlers } from './agent-handlers.ts';
+import { apiHandlers } from './api-handlers.ts';
+import { appHandlers } from './app-handlers.ts';
+import type { Desktop, Handlers } from './handlers.ts';
+import { rewindHandlers } from './rewind-handlers.ts';
+import { searchHandlers } from './search-handlers.ts';
+import { threadHandlers } from './thread-handlers.ts';
+import { transferHandlers } from './transfer-handlers.ts';
+
+export const allHandlers = (desktop: Desktop): Handlers => ({
+  ...appHandlers(desktop),
+  ...threadHandlers(desktop),
+  ...rewindHandlers(desktop),
+  ...searchHandlers(desktop),
+  ...apiHandlers(desktop),
+  ...transferHandlers(desktop),
+  ...agentHandlers(desktop),
+});

@@ -1,0 +1,3 @@
+export const agentCalls = {};
+
+export type AgentPush = never;

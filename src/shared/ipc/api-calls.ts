@@ -1,0 +1,3 @@
+export const apiCalls = {};
+
+export type ApiPush = never;

@@ -1,0 +1,3 @@
+export const transferCalls = {};
+
+export type TransferPush = never;

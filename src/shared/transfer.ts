@@ -1,0 +1,3 @@
+export interface ImportProgress {
+  bytes: number;
+}
