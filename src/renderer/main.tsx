@@ -1,4 +1,23 @@
+import './ui/tokens.css';
+import './ui/base.css';
 import { createRoot } from 'react-dom/client';
+import { App } from './app/App.tsx';
+import { Crash } from './app/Crash.tsx';
+import { start } from './app/start.ts';
+import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
+import { shieldComposition } from './ui/ime.ts';
 
-const root = document.getElementById('root');
-if (root) createRoot(root).render(<h1>Clew</h1>);
+const root = createRoot(document.body.appendChild(document.createElement('div')));
+const crash = (error: unknown) => <Crash error={error} />;
+
+shieldComposition();
+start().then(
+  () => {
+    root.render(
+      <ErrorBoundary fallback={crash}>
+        <App />
+      </ErrorBoundary>,
+    );
+  },
+  (error: unknown) => root.render(crash(error)),
+);

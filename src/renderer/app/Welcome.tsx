@@ -1,0 +1,81 @@
+import { Check, FolderOpen, Plug, type LucideIcon } from 'lucide-react';
+import type { CommandId } from '../../shared/commands.ts';
+import { runCommand } from '../commands/handlers.ts';
+import { Shortcut } from '../commands/Shortcut.tsx';
+import { useTurnOptions } from '../composer/turn-options.ts';
+import { useModels } from '../models/model-store.ts';
+import { describeFound } from '../models/models.logic.ts';
+import { Button } from '../ui/Button.tsx';
+import { withTilde } from '../ui/format.logic.ts';
+import { Kbd, Logo } from '../ui/Marks.tsx';
+import { useApp } from './app-store.ts';
+import styles from './Welcome.module.css';
+
+interface StepProps {
+  icon: LucideIcon;
+  title: string;
+  detail: string;
+  done: boolean;
+  command: CommandId;
+  action: string;
+}
+
+const Step = ({ icon: Icon, title, detail, done, command, action }: StepProps) => (
+  <div className={styles.step}>
+    <span className={styles.badge} data-done={done}>
+      {done ? <Check /> : <Icon />}
+    </span>
+    <div>
+      <h3>{title}</h3>
+      <p title={detail}>{detail}</p>
+    </div>
+    <Button look={done ? 'quiet' : 'plain'} onClick={() => runCommand(command)}>
+      {action}
+    </Button>
+  </div>
+);
+
+/** Stands where the timeline will be, and says what a first message still needs. */
+export function Welcome() {
+  const { catalog } = useModels();
+  const { project } = useTurnOptions();
+  const userFolder = useApp((app) => app.user_folder);
+  const found = catalog && describeFound(catalog);
+  const missing = catalog ? 'Use an API key, Ollama or LM Studio.' : 'Looking for keys and local servers…';
+  return (
+    <div className={styles.welcome}>
+      <Logo size={44} />
+      <h2>What are we working on?</h2>
+      <p className={styles.promise}>Everything said is kept, and every turn can be rewound.</p>
+      <div className={styles.steps}>
+        <Step
+          icon={Plug}
+          title="Model"
+          detail={found ?? missing}
+          done={!!found}
+          command="model.connect"
+          action={found ? 'Manage' : 'Connect a model'}
+        />
+        <Step
+          icon={FolderOpen}
+          title="Project"
+          detail={project ? withTilde(project, userFolder) : 'The folder the agent may read and change.'}
+          done={project !== null}
+          command="project.choose"
+          action={project ? 'Change' : 'Choose a folder'}
+        />
+      </div>
+      <p className={styles.hints}>
+        <span>
+          <Shortcut id="palette.open" /> Commands
+        </span>
+        <span>
+          <Shortcut id="picker.open" /> Threads
+        </span>
+        <span>
+          <Kbd>!</Kbd> Run a command
+        </span>
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import { ShieldAlert } from 'lucide-react';
+import { useState } from 'react';
+import type { Approval, Decision } from '../../shared/approval.ts';
+import { useApp } from '../app/app-store.ts';
+import { Shortcut, useShortcut } from '../commands/Shortcut.tsx';
+import { focusComposer } from '../composer/draft-store.ts';
+import { Diff } from '../diff/Diff.tsx';
+import { useThread } from '../thread/thread-store.ts';
+import { attempt } from '../toasts/toast-store.ts';
+import { Button } from '../ui/Button.tsx';
+import { Input } from '../ui/Field.tsx';
+import { revealHidden, withTilde } from '../ui/format.logic.ts';
+import styles from './ApprovalCard.module.css';
+import { decide, REASON_FIELD_ID } from './decide.ts';
+
+function answer(decision: Decision): void {
+  attempt(decide(decision));
+  focusComposer();
+}
+
+function Request({ action }: Pick<Approval, 'action'>) {
+  const [reason, setReason] = useState('');
+  const userFolder = useApp((app) => app.user_folder);
+  const denyKeys = useShortcut('approval.deny');
+  const isEdit = action.kind === 'edit';
+  return (
+    <section className={styles.card} aria-label="Approval">
+      <div className={styles.question} role="alert">
+        <ShieldAlert />
+        <strong>{isEdit ? 'Allow this edit?' : 'Run this command?'}</strong>
+        <code>{revealHidden(isEdit ? action.path : withTilde(action.folder, userFolder))}</code>
+      </div>
+      {isEdit ? <Diff text={action.diff} /> : <pre tabIndex={0}>{revealHidden(action.command)}</pre>}
+      <div className={styles.answers}>
+        <Button look="primary" onClick={() => answer({ choice: 'once' })}>
+          Allow once <Shortcut id="approval.once" />
+        </Button>
+        {!isEdit && (
+          <Button title="This very command, in this project" onClick={() => answer({ choice: 'thread' })}>
+            Allow for this thread <Shortcut id="approval.thread" />
+          </Button>
+        )}
+        <form
+          onSubmit={(event) => {
+            event.preventDefault();
+            answer({ choice: 'deny', reason });
+          }}
+        >
+          <Input
+            id={REASON_FIELD_ID}
+            aria-label="Reason for denying"
+            placeholder={`Why not? (${denyKeys ?? ''})`}
+            maxLength={10_000}
+            value={reason}
+            onChange={setReason}
+          />
+          <Button type="submit">Deny</Button>
+        </form>
+      </div>
+    </section>
+  );
+}
+
+/** It never takes the focus: whoever is typing goes on typing, and answers with a shortcut. */
+export function ApprovalCard() {
+  const approval = useThread(({ live }) => live?.approval);
+  return approval && <Request key={approval.id} action={approval.action} />;
+}

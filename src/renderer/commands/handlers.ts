@@ -1,0 +1,61 @@
+import type { CommandId } from '../../shared/commands.ts';
+import type { ThreadDetail } from '../../shared/thread.ts';
+import { remember, useApp } from '../app/app-store.ts';
+import { askForReason, decide } from '../approval/decide.ts';
+import { call } from '../bridge/client.ts';
+import { focusComposer } from '../composer/draft-store.ts';
+import { retry } from '../composer/send.ts';
+import { openDialog } from '../dialogs/dialog-store.ts';
+import { confirmErase, openChatRewind, openRewind, undoRewind } from '../rewind/rewind-actions.ts';
+import { openThread } from '../thread/navigation.ts';
+import { confirmRemoval, forkThread, togglePin } from '../thread/thread-actions.ts';
+import { settledThread, useThread } from '../thread/thread-store.ts';
+import { jumpTo } from '../timeline/timeline-store.ts';
+import { attempt, toast } from '../toasts/toast-store.ts';
+
+const onThread = (run: (thread: ThreadDetail) => unknown) => async () => {
+  const thread = await settledThread();
+  if (thread) await run(thread);
+  else toast({ text: 'This thread is empty. Send a message first.' });
+};
+
+const HANDLERS: Record<CommandId, () => unknown> = {
+  'thread.new': () => openThread(null),
+  'picker.open': () => openDialog({ kind: 'picker' }),
+  'project.choose': () => openDialog({ kind: 'project' }),
+  'model.connect': () => openDialog({ kind: 'connect' }),
+  'settings.open': () => openDialog({ kind: 'settings' }),
+  'turn.stop': onThread(({ id }) => call('turns.stop', { id })),
+  'turn.retry': onThread(retry),
+  'approval.once': () => decide({ choice: 'once' }),
+  'approval.thread': () => decide({ choice: 'thread' }),
+  'approval.deny': askForReason,
+  'model.choose': () => openDialog({ kind: 'model' }),
+  'mode.choose': () => openDialog({ kind: 'mode' }),
+  'effort.choose': () => openDialog({ kind: 'effort' }),
+  'rewind.open': onThread(openRewind),
+  'rewind.chat': onThread(openChatRewind),
+  'rewind.undo': onThread(({ id }) => undoRewind(id)),
+  'rewind.erase': onThread(confirmErase),
+  'thread.fork': onThread(({ id }) => forkThread(id)),
+  'thread.rename': onThread((thread) => openDialog({ kind: 'rename', thread })),
+  'thread.pin': onThread(togglePin),
+  'thread.delete': onThread((thread) => confirmRemoval('delete', thread)),
+  'palette.open': () => openDialog({ kind: 'palette' }),
+  'turn.jump': onThread(() => openDialog({ kind: 'turn' })),
+  'timeline.first': onThread(() => jumpTo({ after: 0 })),
+  'timeline.last': onThread(() => jumpTo('end')),
+  'composer.focus': focusComposer,
+  'sidebar.toggle': () => remember({ sidebar: !useApp.getState().window.sidebar }),
+  'home.reveal': () => call('app.revealHome', undefined),
+};
+
+export const runCommand = (id: CommandId): void => attempt(HANDLERS[id]());
+
+/** False for the commands that answer a running turn, when there is nothing to answer. */
+export function isOffered(id: CommandId): boolean {
+  const { live } = useThread.getState();
+  if (id === 'approval.thread') return live?.approval?.action.kind === 'command';
+  if (id.startsWith('approval.')) return !!live?.approval;
+  return id === 'turn.stop' ? live !== null : id !== 'palette.open';
+}

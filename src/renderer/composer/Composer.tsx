@@ -1,0 +1,71 @@
+import { ArrowUp, Square } from 'lucide-react';
+import { useLayoutEffect, useRef, type KeyboardEvent } from 'react';
+import { Attachments } from '../attachments/Attachments.tsx';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { useThread } from '../thread/thread-store.ts';
+import { attempt } from '../toasts/toast-store.ts';
+import { IconButton } from '../ui/Button.tsx';
+import styles from './Composer.module.css';
+import { editDraft, focusComposer, useDraft } from './draft-store.ts';
+import { isCommand, isSendable } from './draft.logic.ts';
+import { OptionBar } from './OptionBar.tsx';
+import { send } from './send.ts';
+import { useRecall } from './useRecall.ts';
+
+export function Composer() {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const draft = useDraft((state) => state.draft);
+  const focusRequests = useDraft((state) => state.focusRequests);
+  const running = useThread(({ live }) => live !== null);
+  const recall = useRecall();
+  const sendable = isSendable(draft);
+
+  useLayoutEffect(() => field.current?.focus(), [focusRequests]);
+
+  const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
+    recall(event);
+    if (event.key !== 'Enter' || event.shiftKey) return;
+    event.preventDefault();
+    attempt(send());
+  };
+
+  return (
+    <div>
+      <div className={styles.box} data-command={isCommand(draft.text)}>
+        <Attachments
+          items={draft.attachments}
+          onRemove={(gone) =>
+            void editDraft({ attachments: draft.attachments.filter((item) => item !== gone) })
+          }
+        />
+        <textarea
+          ref={field}
+          aria-label="Message"
+          placeholder={
+            running ? 'Add a message for the next step' : 'Ask anything, or start with ! to run a command'
+          }
+          spellCheck={false}
+          value={draft.text}
+          onChange={(event) => void editDraft({ text: event.target.value })}
+          onKeyDown={onKeyDown}
+        />
+        <div className={styles.send}>
+          {running && <CommandButton id="turn.stop" icon={Square} look="plain" />}
+          {(sendable || !running) && (
+            <IconButton
+              label={running ? 'Queue message' : 'Send'}
+              icon={ArrowUp}
+              look="primary"
+              disabled={!sendable}
+              onClick={() => {
+                attempt(send());
+                focusComposer();
+              }}
+            />
+          )}
+        </div>
+      </div>
+      <OptionBar />
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { asTyped, isSendable, joinPrompts, resolveOptions, toRequest } from './draft.logic.ts';
+
+const settings = { effort: 'low', mode: 'ask' };
+const options = resolveOptions({}, null, settings, '/recent');
+const typed = (text, attachments = []) => ({ text, attachments });
+
+test('only a leading ! makes a command', () => {
+  expect(toRequest(typed('! ls -l'), options)).toMatchObject({
+    prompt: { text: 'ls -l' },
+    options: { agent: 'shell' },
+  });
+  expect(toRequest(typed('rm -r build!'), options).options.agent).toBe('assistant');
+  expect(resolveOptions({ agent: 'shell' }, null, settings, undefined).agent).toBe('assistant');
+});
+
+test('recalled prose that starts with ! is still prose', () => {
+  const text = asTyped({ text: '!important', agent: 'assistant' });
+  expect(toRequest(typed(text), options).options.agent).toBe('assistant');
+});
+
+test('blank text and a bare ! are not sent, but an attachment alone is', () => {
+  expect([typed(' \n'), typed('! '), typed('', [{}])].map(isSendable)).toEqual([false, false, true]);
+});
+
+test('joining keeps every text and attachment once, and prose out of commands', () => {
+  const folder = { kind: 'folder', name: 'a', path: '/a' };
+  expect(
+    joinPrompts(typed('!ls', [folder]), typed(''), typed('why?', [{ ...folder }]), typed('why?')),
+  ).toEqual(typed('why?\n\n!ls', [folder]));
+});
+
+test('options come from the draft, then the thread, then the defaults', () => {
+  const thread = { model: 'a/b', project: null };
+  expect(options).toEqual({
+    agent: 'assistant',
+    model: null,
+    effort: 'low',
+    mode: 'ask',
+    project: '/recent',
+  });
+  expect(resolveOptions({}, thread, settings, '/recent')).toMatchObject(thread);
+  expect(resolveOptions({ model: null, project: '/p' }, thread, settings, '/recent')).toMatchObject({
+    model: null,
+    project: '/p',
+  });
+});

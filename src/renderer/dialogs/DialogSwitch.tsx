@@ -1,0 +1,42 @@
+// Every dialog is reached from here, so that they load together and after the first paint.
+import { Palette } from '../commands/Palette.tsx';
+import { EffortChooser, ModeChooser } from '../composer/OptionChoosers.tsx';
+import { ConnectDialog } from '../models/ConnectDialog.tsx';
+import { DefaultModelChooser, TurnModelChooser } from '../models/ModelChooser.tsx';
+import { Picker } from '../picker/Picker.tsx';
+import { ProjectChooser } from '../projects/ProjectChooser.tsx';
+import { RewindDialog } from '../rewind/RewindDialog.tsx';
+import { SettingsDialog } from '../settings/SettingsDialog.tsx';
+import { RemovalDialog } from '../thread/RemovalDialog.tsx';
+import { RenameDialog } from '../thread/RenameDialog.tsx';
+import { TurnChooser } from '../timeline/TurnChooser.tsx';
+import type { DialogRequest } from './dialog-store.ts';
+
+const WITHOUT_PROPS = {
+  palette: Palette,
+  picker: Picker,
+  project: ProjectChooser,
+  model: TurnModelChooser,
+  'default-model': DefaultModelChooser,
+  mode: ModeChooser,
+  effort: EffortChooser,
+  turn: TurnChooser,
+  connect: ConnectDialog,
+  settings: SettingsDialog,
+};
+
+export function DialogSwitch({ request }: { request: DialogRequest }) {
+  switch (request.kind) {
+    case 'rename':
+      return <RenameDialog thread={request.thread} />;
+    case 'delete':
+    case 'erase':
+      return <RemovalDialog {...request} />;
+    case 'rewind':
+      return <RewindDialog {...request.choices} />;
+    default: {
+      const View = WITHOUT_PROPS[request.kind];
+      return <View />;
+    }
+  }
+}

@@ -1,0 +1,145 @@
+import { Search } from 'lucide-react';
+import {
+  useEffect,
+  useEffectEvent,
+  useId,
+  useRef,
+  useState,
+  type KeyboardEvent,
+  type ReactNode,
+} from 'react';
+import { Dialog } from './Dialog.tsx';
+import { moveSelection } from './list.logic.ts';
+import styles from './ListDialog.module.css';
+
+interface Props<Item> {
+  title: string;
+  items: readonly Item[];
+  keyOf: (item: Item) => string;
+  row: (item: Item) => ReactNode;
+  onPick: (item: Item) => void;
+  /** Without it the list itself has the focus, and j and k move too. */
+  search?: { query: string; placeholder: string; onChange: (query: string) => void };
+  /** The items answer an earlier query, so Enter waits for the next ones. */
+  pending?: boolean;
+  initialKey?: string;
+  empty?: ReactNode;
+  /** Shown beside the list. A click then only selects. */
+  preview?: (item: Item) => ReactNode;
+  foot?: (item: Item | undefined) => ReactNode;
+  onNearEnd?: () => void;
+  onListKey?: (key: string) => void;
+}
+
+const NEAR_END_PX = 200;
+
+export function ListDialog<Item>(props: Props<Item>) {
+  const { title, items, keyOf, row, onPick, search, pending = false, preview } = props;
+  const listId = useId();
+  const enterWaits = useRef(false);
+  // By key, so that the selection stays on its item when the list changes under it.
+  const [chosenKey, setChosenKey] = useState(props.initialKey);
+  const index = Math.max(
+    0,
+    items.findIndex((item) => keyOf(item) === chosenKey),
+  );
+  const selected = items[index];
+  const selectedId = selected === undefined ? undefined : `${listId}-${index}`;
+
+  const pickSelected = () => {
+    enterWaits.current = pending;
+    if (!pending && selected !== undefined) onPick(selected);
+  };
+  const finishEnter = useEffectEvent(pickSelected);
+  useEffect(() => {
+    if (!pending && enterWaits.current) finishEnter();
+  }, [pending]);
+  useEffect(() => {
+    if (selectedId) document.getElementById(selectedId)?.scrollIntoView({ block: 'nearest' });
+  }, [selectedId]);
+
+  const navigate = (event: KeyboardEvent) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const next = items[moveSelection(event.key, index, items.length, !search) ?? -1];
+    if (next === undefined) return props.onListKey?.(event.key);
+    event.preventDefault();
+    setChosenKey(keyOf(next));
+  };
+  const pickOnEnter = (event: KeyboardEvent) => {
+    if (event.key !== 'Enter' || event.target instanceof HTMLButtonElement) return;
+    event.preventDefault();
+    pickSelected();
+  };
+  const focusProps = { 'data-autofocus': true, 'aria-activedescendant': selectedId, onKeyDown: navigate };
+
+  return (
+    <Dialog title={title} size={preview ? 'large' : 'medium'} bare={!!search} onKeyDown={pickOnEnter}>
+      {search && (
+        <div className={styles.search}>
+          <Search />
+          <input
+            {...focusProps}
+            role="combobox"
+            aria-label={title}
+            aria-controls={listId}
+            aria-expanded={items.length > 0}
+            spellCheck={false}
+            maxLength={500}
+            placeholder={search.placeholder}
+            value={search.query}
+            onChange={(event) => {
+              setChosenKey(undefined);
+              search.onChange(event.target.value);
+            }}
+          />
+        </div>
+      )}
+      <div className={styles.panes} data-split={!!preview}>
+        <div
+          {...(search ? { tabIndex: -1 } : { ...focusProps, tabIndex: 0 })}
+          id={listId}
+          className={styles.list}
+          role="listbox"
+          aria-label={title}
+          hidden={items.length === 0}
+          onMouseDown={(event) => search && event.preventDefault()}
+          onScroll={({ currentTarget: list }) => {
+            if (list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_END_PX) props.onNearEnd?.();
+          }}
+        >
+          {items.map((item, at) => (
+            <div
+              key={keyOf(item)}
+              id={`${listId}-${at}`}
+              className={styles.option}
+              role="option"
+              aria-selected={at === index}
+              onClick={() => (preview ? setChosenKey(keyOf(item)) : onPick(item))}
+            >
+              {row(item)}
+            </div>
+          ))}
+        </div>
+        {items.length === 0 && <p className={styles.empty}>{!pending && props.empty}</p>}
+        {selected !== undefined && preview?.(selected)}
+      </div>
+      {props.foot?.(selected)}
+    </Dialog>
+  );
+}
+
+interface RowProps {
+  icon?: ReactNode;
+  label: string;
+  detail?: string;
+  /** Shown at the row's far end. */
+  children?: ReactNode;
+}
+
+export const ListRow = ({ icon, label, detail, children }: RowProps) => (
+  <>
+    {icon}
+    <span className={styles.label}>{label}</span> {detail && <span className={styles.detail}>{detail}</span>}{' '}
+    <span className={styles.end}>{children}</span>
+  </>
+);

@@ -1,0 +1,67 @@
+import { createBirpc } from 'birpc';
+import {
+  createCssVariablesTheme,
+  createHighlighterCoreSync,
+  type GrammarState,
+  type ThemedToken,
+} from 'shiki/core';
+import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
+import { bundledLanguagesInfo } from 'shiki/langs';
+import type { Painted, Span } from './code.logic.ts';
+
+const PLAIN = 'var(--code-foreground)';
+
+const shiki = createHighlighterCoreSync({
+  engine: createJavaScriptRegexEngine({ forgiving: true }),
+  themes: [createCssVariablesTheme({ name: 'clew', variablePrefix: '--code-' })],
+  langs: [],
+});
+
+/** Where the last block's final chunk began. A streaming block asks to go on from there. */
+const resume: { at?: { lang: string; before: string; state: GrammarState | undefined } } = {};
+
+const toSpans = (line: ThemedToken[]): Span[] => [
+  ...line.map(({ content, color }): Span => (color === PLAIN ? [content] : [content, color])),
+  ['\n'],
+];
+
+function tokenize(lines: string, lang: string, grammarState?: GrammarState) {
+  return shiki.codeToTokens(lines.slice(0, -1), {
+    lang,
+    theme: 'clew',
+    grammarState,
+    tokenizeMaxLineLength: 1000,
+  });
+}
+
+function stateAfter(before: string, lang: string): GrammarState | undefined {
+  if (resume.at?.lang === lang && resume.at.before === before) return resume.at.state;
+  return before === '' ? undefined : tokenize(before, lang).grammarState;
+}
+
+const highlighter = {
+  /** Colours the chunks that follow `before`. In an unknown language there are none. */
+  async paint(language: string, before: string, chunks: string[]): Promise<Painted[]> {
+    const grammar = bundledLanguagesInfo.find(
+      ({ id, aliases }) => id === language || aliases?.includes(language),
+    );
+    if (!grammar) return [];
+    const lang = grammar.id;
+    if (!shiki.getLoadedLanguages().includes(lang)) await shiki.loadLanguage(grammar.import);
+
+    let at = { lang, before, state: stateAfter(before, lang) };
+    return chunks.map((text) => {
+      resume.at = at;
+      const { tokens, grammarState } = tokenize(text, lang, at.state);
+      at = { lang, before: at.before + text, state: grammarState };
+      return { text, spans: tokens.flatMap(toSpans) };
+    });
+  },
+};
+
+export type Highlighter = typeof highlighter;
+
+createBirpc(highlighter, {
+  post: (message) => postMessage(message),
+  on: (receive) => addEventListener('message', ({ data }) => receive(data)),
+});

@@ -1,0 +1,49 @@
+import { useState } from 'react';
+import type { Thread } from '../../shared/thread.ts';
+import { call } from '../bridge/client.ts';
+import { FormDialog } from '../dialogs/Dialog.tsx';
+import { Tick } from '../ui/Field.tsx';
+import { plural } from '../ui/format.logic.ts';
+import { titleOf } from './title.ts';
+
+const REMOVALS = {
+  delete: {
+    call: 'threads.delete',
+    title: 'Delete thread',
+    confirm: 'Delete',
+    warning: (title: string) => `“${title}” will be removed from disk for good, with its checkpoints.`,
+  },
+  erase: {
+    call: 'rewind.erase',
+    title: 'Erase rewound turns',
+    confirm: 'Erase',
+    warning: (title: string) =>
+      `The rewound turns of “${title}”, and the file versions kept to undo its rewinds, will be removed from disk for good.`,
+  },
+} as const;
+
+interface Props {
+  kind: keyof typeof REMOVALS;
+  thread: Thread;
+  forks: Thread[];
+}
+
+export function RemovalDialog({ kind, thread, forks }: Props) {
+  const [withForks, setWithForks] = useState(false);
+  const removal = REMOVALS[kind];
+  return (
+    <FormDialog
+      destructive
+      title={removal.title}
+      confirm={removal.confirm}
+      onConfirm={() => call(removal.call, { id: thread.id, with_forks: withForks })}
+    >
+      <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
+      {forks.length > 0 && (
+        <Tick checked={withForks} onChange={setWithForks}>
+          Also erase the copy of this conversation held by {plural(forks.length, 'fork')}
+        </Tick>
+      )}
+    </FormDialog>
+  );
+}

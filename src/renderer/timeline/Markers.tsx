@@ -1,0 +1,52 @@
+import { GitFork, RotateCcw, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Rewind } from '../../shared/log/events.ts';
+import type { SystemMessage } from '../../shared/log/messages.ts';
+import { useCall } from '../bridge/useCall.ts';
+import { undoRewind } from '../rewind/rewind-actions.ts';
+import { useSidebar } from '../sidebar/sidebar-store.ts';
+import { openThread } from '../thread/navigation.ts';
+import { attempt } from '../toasts/toast-store.ts';
+import { Button } from '../ui/Button.tsx';
+import { plural } from '../ui/format.logic.ts';
+import { Tag } from '../ui/Marks.tsx';
+import styles from './Activity.module.css';
+import { describeFiles, describeRewind } from './rows.logic.ts';
+
+export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) => (
+  <div className={styles.marker}>
+    <Icon />
+    {children}
+  </div>
+);
+
+export const RewindMarker = ({ id, rewind }: { id: string; rewind: Rewind }) => (
+  <Marker icon={RotateCcw}>
+    {describeRewind(rewind, describeFiles(rewind.files?.restored ?? 0, rewind.files?.removed ?? 0))}
+    <Button onClick={() => attempt(undoRewind(id, rewind.seq))}>
+      {rewind.undoes === undefined ? 'Undo' : 'Redo'}
+    </Button>
+  </Marker>
+);
+
+export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> }) {
+  const version = useSidebar((sidebar) => sidebar.version);
+  const parent = useCall('threads.page', { id: fork.parent_id, anchor: 'end', limit: 1 }, version);
+  return (
+    <div className={styles.fork}>
+      <GitFork />
+      <div>
+        <strong>Forked from “{fork.parent_title}”</strong>
+        <p>
+          The agent starts fresh, and can look up its {plural(fork.parent_messages, 'message')} when it needs
+          to.
+        </p>
+      </div>
+      {parent.error === undefined ? (
+        <Button onClick={() => attempt(openThread(fork.parent_id))}>Open parent</Button>
+      ) : (
+        <Tag>Parent is gone</Tag>
+      )}
+    </div>
+  );
+}

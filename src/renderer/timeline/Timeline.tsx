@@ -1,0 +1,72 @@
+import { ArrowDown } from 'lucide-react';
+import { useLayoutEffect, useRef } from 'react';
+import { CommandButton } from '../commands/CommandButton.tsx';
+import { useThread } from '../thread/thread-store.ts';
+import { LiveActivity } from './LiveActivity.tsx';
+import { Row } from './Row.tsx';
+import { checkpointsOf, retryableSeq } from './rows.logic.ts';
+import { Scroller } from './scroller.ts';
+import { streamKey, useTimeline } from './timeline-store.ts';
+import styles from './Timeline.module.css';
+
+function Rows({ id }: { id: string }) {
+  const { entries, hasNewer } = useTimeline((timeline) => timeline.stretch);
+  const replies = useTimeline((timeline) => timeline.replies);
+  const running = useThread(({ live }) => live !== null);
+  const checkpoints = checkpointsOf(entries);
+  const retryable = running || hasNewer ? undefined : retryableSeq(entries);
+  const showsLive = running && !hasNewer;
+
+  const rows = entries.map((entry) => (
+    <Row
+      key={entry.key ?? entry.seq}
+      id={id}
+      entry={entry}
+      checkpoint={checkpoints.get(entry.seq)}
+      retryable={entry.seq === retryable}
+    />
+  ));
+  if (showsLive) rows.push(<Row key={streamKey(replies)} id={id} entry={null} />);
+  return (
+    <>
+      {rows}
+      {showsLive && <LiveActivity />}
+    </>
+  );
+}
+
+export function Timeline() {
+  const view = useRef<HTMLDivElement>(null);
+  const scroller = useRef<Scroller>(null);
+  const id = useTimeline((timeline) => timeline.id);
+  const stretch = useTimeline((timeline) => timeline.stretch);
+  const landing = useTimeline((timeline) => timeline.landing);
+  const following = useTimeline((timeline) => timeline.following);
+
+  useLayoutEffect(() => {
+    if (view.current) scroller.current = new Scroller(view.current);
+    return () => scroller.current?.stop();
+  }, []);
+  useLayoutEffect(() => scroller.current?.land(landing.seq), [landing]);
+  useLayoutEffect(() => scroller.current?.settle(), [stretch]);
+
+  return (
+    <div className={styles.timeline}>
+      <div
+        ref={view}
+        className={styles.view}
+        role="region"
+        aria-label="Conversation"
+        tabIndex={0}
+        data-following={following}
+      >
+        <div className={styles.column}>{id !== null && <Rows key={id} id={id} />}</div>
+      </div>
+      {!following && (
+        <div className={styles.latest}>
+          <CommandButton id="timeline.last" icon={ArrowDown} look="plain" />
+        </div>
+      )}
+    </div>
+  );
+}

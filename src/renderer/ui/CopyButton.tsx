@@ -1,0 +1,18 @@
+import { Check, Copy } from 'lucide-react';
+import { useState } from 'react';
+import { attempt } from '../toasts/toast-store.ts';
+import { IconButton } from './Button.tsx';
+
+export function CopyButton({ label, text }: { label: string; text: string }) {
+  const [copied, setCopied] = useState(false);
+  const reset = () => setCopied(false);
+  return (
+    <IconButton
+      label={copied ? 'Copied' : label}
+      icon={copied ? Check : Copy}
+      onClick={() => attempt(navigator.clipboard.writeText(text).then(() => setCopied(true)))}
+      onBlur={reset}
+      onPointerLeave={reset}
+    />
+  );
+}

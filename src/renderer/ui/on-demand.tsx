@@ -1,0 +1,15 @@
+import type { ComponentType } from 'react';
+import { create } from 'zustand';
+
+/** Like `React.lazy`, without Suspense, which holds back what has loaded for up to 300 ms. */
+export function onDemand<Props extends object>(load: () => Promise<ComponentType<Props>>) {
+  const useLoaded = create<{ View?: ComponentType<Props> }>(() => ({}));
+  const preload = () => void load().then((View) => useLoaded.setState({ View }));
+  function OnDemand(props: Props) {
+    const { View } = useLoaded();
+    if (View) return <View {...props} />;
+    preload();
+    return null;
+  }
+  return Object.assign(OnDemand, { preload });
+}
