@@ -1,6 +1,6 @@
 import { ShieldAlert } from 'lucide-react';
 import { useState } from 'react';
-import type { Approval, Decision } from '../../shared/approval.ts';
+import type { Action, Decision } from '../../shared/approval.ts';
 import { useApp } from '../app/app-store.ts';
 import { Shortcut, useShortcut } from '../commands/Shortcut.tsx';
 import { focusComposer } from '../composer/draft-store.ts';
@@ -18,25 +18,44 @@ function answer(decision: Decision): void {
   focusComposer();
 }
 
-function Request({ action }: Pick<Approval, 'action'>) {
+function describe(action: Action, userFolder: string) {
+  switch (action.kind) {
+    case 'edit':
+      return { question: 'Allow this edit?', subject: action.path, body: action.diff };
+    case 'command':
+      return {
+        question: 'Run this command?',
+        subject: withTilde(action.folder, userFolder),
+        body: action.command,
+      };
+    case 'tool':
+      return { question: 'Use this tool?', subject: action.name, body: action.input };
+  }
+}
+
+function Request({ action }: { action: Action }) {
   const [reason, setReason] = useState('');
   const userFolder = useApp((app) => app.user_folder);
   const denyKeys = useShortcut('approval.deny');
+  const { question, subject, body } = describe(action, userFolder);
   const isEdit = action.kind === 'edit';
   return (
     <section className={styles.card} aria-label="Approval">
       <div className={styles.question} role="alert">
         <ShieldAlert />
-        <strong>{isEdit ? 'Allow this edit?' : 'Run this command?'}</strong>
-        <code>{revealHidden(isEdit ? action.path : withTilde(action.folder, userFolder))}</code>
+        <strong>{question}</strong>
+        <code>{revealHidden(subject)}</code>
       </div>
-      {isEdit ? <Diff text={action.diff} /> : <pre tabIndex={0}>{revealHidden(action.command)}</pre>}
+      {isEdit ? <Diff text={body} /> : <pre tabIndex={0}>{revealHidden(body)}</pre>}
       <div className={styles.answers}>
         <Button look="primary" onClick={() => answer({ choice: 'once' })}>
           Allow once <Shortcut id="approval.once" />
         </Button>
         {!isEdit && (
-          <Button title="This very command, in this project" onClick={() => answer({ choice: 'thread' })}>
+          <Button
+            title={`This very ${action.kind}, in this project`}
+            onClick={() => answer({ choice: 'thread' })}
+          >
             Allow for this thread <Shortcut id="approval.thread" />
           </Button>
         )}

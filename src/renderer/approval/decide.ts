@@ -7,7 +7,7 @@ export const REASON_FIELD_ID = 'deny-reason';
 export async function decide(decision: Decision): Promise<void> {
   const { thread, live } = useThread.getState();
   if (!thread || !live?.approval) return;
-  if (decision.choice === 'thread' && live.approval.action.kind !== 'command') return;
+  if (decision.choice === 'thread' && live.approval.action.kind === 'edit') return;
   await call('turns.decide', { id: thread.id, approval_id: live.approval.id, decision });
 }
 

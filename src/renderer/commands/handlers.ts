@@ -55,7 +55,7 @@ export const runCommand = (id: CommandId): void => attempt(HANDLERS[id]());
 /** False for the commands that answer a running turn, when there is nothing to answer. */
 export function isOffered(id: CommandId): boolean {
   const { live } = useThread.getState();
-  if (id === 'approval.thread') return live?.approval?.action.kind === 'command';
+  if (id === 'approval.thread') return !!live?.approval && live.approval.action.kind !== 'edit';
   if (id.startsWith('approval.')) return !!live?.approval;
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }

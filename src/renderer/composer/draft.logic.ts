@@ -45,5 +45,5 @@ export function resolveOptions(
     mode = settings.mode,
     project = thread ? thread.project : (recentProject ?? null),
   } = chosen;
-  return { agent: agent === 'shell' ? 'assistant' : agent, model, effort, mode, project };
+  return { ...chosen, agent: agent === 'shell' ? 'assistant' : agent, model, effort, mode, project };
 }

@@ -1,6 +1,7 @@
 import { useMemo, useState } from 'react';
+import { countOf } from '../../shared/text.ts';
 import { Button } from '../ui/Button.tsx';
-import { plural, revealHidden } from '../ui/format.logic.ts';
+import { revealHidden } from '../ui/format.logic.ts';
 import { diffLines } from './diff.logic.ts';
 import styles from './DiffView.module.css';
 
@@ -22,7 +23,7 @@ export function DiffView({ text }: { text: string }) {
       ))}
       {lines.length > shown && (
         <Button look="quiet" onClick={() => setShown(shown + LINES_AT_A_TIME)}>
-          Show more ({plural(lines.length - shown, 'line')} left)
+          Show more ({countOf(lines.length - shown, 'line')} left)
         </Button>
       )}
     </div>

@@ -1,5 +1,6 @@
 import type { ModelCatalog, ProviderView } from '../../shared/settings.ts';
-import { matches, plural } from '../ui/format.logic.ts';
+import { countOf } from '../../shared/text.ts';
+import { matches } from '../ui/format.logic.ts';
 
 const MOST_LISTED = 200;
 
@@ -12,7 +13,7 @@ function sourceOf({ key_source, key_variable, base_url }: ProviderView): string 
 
 export function describeProvider(provider: ProviderView): string {
   if (provider.connected)
-    return provider.problem ?? `${plural(provider.models.length, 'model')} · ${sourceOf(provider)}`;
+    return provider.problem ?? `${countOf(provider.models.length, 'model')} · ${sourceOf(provider)}`;
   return provider.kind === 'hosted' ? 'Needs an API key' : `Not answering at ${provider.base_url}`;
 }
 

@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { RewindScope } from '../../shared/log/events.ts';
 import type { ChangeSummary, CheckpointRow } from '../../shared/rewind.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../bridge/useCall.ts';
 import { closeDialog, type RewindChoices } from '../dialogs/dialog-store.ts';
 import { DialogFoot } from '../dialogs/Dialog.tsx';
@@ -8,7 +9,7 @@ import { ListDialog } from '../dialogs/ListDialog.tsx';
 import { attempt } from '../toasts/toast-store.ts';
 import { Button } from '../ui/Button.tsx';
 import { Segments, type Choice } from '../ui/Field.tsx';
-import { ago, plural } from '../ui/format.logic.ts';
+import { ago } from '../ui/format.logic.ts';
 import { Kbd, LineCounts, Spinner } from '../ui/Marks.tsx';
 import { useNow } from '../ui/useNow.ts';
 import { rewind } from './rewind-actions.ts';
@@ -40,7 +41,7 @@ function TurnRow({ row, summary }: { row: CheckpointRow; summary: ChangeSummary 
         <span>{ago(row.created_at, useNow())}</span> {summary?.files === 0 && <span>no changes</span>}
         {!!summary?.files && (
           <span>
-            {plural(summary.files, 'file')} · <LineCounts {...summary} />
+            {countOf(summary.files, 'file')} · <LineCounts {...summary} />
           </span>
         )}
       </span>

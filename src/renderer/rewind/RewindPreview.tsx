@@ -1,12 +1,12 @@
 import { useState } from 'react';
 import type { RewindScope } from '../../shared/log/events.ts';
 import type { RewindPreview as Preview } from '../../shared/rewind.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../bridge/useCall.ts';
 import { FetchedDiff } from '../diff/FetchedDiff.tsx';
 import { FileFold } from '../diff/FileFold.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Tick } from '../ui/Field.tsx';
-import { plural } from '../ui/format.logic.ts';
 import { Tag } from '../ui/Marks.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import styles from './Rewind.module.css';
@@ -43,7 +43,7 @@ function Files({ id, turn, kept, onKeep, preview }: Props & { preview: Preview }
     <>
       {outside.length > 0 && (
         <Notice tone="warning" actions={<div className={styles.keep}>{keepAll}</div>}>
-          {plural(outside.length, 'file')} changed outside this thread’s turns.
+          {countOf(outside.length, 'file')} changed outside this thread’s turns.
         </Notice>
       )}
       {[

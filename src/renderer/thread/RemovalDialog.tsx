@@ -1,9 +1,9 @@
 import { useState } from 'react';
+import { countOf } from '../../shared/text.ts';
 import type { Thread } from '../../shared/thread.ts';
 import { call } from '../bridge/client.ts';
 import { FormDialog } from '../dialogs/Dialog.tsx';
 import { Tick } from '../ui/Field.tsx';
-import { plural } from '../ui/format.logic.ts';
 import { titleOf } from './title.ts';
 
 const REMOVALS = {
@@ -41,7 +41,7 @@ export function RemovalDialog({ kind, thread, forks }: Props) {
       <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
       {forks.length > 0 && (
         <Tick checked={withForks} onChange={setWithForks}>
-          Also erase the copy of this conversation held by {plural(forks.length, 'fork')}
+          Also erase the copy of this conversation held by {countOf(forks.length, 'fork')}
         </Tick>
       )}
     </FormDialog>

@@ -1,7 +1,7 @@
 // The thread on show, and its running turn.
 import { create } from 'zustand';
 import type { ThreadView } from '../../shared/ipc/thread-calls.ts';
-import { applyUpdate, type LiveTurn, type TurnUpdate } from '../../shared/live-turn.ts';
+import { applyUpdate, type LiveTurn } from '../../shared/live-turn.ts';
 import type { QueuedPrompt } from '../../shared/prompt.ts';
 import type { ThreadDetail } from '../../shared/thread.ts';
 import { onPush } from '../bridge/client.ts';
@@ -19,15 +19,7 @@ const NO_THREAD = { thread: null, live: null, queue: [] };
 
 export const useThread = create<ThreadState>(() => ({ id: null, opening: null, ...NO_THREAD }));
 
-/** Streamed text waits here for the next frame, so that a fast model costs one render a frame. */
-const undrawn: TurnUpdate[] = [];
-
-function draw(): void {
-  useThread.setState(({ live }) => ({ live: undrawn.splice(0).reduce(applyUpdate, live) }));
-}
-
 export function showThread(view: ThreadView | null): void {
-  undrawn.length = 0;
   const { thread, live, queue } = view ?? NO_THREAD;
   useThread.setState({ thread, live, queue, opening: null });
 }
@@ -47,9 +39,6 @@ export function followThread(): void {
     if (isShown(id)) useThread.setState({ queue });
   });
   onPush('turn.update', ({ id, update }) => {
-    if (!isShown(id)) return;
-    undrawn.push(update);
-    if (!('delta' in update) || document.hidden) draw();
-    else if (undrawn.length === 1) requestAnimationFrame(draw);
+    if (isShown(id)) useThread.setState(({ live }) => ({ live: applyUpdate(live, update) }));
   });
 }

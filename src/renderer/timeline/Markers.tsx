@@ -2,13 +2,13 @@ import { GitFork, RotateCcw, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Rewind } from '../../shared/log/events.ts';
 import type { SystemMessage } from '../../shared/log/messages.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../bridge/useCall.ts';
 import { undoRewind } from '../rewind/rewind-actions.ts';
 import { useSidebar } from '../sidebar/sidebar-store.ts';
 import { openThread } from '../thread/navigation.ts';
 import { attempt } from '../toasts/toast-store.ts';
 import { Button } from '../ui/Button.tsx';
-import { plural } from '../ui/format.logic.ts';
 import { Tag } from '../ui/Marks.tsx';
 import styles from './Activity.module.css';
 import { describeFiles, describeRewind } from './rows.logic.ts';
@@ -38,7 +38,7 @@ export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> })
       <div>
         <strong>Forked from “{fork.parent_title}”</strong>
         <p>
-          The agent starts fresh, and can look up its {plural(fork.parent_messages, 'message')} when it needs
+          The agent starts fresh, and can look up its {countOf(fork.parent_messages, 'message')} when it needs
           to.
         </p>
       </div>

@@ -2,6 +2,7 @@ import { GitFork, Pencil, RotateCcw, ShieldOff } from 'lucide-react';
 import { useState } from 'react';
 import type { Checkpoint } from '../../shared/log/events.ts';
 import type { UserMessage } from '../../shared/log/messages.ts';
+import { countOf } from '../../shared/text.ts';
 import { Attachments } from '../attachments/Attachments.tsx';
 import { rewindToTurn } from '../rewind/rewind-actions.ts';
 import { forkThread } from '../thread/thread-actions.ts';
@@ -10,7 +11,7 @@ import { attempt } from '../toasts/toast-store.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { CopyButton } from '../ui/CopyButton.tsx';
 import { Fold } from '../ui/Fold.tsx';
-import { plural, timeLabel } from '../ui/format.logic.ts';
+import { timeLabel } from '../ui/format.logic.ts';
 import { useNow } from '../ui/useNow.ts';
 import styles from './Messages.module.css';
 
@@ -94,7 +95,7 @@ export function PromptRow({ id, message, checkpoint }: Props) {
         <MessageActions id={id} message={message} onEdit={rewind} />
       </div>
       {skipped.length > 0 && (
-        <Fold icon={<ShieldOff />} label={`${plural(skipped.length, 'file')} left out of the checkpoint`}>
+        <Fold icon={<ShieldOff />} label={`${countOf(skipped.length, 'file')} left out of the checkpoint`}>
           {skipped.map(({ path, reason }) => (
             <p key={path} className={styles.aside}>
               <code>{path}</code>: {reason}

@@ -2,12 +2,12 @@ import { CirclePause } from 'lucide-react';
 import { useState } from 'react';
 import type { CommandId } from '../../shared/commands.ts';
 import type { TurnChanges, TurnEnd } from '../../shared/log/events.ts';
+import { countOf } from '../../shared/text.ts';
 import { useCall } from '../bridge/useCall.ts';
 import { runCommand } from '../commands/handlers.ts';
 import { FetchedDiff } from '../diff/FetchedDiff.tsx';
 import { FileFold, totalLines } from '../diff/FileFold.tsx';
 import { Button } from '../ui/Button.tsx';
-import { plural } from '../ui/format.logic.ts';
 import { LineCounts } from '../ui/Marks.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import styles from './Activity.module.css';
@@ -39,7 +39,7 @@ function Changes({
   return (
     <div className={styles.changes} role="group" aria-label="Changed files">
       <p>
-        {plural(file_count, 'file')} changed{' '}
+        {countOf(file_count, 'file')} changed{' '}
         {files.length === file_count && <LineCounts {...totalLines(files)} />}
       </p>
       {shown.map((file) => (

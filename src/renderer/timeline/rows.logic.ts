@@ -1,8 +1,9 @@
 import type { Checkpoint, ContextTrim, Rewind } from '../../shared/log/events.ts';
 import type { CheckpointRow } from '../../shared/rewind.ts';
+import { countOf } from '../../shared/text.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { asTyped } from '../composer/draft.logic.ts';
-import { bytes, firstLine, plural } from '../ui/format.logic.ts';
+import { bytes, firstLine } from '../ui/format.logic.ts';
 
 /** Each checkpoint, by the `seq` of the prompt it came before. */
 export const checkpointsOf = (entries: Entry[]): Map<number, Checkpoint> =>
@@ -44,8 +45,8 @@ export function describeTrim({ model, messages_before, output_before, message_by
 
 export function describeFiles(restored: number, removed: number): string {
   const parts = [
-    restored > 0 && `${plural(restored, 'file')} restored`,
-    removed > 0 && `${plural(removed, 'file')} removed`,
+    restored > 0 && `${countOf(restored, 'file')} restored`,
+    removed > 0 && `${countOf(removed, 'file')} removed`,
   ];
   return parts.filter(Boolean).join(', ');
 }

@@ -20,7 +20,8 @@ export interface Stretch {
 export const NOTHING: Stretch = { entries: [], first: 0, last: 0, hasOlder: false, hasNewer: false };
 
 function isHeld(entry: Entry): boolean {
-  if (entry.type !== 'message') return !['title', 'pin', 'relink', 'erase'].includes(entry.type);
+  if (entry.type !== 'message')
+    return !['title', 'pin', 'relink', 'erase', 'import', 'agent_session'].includes(entry.type);
   if (entry.role !== 'assistant') return true;
   return (
     !!(entry.text || entry.command) || !!entry.interrupted || !!entry.reasoning?.some(({ text }) => text)

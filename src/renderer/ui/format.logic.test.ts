@@ -1,20 +1,10 @@
 import { expect, test } from 'vitest';
-import {
-  bytes,
-  compact,
-  dayLabel,
-  duration,
-  folderName,
-  plural,
-  revealHidden,
-  withTilde,
-} from './format.logic.ts';
+import { bytes, compact, dayLabel, duration, folderName, revealHidden, withTilde } from './format.logic.ts';
 
 test('figures round into the next unit', () => {
   expect([999, 1250, 200_000, 999_800].map(compact)).toEqual(['999', '1.3k', '200k', '1M']);
   expect([12, 50_000_000].map(bytes)).toEqual(['12 B', '50 MB']);
   expect([4, 999.7, 119_800].map(duration)).toEqual(['4 ms', '1 s', '2 min 0 s']);
-  expect([plural(1, 'file'), plural(100_000, 'file')]).toEqual(['1 file', '100,000 files']);
 });
 
 test('days turn at midnight', () => {

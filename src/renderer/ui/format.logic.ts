@@ -1,12 +1,8 @@
+import { countOf } from '../../shared/text.ts';
+
 const MINUTE = 60_000;
 const HOUR = 60 * MINUTE;
 const DAY = 24 * HOUR;
-
-/** Loading the locale's data for `Intl` would hold up the first paint. */
-const grouped = (count: number) => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-
-export const plural = (count: number, noun: string): string =>
-  `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 export function compact(count: number): string {
   if (count < 1000) return String(count);
@@ -55,7 +51,7 @@ export function ago(at: string, now: Date): string {
   if (elapsed < MINUTE) return 'just now';
   if (elapsed < HOUR) return `${Math.floor(elapsed / MINUTE)} min ago`;
   if (elapsed < DAY) return `${Math.floor(elapsed / HOUR)} h ago`;
-  if (elapsed < 7 * DAY) return `${plural(Math.floor(elapsed / DAY), 'day')} ago`;
+  if (elapsed < 7 * DAY) return `${countOf(Math.floor(elapsed / DAY), 'day')} ago`;
   return shortDate(new Date(at), now);
 }
 
