@@ -1,10 +1,14 @@
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
+export const GIB = 1024 * MIB;
 
 export const TITLE_CHARACTERS = 120;
 export const PROMPT_BYTES = 4 * MIB;
 /** Tool input or output past this goes to a blob, and the log keeps a preview. */
 export const INLINE_BYTES = 8 * KIB;
+export const ATTACHMENT_BYTES = 4 * GIB;
+/** A paste past this becomes an attachment. */
+export const PASTE_BYTES = 32 * KIB;
 export const PAGE_ENTRIES = 500;
 /** How much of a running command's output a window holds. */
 export const LIVE_OUTPUT_CHARACTERS = 16 * KIB;

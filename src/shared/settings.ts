@@ -12,6 +12,8 @@ export const Endpoint = z.object({
   base_url: z.url({ protocol: /^https?$/, error: 'Expected an http or https address' }),
   /** For servers whose models Clew has no figures for. */
   context_window: z.int().min(1024).optional(),
+  /** False for a server whose models take no images. */
+  images: z.boolean().optional(),
   /** For `openai` at another address that speaks the Responses API and not only Chat Completions. */
   responses_api: z.boolean().optional(),
 });

@@ -42,6 +42,12 @@ function defineProgram(exitWith: (code: number) => void) {
         'high',
       ] as const),
     )
+    .option(
+      '--attach <file>',
+      'attach a file or name a folder; may be repeated',
+      (path, paths: string[]) => [...paths, path],
+      [],
+    )
     .option('--workspace <dir>', 'let file tools reach this folder too', existingFolder)
     .option('--yes', 'allow every edit and command without asking')
     .action(async (prompt, options) => exitWith(await (await import('./run.ts')).run(prompt, options)));

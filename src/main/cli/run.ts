@@ -1,6 +1,8 @@
+import { resolve } from 'node:path';
 import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
+import type { Attachment } from '../../shared/log/content.ts';
 import type { Effort, TurnOptions } from '../../shared/prompt.ts';
 import { findThread } from '../conversation/read-thread.ts';
 import type { Sender } from '../conversation/turn/sender.ts';
@@ -19,6 +21,7 @@ export interface RunOptions {
   agent: string;
   model?: string;
   effort?: Effort;
+  attach: string[];
   workspace?: string;
   yes?: true;
   json?: true;
@@ -27,7 +30,7 @@ export interface RunOptions {
 /** Resolves to the exit code. */
 export async function run(argument: string | undefined, flags: RunOptions): Promise<number> {
   const text = argument === undefined || argument === '-' ? await readStdin(argument) : argument;
-  if (text.trim() === '') throw new UsageError('The message is empty.');
+  if (text.trim() === '' && flags.attach.length === 0) throw new UsageError('The message is empty.');
 
   const kept = flags.save === true || flags.resume !== undefined;
   using scratch = kept ? undefined : scratchFolder();
@@ -55,9 +58,10 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     },
   };
   const options = await turnOptions(home, resumed, flags);
+  const attachments = await attach(home, flags.attach, options);
   const { thread_id, done } = await home.turns.send({
     thread_id: resumed,
-    prompt: { text, attachments: [] },
+    prompt: { text, attachments },
     options,
     sender,
   });
@@ -78,6 +82,18 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     });
   else if (flags.save) tell(`Saved as ${thread_id}.`);
   return status === 'completed' ? EXIT.done : status === 'stopped' ? EXIT.interrupted : EXIT.failed;
+}
+
+async function attach(home: Home, paths: string[], { agent, model }: TurnOptions): Promise<Attachment[]> {
+  const attachments: Attachment[] = [];
+  for (const path of paths)
+    attachments.push(await home.media.attachPath({ token: path, path: resolve(path) }));
+  if (attachments.length > 0 && agent === 'assistant') {
+    const { attachmentWarnings } = await import('../agents/assistant/attachment-warnings.ts');
+    for (const { message } of await attachmentWarnings(await home.models(), model, attachments))
+      tell(message);
+  }
+  return attachments;
 }
 
 /** The window's permission mode is not used: a script must not inherit "allow all" from a click. */

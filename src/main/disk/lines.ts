@@ -1,5 +1,6 @@
-import { readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { KIB } from '../../shared/limits.ts';
+import { unlessMissing } from './fs-errors.ts';
 
 export const LINE_FEED = 0x0a;
 const CHUNK_BYTES = 256 * KIB;
@@ -37,4 +38,15 @@ export function* readLines(descriptor: number, from: number, to: number): Genera
     position += chunk.length;
   }
   if (pieces.length > 0) yield { start, bytes: Buffer.concat(pieces), complete: false };
+}
+
+/** A text file's lines, or none if it is missing. */
+export function* linesOf(path: string): Generator<string> {
+  const descriptor = unlessMissing(() => openSync(path, 'r'));
+  if (descriptor === undefined) return;
+  try {
+    for (const { bytes } of readLines(descriptor, 0, fstatSync(descriptor).size)) yield bytes.toString();
+  } finally {
+    closeSync(descriptor);
+  }
 }

@@ -1,6 +1,7 @@
 // Opens a home folder and wires its parts. The window, the CLI and the server all start here.
 import { EventEmitter } from 'node:events';
 import { systemClock, type Clock } from '../../shared/clock.ts';
+import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
@@ -41,8 +42,9 @@ export interface Home extends Stores, AsyncDisposable {
   agents: Agents;
   turns: Turns;
   transfer: Services['transfer'];
+  media: Services['media'];
   /** `threads`: these were added, changed or removed, by any process, and the list shows it. */
-  changes: EventEmitter<{ threads: [ids: string[]]; import: [progress: ImportProgress] }>;
+  changes: EventEmitter<{ threads: [ids: string[]]; import: [ImportProgress]; attach: [AttachProgress] }>;
   models(): Promise<ModelDirectory>;
   /** For a process that stays: follows the folder, and finishes what a crash left undone. */
   keepUp(): Promise<void>;
@@ -64,6 +66,7 @@ export function openHome({
   const changes: Home['changes'] = new EventEmitter();
   const events: ServiceEvents = {
     threadsChanged: (ids) => void changes.emit('threads', ids),
+    attachProgress: (progress) => void changes.emit('attach', progress),
     importProgress: (progress) => void changes.emit('import', progress),
   };
   const context = { paths, clock, events };
@@ -92,6 +95,7 @@ export function openHome({
   const agents = new Agents({ stores, paths, env, envComplete, settings, models });
   const turns = new Turns(stores, (name) => agents.named(name));
   const transfer = lazyService(host, 'transfer', context);
+  const media = lazyService(host, 'media', context);
   const closers: (() => Promise<void>)[] = [];
 
   async function keepUp(): Promise<void> {
@@ -99,7 +103,7 @@ export function openHome({
   }
 
   async function close(): Promise<void> {
-    await Promise.all([transfer.close(), ...closers.splice(0).map((stop) => stop())]);
+    await Promise.all([transfer.close(), media.close(), ...closers.splice(0).map((stop) => stop())]);
     await turns.close();
     await Promise.all([stores.sessions.close(), stores.drafts.idle(), threads.idle()]);
     await Promise.all([agents.close(), stores.picker.close(), stores.checkpoints.close()]);
@@ -113,6 +117,7 @@ export function openHome({
     agents,
     turns,
     transfer,
+    media,
     beforeClose: (stop) => void closers.push(stop),
     changes,
     models,

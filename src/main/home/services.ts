@@ -1,8 +1,10 @@
 // The parts whose work can take long. Each is loaded on first use, in this thread or in a worker of its own.
 import type { Clock } from '../../shared/clock.ts';
+import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { Service } from '../conversation/stores.ts';
+import type { Media } from '../media/media.ts';
 import type { Picker } from '../picker/picker.ts';
 import type { Transfer } from '../transfer/transfer.ts';
 import type { HomePaths } from './paths.ts';
@@ -11,12 +13,14 @@ export interface Services {
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
   transfer: Service<Transfer>;
+  media: Service<Media>;
 }
 export type ServiceName = keyof Services;
 
 /** What a service tells the home without being asked. */
 export interface ServiceEvents {
   threadsChanged: (ids: string[]) => void;
+  attachProgress: (progress: AttachProgress) => void;
   importProgress: (progress: ImportProgress) => void;
 }
 
@@ -46,6 +50,10 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
   async checkpoints({ paths, clock }) {
     const { Checkpoints } = await import('../checkpoints/checkpoints.ts');
     return new Checkpoints({ root: paths.checkpoints, excluded: paths.own, clock });
+  },
+  async media({ paths, clock, events }) {
+    const { Media } = await import('../media/media.ts');
+    return new Media({ blobsFolder: paths.blobs, clock, onProgress: events.attachProgress });
   },
   async transfer({ paths, clock, events }) {
     const { Transfer } = await import('../transfer/transfer.ts');

@@ -19,6 +19,7 @@ const rpc = createBirpc<ServiceEvents, WorkerCalls>(
 );
 const events: ServiceEvents = {
   threadsChanged: (ids) => void rpc.threadsChanged.asEvent(ids),
+  attachProgress: (progress) => void rpc.attachProgress.asEvent(progress),
   importProgress: (progress) => void rpc.importProgress.asEvent(progress),
 };
 const service: Promise<object> = inThisThread(name, { paths, clock: systemClock, events });

@@ -17,6 +17,7 @@ export interface Provider extends Pick<
   protocol: Protocol;
   key: string | undefined;
   context_window: number | undefined;
+  images: boolean | undefined;
   /** Used when no model has been chosen. Other providers are asked what they have. */
   default_model: string | undefined;
 }
@@ -108,6 +109,7 @@ export function describeProvider(
     key_source: keyVariable ? 'environment' : key ? 'saved' : null,
     key_variable: keyVariable ?? preset?.keyVariables[0] ?? null,
     context_window: endpoint?.context_window,
+    images: endpoint?.images,
     default_model: preset?.defaultModel,
   };
 }

@@ -15,10 +15,7 @@ const NewerHeader = z.object({ ...Header.partial().shape, ...AnyHeader.shape }).
 export const parseEvent = (bytes: Buffer): ThreadEvent | undefined =>
   parseJson(ThreadEvent, bytes.toString());
 
-function kindOf(event: ThreadEvent): Kind {
-  if (event.type === 'message') return event.role;
-  return event.type === 'attachment_drop' ? event.type : 'other';
-}
+const kindOf = (event: ThreadEvent): Kind => (event.type === 'message' ? event.role : 'other');
 
 interface Placed {
   record: LineRecord;
@@ -125,6 +122,7 @@ export class LogIndex {
   #takeDamage(line: Line): void {
     const seq = this.summary.last_seq + 0.5;
     this.summary.next_seq++;
+    this.summary.damaged_lines++;
     if (this.offsets.count === 0 || this.record(this.offsets.count - 1).seq !== seq)
       this.#add(line, seq, 'damaged');
   }

@@ -28,7 +28,8 @@ export const Summary = z.object({
   visible: SeqRanges,
   has_rewinds: z.boolean(),
   last_import: z.object({ seq: z.int(), at: z.string() }).nullable(),
-  has_dropped_attachments: z.boolean(),
+  has_attachments: z.boolean(),
+  damaged_lines: z.int(),
   /** A turn has begun and not ended. If no process holds the write lock, it crashed. */
   turn_open: z.boolean(),
   worktrees: z.array(z.string()),
@@ -65,7 +66,8 @@ export const emptySummary = (modified: string): Summary => ({
   visible: [],
   has_rewinds: false,
   last_import: null,
-  has_dropped_attachments: false,
+  has_attachments: false,
+  damaged_lines: 0,
   turn_open: false,
   worktrees: [],
   undo_points: {},
@@ -100,9 +102,6 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
     case 'checkpoint':
       if (!summary.worktrees.includes(event.worktree)) summary.worktrees.push(event.worktree);
       return;
-    case 'attachment_drop':
-      summary.has_dropped_attachments = true;
-      return;
     case 'rewind':
       summary.revision = event.seq;
       summary.visible = event.visible;
@@ -127,6 +126,7 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       summary.last_import = { seq: event.seq, at: event.at };
       return;
     case 'context_trim':
+    case 'attachment_drop':
     case 'agent_session':
     case 'plan':
       return;
@@ -143,6 +143,7 @@ function absorbMessage(summary: Summary, message: Message): void {
     // A message that no session ran, such as an imported one, leaves no turn to recover.
     summary.turn_open = message.session_id !== null;
     summary.project = message.project;
+    summary.has_attachments ||= message.attachments.length > 0;
     summary.model = message.model ?? summary.model;
   } else if (message.role === 'system' && message.fork) {
     summary.project = message.fork.project;

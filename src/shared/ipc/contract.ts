@@ -8,6 +8,7 @@ import type { ThreadDetail } from '../thread.ts';
 import { agentCalls, type AgentPush } from './agent-calls.ts';
 import { apiCalls, type ApiPush } from './api-calls.ts';
 import { appCalls } from './app-calls.ts';
+import { attachmentCalls, type AttachmentPush } from './attachment-calls.ts';
 import type { Call } from './call.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls, type SearchPush } from './search-calls.ts';
@@ -18,6 +19,7 @@ export const calls = {
   ...appCalls,
   ...threadCalls,
   ...rewindCalls,
+  ...attachmentCalls,
   ...searchCalls,
   ...apiCalls,
   ...transferCalls,
@@ -31,6 +33,7 @@ export type OutputOf<Name extends CallName> =
   Calls[Name] extends Call<z.ZodType, infer Output> ? Output : never;
 
 export type Push =
+  | AttachmentPush
   | SearchPush
   | ApiPush
   | TransferPush
@@ -54,5 +57,7 @@ export type Push =
 /** `window.clew` in the renderer. */
 export interface Bridge {
   call<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<Outcome<OutputOf<Name>>>;
+  /** Where a dropped, pasted or picked file lies on disk; empty if it is only in memory. */
+  pathOf(file: File): string;
   onPush(listener: (push: Push) => void): () => void;
 }

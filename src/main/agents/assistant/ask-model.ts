@@ -1,10 +1,11 @@
 // Gets one reply, working round what can be worked round: a rate limit, a full context, no eye for images.
-import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
+import type { LanguageModelV4FunctionTool, LanguageModelV4Message } from '@ai-sdk/provider';
 import { pause, type Clock } from '../../../shared/clock.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import type { Turn } from '../agent.ts';
+import type { Room } from './attachment-forms.ts';
 import { planTrim, readContext, type Context } from './context-plan.ts';
-import type { Model } from './model.ts';
+import { roomIn, type Model } from './model.ts';
 import { ProviderError } from './provider-errors.ts';
 import { requestMessages } from './request-messages.ts';
 import { streamReply, type Reply } from './stream-reply.ts';
@@ -14,7 +15,6 @@ const RETRY_WAITS_MS = [1000, 2000, 4000, 8000, 16_000];
 /** A provider that asks for a longer wait than this is better left to the user. */
 const LONGEST_WAIT_MS = 120_000;
 const MOST_SHRINKS = 4;
-const MOST_REPLY_TOKENS = 64_000;
 
 export class Asker {
   readonly #model: Model;
@@ -22,8 +22,7 @@ export class Asker {
   readonly #host: { blobs: BlobStore; clock: Clock };
   readonly #instructions: string;
   readonly #tools: LanguageModelV4FunctionTool[];
-  #budget: number;
-  #takesImages = true;
+  readonly #room: Room;
 
   constructor(
     model: Model,
@@ -37,8 +36,7 @@ export class Asker {
     this.#host = host;
     this.#instructions = instructions;
     this.#tools = tools;
-    const room = model.window - Math.min(model.window / 4, MOST_REPLY_TOKENS);
-    this.#budget = Math.max(room - tokensOf(instructions + JSON.stringify(tools)), model.window / 8);
+    this.#room = roomIn(model, tokensOf(instructions + JSON.stringify(tools)));
   }
 
   async ask(): Promise<Reply> {
@@ -47,7 +45,7 @@ export class Asker {
       const context = await this.#fittedContext();
       const recipient = {
         model: this.#model.name,
-        takesImages: this.#takesImages,
+        room: this.#room,
         hasTools: this.#tools.length > 0,
       };
       const messages = requestMessages(context, recipient, this.#host.blobs);
@@ -60,12 +58,10 @@ export class Asker {
         );
       } catch (error) {
         if (!(error instanceof ProviderError) || this.#turn.signal.aborted) throw error;
-        const sentFiles = messages.some(
-          ({ role, content }) => role === 'user' && content.some(({ type }) => type === 'file'),
-        );
-        if (error.refusesImages && sentFiles && this.#takesImages) this.#takesImages = false;
+        const refused = error.refusesFiles ? fileKindIn(messages) : undefined;
+        if (refused) this.#room[refused] = false;
         else if (error.code === 'context_full' && shrinks++ < MOST_SHRINKS && this.#canShrink(context))
-          this.#budget = context.tokens * 0.8;
+          this.#room.tokens = context.tokens * 0.8;
         else await this.#waitOrThrow(error, waits.shift());
       }
     }
@@ -77,13 +73,13 @@ export class Asker {
   }
 
   async #fittedContext(): Promise<Context> {
-    const read = () => readContext(this.#turn.thread, this.#model.name, this.#budget);
+    const read = () => readContext(this.#turn.thread, this.#model.name, this.#room);
     const context = read();
     if (context.fits) return context;
     await this.#turn.save({
       type: 'context_trim',
       model: this.#model.name,
-      ...planTrim(context, this.#budget),
+      ...planTrim(context, this.#room),
     });
     return read();
   }
@@ -99,4 +95,11 @@ export class Asker {
     this.#turn.signal.throwIfAborted();
     this.#turn.show({ type: 'waiting', reason: null });
   }
+}
+
+/** PDFs come first, since they can go as text and lose little. */
+function fileKindIn(messages: LanguageModelV4Message[]): 'pdfs' | 'images' | undefined {
+  const parts = messages.flatMap(({ role, content }) => (role === 'user' ? content : []));
+  const types = parts.flatMap((part) => (part.type === 'file' ? part.mediaType : []));
+  return types.includes('application/pdf') ? 'pdfs' : types.length > 0 ? 'images' : undefined;
 }

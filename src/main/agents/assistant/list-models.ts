@@ -31,23 +31,24 @@ const GoogleList = z
       .map(({ name }) => name.replace(/^models\//, '')),
   );
 
-const LoadedInOllama = z.object({
-  models: z.array(z.object({ name: z.string(), context_length: z.int().optional() })),
-});
-
 function headersFor({ protocol, key }: Provider): Record<string, string> {
   if (key === undefined) return {};
   if (protocol === 'anthropic') return { 'x-api-key': key, 'anthropic-version': '2023-06-01' };
   return protocol === 'google' ? { 'x-goog-api-key': key } : { authorization: `Bearer ${key}` };
 }
 
-async function ask<T>(provider: Provider, url: string, schema: z.ZodType<T>): Promise<T> {
+export async function ask<T>(
+  provider: Provider,
+  url: string,
+  schema: z.ZodType<T>,
+  init?: RequestInit,
+): Promise<T> {
   let response: Response;
   let body: string;
   try {
     // A redirect would take the key to another host.
     const signal = AbortSignal.timeout(TIMEOUT_MS[provider.kind]);
-    response = await fetch(url, { headers: headersFor(provider), redirect: 'error', signal });
+    response = await fetch(url, { ...init, headers: headersFor(provider), redirect: 'error', signal });
     body = await response.text();
   } catch {
     throw new ClewError('provider', `${provider.label} cannot be reached at ${provider.base_url}.`);
@@ -68,11 +69,4 @@ export async function listModels(provider: Provider): Promise<string[]> {
     ? ask(provider, `${url}?pageSize=${PAGE_SIZE}`, GoogleList)
     : ask(provider, provider.protocol === 'anthropic' ? `${url}?limit=${PAGE_SIZE}` : url, DataList));
   return ids.filter((id) => !NOT_FOR_CHAT.test(id));
-}
-
-/** Ollama cuts a long request without a word, to a length that it tells only once the model is loaded. */
-export async function ollamaContextLength(provider: Provider, model: string): Promise<number | undefined> {
-  const url = provider.base_url.replace(/\/v1$/, '/api/ps');
-  const loaded = await ask(provider, url, LoadedInOllama).catch(() => undefined);
-  return loaded?.models.find(({ name }) => name === model || name === `${model}:latest`)?.context_length;
 }

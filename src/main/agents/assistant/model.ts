@@ -2,11 +2,16 @@
 import type { LanguageModelV4, LanguageModelV4Usage, SharedV4ProviderOptions } from '@ai-sdk/provider';
 import type { Usage } from '../../../shared/log/content.ts';
 import type { Protocol } from '../../settings/providers.ts';
-import { ollamaContextLength } from './list-models.ts';
+import type { Room } from './attachment-forms.ts';
+import { localTraits } from './local-traits.ts';
 import type { ModelChoice } from './model-directory.ts';
 
 /** For models with no published figures. If the guess is too high, the provider's refusal corrects it. */
 const ASSUMED_WINDOW = { hosted: 200_000, custom: 128_000, local: 32_768 };
+
+const MOST_REPLY_TOKENS = 64_000;
+const BLIND_AT_OPENAI = /^(gpt-3\.5|gpt-4(-0\d+)?$|o1-mini|o3-mini)/;
+const READS_PDFS: Protocol[] = ['anthropic', 'openai-responses', 'google'];
 
 const PROVIDER_OPTIONS: Partial<Record<Protocol, SharedV4ProviderOptions>> = {
   // Caches up to the request's last block. OpenAI and Google cache without being asked.
@@ -20,6 +25,8 @@ export interface Model extends ModelChoice {
   providerOptions: SharedV4ProviderOptions | undefined;
   /** In tokens. */
   window: number;
+  images: boolean;
+  pdfs: boolean;
   toUsage(reported: LanguageModelV4Usage, at: Date): Usage | undefined;
 }
 
@@ -45,10 +52,10 @@ async function createClient({ provider, id }: ModelChoice): Promise<LanguageMode
 
 export async function loadModel(choice: ModelChoice): Promise<Model> {
   const { provider, id } = choice;
-  const [client, prices, loadedLength] = await Promise.all([
+  const [client, prices, local] = await Promise.all([
     createClient(choice),
     provider.kind === 'local' ? undefined : import('@pydantic/genai-prices'),
-    provider.id === 'ollama' ? ollamaContextLength(provider, id) : undefined,
+    localTraits(provider, id),
   ]);
   const seller =
     provider.kind === 'hosted' ? { providerId: provider.id } : { providerApiUrl: provider.base_url };
@@ -56,7 +63,7 @@ export async function loadModel(choice: ModelChoice): Promise<Model> {
     prices?.calcPrice(tokens, id, { ...seller, timestamp });
   const window =
     provider.context_window ??
-    loadedLength ??
+    local.window ??
     price({})?.model.context_window ??
     ASSUMED_WINDOW[provider.kind];
 
@@ -80,5 +87,21 @@ export async function loadModel(choice: ModelChoice): Promise<Model> {
     };
   }
 
-  return { ...choice, client, providerOptions: PROVIDER_OPTIONS[provider.protocol], window, toUsage };
+  const images = provider.images ?? local.images ?? !(provider.id === 'openai' && BLIND_AT_OPENAI.test(id));
+  const pdfs = images && READS_PDFS.includes(provider.protocol);
+  return {
+    ...choice,
+    images,
+    pdfs,
+    client,
+    providerOptions: PROVIDER_OPTIONS[provider.protocol],
+    window,
+    toUsage,
+  };
+}
+
+/** What is left for the thread, once the reply and the instructions have their share. */
+export function roomIn({ window, images, pdfs }: Model, instructionTokens: number): Room {
+  const forRequest = window - Math.min(window / 4, MOST_REPLY_TOKENS);
+  return { tokens: Math.max(forRequest - instructionTokens, window / 8), images, pdfs };
 }

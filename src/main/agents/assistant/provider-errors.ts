@@ -22,14 +22,14 @@ const TOO_LONG =
 const WRONG_KEY = /API key not valid|API_KEY_INVALID/;
 // OpenAI answers an empty account with 429, and waiting does not help.
 const OUT_OF_CREDIT = /insufficient_quota/;
-const NO_IMAGES = /image|vision|multimodal/i;
+const ABOUT_FILES = /image|vision|multimodal|pdf|document/i;
 
 export class ProviderError extends ClewError {
   /** Asking again may work: after a rate limit, an overload or a dropped connection. */
   passing = false;
   retryAfterMs: number | undefined;
-  /** The request was refused for its images. */
-  refusesImages = false;
+  /** The request was refused for its images or PDFs. */
+  refusesFiles = false;
 }
 
 export function toProviderError(provider: Provider, error: unknown): ProviderError {
@@ -61,7 +61,7 @@ export function toProviderError(provider: Provider, error: unknown): ProviderErr
     !OUT_OF_CREDIT.test(said) &&
     !said.includes('ECONNREFUSED');
   failure.retryAfterMs = retryAfter(reported);
-  failure.refusesImages = code === 'provider' && refused && status !== 429 && NO_IMAGES.test(said);
+  failure.refusesFiles = code === 'provider' && refused && status !== 429 && ABOUT_FILES.test(said);
   return failure;
 }
 

@@ -7,14 +7,15 @@ import { parseJson } from '../../../shared/parse.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import { clipText, readClipped } from '../../blobs/stored-text.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
-import { attachmentParts, leftOut, type Part } from './attachment-parts.ts';
+import { formOf, type Room } from './attachment-forms.ts';
+import { attachmentParts, type Part } from './attachment-parts.ts';
 import type { Context } from './context-plan.ts';
 
 type AssistantContent = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'];
 
 export interface Recipient {
   model: string;
-  takesImages: boolean;
+  room: Room;
   /** A request with no tools may hold no calls, so earlier ones are told as text. */
   hasTools: boolean;
 }
@@ -152,11 +153,10 @@ class RequestBuilder {
   }
 
   #attachments(message: UserMessage | ToolMessage): Part[] {
-    const rules = { blobs: this.#blobs, takesImages: this.#recipient.takesImages, textBytes: this.#cap };
+    // With no bytes to spare, each is only named.
+    const cap = this.#keepsOutput(message) ? this.#cap : 0;
     return (message.attachments ?? []).flatMap((attachment) =>
-      this.#keepsOutput(message)
-        ? attachmentParts(attachment, rules)
-        : leftOut(attachment, 'there is no room for it'),
+      attachmentParts(attachment, formOf(attachment, this.#recipient.room, cap).form, this.#blobs),
     );
   }
 

@@ -37,7 +37,7 @@ async function readImage(
   media_type: string,
 ): Promise<ToolResult> {
   const { storeModelImage } = await import('../../media/model-image.ts');
-  const [original, image] = await Promise.all([blobs.put(bytes), storeModelImage(blobs, bytes)]);
+  const [original, image] = await Promise.all([blobs.put(bytes), storeModelImage(blobs, bytes, media_type)]);
   return {
     output: `An image, shown at ${image.width}×${image.height}.`,
     attachments: [{ kind: 'file', name, media_type, ...original, image }],

@@ -2,10 +2,11 @@
 import type { Thread } from '../../../shared/thread.ts';
 import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
+import { linesOf } from '../../disk/lines.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../threads/files.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
-import { linesOf, parseMarker, threadsIn } from './transcript-format.ts';
+import { parseMarker, threadsIn } from './transcript-format.ts';
 import { finishTranscripts, forkNoteOf } from './transcript.ts';
 
 function holdersOf({ threads }: Stores, source: string): string[] {

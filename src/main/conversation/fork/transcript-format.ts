@@ -1,13 +1,10 @@
 // `<id>.parent.md`: Markdown, with a marker line before each message that says whose it is.
-import { closeSync, fstatSync, openSync } from 'node:fs';
 import { z } from 'zod';
-import { BlobHash } from '../../../shared/ids.ts';
-import type { BlobRef } from '../../../shared/log/content.ts';
+import { Attachment, type BlobRef } from '../../../shared/log/content.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
-import { unlessMissing } from '../../disk/fs-errors.ts';
-import { readLines } from '../../disk/lines.ts';
+import { linesOf } from '../../disk/lines.ts';
 
 const MARKER_START = '<!-- clew ';
 const MARKER_END = ' -->';
@@ -15,7 +12,7 @@ const MARKER_END = ' -->';
 const Marker = z.union([
   /** The first line: the threads whose messages follow, oldest first. */
   z.object({ version: z.literal(1), threads: z.array(z.string()) }),
-  z.object({ thread: z.string(), seq: z.int(), blobs: z.array(BlobHash).optional() }),
+  z.object({ thread: z.string(), seq: z.int(), attachments: z.array(Attachment).optional() }),
 ]);
 export type Marker = z.infer<typeof Marker>;
 
@@ -29,17 +26,6 @@ export const parseMarker = (line: string): Marker | undefined =>
 
 /** No message can pass for a marker. */
 const escaped = (text: string) => `${text.replace(/(^|\n)(?=<!-- clew )/g, '$1\\')}\n`;
-
-/** A text file's lines, or none if it is missing. */
-export function* linesOf(path: string): Generator<string> {
-  const descriptor = unlessMissing(() => openSync(path, 'r'));
-  if (descriptor === undefined) return;
-  try {
-    for (const { bytes } of readLines(descriptor, 0, fstatSync(descriptor).size)) yield bytes.toString();
-  } finally {
-    closeSync(descriptor);
-  }
-}
 
 export function threadsIn(path: string): string[] {
   const [first = ''] = linesOf(path);
@@ -62,11 +48,12 @@ export function* transcribe(
     if (!found && preview !== '') yield escaped(preview);
   }
   const attachments = 'attachments' in message ? (message.attachments ?? []) : [];
-  const hashes = attachments.flatMap((file) =>
-    file.kind === 'file' ? [file, file.image, file.text].flatMap((blob) => blob?.hash ?? []) : [],
-  );
 
-  yield markerLine({ thread, seq: message.seq, blobs: hashes.length > 0 ? hashes : undefined });
+  yield markerLine({
+    thread,
+    seq: message.seq,
+    attachments: attachments.length > 0 ? attachments : undefined,
+  });
   yield escaped(`## ${speakerOf(message)} · turn ${message.turn} · ${message.at}\n`);
   if (message.role === 'assistant') {
     for (const { text } of message.reasoning ?? []) if (text) yield escaped(`Reasoning: ${text}\n`);

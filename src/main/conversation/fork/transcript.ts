@@ -4,10 +4,11 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
+import { linesOf } from '../../disk/lines.ts';
 import { waitForLock, type Lock } from '../../disk/lock.ts';
 import type { ThreadReader } from '../../threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
-import { linesOf, markerLine, threadsIn, transcribe } from './transcript-format.ts';
+import { markerLine, threadsIn, transcribe } from './transcript-format.ts';
 
 const owedFolder = ({ threads }: Stores) => join(threads.folder, 'forking');
 
@@ -48,7 +49,8 @@ export async function writeClaimedTranscript(stores: Stores, id: string, claim: 
 
 /** Resolves once the fork's transcript is on disk, or cannot be because its parent was removed by hand. */
 export async function ensureTranscript(stores: Stores, id: string): Promise<void> {
-  await writeClaimedTranscript(stores, id, await claimTranscript(stores, id));
+  const written = existsSync(stores.threads.files(id).parent) && !existsSync(join(owedFolder(stores), id));
+  if (!written) await writeClaimedTranscript(stores, id, await claimTranscript(stores, id));
 }
 
 /** Finishes what is owed, after a crash too. It fails only for a transcript taken from `source`. */

@@ -1,6 +1,7 @@
 import { agentHandlers } from './agent-handlers.ts';
 import { apiHandlers } from './api-handlers.ts';
 import { appHandlers } from './app-handlers.ts';
+import { attachmentHandlers } from './attachment-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
@@ -11,6 +12,7 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...appHandlers(desktop),
   ...threadHandlers(desktop),
   ...rewindHandlers(desktop),
+  ...attachmentHandlers(desktop),
   ...searchHandlers(desktop),
   ...apiHandlers(desktop),
   ...transferHandlers(desktop),

@@ -1,0 +1,40 @@
+// What a user should know of their attachments before they send them.
+import type { AttachmentWarning } from '../../../shared/ipc/attachment-calls.ts';
+import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
+import { formOf, type Room } from './attachment-forms.ts';
+import type { ModelDirectory } from './model-directory.ts';
+import { loadModel, roomIn } from './model.ts';
+
+/** About what the tools and the instructions take. */
+const INSTRUCTION_TOKENS = 2000;
+
+function warningFor(file: FileAttachment, model: string, room: Room, crowded: boolean): string | undefined {
+  const { name, problem, text, pages, image } = file;
+  if (problem) return `The model will get only the name of ${name}: ${problem}.`;
+  const { form } = formOf(file, room);
+  if (form === 'unseen') return `${model} does not take images, so it will get only the name of ${name}.`;
+  if (form !== 'reference')
+    return crowded
+      ? `${name} and the other files are together more than ${model} takes, so it may be sent in a lesser form.`
+      : undefined;
+  if (text) return `${name} is too long to send whole. The model can search it and read it in parts.`;
+  if (pages) return `${name} has no text layer, and ${model} cannot be given its pages.`;
+  return image
+    ? `There is no room for ${name} in ${model}.`
+    : `${model} cannot take a file like ${name}. It can only look at its bytes.`;
+}
+
+export async function attachmentWarnings(
+  models: ModelDirectory,
+  wanted: string | null,
+  attachments: Attachment[],
+): Promise<AttachmentWarning[]> {
+  const model = await loadModel(await models.choose(wanted));
+  const room = roomIn(model, INSTRUCTION_TOKENS);
+  const files = attachments.filter((attachment) => attachment.kind === 'file');
+  const crowded = files.reduce((tokens, file) => tokens + formOf(file, room).tokens, 0) > room.tokens;
+  return files.flatMap((file) => {
+    const message = warningFor(file, model.id, room, crowded);
+    return message ? { hash: file.hash, message } : [];
+  });
+}

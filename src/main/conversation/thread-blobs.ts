@@ -1,0 +1,73 @@
+// Which blobs a thread uses. Only a reference counts: a hash that is merely written in a message does not.
+import { open } from 'node:fs/promises';
+import type { Attachment, FileAttachment } from '../../shared/log/content.ts';
+import type { ThreadEvent } from '../../shared/log/events.ts';
+import { Breather } from '../disk/breather.ts';
+import { linesOf, readLines } from '../disk/lines.ts';
+import { parseEvent } from '../threads/log-index.ts';
+import { parseMarker } from './fork/transcript-format.ts';
+import { ensureTranscript } from './fork/transcript.ts';
+import type { Stores } from './stores.ts';
+
+const filesAmong = (attachments: Attachment[] = []) =>
+  attachments.filter((attachment) => attachment.kind === 'file');
+const filesOfEvent = (event: ThreadEvent) => ('attachments' in event ? filesAmong(event.attachments) : []);
+const blobsOfFile = (file: FileAttachment) =>
+  [file, file.image, file.text].flatMap((blob) => blob?.hash ?? []);
+
+export function blobsOfEvent(event: ThreadEvent): string[] {
+  if (event.type !== 'message') return [];
+  const texts = [
+    'full' in event ? event.full : undefined,
+    ...(event.role === 'tool' ? [event.diff?.full] : []),
+    ...(event.role === 'assistant' ? (event.tool_calls ?? []).map((call) => call.full_input) : []),
+  ];
+  return [...texts.flatMap((blob) => blob?.hash ?? []), ...filesOfEvent(event).flatMap(blobsOfFile)];
+}
+
+function filesOfLine(line: string): FileAttachment[] {
+  const marker = parseMarker(line);
+  return marker && 'seq' in marker ? filesAmong(marker.attachments) : [];
+}
+
+/** The attachments of a fork's transcript. Its tool output is written out in it. */
+export const blobsOfTranscript = (path: string): string[] => [
+  ...new Set(linesOf(path).flatMap(filesOfLine).flatMap(blobsOfFile)),
+];
+
+/** Looks among the visible events and then the fork's transcript, parsing only lines that hold the hash. */
+async function findUse(
+  stores: Stores,
+  id: string,
+  hash: string,
+): Promise<{ file: FileAttachment | undefined } | undefined> {
+  const files = stores.threads.files(id);
+  const uses = (file: FileAttachment) => blobsOfFile(file).includes(hash);
+  const breather = new Breather();
+  return stores.threads.read(id, async (thread) => {
+    await using log = await open(files.log, 'r');
+    for (const { bytes } of readLines(log.fd, 0, (await log.stat()).size)) {
+      const event = bytes.includes(hash) ? parseEvent(bytes) : undefined;
+      if (event && thread.isVisible(event.seq) && blobsOfEvent(event).includes(hash))
+        return { file: filesOfEvent(event).find(uses) };
+      if (breather.due) await breather.breathe();
+    }
+    if (thread.summary.header.forked_from === null) return undefined;
+    await ensureTranscript(stores, id);
+    for (const line of linesOf(files.parent)) {
+      const file = filesOfLine(line).find(uses);
+      if (file) return { file };
+      if (breather.due) await breather.breathe();
+    }
+    return undefined;
+  });
+}
+
+export const threadHoldsBlob = async (stores: Stores, id: string, hash: string): Promise<boolean> =>
+  (await findUse(stores, id, hash)) !== undefined;
+
+export const findAttachment = async (
+  stores: Stores,
+  id: string,
+  hash: string,
+): Promise<FileAttachment | undefined> => (await findUse(stores, id, hash))?.file;

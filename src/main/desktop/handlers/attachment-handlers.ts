@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { app, dialog } from 'electron';
+import { failedWith } from '../../../shared/errors.ts';
+import type { attachmentCalls } from '../../../shared/ipc/attachment-calls.ts';
+import { missingBlob } from '../../blobs/blob-store.ts';
+import type { HandlerFactory } from './handlers.ts';
+
+export const attachmentHandlers: HandlerFactory<typeof attachmentCalls> = ({ home, viewers }) => {
+  home.changes.on('attach', (progress) => viewers.toAll({ type: 'attach.progress', ...progress }));
+  return {
+    'attachments.addPath': (file) => home.media.attachPath(file),
+    'attachments.addBytes': (file) => home.media.attachBytes(file),
+    'attachments.cancel': ({ token }) => home.media.cancel(token),
+    'attachments.check': async ({ model, attachments }) => {
+      const { attachmentWarnings } = await import('../../agents/assistant/attachment-warnings.ts');
+      return attachmentWarnings(await home.models(), model, attachments).catch((error: unknown) => {
+        // Sending says that itself.
+        if (failedWith(error, 'no_model')) return [];
+        throw error;
+      });
+    },
+    'attachments.save': async ({ hash, name }) => {
+      if (!existsSync(home.blobs.path(hash))) throw missingBlob(hash);
+      // The name may have come with an imported thread.
+      const { filePath } = await dialog.showSaveDialog({
+        defaultPath: join(app.getPath('downloads'), basename(name)),
+      });
+      if (!filePath) return null;
+      await copyFile(home.blobs.path(hash), filePath);
+      return filePath;
+    },
+    'attachments.drop': async ({ id, hash, name }) => {
+      await home.threads.annotate(id, { type: 'attachment_drop', hash, name });
+    },
+    'projects.files': ({ project, query }) => home.media.projectFiles(project, query),
+  };
+};

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { BlobHash } from '../ids.ts';
+import { Attachment } from '../log/content.ts';
+import { returns } from './call.ts';
+import { OfThread } from './thread-calls.ts';
+
+export interface AttachProgress {
+  token: string;
+  percent: number;
+}
+
+export interface AttachmentWarning {
+  hash: string;
+  message: string;
+}
+
+const StoredFile = z.object({ hash: BlobHash, name: z.string() });
+
+export const attachmentCalls = {
+  /** `token` names the work, for `attach.progress` and `attachments.cancel`. */
+  'attachments.addPath': returns<Attachment>()(z.object({ token: z.string(), path: z.string().min(1) })),
+  'attachments.addBytes': returns<Attachment>()(
+    z.object({ name: z.string(), bytes: z.instanceof(Uint8Array) }),
+  ),
+  'attachments.cancel': returns()(z.object({ token: z.string() })),
+  /** What the model cannot take as it is. */
+  'attachments.check': returns<AttachmentWarning[]>()(
+    z.object({ model: z.string().nullable(), attachments: z.array(Attachment) }),
+  ),
+  /** Asks where to, and writes the original bytes there. Null if the user declines. */
+  'attachments.save': returns<string | null>()(StoredFile),
+  /** Leaves its content out of the thread's later requests. */
+  'attachments.drop': returns()(OfThread.extend(StoredFile.shape)),
+  'projects.files': returns<string[]>()(z.object({ project: z.string(), query: z.string().max(300) })),
+};
+
+export type AttachmentPush = { type: 'attach.progress' } & AttachProgress;
