@@ -2,6 +2,7 @@ import type { Clock } from '../../shared/clock.ts';
 import type { BlobStore } from '../blobs/blob-store.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { DraftStore } from '../drafts/draft-store.ts';
+import type { Journal } from '../journal/journal.ts';
 import type { Picker } from '../picker/picker.ts';
 import type { SessionStore } from '../sessions/session-store.ts';
 import type { ThreadStore } from '../threads/thread-store.ts';
@@ -16,6 +17,7 @@ export interface Stores {
   blobs: BlobStore;
   sessions: SessionStore;
   drafts: DraftStore;
+  journal: Journal;
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
   /** For the locks of worktrees. */

@@ -1,5 +1,6 @@
 // Opens a home folder and wires its parts. The window, the CLI and the server all start here.
 import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
 import { systemClock, type Clock } from '../../shared/clock.ts';
 import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
@@ -10,6 +11,7 @@ import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
 import type { Stores } from '../conversation/stores.ts';
 import { Turns } from '../conversation/turn/turns.ts';
 import { DraftStore } from '../drafts/draft-store.ts';
+import { Journal } from '../journal/journal.ts';
 import { SessionStore } from '../sessions/session-store.ts';
 import type { Environment } from '../settings/providers.ts';
 import { SettingsStore } from '../settings/settings-store.ts';
@@ -77,6 +79,7 @@ export function openHome({
     blobs: new BlobStore(paths.blobs, clock),
     sessions: new SessionStore(paths.sessions, threads, clock),
     drafts: new DraftStore(paths.drafts),
+    journal: new Journal(paths.journal, join(paths.locks, 'journal'), clock),
     picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
     checkpoints: lazyService(host, 'checkpoints', context),
     locksFolder: paths.locks,

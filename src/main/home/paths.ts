@@ -18,6 +18,7 @@ export function homePaths(env: Environment, scratch?: string) {
     sessions: join(data, 'sessions'),
     checkpoints: join(data, 'checkpoints'),
     drafts: join(data, 'drafts'),
+    journal: join(data, 'journal.jsonl'),
     locks: join(data, 'locks'),
     /** Outside every workspace and checkpoint. */
     own: [...new Set([home, keptThreads, data])],
