@@ -6,7 +6,8 @@ import tseslint from 'typescript-eslint';
 
 /** The folders of src/main, top row first. A folder may import its own row and those below. */
 const LAYERS = [
-  ['desktop', 'cli', 'http'],
+  ['desktop', 'cli'],
+  ['http'],
   ['home'],
   ['conversation', 'retention', 'transfer'],
   ['agents'],

@@ -1,8 +1,7 @@
 // A thread as the window, the CLI and the API see it.
 import { z } from 'zod';
-import type { Attachment, Usage } from './log/content.ts';
+import { Attachment, type Usage } from './log/content.ts';
 import type { ThreadEvent } from './log/events.ts';
-import type { Message } from './log/messages.ts';
 
 export const Thread = z.object({
   id: z.string(),
@@ -70,18 +69,19 @@ export interface Page {
 }
 
 /** A message as the CLI and the API give it. Its text is never cut. */
-export interface PublicMessage {
-  id: string;
-  thread_id: string;
-  seq: number;
-  role: Message['role'];
-  text: string;
-  created_at: string;
-  session_id: string | null;
-  attachments: Attachment[];
-  turn: number;
+export const PublicMessage = z.object({
+  id: z.string(),
+  thread_id: z.string(),
+  seq: z.int(),
+  role: z.enum(['user', 'assistant', 'tool', 'system']),
+  text: z.string(),
+  created_at: z.string(),
+  session_id: z.string().nullable(),
+  attachments: z.array(Attachment),
+  turn: z.int(),
   /** The agent of a user message; the tool of a tool message. */
-  name?: string;
-  target?: string;
-  interrupted?: true;
-}
+  name: z.string().optional(),
+  target: z.string().optional(),
+  interrupted: z.literal(true).optional(),
+});
+export type PublicMessage = z.infer<typeof PublicMessage>;

@@ -6,6 +6,7 @@ import type { Clock } from '../../shared/clock.ts';
 import { SESSION_IDLE_MS } from '../../shared/limits.ts';
 import { toLine } from '../disk/append-log.ts';
 import { writeAtomically } from '../disk/atomic-write.ts';
+import { Breather } from '../disk/breather.ts';
 import { listFolder } from '../disk/folders.ts';
 import { tryLock, type Lock } from '../disk/lock.ts';
 import { SerialByKey } from '../disk/serial.ts';
@@ -24,6 +25,7 @@ import { Session, type EndReason } from './session.ts';
 
 interface Running {
   session: Session;
+  reach: string | null;
   threadOpen: Lock | undefined;
   cancelIdleEnd?: () => void;
 }
@@ -41,16 +43,19 @@ export class SessionStore {
     this.#clock = clock;
   }
 
-  /** The thread's running session, or a new one. It lasts at least until `rest` is called. */
-  enter(thread: string, agent: string): Session {
+  /**
+   * The thread's running session, or a new one. It lasts at least until `rest` is called.
+   * An agent may keep processes and permissions for a session, so turns of another `reach` never share one.
+   */
+  enter(thread: string, agent: string, reach: string | null = null): Session {
     const running = this.#running.get(thread);
     running?.cancelIdleEnd?.();
-    if (running?.session.agent === agent) return running.session;
+    if (running?.session.agent === agent && running.reach === reach) return running.session;
     void this.end(thread, 'replaced');
 
     const id = newId();
     const session = new Session(this.files(thread, id), { id, thread_id: thread, agent }, this.#clock);
-    this.#running.set(thread, { session, threadOpen: this.#threads.holdOpen(thread) });
+    this.#running.set(thread, { session, reach, threadOpen: this.#threads.holdOpen(thread) });
     return session;
   }
 
@@ -91,6 +96,24 @@ export class SessionStore {
         return { ...record, ended_at: lastWrite.toISOString(), end_reason: 'crash' as const };
       })
       .sort((a, b) => a.started_at.localeCompare(b.started_at));
+  }
+
+  /** The record of a session of one of these threads, with all that it has streamed so far on disk. */
+  async find(id: string, threads: string[]): Promise<SessionRecord | undefined> {
+    const breather = new Breather();
+    for (const thread of isThreadId(id) ? threads : []) {
+      const session = this.#running.get(thread)?.session;
+      if (session?.id === id) await session.save();
+      if (existsSync(join(this.folder, thread, id)))
+        return this.records(thread).find((record) => record.id === id);
+      if (breather.due) await breather.breathe();
+    }
+    return undefined;
+  }
+
+  /** The threads that have had a session. */
+  threadIds(): string[] {
+    return [...new Set([...this.#running.keys(), ...listFolder(this.folder)])];
   }
 
   /** The id comes from a log, which may have come from anywhere, so it is not trusted as a path. */

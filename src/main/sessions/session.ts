@@ -83,6 +83,12 @@ export class Session {
     });
   }
 
+  /** Like `flush`, but writes the record even if nothing has been logged yet. */
+  save(): Promise<void> {
+    void this.flush();
+    return this.#write(() => Promise.resolve());
+  }
+
   addApproval(approval: Omit<ApprovalRecord, 'at'>): Promise<void> {
     const at = this.#clock.now().toISOString();
     return this.#write(() =>

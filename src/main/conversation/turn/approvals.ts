@@ -27,6 +27,10 @@ export const isGranted = (records: ApprovalRecord[], action: Action, project: st
       record.project === project,
   );
 
+/** A granted edit is still kept out of git's folder. */
+export const toolAllows = (tools: string[], tool: string, action: Action): boolean =>
+  tools.includes(tool) && (action.kind !== 'edit' || modeAllows('accept_edits', action));
+
 /** The question that is before the user. A turn asks one at a time. */
 export class ApprovalPrompt {
   readonly #show: (approval: Approval | null) => void;

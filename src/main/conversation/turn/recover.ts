@@ -1,16 +1,11 @@
 // A turn that is open while nobody holds the thread's lock ended in a crash.
 import { failedWith } from '../../../shared/errors.ts';
 import { applyUpdate } from '../../../shared/live-turn.ts';
-import type { NewEvent } from '../../../shared/log/events.ts';
-import type { AgentEvent } from '../../agents/agent.ts';
 import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
-import { newId } from '../../threads/thread-store.ts';
 import type { ThreadWriter } from '../../threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
 import { looseEnds } from './loose-ends.ts';
-
-export const inSession = (event: AgentEvent, session_id: string | null): NewEvent =>
-  event.type === 'message' ? { ...event, id: newId(), session_id } : event;
+import { inSession } from './message-ids.ts';
 
 /** Takes the thread's write lock, and first closes any turn that a crash left open. */
 export async function lockThread(stores: Stores, id: string): Promise<ThreadWriter> {
@@ -43,7 +38,8 @@ async function closeCrashedTurn({ sessions }: Stores, writer: ThreadWriter): Pro
   for (const event of session_id === null ? [] : sessions.events(thread.id, session_id)) {
     if (event.after_seq === lastMessage?.seq && event.type !== 'saved') live = applyUpdate(live, event);
   }
-  for (const event of looseEnds(thread, live, 'unknown')) await writer.append(inSession(event, session_id));
+  for (const event of looseEnds(thread, live, 'unknown'))
+    await writer.append(inSession(event, session_id, thread));
   await writer.append({ type: 'turn_end', status: 'interrupted' });
   await sessions.markCrashed(thread.id);
 }

@@ -11,11 +11,11 @@ import type { Session } from '../../sessions/session.ts';
 import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
 import type { ThreadWriter } from '../../threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
-import { ApprovalPrompt, isGranted, modeAllows, targetOf } from './approvals.ts';
+import { ApprovalPrompt, isGranted, modeAllows, targetOf, toolAllows } from './approvals.ts';
 import type { LiveFeed } from './live-feed.ts';
 import { looseEnds } from './loose-ends.ts';
+import { inSession } from './message-ids.ts';
 import { protect, type Protection } from './protection.ts';
-import { inSession } from './recover.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
 const SAVE_AGAIN_MS = 1000;
@@ -66,7 +66,7 @@ export class RunningTurn {
     const { project } = options;
     const protection: Promise<Protection | undefined> =
       project !== null && sender.checkpoints
-        ? protect(stores, writer.reader, prompt, project, (event) => this.#save(event))
+        ? protect(stores, writer.reader, prompt, project, (event) => this.#save(() => event))
         : Promise.resolve(undefined);
     const changes = { allowed: false };
     const turn: Turn = {
@@ -84,7 +84,7 @@ export class RunningTurn {
         changes.allowed = true;
       },
       show: (update) => feed.push(update),
-      save: (event) => this.#save(inSession(event, session.id)),
+      save: (event) => this.#save(() => inSession(event, session.id, writer.reader)),
       approve: (tool, action) => this.#questions.run(() => this.#approve(tool, action)),
     };
 
@@ -101,7 +101,7 @@ export class RunningTurn {
       feed.flush();
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await turn.save(event);
       if (changed) await session.addArtifacts(changed.paths);
-      await this.#save({ type: 'turn_end', status, error: result.error, changes: changed?.changes });
+      await this.#save(() => ({ type: 'turn_end', status, error: result.error, changes: changed?.changes }));
       return result;
     } catch (thrown) {
       return { session_id: session.id, status: 'failed', error: toFailure(thrown) };
@@ -109,12 +109,12 @@ export class RunningTurn {
   }
 
   /** While the disk refuses, the turn stands still with its text on screen, and goes on once there is room. */
-  #save(event: NewEvent): Promise<void> {
+  #save(event: () => NewEvent): Promise<void> {
     const { stores, writer, feed, sender, abandoned } = this.#setting;
     return this.#saves.run(async () => {
       for (;;) {
         try {
-          await writer.append(event);
+          await writer.append(event());
           if (feed.live?.unsaved) feed.push({ type: 'unsaved', reason: null });
           return;
         } catch (error) {
@@ -130,8 +130,11 @@ export class RunningTurn {
     const { stores, writer, sender, signal } = this.#setting;
     const { options, session } = this.#start;
     if (modeAllows(this.#mode, action)) return;
-    const earlier = stores.sessions.records(writer.reader.id).flatMap(({ approvals }) => approvals);
-    if (isGranted(earlier, action, options.project)) return;
+    const earlier = () => stores.sessions.records(writer.reader.id).flatMap(({ approvals }) => approvals);
+    const granted = sender.remote
+      ? toolAllows(sender.remote.tools, tool, action)
+      : isGranted(earlier(), action, options.project);
+    if (granted) return;
 
     const decision = sender.approves
       ? await this.approval.ask(tool, action, signal)

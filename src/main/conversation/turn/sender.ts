@@ -17,6 +17,11 @@ export interface Sender {
   mcp: boolean;
   /** Widens the file tools' reach beyond the project. */
   workspace?: string;
+  /**
+   * Set for a sender who is not at this machine: the only tools that run although they need approval.
+   * What was granted at the desktop does not count for them, and they share no session with it.
+   */
+  remote?: { tools: string[] };
   onUpdate?: (update: TurnUpdate, threadId: string) => void;
 }
 

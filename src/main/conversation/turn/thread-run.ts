@@ -10,11 +10,17 @@ import { LiveFeed } from './live-feed.ts';
 import { RunningTurn, type TurnSetting, type TurnStart } from './running-turn.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
+export interface NamedPrompt extends Prompt {
+  id: string;
+  run_id?: string;
+}
+
 export class ThreadRun {
   readonly writer: ThreadWriter;
   readonly sender: Sender;
   readonly feed: LiveFeed;
   readonly queue: QueuedPrompt[] = [];
+  readonly followers = new Set<(update: TurnUpdate) => void>();
   readonly #finish = Promise.withResolvers<TurnResult>();
   readonly #stop = new AbortController();
   readonly #abandon = new AbortController();
@@ -51,22 +57,27 @@ export class ThreadRun {
 
   /** Resolves once the prompt is synced, which is before any model is asked. */
   async begin(
-    id: string,
-    { text, attachments }: Prompt,
+    last: NamedPrompt,
     options: TurnOptions,
     agent: PreparedAgent,
+    preceding: NamedPrompt[] = [],
   ): Promise<RunningTurn> {
     const session = this.#enterSession(options);
-    const sent = {
-      id,
-      session_id: session.id,
-      text,
-      attachments,
-      agent: options.agent,
-      model: agent.model,
-      project: options.project,
-    };
-    const prompt = await this.writer.append({ type: 'message', role: 'user', ...sent });
+    const append = ({ id, text, attachments, run_id }: NamedPrompt, session_id: string | null) =>
+      this.writer.append({
+        type: 'message',
+        role: 'user',
+        id,
+        session_id,
+        text,
+        attachments,
+        agent: options.agent,
+        model: agent.model,
+        project: options.project,
+        run_id,
+      });
+    for (const unanswered of preceding) await append(unanswered, null);
+    const prompt = await append(last, session.id);
     return this.#open({ prompt, options, session, agent });
   }
 
@@ -103,8 +114,10 @@ export class ThreadRun {
     this.#finish.resolve(result);
   }
 
-  #enterSession({ agent }: TurnOptions) {
-    return this.#setting.stores.sessions.enter(this.writer.reader.id, agent);
+  #enterSession({ agent, project }: TurnOptions) {
+    const { remote, mcp } = this.sender;
+    const reach = remote ? JSON.stringify([project, mcp, remote.tools]) : null;
+    return this.#setting.stores.sessions.enter(this.writer.reader.id, agent, reach);
   }
 
   #open(start: TurnStart): RunningTurn {

@@ -14,7 +14,7 @@ import type { Stores } from '../stores.ts';
 import { lockThread } from './recover.ts';
 import type { RunningTurn } from './running-turn.ts';
 import type { Sender, TurnResult } from './sender.ts';
-import { ThreadRun } from './thread-run.ts';
+import { ThreadRun, type NamedPrompt } from './thread-run.ts';
 
 export interface SendRequest {
   /** Null starts a thread. */
@@ -23,6 +23,11 @@ export interface SendRequest {
   options: TurnOptions;
   sender: Sender;
   message_id?: string;
+  run_id?: string;
+  /** Messages to store just before the prompt, which the same turn answers. */
+  preceding?: NamedPrompt[];
+  /** Called once the thread is locked, before anything is stored. It refuses the message by throwing. */
+  check?: (thread: ThreadReader) => void;
 }
 
 export interface Sent {
@@ -56,8 +61,9 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   /** Resolves once the message is on disk. If it rejects, nothing was stored. */
-  async send({ thread_id, prompt, options, sender, message_id = newId() }: SendRequest): Promise<Sent> {
-    checkPrompt(prompt);
+  async send(request: SendRequest): Promise<Sent> {
+    const { thread_id, prompt, options, sender, message_id = newId(), run_id, preceding = [] } = request;
+    for (const each of [...preceding, prompt]) checkPrompt(each);
     const agent = await this.#prepare(options);
     const { threads, drafts } = this.#stores;
     const id = thread_id ?? (await threads.create({ user_id: sender.user_id, agent: options.agent }));
@@ -70,12 +76,15 @@ export class Turns extends EventEmitter<TurnEvents> {
         this.#queueChanged(id);
         return { thread_id: id, queued: true, done: running.finished };
       }
-      return this.#start(id, sender, (run) =>
-        run.begin(message_id, prompt, options, agent).catch(async (error: unknown) => {
+      return this.#start(id, sender, async (run) => {
+        try {
+          request.check?.(run.writer.reader);
+          return await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
+        } catch (error) {
           if (thread_id === null) await threads.remove(run.writer);
           throw error;
-        }),
-      );
+        }
+      });
     });
   }
 
@@ -97,8 +106,10 @@ export class Turns extends EventEmitter<TurnEvents> {
 
   setMode(id: string, mode: Mode): void {
     const run = this.#runs.get(id);
-    run?.turn?.setMode(mode);
-    for (const { options } of run?.queue ?? []) options.mode = mode;
+    // The mode of a window that happens to show the thread is not the remote sender's to use.
+    if (!run || run.sender.remote) return;
+    run.turn?.setMode(mode);
+    for (const { options } of run.queue) options.mode = mode;
   }
 
   /** False if the message has been delivered meanwhile. */
@@ -114,6 +125,13 @@ export class Turns extends EventEmitter<TurnEvents> {
   running(id: string): { live: LiveTurn | null; reader: ThreadReader } | undefined {
     const run = this.#runs.get(id);
     return run && { live: run.feed.live, reader: run.writer.reader };
+  }
+
+  /** Passes on the running turn's updates from this instant. Undefined if none runs here. */
+  follow(id: string, listener: (update: TurnUpdate) => void): Promise<TurnResult> | undefined {
+    const run = this.#runs.get(id);
+    run?.followers.add(listener);
+    return run?.finished;
   }
 
   statuses(): Record<string, ThreadStatus> {
@@ -150,6 +168,7 @@ export class Turns extends EventEmitter<TurnEvents> {
       sender,
       (update) => {
         sender.onUpdate?.(update, id);
+        for (const follower of run.followers) follower(update);
         this.emit('update', id, update);
         if (status !== statusOf(run.feed.live)) this.emit('status', id, (status = statusOf(run.feed.live)));
       },
@@ -179,7 +198,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   async #beginQueued(id: string, run: ThreadRun): Promise<RunningTurn | undefined> {
     const [queued] = run.queue;
     if (!queued) return undefined;
-    const turn = await run.begin(queued.id, queued, queued.options, await this.#prepare(queued.options));
+    const turn = await run.begin(queued, queued.options, await this.#prepare(queued.options));
     // It is in the log now. Should the queue's file keep it too, it merely comes back to the composer.
     await this.#dequeue(id, queued.id).catch(() => run.queue.shift());
     return turn;
