@@ -6,7 +6,7 @@ import { isFolder } from '../disk/folders.ts';
 import { UsageError } from './terminal.ts';
 
 /** Starts the desktop app on the Electron that this command runs on, and gives the terminal back. */
-export async function openWindow(folder: string | undefined): Promise<void> {
+export async function openWindow({ folder, quick }: { folder?: string; quick?: true }): Promise<void> {
   if (folder !== undefined && !isFolder(folder)) {
     throw new UsageError(`"${folder}" is neither a command nor a folder. Run "clew --help" for usage.`);
   }
@@ -20,6 +20,7 @@ export async function openWindow(folder: string | undefined): Promise<void> {
     fileURLToPath(new URL('../..', import.meta.url)),
     // Chromium's sandbox refuses to start as root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ...(quick ? ['--quick'] : []),
     ...(folder === undefined ? [] : [`--project=${resolve(folder)}`]),
   ];
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };

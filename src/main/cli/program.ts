@@ -25,7 +25,12 @@ function defineProgram(exitWith: (code: number) => void) {
   program
     .argument('[folder]', 'open the window, on this project')
     .helpCommand(true)
-    .action(async (folder) => (await import('./open-window.ts')).openWindow(folder));
+    .action(async (folder) => (await import('./open-window.ts')).openWindow({ folder }));
+
+  program
+    .command('quick')
+    .description('open the quick thread')
+    .action(async () => (await import('./open-window.ts')).openWindow({ quick: true }));
 
   command('run', 'send a message and print the reply; nothing is kept without --save or --resume')
     .argument('[prompt]', 'the message; "-" or nothing reads it from stdin')

@@ -1,13 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { BrowserWindow, Menu, nativeTheme, type BrowserWindowConstructorOptions } from 'electron';
+import icon from '../../../build/icons/app.png?asset';
 import { PAGE_URL } from './schemes.ts';
 
 /** The page's own background, so that the first frame does not flash. */
-const BACKGROUND = { light: '#ffffff', dark: '#17181b' };
+const BACKGROUND = { light: '#ffffff', dark: '#18181b' };
 
 export function createWindow(options: BrowserWindowConstructorOptions): BrowserWindow {
   const window = new BrowserWindow({
     title: 'Clew',
+    icon,
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? BACKGROUND.dark : BACKGROUND.light,
     ...options,

@@ -1,55 +1,55 @@
-// Joins the home to Electron, and follows the app from ready to quit.
+// Joins the home to Electron.
 import { app, nativeTheme } from 'electron';
-import { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
-import { openHome, type Home } from '../home/open-home.ts';
+import { openHome } from '../home/open-home.ts';
 import { inWorkers } from '../home/worker-host.ts';
+import { desktopSettings } from './desktop-settings.ts';
+import { GlobalShortcut } from './global-shortcut.ts';
 import { allHandlers } from './handlers/all-handlers.ts';
 import { answerCalls } from './ipc.ts';
+import { Launch } from './launch.ts';
 import { lockDown } from './lock-down.ts';
 import { adoptLoginEnvironment } from './login-environment.ts';
-import { MainWindow } from './main-window.ts';
 import { installMenu } from './menu.ts';
+import { installNotifications } from './notifications.ts';
+import { guardQuit } from './quit.ts';
 import { serveSchemes } from './schemes.ts';
+import { installTray } from './tray.ts';
 import { Viewers } from './viewers.ts';
+import { Windows } from './windows.ts';
 
-const SecondLaunch = z.object({ project: z.string().nullable() });
+/** Long enough for the main window to have the machine to itself while it starts. */
+const QUICK_WINDOW_DELAY_MS = 2000;
 
-export async function startDesktop(project: string | null): Promise<void> {
+export async function startDesktop(launch: Launch): Promise<void> {
   const home = openHome({
     env: process.env,
     envComplete: adoptLoginEnvironment(),
     host: inWorkers(new URL('./worker.js', import.meta.url)),
   });
   const viewers = new Viewers(home);
-  const window = new MainWindow(viewers);
-  answerCalls(allHandlers({ home, viewers, window }), viewers);
-  closeHomeOnQuit(home);
+  const windows = new Windows(home, viewers);
+  const shortcut = new GlobalShortcut(() => windows.toggleQuick());
+  answerCalls(allHandlers({ home, viewers, windows, shortcut }), viewers);
+  app.on('second-instance', (_event, _args, _folder, data) => {
+    const second = Launch.safeParse(data).data ?? { project: null, quick: false };
+    void app.whenReady().then(() => windows.handOver(second));
+  });
 
   await app.whenReady();
   lockDown();
   serveSchemes(home.blobs);
   nativeTheme.themeSource = home.settings.view().settings.theme;
-  installMenu((id) => {
-    window.show();
-    window.push({ type: 'command', id });
-  });
-  window.show(project);
-
-  app.on('activate', () => window.show());
-  app.on('second-instance', (_event, _args, _folder, data) =>
-    window.show(SecondLaunch.safeParse(data).data?.project),
+  installMenu((id) =>
+    (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
   );
-  app.on('window-all-closed', () => {
-    if (process.platform !== 'darwin') app.quit();
-  });
-  await home.keepUp().catch((error: unknown) => console.error(messageOf(error)));
-}
+  windows.open(launch);
 
-/** Running turns are stopped and saved before the process goes. */
-function closeHomeOnQuit(home: Home): void {
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void home.close().finally(() => app.exit());
-  });
+  guardQuit(home, windows);
+  shortcut.use(desktopSettings(home).shortcut);
+  installNotifications(home, windows);
+  installTray(home, windows);
+  app.on('activate', () => windows.main.show());
+  home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
+  await home.keepUp().catch((error: unknown) => console.error(messageOf(error)));
 }

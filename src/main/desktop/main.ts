@@ -2,17 +2,20 @@
 import { join } from 'node:path';
 import { app } from 'electron';
 import { homePaths } from '../home/paths.ts';
+import { thisLaunch } from './launch.ts';
 import { registerSchemes } from './schemes.ts';
 
 // Electron's single-instance lock goes with this folder, and so with the home.
 app.setPath('userData', join(homePaths(process.env).home, 'cache', 'electron'));
-const project = app.commandLine.getSwitchValue('project') || null;
+const launch = thisLaunch();
 
-if (app.requestSingleInstanceLock({ project })) {
+if (app.requestSingleInstanceLock(launch)) {
   registerSchemes();
   app.enableSandbox();
+  // On Wayland a global shortcut goes through the desktop's portal.
+  if (process.env.WAYLAND_DISPLAY) app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal');
   // Not awaited: Electron becomes ready only after this module has run to its end.
-  void import('./desktop-app.ts').then(({ startDesktop }) => startDesktop(project));
+  void import('./desktop-app.ts').then(({ startDesktop }) => startDesktop(launch));
 } else {
   app.quit();
 }

@@ -1,5 +1,6 @@
 // The open windows: which thread each shows, and passing on to them what happens in the home.
 import type { WebContents } from 'electron';
+import type { Surface } from '../../shared/ipc/app-calls.ts';
 import { PUSH_CHANNEL } from '../../shared/ipc/channels.ts';
 import type { Push } from '../../shared/ipc/contract.ts';
 import type { Lock } from '../disk/lock.ts';
@@ -7,10 +8,23 @@ import type { Home } from '../home/open-home.ts';
 
 export class Viewer {
   readonly contents: WebContents;
+  readonly surface: Surface;
+  readonly #started = Promise.withResolvers<undefined>();
   #thread: { id: string; open: Lock | undefined } | undefined;
 
-  constructor(contents: WebContents) {
+  constructor(contents: WebContents, surface: Surface) {
     this.contents = contents;
+    this.surface = surface;
+  }
+
+  /** Resolves once the page is listening for pushes. */
+  get started(): Promise<void> {
+    return this.#started.promise;
+  }
+
+  /** The page listens from the moment its first call is answered, which is after this turn of the event loop. */
+  markStarted(): void {
+    setImmediate(() => this.#started.resolve(undefined));
   }
 
   get thread(): string | undefined {
@@ -44,8 +58,8 @@ export class Viewers {
     });
   }
 
-  add(contents: WebContents): Viewer {
-    const viewer = new Viewer(contents);
+  add(contents: WebContents, surface: Surface): Viewer {
+    const viewer = new Viewer(contents, surface);
     this.#viewers.set(contents, viewer);
     contents.once('destroyed', () => {
       viewer.show(undefined);

@@ -11,8 +11,6 @@ import { SerialByKey } from '../disk/serial.ts';
 export const DraftFile = z.object({ version: z.literal(1), draft: Draft, queue: z.array(QueuedPrompt) });
 type DraftFile = z.infer<typeof DraftFile>;
 
-/** No thread's id begins with a dot. */
-const NEXT_THREAD = '.new';
 const DAMAGED_SUFFIX = '.damaged';
 
 const emptyFile = (): DraftFile => ({
@@ -21,7 +19,6 @@ const emptyFile = (): DraftFile => ({
   queue: [],
 });
 
-/** A null id stands for the thread that the next message will start. */
 export class DraftStore {
   readonly folder: string;
   readonly #writes = new SerialByKey();
@@ -30,11 +27,11 @@ export class DraftStore {
     this.folder = folder;
   }
 
-  draft(id: string | null): Promise<Draft> {
+  draft(id: string): Promise<Draft> {
     return this.#writes.run(this.#path(id), () => this.#read(id).draft);
   }
 
-  saveDraft(id: string | null, draft: Draft): Promise<void> {
+  saveDraft(id: string, draft: Draft): Promise<void> {
     return this.#change(id, (file) => (file.draft = draft));
   }
 
@@ -61,11 +58,11 @@ export class DraftStore {
     return this.#writes.idle();
   }
 
-  #path(id: string | null): string {
-    return join(this.folder, `${id ?? NEXT_THREAD}.json`);
+  #path(id: string): string {
+    return join(this.folder, `${id}.json`);
   }
 
-  #change(id: string | null, change: (file: DraftFile) => void): Promise<void> {
+  #change(id: string, change: (file: DraftFile) => void): Promise<void> {
     return this.#writes.run(this.#path(id), () => {
       const file = this.#read(id);
       change(file);
@@ -73,7 +70,7 @@ export class DraftStore {
     });
   }
 
-  #read(id: string | null): DraftFile {
+  #read(id: string): DraftFile {
     const path = this.#path(id);
     try {
       return readJson(path, DraftFile) ?? emptyFile();

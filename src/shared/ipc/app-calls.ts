@@ -13,7 +13,10 @@ export const WindowState = z.object({
 });
 export type WindowState = z.infer<typeof WindowState>;
 
+export type Surface = 'main' | 'quick';
+
 export interface Startup extends SettingsView {
+  surface: Surface;
   version: string;
   platform: 'linux' | 'darwin' | 'win32';
   /** The user's home folder, for showing paths with `~`. */

@@ -10,6 +10,7 @@ import { apiCalls, type ApiPush } from './api-calls.ts';
 import { appCalls } from './app-calls.ts';
 import { attachmentCalls, type AttachmentPush } from './attachment-calls.ts';
 import type { Call } from './call.ts';
+import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls, type SearchPush } from './search-calls.ts';
 import { threadCalls } from './thread-calls.ts';
@@ -17,6 +18,7 @@ import { transferCalls, type TransferPush } from './transfer-calls.ts';
 
 export const calls = {
   ...appCalls,
+  ...desktopCalls,
   ...threadCalls,
   ...rewindCalls,
   ...attachmentCalls,
@@ -33,6 +35,7 @@ export type OutputOf<Name extends CallName> =
   Calls[Name] extends Call<z.ZodType, infer Output> ? Output : never;
 
 export type Push =
+  | DesktopPush
   | AttachmentPush
   | SearchPush
   | ApiPush

@@ -2,6 +2,7 @@ import { agentHandlers } from './agent-handlers.ts';
 import { apiHandlers } from './api-handlers.ts';
 import { appHandlers } from './app-handlers.ts';
 import { attachmentHandlers } from './attachment-handlers.ts';
+import { desktopHandlers } from './desktop-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
@@ -10,6 +11,7 @@ import { transferHandlers } from './transfer-handlers.ts';
 
 export const allHandlers = (desktop: Desktop): Handlers => ({
   ...appHandlers(desktop),
+  ...desktopHandlers(desktop),
   ...threadHandlers(desktop),
   ...rewindHandlers(desktop),
   ...attachmentHandlers(desktop),

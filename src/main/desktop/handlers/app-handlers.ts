@@ -9,27 +9,33 @@ import type { Desktop, Handlers } from './handlers.ts';
 
 const FIRST_STATE: WindowState = { thread_id: null, sidebar: true, projects: [] };
 
-export function appHandlers({ home, window: mainWindow }: Desktop): Handlers<typeof appCalls> {
+export function appHandlers({ home, windows }: Desktop): Handlers<typeof appCalls> {
   const { settings, checkpoints } = home;
   const stateFile = join(home.paths.home, 'window.json');
   const stateWrites = new Serial();
 
   return {
-    'app.start': async () => {
+    'app.start': async (_input, viewer) => {
+      const { surface } = viewer;
       await stateWrites.idle();
-      const state = readDerivedJson(stateFile, WindowState) ?? FIRST_STATE;
+      const saved = readDerivedJson(stateFile, WindowState) ?? FIRST_STATE;
+      // The quick window starts empty, and in no project.
+      const state = surface === 'main' ? saved : FIRST_STATE;
+      viewer.markStarted();
       return {
         ...settings.view(),
+        surface,
         version: app.getVersion(),
         platform: process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux',
         user_folder: homedir(),
         window:
           state.thread_id && home.threads.exists(state.thread_id) ? state : { ...state, thread_id: null },
-        launched_on: mainWindow.takeLaunchFolder(),
+        launched_on: surface === 'main' ? windows.takeLaunchFolder() : null,
         statuses: home.turns.statuses(),
       };
     },
-    'app.remember': (state) => stateWrites.run(() => writeJson(stateFile, state)),
+    'app.remember': (state, { surface }) =>
+      surface === 'main' ? stateWrites.run(() => writeJson(stateFile, state)) : undefined,
     'app.revealHome': async () => {
       makeFolder(home.paths.home);
       await shell.openPath(home.paths.home);

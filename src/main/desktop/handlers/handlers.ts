@@ -1,7 +1,8 @@
 import type { CallName, InputOf, OutputOf } from '../../../shared/ipc/contract.ts';
 import type { Home } from '../../home/open-home.ts';
-import type { MainWindow } from '../main-window.ts';
+import type { GlobalShortcut } from '../global-shortcut.ts';
 import type { Viewer, Viewers } from '../viewers.ts';
+import type { Windows } from '../windows.ts';
 
 type Handler<Name extends CallName> = (
   input: InputOf<Name>,
@@ -14,7 +15,8 @@ export type Handlers<Calls = Record<CallName, unknown>> = { [Name in keyof Calls
 export interface Desktop {
   home: Home;
   viewers: Viewers;
-  window: MainWindow;
+  windows: Windows;
+  shortcut: GlobalShortcut;
 }
 
 export type HandlerFactory<Calls> = (desktop: Desktop) => Handlers<Calls>;

@@ -7,6 +7,10 @@ import { listForks } from '../../conversation/fork/forget-in-forks.ts';
 import { earlierPrompts, viewThread } from '../../conversation/read-thread.ts';
 import { WINDOW_SENDER } from '../../conversation/turn/sender.ts';
 import type { Desktop, Handlers } from './handlers.ts';
+import type { Viewer } from '../viewers.ts';
+
+/** Each window has its own draft for the thread it has yet to start. No thread's id begins with a dot. */
+const nextThreadIn = ({ surface }: Viewer) => (surface === 'main' ? '.new' : '.quick');
 
 export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> {
   const { threads, drafts, turns } = home;
@@ -26,10 +30,10 @@ export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> 
     'threads.prompts': ({ id }) => earlierPrompts(home, id),
     'blobs.text': ({ hash, offset }) => readStretch(home.blobs, hash, offset),
 
-    'drafts.get': ({ id }) => drafts.draft(id),
+    'drafts.get': ({ id }, viewer) => drafts.draft(id ?? nextThreadIn(viewer)),
     // A save that was on its way when the thread was deleted must not bring its text back.
-    'drafts.save': ({ id, draft }) =>
-      id === null || threads.exists(id) ? drafts.saveDraft(id, draft) : undefined,
+    'drafts.save': ({ id, draft }, viewer) =>
+      id === null || threads.exists(id) ? drafts.saveDraft(id ?? nextThreadIn(viewer), draft) : undefined,
 
     'turns.send': async ({ id, prompt, options }) => {
       const { thread_id, queued } = await turns.send({

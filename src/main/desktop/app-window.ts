@@ -1,0 +1,80 @@
+import type { BrowserWindow, BrowserWindowConstructorOptions } from 'electron';
+import type { Surface } from '../../shared/ipc/app-calls.ts';
+import type { Push } from '../../shared/ipc/contract.ts';
+import type { Home } from '../home/open-home.ts';
+import { createWindow } from './create-window.ts';
+import type { Viewer, Viewers } from './viewers.ts';
+import { WindowBounds } from './window-bounds.ts';
+
+const OPTIONS: Record<Surface, BrowserWindowConstructorOptions> = {
+  main: { width: 1200, height: 800, minWidth: 560, minHeight: 420 },
+  quick: {
+    width: 640,
+    height: 480,
+    minWidth: 420,
+    minHeight: 300,
+    frame: false,
+    alwaysOnTop: true,
+    skipTaskbar: true,
+    maximizable: false,
+  },
+};
+
+/** The main window or the quick one. Once made it is only ever hidden, so that showing it again is instant. */
+export class AppWindow {
+  readonly #surface: Surface;
+  readonly #viewers: Viewers;
+  readonly #bounds: WindowBounds;
+  readonly #closed: () => boolean;
+  #made: { window: BrowserWindow; viewer: Viewer; maximize: boolean } | undefined;
+
+  /** `closed` is told when the user closes it, and answers whether it may really close. */
+  constructor(surface: Surface, home: Home, viewers: Viewers, closed: () => boolean) {
+    this.#surface = surface;
+    this.#viewers = viewers;
+    this.#bounds = new WindowBounds(home, surface);
+    this.#closed = closed;
+  }
+
+  get isFocused(): boolean {
+    return this.#made?.window.isFocused() ?? false;
+  }
+
+  /** Loads the page without showing it. */
+  prepare(): { window: BrowserWindow; viewer: Viewer; maximize: boolean } {
+    if (this.#made) return this.#made;
+    const { maximized = false, ...place } = this.#bounds.saved();
+    const window = createWindow({ ...OPTIONS[this.#surface], ...place, show: false });
+    this.#bounds.follow(window);
+    window.on('close', (event) => {
+      if (this.#closed()) return;
+      event.preventDefault();
+      window.hide();
+    });
+    window.once('closed', () => (this.#made = undefined));
+    return (this.#made = {
+      window,
+      viewer: this.#viewers.add(window.webContents, this.#surface),
+      maximize: maximized,
+    });
+  }
+
+  show(): void {
+    const made = this.prepare();
+    if (made.maximize) made.window.maximize();
+    made.maximize = false;
+    if (made.window.isMinimized()) made.window.restore();
+    made.window.show();
+  }
+
+  hide(): void {
+    this.#made?.window.hide();
+  }
+
+  /** Shows the window, and tells its page once that is listening. */
+  showWith(push: Push): void {
+    this.show();
+    const { viewer } = this.prepare();
+    void viewer.started.then(() => viewer.push(push));
+  }
+}

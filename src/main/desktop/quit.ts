@@ -1,0 +1,49 @@
+// Quitting: asks first if a turn is running, then stops and saves it before the process goes.
+import { app, dialog, powerMonitor } from 'electron';
+import { countOf } from '../../shared/text.ts';
+import type { Home } from '../home/open-home.ts';
+import type { Windows } from './windows.ts';
+
+async function confirmQuit(home: Home): Promise<boolean> {
+  const statuses = Object.values(home.turns.statuses());
+  const { response } = await dialog.showMessageBox({
+    type: 'warning',
+    title: 'Quit Clew?',
+    message: `${countOf(statuses.length, 'turn')} still running.`,
+    detail: statuses.includes('unsaved')
+      ? 'The disk is refusing to save a reply. If you quit now, that reply is lost.'
+      : 'Quitting stops the work. What has been said so far is kept.',
+    buttons: ['Keep running', 'Stop and quit'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  return response === 1;
+}
+
+export function guardQuit(home: Home, windows: Windows): void {
+  let asking = false;
+  function quitNow(): void {
+    windows.quitting = true;
+    app.quit();
+  }
+
+  app.on('before-quit', (event) => {
+    windows.quitting ||= Object.keys(home.turns.statuses()).length === 0;
+    if (windows.quitting) return;
+    event.preventDefault();
+    if (asking) return;
+    asking = true;
+    void confirmQuit(home).then((confirmed) => {
+      asking = false;
+      if (confirmed) quitNow();
+    });
+  });
+  // There is nobody to ask when the system is ending the session.
+  process.on('SIGTERM', quitNow).on('SIGINT', quitNow);
+  powerMonitor.on('shutdown', quitNow);
+
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void home.close().finally(() => app.exit());
+  });
+}

@@ -1,0 +1,60 @@
+// The two windows, and what closing each means.
+import { app } from 'electron';
+import type { Home } from '../home/open-home.ts';
+import { AppWindow } from './app-window.ts';
+import { desktopSettings } from './desktop-settings.ts';
+import type { Launch } from './launch.ts';
+import type { Viewers } from './viewers.ts';
+
+export class Windows {
+  readonly main: AppWindow;
+  readonly quick: AppWindow;
+  /** Set once a quit can no longer be called off. */
+  quitting = false;
+  #launchFolder: string | null = null;
+
+  constructor(home: Home, viewers: Viewers) {
+    this.quick = new AppWindow('quick', home, viewers, () => this.quitting);
+    this.main = new AppWindow('main', home, viewers, () => {
+      if (!this.quitting && !desktopSettings(home).close_to_tray) setImmediate(() => app.quit());
+      return this.quitting;
+    });
+  }
+
+  get inFront(): boolean {
+    return this.main.isFocused || this.quick.isFocused;
+  }
+
+  /** The first launch's folder goes in with the page's first call, so that no other thread shows before it. */
+  open({ project, quick }: Launch): void {
+    this.#launchFolder = project;
+    if (quick) this.showQuick();
+    else this.main.show();
+  }
+
+  handOver({ project, quick }: Launch): void {
+    if (quick) this.showQuick();
+    else if (project === null) this.main.show();
+    else this.main.showWith({ type: 'project.opened', path: project });
+  }
+
+  takeLaunchFolder(): string | null {
+    const folder = this.#launchFolder;
+    this.#launchFolder = null;
+    return folder;
+  }
+
+  showQuick(): void {
+    this.quick.showWith({ type: 'quick.shown' });
+  }
+
+  toggleQuick(): void {
+    if (this.quick.isFocused) this.quick.hide();
+    else this.showQuick();
+  }
+
+  showThread(id: string): void {
+    this.quick.hide();
+    this.main.showWith({ type: 'thread.requested', id });
+  }
+}
