@@ -11,7 +11,8 @@ const launch = thisLaunch();
 
 if (app.requestSingleInstanceLock(launch)) {
   registerSchemes();
-  app.enableSandbox();
+  // It would undo --no-sandbox, without which Chromium cannot start its helpers as root.
+  if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox();
   // On Wayland a global shortcut goes through the desktop's portal.
   if (process.env.WAYLAND_DISPLAY) app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal');
   // Not awaited: Electron becomes ready only after this module has run to its end.
