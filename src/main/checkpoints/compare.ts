@@ -4,7 +4,8 @@ import { ignoredByPastRules } from './past-rules.ts';
 import { covers, identityOf, look, type Path } from './paths.ts';
 import type { Scan } from './scanner.ts';
 import type { Site } from './site.ts';
-import type { Snapshot } from './snapshot.ts';
+import { readSnapshots, type Snapshot } from './snapshot.ts';
+import { together } from './together.ts';
 
 export interface Comparison {
   now: Scan;
@@ -19,15 +20,18 @@ export interface Comparison {
 /** `removable` paths may go even if they are ignored: in an undo, those that the rewind created. */
 export async function compare(
   site: Site,
-  targets: Snapshot[],
+  commits: string[],
   removable = new Set<Path>(),
 ): Promise<Comparison[]> {
+  const [plain, targets] = await together([
+    site.scan(),
+    readSnapshots(site.store, commits).then((snapshotOf) => commits.map(snapshotOf)),
+  ]);
   const diffFrom = (from: Scan) =>
     withChanges(
       site.store,
       targets.map((to) => ({ from, to })),
     );
-  const plain = await site.scan();
   let pairs = await diffFrom(plain);
 
   // An ignored file that a restore would replace has to be in the undo point.
@@ -67,8 +71,8 @@ export async function compare(
   return comparisons;
 }
 
-export async function compareOne(site: Site, target: Snapshot, removable?: Set<Path>): Promise<Comparison> {
-  const [comparison] = await compare(site, [target], removable);
+export async function compareOne(site: Site, commit: string, removable?: Set<Path>): Promise<Comparison> {
+  const [comparison] = await compare(site, [commit], removable);
   if (!comparison) throw new Error('Each target has a comparison');
   return comparison;
 }

@@ -3,6 +3,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { z } from 'zod';
 import { CommitId } from '../../shared/ids.ts';
+import { parseInput } from '../../shared/parse.ts';
 import { makeFolder, syncFolder } from '../disk/folders.ts';
 import { readJson, writeJson } from '../disk/json-file.ts';
 import type { Path } from './paths.ts';
@@ -28,7 +29,7 @@ export const threadFolder = (store: Store, thread: string): string => store.path
 export const atticOf = (thread: string, id: string): Path => `threads/${keyOf(thread)}/attic-${id}`;
 
 const recordOf = (store: Store, thread: string, undoPoint: string) =>
-  store.path('threads', keyOf(thread), `${undoPoint}.json`);
+  store.path('threads', keyOf(thread), `${parseInput(CommitId, undoPoint)}.json`);
 
 export const readPending = (store: Store): Restore | undefined => readJson(store.path(JOURNAL_FILE), Restore);
 

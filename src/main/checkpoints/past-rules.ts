@@ -4,7 +4,7 @@ import { makeFolder } from '../disk/folders.ts';
 import type { Change } from './changes.ts';
 import { LINK } from './modes.ts';
 import { readObjects } from './objects.ts';
-import { childOf, foldersAbove, locate, look, nameOf, parentOf, type Path } from './paths.ts';
+import { childOf, covers, foldersAbove, locate, look, nameOf, parentOf, type Path } from './paths.ts';
 import type { Site } from './site.ts';
 
 const RULES = '.gitignore';
@@ -37,14 +37,18 @@ export async function ignoredByPastRules(
   clear();
   try {
     makeFolder(scratch);
-    // A pattern that ends in a slash matches only what git finds to be a folder.
-    for (const folder of folders) mkdirSync(locate(scratch, folder), { recursive: true });
-    for (const folder of ['', ...foldersAbove(paths)]) {
-      const rules = rulesIn(folder);
+    // The worktree may by now have a folder where the snapshot has rules.
+    const written = new Set<Path>();
+    for (const folder of ['', ...foldersAbove(paths)].sort()) {
+      const rules = covers(written, folder) ? undefined : rulesIn(folder);
       if (!rules) continue;
       mkdirSync(locate(scratch, folder), { recursive: true });
       writeFileSync(locate(scratch, childOf(folder, RULES)), rules);
+      written.add(childOf(folder, RULES));
     }
+    // A pattern that ends in a slash matches only what git finds to be a folder.
+    for (const folder of folders)
+      if (!covers(written, folder)) mkdirSync(locate(scratch, folder), { recursive: true });
     return await repository.ignoredAmong(paths, scratch);
   } finally {
     clear();

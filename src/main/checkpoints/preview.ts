@@ -10,11 +10,12 @@ import { prepareRestore } from './restore.ts';
 import type { Site } from './site.ts';
 import { readSnapshots, type Snapshot } from './snapshot.ts';
 import { keyOf } from './store.ts';
+import { together } from './together.ts';
 
 const CUT_SHORT = 'A turn did not finish, so changes made after it cannot be told from its own.';
 
 export async function summarise(site: Site, commits: string[]): Promise<ChangeSummary[]> {
-  const comparisons = await compare(site, commits.map(await readSnapshots(site.store, commits)));
+  const comparisons = await compare(site, commits);
   const rows = comparisons.map(({ changes }) => changes.map(reversed));
   const describe = await countLines(site.store, rows.flat());
   return rows.map((changes) => {
@@ -33,7 +34,7 @@ export async function preview(
 ): Promise<RewindPreview> {
   const { now, steps, caveats } = await prepareRestore(site, { thread, commit, keep: [] });
   const changes = steps.files.map(reversed);
-  const [describe, { outside, certain }] = await Promise.all([
+  const [describe, { outside, certain }] = await together([
     countLines(site.store, changes),
     changedOutside(site, thread, turns, now),
   ]);

@@ -1,6 +1,8 @@
 // Frees the space of snapshots that are no longer wanted. All of it needs the store's lock.
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ClewError } from '../../shared/errors.ts';
 import { listFolder } from '../disk/folders.ts';
 import { dropPending, readPending, threadFolder } from './journal.ts';
 import { cutDownPacks, hasAbandonedPack, hasOwnPack, linkPacks } from './packs.ts';
@@ -33,13 +35,18 @@ export async function forget(store: Store, thread: string, keepTurns: number[] =
   const pins = await readPins(store);
   const own = pins.filter((pin) => pin.owner === keyOf(thread));
   const unwanted = own.filter(({ kind, seq }) => kind === 'undo' || !keepTurns.includes(seq));
-  if (readPending(store)?.thread === thread) await dropPending(store);
+  if (readPending(store)?.thread === thread) {
+    // Half of the worktree may exist only in the undo point.
+    if (existsSync(store.describe().worktree))
+      throw new ClewError('busy', 'A rewind of this thread is not finished yet.');
+    await dropPending(store);
+  }
   await drop(store, unwanted);
   // The index keeps alive whatever the last scan saw.
   discardIndex(store);
   if (hasOwnPack(store) || hasAbandonedPack(store)) await cutDownPacks(store);
   await prune(store);
-  for (const name of listFolder(folder)) await removeTree(`${folder}/${name}`);
+  for (const name of listFolder(folder)) await removeTree(join(folder, name));
   if (unwanted.length === own.length) await removeTree(folder);
   if (unwanted.length === pins.length) await store.remove();
 }

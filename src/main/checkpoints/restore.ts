@@ -12,8 +12,9 @@ import { shown } from './paths.ts';
 import { addPin, nextOrder, readPins } from './pins.ts';
 import { inverseOf, planRestore, type Steps } from './plan.ts';
 import type { Site } from './site.ts';
-import { commitSnapshot, readSnapshots } from './snapshot.ts';
+import { commitSnapshot } from './snapshot.ts';
 import { keyOf } from './store.ts';
+import { together } from './together.ts';
 
 export interface RestoreRequest {
   thread: string;
@@ -25,11 +26,10 @@ export interface RestoreRequest {
 
 /** Works out a restore and changes nothing in the worktree. */
 export async function prepareRestore(site: Site, { thread, commit, keep }: RestoreRequest) {
-  const target = (await readSnapshots(site.store, [commit]))(commit);
   const undone = readCommitted(site.store, thread, commit)?.steps;
   const made = undone ? [...undone.files, ...undone.folders] : [];
   const created = new Set(made.filter(({ from }) => from === null).map(({ path }) => path));
-  const comparison = await compareOne(site, target, created);
+  const comparison = await compareOne(site, commit, created);
   const id = randomBytes(8).toString('hex');
   const plan = planRestore(site, comparison, {
     keep,
@@ -47,11 +47,11 @@ export async function beginRestore(
   const { store } = site;
   const { thread } = request;
   if (readPending(store)) throw new ClewError('busy', 'An earlier rewind of this project is not finished.');
-  const [{ id, now, steps, caveats }, pins] = await Promise.all([
+  const [{ id, now, steps, caveats }, pins] = await together([
     prepareRestore(site, request),
     readPins(store),
   ]);
-  const [sizes, undoPoint] = await Promise.all([
+  const [sizes, undoPoint] = await together([
     measureContent(site, steps),
     commitSnapshot(store, now, `Undo point ${id}`, at),
   ]);

@@ -19,6 +19,7 @@ import {
   type Trace,
 } from './snapshot.ts';
 import type { Store } from './store.ts';
+import { together } from './together.ts';
 import type { UserRepository } from './user-repository.ts';
 import { type Found, type Scope, tooMuchUntracked, Walker } from './walk.ts';
 
@@ -87,7 +88,7 @@ export class Scanner {
       discardIndex(this.#store);
       linkPacks(this.#store, await this.#repository.layout());
     }
-    const [touched, indexed, head, found] = await Promise.all([
+    const [touched, indexed, head, found] = await together([
       last ? this.#git(['diff-files', '-z', '--name-only']).then(records) : [],
       this.#takeIndexed(last),
       this.#repository.head(),
@@ -197,7 +198,7 @@ export class Scanner {
   }
 
   async #updateIndex(flags: string[], paths: Path[]): Promise<void> {
-    await this.#git(['update-index', ...flags, '-z', '--stdin'], { input: asInput(paths) });
+    await this.#git(['update-index', ...flags, '-z', '--stdin'], { input: asInput(paths.toSorted()) });
   }
 
   #signature(): string {

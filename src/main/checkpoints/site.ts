@@ -57,14 +57,20 @@ export class Site {
 
   async scan(forced = new Set<Path>()): Promise<Scan> {
     this.requireWorktree();
-    const spared = new Set(readJson(this.store.path(SPARED_FILE), z.array(z.string())));
-    const scan = await this.#scanner.scan({ excluded: this.excluded(), spared, forced });
-    if (forced.size === 0 && spared.symmetricDifference(new Set(scan.spared)).size > 0)
-      await spare(this.store, scan.spared);
+    const scan = await this.#scanner.scan({
+      excluded: this.excluded(),
+      spared: readSpared(this.store),
+      forced,
+    });
+    if (forced.size === 0) await spare(this.store, scan.spared);
     return scan;
   }
 }
 
+const readSpared = (store: Store) => new Set(readJson(store.path(SPARED_FILE), z.array(z.string())));
+
 /** Sets the paths that count as ignored for as long as they exist untracked. */
-export const spare = (store: Store, paths: Path[]): Promise<void> =>
-  writeJson(store.path(SPARED_FILE), paths);
+export async function spare(store: Store, paths: Path[]): Promise<void> {
+  if (readSpared(store).symmetricDifference(new Set(paths)).size > 0)
+    await writeJson(store.path(SPARED_FILE), paths);
+}

@@ -12,6 +12,7 @@ import { addPin, findPin, nextOrder, readPins } from './pins.ts';
 import type { Site } from './site.ts';
 import { commitSnapshot, noLongerKept, readSnapshots, type Snapshot } from './snapshot.ts';
 import { keyOf } from './store.ts';
+import { together } from './together.ts';
 
 export interface Turn {
   thread: string;
@@ -27,7 +28,7 @@ export async function pinStart(
   at: Date,
 ): Promise<{ commit: string; skipped: NotRestored[] }> {
   const { store } = site;
-  const [scan, pins] = await Promise.all([site.scan(), readPins(store)]);
+  const [scan, pins] = await together([site.scan(), readPins(store)]);
   const path = pathWithin(site.worktree, project);
   if (path !== undefined && covers(scan.manifest.ignored, path))
     throw new ClewError(
@@ -55,11 +56,11 @@ export async function pinEnd(
 ): Promise<{ before: string; after: string; files: FileChange[] }> {
   const { store } = site;
   const owner = keyOf(thread);
-  const [end, pins] = await Promise.all([site.scan(), readPins(store)]);
+  const [end, pins] = await together([site.scan(), readPins(store)]);
   const before = findPin(pins, owner, 'before', seq)?.commit;
   if (before === undefined) throw noLongerKept();
 
-  const [after, snapshotOf] = await Promise.all([
+  const [after, snapshotOf] = await together([
     commitSnapshot(store, end, 'After a turn', at),
     readSnapshots(store, [before]),
   ]);

@@ -19,7 +19,7 @@ export interface Scope {
   excluded: Set<Path>;
   /** Treated as ignored, although no rule says so. */
   spared: Set<Path>;
-  /** Files to take even if they are ignored. */
+  /** Paths to take even if they are ignored. What is in such a folder stays ignored. */
   forced: Set<Path>;
 }
 
@@ -50,7 +50,7 @@ export class Walker {
 
   async walk({ excluded, spared, forced }: Scope): Promise<Found> {
     const tracked = await this.#repository.tracked();
-    const forcedFolders = foldersAbove(forced);
+    const forcedFolders = foldersAbove(forced).union(forced);
     const listings = new Map<Path, Listing>();
     const found: Found = {
       files: [],
