@@ -1,0 +1,25 @@
+import { cpus, totalmem } from 'node:os';
+import type { Row, Target, Timing } from './harness.ts';
+
+export const describeMachine = (): string =>
+  `${cpus().length} cores of ${cpus()[0]?.model ?? 'an unknown processor'}, ${Math.round(totalmem() / 2 ** 30)} GB, ` +
+  `${process.platform} ${process.arch}, Node ${process.versions.node}`;
+
+const figure = (value: number) => value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 2 : 0 });
+const timingOf = ({ median_ms, p95_ms }: Timing) => `${figure(median_ms)} (${figure(p95_ms)})`;
+const targetOf = (target: Target) =>
+  'underMs' in target ? `under ${target.underMs} ms` : `${target.timesFaster}×`;
+const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
+
+const COLUMNS = ['Median ms (p95)', 'Clew', 'Peers', 'Ratio', 'Target'];
+export const TABLE_HEAD = `${line(COLUMNS)}\n${line(COLUMNS.map(() => '---'))}`;
+
+/** A line of a Markdown table, as docs/performance.md has it. */
+export const formatRow = ({ name, clew, peers, ratio, target, met }: Row): string =>
+  line([
+    name,
+    timingOf(clew),
+    peers.map((peer) => `${peer.name} ${timingOf(peer)}`).join(', '),
+    ratio === null ? '' : `${figure(ratio)}×`,
+    target ? `${targetOf(target)}, ${met ? 'met' : 'missed'}` : '',
+  ]);
