@@ -8,13 +8,32 @@ export function oneLine(text: string, limit: number): string {
   return Array.from(flat).slice(0, limit).join('').trimEnd().toWellFormed();
 }
 
-/** Text as it is compared in a search: without case or accents. */
-export const foldText = (text: string): string =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC')
-    .toLowerCase();
+export const NON_ASCII = /[^\0-\x7f]+/g;
+
+/** Letters that Unicode does not decompose, and the plain ones that people type for them. */
+const PLAIN_LETTERS: Record<string, string> = {
+  ...{ ß: 'ss', ẞ: 'SS', æ: 'ae', Æ: 'AE', œ: 'oe', Œ: 'OE', ø: 'o', Ø: 'O', ł: 'l', Ł: 'L', đ: 'd', Đ: 'D' },
+  ...{ ı: 'i', '‘': "'", '’': "'", '“': '"', '”': '"' },
+};
+/** Those letters; accents; Hebrew and Arabic vowel points; and the selector that colours an emoji. */
+const DECORATED = new RegExp(
+  `[${Object.keys(PLAIN_LETTERS).join('')}]|(?=\\p{M})[\\u0300-\\u036f\\u0591-\\u05c7\\u064b-\\u065f\\ufe0f]`,
+  'gu',
+);
+
+export const withoutAccents = (text: string): string =>
+  text.replace(NON_ASCII, (run) =>
+    run
+      .normalize('NFKD')
+      .replace(DECORATED, (character) => PLAIN_LETTERS[character] ?? '')
+      .normalize('NFC'),
+  );
+
+/** Keeps the length of text without accents. A sigma is one letter wherever in a word it stands. */
+export const withoutCase = (text: string): string => text.toLowerCase().replaceAll('ς', 'σ');
+
+/** Text as it is compared in a search. */
+export const foldText = (text: string): string => withoutCase(withoutAccents(text));
 
 export const countOf = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

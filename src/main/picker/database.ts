@@ -2,10 +2,12 @@
 import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
+import type { z } from 'zod';
+import { parseJson } from '../../shared/parse.ts';
 import { makeFolder, PRIVATE_FILE } from '../disk/folders.ts';
 
 /** Raise it when the schema, or what goes into it, changes. */
-const SCHEMA_VERSION = 1;
+const SCHEMA_VERSION = 2;
 
 const SCHEMA = `
   CREATE TABLE threads (
@@ -16,18 +18,50 @@ const SCHEMA = `
     client_thread_id TEXT,
     pinned INTEGER NOT NULL,
     updated INTEGER NOT NULL,
-    folded TEXT NOT NULL,
+    unindexed INTEGER NOT NULL,
+    project TEXT,
+    folded_title TEXT NOT NULL,
+    folded_project TEXT NOT NULL,
+    visible TEXT NOT NULL,
     json TEXT NOT NULL
   );
-  CREATE INDEX threads_by_activity ON threads (updated, id);
-  CREATE INDEX threads_by_owner ON threads (user_id, updated, id);
+  CREATE UNIQUE INDEX threads_by_activity ON threads (updated, id);
+  CREATE UNIQUE INDEX threads_by_owner ON threads (user_id, updated, id);
   CREATE INDEX threads_pinned ON threads (user_id, pinned, updated, id);
   CREATE INDEX threads_marks ON threads (id, log_mark);
   CREATE INDEX threads_by_client ON threads (user_id, client_thread_id) WHERE client_thread_id IS NOT NULL;
+  CREATE INDEX threads_unindexed ON threads (updated) WHERE unindexed;
+
+  CREATE TABLE bookmarks (thread_id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE passages (
+    id INTEGER PRIMARY KEY,
+    thread_id TEXT NOT NULL,
+    first_seq INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    project TEXT,
+    earliest INTEGER NOT NULL,
+    latest INTEGER NOT NULL,
+    lines TEXT NOT NULL
+  );
+  CREATE UNIQUE INDEX passages_by_thread ON passages (thread_id, first_seq);
+  CREATE TABLE segments (
+    first_passage INTEGER PRIMARY KEY,
+    end_passage INTEGER NOT NULL,
+    weight INTEGER NOT NULL,
+    stale INTEGER NOT NULL
+  );
+  CREATE TABLE buckets (id INTEGER PRIMARY KEY, words TEXT NOT NULL, lists BLOB NOT NULL);
+
   PRAGMA user_version = ${SCHEMA_VERSION};
 `;
 
 export class CorruptCache extends Error {}
+
+export function parseCached<T>(schema: z.ZodType<T>, json: unknown): T {
+  const value = parseJson(schema, String(json));
+  if (value === undefined) throw new CorruptCache();
+  return value;
+}
 
 const isCorruption = (error: unknown) =>
   error instanceof CorruptCache ||
@@ -60,6 +94,32 @@ export class Connection {
     const statement = this.#statements.get(text) ?? this.#database.prepare(text);
     this.#statements.set(text, statement);
     return statement;
+  }
+
+  /** Each row as an array of its columns. */
+  rows<Row>(row: z.ZodType<Row>, text: string, ...values: unknown[]): Row[] {
+    return this.sql(text)
+      .raw()
+      .all(...values)
+      .map((columns) => {
+        const parsed = row.safeParse(columns);
+        if (!parsed.success) throw new CorruptCache();
+        return parsed.data;
+      });
+  }
+
+  /** The number that a query selects; 0 for none. */
+  number(text: string, ...values: unknown[]): number {
+    return Number(
+      this.sql(text)
+        .pluck()
+        .get(...values) ?? 0,
+    );
+  }
+
+  /** Several queries that see one state of the cache, whatever other processes write meanwhile. */
+  read<T>(queries: () => T): T {
+    return this.#database.transaction(queries).deferred();
   }
 
   write<T>(change: () => T): T {

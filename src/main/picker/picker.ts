@@ -1,16 +1,27 @@
-// The list of threads: answered at once from the cache, which follows the folder in the background.
+// The list of threads and the search of their text: answered at once from the cache, which follows the folder in the background.
 import { statSync } from 'node:fs';
-import { basename, sep } from 'node:path';
+import { basename, join, sep } from 'node:path';
 import type { Clock } from '../../shared/clock.ts';
 import { failedWith, messageOf } from '../../shared/errors.ts';
-import type { Thread, ThreadList } from '../../shared/thread.ts';
+import type { SearchRequest, SearchResults } from '../../shared/search.ts';
+import type { ThreadList } from '../../shared/thread.ts';
+import { BlobStore } from '../blobs/blob-store.ts';
 import { Breather } from '../disk/breather.ts';
 import { makeFolder } from '../disk/folders.ts';
 import { Serial } from '../disk/serial.ts';
 import { emptySummary, toThread } from '../threads/summary.ts';
 import { ThreadStore } from '../threads/thread-store.ts';
 import { CacheFile } from './database.ts';
-import { listThreads, logMarks, putThread, removeThread, type ListRequest } from './thread-rows.ts';
+import { Searcher } from './search/searcher.ts';
+import { TextIndex } from './text/text-index.ts';
+import {
+  listThreads,
+  logMarks,
+  putThread,
+  removeThread,
+  type ListRequest,
+  type ThreadRow,
+} from './thread-rows.ts';
 
 /** Lets the burst of writes of one step of a turn pass, and keeps the cache off that step's path. */
 const TOUCH_DELAY_MS = 25;
@@ -30,6 +41,8 @@ export class Picker {
   readonly #options: PickerOptions;
   readonly #threads: ThreadStore;
   readonly #cache: CacheFile;
+  readonly #text: TextIndex;
+  readonly #searcher: Searcher;
   readonly #touched = new Set<string>();
   readonly #flushes = new Serial();
   readonly #reconciles = new Serial();
@@ -45,6 +58,10 @@ export class Picker {
       this.#resets++;
       this.reconcile().catch(() => undefined);
     });
+    const blobs = new BlobStore(join(options.threadsFolder, 'blobs'), options.clock);
+    const sources = { cache: this.#cache, threads: this.#threads, blobs };
+    this.#text = new TextIndex(sources, options.clock);
+    this.#searcher = new Searcher(sources);
   }
 
   /** Shows every write reported by `touch`. Outside edits show after a reconcile. */
@@ -54,13 +71,22 @@ export class Picker {
   }
 
   /** The same, but true of the folder as it is now. */
-  async listReconciled(request: ListRequest): Promise<ThreadList> {
-    for (;;) {
+  listReconciled(request: ListRequest): Promise<ThreadList> {
+    return this.#onOneCache(async () => {
       await this.reconcile();
-      const resets = this.#resets;
-      const list = await this.list(request);
-      if (resets === this.#resets) return list;
-    }
+      return this.list(request);
+    });
+  }
+
+  /** Threads by title, then messages by their text: the latest thread first, and in each its latest message. */
+  search({ complete, ...request }: SearchRequest): Promise<SearchResults> {
+    return this.#onOneCache(async () => {
+      if (complete) await (this.#stopWatching ? this.#reconciles.idle() : this.reconcile());
+      await this.#flush();
+      if (complete) await this.#text.catchUp();
+      const indexing = complete ? null : this.#text.hurry();
+      return { ...(await this.#searcher.search(request)), indexing };
+    });
   }
 
   /** Reports that a thread's log has changed. */
@@ -76,9 +102,10 @@ export class Picker {
 
   /** After Delete or Erase: resolves once no trace of the old text is left in the cache's files. */
   async forget(id: string): Promise<void> {
+    this.#cache.use((cache) => cache.write(() => this.#text.drop(cache, id)));
     this.#touched.add(id);
     await this.#flush();
-    this.#cache.use((cache) => cache.scrub());
+    await this.#text.purge();
   }
 
   /** Brings the cache in line with the folder, the most recently changed logs first. */
@@ -89,6 +116,7 @@ export class Picker {
         const stale = await this.#staleIds();
         while (stale.length > 0 && this.#isOpen()) await this.#update(stale.splice(0, BATCH_THREADS));
       }
+      await this.#text.purge();
     });
   }
 
@@ -100,20 +128,31 @@ export class Picker {
       this.#stopWatching ??= await watchFolder(this.#threads.folder, (id) => void this.touch(id));
     } finally {
       await this.reconcile();
+      this.#text.keepUp();
     }
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#stopWatching?.();
+    this.#searcher.close();
+    await Promise.all([this.#stopWatching?.(), this.#text.stop()]);
     await this.#flush();
     await this.#reconciles.idle();
-    await this.#threads.idle();
+    await Promise.all([this.#text.idle(), this.#threads.idle()]);
     this.#cache.close();
   }
 
   #isOpen(): boolean {
     return !this.#closed;
+  }
+
+  /** Asks again if the cache proved damaged and was replaced on the way. */
+  async #onOneCache<T>(ask: () => Promise<T>): Promise<T> {
+    for (;;) {
+      const resets = this.#resets;
+      const answer = await ask();
+      if (resets === this.#resets) return answer;
+    }
   }
 
   async #flush(): Promise<void> {
@@ -122,7 +161,10 @@ export class Picker {
     await this.#flushes.run(async () => {
       const ids = [...this.#touched];
       this.#touched.clear();
-      if (ids.length > 0) await this.#update(ids);
+      if (ids.length === 0) return;
+      await this.#update(ids);
+      // Not waited for: the list is right already, and a purge that fails stays due.
+      this.#text.purge().catch(() => undefined);
     });
   }
 
@@ -147,36 +189,45 @@ export class Picker {
 
   async #update(ids: string[]): Promise<void> {
     const breather = new Breather();
-    const rows: { id: string; mark: string | undefined; thread: Thread | undefined }[] = [];
+    const rows = new Map<string, ThreadRow | undefined>();
     for (const id of ids) {
-      const log = this.#markOf(id);
-      rows.push({ id, mark: log?.mark, thread: log && (await this.#read(id, log.modified)) });
+      rows.set(id, await this.#read(id));
       if (breather.due) await breather.breathe();
     }
     this.#cache.use((cache) =>
       cache.write(() => {
-        for (const { id, mark, thread } of rows) {
+        for (const [id, row] of rows) {
+          this.#text.dropIfRewritten(cache, id);
           // A log that was deleted or replaced since it was read must not leave its old title here.
           const now = this.#markOf(id);
-          if (thread && mark && now && inodeOf(now.mark) === inodeOf(mark)) putThread(cache, thread, mark);
+          if (row && now && inodeOf(now.mark) === inodeOf(row.mark)) putThread(cache, row);
           else if (now) void this.touch(id);
-          else removeThread(cache, id);
+          else {
+            removeThread(cache, id);
+            this.#text.drop(cache, id);
+          }
         }
       }),
     );
+    this.#text.changed();
     this.#options.onChange(ids);
   }
 
-  async #read(id: string, modified: number): Promise<Thread | undefined> {
+  async #read(id: string): Promise<ThreadRow | undefined> {
+    const log = this.#markOf(id);
+    if (!log) return undefined;
+    const { mark, modified } = log;
     try {
-      return await this.#threads.read(id, (reader) => reader.thread);
+      return await this.#threads.read(id, ({ thread, visibleRanges }) => ({
+        thread,
+        visible: visibleRanges,
+        mark,
+      }));
     } catch (error) {
       if (failedWith(error, 'not_found')) return undefined;
       const thread = toThread(id, emptySummary(new Date(modified).toISOString()));
-      return {
-        ...thread,
-        read_only: `${basename(this.#threads.files(id).log)} cannot be read: ${messageOf(error)}`,
-      };
+      const read_only = `${basename(this.#threads.files(id).log)} cannot be read: ${messageOf(error)}`;
+      return { thread: { ...thread, read_only }, visible: [], mark };
     }
   }
 }

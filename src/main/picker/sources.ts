@@ -1,0 +1,10 @@
+import type { BlobStore } from '../blobs/blob-store.ts';
+import type { ThreadStore } from '../threads/thread-store.ts';
+import type { CacheFile } from './database.ts';
+
+/** The cache, and what it is made from. */
+export interface Sources {
+  cache: CacheFile;
+  threads: ThreadStore;
+  blobs: BlobStore;
+}

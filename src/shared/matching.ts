@@ -1,0 +1,73 @@
+// Finds a query's terms in text, without case or accents, and says where they are in the text as written.
+import type { Span } from './search.ts';
+import { foldText, NON_ASCII, withoutAccents } from './text.ts';
+
+/** A quote counts only at the edges of words, and may still be open. Anywhere else it is a character. */
+const TERM = /"([^"]*[^"\s][^"]*)(?:"(?!\S)|$)|\S+/g;
+/** A character and all that combines with it: marks, Korean vowels and finals, half-width voicing. */
+const CLUSTER = /.[\p{M}\u1160-\u11ff\uff9e\uff9f]*/gsu;
+
+/** Folded words and quoted phrases. A message matches if it holds them all. */
+export function termsOf(query: string): string[] {
+  const terms = Array.from(foldText(query).matchAll(TERM), ([word, phrase]) => phrase?.trim() ?? word);
+  return [...new Set(terms)];
+}
+
+export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** For folded text. A space in a phrase stands for any white space, since text gets wrapped. */
+export const patternOf = (term: string): RegExp => new RegExp(literally(term).replace(/\s+/g, '\\s+'), 'g');
+
+export function* spansOf(folded: string, pattern: RegExp): Generator<Span> {
+  for (const { index, 0: found } of folded.matchAll(pattern)) yield [index, index + found.length];
+}
+
+/** In order, with those that overlap or touch made one. */
+export function joinSpans(spans: Span[]): Span[] {
+  const joined: Span[] = [];
+  for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
+    const last = joined.at(-1);
+    if (last && start <= last[1]) last[1] = Math.max(last[1], end);
+    else joined.push([start, end]);
+  }
+  return joined;
+}
+
+/** The places where folding changes the length of the text. */
+function* resizings(text: string): Generator<{ at: number; length: number; folded: number }, undefined> {
+  for (const { index, 0: run } of text.matchAll(NON_ASCII)) {
+    if (withoutAccents(run) === run) continue;
+    for (const { index: within, 0: cluster } of run.matchAll(CLUSTER)) {
+      const folded = withoutAccents(cluster).length;
+      if (folded !== cluster.length) yield { at: index + within, length: cluster.length, folded };
+    }
+  }
+}
+
+/** Moves spans of `foldText(text)`, in order and apart, to `text`. None ends up inside a character. */
+export function unfoldSpans(text: string, spans: Span[]): Span[] {
+  const changes = resizings(text);
+  let change = changes.next().value;
+  let shift = 0;
+  function unfold(offset: number, edge: 'start' | 'end'): number {
+    for (; change && change.at + change.folded <= offset + shift; change = changes.next().value)
+      shift += change.length - change.folded;
+    if (!change || offset + shift <= change.at) return offset + shift;
+    return edge === 'start' ? change.at : change.at + change.length;
+  }
+  return spans.map(([start, end]) => [unfold(start, 'start'), unfold(end, 'end')]);
+}
+
+/** Every place in the text where one of the patterns matches. */
+export function highlightsOf(text: string, patterns: RegExp[]): Span[] {
+  const folded = foldText(text);
+  return unfoldSpans(text, joinSpans(patterns.flatMap((pattern) => [...spansOf(folded, pattern)])));
+}
+
+/** The text cut at the edges of its highlights. */
+export function piecesOf(text: string, spans: Span[]): { text: string; marked: boolean }[] {
+  const edges = [0, ...spans.flat()];
+  return edges
+    .map((edge, index) => ({ text: text.slice(edge, edges[index + 1]), marked: index % 2 === 1 }))
+    .filter((piece) => piece.text !== '');
+}

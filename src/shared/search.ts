@@ -1,0 +1,75 @@
+// What a search asks and answers, and what counts as a match: the same in the window, the CLI and the API.
+import { z } from 'zod';
+import { MIB } from './limits.ts';
+import type { Message } from './log/messages.ts';
+
+export const QUERY_CHARACTERS = 1000;
+export const SEARCH_PAGE = 20;
+/** How much of each tool output and text attachment a search of all threads covers. */
+export const SEARCHED_BYTES = 4 * MIB;
+
+/** `[start, end)`, in UTF-16 code units. */
+export type Span = [start: number, end: number];
+
+export const Query = z.string().max(QUERY_CHARACTERS, `At most ${QUERY_CHARACTERS} characters`);
+const Moment = z.union([z.iso.datetime({ offset: true }), z.iso.date()], 'Expected an ISO 8601 date or time');
+
+export const SearchFilters = z.object({
+  /** Turns that ran in this folder or below it. */
+  project: z.string().optional(),
+  agent: z.string().optional(),
+  /** Messages written at or after this, and before `until`. */
+  since: Moment.optional(),
+  until: Moment.optional(),
+});
+export type SearchFilters = z.infer<typeof SearchFilters>;
+
+export const SearchQuery = SearchFilters.extend({
+  query: Query,
+  /** Absent for every owner's threads. */
+  user_id: z.string().optional(),
+  limit: z.int().positive().default(SEARCH_PAGE),
+  cursor: z.string().optional(),
+  /** Goes on to the next thread after this many of its messages. */
+  per_thread: z.int().positive().optional(),
+  /** Names a field that is typed into. A later search from it ends this one early. */
+  typist: z.string().optional(),
+});
+
+/** With `complete`, the answer waits until the index holds every known write. */
+export type SearchRequest = z.input<typeof SearchQuery> & { complete?: boolean };
+
+/** Where in a message a text is. */
+export type Part = 'text' | 'reasoning' | 'target' | 'diff' | 'attachment';
+
+export interface SearchHit {
+  thread_id: string;
+  /** For a match of the title, the thread's first message; 0 if it has none. */
+  seq: number;
+  title: string;
+  /** One line of plain text around the match. */
+  snippet: string;
+  matched: 'title' | Part;
+  title_highlights: Span[];
+  snippet_highlights: Span[];
+  role: Message['role'] | null;
+  /** The file's name, if an attachment matched. */
+  attachment: string | null;
+  project: string | null;
+  created_at: string;
+  /** Set on the last hit of a thread that `per_thread` cut short. */
+  more?: true;
+}
+
+export interface IndexProgress {
+  /** In threads. */
+  done: number;
+  total: number;
+}
+
+export interface SearchResults {
+  items: SearchHit[];
+  next_cursor: string | null;
+  /** Null unless some threads were still to be indexed, so that hits may be missing. */
+  indexing: IndexProgress | null;
+}
