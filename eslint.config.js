@@ -11,7 +11,20 @@ const LAYERS = [
   ['home'],
   ['conversation', 'retention', 'transfer'],
   ['agents'],
-  ['threads', 'blobs', 'picker', 'sessions', 'checkpoints', 'drafts', 'media', 'journal', 'settings'],
+  [
+    'threads',
+    'blobs',
+    'picker',
+    'sessions',
+    'checkpoints',
+    'drafts',
+    'media',
+    'journal',
+    'memory',
+    'suggestions',
+    'receipts',
+    'settings',
+  ],
   ['disk'],
 ];
 const TESTS = ['**/*.test.ts', '**/testing/**'];

@@ -2,6 +2,8 @@ export type ErrorCode =
   | 'invalid' // the request itself is wrong
   | 'not_found'
   | 'too_large'
+  | 'limit' // there are as many as there may be
+  | 'conflict' // it contradicts an earlier request
   | 'busy' // another turn or process holds what is needed
   | 'unavailable' // not possible in this state, such as a rewind outside git
   | 'newer_format'

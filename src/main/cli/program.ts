@@ -36,7 +36,11 @@ function defineProgram(exitWith: (code: number) => void) {
     .argument('[prompt]', 'the message; "-" or nothing reads it from stdin')
     .addOption(new Option('--save', 'keep it as a new thread').conflicts('resume'))
     .option('--resume <id>', `go on with a thread: ${ID_HELP}`)
-    .option('--agent <name>', 'assistant, or shell to run the message as a command', 'assistant')
+    .option(
+      '--agent <name>',
+      'assistant, shell (the message is a command), or an external agent such as opencode',
+      'assistant',
+    )
     .option('--model <provider/id>', 'the model; by default CLEW_MODEL or the one in the settings')
     .addOption(
       new Option('--effort <level>', 'reasoning effort').choices([
@@ -54,6 +58,10 @@ function defineProgram(exitWith: (code: number) => void) {
       [],
     )
     .option('--workspace <dir>', 'let file tools reach this folder too', existingFolder)
+    .option(
+      '--idempotency-key <key>',
+      'run at most once for this key, and answer a repeat with the stored reply; implies --save',
+    )
     .option('--yes', 'allow every edit and command without asking')
     .action(async (prompt, options) => exitWith(await (await import('./run.ts')).run(prompt, options)));
 
@@ -89,6 +97,10 @@ function defineProgram(exitWith: (code: number) => void) {
     .option('--with-forks', `with --erase, ${FORKS_HELP}`)
     .option('--yes', 'do not ask')
     .action(async (id, options) => (await rewinds()).rewind(id, options));
+
+  command('sweep', 'apply the retention periods now, and remove unused blobs')
+    .option('--dry-run', 'only count what would go')
+    .action(async (options) => exitWith(await (await import('./sweep.ts')).runSweep(options)));
 
   for (const grammar of [searchGrammar, transferGrammar, serveGrammar]) grammar({ command, exitWith });
   return program;

@@ -6,7 +6,7 @@ import { spelledOut, tell, UsageError } from './terminal.ts';
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 
 /** Ctrl+C and Ctrl+D give an empty answer; Ctrl+C also interrupts, as it does anywhere else. */
-async function ask(question: string): Promise<string> {
+export async function ask(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   terminal.on('SIGINT', () => {
     terminal.close();

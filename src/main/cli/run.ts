@@ -4,8 +4,11 @@ import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
 import type { Attachment } from '../../shared/log/content.ts';
 import type { Effort, TurnOptions } from '../../shared/prompt.ts';
+import { readWhole } from '../blobs/stored-text.ts';
 import { findThread } from '../conversation/read-thread.ts';
+import { sendOnce, type Repeat } from '../conversation/send-once.ts';
 import type { Sender } from '../conversation/turn/sender.ts';
+import type { SendRequest, Sent } from '../conversation/turn/turns.ts';
 import { decodeText } from '../disk/text.ts';
 import { openHome, type Home } from '../home/open-home.ts';
 import { askApproval, canAsk } from './prompts.ts';
@@ -23,6 +26,7 @@ export interface RunOptions {
   effort?: Effort;
   attach: string[];
   workspace?: string;
+  idempotencyKey?: string;
   yes?: true;
   json?: true;
 }
@@ -32,21 +36,52 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   const text = argument === undefined || argument === '-' ? await readStdin(argument) : argument;
   if (text.trim() === '' && flags.attach.length === 0) throw new UsageError('The message is empty.');
 
-  const kept = flags.save === true || flags.resume !== undefined;
+  const saved = flags.save === true || (flags.idempotencyKey !== undefined && flags.resume === undefined);
+  const kept = saved || flags.resume !== undefined;
   using scratch = kept ? undefined : scratchFolder();
   await using home = openHome({ env: process.env, scratch: scratch?.path });
-  const resumed = flags.resume === undefined ? null : await findThread(home, flags.resume);
+  const thread_id = flags.resume === undefined ? null : await findThread(home, flags.resume);
+  const options = await turnOptions(home, thread_id, flags);
+  const prompt = { text, attachments: await attach(home, flags.attach, options) };
 
   const printer = new TurnPrinter({ isCommand: flags.agent === 'shell', json: flags.json ?? false });
-  const interrupt = new AbortController();
-  for (const signal of STOP_SIGNALS) process.on(signal, () => interrupt.abort());
-  const sender: Sender = {
+  const sender = terminalSender(home, printer, { checkpoints: kept, workspace: flags.workspace });
+  const send = (accepted?: SendRequest['accepted']) =>
+    sendStoppably(home, { thread_id, prompt, options, sender, accepted });
+  const { idempotencyKey: key, resume, agent, model, effort, workspace, yes } = flags;
+  // As typed, since the first run changes what "last" and the thread's model stand for.
+  const request = { prompt, project: options.project, resume, agent, model, effort, workspace, yes };
+  const sent = await (key === undefined
+    ? send()
+    : sendOnce(home, { user_id: LOCAL_USER, key, request }, send));
+
+  const result =
+    'repeat' in sent
+      ? replay(home, sent.repeat, printer)
+      : { thread_id: sent.thread_id, ...(await sent.done) };
+  printer.endLine();
+  if (result.error) tell(`clew: ${result.error.message}`);
+  if (flags.json)
+    printJson({ ...result, ...(!kept && { thread_id: null, session_id: null }), text: printer.text });
+  else if (saved) tell(`Saved as ${result.thread_id}.`);
+  return result.status === 'completed'
+    ? EXIT.done
+    : result.status === 'stopped'
+      ? EXIT.interrupted
+      : EXIT.failed;
+}
+
+function terminalSender(
+  home: Home,
+  printer: TurnPrinter,
+  reach: Pick<Sender, 'checkpoints' | 'workspace'>,
+): Sender {
+  return {
     user_id: LOCAL_USER,
     approves: canAsk(),
     waits: false,
-    checkpoints: kept,
     mcp: true,
-    workspace: flags.workspace,
+    ...reach,
     onUpdate(update, id) {
       printer.show(update);
       if (update.type !== 'approval' || !update.approval) return;
@@ -57,31 +92,26 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
         .catch(() => undefined);
     },
   };
-  const options = await turnOptions(home, resumed, flags);
-  const attachments = await attach(home, flags.attach, options);
-  const { thread_id, done } = await home.turns.send({
-    thread_id: resumed,
-    prompt: { text, attachments },
-    options,
-    sender,
-  });
-  const stop = () => home.turns.stop(thread_id);
-  if (interrupt.signal.aborted) stop();
-  interrupt.signal.addEventListener('abort', stop);
+}
 
-  const { status, session_id, error } = await done;
-  printer.endLine();
-  if (error) tell(`clew: ${error.message}`);
-  if (flags.json)
-    printJson({
-      thread_id: kept ? thread_id : null,
-      session_id: kept ? session_id : null,
-      status,
-      text: printer.text,
-      error,
-    });
-  else if (flags.save) tell(`Saved as ${thread_id}.`);
-  return status === 'completed' ? EXIT.done : status === 'stopped' ? EXIT.interrupted : EXIT.failed;
+/** From here on a signal stops the turn, which saves what it has, rather than ending the process. */
+async function sendStoppably({ turns }: Home, request: SendRequest): Promise<Sent> {
+  const interrupted = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)));
+  const sent = await turns.send(request);
+  void interrupted.then(() => turns.stop(sent.thread_id));
+  return sent;
+}
+
+/** Prints the reply that the key's first use got. */
+function replay({ blobs }: Home, { receipt, entries }: Repeat, printer: TurnPrinter) {
+  tell('This key has been used: nothing was run, and this is the reply it got.');
+  for (const entry of entries) {
+    if (entry.type !== 'message' || entry.role !== 'assistant') continue;
+    printer.show({ type: entry.command ? 'output' : 'text', delta: readWhole(blobs, entry) });
+    printer.show({ type: 'saved', entry });
+  }
+  const { status = 'interrupted', error } = entries.find((entry) => entry.type === 'turn_end') ?? {};
+  return { thread_id: receipt.thread_id, session_id: receipt.session_id, status, error };
 }
 
 async function attach(home: Home, paths: string[], { agent, model }: TurnOptions): Promise<Attachment[]> {

@@ -1,11 +1,29 @@
 import { ClewError, messageOf } from '../../shared/errors.ts';
+import type { ThreadWriter } from '../threads/thread-writer.ts';
 import { forgetInForks } from './fork/forget-in-forks.ts';
 import { finishTranscripts } from './fork/transcript.ts';
+import { forgetProposals } from './proposals.ts';
 import { settleRestores } from './rewind/worktree-lock.ts';
 import type { Stores } from './stores.ts';
 import type { Turns } from './turn/turns.ts';
 
 /** Forgets a thread everywhere. The log goes last, so after a crash the thread is still there to delete again. */
+export async function forgetThread(stores: Stores, writer: ThreadWriter): Promise<void> {
+  const { thread } = writer.reader;
+  const { id } = thread;
+  await finishTranscripts(stores, id);
+  await settleRestores(stores);
+  await stores.checkpoints.forget({ thread: id });
+  await Promise.all([
+    stores.sessions.remove(id),
+    stores.drafts.remove(id),
+    forgetProposals(stores, thread, () => false),
+  ]);
+  await stores.threads.remove(writer);
+  await stores.picker.forget(id);
+}
+
+/** At a person's request, so it stops any turn and is journaled. */
 export async function deleteThread(
   stores: Stores,
   turns: Turns,
@@ -15,14 +33,13 @@ export async function deleteThread(
   await turns.abandon(id);
   await using writer = await stores.threads.write(id);
   const { user_id, message_count } = writer.reader.thread;
-  await finishTranscripts(stores, id);
-  if (withForks) await forgetInForks(stores, id, { title: 'a deleted thread', keep: () => false });
-  await settleRestores(stores);
-  await stores.checkpoints.forget({ thread: id });
-  await Promise.all([stores.sessions.remove(id), stores.drafts.remove(id)]);
-  await stores.threads.remove(writer);
+  if (withForks) {
+    await finishTranscripts(stores, id);
+    await forgetInForks(stores, id, { title: 'a deleted thread', keep: () => false });
+  }
+  await forgetThread(stores, writer);
   // Only now, so that a full disk can still be freed by deleting.
-  const recorded = stores.journal
+  await stores.journal
     .record({ type: 'thread.deleted', thread_id: id, user_id, message_count })
     .catch((error: unknown) => {
       throw new ClewError(
@@ -30,5 +47,4 @@ export async function deleteThread(
         `The thread is deleted, but the journal does not say so. ${messageOf(error)}`,
       );
     });
-  await Promise.all([recorded, stores.picker.forget(id)]);
 }

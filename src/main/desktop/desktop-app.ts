@@ -51,5 +51,6 @@ export async function startDesktop(launch: Launch): Promise<void> {
   installTray(home, windows);
   app.on('activate', () => windows.main.show());
   home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
+  home.changes.on('sweep', (problems) => viewers.toAll({ type: 'sweep.problems', problems }));
   await home.keepUp().catch((error: unknown) => console.error(messageOf(error)));
 }

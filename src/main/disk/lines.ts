@@ -50,3 +50,18 @@ export function* linesOf(path: string): Generator<string> {
     closeSync(descriptor);
   }
 }
+
+/** The lines before an offset, last first. */
+export function* readLinesBackward(descriptor: number, end: number): Generator<Buffer> {
+  let partial = Buffer.alloc(0);
+  for (let position = end; position > 0; position -= CHUNK_BYTES) {
+    const start = Math.max(0, position - CHUNK_BYTES);
+    let rest = Buffer.concat([readAt(descriptor, start, position - start), partial]);
+    for (let feed = rest.lastIndexOf(LINE_FEED); feed !== -1; feed = rest.lastIndexOf(LINE_FEED)) {
+      yield rest.subarray(feed + 1);
+      rest = rest.subarray(0, feed);
+    }
+    partial = rest;
+  }
+  yield partial;
+}

@@ -12,9 +12,13 @@ import type { Stores } from '../conversation/stores.ts';
 import { Turns } from '../conversation/turn/turns.ts';
 import { DraftStore } from '../drafts/draft-store.ts';
 import { Journal } from '../journal/journal.ts';
+import { MemoryStore } from '../memory/memory-store.ts';
+import { ReceiptStore } from '../receipts/receipt-store.ts';
+import { scheduleSweeps } from '../retention/schedule.ts';
 import { SessionStore } from '../sessions/session-store.ts';
 import type { Environment } from '../settings/providers.ts';
 import { SettingsStore } from '../settings/settings-store.ts';
+import { SuggestionStore } from '../suggestions/suggestion-store.ts';
 import { ThreadStore } from '../threads/thread-store.ts';
 import { Agents } from './agents.ts';
 import { homePaths, type HomePaths } from './paths.ts';
@@ -46,9 +50,14 @@ export interface Home extends Stores, AsyncDisposable {
   transfer: Services['transfer'];
   media: Services['media'];
   /** `threads`: these were added, changed or removed, by any process, and the list shows it. */
-  changes: EventEmitter<{ threads: [ids: string[]]; import: [ImportProgress]; attach: [AttachProgress] }>;
+  changes: EventEmitter<{
+    threads: [ids: string[]];
+    import: [ImportProgress];
+    attach: [AttachProgress];
+    sweep: [problems: string[]];
+  }>;
   models(): Promise<ModelDirectory>;
-  /** For a process that stays: follows the folder, and finishes what a crash left undone. */
+  /** For a process that stays: follows the folder, sweeps hourly, and finishes what a crash left undone. */
   keepUp(): Promise<void>;
   /** Has `close` first stop something that feeds the home, such as a server. */
   beforeClose(stop: () => Promise<void>): void;
@@ -80,6 +89,9 @@ export function openHome({
     sessions: new SessionStore(paths.sessions, threads, clock),
     drafts: new DraftStore(paths.drafts),
     journal: new Journal(paths.journal, join(paths.locks, 'journal'), clock),
+    memory: new MemoryStore(paths.memory, paths.locks, clock),
+    suggestions: new SuggestionStore(paths.suggestions, paths.locks, clock),
+    receipts: new ReceiptStore(paths.receipts, join(paths.locks, 'receipts'), clock),
     picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
     checkpoints: lazyService(host, 'checkpoints', context),
     locksFolder: paths.locks,
@@ -102,6 +114,8 @@ export function openHome({
   const closers: (() => Promise<void>)[] = [];
 
   async function keepUp(): Promise<void> {
+    const report = (problems: string[]) => problems.length > 0 && changes.emit('sweep', problems);
+    closers.push(scheduleSweeps({ ...stores, settings, env }, paths.cacheFolder, report));
     await Promise.all([stores.picker.watch(), settleRestores(stores), finishTranscripts(stores)]);
   }
 

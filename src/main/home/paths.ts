@@ -4,7 +4,7 @@ import type { Environment } from '../settings/providers.ts';
 
 export type HomePaths = ReturnType<typeof homePaths>;
 
-/** With `scratch`, all that a conversation writes goes there, and only the settings come from the home. */
+/** With `scratch`, all that a conversation writes goes there, and only settings and memory come from the home. */
 export function homePaths(env: Environment, scratch?: string) {
   const home = resolve(env.CLEW_HOME || join(homedir(), '.clew'));
   const keptThreads = resolve(env.CLEW_THREADS_DIR || join(home, 'threads'));
@@ -12,9 +12,14 @@ export function homePaths(env: Environment, scratch?: string) {
   const threads = scratch ? join(scratch, 'threads') : keptThreads;
   return {
     home,
+    isScratch: scratch !== undefined,
     threads,
     blobs: join(threads, 'blobs'),
+    cacheFolder: join(data, 'cache'),
     cache: join(data, 'cache', 'picker.sqlite'),
+    memory: join(home, 'memory'),
+    suggestions: join(home, 'suggestions'),
+    receipts: join(data, 'receipts.jsonl'),
     sessions: join(data, 'sessions'),
     checkpoints: join(data, 'checkpoints'),
     drafts: join(data, 'drafts'),

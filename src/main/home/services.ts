@@ -57,7 +57,12 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
   },
   async transfer({ paths, clock, events }) {
     const { Transfer } = await import('../transfer/transfer.ts');
-    const folders = { threadsFolder: paths.threads, blobsFolder: paths.blobs, locksFolder: paths.locks };
+    const folders = {
+      threadsFolder: paths.threads,
+      blobsFolder: paths.blobs,
+      sessionsFolder: paths.sessions,
+      locksFolder: paths.locks,
+    };
     return new Transfer({ ...folders, clock, onProgress: events.importProgress });
   },
 };

@@ -1,5 +1,6 @@
 // A lasting record that something was removed. Its entries have no field that could hold what was said.
 import type { Clock } from '../../shared/clock.ts';
+import type { SweepCounts } from '../../shared/retention.ts';
 import { appendLines } from '../disk/append-log.ts';
 import { waitForLock } from '../disk/lock.ts';
 
@@ -10,7 +11,7 @@ interface ThreadDeleted {
   message_count: number;
 }
 
-export type JournalEntry = ThreadDeleted;
+export type JournalEntry = ThreadDeleted | ({ type: 'retention.sweep' } & SweepCounts);
 
 export class Journal {
   readonly #path: string;

@@ -104,7 +104,7 @@ export class LogIndex {
     const header = parseJson(NewerHeader, text);
     if (!header || (header.version <= FORMAT_VERSION && !parseJson(Header, text))) return false;
     Object.assign(this.summary.header, header);
-    this.summary.updated_at = this.summary.header.created_at;
+    this.summary.updated_at = this.summary.active_at = this.summary.header.created_at;
     this.summary.recognised = true;
     return true;
   }

@@ -18,6 +18,8 @@ export const Summary = z.object({
   model: z.string().nullable(),
   session_id: z.string().nullable(),
   updated_at: z.string(),
+  /** The latest time of any event, an import or a rename too. Retention goes by it. */
+  active_at: z.string(),
   last_seq: z.int(),
   /** Past `last_seq` by one more for each damaged line since, as those may have had numbers. */
   next_seq: z.int(),
@@ -58,6 +60,7 @@ export const emptySummary = (modified: string): Summary => ({
   model: null,
   session_id: null,
   updated_at: modified,
+  active_at: modified,
   last_seq: 0,
   next_seq: 1,
   turns: 0,
@@ -85,6 +88,8 @@ export function titleFrom(message: Message): string {
 
 /** Updates the summary in place. After a rewind, the caller recounts turns and messages. */
 export function absorb(summary: Summary, event: ThreadEvent): void {
+  if (!summary.recognised || Date.parse(event.at) > Date.parse(summary.active_at))
+    summary.active_at = event.at;
   summary.recognised = true;
   summary.last_seq = event.seq;
   summary.next_seq = event.seq + 1;

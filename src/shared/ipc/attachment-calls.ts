@@ -22,6 +22,8 @@ export const attachmentCalls = {
   'attachments.addBytes': returns<Attachment>()(
     z.object({ name: z.string(), bytes: z.instanceof(Uint8Array) }),
   ),
+  /** Shows the system's file dialog. */
+  'attachments.choose': returns<string[]>()(z.object({ from: z.string().nullable() })),
   'attachments.cancel': returns()(z.object({ token: z.string() })),
   /** What the model cannot take as it is. */
   'attachments.check': returns<AttachmentWarning[]>()(

@@ -11,6 +11,7 @@ import { appCalls } from './app-calls.ts';
 import { attachmentCalls, type AttachmentPush } from './attachment-calls.ts';
 import type { Call } from './call.ts';
 import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
+import { inboxCalls, type InboxPush } from './inbox-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls, type SearchPush } from './search-calls.ts';
 import { threadCalls } from './thread-calls.ts';
@@ -22,6 +23,7 @@ export const calls = {
   ...threadCalls,
   ...rewindCalls,
   ...attachmentCalls,
+  ...inboxCalls,
   ...searchCalls,
   ...apiCalls,
   ...transferCalls,
@@ -37,6 +39,7 @@ export type OutputOf<Name extends CallName> =
 export type Push =
   | DesktopPush
   | AttachmentPush
+  | InboxPush
   | SearchPush
   | ApiPush
   | TransferPush

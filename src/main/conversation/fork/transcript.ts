@@ -10,7 +10,9 @@ import type { ThreadReader } from '../../threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 import { markerLine, threadsIn, transcribe } from './transcript-format.ts';
 
-const owedFolder = ({ threads }: Stores) => join(threads.folder, 'forking');
+type Forking = Pick<Stores, 'threads' | 'blobs'>;
+
+const owedFolder = ({ threads }: Forking) => join(threads.folder, 'forking');
 
 export function forkNoteOf(thread: ThreadReader) {
   const first = thread.summary.header.forked_from === null ? undefined : thread.at(1);
@@ -18,10 +20,10 @@ export function forkNoteOf(thread: ThreadReader) {
 }
 
 /** Marks the transcript as owed, and waits for whoever is writing it. */
-export const claimTranscript = (stores: Stores, id: string): Promise<Lock> =>
+export const claimTranscript = (stores: Forking, id: string): Promise<Lock> =>
   waitForLock(join(owedFolder(stores), id));
 
-export async function writeClaimedTranscript(stores: Stores, id: string, claim: Lock): Promise<void> {
+export async function writeClaimedTranscript(stores: Forking, id: string, claim: Lock): Promise<void> {
   const { threads, blobs } = stores;
   try {
     const path = threads.files(id).parent;
@@ -48,13 +50,13 @@ export async function writeClaimedTranscript(stores: Stores, id: string, claim: 
 }
 
 /** Resolves once the fork's transcript is on disk, or cannot be because its parent was removed by hand. */
-export async function ensureTranscript(stores: Stores, id: string): Promise<void> {
+export async function ensureTranscript(stores: Forking, id: string): Promise<void> {
   const written = existsSync(stores.threads.files(id).parent) && !existsSync(join(owedFolder(stores), id));
   if (!written) await writeClaimedTranscript(stores, id, await claimTranscript(stores, id));
 }
 
 /** Finishes what is owed, after a crash too. It fails only for a transcript taken from `source`. */
-export async function finishTranscripts(stores: Stores, source?: string): Promise<void> {
+export async function finishTranscripts(stores: Forking, source?: string): Promise<void> {
   for (const id of listFolder(owedFolder(stores))) {
     await ensureTranscript(stores, id).catch(async (error: unknown) => {
       const parent = await stores.threads

@@ -3,6 +3,7 @@ import type { ThreadEvent } from '../../../shared/log/events.ts';
 import { inRanges } from '../../threads/ranges.ts';
 import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
+import { forgetProposals } from '../proposals.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { settleRestores } from './worktree-lock.ts';
@@ -32,6 +33,7 @@ export async function eraseRewound(
   const keepTurns = Array.from(thread.after(0, ['user']), ({ seq }) => seq);
   await stores.checkpoints.forget({ thread: id, keepTurns });
   await stores.sessions.erase(id, keep);
+  await forgetProposals(stores, thread.thread, keep);
 
   // A rewind puts its turn's prompt in the composer, and from there it may have become the draft.
   const draft = await stores.drafts.draft(id);

@@ -32,17 +32,24 @@ export function looseEnds(
 ): AgentEvent[] {
   const prompt = thread.prompt(thread.summary.turns);
   const output = clipText(live?.tool?.output ?? '', INLINE_BYTES / 2);
-  const events = unansweredCalls(thread).map(({ id, name, target }): AgentEvent => {
+  const resultOf = ({ id, name, target }: ToolCall): AgentEvent => {
     const text = id === live?.tool?.call_id && output ? `${output}\n[${NOTES[status]}]` : NOTES[status];
     return { type: 'message', role: 'tool', call_id: id, name, target, status, duration_ms: 0, text };
-  });
-
+  };
   const reply = { type: 'message', role: 'assistant', interrupted: true } as const;
   if (live?.tool && prompt?.agent === 'shell') {
-    events.push({ ...reply, text: output, command: { status, exit_code: null, duration_ms: 0 } });
-  } else if (live?.text || live?.reasoning) {
-    const reasoning = live.reasoning ? [{ text: live.reasoning }] : undefined;
-    events.push({ ...reply, text: live.text, reasoning, model: thread.summary.model ?? undefined });
+    return [{ ...reply, text: output, command: { status, exit_code: null, duration_ms: 0 } }];
   }
-  return events;
+
+  const unanswered = unansweredCalls(thread);
+  // An external agent's call is saved only with its result, so the running one may not be in the log yet.
+  const running = live?.tool && unanswered.length === 0 ? live.tool : undefined;
+  const unsaved = running && { id: running.call_id, name: running.name, target: running.target, input: {} };
+  const events = unanswered.map(resultOf);
+  if (live && (live.text || live.reasoning || unsaved)) {
+    const reasoning = live.reasoning ? [{ text: live.reasoning }] : undefined;
+    const model = (prompt?.agent === 'assistant' ? thread.summary.model : prompt?.model) ?? undefined;
+    events.push({ ...reply, text: live.text, reasoning, model, tool_calls: unsaved && [unsaved] });
+  }
+  return unsaved ? [...events, resultOf(unsaved)] : events;
 }

@@ -7,8 +7,10 @@ import type { Stores } from '../stores.ts';
 import { looseEnds } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
 
+type Recovering = Pick<Stores, 'threads' | 'sessions'>;
+
 /** Takes the thread's write lock, and first closes any turn that a crash left open. */
-export async function lockThread(stores: Stores, id: string): Promise<ThreadWriter> {
+export async function lockThread(stores: Recovering, id: string): Promise<ThreadWriter> {
   const writer = await stores.threads.write(id);
   try {
     if (writer.reader.summary.turn_open) await closeCrashedTurn(stores, writer);
@@ -20,7 +22,7 @@ export async function lockThread(stores: Stores, id: string): Promise<ThreadWrit
 }
 
 /** For readers. A turn that is still running, or a disk that takes no writes, leaves the thread as it is. */
-export async function recoverIfCrashed(stores: Stores, id: string): Promise<void> {
+export async function recoverIfCrashed(stores: Recovering, id: string): Promise<void> {
   if (!(await stores.threads.read(id, ({ summary }) => summary.turn_open))) return;
   try {
     await (await lockThread(stores, id)).release();
@@ -29,7 +31,7 @@ export async function recoverIfCrashed(stores: Stores, id: string): Promise<void
   }
 }
 
-async function closeCrashedTurn({ sessions }: Stores, writer: ThreadWriter): Promise<void> {
+async function closeCrashedTurn({ sessions }: Recovering, writer: ThreadWriter): Promise<void> {
   const thread = writer.reader;
   const { session_id } = thread.summary;
   const [lastMessage] = thread.before(Infinity, MESSAGE_KINDS);

@@ -17,6 +17,7 @@ import { looseEnds } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
 import { protect, type Protection } from './protection.ts';
 import type { Sender, TurnResult } from './sender.ts';
+import { TurnReceipts } from './turn-receipts.ts';
 
 const SAVE_AGAIN_MS = 1000;
 
@@ -54,6 +55,10 @@ export class RunningTurn {
     this.approval = new ApprovalPrompt((approval) => setting.feed.push({ type: 'approval', approval }));
   }
 
+  get prompt(): UserMessage {
+    return this.#start.prompt;
+  }
+
   setMode(mode: Mode): void {
     this.#mode = mode;
     this.approval.applyMode(mode);
@@ -68,6 +73,13 @@ export class RunningTurn {
       project !== null && sender.checkpoints
         ? protect(stores, writer.reader, prompt, project, (event) => this.#save(() => event))
         : Promise.resolve(undefined);
+    const { id: thread_id, user_id } = writer.reader.thread;
+    const receipts = new TurnReceipts(stores.receipts, {
+      user_id,
+      thread_id,
+      session_id: session.id,
+      seq: prompt.seq,
+    });
     const changes = { allowed: false };
     const turn: Turn = {
       prompt,
@@ -84,8 +96,12 @@ export class RunningTurn {
         changes.allowed = true;
       },
       show: (update) => feed.push(update),
-      save: (event) => this.#save(() => inSession(event, session.id, writer.reader)),
-      approve: (tool, action) => this.#questions.run(() => this.#approve(tool, action)),
+      save: async (event) => {
+        await this.#save(() => inSession(event, session.id, writer.reader));
+        if (event.type === 'message' && event.role === 'tool') await receipts.settle(event);
+      },
+      approve: (tool, action) =>
+        this.#questions.run(() => this.#approve(tool, action)).then(() => receipts.open(tool, action)),
     };
 
     let error: Failure | undefined;
@@ -100,6 +116,7 @@ export class RunningTurn {
     try {
       feed.flush();
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await turn.save(event);
+      await receipts.settleRest();
       if (changed) await session.addArtifacts(changed.paths);
       await this.#save(() => ({ type: 'turn_end', status, error: result.error, changes: changed?.changes }));
       return result;

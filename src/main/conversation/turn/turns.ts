@@ -4,6 +4,7 @@ import type { Decision } from '../../../shared/approval.ts';
 import { ClewError, toFailure } from '../../../shared/errors.ts';
 import { MIB, PROMPT_BYTES } from '../../../shared/limits.ts';
 import { statusOf, type LiveTurn, type ThreadStatus, type TurnUpdate } from '../../../shared/live-turn.ts';
+import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Mode, Prompt, QueuedPrompt, TurnOptions } from '../../../shared/prompt.ts';
 import type { Agent, PreparedAgent } from '../../agents/agent.ts';
 import { isFolder } from '../../disk/folders.ts';
@@ -28,6 +29,8 @@ export interface SendRequest {
   preceding?: NamedPrompt[];
   /** Called once the thread is locked, before anything is stored. It refuses the message by throwing. */
   check?: (thread: ThreadReader) => void;
+  /** Called once the prompt is stored. The agent starts only when it resolves. */
+  accepted?: (threadId: string, prompt: UserMessage) => Promise<void>;
 }
 
 export interface Sent {
@@ -79,7 +82,9 @@ export class Turns extends EventEmitter<TurnEvents> {
       return this.#start(id, sender, async (run) => {
         try {
           request.check?.(run.writer.reader);
-          return await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
+          const turn = await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
+          await request.accepted?.(id, turn.prompt);
+          return turn;
         } catch (error) {
           if (thread_id === null) await threads.remove(run.writer);
           throw error;

@@ -4,6 +4,7 @@ import { appHandlers } from './app-handlers.ts';
 import { attachmentHandlers } from './attachment-handlers.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
+import { inboxHandlers } from './inbox-handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
 import { threadHandlers } from './thread-handlers.ts';
@@ -15,6 +16,7 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...threadHandlers(desktop),
   ...rewindHandlers(desktop),
   ...attachmentHandlers(desktop),
+  ...inboxHandlers(desktop),
   ...searchHandlers(desktop),
   ...apiHandlers(desktop),
   ...transferHandlers(desktop),

@@ -12,6 +12,11 @@ export const attachmentHandlers: HandlerFactory<typeof attachmentCalls> = ({ hom
   return {
     'attachments.addPath': (file) => home.media.attachPath(file),
     'attachments.addBytes': (file) => home.media.attachBytes(file),
+    'attachments.choose': async ({ from }) => {
+      const defaultPath = from ?? app.getPath('home');
+      return (await dialog.showOpenDialog({ defaultPath, properties: ['openFile', 'multiSelections'] }))
+        .filePaths;
+    },
     'attachments.cancel': ({ token }) => home.media.cancel(token),
     'attachments.check': async ({ model, attachments }) => {
       const { attachmentWarnings } = await import('../../agents/assistant/attachment-warnings.ts');

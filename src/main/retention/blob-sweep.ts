@@ -1,0 +1,65 @@
+import { renameSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { BlobHash } from '../../shared/ids.ts';
+import { DAY_MS } from '../../shared/limits.ts';
+import type { Stores } from '../conversation/stores.ts';
+import { TEMPORARY_SUFFIX } from '../disk/atomic-write.ts';
+import { Breather } from '../disk/breather.ts';
+import { listFolder } from '../disk/folders.ts';
+import { unlessMissing } from '../disk/fs-errors.ts';
+import { COMPANION_SUFFIXES, idOf } from '../threads/files.ts';
+import { crossOffUses } from './blob-uses.ts';
+
+const DOOMED_SUFFIX = '.doomed';
+
+/** A blob is stored before anything refers to it, so a day's grace makes the sweep safe beside other processes. */
+const isOld = ({ clock }: Stores, path: string) =>
+  (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) <= clock.now().getTime() - DAY_MS;
+
+/** Removes the blobs that nothing uses, and counts them. Throws `Unreadable`, with none removed, if that cannot be proved. */
+export async function sweepBlobs(stores: Stores, dryRun: boolean): Promise<number> {
+  const { blobs } = stores;
+  const breather = new Breather();
+  if (!dryRun) await removeLitter(stores);
+
+  const unused = new Set<string>();
+  for (const name of listFolder(blobs.folder)) {
+    if (BlobHash.safeParse(name).success && isOld(stores, blobs.path(name))) unused.add(name);
+    if (breather.due) await breather.breathe();
+  }
+  if (unused.size > 0) await crossOffUses(stores, unused);
+  if (dryRun) return unused.size;
+
+  let removed = 0;
+  for (const hash of unused) {
+    // Moved aside first and judged there, or a blob stored again between the judging and the removal would be lost.
+    const doomed = blobs.path(hash) + DOOMED_SUFFIX;
+    if (!isOld(stores, blobs.path(hash))) continue;
+    unlessMissing(() => renameSync(blobs.path(hash), doomed));
+    if (isOld(stores, doomed)) await rm(doomed).then(() => removed++);
+    else reprieve(doomed);
+  }
+  return removed;
+}
+
+function reprieve(doomed: string): void {
+  unlessMissing(() => renameSync(doomed, doomed.slice(0, -DOOMED_SUFFIX.length)));
+}
+
+/** What crashes and `rm` leave behind: temporary files, and sidecars with no log. */
+async function removeLitter(stores: Stores): Promise<void> {
+  const { threads, blobs, drafts } = stores;
+  const breather = new Breather();
+  for (const folder of [threads.folder, blobs.folder, drafts.folder]) {
+    const names = new Set(listFolder(folder));
+    for (const name of names) {
+      const path = join(folder, name);
+      const owner = idOf(name, COMPANION_SUFFIXES.meta) ?? idOf(name, COMPANION_SUFFIXES.offsets);
+      const orphan = folder === threads.folder && owner !== undefined && !names.has(`${owner}.jsonl`);
+      if (orphan || (name.endsWith(TEMPORARY_SUFFIX) && isOld(stores, path))) await rm(path, { force: true });
+      else if (name.endsWith(DOOMED_SUFFIX)) reprieve(path);
+      if (breather.due) await breather.breathe();
+    }
+  }
+}

@@ -1,0 +1,73 @@
+// Every hash that appears in a log, a fork's transcript or a draft. It reads the files themselves, never the cache.
+import { createReadStream, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { failedWith, messageOf } from '../../shared/errors.ts';
+import { KIB } from '../../shared/limits.ts';
+import type { Stores } from '../conversation/stores.ts';
+import { Breather } from '../disk/breather.ts';
+import { listFolder } from '../disk/folders.ts';
+import { isMissing } from '../disk/fs-errors.ts';
+import { readJson } from '../disk/json-file.ts';
+import { DraftFile } from '../drafts/draft-store.ts';
+import { idOf } from '../threads/files.ts';
+import { whyReadOnly } from '../threads/summary.ts';
+
+const HASH_LENGTH = 64;
+const HASH = /[0-9a-f]{64}/g;
+const MAY_USE_BLOBS = /\.(jsonl|parent\.md|torn|damaged)$|(?<!\.meta)\.json$/;
+/** A reference can move from a file not yet read to one already read, so what changed is read again. */
+const MOST_PASSES = 4;
+
+/** Its message names the file. While one cannot be read, no blob is proved unused. */
+export class Unreadable extends Error {}
+
+async function checkReadable({ threads, drafts }: Stores, folder: string, name: string): Promise<void> {
+  if (folder === drafts.folder && name.endsWith('.json')) readJson(join(folder, name), DraftFile);
+  const id = folder === threads.folder ? idOf(name) : undefined;
+  if (id === undefined) return;
+  const { reason } = await threads.read(id, ({ summary }) => ({
+    reason: whyReadOnly(summary) ?? (summary.damaged_lines > 0 ? 'It has a damaged line.' : null),
+  }));
+  if (reason) throw new Error(reason);
+}
+
+/** Crosses off `unused` every hash that is in use. A hash merely written in a message counts too, which errs on the safe side. */
+export async function crossOffUses(stores: Stores, unused: Set<string>): Promise<void> {
+  const read = new Map<string, string>();
+  const breather = new Breather();
+  for (let pass = 0, changed = true; pass < MOST_PASSES && changed; pass++) {
+    changed = false;
+    for (const folder of [stores.drafts.folder, stores.threads.folder]) {
+      for (const name of listFolder(folder).filter((entry) => MAY_USE_BLOBS.test(entry))) {
+        if (breather.due) await breather.breathe();
+        const path = join(folder, name);
+        try {
+          const { ino, size, ctimeMs } = statSync(path);
+          const state = `${ino} ${size} ${ctimeMs}`;
+          if (read.get(path) === state) continue;
+          changed = true;
+          await checkReadable(stores, folder, name);
+          await crossOffIn(path, unused);
+          read.set(path, state);
+        } catch (error) {
+          if (!isMissing(error) && !failedWith(error, 'not_found'))
+            throw new Unreadable(`${path}: ${messageOf(error)}`);
+          changed = true;
+        }
+      }
+    }
+  }
+}
+
+async function crossOffIn(path: string, unused: Set<string>): Promise<void> {
+  const chunks: AsyncIterable<string> = createReadStream(path, {
+    encoding: 'latin1',
+    highWaterMark: 256 * KIB,
+  });
+  let overlap = '';
+  for await (const chunk of chunks) {
+    const text = overlap + chunk;
+    for (const [hash] of text.matchAll(HASH)) unused.delete(hash);
+    overlap = text.slice(1 - HASH_LENGTH);
+  }
+}

@@ -1,0 +1,45 @@
+import { failedWith } from '../../shared/errors.ts';
+import { forgetThread } from '../conversation/delete-thread.ts';
+import type { Stores } from '../conversation/stores.ts';
+import { Breather } from '../disk/breather.ts';
+import { tryLock } from '../disk/lock.ts';
+import { whyReadOnly } from '../threads/summary.ts';
+import type { ThreadReader } from '../threads/thread-reader.ts';
+
+/** By the log's own times, whatever the file's date. A thread that Clew cannot read is not its to judge. */
+function isIdleSince({ summary }: ThreadReader, time: number): boolean {
+  return !summary.pinned && whyReadOnly(summary) === null && Date.parse(summary.active_at) <= time;
+}
+
+/** Removes the threads with no activity since the time, but none that is pinned, running or open anywhere. */
+export async function removeOldThreads(
+  stores: Stores,
+  time: number,
+  dryRun: boolean,
+  signal?: AbortSignal,
+): Promise<number> {
+  const breather = new Breather();
+  let count = 0;
+  for (const id of stores.threads.ids()) {
+    if (breather.due) await breather.breathe();
+    if (signal?.aborted) break;
+    if (!(await stores.threads.read(id, (thread) => isIdleSince(thread, time)).catch(() => false))) continue;
+    // Windows and sessions hold this lock shared.
+    using unopened = tryLock(stores.threads.files(id).openLock);
+    if (unopened && (dryRun || (await removeIfIdle(stores, id, time)))) count++;
+  }
+  return count;
+}
+
+async function removeIfIdle(stores: Stores, id: string, time: number): Promise<boolean> {
+  try {
+    await using writer = await stores.threads.write(id);
+    // It may have been written to since it was read.
+    if (!isIdleSince(writer.reader, time)) return false;
+    await forgetThread(stores, writer);
+    return true;
+  } catch (error) {
+    if (failedWith(error, 'busy') || failedWith(error, 'not_found')) return false;
+    throw error;
+  }
+}

@@ -1,0 +1,273 @@
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe } from 'vitest';
+import { DAY_MS } from '../../shared/limits.ts';
+import { PERIOD_VARIABLES } from '../../shared/retention.ts';
+import { deleteThread } from '../conversation/delete-thread.ts';
+import { forkThread } from '../conversation/fork/fork.ts';
+import { rewindThread } from '../conversation/rewind/rewind.ts';
+import { tryLock } from '../disk/lock.ts';
+import { expect, gate, test } from '../testing/home.ts';
+import { filesHolding, writeFiles } from '../testing/sandbox.ts';
+import { prompt, turns, writeThread } from '../testing/write-thread.ts';
+import { setPeriod } from './periods.ts';
+import { previewPeriod, sweep } from './sweep.ts';
+
+const NOTHING = {
+  threads: 0,
+  event_logs: 0,
+  receipts: 0,
+  suggestions: 0,
+  memory_proposals: 0,
+  memory_expired: 0,
+  blobs: 0,
+};
+const counts = async (world, env = {}, options = {}) => (await sweep(world.reopen(env), options)).counts;
+async function pass(world, days) {
+  await Promise.all([world.core.sessions.close(), world.core.threads.idle()]);
+  world.clock.advance(days * DAY_MS);
+}
+const EVERY_PERIOD = Object.fromEntries(Object.values(PERIOD_VARIABLES).map((name) => [name, '1']));
+const origin = { thread_id: 't', seq: 1 };
+
+/** One of everything that a period can remove. */
+async function oneOfEach(world) {
+  const { memory, suggestions } = world.core;
+  await Promise.all([memory.setEnabled('local', true), suggestions.setEnabled('local', true)]);
+  await memory.add('local', { text: 'walrus note' });
+  await memory.propose('local', 'walrus proposal', origin);
+  await suggestions.suggest('local', { title: 'walrus title', reason: 'walrus reason' }, origin);
+  world.model.reply({ call: 'write', input: { path: 'made', content: 'walrus' } });
+  return world.say('walrus prompt');
+}
+
+test('with no period set, nothing goes in 400 days', async ({ world }) => {
+  await oneOfEach(world);
+  await pass(world, 400);
+  expect(await counts(world, { CLEW_THREADS_KEEP_DAYS: '0', CLEW_EVENTS_KEEP_DAYS: '' })).toEqual(NOTHING);
+  expect(await counts(world, EVERY_PERIOD, { dryRun: true })).toMatchObject({
+    threads: 1,
+    event_logs: 1,
+    receipts: 1,
+    suggestions: 1,
+    memory_proposals: 1,
+  });
+  expect(existsSync(world.core.paths.journal)).toBe(false);
+});
+
+for (const [variable, kind] of Object.entries({
+  CLEW_THREADS_KEEP_DAYS: 'threads',
+  CLEW_EVENTS_KEEP_DAYS: 'event_logs',
+  CLEW_RECEIPTS_KEEP_DAYS: 'receipts',
+  CLEW_SUGGESTIONS_KEEP_DAYS: 'suggestions',
+  CLEW_MEMORY_PROPOSALS_KEEP_DAYS: 'memory_proposals',
+})) {
+  test(`${variable} removes only its own kind, once old enough, and the journal gets only counts`, async ({
+    world,
+  }) => {
+    const { id } = await oneOfEach(world);
+    const env = { [variable]: '30' };
+    await pass(world, 29.9);
+    expect(await counts(world, env)).toEqual(NOTHING);
+    await pass(world, 0.2);
+    expect(await previewPeriod(world.core, kind, 30)).toBe(1);
+    expect(await counts(world, env, { dryRun: true })).toEqual({ ...NOTHING, [kind]: 1 });
+    expect(await counts(world, env)).toEqual({ ...NOTHING, [kind]: 1 });
+    expect(await counts(world, env)).toEqual(NOTHING);
+
+    expect(JSON.parse(readFileSync(world.core.paths.journal, 'utf8'))).toEqual({
+      at: expect.any(String),
+      type: 'retention.sweep',
+      ...NOTHING,
+      [kind]: 1,
+    });
+    expect([world.core.threads.exists(id), world.core.memory.read('local').entries.length]).toEqual([
+      kind !== 'threads',
+      1,
+    ]);
+  });
+}
+
+test('a wrong period removes nothing of any kind and is named; a variable wins over the setting', async ({
+  world,
+}) => {
+  await oneOfEach(world);
+  await pass(world, 100);
+  await setPeriod(world.core, 'threads', 1);
+  for (const value of ['-1', '1.5', '3651', '7d', '1e2', '0x10']) {
+    await expect(counts(world, { CLEW_RECEIPTS_KEEP_DAYS: value })).rejects.toThrow(
+      /Nothing was removed. CLEW_RECEIPTS_KEEP_DAYS is/,
+    );
+  }
+  expect(await counts(world, { CLEW_THREADS_KEEP_DAYS: '0' })).toEqual(NOTHING);
+  expect((await counts(world, {}, { dryRun: true })).threads).toBe(1);
+  writeFiles(world.home, { 'settings.json': '{"keep_days": {"threads": "30"}}' });
+  await expect(counts(world)).rejects.toThrow(/keep_days.threads in settings.json/);
+  expect(world.core.threads.ids()).toHaveLength(1);
+});
+
+test('an old thread stays if it is pinned, open, running, lately imported or of a newer format, and a fork keeps its copy', async ({
+  world,
+}) => {
+  const now = world.clock.now().toISOString();
+  writeThread(world.home, 'old', turns(1));
+  writeThread(world.home, 'pinned', [...turns(1), { type: 'pin', pinned: true }]);
+  writeThread(world.home, 'open', turns(1));
+  writeThread(world.home, 'newer', turns(1), { version: 2 });
+  writeThread(world.home, 'imported', [
+    ...turns(1),
+    { type: 'import', format: 'pi', source_id: 'x', at: now },
+  ]);
+  const { thread: fork, transcript } = await forkThread(world.core, 'old');
+  await transcript;
+  using open = world.core.threads.holdOpen('open');
+  expect(open).toBeDefined();
+  expect((await counts(world, { CLEW_THREADS_KEEP_DAYS: '30' })).threads).toBe(1);
+  expect(world.core.threads.ids().sort()).toEqual([fork.id, 'imported', 'newer', 'open', 'pinned'].sort());
+  expect(readFileSync(world.core.threads.files(fork.id).parent, 'utf8')).toContain('Answer 1');
+
+  world.model.reply(gate());
+  const { thread_id: running } = await world.send('Long job');
+  world.clock.advance(40 * DAY_MS);
+  await counts(world, { CLEW_THREADS_KEEP_DAYS: '30' });
+  expect(world.core.threads.ids().sort()).toEqual([running, 'newer', 'open', 'pinned'].sort());
+});
+
+test("a session's record outlives its event log, and a crashed reply is recovered before that goes", async ({
+  world,
+}) => {
+  const { id, session_id } = await oneOfEach(world);
+  writeThread(world.home, 'crashed', [prompt('Hello', { session_id: 's' })]);
+  const at = world.clock.now().toISOString();
+  const record = {
+    version: 1,
+    id: 's',
+    thread_id: 'crashed',
+    agent: 'assistant',
+    started_at: at,
+    ended_at: at,
+    end_reason: 'crash',
+    approvals: [],
+    artifacts: [],
+  };
+  writeFiles(world.home, {
+    'sessions/crashed/s/session.json': JSON.stringify(record),
+    'sessions/crashed/s/events.jsonl': `${JSON.stringify({ at, after_seq: 1, type: 'text', delta: 'Half a reply' })}\n`,
+  });
+  await pass(world, 2);
+  expect((await counts(world, { CLEW_EVENTS_KEEP_DAYS: '1' })).event_logs).toBe(2);
+  expect([...world.core.sessions.events(id, session_id)]).toEqual([]);
+  expect(world.core.sessions.records(id)).toMatchObject([{ artifacts: [join(world.project, 'made')] }]);
+  expect((await world.messages('crashed'))[1].text).toBe('Half a reply');
+});
+
+test('a dismissal is remembered from its decision, and can be suggested again once forgotten', async ({
+  world,
+}) => {
+  const { suggestions } = world.core;
+  const suggest = () => suggestions.suggest('local', { title: 'Add tests', reason: 'None' }, origin);
+  await suggestions.setEnabled('local', true);
+  await suggest();
+  await pass(world, 20);
+  await suggestions.decide('local', suggestions.read('local').waiting[0].id, 'dismissed');
+  for (const outcome of ['dismissed', 'added']) {
+    await pass(world, 20);
+    await counts(world, { CLEW_SUGGESTIONS_KEEP_DAYS: '30' });
+    expect(await suggest()).toBe(outcome);
+  }
+});
+
+test('expired memory leaves the disk by itself: a minute after start, then hourly, one process at a time', async ({
+  world,
+}) => {
+  const note = (text, minutes) =>
+    world.core.memory.add('local', {
+      text,
+      expires_at: new Date(world.clock.now().getTime() + minutes * 60_000).toISOString(),
+    });
+  await note('first walrus', 0.5);
+  await note('second walrus', 30);
+  await world.core.keepUp();
+  world.clock.advance(60_000);
+  await expect.poll(() => existsSync(world.core.paths.journal)).toBe(true);
+  expect([
+    filesHolding(world.core.paths.memory, 'first walrus').length,
+    filesHolding(world.core.paths.memory, 'second walrus').length,
+  ]).toEqual([0, 1]);
+  world.clock.advance(60 * 60_000);
+  await expect
+    .poll(() => readFileSync(join(world.home, 'memory/local.json'), 'utf8'))
+    .not.toContain('walrus');
+
+  await world.core.close();
+  using sweeping = tryLock(join(world.core.locksFolder, 'sweep'));
+  expect(sweeping).toBeDefined();
+  await expect(counts(world)).rejects.toMatchObject({ code: 'busy' });
+});
+
+describe('the blob sweep', () => {
+  const attach = (world, text) => world.core.media.attachBytes({ name: 'a', bytes: Buffer.from(text) });
+  const kept = (world, file) => existsSync(world.core.blobs.path(file.hash));
+
+  test('keeps what a thread, a rewound turn, a fork or a draft uses, and what was stored in the last day', async ({
+    world,
+  }) => {
+    const [used, rewound, forked, drafted, reused, unused] = await Promise.all(
+      [...'123456'].map((text) => attach(world, text)),
+    );
+    writeThread(world.home, 't', [
+      prompt('One', { attachments: [used] }),
+      prompt('Two', { attachments: [rewound] }),
+    ]);
+    await rewindThread(world.core, 't', { turn: 2, scope: 'chat', keep: [] });
+    writeThread(world.home, 'parent', [prompt('One', { attachments: [forked] })]);
+    await forkThread(world.core, 'parent');
+    await deleteThread(world.core, world.core.turns, 'parent', { withForks: false });
+    await world.core.drafts.saveDraft('.new', { text: '', attachments: [drafted], options: {} });
+    expect((await counts(world)).blobs).toBe(0);
+
+    await pass(world, 2);
+    await attach(world, '5');
+    expect((await counts(world)).blobs).toBe(1);
+    expect([used, rewound, forked, drafted, reused, unused].map((file) => kept(world, file))).toEqual([
+      true,
+      true,
+      true,
+      true,
+      true,
+      false,
+    ]);
+  });
+
+  for (const [name, damage] of Object.entries({
+    'a damaged line': (world) => appendFileSync(world.logPath('t'), 'garbage\n'),
+    'a log of a newer format': (world) => writeThread(world.home, 't', [], { version: 2 }),
+    'a damaged draft': (world) => writeFiles(world.home, { 'drafts/t.json': '{' }),
+  })) {
+    test(`removes nothing, and names the file, given ${name}`, async ({ world }) => {
+      const file = await attach(world, 'unused');
+      writeThread(world.home, 't', turns(1));
+      damage(world);
+      await pass(world, 2);
+      expect((await sweep(world.core)).problems).toEqual([
+        expect.stringMatching(/No blob was removed.*\/t\.json/),
+      ]);
+      expect(kept(world, file)).toBe(true);
+    });
+  }
+
+  test('clears away sidecars whose log was removed by hand, and mends a sweep that was killed', async ({
+    world,
+  }) => {
+    const file = await attach(world, 'used');
+    writeThread(world.home, 'gone', turns(1));
+    writeThread(world.home, 't', [prompt('One', { attachments: [file] })]);
+    await world.messages('gone');
+    await world.core.threads.idle();
+    rmSync(world.logPath('gone'));
+    writeFileSync(`${world.core.blobs.path(file.hash)}.doomed`, 'used');
+    rmSync(world.core.blobs.path(file.hash));
+    await counts(world);
+    expect([existsSync(world.core.threads.files('gone').meta), kept(world, file)]).toEqual([false, true]);
+  });
+});

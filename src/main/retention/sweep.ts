@@ -1,0 +1,76 @@
+// Applies the periods, and removes expired memory and unused blobs.
+import { join } from 'node:path';
+import { ClewError, messageOf } from '../../shared/errors.ts';
+import { DAY_MS } from '../../shared/limits.ts';
+import type { Period, SweepCounts, SweepReport } from '../../shared/retention.ts';
+import type { Stores } from '../conversation/stores.ts';
+import { tryLock } from '../disk/lock.ts';
+import { sweepBlobs } from './blob-sweep.ts';
+import { Unreadable } from './blob-uses.ts';
+import { removeOldEventLogs } from './old-event-logs.ts';
+import { removeOldThreads } from './old-threads.ts';
+import { readPeriods, type PeriodSources } from './periods.ts';
+
+type Remover = (stores: Stores, before: number, dryRun: boolean, signal?: AbortSignal) => Promise<number>;
+
+const REMOVERS: Record<Period, Remover> = {
+  threads: removeOldThreads,
+  event_logs: removeOldEventLogs,
+  receipts: ({ receipts }, before, dryRun) => receipts.removeOlder(before, dryRun),
+  suggestions: ({ suggestions }, before, dryRun) => suggestions.removeOlder(before, dryRun),
+  memory_proposals: ({ memory }, before, dryRun) =>
+    memory.removeProposals(({ created_at }) => Date.parse(created_at) <= before, { dryRun }),
+};
+
+const daysAgo = ({ clock }: Stores, days: number) => clock.now().getTime() - days * DAY_MS;
+
+/** How many things a period would remove now. */
+export const previewPeriod = (stores: Stores, period: Period, days: number): Promise<number> =>
+  REMOVERS[period](stores, daysAgo(stores, days), true);
+
+export interface SweepOptions {
+  dryRun?: boolean;
+  /** Leaves out the blob sweep, which has to read every log. */
+  skipBlobs?: boolean;
+  signal?: AbortSignal;
+}
+
+/** One part's failure does not stop the others; it is in the report. */
+export async function sweep(
+  home: Stores & PeriodSources,
+  { dryRun = false, skipBlobs, signal }: SweepOptions = {},
+): Promise<SweepReport> {
+  const periods = readPeriods(home);
+  using alone = dryRun ? undefined : tryLock(join(home.locksFolder, 'sweep'));
+  if (!dryRun && !alone) throw new ClewError('busy', 'Another Clew process is sweeping.');
+
+  const counts: SweepCounts = {
+    threads: 0,
+    event_logs: 0,
+    receipts: 0,
+    suggestions: 0,
+    memory_proposals: 0,
+    memory_expired: 0,
+    blobs: 0,
+  };
+  const problems: string[] = [];
+  async function run(kind: keyof SweepCounts, remove: () => Promise<number>): Promise<void> {
+    try {
+      if (!signal?.aborted) counts[kind] = await remove();
+    } catch (error) {
+      problems.push(
+        error instanceof Unreadable
+          ? `No blob was removed, as this file cannot be read in full. ${error.message}`
+          : messageOf(error),
+      );
+    }
+  }
+  for (const [period, days] of periods)
+    await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal));
+  await run('memory_expired', () => home.memory.removeExpired(dryRun));
+  if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun));
+
+  if (!dryRun && Object.values(counts).some((count) => count > 0))
+    await home.journal.record({ type: 'retention.sweep', ...counts });
+  return { counts, problems };
+}

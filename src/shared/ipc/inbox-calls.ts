@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import type { Approval } from '../approval.ts';
+import { PAGE_ENTRIES } from '../limits.ts';
+import { MemoryChange, NewMemory, type MemoryEntry, type MemoryProposal } from '../memory.ts';
+import type { Receipt } from '../receipts.ts';
+import { KeepDays, Period, type PeriodView, type StorageReport, type SweepReport } from '../retention.ts';
+import type { Suggestion } from '../suggestions.ts';
+import { returns } from './call.ts';
+
+/** With the title of its thread, which is null once that is deleted. */
+export type Titled<Item> = Item & { thread_title: string | null };
+
+export interface Inbox {
+  approvals: Titled<{ thread_id: string; approval: Approval }>[];
+  proposals: Titled<MemoryProposal>[];
+  suggestions: Titled<Suggestion>[];
+  memory_enabled: boolean;
+  suggestions_enabled: boolean;
+  /** Files that cannot be read. */
+  problems: string[];
+}
+
+const Item = z.object({ id: z.string() });
+const Verdict = Item.extend({ accept: z.boolean() });
+const Switch = z.object({ enabled: z.boolean() });
+const PeriodChoice = z.object({ period: Period, days: KeepDays });
+
+export const inboxCalls = {
+  'inbox.get': returns<Inbox>()(z.void()),
+
+  'memory.list': returns<MemoryEntry[]>()(z.void()),
+  'memory.enable': returns()(Switch),
+  'memory.add': returns<MemoryEntry>()(NewMemory),
+  'memory.update': returns<MemoryEntry>()(Item.extend({ change: MemoryChange })),
+  'memory.forget': returns()(Item),
+  'memory.decide': returns()(Verdict),
+
+  'suggestions.enable': returns()(Switch),
+  /** The new thread's id, if it was accepted. */
+  'suggestions.decide': returns<string | null>()(Verdict),
+
+  'receipts.list': returns<{ items: Titled<Receipt>[]; next_cursor: string | null }>()(
+    z.object({ cursor: z.string().optional(), limit: z.int().min(1).max(PAGE_ENTRIES) }),
+  ),
+
+  'storage.report': returns<StorageReport>()(z.void()),
+  'storage.periods': returns<(PeriodView & { period: Period })[]>()(z.void()),
+  /** How many things that period would remove now. */
+  'storage.preview': returns<number>()(PeriodChoice),
+  'storage.setPeriod': returns()(PeriodChoice),
+  'storage.sweep': returns<SweepReport>()(z.void()),
+};
+
+/** The hourly sweep had to pass something over. */
+export type InboxPush = { type: 'sweep.problems'; problems: string[] };

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+
+export const MOST_KEEP_DAYS = 3650;
+
+/** Each period, and the variable that wins over its setting. */
+export const PERIOD_VARIABLES = {
+  threads: 'CLEW_THREADS_KEEP_DAYS',
+  event_logs: 'CLEW_EVENTS_KEEP_DAYS',
+  receipts: 'CLEW_RECEIPTS_KEEP_DAYS',
+  suggestions: 'CLEW_SUGGESTIONS_KEEP_DAYS',
+  memory_proposals: 'CLEW_MEMORY_PROPOSALS_KEEP_DAYS',
+} as const;
+
+export const Period = z.enum(['threads', 'event_logs', 'receipts', 'suggestions', 'memory_proposals']);
+export type Period = z.infer<typeof Period>;
+
+/** 0 keeps everything. */
+export const KeepDays = z.int().min(0).max(MOST_KEEP_DAYS);
+
+export interface PeriodView {
+  days: number;
+  /** Set if a variable decides it. */
+  variable: string | null;
+  /** Why its value cannot be used. */
+  problem: string | null;
+}
+
+export type SweepCounts = Record<Period | 'memory_expired' | 'blobs', number>;
+
+export interface SweepReport {
+  counts: SweepCounts;
+  /** What was passed over, and why. */
+  problems: string[];
+}
+
+export const StorageKind = z.enum(['threads', 'blobs', 'checkpoints', 'sessions', 'cache', 'other']);
+export type StorageKind = z.infer<typeof StorageKind>;
+
+export interface StorageReport {
+  bytes: Record<StorageKind, number>;
+  /** By the size of the log and the fork's transcript. */
+  largest: { id: string; title: string; bytes: number }[];
+}
