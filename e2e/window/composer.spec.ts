@@ -1,0 +1,114 @@
+import { filesHolding } from '../../src/main/testing/sandbox.ts';
+import { expect, gate, test } from '../support/clew.ts';
+import { openWindow } from './drive.ts';
+
+test.beforeEach(({ clew }) => clew.connectModel());
+
+test('a draft stays with its thread through a switch and a kill', async ({ clew }) => {
+  const before = await openWindow(clew);
+  await before.ask('alpha');
+  await before.press('Mod+N');
+  await before.ask('beta');
+  await before.pick('Mod+J', 'alpha');
+  await expect(before.title).toHaveText('alpha');
+  await before.page.keyboard.type('half a thought');
+  await before.pick('Mod+J', 'beta');
+  await expect(before.title).toHaveText('beta');
+  await expect.poll(async () => filesHolding(`${clew.home}/drafts`, 'half a thought')).toHaveLength(1);
+  await before.page.reload();
+  await expect(before.title).toHaveText('beta');
+  await before.kill();
+
+  const after = await openWindow(clew);
+  await expect(after.title).toHaveText('beta');
+  await expect(after.composer).toHaveValue('');
+  await after.pick('Mod+J', 'alpha');
+  await expect(after.composer).toHaveValue('half a thought');
+  await after.press('Mod+N');
+  await expect(after.composer).toHaveValue('');
+});
+
+test('messages queue during a turn, can be edited, and come back after Stop', async ({ clew }) => {
+  const held = gate();
+  clew.model.reply('Working on it', held);
+  clew.model.reply('Second reply', gate());
+  const ui = await openWindow(clew);
+  const queue = ui.page.getByRole('list', { name: 'Queued messages' });
+  await ui.send('first');
+  await expect(ui.timeline).toContainText('Working on it');
+  await ui.send('secnod');
+  await ui.button('Edit queued message').click();
+  await expect(ui.composer).toHaveValue('secnod');
+  await expect(queue).toBeHidden();
+  await ui.send('second');
+  await expect(queue).toContainText('second');
+  held.open();
+  await expect(ui.turn(2)).toContainText('second');
+  await expect(ui.timeline).toContainText('Second reply');
+
+  await ui.send('third');
+  await expect(queue).toContainText('third');
+  await ui.composer.fill('still typing');
+  await ui.press('Mod+.');
+  await expect(ui.composer).toHaveValue('still typing\n\nthird');
+  await expect(queue).toBeHidden();
+  await ui.button('Retry').click();
+  await expect(ui.timeline).toContainText('Done.');
+});
+
+test('↑ recalls earlier prompts, and an IME keeps Enter and Esc to itself', async ({ clew }) => {
+  const ui = await openWindow(clew, { project: true });
+  await ui.ask('first');
+  await ui.ask('!echo second');
+  for (const [key, text] of [
+    ['ArrowUp', '!echo second'],
+    ['ArrowUp', 'first'],
+    ['ArrowDown', '!echo second'],
+    ['ArrowDown', ''],
+  ]) {
+    await ui.press(key);
+    await expect(ui.composer).toHaveValue(text);
+  }
+
+  const cdp = await ui.page.context().newCDPSession(ui.page);
+  const compose = async (...keys: string[]) => {
+    await cdp.send('Input.imeSetComposition', { text: 'にほん', selectionStart: 3, selectionEnd: 3 });
+    for (const key of keys) await ui.press(key);
+    await cdp.send('Input.insertText', { text: '日本' });
+  };
+  await compose('Enter');
+  await expect(ui.composer).toHaveValue('日本');
+  await ui.press('F2');
+  await expect(ui.dialog.getByLabel('Title')).toBeFocused();
+  await compose('Enter', 'Escape');
+  await expect(ui.dialog.getByLabel('Title')).toHaveValue('日本');
+  await ui.press('Escape');
+  await expect(ui.dialog).toBeHidden();
+  await expect(ui.title).toHaveText('first');
+  await expect(ui.turn(3)).toBeHidden();
+});
+
+test('an approval takes no keystroke from the composer, and is answered by keyboard', async ({ clew }) => {
+  const held = gate();
+  clew.model.reply(held, { call: 'write', input: { path: 'a.txt', content: 'new line\n' } });
+  clew.model.reply({ call: 'shell', input: { command: 'echo unwanted' } });
+  const ui = await openWindow(clew, { project: true });
+  await ui.send('go');
+  await expect(ui.turn(1)).toBeVisible();
+  await ui.page.keyboard.type('and ');
+  held.open();
+  await expect(ui.approval).toContainText('new line');
+  await ui.page.keyboard.type('yes');
+  await expect(ui.composer).toHaveValue('and yes');
+
+  await ui.press('Mod+Shift+Y');
+  await expect(ui.approval).toContainText('echo unwanted');
+  expect(clew.read('a.txt')).toBe('new line\n');
+  await ui.pick('Mod+K', 'deny');
+  await expect(ui.approval.getByRole('textbox')).toBeFocused();
+  await ui.page.keyboard.type('not today\n');
+  await expect(ui.timeline).toContainText('Done.');
+  await expect(ui.timeline).toContainText('Denied');
+  expect(clew.model.requests.at(-1).messages.at(-1).content).toContain('not today');
+  await expect(ui.composer).toBeFocused();
+});

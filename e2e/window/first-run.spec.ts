@@ -1,0 +1,63 @@
+import { readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { writeFiles } from '../../src/main/testing/sandbox.ts';
+import { expect, test } from '../support/clew.ts';
+import { openWindow } from './drive.ts';
+
+test('with no model, ! works and a message waits for a tested connection', async ({ clew }) => {
+  const ui = await openWindow(clew, { project: true });
+  await ui.ask('!echo from-the-shell');
+  await expect(ui.timeline.getByRole('group', { name: 'Output' })).toHaveText('from-the-shell');
+
+  await ui.send('hello there');
+  await expect(ui.page.getByText('Your message is kept.')).toBeVisible();
+  await expect(ui.composer).toHaveValue('hello there');
+
+  await ui.button('Connect a model').click();
+  await ui.button('Set up Custom endpoint').click();
+  await ui.dialog.getByLabel('Name').fill('lab');
+  await ui.dialog.getByLabel('Address').fill(clew.model.url);
+  await ui.dialog.getByLabel('API key').fill('wrong');
+  await ui.press('Enter');
+  await expect(ui.dialog.getByRole('alert')).toContainText(/key/i);
+  await ui.dialog.getByLabel('API key').fill(clew.model.key);
+  await ui.press('Enter');
+  await expect(ui.dialog).toBeHidden();
+
+  await expect(ui.composer).toBeFocused();
+  await ui.press('Enter');
+  await expect(ui.timeline).toContainText('Done.');
+  await ui.pick('Mod+Shift+M', 'lab/unlisted');
+  await ui.ask('again');
+  expect(clew.model.requests.at(-1).model).toBe('unlisted');
+});
+
+test('a key in the environment is found, and damaged settings are reported and left alone', async ({
+  clew,
+}) => {
+  writeFiles(clew.home, { 'settings.json': '{ "theme": ' });
+  const ui = await openWindow(clew, {
+    env: { OPENAI_API_KEY: clew.model.key, OPENAI_BASE_URL: clew.model.url },
+  });
+  await expect(ui.page.getByText('key from OPENAI_API_KEY')).toBeVisible();
+  await expect(ui.page.getByText('Using default settings.')).toBeVisible();
+  await ui.press('Mod+,');
+  await ui.dialog.getByRole('radio', { name: 'Dark' }).click();
+  await expect(ui.dialog.getByRole('alert')).toBeVisible();
+  expect(readFileSync(join(clew.home, 'settings.json'), 'utf8')).toBe('{ "theme": ');
+});
+
+test('a project folder that was renamed can be relinked', async ({ clew }) => {
+  const ui = await openWindow(clew, { project: true });
+  await ui.ask('!echo one');
+  const moved = join(clew.root, 'moved');
+  renameSync(clew.project, moved);
+  await ui.page.reload();
+  await ui.electron.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, moved);
+  await ui.button('Relink…').click();
+  await expect(ui.button('Project: moved')).toBeVisible();
+  await ui.ask('!pwd');
+  await expect(ui.timeline).toContainText(moved);
+});

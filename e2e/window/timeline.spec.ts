@@ -1,0 +1,97 @@
+import { turns, writeThread } from '../../src/main/testing/write-thread.ts';
+import { MOST_ENTRIES } from '../../src/renderer/timeline/window.logic.ts';
+import { expect, gate, test } from '../support/clew.ts';
+import { openWindow } from './drive.ts';
+
+const paragraphs = (name: string, count: number) =>
+  Array.from({ length: count }, (_, index) => `${name} ${index + 1}.\n\n`).join('');
+
+test.beforeEach(({ clew }) => clew.connectModel());
+
+test('the view follows a stream at the bottom, and stays put once scrolled up', async ({ clew }) => {
+  const [more, end] = [gate(), gate()];
+  clew.model.reply(paragraphs('Early', 80), more, paragraphs('Late', 80), end, 'The end.');
+  const ui = await openWindow(clew);
+  const line = (text: string) => ui.timeline.getByText(text, { exact: true });
+  await ui.send('talk');
+  await expect(line('Early 80.')).toBeInViewport();
+
+  await line('Early 30.').evaluate((element) => element.scrollIntoView());
+  await expect(ui.button('Go to latest')).toBeVisible();
+  const place = await line('Early 30.').boundingBox();
+  more.open();
+  await expect(line('Late 80.')).toBeAttached();
+  end.open();
+  await ui.idle();
+  expect(await line('Early 30.').boundingBox()).toEqual(place);
+
+  await ui.button('Go to latest').click();
+  await expect(line('The end.')).toBeInViewport();
+});
+
+test('a thread of 100,000 events pages both ways in a bounded window', async ({ clew }) => {
+  writeThread(clew.home, 'long', turns(50_000));
+  const ui = await openWindow(clew);
+  const rows = ui.timeline.locator('[data-seq]');
+  await ui.pick('Mod+J', 'Question');
+  await expect(ui.turn(50_000)).toBeInViewport();
+
+  for (const edge of ['first', 'last'] as const) {
+    await ui.pick('Mod+G', '25000');
+    await expect(ui.turn(25_000)).toBeInViewport();
+    await expect(ui.turn(24_999)).toBeAttached();
+    for (let page = 0; page < 6; page++) {
+      // The row at the edge must still be in view once the next page has come in beyond it.
+      const seq = await rows[edge]().evaluate((row) => (row.scrollIntoView(), row.dataset.seq));
+      await expect(rows[edge]()).not.toHaveAttribute('data-seq', seq);
+      await expect(ui.timeline.locator(`[data-seq="${seq}"]`)).toBeInViewport();
+      expect(await rows.count()).toBeLessThanOrEqual(MOST_ENTRIES);
+    }
+    await expect(ui.turn(25_000)).not.toBeAttached();
+  }
+
+  await ui.press('Alt+Home');
+  await expect(ui.turn(1)).toBeInViewport();
+  await ui.send('one more');
+  await expect(ui.turn(50_001)).toBeInViewport();
+  await expect(ui.timeline.getByText('Done.')).toBeInViewport();
+});
+
+test('a reply loads nothing, its HTML stays text, and its links open outside', async ({ clew }) => {
+  const address = `${clew.model.origin}/picture.png`;
+  const code = 'const answer = "yes";';
+  clew.model.reply(
+    `![inline](${address}) ![reference][r] [local](file:///tmp) R&amp;D\n\n<img src="${address}">\n\n[r]: ${address}\n\n\`\`\`js\n${code}\n\`\`\``,
+  );
+  const ui = await openWindow(clew);
+  const requests: string[] = [];
+  ui.page.on('request', (request) => requests.push(request.url()));
+  await ui.electron.evaluate(({ shell }) => {
+    shell.openExternal = async (url) => void (globalThis.opened = url);
+  });
+  await ui.ask('show me');
+
+  await expect(ui.timeline).toContainText(`<img src="${address}">`);
+  await expect(ui.timeline).toContainText('R&D');
+  await expect(ui.timeline.getByRole('link')).toHaveText(['inline', 'reference']);
+  await expect(ui.timeline.locator('pre span').first()).toHaveText('const');
+  await expect(ui.timeline.locator('img')).toHaveCount(0);
+  expect(requests.filter((url) => !url.startsWith('clew://'))).toEqual([]);
+
+  await ui.timeline.getByRole('link', { name: 'inline' }).click();
+  await expect.poll(() => ui.electron.evaluate(() => globalThis.opened)).toBe(address);
+  await ui.button('Copy code').click();
+  await expect.poll(() => ui.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(code);
+});
+
+test('big output is a preview until asked for, and another process’s turn shows up', async ({ clew }) => {
+  const ui = await openWindow(clew, { project: true });
+  const output = ui.timeline.getByRole('group', { name: 'Output' });
+  await ui.ask('!seq 1 5000');
+  await expect(output).not.toContainText('\n2500\n');
+  await ui.button('Show full output').click();
+  await expect(output).toContainText('2500');
+
+  await clew.json(['run', '--resume', 'last', 'from the terminal']);
+  await expect(ui.turn(2)).toContainText('from the terminal');
+});
