@@ -26,6 +26,7 @@ test('rewind, keep, undo and erase, wholly by keyboard', async ({ clew }) => {
   await expect(ui.composer).toHaveValue('!echo two > a.txt; echo new > b.txt');
   await expect(ui.composer).toBeFocused();
   await expect(ui.turn(2)).toBeHidden();
+  await expect(ui.timeline).toContainText('Rewound to before turn 2');
   expect([clew.read('a.txt'), clew.read('mine.txt'), existsSync(join(clew.project, 'b.txt'))]).toEqual([
     'one\n',
     'by hand\n',

@@ -1,4 +1,5 @@
 import { failedWith } from '../../shared/errors.ts';
+import type { Rewind } from '../../shared/log/events.ts';
 import type { RewindRequest, RewindResult } from '../../shared/rewind.ts';
 import type { ThreadDetail } from '../../shared/thread.ts';
 import { call } from '../bridge/client.ts';
@@ -46,14 +47,14 @@ export async function rewindToTurn(turn: number): Promise<void> {
   if (thread) await openRewind(thread, turn);
 }
 
-function report(id: string, result: RewindResult, request: Pick<RewindRequest, 'scope'> & { turn?: number }) {
+function report(id: string, result: RewindResult, move: Pick<Rewind, 'scope' | 'to_turn'>) {
   toast({
-    text: describeRewind(request, describeFiles(result.restored.length, result.removed.length)),
+    text: describeRewind(move, describeFiles(result.restored.length, result.removed.length)),
     details: [
       ...result.not_restored.map(({ path, reason }) => `Not restored: ${path} (${reason})`),
       ...result.warnings,
     ],
-    action: request.turn === undefined ? undefined : { label: 'Undo', run: () => undoRewind(id, result.seq) },
+    action: move.to_turn === undefined ? undefined : { label: 'Undo', run: () => undoRewind(id, result.seq) },
   });
 }
 
@@ -61,7 +62,7 @@ export async function rewind(id: string, request: RewindRequest): Promise<void> 
   const { keeper } = useDraft.getState();
   try {
     const result = await call('rewind.run', { id, ...request });
-    report(id, result, request);
+    report(id, result, { scope: request.scope, to_turn: request.turn });
     if (!result.prompt || request.scope === 'files' || keeper?.id !== id) return;
     void refill({ ...result.prompt, text: asTyped(result.prompt) }, keeper);
     focusComposer();

@@ -53,7 +53,10 @@ export function describeFiles(restored: number, removed: number): string {
 
 const REWOUND = { both: 'Rewound', chat: 'Chat rewound', files: 'Files rewound' };
 
-export function describeRewind({ scope, turn }: Pick<Rewind, 'scope' | 'turn'>, files: string): string {
+export function describeRewind(
+  { scope, to_turn: turn }: Pick<Rewind, 'scope' | 'to_turn'>,
+  files: string,
+): string {
   const what = turn === undefined ? 'Rewind undone' : `${REWOUND[scope]} to before turn ${turn}`;
   return files ? `${what} · ${files}` : what;
 }

@@ -91,7 +91,7 @@ export const Rewind = EventBase.extend({
   /** What an undo shows again. */
   was_visible: SeqRanges,
   /** The turn that was returned to; absent on an undo. */
-  turn: z.int().positive().optional(),
+  to_turn: z.int().positive().optional(),
   undoes: Seq.optional(),
   files: z
     .object({ worktree: z.string(), undo_point: CommitId, restored: z.int(), removed: z.int() })

@@ -9,7 +9,7 @@ import { lockThread } from '../turn/recover.ts';
 import { checkpointOf, laterWorktreeWarnings, promptOf } from './checkpoint-rows.ts';
 import { withWorktreeAlone } from './worktree-lock.ts';
 
-type Move = Pick<Rewind, 'scope' | 'visible' | 'turn' | 'undoes'>;
+type Move = Pick<Rewind, 'scope' | 'visible' | 'to_turn' | 'undoes'>;
 type Restore = { worktree: string; commit: string; keep: string[] };
 
 export async function rewindThread(
@@ -28,7 +28,7 @@ export async function rewindThread(
   const elsewhere = checkpoint ? await laterWorktreeWarnings(stores, thread, checkpoint) : [];
   const visible = scope === 'files' ? thread.visibleRanges : rangesThrough(thread.visibleRanges, seq - 1);
   const restore = checkpoint && { worktree: checkpoint.worktree, commit: checkpoint.commit, keep };
-  const done = await move(stores, writer, { scope, visible, turn }, restore);
+  const done = await move(stores, writer, { scope, visible, to_turn: turn }, restore);
   return { ...done, warnings: [...done.warnings, ...elsewhere], prompt: { text, attachments, agent } };
 }
 
