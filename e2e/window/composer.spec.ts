@@ -84,6 +84,8 @@ test('↑ recalls earlier prompts, and an IME keeps Enter and Esc to itself', as
   await expect(ui.dialog.getByLabel('Title')).toHaveValue('日本');
   await ui.press('Escape');
   await expect(ui.dialog).toBeHidden();
+  await ui.page.keyboard.type('go');
+  await expect(ui.composer).toHaveValue('日本go');
   await expect(ui.title).toHaveText('first');
   await expect(ui.turn(3)).toBeHidden();
 });

@@ -32,19 +32,29 @@ test('with no model, ! works and a message waits for a tested connection', async
   expect(clew.model.requests.at(-1).model).toBe('unlisted');
 });
 
-test('a key in the environment is found, and damaged settings are reported and left alone', async ({
+test('damaged settings are reported and left alone; once mended, a key in the environment is found', async ({
   clew,
 }) => {
   writeFiles(clew.home, { 'settings.json': '{ "theme": ' });
   const ui = await openWindow(clew, {
     env: { OPENAI_API_KEY: clew.model.key, OPENAI_BASE_URL: clew.model.url },
   });
-  await expect(ui.page.getByText('key from OPENAI_API_KEY')).toBeVisible();
-  await expect(ui.page.getByText('Using default settings.')).toBeVisible();
+
+  await expect(ui.page.getByText('Settings cannot be read.')).toBeVisible();
   await ui.press('Mod+,');
   await ui.dialog.getByRole('radio', { name: 'Dark' }).click();
   await expect(ui.dialog.getByRole('alert')).toBeVisible();
   expect(readFileSync(join(clew.home, 'settings.json'), 'utf8')).toBe('{ "theme": ');
+
+  await ui.press('Escape');
+  writeFiles(clew.home, { 'settings.json': '{}' });
+  await ui.page.evaluate(() => dispatchEvent(new Event('focus')));
+  await expect(ui.page.getByText('key from OPENAI_API_KEY')).toBeVisible();
+  await ui.press('Mod+,');
+  await ui.dialog.getByRole('radio', { name: 'Dark' }).click();
+  await expect
+    .poll(() => ui.page.evaluate(() => matchMedia('(prefers-color-scheme: dark)').matches))
+    .toBe(true);
 });
 
 test('a project folder that was renamed can be relinked', async ({ clew }) => {

@@ -37,7 +37,7 @@ const Step = ({ icon: Icon, title, detail, done, command, action }: StepProps) =
 
 /** Stands where the timeline will be, and says what a first message still needs. */
 export function Welcome() {
-  const { catalog } = useModels();
+  const { catalog, problem } = useModels();
   const { project } = useTurnOptions();
   const userFolder = useApp((app) => app.user_folder);
   const found = catalog && describeFound(catalog);
@@ -51,7 +51,7 @@ export function Welcome() {
         <Step
           icon={Plug}
           title="Model"
-          detail={found ?? missing}
+          detail={found ?? problem ?? missing}
           done={!!found}
           command="model.connect"
           action={found ? 'Manage' : 'Connect a model'}

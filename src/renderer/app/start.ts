@@ -4,7 +4,7 @@ import { listenForCommands } from '../commands/keyboard.ts';
 import { followQueue } from '../composer/queue.ts';
 import { refreshModels } from '../models/model-store.ts';
 import { chooseProject } from '../projects/project-actions.ts';
-import { applySettings, refreshSettings } from '../settings/settings-store.ts';
+import { applySettings, refreshSettings, useSettings } from '../settings/settings-store.ts';
 import { followThreadList } from '../sidebar/sidebar-store.ts';
 import { openThread } from '../thread/navigation.ts';
 import { followThread, useThread } from '../thread/thread-store.ts';
@@ -35,6 +35,9 @@ export async function start(): Promise<void> {
   });
   // The settings file may have been edited, or mended, in another program.
   window.addEventListener('focus', () => attempt(refreshSettings()));
+  useSettings.subscribe((view, before) => {
+    if (view.problem !== before.problem) attempt(refreshModels());
+  });
 
   const opened = launched_on ? startOnProject(launched_on) : openThread(app.window.thread_id);
   followThreadList(statuses);

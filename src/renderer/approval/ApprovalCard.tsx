@@ -68,7 +68,7 @@ function Request({ action }: { action: Action }) {
           <Input
             id={REASON_FIELD_ID}
             aria-label="Reason for denying"
-            placeholder={`Why not? (${denyKeys ?? ''})`}
+            placeholder={`Reason to deny (${denyKeys ?? ''})`}
             maxLength={10_000}
             value={reason}
             onChange={setReason}

@@ -22,8 +22,8 @@ export function ContextMeter() {
       title={`Context: ${used} (${percent}%)\nWhole thread: ${total}`}
     >
       <svg viewBox="0 0 16 16" aria-hidden>
-        <circle cx="8" cy="8" r="6" />
-        <circle cx="8" cy="8" r="6" pathLength="100" strokeDasharray={`${percent} 100`} />
+        <circle cx="8" cy="8" r="7" />
+        <circle cx="8" cy="8" r="2.5" pathLength="100" strokeDasharray={`${percent} 100`} />
       </svg>
       {compact(contextTokens(usage))} / {compact(usage.context_window)}
       {spent.cost_usd > 0 && ` · ${dollars(spent.cost_usd)}`}

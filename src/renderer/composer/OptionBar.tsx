@@ -57,7 +57,7 @@ export function OptionBar() {
   const shell = useDraft(({ draft }) => isCommand(draft.text));
   const { catalog } = useModels();
   const model = chosen ?? catalog?.default_model;
-  const unnamed = catalog ? 'No model' : 'Default';
+  const unnamed = catalog ? 'No model' : 'Default model';
   return (
     <div className={styles.options}>
       <Chip
@@ -82,8 +82,8 @@ export function OptionBar() {
             onClick={() => runCommand(model === null ? 'model.connect' : 'model.choose')}
           />
           <Chip
-            name="Reasoning effort"
-            value={labelOf(EFFORTS, effort)}
+            name="Reasoning"
+            value={effort === 'none' ? 'No reasoning' : `${labelOf(EFFORTS, effort)} effort`}
             icon={Brain}
             weight="minor"
             onClick={() => runCommand('effort.choose')}

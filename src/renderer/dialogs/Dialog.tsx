@@ -15,6 +15,14 @@ interface Props {
   children: ReactNode;
 }
 
+/** Closing gives a field its focus back but not its caret, and Chromium then drops what is typed. */
+function restoreCaret(): void {
+  const focused = document.activeElement;
+  if (!(focused instanceof HTMLElement)) return;
+  focused.blur();
+  focused.focus({ preventScroll: true });
+}
+
 /** Focus starts on the element marked `data-autofocus`, and goes back where it was on closing. */
 export function Dialog({ title, size = 'medium', bare, onKeyDown, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
@@ -23,7 +31,10 @@ export function Dialog({ title, size = 'medium', bare, onKeyDown, children }: Pr
     const dialog = ref.current;
     dialog?.showModal();
     (dialog?.querySelector<HTMLElement>('[data-autofocus]') ?? dialog)?.focus();
-    return () => dialog?.close();
+    return () => {
+      dialog?.close();
+      restoreCaret();
+    };
   }, []);
 
   return (

@@ -60,9 +60,10 @@ function ProviderRow({ provider, onConnected }: RowProps) {
 }
 
 export function Providers({ onConnected }: Pick<RowProps, 'onConnected'>) {
-  const { catalog } = useModels();
+  const { catalog, problem } = useModels();
   // A local server may have been started since the last look.
   useEffect(() => attempt(refreshModels()), []);
+  if (problem) return <Notice tone="warning">{problem}</Notice>;
   if (!catalog) {
     return (
       <p className={styles.looking}>

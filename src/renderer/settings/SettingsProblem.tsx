@@ -9,10 +9,10 @@ export function SettingsProblem() {
     problem && (
       <Notice
         tone="warning"
-        title="Using default settings."
+        title="Settings cannot be read."
         actions={<Button onClick={() => runCommand('home.reveal')}>Open folder</Button>}
       >
-        {problem}
+        {problem} No model is used until the file is mended or removed.
       </Notice>
     )
   );
