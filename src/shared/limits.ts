@@ -13,5 +13,6 @@ export const PAGE_ENTRIES = 500;
 /** How much of a running command's output a window holds. */
 export const LIVE_OUTPUT_CHARACTERS = 16 * KIB;
 export const DAY_MS = 24 * 60 * 60_000;
+export const MOST_KEEP_DAYS = 3650;
 export const SESSION_IDLE_MS = 10 * 60_000;
 export const CHECKPOINTS_PER_WORKTREE = 64;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-
-export const MOST_KEEP_DAYS = 3650;
+import { MOST_KEEP_DAYS } from './limits.ts';
 
 /** Each period, and the variable that wins over its setting. */
 export const PERIOD_VARIABLES = {

@@ -1,6 +1,7 @@
 // How long each kind of thing is kept. Nothing is removed unless a period says so.
 import { z } from 'zod';
 import { ClewError } from '../../shared/errors.ts';
+import { MOST_KEEP_DAYS } from '../../shared/limits.ts';
 import {
   KeepDays,
   MOST_KEEP_DAYS,
