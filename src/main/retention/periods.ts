@@ -2,13 +2,7 @@
 import { z } from 'zod';
 import { ClewError } from '../../shared/errors.ts';
 import { MOST_KEEP_DAYS } from '../../shared/limits.ts';
-import {
-  KeepDays,
-  MOST_KEEP_DAYS,
-  Period,
-  PERIOD_VARIABLES,
-  type PeriodView,
-} from '../../shared/retention.ts';
+import { KeepDays, Period, PERIOD_VARIABLES, type PeriodView } from '../../shared/retention.ts';
 import type { Environment } from '../settings/providers.ts';
 import type { SettingsStore } from '../settings/settings-store.ts';
 
