@@ -5,6 +5,7 @@ import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { ChangeSummary, CheckpointRow, RewindPreview } from '../../../shared/rewind.ts';
 import { countOf, oneLine } from '../../../shared/text.ts';
+import { isFolder } from '../../disk/folders.ts';
 import type { ThreadReader } from '../../threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 
@@ -32,11 +33,24 @@ export function checkpointEventOf(thread: ThreadReader, prompt: UserMessage): Ch
   return found?.type === 'checkpoint' ? found : undefined;
 }
 
+/** Where a worktree that the log names is now: after a move, the thread's relinked project tells. */
+export async function whereIs(
+  { checkpoints }: Stores,
+  { summary }: ThreadReader,
+  worktree: string,
+): Promise<string> {
+  if (isFolder(worktree) || summary.project === null || !isFolder(summary.project)) return worktree;
+  return (await checkpoints.findWorktree(summary.project)) ?? worktree;
+}
+
 /** The visible turns whose checkpoints are still kept, newest first. */
-async function keptCheckpoints({ checkpoints }: Stores, thread: ThreadReader): Promise<KeptCheckpoint[]> {
+async function keptCheckpoints(stores: Stores, thread: ThreadReader): Promise<KeptCheckpoint[]> {
   const rows: KeptCheckpoint[] = [];
-  for (const worktree of thread.summary.worktrees) {
-    for (const { seq, commit } of await checkpoints.list({ worktree, thread: thread.id })) {
+  const worktrees = await Promise.all(
+    thread.summary.worktrees.map((logged) => whereIs(stores, thread, logged)),
+  );
+  for (const worktree of new Set(worktrees)) {
+    for (const { seq, commit } of await stores.checkpoints.list({ worktree, thread: thread.id })) {
       const entry = thread.isVisible(seq) ? thread.at(seq) : undefined;
       if (entry?.type !== 'message' || entry.role !== 'user') continue;
       const prompt = oneLine(entry.agent === 'shell' ? `!${entry.text}` : entry.text, PROMPT_CHARACTERS);
@@ -135,15 +149,17 @@ export function diffSinceCheckpoint(stores: Stores, id: string, turn: number, pa
   });
 }
 
-export async function diffOfTurn(
-  { threads, checkpoints }: Stores,
-  id: string,
-  seq: number,
-  path: string,
-): Promise<string> {
-  const end = await threads.read(id, (thread) => thread.at(seq));
-  if (end?.type !== 'turn_end' || !end.changes)
-    throw new ClewError('not_found', 'That turn changed no files.');
-  const { worktree, before, after } = end.changes;
-  return checkpoints.diff({ worktree, from: before, to: after, path });
+export function diffOfTurn(stores: Stores, id: string, seq: number, path: string): Promise<string> {
+  return stores.threads.read(id, async (thread) => {
+    const end = thread.at(seq);
+    if (end?.type !== 'turn_end' || !end.changes)
+      throw new ClewError('not_found', 'That turn changed no files.');
+    const { worktree, before, after } = end.changes;
+    return stores.checkpoints.diff({
+      worktree: await whereIs(stores, thread, worktree),
+      from: before,
+      to: after,
+      path,
+    });
+  });
 }

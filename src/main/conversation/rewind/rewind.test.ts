@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe } from 'vitest';
@@ -175,6 +175,18 @@ test('Erase leaves no trace of the rewound turns, keeps the rest, and reuses no 
   await expect(undoRewind(world.core, id)).rejects.toMatchObject({ code: 'unavailable' });
   await rewind(world, id, 1);
   expect(world.read('a')).toBe('a\n');
+});
+
+test('a project that was moved and relinked keeps its checkpoints and undo points', async ({ world }) => {
+  const id = await twoTurns(world);
+  await rewind(world, id, 2);
+  const project = `${world.project}-moved`;
+  renameSync(world.project, project);
+  await world.core.threads.annotate(id, { type: 'relink', project });
+  await undoRewind(world.core, id);
+  expect(existsSync(join(project, 'made'))).toBe(true);
+  await rewind(world, id, 1);
+  expect([readFileSync(join(project, 'a'), 'utf8'), existsSync(world.project)]).toEqual(['a\n', false]);
 });
 
 test("a deleted thread's checkpoints go with it", async ({ world }) => {

@@ -6,7 +6,7 @@ import { rangesThrough } from '../../threads/ranges.ts';
 import type { ThreadWriter } from '../../threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
-import { checkpointOf, laterWorktreeWarnings, promptOf } from './checkpoint-rows.ts';
+import { checkpointOf, laterWorktreeWarnings, promptOf, whereIs } from './checkpoint-rows.ts';
 import { withWorktreeAlone } from './worktree-lock.ts';
 
 type Move = Pick<Rewind, 'scope' | 'visible' | 'to_turn' | 'undoes'>;
@@ -38,7 +38,11 @@ export async function undoRewind(stores: Stores, id: string, seq?: number): Prom
   const undone = writer.reader.at(seq ?? writer.reader.summary.revision);
   if (undone?.type !== 'rewind') throw new ClewError('unavailable', 'There is no rewind to undo.');
   const { scope, was_visible, files } = undone;
-  const restore = files && { worktree: files.worktree, commit: files.undo_point, keep: [] };
+  const restore = files && {
+    worktree: await whereIs(stores, writer.reader, files.worktree),
+    commit: files.undo_point,
+    keep: [],
+  };
   return {
     ...(await move(stores, writer, { scope, visible: was_visible, undoes: undone.seq }, restore)),
     prompt: null,

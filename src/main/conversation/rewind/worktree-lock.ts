@@ -22,7 +22,11 @@ async function settle({ checkpoints, threads }: Stores, worktree: string): Promi
 export async function settleRestores(stores: Stores, only?: string): Promise<void> {
   for (const { worktree } of await stores.checkpoints.pendingRestores(only)) {
     using lock = tryLock(lockPath(stores, worktree));
-    if (lock) await settle(stores, worktree);
+    if (!lock) continue;
+    await settle(stores, worktree).catch((error: unknown) => {
+      // One on a disk that is not plugged in must not hold up work that has nothing to do with it.
+      if (only !== undefined) throw error;
+    });
   }
 }
 
