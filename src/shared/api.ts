@@ -72,15 +72,25 @@ const Origin = z
     'Expected an origin with no path, such as https://app.example.com',
   );
 
-export const Port = z.int().min(0).max(65_535);
+const DEFAULT_ADDRESS = { host: '127.0.0.1', port: 2539 };
 
-export const ApiSettings = z.looseObject({
+export const ServerSettings = z.object({
   /** Whether the app serves. `clew serve` does in any case. */
-  enabled: z.boolean().default(false),
-  host: z.string().trim().min(1).default('127.0.0.1'),
-  port: Port.default(2539),
-  allowed_hosts: z.array(HostName).default([]),
-  allowed_origins: z.array(Origin).default([]),
+  enabled: z.boolean(),
+  host: z.string().trim().min(1),
+  port: z.int().min(0).max(65_535),
+  allowed_hosts: z.array(HostName),
+  allowed_origins: z.array(Origin),
+});
+export type ServerSettings = z.infer<typeof ServerSettings>;
+
+/** `api` in settings.json. */
+export const ApiSettings = z.looseObject({
+  enabled: ServerSettings.shape.enabled.default(false),
+  host: ServerSettings.shape.host.default(DEFAULT_ADDRESS.host),
+  port: ServerSettings.shape.port.default(DEFAULT_ADDRESS.port),
+  allowed_hosts: ServerSettings.shape.allowed_hosts.default([]),
+  allowed_origins: ServerSettings.shape.allowed_origins.default([]),
   grants: z.record(OwnerName, Grant).default({}),
 });
 export type ApiSettings = z.infer<typeof ApiSettings>;
@@ -101,7 +111,7 @@ export interface ApiView {
   users: TokenHolder[];
 }
 
-export type RefusalCode = 'unauthorized' | 'forbidden' | 'conflict' | 'thread_limit' | 'run_limit';
+export type RefusalCode = 'unauthorized' | 'forbidden' | 'run_limit';
 
 /** A failure that only a caller of the API can meet. */
 export class Refusal extends Error {

@@ -100,3 +100,9 @@ export async function earlierPrompts({ threads, picker }: Stores, id: string | n
   const { items } = await picker.list({ user_id: LOCAL_USER, limit: RECALLED_THREADS });
   return (await Promise.all(items.map((thread) => promptsOf(thread.id, 1).catch(() => [])))).flat();
 }
+
+/** A log that this version cannot read must not pass for an empty thread. */
+export function checkReadable({ thread, summary }: ThreadReader): void {
+  if (thread.read_only)
+    throw new ClewError(summary.recognised ? 'newer_format' : 'unavailable', thread.read_only);
+}

@@ -1,3 +1,32 @@
-export const apiCalls = {};
+import { z } from 'zod';
+import { Grant, OwnerName, ServerSettings, UserName, type ApiView } from '../api.ts';
+import { PAGE_ENTRIES } from '../limits.ts';
+import type { ThreadList } from '../thread.ts';
+import { returns } from './call.ts';
+
+const OfUser = z.object({ user_id: UserName });
+
+export const apiCalls = {
+  'api.view': returns<ApiView>()(z.void()),
+  /** Starts, moves or stops the server to match. */
+  'api.update': returns<ApiView>()(ServerSettings.partial()),
+  /** Null takes the grant away. */
+  'api.grant': returns<ApiView>()(z.object({ user_id: OwnerName, grant: Grant.nullable() })),
+  /** The only time that the token is shown. */
+  'api.createToken': returns<{ token: string; view: ApiView }>()(OfUser),
+  'api.revoke': returns<ApiView>()(OfUser),
+  'api.operatorToken': returns<string>()(z.object({ rotate: z.boolean() })),
+  /** Like `threads.list`, for any owner. */
+  'api.threads': returns<ThreadList>()(
+    z.object({
+      user_id: z.string(),
+      pinned: z.boolean(),
+      limit: z
+        .int()
+        .min(1)
+        .max(100 * PAGE_ENTRIES),
+    }),
+  ),
+};
 
 export type ApiPush = never;

@@ -1,4 +1,35 @@
+import { app } from 'electron';
+import type { ApiView } from '../../../shared/api.ts';
 import type { apiCalls } from '../../../shared/ipc/api-calls.ts';
-import type { HandlerFactory } from './handlers.ts';
+import { ServerSwitch } from '../../http/switch.ts';
+import { apiSettings } from '../../settings/api-settings.ts';
+import { ApiTokens } from '../../settings/api-tokens.ts';
+import { withEntry } from '../../settings/settings-store.ts';
+import type { Desktop, Handlers } from './handlers.ts';
 
-export const apiHandlers: HandlerFactory<typeof apiCalls> = () => ({});
+export function apiHandlers({ home }: Desktop): Handlers<typeof apiCalls> {
+  const settings = apiSettings(home.settings);
+  const tokens = new ApiTokens(home.paths.home, home.clock);
+  const server = new ServerSwitch(home, console.error);
+  // After the window has been asked for.
+  void app.whenReady().then(() => setImmediate(() => void server.follow()));
+
+  const view = async (): Promise<ApiView> => ({
+    ...(await server.follow()),
+    settings: settings.read(),
+    users: tokens.holders(),
+  });
+
+  return {
+    'api.view': view,
+    'api.update': (change) => settings.update((now) => ({ ...now, ...change })).then(view),
+    'api.grant': ({ user_id, grant }) =>
+      settings
+        .update((now) => ({ ...now, grants: withEntry(now.grants, user_id, grant ?? undefined) }))
+        .then(view),
+    'api.createToken': async ({ user_id }) => ({ token: await tokens.create(user_id), view: await view() }),
+    'api.revoke': ({ user_id }) => tokens.revoke(user_id).then(view),
+    'api.operatorToken': (request) => tokens.operator(request),
+    'api.threads': (request) => home.picker.list(request),
+  };
+}

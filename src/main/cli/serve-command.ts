@@ -1,0 +1,21 @@
+import { messageOf } from '../../shared/errors.ts';
+import { openHome } from '../home/open-home.ts';
+import { startServer } from '../http/server.ts';
+import { apiSettings } from '../settings/api-settings.ts';
+import { print, printJson, tell } from './terminal.ts';
+
+/** Resolves once a signal has stopped the server and its turns are saved. */
+export async function serve(flags: { host?: string; port?: number; json?: true }): Promise<void> {
+  const stopped = new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  });
+  await using home = openHome({ env: process.env });
+  const { host, port } = { ...apiSettings(home.settings).read(), ...flags };
+  const report = (line: string) => tell(`clew: ${line}`);
+  const server = await startServer(home, { host, port, report });
+  home.beforeClose(() => server.stop());
+  if (flags.json) printJson({ url: server.url });
+  else print(`listening on ${server.url}\n`);
+  home.keepUp().catch((error: unknown) => report(messageOf(error)));
+  await stopped;
+}

@@ -1,0 +1,48 @@
+// The part of AG-UI's RunAgentInput that Clew acts on. Content is checked only in the messages that are new.
+import { z } from 'zod';
+import { API_LIMITS, ClientId, OwnerName } from '../../../shared/api.ts';
+
+/** Looks at the length first, since each bad item of a huge list would cost an issue. */
+const atMost = <Item extends z.ZodType>(length: number, item: Item) =>
+  z.preprocess((list, context) => {
+    if (Array.isArray(list) && list.length > length) context.addIssue(`Expected at most ${length} items`);
+    return list;
+  }, z.array(item).max(length));
+
+export const TextPart = z.object({ type: z.literal('text'), text: z.string() });
+const ImagePart = z.object({
+  type: z.literal('image'),
+  source: z.object({
+    type: z.literal('data', 'Clew fetches no image. Send it inline, as a source of type "data"'),
+    value: z.base64(),
+    mimeType: z.string(),
+  }),
+});
+/** The content of a new message. */
+export const Parts = atMost(
+  API_LIMITS.parts,
+  z.discriminatedUnion('type', [TextPart, ImagePart], 'Expected a part of type "text" or "image"'),
+);
+
+const SentMessage = z.object({
+  id: z.string(),
+  role: z.enum(['user', 'assistant', 'tool', 'system', 'developer', 'reasoning', 'activity']),
+  content: z
+    .unknown()
+    .optional()
+    .describe('Of a new user message: text, or a list of text and inline image parts'),
+});
+export type SentMessage = z.infer<typeof SentMessage>;
+
+export const RunInput = z.object({
+  threadId: ClientId.describe("The caller's `client_thread_id`, or the id of one of the caller's threads"),
+  runId: ClientId,
+  messages: atMost(API_LIMITS.historyMessages, SentMessage),
+  forwardedProps: z
+    .object({
+      agent: ClientId.optional(),
+      user_id: OwnerName.optional().describe('For the operator: whose thread it is'),
+    })
+    .nullish(),
+});
+export type RunInput = z.infer<typeof RunInput>;

@@ -1,0 +1,19 @@
+// What the routes of one server share.
+import { OwnedThreads } from '../conversation/remote/owned-threads.ts';
+import { RunSlots } from '../conversation/remote/remote-turn.ts';
+import { SerialByKey } from '../disk/serial.ts';
+import type { Home } from '../home/open-home.ts';
+
+export type Api = ReturnType<typeof createApi>;
+
+export const createApi = (home: Home, stopping: AbortSignal) => ({
+  home,
+  /** Aborts when the server stops. */
+  stopping,
+  /** Until then the cache may lack threads. */
+  firstLook: home.picker.reconcile().catch(() => undefined),
+  owned: new OwnedThreads(home),
+  slots: new RunSlots(),
+  /** Runs on one thread are admitted in turn, so that a repeat finds what the first one stored. */
+  admission: new SerialByKey(),
+});

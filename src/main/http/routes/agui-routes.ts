@@ -1,0 +1,17 @@
+import { API_LIMITS } from '../../../shared/api.ts';
+import { RunInput } from '../agui/run-input.ts';
+import { route } from '../route.ts';
+
+export const aguiRoutes = [
+  route({
+    name: 'runAgent',
+    method: 'post',
+    path: '/v1/agui',
+    summary: 'An AG-UI run: stores the new messages, and streams the conversation and the reply',
+    body: RunInput,
+    maxBytes: API_LIMITS.runBytes,
+    answer: 'text/event-stream',
+    handle: async ({ http, caller, body, ...api }) =>
+      (await import('../agui/run.ts')).answerRun(api, http, caller, body),
+  }),
+];
