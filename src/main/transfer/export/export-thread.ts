@@ -1,0 +1,52 @@
+import { statSync } from 'node:fs';
+import { realpath, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { ClewError } from '../../../shared/errors.ts';
+import type { ExportFormat } from '../../../shared/transfer.ts';
+import { ensureTranscript } from '../../conversation/fork/transcript.ts';
+import type { Stores } from '../../conversation/stores.ts';
+import { inBatches, writeAtomically, type Content } from '../../disk/atomic-write.ts';
+import { isFolder, isWithin } from '../../disk/folders.ts';
+import { ignoreMissing } from '../../disk/fs-errors.ts';
+import { sectionsOf } from './sections.ts';
+
+type Sources = Pick<Stores, 'threads' | 'blobs'>;
+
+/** Hands the export to `write`, as a stream that can be read until that resolves. */
+export async function exportThread(
+  stores: Sources,
+  id: string,
+  format: ExportFormat,
+  write: (content: Exclude<Content, string | Uint8Array>) => Promise<void>,
+): Promise<void> {
+  await stores.threads.read(id, async (reader) => {
+    const { thread } = reader;
+    if (thread.read_only) throw new ClewError('unavailable', thread.read_only);
+    if (format === 'zip') {
+      if (thread.forked_from !== null) await ensureTranscript(stores, id);
+      return write((await import('./thread-zip.ts')).toZip(stores, id));
+    }
+    const render =
+      format === 'md' ? (await import('./markdown.ts')).toMarkdown : (await import('./html.ts')).toHtml;
+    return write(inBatches(render(thread, sectionsOf(reader, stores.blobs), stores.blobs)));
+  });
+}
+
+/** A file that is there already is replaced only by a whole export. */
+export async function exportToFile(
+  stores: Sources,
+  id: string,
+  format: ExportFormat,
+  path: string,
+): Promise<void> {
+  if (isFolder(path)) throw new ClewError('invalid', `${path} is a folder. Give the name of a file.`);
+  if (!isFolder(dirname(path))) throw new ClewError('not_found', `There is no folder ${dirname(path)}.`);
+  // A pipe or a device is written to, never replaced.
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false)
+    return exportThread(stores, id, format, (content) => writeFile(path, content));
+
+  const target = (await realpath(path).catch(ignoreMissing)) ?? path;
+  if (isWithin(await realpath(stores.threads.folder), await realpath(dirname(target))))
+    throw new ClewError('invalid', `${path} is among Clew's own files. Choose another folder.`);
+  await exportThread(stores, id, format, (content) => writeAtomically(target, content));
+}

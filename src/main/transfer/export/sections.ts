@@ -1,0 +1,110 @@
+// The visible thread as a flat run of sections, which Markdown and HTML each put in their own words.
+import { StringDecoder } from 'node:string_decoder';
+import { KIB } from '../../../shared/limits.ts';
+import type { Attachment, StoredText } from '../../../shared/log/content.ts';
+import type { AssistantMessage, Message } from '../../../shared/log/messages.ts';
+import type { Entry } from '../../../shared/thread.ts';
+import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { ThreadReader } from '../../threads/thread-reader.ts';
+
+/** Text of any size, a stretch at a time. It can be read more than once. */
+export type Stretches = () => Iterable<string>;
+
+export type Section =
+  | { kind: 'speaker'; name: 'You' | 'Assistant'; detail: string }
+  /** What the user typed, and what the agent wrote in Markdown. */
+  | { kind: 'prompt' | 'reply'; text: string }
+  | { kind: 'remark'; text: string }
+  /** `folded` is for what a reader opens only at need. */
+  | { kind: 'verbatim'; label: string; text: Stretches; folded: boolean }
+  | { kind: 'attachment'; attachment: Attachment };
+
+const STRETCH_BYTES = 256 * KIB;
+const OUTCOMES = {
+  ok: '',
+  error: ' (failed)',
+  denied: ' (denied)',
+  stopped: ' (stopped)',
+  unknown: ' (may have run in part)',
+};
+
+export const utcTime = (at: string): string =>
+  `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+
+/** Falls back on the preview if the blob is missing. */
+function stretchesOf(blobs: BlobStore, { text, full }: StoredText): Stretches {
+  return function* () {
+    const decoder = new StringDecoder();
+    let offset = 0;
+    for (; ; offset += STRETCH_BYTES) {
+      const bytes = full && blobs.readPart(full.hash, offset, STRETCH_BYTES);
+      if (!bytes?.length) break;
+      yield decoder.write(bytes);
+    }
+    yield offset === 0 ? text : decoder.end();
+  };
+}
+
+export function* sectionsOf(thread: ThreadReader, blobs: BlobStore): Generator<Section> {
+  let isAnswered = false;
+  for (const entry of thread.after(0)) {
+    if (entry.type === 'message' && entry.role === 'user') isAnswered = entry.agent === 'shell';
+    else if (entry.type === 'message' && entry.role === 'assistant' && !isAnswered) {
+      isAnswered = true;
+      yield { kind: 'speaker', name: 'Assistant', detail: entry.model ?? '' };
+    }
+    if (entry.type === 'message') yield* messageSections(blobs, entry);
+    const remark = remarkOn(entry);
+    if (remark) yield { kind: 'remark', text: remark };
+  }
+}
+
+function remarkOn(entry: Entry): string | undefined {
+  if (entry.type === 'damaged') return 'Part of this thread’s file is damaged, and is left out here.';
+  if (entry.type === 'plan')
+    return ['Plan:', ...entry.steps.map(({ text, status }) => `${text} (${status.replace('_', ' ')})`)].join(
+      '\n',
+    );
+  if (entry.type === 'turn_end' && entry.status !== 'completed')
+    return entry.error?.message ?? `The turn was ${entry.status}.`;
+  if (entry.type !== 'message' || entry.role !== 'system') return undefined;
+  return entry.fork
+    ? `Forked from “${entry.fork.parent_title}”, whose messages are not repeated here.`
+    : entry.text;
+}
+
+const verbatim = (blobs: BlobStore, label: string, stored: StoredText, folded = true): Section => ({
+  kind: 'verbatim',
+  label: label.trim(),
+  text: stretchesOf(blobs, stored),
+  folded,
+});
+
+function* messageSections(blobs: BlobStore, message: Message): Generator<Section> {
+  if (message.role === 'assistant') yield* replySections(blobs, message);
+  if (message.role === 'assistant' || message.role === 'system') return;
+  if (message.role === 'user') {
+    yield { kind: 'speaker', name: 'You', detail: utcTime(message.at) };
+    if (message.agent === 'shell') yield verbatim(blobs, 'Command', message, false);
+    else if (message.text) yield { kind: 'prompt', text: message.text };
+  } else {
+    const { name, target, status, diff } = message;
+    yield verbatim(blobs, `Result of ${name} ${target}`.trim() + OUTCOMES[status], message);
+    if (diff) yield verbatim(blobs, `Change to ${target}`, diff);
+  }
+  for (const attachment of message.attachments ?? []) {
+    yield { kind: 'attachment', attachment };
+    if (attachment.kind === 'file' && attachment.text)
+      yield verbatim(blobs, `Text of ${attachment.name}`, { text: '', full: attachment.text });
+  }
+}
+
+function* replySections(blobs: BlobStore, reply: AssistantMessage): Generator<Section> {
+  for (const { text } of reply.reasoning ?? []) if (text) yield verbatim(blobs, 'Reasoning', { text });
+  if (reply.command) yield verbatim(blobs, `Output${OUTCOMES[reply.command.status]}`, reply, false);
+  else if (reply.text) yield { kind: 'reply', text: reply.text };
+  for (const { name, target, input, full_input: full } of reply.tool_calls ?? []) {
+    const text = typeof input === 'string' ? input : JSON.stringify(input ?? {}, null, 2);
+    yield verbatim(blobs, `Call to ${name} ${target}`, { text, full });
+  }
+}

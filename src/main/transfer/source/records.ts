@@ -1,0 +1,88 @@
+// A file as a stream of JSON records, however it was laid out, encoded or compressed.
+import { pipeline, type Transform } from 'node:stream';
+import { createGunzip, createZstdDecompress } from 'node:zlib';
+import { MIB } from '../../../shared/limits.ts';
+import { decodeText, encodingOf } from '../../disk/text.ts';
+import { lineBoundaries, objectBoundaries } from './boundaries.ts';
+import { CHUNK_BYTES, OPENING_BYTES, peek, RECORD_BYTES } from './source-file.ts';
+
+export interface SourceRecord {
+  /** Such as "line 12". */
+  place: string;
+  /** Only the beginning, of a record past the limit. */
+  bytes: Buffer;
+  value?: unknown;
+  /** Why there is no value. */
+  problem?: string;
+}
+
+const DECOMPRESSORS: [magic: string, make: (options: { chunkSize: number }) => Transform][] = [
+  ['28b52ffd', createZstdDecompress],
+  ['1f8b', createGunzip],
+];
+/** An array, or an object that opens on a line of its own, as when indented. */
+const NOT_LINES = /^\s*(\[|\{\s*\n)/;
+/** The array of some exports stands under this key. */
+const WRAPPER = /^\s*\{\s*"conversations"\s*:\s*\[/;
+
+export async function* recordsOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<SourceRecord, void> {
+  const { head, whole } = await peek(withoutUtf16(await decompressed(chunks)));
+  const opening = head.toString('utf8', 0, OPENING_BYTES);
+  const wrapper = Buffer.byteLength(WRAPPER.exec(opening)?.[0] ?? '');
+  const inLines = wrapper === 0 && !NOT_LINES.test(opening);
+  const boundaries = inLines ? lineBoundaries : objectBoundaries();
+
+  let pieces: Buffer[] = [];
+  let [size, count] = [0, 0];
+  function finish(): SourceRecord | undefined {
+    const place = `${inLines ? 'line' : 'record'} ${++count}`;
+    const tooLarge = size > RECORD_BYTES;
+    const [first] = pieces;
+    const bytes = first && (tooLarge || pieces.length === 1) ? first : Buffer.concat(pieces);
+    [pieces, size] = [[], 0];
+    return tooLarge
+      ? { place, bytes, problem: `is larger than ${RECORD_BYTES / MIB} MiB` }
+      : parsed(place, bytes);
+  }
+
+  for await (const chunk of whole) {
+    for (const [piece, ends] of boundaries(chunk === head ? chunk.subarray(wrapper) : chunk)) {
+      size += piece.length;
+      if (size > RECORD_BYTES) pieces.splice(1);
+      else if (piece.length > 0) pieces.push(piece);
+      const record = ends && finish();
+      if (record) yield record;
+    }
+  }
+  const last = finish();
+  if (last)
+    yield last.problem && !inLines
+      ? { ...last, problem: 'has no end, so nothing after it could be read' }
+      : last;
+}
+
+function parsed(place: string, bytes: Buffer): SourceRecord | undefined {
+  const text = decodeText(bytes);
+  try {
+    return { place, bytes, value: JSON.parse(text) };
+  } catch {
+    // What is left of blank lines, also after an editor or a crash has padded the file.
+    return /^[\s\p{Cc}]*$/u.test(text) ? undefined : { place, bytes, problem: 'is not valid JSON' };
+  }
+}
+
+async function decompressed(chunks: AsyncIterable<Buffer>): Promise<AsyncIterable<Buffer>> {
+  const { head, whole } = await peek(chunks);
+  const [, make] = DECOMPRESSORS.find(([magic]) => head.toString('hex', 0, 4).startsWith(magic)) ?? [];
+  // A failure anywhere in the pipeline reaches whoever reads its end.
+  return make ? pipeline(whole, make({ chunkSize: CHUNK_BYTES }), () => undefined) : whole;
+}
+
+/** In any other encoding, the bytes that mark a record's edges are those of ASCII. */
+async function* withoutUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  const { head, whole } = await peek(chunks);
+  const encoding = encodingOf(head.subarray(0, 4));
+  const decoder = encoding.startsWith('UTF-16') ? new TextDecoder(encoding) : undefined;
+  for await (const chunk of whole)
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+}
