@@ -13,7 +13,7 @@ import { beginRestore, type RestoreRequest, rollBack } from './restore.ts';
 import { Site } from './site.ts';
 import { noLongerKept } from './snapshot.ts';
 import { keyOf, Store } from './store.ts';
-import { pinEnd, pinStart, type Turn } from './turns.ts';
+import { pinEnd, pinStart, pinUntouched, type Turn } from './turns.ts';
 import { findWorktree } from './user-repository.ts';
 
 /** Space is reclaimed this long after the last snapshot, when no turn is likely to wait for it. */
@@ -57,6 +57,11 @@ export class Checkpoints {
   /** Pins the worktree at the end of a turn, and returns what the turn changed. */
   after(turn: In<Turn>): Promise<{ before: string; after: string; files: FileChange[] }> {
     return this.#capture(turn.worktree, (site) => pinEnd(site, turn, this.#options.clock.now()));
+  }
+
+  /** In place of `after`, for a turn that cannot have changed a file. Makes no scan. */
+  untouched(turn: In<Turn>): Promise<void> {
+    return this.#capture(turn.worktree, (site) => pinUntouched(site, turn));
   }
 
   /** The thread's checkpoints that are still kept, oldest first. Waits for no scan. */

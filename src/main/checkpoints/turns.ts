@@ -72,3 +72,12 @@ export async function pinEnd(
   );
   return { before, after, files: changes.map(await countLines(store, changes)) };
 }
+
+/** Ends a turn that ran no tool where it began, so that later changes count as made outside it. */
+export async function pinUntouched({ store }: Site, { thread, seq }: Turn): Promise<void> {
+  const owner = keyOf(thread);
+  const pins = await readPins(store);
+  const before = findPin(pins, owner, 'before', seq);
+  if (!before) throw noLongerKept();
+  await addPin(store, { owner, order: nextOrder(pins), kind: 'after', seq, commit: before.commit });
+}

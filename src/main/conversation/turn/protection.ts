@@ -53,6 +53,9 @@ export async function protect(
     async finish(mayHaveChanged) {
       const pinned = outcome.commit !== null && mayHaveChanged;
       const result = pinned ? await checkpoints.after(turn).catch(() => undefined) : undefined;
+      // On a retry the first attempt may have changed files, so its own end stands.
+      if (outcome.commit !== null && !mayHaveChanged && !earlier)
+        await checkpoints.untouched(turn).catch(() => undefined);
       lock?.release();
       if (!result?.files.length) return undefined;
       const { before, after, files } = result;
