@@ -1,6 +1,12 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { filesHolding } from '../../src/main/testing/sandbox.ts';
-import { expect, gate, test } from '../support/clew.ts';
+import { expect, gate, test, type Clew } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
+
+/** Tries again if a file is renamed while the folder is being read. */
+const saved = (clew: Clew, text: string) =>
+  expect(() => expect(filesHolding(join(clew.home, 'drafts'), text)).toHaveLength(1)).toPass();
 
 test.beforeEach(({ clew }) => clew.connectModel());
 
@@ -14,7 +20,7 @@ test('a draft stays with its thread through a switch and a kill', async ({ clew 
   await before.page.keyboard.type('half a thought');
   await before.pick('Mod+J', 'beta');
   await expect(before.title).toHaveText('beta');
-  await expect.poll(async () => filesHolding(`${clew.home}/drafts`, 'half a thought')).toHaveLength(1);
+  await saved(clew, 'half a thought');
   await before.page.reload();
   await expect(before.title).toHaveText('beta');
   await before.kill();
@@ -113,4 +119,24 @@ test('an approval takes no keystroke from the composer, and is answered by keybo
   await expect(ui.timeline).toContainText('Denied');
   expect(clew.model.requests.at(-1).messages.at(-1).content).toContain('not today');
   await expect(ui.composer).toBeFocused();
+});
+
+test('a draft that the disk refuses is kept under a banner until it can be saved', async ({ clew }) => {
+  const ui = await openWindow(clew);
+  const drafts = join(clew.home, 'drafts');
+  await ui.composer.fill('one');
+  await saved(clew, '"one"');
+  await ui.page.reload();
+  await expect(ui.composer).toHaveValue('one');
+  renameSync(drafts, `${drafts}.away`);
+  writeFileSync(drafts, 'in the way');
+  await ui.composer.fill('one two');
+  await expect(ui.page.getByRole('alert')).toContainText('Not saved.');
+  await expect(ui.composer).toHaveValue('one two');
+
+  rmSync(drafts);
+  renameSync(`${drafts}.away`, drafts);
+  await ui.composer.fill('one two three');
+  await expect(ui.page.getByRole('alert')).toBeHidden();
+  expect(filesHolding(drafts, 'one two three')).toHaveLength(1);
 });

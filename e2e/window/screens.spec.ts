@@ -34,6 +34,7 @@ type Window = Awaited<ReturnType<typeof openWindow>>;
 
 async function check({ page }: Window, screen: string) {
   const folder = process.env.SCREENSHOTS;
+  await page.mouse.move(0, 0);
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
     const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();

@@ -1,4 +1,5 @@
-import { turns, writeThread } from '../../src/main/testing/write-thread.ts';
+import { writeFiles } from '../../src/main/testing/sandbox.ts';
+import { logText, prompt, reply, turns, writeThread } from '../../src/main/testing/write-thread.ts';
 import { MOST_ENTRIES } from '../../src/renderer/timeline/window.logic.ts';
 import { expect, gate, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
@@ -18,6 +19,9 @@ test('the view follows a stream at the bottom, and stays put once scrolled up', 
 
   await line('Early 30.').evaluate((element) => element.scrollIntoView());
   await expect(ui.button('Go to latest')).toBeVisible();
+  await ui.page.evaluate(
+    () => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))),
+  );
   const place = await line('Early 30.').boundingBox();
   more.open();
   await expect(line('Late 80.')).toBeAttached();
@@ -94,4 +98,33 @@ test('big output is a preview until asked for, and another process’s turn show
 
   await clew.json(['run', '--resume', 'last', 'from the terminal']);
   await expect(ui.turn(2)).toContainText('from the terminal');
+});
+
+test('a damaged line, a missing checkpoint, a trim and an unknown tool each say what they are', async ({
+  clew,
+}) => {
+  const tool = {
+    role: 'tool',
+    call_id: 'c',
+    name: 'deploy',
+    target: 'staging',
+    status: 'unknown',
+    duration_ms: 0,
+  };
+  const log = logText([
+    prompt('Ship it'),
+    { type: 'checkpoint', prompt_seq: 1, worktree: '/gone', commit: null, error: 'git is not installed' },
+    reply('BROKEN'),
+    { type: 'context_trim', model: 'mock/test-model', output_before: 3, messages_before: 0 },
+    reply('No result', tool),
+    { type: 'turn_end', status: 'interrupted' },
+  ]);
+  writeFiles(clew.home, { 'threads/odd.jsonl': log.replace('BROKEN', '"') });
+  const ui = await openWindow(clew);
+  await ui.pick('Mod+J', 'ship');
+  await expect(ui.turn(1)).toContainText('unprotected: git is not installed');
+  await expect(ui.timeline).toContainText('file is damaged');
+  await expect(ui.timeline).toContainText('leave out older tool output');
+  await expect(ui.button('deploy staging May have run in part')).toBeVisible();
+  await expect(ui.button('Retry')).toBeVisible();
 });

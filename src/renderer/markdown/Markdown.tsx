@@ -1,3 +1,4 @@
+import type { Token } from 'marked';
 import { memo, useState } from 'react';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { createBlockLexer } from './blocks.logic.ts';
@@ -9,11 +10,30 @@ interface Props {
   streaming?: boolean;
 }
 
+const SECTION_BLOCKS = 32;
+
+/** A long reply is drawn in sections, so that React and the browser can pass over the finished ones. */
+const Section = memo(
+  function Section({ blocks }: { blocks: Token[] }) {
+    return (
+      <div className={styles.section}>
+        {blocks.map((token, index) => (
+          <TokenView key={index} token={token} />
+        ))}
+      </div>
+    );
+  },
+  (before, after) =>
+    before.blocks.length === after.blocks.length &&
+    before.blocks.every((block, at) => block === after.blocks[at]),
+);
+
 function Blocks({ text, streaming = false }: Props) {
   const [lex] = useState(createBlockLexer);
-  return lex(text, !streaming).map(
-    (token, index) => token.type !== 'space' && <TokenView key={index} token={token} />,
-  );
+  const blocks = lex(text, !streaming).filter(({ type }) => type !== 'space');
+  return Array.from({ length: Math.ceil(blocks.length / SECTION_BLOCKS) }, (_, index) => (
+    <Section key={index} blocks={blocks.slice(index * SECTION_BLOCKS, (index + 1) * SECTION_BLOCKS)} />
+  ));
 }
 
 /** Text that the lexer cannot take, such as quotes nested thousands deep, is shown as it is. */

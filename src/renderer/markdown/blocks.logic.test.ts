@@ -67,3 +67,17 @@ test('a different text starts over', () => {
   lex('one\n\ntwo\n\nthree\n\n', false);
   expect(lex('other', true).map(({ raw }) => raw)).toEqual(['other']);
 });
+
+test.each(['\n', '\n\n'])(
+  'a long list stays one list, and only its last items are read again (%j)',
+  (gap) => {
+    const items = Array.from({ length: 200 }, (_, index) => `${index + 3}. item\n     - inner`);
+    const text = `Intro\n\n${items.join(gap)}\n\nAfter\n`;
+    const whole = shape(Lexer.lex(text));
+    const lex = createBlockLexer();
+    const read = vi.spyOn(Lexer, 'lex');
+    for (let end = 7; end < text.length; end += 7) lex(text.slice(0, end), false);
+    expect(shape(lex(text, true))).toBe(whole);
+    expect(Math.max(...read.mock.calls.map(([source]) => source.length))).toBeLessThan(500);
+  },
+);

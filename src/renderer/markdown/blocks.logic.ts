@@ -1,4 +1,4 @@
-import { Lexer, type Token } from 'marked';
+import { Lexer, type Token, type Tokens } from 'marked';
 
 const isClosed = ({ type, raw }: Token) => type === 'space' || (type === 'heading' && raw.startsWith('#'));
 
@@ -10,28 +10,49 @@ function countSettled(blocks: Token[]): number {
   return blocks.findLastIndex((block, at) => at < last - 2 && isClosed(block)) + 1;
 }
 
+const LONG_LIST_ITEMS = 16;
+
+const isList = (token: Token | undefined): token is Tokens.List => token?.type === 'list';
+const sourceOf = (tokens: Token[]) => tokens.map(({ raw }) => raw).join('');
+
+const continuing = (start: Tokens.List | undefined, [first, ...others]: Token[]): Token[] | undefined =>
+  start && isList(first) ? [{ ...start, items: [...start.items, ...first.items] }, ...others] : undefined;
+
 /**
  * Makes a lexer for one growing text. It reads only the unsettled end again, and hands back
  * settled blocks as the same objects, so the cost of a token does not grow with the reply.
  */
 export function createBlockLexer(): (text: string, finished: boolean) => Token[] {
-  let settled: Token[] = [];
-  let settledText = '';
+  // `list` holds the first items of a long list that is still open.
+  let settled: { text: string; blocks: Token[]; list?: Tokens.List } = { text: '', blocks: [] };
   return (raw, finished) => {
     const text = raw.replaceAll(/\r\n?/g, '\n');
-    if (!text.startsWith(settledText)) [settled, settledText] = [[], ''];
-    const resumed = settled.length > 0;
-    const rest = text.slice(settledText.length);
+    if (!text.startsWith(settled.text)) settled = { text: '', blocks: [] };
+    const rest = text.slice(settled.text.length);
     const fresh = Lexer.lex(rest);
-    const blocks = [...settled, ...fresh];
+    const open = continuing(settled.list, fresh) ?? fresh;
+    const blocks = [...settled.blocks, ...open];
     // A link's definition may stand anywhere, so references resolve once the text is whole.
-    if (finished) return resumed && blocks.some(({ type }) => type === 'def') ? Lexer.lex(text) : blocks;
+    if (finished)
+      return rest !== text && blocks.some(({ type }) => type === 'def') ? Lexer.lex(text) : blocks;
 
     const count = countSettled(fresh);
-    const open = fresh.slice(count).reduce((source, block) => source + block.raw, '');
-    if (count > 0 && rest.endsWith(open)) {
-      settled = [...settled, ...fresh.slice(0, count)];
-      settledText = text.slice(0, text.length - open.length);
+    const [first, whole] = [fresh[0], open[0]];
+    if (count > 0) {
+      const unsettled = sourceOf(fresh.slice(count));
+      if (!rest.endsWith(unsettled)) return blocks;
+      settled = {
+        text: text.slice(0, text.length - unsettled.length),
+        blocks: [...settled.blocks, ...open.slice(0, count)],
+      };
+    } else if (isList(first) && isList(whole) && first.items.length > LONG_LIST_ITEMS) {
+      const done = sourceOf(first.items.slice(0, -2));
+      if (!rest.startsWith(done)) return blocks;
+      settled = {
+        ...settled,
+        text: settled.text + done,
+        list: { ...whole, items: whole.items.slice(0, -2) },
+      };
     }
     return blocks;
   };
