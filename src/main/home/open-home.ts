@@ -44,6 +44,7 @@ export interface HomeOptions {
 export interface Home extends Stores, AsyncDisposable {
   paths: HomePaths;
   env: Environment;
+  envComplete: Promise<void> | undefined;
   settings: SettingsStore;
   agents: Agents;
   turns: Turns;
@@ -130,6 +131,7 @@ export function openHome({
     ...stores,
     paths,
     env,
+    envComplete,
     settings,
     agents,
     turns,

@@ -6,8 +6,9 @@ import { DAY_MS } from '../../shared/limits.ts';
 import type { Stores } from '../conversation/stores.ts';
 import { TEMPORARY_SUFFIX } from '../disk/atomic-write.ts';
 import { Breather } from '../disk/breather.ts';
-import { listFolder } from '../disk/folders.ts';
+import { isFolder, listFolder } from '../disk/folders.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
+import { tryLock } from '../disk/lock.ts';
 import { COMPANION_SUFFIXES, idOf } from '../threads/files.ts';
 import { crossOffUses } from './blob-uses.ts';
 
@@ -47,10 +48,14 @@ function reprieve(doomed: string): void {
   unlessMissing(() => renameSync(doomed, doomed.slice(0, -DOOMED_SUFFIX.length)));
 }
 
-/** What crashes and `rm` leave behind: temporary files, and sidecars with no log. */
+/** What crashes and `rm` leave behind: an import's staging folder, temporary files, and sidecars with no log. */
 async function removeLitter(stores: Stores): Promise<void> {
   const { threads, blobs, drafts } = stores;
   const breather = new Breather();
+  const staging = join(threads.folder, 'importing');
+  using noImport = isFolder(staging) ? tryLock(join(threads.folder, 'locks', 'import')) : undefined;
+  if (noImport) await rm(staging, { recursive: true, force: true });
+
   for (const folder of [threads.folder, blobs.folder, drafts.folder]) {
     const names = new Set(listFolder(folder));
     for (const name of names) {

@@ -38,6 +38,7 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
   readonly #writers = new Map<string, ThreadWriter>();
   readonly #locking = new SerialByKey();
   readonly #sidecarSaves = new Serial();
+  #saving = Promise.resolve();
 
   constructor(folder: string, clock: Clock) {
     super();
@@ -117,10 +118,16 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
     await removeSidecars(files);
     await rm(files.log, { force: true });
     // Once more, for a reader that saved them in between.
+    await this.saved();
     await removeSidecars(files);
     await Promise.all([files.writeLock, files.openLock].map((path) => rm(path, { force: true })));
     await syncFolder(this.folder);
     this.emit('changed', files.id);
+  }
+
+  /** Waits for the sidecars being written at this moment. Those queued after them will see a log that is gone. */
+  saved(): Promise<void> {
+    return this.#saving;
   }
 
   /** Resolves when the sidecars that were being saved are on disk. */
@@ -153,6 +160,7 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
 
   #close(log: ThreadLog, saveAfterBytes: number): void {
     log.close();
-    if (log.unsavedBytes > saveAfterBytes) void this.#sidecarSaves.run(() => log.saveSidecars());
+    if (log.unsavedBytes > saveAfterBytes)
+      void this.#sidecarSaves.run(() => (this.#saving = log.saveSidecars()));
   }
 }

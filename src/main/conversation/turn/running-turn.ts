@@ -100,8 +100,10 @@ export class RunningTurn {
         await this.#save(() => inSession(event, session.id, writer.reader));
         if (event.type === 'message' && event.role === 'tool') await receipts.settle(event);
       },
-      approve: (tool, action) =>
-        this.#questions.run(() => this.#approve(tool, action)).then(() => receipts.open(tool, action)),
+      approve: (tool, action, withdrawn?: AbortSignal) =>
+        this.#questions
+          .run(() => this.#approve(tool, action, withdrawn))
+          .then(() => receipts.open(tool, action)),
     };
 
     let error: Failure | undefined;
@@ -143,7 +145,7 @@ export class RunningTurn {
     });
   }
 
-  async #approve(tool: string, action: Action): Promise<void> {
+  async #approve(tool: string, action: Action, withdrawn?: AbortSignal): Promise<void> {
     const { stores, writer, sender, signal } = this.#setting;
     const { options, session } = this.#start;
     if (modeAllows(this.#mode, action)) return;
@@ -154,7 +156,7 @@ export class RunningTurn {
     if (granted) return;
 
     const decision = sender.approves
-      ? await this.approval.ask(tool, action, signal)
+      ? await this.approval.ask(tool, action, withdrawn ? AbortSignal.any([signal, withdrawn]) : signal)
       : { choice: 'deny' as const, reason: 'This needs approval, and nobody is here to give it.' };
     const [asking] = writer.reader.before(Infinity, MESSAGE_KINDS);
     const { choice } = decision;
