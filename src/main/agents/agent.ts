@@ -3,7 +3,7 @@ import type { Action } from '../../shared/approval.ts';
 import type { TurnUpdate } from '../../shared/live-turn.ts';
 import type { ContextTrim, OmitFromEach } from '../../shared/log/events.ts';
 import type { AgentSession, Plan } from '../../shared/log/external.ts';
-import type { AssistantMessage, ToolMessage, UserMessage } from '../../shared/log/messages.ts';
+import type { Message, UserMessage } from '../../shared/log/messages.ts';
 import type { TurnOptions } from '../../shared/prompt.ts';
 import type { Session } from '../sessions/session.ts';
 import type { ThreadReader } from '../threads/thread-reader.ts';
@@ -23,7 +23,7 @@ export type StreamUpdate =
   Extract<TurnUpdate, { delta: string } | { type: 'tool' }> | { type: 'waiting'; reason: string | null };
 
 export type AgentEvent =
-  | OmitFromEach<AssistantMessage | ToolMessage, 'seq' | 'at' | 'id' | 'session_id'>
+  | OmitFromEach<Exclude<Message, UserMessage>, 'seq' | 'at' | 'id' | 'session_id'>
   | OmitFromEach<ContextTrim | AgentSession | Plan, 'seq' | 'at'>;
 
 /** What an agent may see and do while it answers. */
@@ -43,9 +43,14 @@ export interface Turn {
   hasQueued(): boolean;
   show(update: StreamUpdate): void;
   save(event: AgentEvent): Promise<void>;
-  /** Resolves if the action may go ahead, and otherwise throws `Denied`. */
-  approve(tool: string, action: Action): Promise<void>;
+  /** Resolves if the action may go ahead, and otherwise throws `Denied`. `withdrawn` takes the question back. */
+  approve(tool: string, action: Action, withdrawn?: AbortSignal): Promise<void>;
 }
 
 /** Its message is what the agent is told. */
-export class Denied extends Error {}
+export class Denied extends Error {
+  /** The user's own words, if any. */
+  get reason(): string {
+    return this.message.replace(/^Denied\.\s*/, '');
+  }
+}

@@ -1,6 +1,14 @@
-import { ClewError } from '../../shared/errors.ts';
+import { EventEmitter } from 'node:events';
+import { join } from 'node:path';
+import { isExternalAgent } from '../../shared/agents.ts';
+import type { AgentPush } from '../../shared/ipc/agent-calls.ts';
+import type { ExternalAgents } from '../agents/acp/external-agents.ts';
 import type { Agent } from '../agents/agent.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
+import type { McpServers } from '../agents/mcp/mcp-servers.ts';
+import type { CommandHost } from '../agents/shell/run-command.ts';
+import type { Extension } from '../agents/tools/tool.ts';
+import { ensureTranscript } from '../conversation/fork/transcript.ts';
 import type { Stores } from '../conversation/stores.ts';
 import type { Environment } from '../settings/providers.ts';
 import type { SettingsStore } from '../settings/settings-store.ts';
@@ -17,30 +25,76 @@ export interface AgentParts {
 }
 
 /** The agents by name. Each is loaded on first use, as most runs of Clew need one or none. */
-export class Agents {
+export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
   readonly #parts: AgentParts;
+  readonly #host: CommandHost;
+  #external: Promise<ExternalAgents> | undefined;
+  #mcp: Promise<McpServers> | undefined;
+  #mcpExtension: Promise<Extension> | undefined;
 
   constructor(parts: AgentParts) {
+    super();
     this.#parts = parts;
+    this.#host = { blobs: parts.stores.blobs, clock: parts.stores.clock, env: parts.env };
   }
 
   async named(name: string): Promise<Agent> {
-    const { stores, env, envComplete, models } = this.#parts;
-    await envComplete;
-    const host = { blobs: stores.blobs, clock: stores.clock, env };
-    if (name === 'shell') return (await import('../agents/shell/shell-agent.ts')).shellAgent(host);
-    if (name !== 'assistant')
-      throw new ClewError('not_found', `There is no agent "${name}". There are: assistant, shell.`);
+    await this.#parts.envComplete;
+    if (isExternalAgent(name)) return (await this.external()).named(name);
+    if (name === 'shell') return (await import('../agents/shell/shell-agent.ts')).shellAgent(this.#host);
 
-    const [{ assistantAgent }, { extensionsOf }] = await Promise.all([
+    const [{ assistantAgent }, { extensionsOf }, mcpExtension] = await Promise.all([
       import('../agents/assistant/assistant-agent.ts'),
       import('./extensions.ts'),
+      (this.#mcpExtension ??= this.#loadMcpExtension()),
     ]);
-    return assistantAgent({ ...host, models: await models(), extensions: extensionsOf(this.#parts) });
+    const extensions = [...extensionsOf(this.#parts), mcpExtension];
+    return assistantAgent({ ...this.#host, models: await this.#parts.models(), extensions });
+  }
+
+  external(): Promise<ExternalAgents> {
+    return (this.#external ??= this.#loadExternal());
+  }
+
+  mcp(): Promise<McpServers> {
+    return (this.#mcp ??= this.#loadMcp());
   }
 
   /** Resolves once no process that an agent started is left. */
-  close(): Promise<void> {
-    return Promise.resolve();
+  async close(): Promise<void> {
+    await Promise.all([(await this.#external)?.close(), (await this.#mcp)?.close()]);
+  }
+
+  async #loadExternal(): Promise<ExternalAgents> {
+    const { stores, paths, settings } = this.#parts;
+    const [{ ExternalAgents }, mcp] = await Promise.all([
+      import('../agents/acp/external-agents.ts'),
+      this.mcp(),
+    ]);
+    const host = {
+      ...this.#host,
+      mcp,
+      ownFolders: paths.own,
+      emptyFolder: join(paths.home, 'no-project'),
+      parentTranscript: (id: string) =>
+        ensureTranscript(stores, id).then(() => stores.threads.files(id).parent),
+    };
+    return new ExternalAgents(host, settings, (push) => this.emit('push', push));
+  }
+
+  async #loadMcp(): Promise<McpServers> {
+    const [{ McpServers }] = await Promise.all([
+      import('../agents/mcp/mcp-servers.ts'),
+      this.#parts.envComplete,
+    ]);
+    return new McpServers(this.#host, this.#parts.settings);
+  }
+
+  async #loadMcpExtension(): Promise<Extension> {
+    const [{ mcpExtension }, servers] = await Promise.all([
+      import('../agents/mcp/mcp-extension.ts'),
+      this.mcp(),
+    ]);
+    return mcpExtension(this.#host, servers);
   }
 }

@@ -1,3 +1,30 @@
-export const agentCalls = {};
+import { z } from 'zod';
+import { NewAgent, NewMcpServer, type AgentView, type McpServerView } from '../agents.ts';
+import { returns } from './call.ts';
 
-export type AgentPush = never;
+const InProject = z.object({ project: z.string().nullable() });
+
+export const agentCalls = {
+  /** The presets, found or not, and the custom agents. Starts none of them. */
+  'agents.list': returns<AgentView[]>()(z.void()),
+  'agents.add': returns<AgentView[]>()(NewAgent),
+  'agents.remove': returns<AgentView[]>()(z.object({ id: z.string() })),
+  /** Starts the agent for a moment, to learn its modes and whether it needs a sign-in. */
+  'agents.check': returns<AgentView[]>()(InProject.extend({ id: z.string() })),
+  /** Has the agent sign in by one of its own methods, which may open a browser. */
+  'agents.signIn': returns<AgentView[]>()(InProject.extend({ id: z.string(), method: z.string() })),
+
+  'mcp.list': returns<McpServerView[]>()(z.void()),
+  /** A server replaces any of the same name. If one is not valid, none is added. */
+  'mcp.add': returns<McpServerView[]>()(NewMcpServer),
+  'mcp.remove': returns<McpServerView[]>()(z.object({ name: z.string() })),
+  'mcp.enable': returns<McpServerView[]>()(z.object({ name: z.string(), enabled: z.boolean() })),
+  /** Starts the server afresh, and lists its tools or why it fails. */
+  'mcp.check': returns<McpServerView[]>()(InProject.extend({ name: z.string() })),
+};
+
+export type AgentPush =
+  /** An agent has told more of itself. */
+  | { type: 'agents.changed' }
+  /** A thread's agent has changed its own mode, as on leaving a plan. */
+  | { type: 'agent.mode'; id: string; agent: string; mode: string };

@@ -2,17 +2,26 @@
 import { z } from 'zod';
 import { EventBase } from './messages.ts';
 
-/** The agent's own name for the conversation, by which a later session can resume it. */
+/**
+ * The agent has taken up this turn, in the conversation that it calls `session`. That conversation
+ * holds the thread up to the turn's end, so one that resumes it needs only what came later.
+ */
 export const AgentSession = EventBase.extend({
   type: z.literal('agent_session'),
   agent: z.string(),
   session: z.string(),
+  /** A copy of the log has another id, and must not share the original's conversation. */
+  thread_id: z.string(),
+  folder: z.string(),
 });
 export type AgentSession = z.infer<typeof AgentSession>;
 
-/** The agent's plan, whole. It replaces any before it. */
-export const Plan = EventBase.extend({
-  type: z.literal('plan'),
-  steps: z.array(z.object({ text: z.string(), status: z.enum(['pending', 'in_progress', 'completed']) })),
+export const PlanStep = z.object({
+  text: z.string(),
+  status: z.enum(['pending', 'in_progress', 'completed']),
 });
+export type PlanStep = z.infer<typeof PlanStep>;
+
+/** The agent's plan, whole. It replaces any before it. */
+export const Plan = EventBase.extend({ type: z.literal('plan'), steps: z.array(PlanStep) });
 export type Plan = z.infer<typeof Plan>;

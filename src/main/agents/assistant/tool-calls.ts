@@ -3,14 +3,11 @@ import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ToolCall } from '../../../shared/log/content.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import { oneLine } from '../../../shared/text.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
-import { storeText } from '../../blobs/stored-text.ts';
 import { Denied, type Turn } from '../agent.ts';
+import { storeInput, storeResult, toTarget } from '../stored-call.ts';
 import type { Tool, ToolResult } from '../tools/tool.ts';
 import type { RequestedCall } from './stream-reply.ts';
-
-const TARGET_CHARACTERS = 300;
 
 export interface PendingCall {
   stored: ToolCall;
@@ -25,17 +22,9 @@ export async function prepareCall(
   const { id, name, json, provider_data } = call;
   const tool = tools.find((candidate) => candidate.name === name);
   const input = parseJson(z.unknown(), json.trim() || '{}');
-  const { text, full } = await storeText(blobs, json);
-  const target = oneLine(tool?.target(input) ?? '', TARGET_CHARACTERS);
+  const target = toTarget(tool?.target(input) ?? '');
   return {
-    stored: {
-      id,
-      name,
-      target,
-      input: full || input === undefined ? text : input,
-      full_input: full,
-      provider_data,
-    },
+    stored: { id, name, target, ...(await storeInput(blobs, json, input)), provider_data },
     async run(turn) {
       if (!tool)
         throw new Error(
@@ -60,12 +49,7 @@ export async function runCall(call: PendingCall, turn: Turn, blobs: BlobStore): 
       await turn.approve(tool, action).finally(() => (started = performance.now()));
     },
   };
-  const store = async ({ output, status = 'ok', diff, attachments }: ToolResult) => ({
-    ...(typeof output === 'string' ? await storeText(blobs, output) : output),
-    status,
-    diff: diff === undefined ? undefined : await storeText(blobs, diff),
-    attachments,
-  });
+  const store = (result: ToolResult) => storeResult(blobs, result);
   const result = await call
     .run(timed)
     .then(store)

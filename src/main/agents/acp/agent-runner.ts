@@ -1,0 +1,179 @@
+// Runs an external agent's turns, and keeps its process for as long as Clew's session lasts.
+import type { Clock } from '../../../shared/clock.ts';
+import { failedWith } from '../../../shared/errors.ts';
+import { makeFolder } from '../../disk/folders.ts';
+import type { Environment } from '../../settings/providers.ts';
+import type { Turn } from '../agent.ts';
+import { Notices } from '../notices.ts';
+import type { McpServers } from '../mcp/mcp-servers.ts';
+import type { Launch } from '../shell/piped-program.ts';
+import { Workspace } from '../tools/workspace.ts';
+import { Connection } from './connection.ts';
+import { Conversation } from './conversation.ts';
+import { Exchange } from './exchange.ts';
+import type { FoundAgent } from './find-agent.ts';
+import { lastMark, type HandoverHost, type Mark } from './handover.ts';
+import { passedServers, takenBy, type PassedServers } from './passed-servers.ts';
+import { WorkspaceFiles } from './workspace-files.ts';
+import { promptBlocks } from './prompt-blocks.ts';
+import type { Spending } from './transcript.ts';
+
+export interface RunnerHost extends HandoverHost {
+  clock: Clock;
+  env: Environment;
+  mcp: McpServers;
+  ownFolders: string[];
+  /** Where an agent runs when there is no project. */
+  emptyFolder: string;
+}
+
+export interface RunnerEvents {
+  /** The method by which the user last signed in to it. */
+  signInOf(agent: string): string | undefined;
+  /** It has opened a conversation, or refused to for want of a sign-in. */
+  opened(agent: string, connection: Connection, conversation: Conversation | undefined, isNew: boolean): void;
+  modeChanged(turn: Turn, mode: string): void;
+}
+
+interface Running {
+  conversation: Conversation;
+  /** All that it was started with. A turn that needs anything else starts another. */
+  startedWith: string;
+  /** The thread's last mark when it last ran. A later one means that another process has added to its conversation. */
+  markSeq: number | undefined;
+  spending: Spending;
+}
+
+export class AgentRunner {
+  readonly #host: RunnerHost;
+  readonly #events: RunnerEvents;
+  readonly #notices = new Notices();
+  /** By thread. */
+  readonly #running = new Map<string, Running>();
+  readonly #leaving = new Map<Promise<unknown>, string>();
+
+  constructor(host: RunnerHost, events: RunnerEvents) {
+    this.#host = host;
+    this.#events = events;
+  }
+
+  folderFor(project: string | null): string {
+    if (project === null) makeFolder(this.#host.emptyFolder);
+    return project ?? this.#host.emptyFolder;
+  }
+
+  async run(agent: FoundAgent, turn: Turn): Promise<void> {
+    const { thread, options, signal } = turn;
+    const folder = this.folderFor(options.project);
+    const last = lastMark(thread, agent.id);
+    const resumable = last?.folder === folder ? last : undefined;
+    try {
+      // The checkpoint is being taken meanwhile.
+      const running = await this.#enter(agent, turn, folder, resumable);
+      const { conversation, spending } = running;
+      if (options.agent_mode !== undefined) await conversation.setMode(options.agent_mode, signal);
+      const mark = running.markSeq === resumable?.seq ? resumable : undefined;
+      const takes = conversation.connection.capabilities.promptCapabilities ?? {};
+      const { blocks, notes } = await promptBlocks(this.#host, turn, takes, mark);
+      await this.#notices.report(turn, notes);
+      const files = await this.#filesOf(turn);
+      await turn.beforeChanges();
+      try {
+        await new Exchange(turn, { ...this.#host, conversation, folder, files, spending }).run(blocks);
+      } finally {
+        const now = lastMark(thread, agent.id);
+        if (now?.seq !== last?.seq) running.markSeq = now?.seq;
+        const mode = conversation.modes?.current;
+        if (mode !== undefined && mode !== options.agent_mode) this.#events.modeChanged(turn, mode);
+      }
+    } catch (error) {
+      const { connection } = this.#running.get(thread.id)?.conversation ?? {};
+      if (connection && failedWith(error, 'auth'))
+        this.#events.opened(agent.id, connection, undefined, false);
+      // The next turn starts it anew, which is also how it comes to see a new sign-in.
+      if (!signal.aborted) await this.#stop(thread.id);
+      throw error;
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const thread of [...this.#running.keys()]) void this.#stop(thread);
+    await Promise.all(this.#leaving.keys());
+  }
+
+  async #filesOf({ options: { project }, workspace }: Turn): Promise<WorkspaceFiles> {
+    if (project === null || workspace === null) return new WorkspaceFiles(null);
+    return new WorkspaceFiles(await Workspace.open(project, workspace, this.#host.ownFolders));
+  }
+
+  async #enter(agent: FoundAgent, turn: Turn, folder: string, mark: Mark | undefined): Promise<Running> {
+    const { thread, session, options } = turn;
+    const passed = await passedServers(turn.mcp ? this.#host.mcp.enabled() : [], this.#host.env, folder);
+    const launch = agent.launch(folder, options.mode);
+    const startedWith = JSON.stringify([session.id, launch, passed.servers, turn.workspace]);
+    const kept = this.#running.get(thread.id);
+    const fits = kept?.startedWith === startedWith && mark !== undefined && kept.markSeq === mark.seq;
+    if (fits && !kept.conversation.connection.closed) return kept;
+
+    await this.#stop(thread.id);
+    turn.show({ type: 'waiting', reason: `Starting ${agent.label}…` });
+    const guarded = { ...launch, secrets: [...launch.secrets, ...passed.secrets] };
+    const { conversation, isNew } = await this.#open(agent, turn, guarded, passed, mark);
+    const running = {
+      conversation,
+      startedWith,
+      markSeq: isNew ? undefined : mark?.seq,
+      spending: { usd: isNew ? 0 : undefined },
+    };
+    this.#running.set(thread.id, running);
+    session.ended.addEventListener('abort', () => {
+      if (this.#running.get(thread.id) === running) void this.#stop(thread.id);
+    });
+    turn.show({ type: 'waiting', reason: null });
+    await this.#notices.report(turn, takenBy(conversation.connection.capabilities, passed).notes);
+    return running;
+  }
+
+  async #open(
+    agent: FoundAgent,
+    turn: Turn,
+    launch: Launch,
+    passed: PassedServers,
+    mark: Mark | undefined,
+  ): Promise<{ conversation: Conversation; isNew: boolean }> {
+    const { signal, workspace } = turn;
+    const connection = await Connection.open(agent.label, launch, this.#host.clock, signal);
+    const { capabilities } = connection;
+    const widened = workspace !== null && workspace !== launch.folder;
+    const setting = {
+      cwd: launch.folder,
+      mcpServers: takenBy(capabilities, passed).servers,
+      additionalDirectories:
+        widened && capabilities.sessionCapabilities?.additionalDirectories ? [workspace] : undefined,
+    };
+    const opening = { setting, signIn: this.#events.signInOf(agent.id), signal };
+    try {
+      const resumed = mark && (await Conversation.resume(connection, mark.session, opening));
+      // A conversation that brings the agent down must not hold up the thread for good.
+      if (mark && connection.closed) return await this.#open(agent, turn, launch, passed, undefined);
+      const conversation = resumed ?? (await Conversation.start(connection, opening));
+      this.#events.opened(agent.id, connection, conversation, !resumed);
+      return { conversation, isNew: !resumed };
+    } catch (error) {
+      if (failedWith(error, 'auth')) this.#events.opened(agent.id, connection, undefined, false);
+      await connection.close();
+      throw error;
+    }
+  }
+
+  /** Resolves once the thread has no process left, so that two never hold one conversation. */
+  async #stop(thread: string): Promise<void> {
+    const running = this.#running.get(thread);
+    this.#running.delete(thread);
+    if (running) {
+      const leaving = running.conversation.connection.close().finally(() => this.#leaving.delete(leaving));
+      this.#leaving.set(leaving, thread);
+    }
+    await Promise.all(this.#leaving.entries().flatMap(([leaving, of]) => (of === thread ? [leaving] : [])));
+  }
+}

@@ -1,0 +1,160 @@
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { forkThread } from '../../conversation/fork/fork.ts';
+import { rewindThread, undoRewind } from '../../conversation/rewind/rewind.ts';
+import { expect, test } from '../../testing/home.ts';
+import { HANDOVER_BYTES } from './handover.ts';
+import { scriptedAgent } from './testing/scripted.ts';
+
+const agent = 'scripted';
+const RESUMES = { capabilities: { sessionCapabilities: { resume: {} } } };
+const sessions = (scripted) => scripted.heard('session/prompt').map(({ sessionId }) => sessionId);
+
+test.for([
+  ['resumes', RESUMES],
+  ['loads', { capabilities: { loadSession: true } }],
+])(
+  'after a restart an agent that %s its conversation is told nothing twice',
+  async ([, traits], { world }) => {
+    const scripted = scriptedAgent(world, traits);
+    const { id } = await world.say('One', { agent });
+    await world.core.close();
+    await world.say('Two', { agent, thread: id, via: world.reopen() });
+
+    expect(scripted.prompts()).toEqual(['One', 'Two']);
+    expect(new Set(sessions(scripted)).size).toBe(1);
+    expect((await world.messages(id)).map(({ text }) => text)).toEqual(['One', 'Done.', 'Two', 'Done.']);
+  },
+);
+
+test.for([
+  ['cannot resume', {}],
+  ['has lost the conversation', { ...RESUMES, refuse: 'session/resume' }],
+  ['crashes on resuming', { ...RESUMES, crashOn: 'session/resume' }],
+])('after a restart an agent that %s is handed the history', async ([, traits], { world }) => {
+  const scripted = scriptedAgent(world, traits);
+  const { id } = await world.say('My name is Ada', { agent });
+  await world.core.close();
+  await world.say('Who am I?', { agent, thread: id, via: world.reopen() });
+
+  expect(scripted.prompts()[1]).toMatch(
+    /## User\nMy name is Ada\n\n## Assistant\nDone\.\n<\/conversation>\n\nWho am I\?$/,
+  );
+});
+
+test('it is handed just what it missed: other agents, commands, and its own turns in another process', async ({
+  world,
+}) => {
+  const scripted = scriptedAgent(world, RESUMES);
+  const { id: thread } = await world.say('One', { agent });
+  const via = world.reopen();
+  world.model.reply('From the assistant.');
+  await world.say('Two', { thread, via });
+  await world.say('echo from-the-shell', { agent: 'shell', thread, via });
+  await world.say('Four', { agent, thread });
+  await world.say('Five', { agent, thread, via });
+  await world.say('Six', { agent, thread });
+
+  const [, four, five, six] = scripted.prompts();
+  expect(four).toMatch(/<conversation>\n## User\nTwo.*From the assistant\..*\(ok\)\nfrom-the-shell/s);
+  expect([five, six]).toEqual(['Five', 'Six']);
+  // The process that had not seen "Five" was replaced by one that read it back.
+  const pids = scripted.heard('session/prompt').map(({ pid }) => pid);
+  expect(pids.map((pid) => pids.indexOf(pid))).toEqual([0, 0, 2, 3]);
+});
+
+test('a rewind and its undo restore the files and each start a fresh conversation', async ({ world }) => {
+  world.commit({ 'a.txt': 'before' });
+  const scripted = scriptedAgent(world, RESUMES);
+  scripted.will(['Kept.'], [{ write: join(world.project, 'a.txt'), content: 'after' }, 'Regretted.']);
+  const { id: thread } = await world.say('One', { agent });
+  await world.say('Two', { agent, thread });
+  // From another process, so that only the log tells this one.
+  await rewindThread(world.reopen(), thread, { turn: 2, scope: 'both', keep: [] });
+  expect(world.read('a.txt')).toBe('before');
+  await world.say('Other', { agent, thread });
+  await undoRewind(world.core, thread);
+  await world.say('Three', { agent, thread });
+
+  const [, , other, three] = scripted.prompts();
+  expect(other).toContain('Kept.');
+  expect(other).not.toMatch(/Two|Regretted/);
+  expect(three).toContain('Regretted.');
+  expect(three).not.toContain('Other');
+  expect(new Set(sessions(scripted)).size).toBe(3);
+});
+
+test('a fork, a copied log and another project each get a conversation of their own, with the history', async ({
+  world,
+}) => {
+  const scripted = scriptedAgent(world, RESUMES);
+  const { id } = await world.say('The password is swordfish', { agent });
+  const fork = await forkThread(world.core, id);
+  await world.say('In the fork', { agent, thread: fork.thread.id });
+  copyFileSync(world.logPath(id), world.logPath('copy'));
+  await world.say('In the copy', { agent, thread: 'copy' });
+  await world.say('With no project', { agent, thread: id, project: null });
+
+  expect(scripted.prompts().slice(1)).toEqual(Array(3).fill(expect.stringContaining('swordfish')));
+  expect(new Set(sessions(scripted)).size).toBe(4);
+  expect(scripted.heard('session/new').at(-1).cwd).toBe(join(world.home, 'no-project'));
+});
+
+test('a long history is cut to its opening and its end, in a fork too', async ({ world }) => {
+  const scripted = scriptedAgent(world);
+  const common = { type: 'message', session_id: null };
+  const turns = Array.from({ length: 1000 }, (_, n) => [
+    {
+      ...common,
+      id: `u${n}`,
+      role: 'user',
+      text: `Question ${n}.`,
+      agent: 'imported',
+      model: null,
+      project: null,
+      attachments: [],
+    },
+    {
+      ...common,
+      id: `t${n}`,
+      role: 'tool',
+      text: 'é'.repeat(4000),
+      call_id: 'c',
+      name: 'read',
+      target: 'a',
+      status: 'ok',
+      duration_ms: 0,
+    },
+    { ...common, id: `a${n}`, role: 'assistant', text: `Answer ${n}. ${'word '.repeat(50)}` },
+  ]);
+  const thread = await world.core.threads.create({ user_id: 'local', agent: 'assistant' }, turns.flat());
+  const fork = await forkThread(world.core, thread);
+  await world.say('Go on', { agent, thread });
+  await world.say('Go on', { agent, thread: fork.thread.id });
+
+  const [whole, forked] = scripted.prompts();
+  expect(whole).toMatch(/Question 0\.\n\n\[Earlier messages are left out\.\].*Answer 900\..*Answer 999\./s);
+  expect(forked).toMatch(/\[Earlier messages are left out\.\].*Answer 975\..*Answer 999\./s);
+  for (const prompt of [whole, forked]) expect(Buffer.byteLength(prompt)).toBeLessThan(HANDOVER_BYTES);
+});
+
+test("the chosen mode is set, one it lacks is refused, and the agent's own change is announced", async ({
+  world,
+}) => {
+  const availableModes = ['code', 'plan'].map((id) => ({ id, name: id }));
+  const scripted = scriptedAgent(world, { modes: { currentModeId: 'code', availableModes } });
+  scripted.will([{ sessionUpdate: 'current_mode_update', currentModeId: 'code' }]);
+  const pushes = [];
+  world.core.agents.on('push', (push) => pushes.push(push));
+  const { id } = await world.say('Plan it', { agent, agent_mode: 'plan' });
+
+  expect(scripted.heard('session/set_mode')).toMatchObject([{ modeId: 'plan' }]);
+  expect(pushes).toContainEqual({ type: 'agent.mode', id, agent, mode: 'code' });
+  expect((await (await world.core.agents.external()).list()).at(-1).detail).toMatchObject({
+    first_mode: 'code',
+    modes: availableModes,
+  });
+  const { error } = await world.say('Again', { agent, thread: id, agent_mode: 'review' });
+  expect(error.message).toBe('Scripted has no mode "review". Choose another.');
+  expect(scripted.prompts()).toHaveLength(1);
+});

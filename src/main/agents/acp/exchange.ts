@@ -1,0 +1,168 @@
+// One turn with an agent: from its prompt until it stops, is stopped or is given up on.
+import type * as acp from '@agentclientprotocol/sdk';
+import type { Clock } from '../../../shared/clock.ts';
+import { ClewError } from '../../../shared/errors.ts';
+import { Serial } from '../../../shared/serial.ts';
+import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { Turn } from '../agent.ts';
+import type { Listener } from './connection.ts';
+import type { Conversation } from './conversation.ts';
+import { Permissions } from './permissions.ts';
+import type { WorkspaceFiles } from './workspace-files.ts';
+import { SilenceWatch } from './silence.ts';
+import { Transcript, type Spending } from './transcript.ts';
+
+/** How long an agent has to heed Stop before it is killed. */
+const STOPPING_MS = 3000;
+
+/** Updates that show the agent at work on the prompt, and not merely alive. */
+const WORK = /^(agent_message_chunk|agent_thought_chunk|tool_call|plan)$/;
+
+const SHORTFALLS: Partial<Record<acp.StopReason, string>> = {
+  max_tokens: 'reached the most that its model may write at once. Retry to have it go on.',
+  max_turn_requests: 'reached the most steps that it takes in one turn. Retry to have it go on.',
+  refusal: 'refused to go on.',
+  cancelled: 'cancelled the turn.',
+};
+
+export interface ExchangeSetting {
+  blobs: BlobStore;
+  clock: Clock;
+  conversation: Conversation;
+  folder: string;
+  files: WorkspaceFiles;
+  spending: Spending;
+}
+
+export class Exchange implements Listener {
+  readonly #turn: Turn;
+  readonly #setting: ExchangeSetting;
+  readonly #transcript: Transcript;
+  readonly #permissions: Permissions;
+  readonly #recording = new Serial();
+  readonly #requests = new Set<Promise<unknown>>();
+  /** Aborting it kills the agent. */
+  readonly #giveUp = new AbortController();
+  readonly #over = new AbortController();
+  #silence: SilenceWatch | undefined;
+  #takenUp = false;
+  #unsaved: Error | undefined;
+
+  constructor(turn: Turn, setting: ExchangeSetting) {
+    const { blobs, conversation, folder, files, spending } = setting;
+    this.#turn = turn;
+    this.#setting = setting;
+    this.#transcript = new Transcript(turn, blobs, files, spending);
+    this.#permissions = new Permissions(turn, { label: conversation.connection.label, folder }, files);
+  }
+
+  async run(prompt: acp.ContentBlock[]): Promise<void> {
+    const { connection } = this.#setting.conversation;
+    let reason: acp.StopReason | undefined;
+    connection.listener = this;
+    try {
+      reason = await this.#prompt(prompt);
+      for (let text; reason === 'end_turn' && (text = this.#permissions.takeReasons());)
+        reason = await this.#prompt([{ type: 'text', text }]);
+      if (reason !== 'cancelled' && reason !== 'refusal') this.#takeUp();
+    } finally {
+      connection.listener = undefined;
+      this.#over.abort();
+      // A write that is under way must land before the turn's changes are counted.
+      await Promise.allSettled(this.#requests);
+      await this.#record(() => this.#transcript.finish(reason === 'end_turn' && !this.#turn.signal.aborted));
+      this.#throwIfUnsaved();
+    }
+    this.#turn.signal.throwIfAborted();
+    const shortfall = SHORTFALLS[reason];
+    if (shortfall) throw new ClewError('provider', `${connection.label} ${shortfall}`);
+  }
+
+  update(update: acp.SessionUpdate): void {
+    this.#silence?.heard();
+    if (WORK.test(update.sessionUpdate)) this.#takeUp();
+    void this.#record(() => this.#transcript.record(update));
+  }
+
+  permit({ toolCall, options }: acp.RequestPermissionRequest, withdrawn: AbortSignal) {
+    this.#takeUp();
+    return this.#serve(async (ended): Promise<acp.RequestPermissionOutcome> => {
+      const call = await this.#recording.run(() => this.#transcript.track(toolCall));
+      const { outcome, refusal } = await this.#permissions.decide(
+        call,
+        options,
+        AbortSignal.any([ended, withdrawn]),
+      );
+      call.started = performance.now();
+      if (refusal !== undefined) await this.#record(() => this.#transcript.end(call, 'denied', refusal));
+      return outcome;
+    });
+  }
+
+  read(request: acp.ReadTextFileRequest): Promise<string> {
+    return this.#serve(() => this.#setting.files.read(request));
+  }
+
+  write(request: acp.WriteTextFileRequest): Promise<void> {
+    return this.#serve((ended) => this.#permissions.write(request, ended));
+  }
+
+  async #prompt(prompt: acp.ContentBlock[]): Promise<acp.StopReason> {
+    const { clock, conversation } = this.#setting;
+    const { connection, id: sessionId } = conversation;
+    const { signal } = this.#turn;
+    signal.throwIfAborted();
+    using cleanUp = new DisposableStack();
+    const stop = () => {
+      connection.cancel(sessionId);
+      cleanUp.defer(clock.after(STOPPING_MS, () => this.#giveUp.abort()));
+    };
+    signal.addEventListener('abort', stop);
+    cleanUp.defer(() => signal.removeEventListener('abort', stop));
+    this.#silence = cleanUp.use(
+      new SilenceWatch(connection.label, clock, {
+        waitingFor: () =>
+          this.#requests.size > 0 ? 'user' : this.#transcript.hasOpenCalls ? 'call' : undefined,
+        warn: (reason) => this.#turn.show({ type: 'waiting', reason }),
+        giveUp: (message) => this.#giveUp.abort(new Error(message)),
+      }),
+    );
+    return (await connection.request('session/prompt', { sessionId, prompt }, this.#giveUp.signal, null))
+      .stopReason;
+  }
+
+  async #serve<T>(work: (ended: AbortSignal) => Promise<T>): Promise<T> {
+    const request = work(AbortSignal.any([this.#turn.signal, this.#over.signal]));
+    this.#requests.add(request);
+    try {
+      return await request;
+    } finally {
+      this.#requests.delete(request);
+      this.#silence?.heard();
+    }
+  }
+
+  /** Only now is it certain that the agent's conversation holds the prompt, and what was handed over with it. */
+  #takeUp(): void {
+    if (this.#takenUp) return;
+    this.#takenUp = true;
+    const { options, thread } = this.#turn;
+    const { conversation, folder } = this.#setting;
+    const mark = { agent: options.agent, session: conversation.id, thread_id: thread.id, folder };
+    void this.#record(() => this.#turn.save({ type: 'agent_session', ...mark }));
+  }
+
+  /** An agent must not work on unrecorded, so a step that fails ends it. */
+  async #record(step: () => Promise<void>): Promise<void> {
+    try {
+      await this.#recording.run(step);
+    } catch (error) {
+      this.#unsaved ??= error instanceof Error ? error : new Error(String(error));
+      this.#giveUp.abort(error);
+    }
+  }
+
+  #throwIfUnsaved(): void {
+    if (this.#unsaved) throw this.#unsaved;
+  }
+}

@@ -1,0 +1,100 @@
+// An agent's requests to act, put to the same approvals as the assistant's.
+import type {
+  PermissionOption,
+  RequestPermissionOutcome,
+  WriteTextFileRequest,
+} from '@agentclientprotocol/sdk';
+import type { Action } from '../../../shared/approval.ts';
+import { ClewError } from '../../../shared/errors.ts';
+import { Denied, type Turn } from '../agent.ts';
+import { writeTool } from '../tools/change-file.ts';
+import { unlessAborted } from '../unless-aborted.ts';
+import type { WorkspaceFiles } from './workspace-files.ts';
+import type { ReportedCall } from './reported-call.ts';
+
+export interface Verdict {
+  outcome: RequestPermissionOutcome;
+  /** Why not, if the call was refused. */
+  refusal?: string;
+}
+
+const ALWAYS_ONLY =
+  'The agent would take only a lasting permission, which Clew does not give on your behalf.';
+
+/** Never an "always": the agent would keep it beyond this thread, and stop asking. */
+function select(options: PermissionOption[], kind: 'allow_once' | 'reject_once'): RequestPermissionOutcome {
+  const option = options.find((candidate) => candidate.kind === kind);
+  return option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' };
+}
+
+export class Permissions {
+  readonly #turn: Turn;
+  readonly #label: string;
+  readonly #folder: string;
+  readonly #files: WorkspaceFiles;
+  /** Approved, and not yet written. An agent may go on to have Clew write one, which needs no second yes. */
+  readonly #approvedDiffs = new Set<string>();
+  readonly #reasonsGiven = new Set<string>();
+  readonly #untold: string[] = [];
+
+  constructor(turn: Turn, agent: { label: string; folder: string }, files: WorkspaceFiles) {
+    this.#turn = turn;
+    this.#label = agent.label;
+    this.#folder = agent.folder;
+    this.#files = files;
+  }
+
+  async decide(call: ReportedCall, options: PermissionOption[], withdrawn: AbortSignal): Promise<Verdict> {
+    try {
+      const outcome = select(options, 'allow_once');
+      if (outcome.outcome === 'cancelled') throw new ClewError('unavailable', ALWAYS_ONLY);
+      const actions = await this.#actionsOf(call);
+      for (const action of actions)
+        await unlessAborted(this.#turn.approve(call.name, action, withdrawn), withdrawn);
+      for (const action of actions) if (action.kind === 'edit') this.#approvedDiffs.add(action.diff);
+      return { outcome };
+    } catch (error) {
+      if (withdrawn.aborted || !(error instanceof Error)) return { outcome: { outcome: 'cancelled' } };
+      this.#noteReason(call, error instanceof Denied ? error.reason : error.message);
+      return { outcome: select(options, 'reject_once'), refusal: error.message };
+    }
+  }
+
+  async write({ path, content }: WriteTextFileRequest, withdrawn: AbortSignal): Promise<void> {
+    const approve = async (tool: string, action: Action) => {
+      if (action.kind === 'edit' && this.#approvedDiffs.delete(action.diff)) return;
+      await unlessAborted(this.#turn.approve(tool, action, withdrawn), withdrawn);
+    };
+    await writeTool(this.#files.workspace).run({ path, content }, { ...this.#turn, approve });
+  }
+
+  /** The protocol's answer has no place for a reason, so those given since last time go in a prompt. */
+  takeReasons(): string {
+    return this.#untold.splice(0).join('\n');
+  }
+
+  /** Each once, or an agent that keeps asking would be prompted without end. */
+  #noteReason(call: ReportedCall, reason: string): void {
+    if (reason === '' || this.#reasonsGiven.has(reason)) return;
+    this.#reasonsGiven.add(reason);
+    const target = call.target((path) => this.#files.nameOf(path));
+    this.#untold.push(`[Your request (${call.name} ${target}) was denied: ${reason}]`);
+  }
+
+  async #actionsOf(call: ReportedCall): Promise<Action[]> {
+    const { command, kind, diffs, paths } = call;
+    if (command)
+      return [{ kind: 'command', command: command.command, folder: command.folder ?? this.#folder }];
+    if (kind !== 'execute') for (const path of call.files) await this.#files.workspace.resolve(path);
+
+    const edits = await this.#files.diffs(diffs, 'proposed');
+    if (edits.length > 0) call.shownDiff = edits.map(({ diff }) => diff).join('');
+    const showsAll = paths.every((path) => diffs.some((diff) => diff.path === path));
+    if (edits.length > 0 && showsAll && (kind === 'edit' || kind === 'other'))
+      return edits.map((edit) => ({ kind: 'edit', ...edit }));
+
+    const input = [JSON.stringify(call.input ?? {}, null, 2), call.output, call.shownDiff];
+    const shown = input.filter((part) => part && part !== '{}').join('\n\n');
+    return [{ kind: 'tool', name: `${this.#label}: ${call.title || call.name}`, input: shown }];
+  }
+}

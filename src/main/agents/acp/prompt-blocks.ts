@@ -1,0 +1,83 @@
+// A turn's prompt in the forms that the agent says it takes.
+import { pathToFileURL } from 'node:url';
+import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
+import { KIB } from '../../../shared/limits.ts';
+import type { Attachment } from '../../../shared/log/content.ts';
+import type { BlobStore } from '../../blobs/blob-store.ts';
+import { readClipped } from '../../blobs/stored-text.ts';
+import type { Turn } from '../agent.ts';
+import { history, progress, type HandoverHost, type Mark } from './handover.ts';
+
+/** Shared by the files of one message. The agent's window is not known, and most hold this with room to work. */
+const ATTACHED_TEXT_BYTES = 384 * KIB;
+
+const GO_ON = '[Your work on the last request was cut short. Go on from there.]';
+
+const textBlock = (text: string): ContentBlock[] =>
+  text === '' ? [] : [{ type: 'text', text: text.toWellFormed() }];
+
+/** `note` says what the agent does not get. */
+function attach(
+  attachment: Attachment,
+  blobs: BlobStore,
+  takes: PromptCapabilities,
+  textBytes: number,
+): { block?: ContentBlock; note?: string } {
+  const { name } = attachment;
+  if (attachment.kind === 'folder')
+    return { block: { type: 'resource_link', name, uri: pathToFileURL(attachment.path).href } };
+  const { image, text: full, problem } = attachment;
+  const leftOut = (why: string) => ({ note: `${name} is left out: ${why}.` });
+  const stored = image ?? full;
+  if (!stored) return leftOut(problem ?? 'it is neither text nor an image');
+  if (!blobs.readPart(stored.hash, 0, 1)) return leftOut('its stored copy is missing');
+  if (image) {
+    if (!takes.image) return leftOut('this agent does not take images');
+    return {
+      block: {
+        type: 'image',
+        mimeType: image.media_type,
+        data: blobs.read(image.hash)?.toString('base64') ?? '',
+      },
+    };
+  }
+  const text = readClipped(blobs, { text: '', full }, textBytes);
+  const block: ContentBlock = takes.embeddedContext
+    ? {
+        type: 'resource',
+        resource: { uri: `attachment:///${encodeURIComponent(name.toWellFormed())}`, text },
+      }
+    : { type: 'text', text: `\n<attachment name=${JSON.stringify(name)}>\n${text}\n</attachment>\n` };
+  return {
+    block,
+    note: stored.size > textBytes ? `${name} is too long, so only its start and end are sent.` : undefined,
+  };
+}
+
+/** `mark` is where the conversation being prompted last took up a turn. `notes` are for the user too. */
+export async function promptBlocks(
+  host: HandoverHost,
+  turn: Turn,
+  takes: PromptCapabilities,
+  mark: Mark | undefined,
+) {
+  const { prompt } = turn;
+  if (mark && mark.seq > prompt.seq) return { blocks: textBlock(GO_ON), notes: [] };
+
+  // The user may have dropped one before a retry.
+  const drops = turn.thread.after(prompt.seq, ['other']).filter((entry) => entry.type === 'attachment_drop');
+  const dropped = new Set(drops.map(({ hash }) => hash));
+  const attachments = prompt.attachments.filter((file) => file.kind !== 'file' || !dropped.has(file.hash));
+  const texts = attachments.filter((attachment) => attachment.kind === 'file' && attachment.text);
+  const share = Math.floor(ATTACHED_TEXT_BYTES / Math.max(texts.length, 1));
+  const attached = attachments.map((attachment) => attach(attachment, host.blobs, takes, share));
+  const notes = attached.flatMap(({ note }) => note ?? []);
+  const blocks = [
+    ...textBlock(await history(host, turn, mark)),
+    ...textBlock(prompt.text),
+    ...attached.flatMap(({ block }) => block ?? []),
+    ...textBlock(notes.map((note) => `\n[${note}]`).join('')),
+    ...textBlock(await progress(host, turn)),
+  ];
+  return { blocks, notes };
+}

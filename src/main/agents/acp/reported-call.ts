@@ -1,0 +1,92 @@
+// A tool call as an agent reports it, a few fields at a time.
+import type { Diff, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
+import { join } from 'shlex';
+import { z } from 'zod';
+import { textOf, type Block } from '../mcp/content-blocks.ts';
+import { toTarget } from '../stored-call.ts';
+
+const FILE_KINDS: readonly ToolKind[] = ['read', 'edit', 'delete', 'move'];
+
+// The protocol leaves a tool's input and output to the agent. These are the shapes that the presets use.
+const Fields = z.record(z.string(), z.unknown());
+const CommandInput = z.object({
+  command: z.union([z.string().min(1), z.array(z.string()).min(1).transform(join)]),
+  cwd: z.string().optional().catch(undefined),
+  workdir: z.string().optional().catch(undefined),
+});
+const RawOutput = z.union([
+  z.string(),
+  z.object({ output: z.string() }).transform(({ output }) => output),
+  z.object({ formatted_output: z.string() }).transform(({ formatted_output }) => formatted_output),
+]);
+/** Some agents wrap a command's output for a Markdown view. */
+const FENCED = /^(`{3,})\w*\n(.*)\n\1\s*$/s;
+
+export class ReportedCall {
+  readonly id: string;
+  kind: ToolKind = 'other';
+  input: unknown;
+  blocks: Block[] = [];
+  diffs: Diff[] = [];
+  paths: string[] = [];
+  /** The diff that the user was shown, which is fuller than the one an agent reports afterwards. */
+  shownDiff: string | undefined;
+  /** The time shown is the tool's own, so this moves on past the user's time to decide. */
+  started = performance.now();
+  #name: string | undefined;
+  #firstTitle = '';
+  #title = '';
+  #rawOutput: unknown;
+
+  constructor(id: string) {
+    this.id = id;
+  }
+
+  absorb({ kind, name, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): void {
+    // A permission request may describe the same call more vaguely, and with only part of its input.
+    if (kind && kind !== 'other') this.kind = kind;
+    const [before, now] = [this.input, rawInput].map((input) => Fields.safeParse(input).data);
+    this.input = before && now ? { ...before, ...now } : (rawInput ?? this.input);
+    this.#name = name ?? this.#name;
+    this.#title = title || this.#title;
+    this.#firstTitle ||= this.#title;
+    this.#rawOutput = rawOutput ?? this.#rawOutput;
+    if (locations?.length) this.paths = locations.map(({ path }) => path);
+    if (!content) return;
+    this.blocks = content.flatMap((item) => (item.type === 'content' ? item.content : []));
+    const diffs = content.filter((item) => item.type === 'diff');
+    if (diffs.length > 0) this.diffs = diffs;
+  }
+
+  /** Its kind, where it has one, so that it reads like the assistant's calls. */
+  get name(): string {
+    if (this.kind === 'execute') return 'shell';
+    return this.kind === 'other' || this.kind === 'think' ? (this.#name ?? 'tool') : this.kind;
+  }
+
+  /** The first title is often the tool's name, and later ones what it was used for. */
+  get title(): string {
+    return this.#title.startsWith(this.#firstTitle) ? this.#title : `${this.#firstTitle}: ${this.#title}`;
+  }
+
+  get command(): { command: string; folder: string | undefined } | undefined {
+    const input = this.kind === 'execute' ? CommandInput.safeParse(this.input).data : undefined;
+    return input && { command: input.command, folder: input.workdir ?? input.cwd };
+  }
+
+  get files(): string[] {
+    return [...new Set([...this.paths, ...this.diffs.map(({ path }) => path)])];
+  }
+
+  target(nameOf: (path: string) => string): string {
+    const files = FILE_KINDS.includes(this.kind) ? this.files.map(nameOf).join(', ') : '';
+    return toTarget(this.command?.command ?? (files || (this.name === 'tool' ? this.title : this.#title)));
+  }
+
+  get output(): string {
+    const text = this.blocks.map(textOf).filter(Boolean).join('\n');
+    if (text !== '') return FENCED.exec(text)?.[2] ?? text;
+    if (this.blocks.length > 0 || this.#rawOutput === undefined) return '';
+    return RawOutput.safeParse(this.#rawOutput).data ?? JSON.stringify(this.#rawOutput, null, 2);
+  }
+}

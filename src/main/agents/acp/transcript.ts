@@ -1,0 +1,203 @@
+// Turns what an agent reports into the thread's messages. Its calls overlap, and the log wants each
+// beside its result, so a call is saved when it ends, together with what was said before it.
+import type { ContentChunk, SessionUpdate, ToolCallUpdate, UsageUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import type { ToolCall, ToolStatus, Usage } from '../../../shared/log/content.ts';
+import { PlanStep } from '../../../shared/log/external.ts';
+import type { BlobStore } from '../../blobs/blob-store.ts';
+import { newId } from '../../threads/thread-store.ts';
+import type { Turn } from '../agent.ts';
+import { bytesOf, readBlocks, textOf } from '../mcp/content-blocks.ts';
+import { storeInput, storeResult } from '../stored-call.ts';
+import type { WorkspaceFiles } from './workspace-files.ts';
+import { ReportedCall } from './reported-call.ts';
+
+/** opencode keeps its plan with a tool, and does not report it as one. */
+const TodoInput = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
+
+/** What the agent's conversation has cost in the turns already saved. Unknown just after it is resumed. */
+export interface Spending {
+  usd: number | undefined;
+}
+
+/** Its methods must be called one at a time, as a message that is saved replaces all that was streamed. */
+export class Transcript {
+  readonly #turn: Turn;
+  readonly #blobs: BlobStore;
+  readonly #files: WorkspaceFiles;
+  readonly #spending: Spending;
+  readonly #open = new Map<string, ReportedCall>();
+  readonly #ended = new Set<string>();
+  #said = { text: '', reasoning: '' };
+  #lastChunk: { text?: string | null; reasoning?: string | null } = {};
+  #shown: { id: string; line: string; output: string } | undefined;
+  #plan = '';
+  #usage: UsageUpdate | undefined;
+
+  constructor(turn: Turn, blobs: BlobStore, files: WorkspaceFiles, spending: Spending) {
+    this.#turn = turn;
+    this.#blobs = blobs;
+    this.#files = files;
+    this.#spending = spending;
+  }
+
+  get hasOpenCalls(): boolean {
+    return this.#open.size > 0;
+  }
+
+  async record(update: SessionUpdate): Promise<void> {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        return this.#say('text', update);
+      case 'agent_thought_chunk':
+        // A message shows its reasoning above its text.
+        if (this.#said.text !== '') await this.#saveReply();
+        return this.#say('reasoning', update);
+      case 'tool_call':
+        return this.#advance(update);
+      case 'tool_call_update':
+        return this.#ended.has(update.toolCallId) ? undefined : this.#advance(update);
+      case 'plan':
+        return this.#savePlan(update.entries);
+      case 'usage_update':
+        this.#usage = update;
+        return;
+      default:
+        return;
+    }
+  }
+
+  /** The call with the update applied, opened if it is new. */
+  track(update: ToolCallUpdate): ReportedCall {
+    const call = this.#open.get(update.toolCallId) ?? new ReportedCall(update.toolCallId);
+    this.#open.set(call.id, call);
+    this.#ended.delete(call.id);
+    call.absorb(update);
+    this.#show(call);
+    return call;
+  }
+
+  /** `note` closes its output. A call that has ended already is left as it is. */
+  async end(call: ReportedCall, status: ToolStatus, note?: string): Promise<void> {
+    if (!this.#open.delete(call.id)) return;
+    this.#ended.add(call.id);
+    const duration_ms = Math.round(performance.now() - call.started);
+    const named = { name: call.name, target: this.#targetOf(call) };
+    const input = call.input ?? {};
+    const diffs = call.shownDiff
+      ? []
+      : await this.#files.diffs(call.diffs, status === 'ok' ? 'made' : 'proposed');
+    const result = await storeResult(this.#blobs, {
+      output: [call.output, note].filter(Boolean).join('\n'),
+      attachments: (await readBlocks(this.#blobs, call.blocks)).attachments,
+      diff: call.shownDiff ?? (diffs.map(({ diff }) => diff).join('') || undefined),
+      status,
+    });
+    await this.#saveReply({
+      id: call.id,
+      ...named,
+      ...(await storeInput(this.#blobs, JSON.stringify(input), input)),
+    });
+    await this.#turn.save({
+      type: 'message',
+      role: 'tool',
+      call_id: call.id,
+      ...named,
+      duration_ms,
+      ...result,
+    });
+    const todos = status === 'ok' ? TodoInput.safeParse(input).data?.todos : undefined;
+    if (todos) await this.#savePlan(todos);
+    this.#showLatest();
+  }
+
+  /** Saves all that is left, whether or not the agent brought its turn to an end. */
+  async finish(completed: boolean): Promise<void> {
+    for (const call of [...this.#open.values()]) {
+      if (this.#turn.signal.aborted) await this.end(call, 'stopped', 'Stopped by the user.');
+      else await this.end(call, 'unknown', 'The agent reported no result. The call may have run in part.');
+    }
+    await this.#saveReply(undefined, !completed);
+  }
+
+  async #say(part: 'text' | 'reasoning', { content, messageId }: ContentChunk): Promise<void> {
+    if (bytesOf(content) !== undefined) {
+      // Only a result can hold a file.
+      const shown = { toolCallId: newId(), title: content.type, status: 'completed' as const };
+      return this.#advance({ ...shown, content: [{ type: 'content', content }] });
+    }
+    const startsAnother = this.#said[part] !== '' && messageId && messageId !== this.#lastChunk[part];
+    const delta = (startsAnother ? '\n\n' : '') + textOf(content);
+    this.#lastChunk[part] = messageId ?? this.#lastChunk[part];
+    this.#said[part] += delta;
+    this.#turn.show({ type: part, delta });
+  }
+
+  async #advance(update: ToolCallUpdate): Promise<void> {
+    const call = this.track(update);
+    if (update.status === 'completed') await this.end(call, 'ok');
+    else if (update.status === 'failed')
+      await this.end(call, this.#turn.signal.aborted ? 'stopped' : 'error');
+  }
+
+  #targetOf(call: ReportedCall): string {
+    return call.target((path) => this.#files.nameOf(path));
+  }
+
+  /** An agent sends all of a call's output each time. Only what is new of it is passed on. */
+  #show(call: ReportedCall): void {
+    const { id, name, output } = call;
+    const target = this.#targetOf(call);
+    const line = `${name} ${target}`;
+    const shown = this.#shown;
+    const goesOn = shown?.id === id && shown.line === line && output.startsWith(shown.output);
+    if (!goesOn) this.#turn.show({ type: 'tool', call_id: id, name, target });
+    const delta = goesOn ? output.slice(shown.output.length) : output;
+    if (delta !== '') this.#turn.show({ type: 'output', delta });
+    this.#shown = { id, line, output };
+  }
+
+  #showLatest(): void {
+    const latest = [...this.#open.values()].at(-1);
+    if (latest) this.#show(latest);
+  }
+
+  async #saveReply(call?: ToolCall, interrupted = false): Promise<void> {
+    const { text, reasoning } = this.#said;
+    if (!call && text === '' && reasoning === '') return;
+    await this.#turn.save({
+      type: 'message',
+      role: 'assistant',
+      text,
+      reasoning: reasoning === '' ? undefined : [{ text: reasoning }],
+      tool_calls: call && [call],
+      usage: this.#takeUsage(),
+      interrupted: interrupted || undefined,
+    });
+    this.#said = { text: '', reasoning: '' };
+    this.#shown = undefined;
+    if (!call) this.#showLatest();
+  }
+
+  async #savePlan(entries: { content: string; status: string }[]): Promise<void> {
+    const steps = entries.flatMap(
+      ({ content, status }) => PlanStep.safeParse({ text: content, status }).data ?? [],
+    );
+    if (JSON.stringify(steps) === this.#plan) return;
+    this.#plan = JSON.stringify(steps);
+    await this.#saveReply();
+    await this.#turn.save({ type: 'plan', steps });
+  }
+
+  /** Agents tell how full their context is and what they have cost in all, but not what they wrote. */
+  #takeUsage(): Usage | undefined {
+    if (!this.#usage) return undefined;
+    const { used, size, cost } = this.#usage;
+    this.#usage = undefined;
+    const before = this.#spending.usd;
+    const total = cost?.currency === 'USD' ? cost.amount : undefined;
+    this.#spending.usd = total ?? before;
+    const cost_usd = total === undefined || before === undefined ? null : Math.max(total - before, 0);
+    return { input_tokens: used, cached_tokens: 0, output_tokens: 0, cost_usd, context_window: size };
+  }
+}

@@ -1,0 +1,119 @@
+// Gives the assistant the tools of the MCP servers.
+import { createHash } from 'node:crypto';
+import type { JSONSchema7 } from '@ai-sdk/provider';
+import type { Tool as ServerTool } from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import { pause } from '../../../shared/clock.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { parseInput } from '../../../shared/parse.ts';
+import type { Turn } from '../agent.ts';
+import type { CommandHost } from '../shell/run-command.ts';
+import type { Extension, Tool } from '../tools/tool.ts';
+import { unlessAborted } from '../unless-aborted.ts';
+import { absence, Notices } from '../notices.ts';
+import { readBlocks } from './content-blocks.ts';
+import type { McpServers } from './mcp-servers.ts';
+
+/** How long a turn waits for a server to start. One that takes longer joins a later turn. */
+const PATIENCE_MS = 10_000;
+/** A server that is running answers well within this, so the user is told of no wait. */
+const MOMENT_MS = 100;
+/** OpenAI takes 128 tools in a request, and Clew has some of its own. */
+const MOST_TOOLS = 120;
+/** What every provider accepts as a tool's name. */
+const NAME_CHARACTERS = 64;
+
+const Arguments = z.record(z.string(), z.unknown());
+
+function nameFor(server: string, tool: string): string {
+  const exact = `mcp__${server}__${tool}`;
+  const plain = exact.replace(/[^\w-]/g, '_');
+  if (plain === exact && exact.length <= NAME_CHARACTERS && !server.includes('__')) return exact;
+  const mark = createHash('sha256')
+    .update(JSON.stringify([server, tool]))
+    .digest('hex')
+    .slice(0, 6);
+  return `${plain.slice(0, NAME_CHARACTERS - mark.length - 1)}_${mark}`;
+}
+
+function toTool({ blobs }: CommandHost, servers: McpServers, server: string, tool: ServerTool): Tool {
+  const name = nameFor(server, tool.name);
+  return {
+    name,
+    description: (tool.description ?? tool.title ?? '').toWellFormed(),
+    // Some providers refuse an object with no `properties`. The two libraries type the same standard differently.
+    schema: { properties: {}, ...tool.inputSchema } as JSONSchema7,
+    target: (input) =>
+      Object.values(Arguments.safeParse(input).data ?? {}).find((value) => typeof value === 'string') ?? '',
+    async run(given, turn) {
+      const input = parseInput(Arguments, given);
+      await turn.approve(name, {
+        kind: 'tool',
+        name: `${server}: ${tool.name}`,
+        input: JSON.stringify(input, null, 2),
+      });
+      await turn.beforeChanges();
+      const { signal, options } = turn;
+      const call = servers.call({ server, tool: tool.name, project: options.project }, input, signal);
+      const { result, connection } = await unlessAborted(call, signal);
+      const { output, attachments } = await readBlocks(blobs, result.content);
+      const text =
+        output || (result.structuredContent === undefined ? '' : JSON.stringify(result.structuredContent));
+      return {
+        output: connection.withoutSecrets(text),
+        attachments,
+        status: result.isError ? 'error' : 'ok',
+      };
+    },
+  };
+}
+
+export function mcpExtension(host: CommandHost, servers: McpServers): Extension {
+  const notices = new Notices();
+  /** Servers that have kept a turn waiting in vain. No turn waits for one again until it has started. */
+  const slow = new Set<string>();
+
+  /** The server's tools, or why the turn goes without them. */
+  async function toolsOf(server: string, turn: Turn): Promise<ServerTool[] | string> {
+    const settled = new AbortController();
+    const waitEnds = AbortSignal.any([settled.signal, turn.signal]);
+    let outcome: ServerTool[] | string | undefined;
+    void servers
+      .tools(server, turn.options.project)
+      .then((tools) => (slow.delete(server), tools), messageOf)
+      .then((result) => {
+        outcome = result;
+        settled.abort();
+      });
+    await pause(host.clock, MOMENT_MS, waitEnds);
+    if (!waitEnds.aborted && !slow.has(server)) {
+      turn.show({ type: 'waiting', reason: `Starting the MCP server "${server}"…` });
+      await pause(host.clock, PATIENCE_MS, waitEnds);
+    }
+    turn.signal.throwIfAborted();
+    if (outcome === undefined) slow.add(server);
+    return outcome ?? 'It is slow to start, so this turn goes on without it.';
+  }
+
+  return async (turn) => {
+    const names = turn.mcp ? servers.enabled().map(({ name }) => name) : [];
+    if (names.length === 0) return {};
+    const outcomes = await Promise.all(
+      names.map(async (name) => ({ name, found: await toolsOf(name, turn) })),
+    );
+    const tools = new Map<string, Tool>();
+    const notes: string[] = [];
+    for (const { name, found } of outcomes) {
+      if (typeof found === 'string') notes.push(absence(name, found));
+      else if (tools.size + found.length > MOST_TOOLS)
+        notes.push(
+          absence(name, `Its ${found.length} tools would pass the limit of ${MOST_TOOLS} for all servers.`),
+        );
+      else
+        for (const tool of found.map((one) => toTool(host, servers, name, one))) tools.set(tool.name, tool);
+    }
+    turn.show({ type: 'waiting', reason: null });
+    await notices.report(turn, notes);
+    return { tools: [...tools.values()] };
+  };
+}

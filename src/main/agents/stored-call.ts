@@ -1,0 +1,25 @@
+// A tool call and its result as the log keeps them, whichever agent made it.
+import { oneLine } from '../../shared/text.ts';
+import type { BlobStore } from '../blobs/blob-store.ts';
+import { storeText } from '../blobs/stored-text.ts';
+import type { ToolResult } from './tools/tool.ts';
+
+const TARGET_CHARACTERS = 300;
+
+export const toTarget = (text: string): string => oneLine(text, TARGET_CHARACTERS);
+
+/** `input` is the value of `json`, or undefined if that does not parse. */
+export async function storeInput(blobs: BlobStore, json: string, input: unknown) {
+  const { text, full } = await storeText(blobs, json);
+  return { input: full || input === undefined ? text : input, full_input: full };
+}
+
+export const storeResult = async (
+  blobs: BlobStore,
+  { output, status = 'ok', diff, attachments }: ToolResult,
+) => ({
+  ...(typeof output === 'string' ? await storeText(blobs, output) : output),
+  status,
+  diff: diff === undefined ? undefined : await storeText(blobs, diff),
+  attachments,
+});
