@@ -69,6 +69,8 @@ test('outside git a toast offers the chat alone, as does Edit and resend', async
   await ui.turn(1).getByRole('button', { name: 'Edit and resend' }).press('Enter');
   await ui.dialog.getByRole('listbox').press('Enter');
   await expect(ui.composer).toHaveValue('first');
+  await ui.page.keyboard.type(', reworded');
+  await expect(ui.composer).toHaveValue('first, reworded');
   await expect(ui.turn(1)).toBeHidden();
 });
 

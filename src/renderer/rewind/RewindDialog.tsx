@@ -60,7 +60,7 @@ export function RewindDialog(choices: RewindChoices) {
   const run = ({ turn }: CheckpointRow) => {
     if (busy) return;
     setBusy(true);
-    attempt(rewind(id, { turn, scope, revision, keep: kept[turn] ?? [] }).finally(closeDialog));
+    attempt(rewind(id, { turn, scope, revision, keep: kept[turn] ?? [] }));
   };
   const stepScope = (key: string) => {
     const step = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');

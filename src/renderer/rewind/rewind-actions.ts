@@ -5,7 +5,7 @@ import type { ThreadDetail } from '../../shared/thread.ts';
 import { call } from '../bridge/client.ts';
 import { focusComposer, refill, useDraft } from '../composer/draft-store.ts';
 import { asTyped } from '../composer/draft.logic.ts';
-import { openDialog } from '../dialogs/dialog-store.ts';
+import { closeDialog, openDialog, useDialog } from '../dialogs/dialog-store.ts';
 import { checkIdle, confirmRemoval } from '../thread/thread-actions.ts';
 import { settledThread } from '../thread/thread-store.ts';
 import { describeFiles, describeRewind, turnsOf } from '../timeline/rows.logic.ts';
@@ -58,10 +58,14 @@ function report(id: string, result: RewindResult, move: Pick<Rewind, 'scope' | '
   });
 }
 
+function closeRewindDialog(): void {
+  if (useDialog.getState().request?.kind === 'rewind') closeDialog();
+}
+
 export async function rewind(id: string, request: RewindRequest): Promise<void> {
   const { keeper } = useDraft.getState();
   try {
-    const result = await call('rewind.run', { id, ...request });
+    const result = await call('rewind.run', { id, ...request }).finally(closeRewindDialog);
     report(id, result, { scope: request.scope, to_turn: request.turn });
     if (!result.prompt || request.scope === 'files' || keeper?.id !== id) return;
     void refill({ ...result.prompt, text: asTyped(result.prompt) }, keeper);
