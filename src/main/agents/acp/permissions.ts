@@ -9,7 +9,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { Denied, type Turn } from '../agent.ts';
 import { writeTool } from '../tools/change-file.ts';
 import { unlessAborted } from '../unless-aborted.ts';
-import type { WorkspaceFiles } from './workspace-files.ts';
+import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
 import type { ReportedCall } from './reported-call.ts';
 
 export interface Verdict {
@@ -88,7 +88,7 @@ export class Permissions {
     if (kind !== 'execute') for (const path of call.files) await this.#files.workspace.resolve(path);
 
     const edits = await this.#files.diffs(diffs, 'proposed');
-    if (edits.length > 0) call.shownDiff = edits.map(({ diff }) => diff).join('');
+    call.shownDiff = asOneDiff(edits);
     const showsAll = paths.every((path) => diffs.some((diff) => diff.path === path));
     if (edits.length > 0 && showsAll && (kind === 'edit' || kind === 'other'))
       return edits.map((edit) => ({ kind: 'edit', ...edit }));

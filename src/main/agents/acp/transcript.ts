@@ -9,7 +9,7 @@ import { newId } from '../../threads/thread-store.ts';
 import type { Turn } from '../agent.ts';
 import { bytesOf, readBlocks, textOf } from '../mcp/content-blocks.ts';
 import { storeInput, storeResult } from '../stored-call.ts';
-import type { WorkspaceFiles } from './workspace-files.ts';
+import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
 import { ReportedCall } from './reported-call.ts';
 
 /** opencode keeps its plan with a tool, and does not report it as one. */
@@ -90,7 +90,7 @@ export class Transcript {
     const result = await storeResult(this.#blobs, {
       output: [call.output, note].filter(Boolean).join('\n'),
       attachments: (await readBlocks(this.#blobs, call.blocks)).attachments,
-      diff: call.shownDiff ?? (diffs.map(({ diff }) => diff).join('') || undefined),
+      diff: call.shownDiff ?? asOneDiff(diffs),
       status,
     });
     await this.#saveReply({

@@ -13,6 +13,12 @@ export interface FileDiff {
 
 const withLineFeeds = (text: string) => text.replaceAll('\r\n', '\n');
 
+const hunksOf = (diff: string) => diff.replace(/^--- .*\n\+\+\+ .*\n/, '');
+
+/** For a call's one diff. A second file's header would read as changed lines, so each is named in a plain line. */
+export const asOneDiff = (files: FileDiff[]): string | undefined =>
+  files.length > 1 ? files.map(({ path, diff }) => `In ${path}:\n${hunksOf(diff)}`).join('') : files[0]?.diff;
+
 /** Undefined unless `from` occurs exactly once. */
 function replaceOnce(text: string | undefined, from: string, to: string): string | undefined {
   const pieces = from === '' ? undefined : text?.split(from, 3);
@@ -81,7 +87,8 @@ export class WorkspaceFiles {
       );
       if (before) return { path, diff: unifiedDiff(path, before, now) };
     }
-    return { path, diff: edits.map(({ from, to }) => unifiedDiff(path, from || undefined, to)).join('') };
+    const [first = '', ...rest] = edits.map(({ from, to }) => unifiedDiff(path, from || undefined, to));
+    return { path, diff: first + rest.map(hunksOf).join('') };
   }
 
   async #textOf(path: string): Promise<string | undefined> {
