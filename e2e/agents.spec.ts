@@ -4,28 +4,31 @@ import { stdioServer } from '../src/main/agents/mcp/testing/servers.ts';
 import { filesHolding } from '../src/main/testing/sandbox.ts';
 import { expect, test } from './support/clew.ts';
 
-test('clew run --agent opencode uses an MCP server, and is denied a command without --yes', async ({
-  clew,
-}) => {
+test('clew run --agent opencode takes an attachment and uses an MCP server', async ({ clew }) => {
   const opencode = installOpencode(clew);
   const server = stdioServer(clew);
   changeSettings(clew, { mcp: { calc: server.entry } });
   clew.write({ 'notes.txt': 'The attached words' });
   opencode.reply({ call: 'calc_add', input: { a: 2, b: 3 } });
-  opencode.reply({ call: 'bash', input: { command: 'touch made', description: 'Make a file' } });
   opencode.reply('It is 5.');
-  const { code, stdout, stderr } = await clew.cli(
-    ['run', '--agent', 'opencode', '--attach', 'notes.txt', 'Add'],
-    opencode,
-  );
+  const run = ['run', '--agent', 'opencode', '--yes', '--attach', 'notes.txt', 'Add'];
+  const { code, stdout, stderr } = await clew.cli(run, opencode);
 
   expect({ code, stdout }, stderr).toEqual({ code: 0, stdout: 'It is 5.\n' });
-  expect(stderr).toContain('denied: Denied. This needs approval');
-  expect(opencode.lastRequest()).toContainEqual(expect.objectContaining({ role: 'tool', content: '5' }));
+  expect(opencode.lastRequest().at(-1)).toMatchObject({ role: 'tool', content: '5' });
   expect(JSON.stringify(opencode.lastRequest()[0])).toContain('The attached words');
-  expect(() => clew.read('made')).toThrow();
   expect(server.running()).toEqual([]);
-  console.log(stderr);
+});
+
+test('without --yes, opencode is denied a command and an MCP tool', async ({ clew }) => {
+  const opencode = installOpencode(clew);
+  changeSettings(clew, { mcp: { calc: stdioServer(clew).entry } });
+  opencode.reply({ call: 'bash', input: { command: 'touch made', description: 'Make a file' } });
+  opencode.reply({ call: 'calc_add', input: { a: 2, b: 3 } });
+  const { stderr } = await clew.cli(['run', '--agent', 'opencode', 'Try'], opencode);
+
+  expect(stderr).toMatch(/→ shell touch made\n {2}denied: .*\n→ tool calc_add\n {2}denied: /);
+  expect(() => clew.read('made')).toThrow();
 });
 
 test('killing Clew kills the agent and what it started, and keeps its running call', async ({ clew }) => {

@@ -26,5 +26,5 @@ export const agentCalls = {
 export type AgentPush =
   /** An agent has told more of itself. */
   | { type: 'agents.changed' }
-  /** A thread's agent has changed its own mode, as on leaving a plan. */
-  | { type: 'agent.mode'; id: string; agent: string; mode: string };
+  /** A thread's agent ended a turn in another mode than was asked for, as on leaving a plan. */
+  | { type: 'agent.mode'; id: string; agent: string; asked: string | undefined; mode: string };

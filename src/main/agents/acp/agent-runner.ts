@@ -109,7 +109,10 @@ export class AgentRunner {
   async #enter(agent: FoundAgent, turn: Turn, folder: string, mark: Mark | undefined): Promise<Running> {
     const { thread, session, options } = turn;
     const passed = await passedServers(turn.mcp ? this.#host.mcp.enabled() : [], this.#host.env, folder);
-    const launch = agent.launch(folder, options.mode);
+    const launch = agent.launch(folder, {
+      mode: options.mode,
+      servers: passed.servers.map(({ name }) => name),
+    });
     const startedWith = JSON.stringify([session.id, launch, passed.servers, turn.workspace]);
     const kept = this.#running.get(thread.id);
     const fits = kept?.startedWith === startedWith && mark !== undefined && kept.markSeq === mark.seq;

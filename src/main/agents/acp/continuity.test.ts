@@ -149,7 +149,7 @@ test("the chosen mode is set, one it lacks is refused, and the agent's own chang
   const { id } = await world.say('Plan it', { agent, agent_mode: 'plan' });
 
   expect(scripted.heard('session/set_mode')).toMatchObject([{ modeId: 'plan' }]);
-  expect(pushes).toContainEqual({ type: 'agent.mode', id, agent, mode: 'code' });
+  expect(pushes).toContainEqual({ type: 'agent.mode', id, agent, asked: 'plan', mode: 'code' });
   expect((await (await world.core.agents.external()).list()).at(-1).detail).toMatchObject({
     first_mode: 'code',
     modes: availableModes,

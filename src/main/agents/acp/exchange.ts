@@ -1,10 +1,11 @@
 // One turn with an agent: from its prompt until it stops, is stopped or is given up on.
 import type * as acp from '@agentclientprotocol/sdk';
 import type { Clock } from '../../../shared/clock.ts';
-import { ClewError } from '../../../shared/errors.ts';
+import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { Serial } from '../../../shared/serial.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
-import type { Turn } from '../agent.ts';
+import { newId } from '../../threads/thread-store.ts';
+import { Denied, type Turn } from '../agent.ts';
 import type { Listener } from './connection.ts';
 import type { Conversation } from './conversation.ts';
 import { Permissions } from './permissions.ts';
@@ -103,8 +104,23 @@ export class Exchange implements Listener {
     return this.#serve(() => this.#setting.files.read(request));
   }
 
+  /** A write belongs to the call that is running. With none, it is recorded as a call of its own. */
   write(request: acp.WriteTextFileRequest): Promise<void> {
-    return this.#serve((ended) => this.#permissions.write(request, ended));
+    return this.#serve(async (ended) => {
+      const transcript = this.#transcript;
+      const running = await this.#recording.run(() => transcript.latestCall);
+      const own = { toolCallId: newId(), kind: 'edit' as const, locations: [{ path: request.path }] };
+      const call = running ?? (await this.#recording.run(() => transcript.track(own)));
+      try {
+        await this.#permissions.write(call, request, ended);
+        if (!running) await this.#record(() => transcript.end(call, 'ok'));
+      } catch (error) {
+        const status = error instanceof Denied ? 'denied' : 'error';
+        if (!running && !ended.aborted)
+          await this.#record(() => transcript.end(call, status, messageOf(error)));
+        throw error;
+      }
+    });
   }
 
   async #prompt(prompt: acp.ContentBlock[]): Promise<acp.StopReason> {
@@ -122,7 +138,7 @@ export class Exchange implements Listener {
     this.#silence = cleanUp.use(
       new SilenceWatch(connection.label, clock, {
         waitingFor: () =>
-          this.#requests.size > 0 ? 'user' : this.#transcript.hasOpenCalls ? 'call' : undefined,
+          this.#requests.size > 0 ? 'user' : this.#transcript.latestCall ? 'call' : undefined,
         warn: (reason) => this.#turn.show({ type: 'waiting', reason }),
         giveUp: (message) => this.#giveUp.abort(new Error(message)),
       }),

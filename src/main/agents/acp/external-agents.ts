@@ -37,7 +37,13 @@ export class ExternalAgents {
       this.#push({ type: 'agents.changed' });
     },
     modeChanged: ({ thread, options }, mode) =>
-      this.#push({ type: 'agent.mode', id: thread.id, agent: options.agent, mode }),
+      this.#push({
+        type: 'agent.mode',
+        id: thread.id,
+        agent: options.agent,
+        asked: options.agent_mode,
+        mode,
+      }),
   };
 
   constructor(host: RunnerHost, settings: SettingsStore, push: (push: AgentPush) => void) {
@@ -108,7 +114,12 @@ export class ExternalAgents {
     ]);
     const { signal } = this.#closing;
     const cwd = runner.folderFor(project);
-    const connection = await Connection.open(agent.label, agent.launch(cwd, 'ask'), this.#host.clock, signal);
+    const connection = await Connection.open(
+      agent.label,
+      agent.launch(cwd, { mode: 'ask', servers: [] }),
+      this.#host.clock,
+      signal,
+    );
     try {
       if (signIn !== undefined)
         await connection.request('authenticate', { methodId: signIn }, signal, SIGN_IN_SECONDS);

@@ -1,24 +1,23 @@
 // From an agent's id to the program that runs it.
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
-import type { Mode } from '../../../shared/prompt.ts';
 import { CustomAgent } from '../../settings/agent-settings.ts';
 import { expandProgram, likelySecrets } from '../../settings/program-settings.ts';
 import { KEY_VARIABLES, type Environment } from '../../settings/providers.ts';
 import { childEnvironment } from '../child-environment.ts';
 import { findProgram, requireProgram, type Launch } from '../shell/piped-program.ts';
-import type { Preset } from './presets.ts';
+import type { Asking, Preset } from './presets.ts';
 
 export interface FoundAgent {
   id: string;
   label: string;
-  launch(folder: string, mode: Mode): Launch;
+  launch(folder: string, asking: Asking): Launch;
 }
 
 export const installCommand = (preset: Preset): string => `npm install -g ${preset.package}`;
 
 export async function findPreset(preset: Preset, userEnv: Environment): Promise<FoundAgent> {
-  const { id, label, commands, args, keys, askingIn } = preset;
+  const { id, label, commands, args, keys, makeAsk } = preset;
   const paths = await Promise.all(commands.map((name) => findProgram(name, userEnv)));
   const command = paths.find((path) => path !== null);
   if (command === undefined) {
@@ -30,7 +29,13 @@ export async function findPreset(preset: Preset, userEnv: Environment): Promise<
   return {
     id,
     label,
-    launch: (folder, mode) => ({ command, args, env: { ...env, ...askingIn?.(mode, env) }, folder, secrets }),
+    launch: (folder, asking) => ({
+      command,
+      args,
+      env: { ...env, ...makeAsk?.(asking, env) },
+      folder,
+      secrets,
+    }),
   };
 }
 

@@ -88,6 +88,19 @@ test('an edit is shown against the file as it is, and writing it through Clew ke
   expect(world.read('b.txt')).toBe('precious\n');
 });
 
+test('a write that belongs to no call is recorded as one', async ({ world }) => {
+  scriptedAgent(world).will([
+    { ask: 'fs/write_text_file', params: { path: join(world.project, 'new.txt'), content: 'x\n' } },
+  ]);
+  const { id } = await world.say('Go', { agent });
+  expect((await world.messages(id)).at(-1)).toMatchObject({
+    name: 'edit',
+    target: 'new.txt',
+    status: 'ok',
+    diff: { text: expect.stringContaining('+x') },
+  });
+});
+
 test('"accept edits" lets through edits only, and none in the git folder', async ({ world }) => {
   world.commit({ 'a.txt': 'a\n' });
   symlinkSync('.git/config', join(world.project, 'link'));

@@ -8,7 +8,6 @@ import type { Action } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { Denied, type Turn } from '../agent.ts';
 import { writeTool } from '../tools/change-file.ts';
-import { unlessAborted } from '../unless-aborted.ts';
 import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
 import type { ReportedCall } from './reported-call.ts';
 
@@ -49,8 +48,8 @@ export class Permissions {
       const outcome = select(options, 'allow_once');
       if (outcome.outcome === 'cancelled') throw new ClewError('unavailable', ALWAYS_ONLY);
       const actions = await this.#actionsOf(call);
-      for (const action of actions)
-        await unlessAborted(this.#turn.approve(call.name, action, withdrawn), withdrawn);
+      for (const action of actions) await this.#turn.approve(call.name, action, withdrawn);
+      withdrawn.throwIfAborted();
       for (const action of actions) if (action.kind === 'edit') this.#approvedDiffs.add(action.diff);
       return { outcome };
     } catch (error) {
@@ -60,12 +59,20 @@ export class Permissions {
     }
   }
 
-  async write({ path, content }: WriteTextFileRequest, withdrawn: AbortSignal): Promise<void> {
-    const approve = async (tool: string, action: Action) => {
+  async write(
+    call: ReportedCall,
+    { path, content }: WriteTextFileRequest,
+    withdrawn: AbortSignal,
+  ): Promise<void> {
+    const approve = async (_tool: string, action: Action) => {
       if (action.kind === 'edit' && this.#approvedDiffs.delete(action.diff)) return;
-      await unlessAborted(this.#turn.approve(tool, action, withdrawn), withdrawn);
+      await this.#turn.approve(call.name, action, withdrawn);
     };
-    await writeTool(this.#files.workspace).run({ path, content }, { ...this.#turn, approve });
+    const { diff } = await writeTool(this.#files.workspace).run(
+      { path, content },
+      { ...this.#turn, approve },
+    );
+    if (call.diffs.length === 0) call.shownDiff = diff;
   }
 
   /** The protocol's answer has no place for a reason, so those given since last time go in a prompt. */

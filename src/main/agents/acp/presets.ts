@@ -4,6 +4,13 @@ import { parseJson } from '../../../shared/parse.ts';
 import type { Mode } from '../../../shared/prompt.ts';
 import { KEY_VARIABLES, type Environment } from '../../settings/providers.ts';
 
+/** What decides which of an agent's actions need approval. */
+export interface Asking {
+  mode: Mode;
+  /** The names of the MCP servers that it is passed. */
+  servers: string[];
+}
+
 export interface Preset {
   id: string;
   label: string;
@@ -14,8 +21,8 @@ export interface Preset {
   package: string;
   /** The provider keys in the user's environment that it is given. */
   keys: readonly string[];
-  /** Variables that make it ask for what this mode does not allow. */
-  askingIn?: (mode: Mode, env: Environment) => Environment;
+  /** Variables that make it ask for what the mode does not allow. */
+  makeAsk?: (asking: Asking, env: Environment) => Environment;
 }
 
 const keysOf = (vendor: RegExp) => KEY_VARIABLES.filter((name) => vendor.test(name));
@@ -24,14 +31,12 @@ const keysOf = (vendor: RegExp) => KEY_VARIABLES.filter((name) => vendor.test(na
  * Left to itself, opencode edits files and runs commands without asking. The rules are set for its two
  * main agents only, because it does not pass on a subagent's questions and would wait on them for good.
  */
-function opencodeAskingIn(mode: Mode, env: Environment): Environment {
+function makeOpencodeAsk({ mode, servers }: Asking, env: Environment): Environment {
   const given = parseJson(z.looseObject({}), env.OPENCODE_CONFIG_CONTENT ?? '{}');
   if (mode === 'allow_all' || !given) return {};
-  const commands = { bash: 'ask', task: 'ask' };
-  const agent = {
-    build: { permission: mode === 'ask' ? { ...commands, edit: 'ask' } : commands },
-    plan: { permission: { bash: 'ask' } },
-  };
+  const asks = (tools: string[]) => ({ permission: Object.fromEntries(tools.map((tool) => [tool, 'ask'])) });
+  const both = ['bash', ...servers.map((name) => `${name.replace(/[^\w-]/g, '_')}_*`)];
+  const agent = { build: asks([...both, 'task', ...(mode === 'ask' ? ['edit'] : [])]), plan: asks(both) };
   return { OPENCODE_CONFIG_CONTENT: JSON.stringify({ agent, ...given }) };
 }
 
@@ -67,6 +72,6 @@ export const PRESETS: readonly Preset[] = [
     args: ['acp'],
     package: 'opencode-ai',
     keys: KEY_VARIABLES,
-    askingIn: opencodeAskingIn,
+    makeAsk: makeOpencodeAsk,
   },
 ];

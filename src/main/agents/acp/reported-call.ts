@@ -37,16 +37,18 @@ export class ReportedCall {
   #firstTitle = '';
   #title = '';
   #rawOutput: unknown;
+  #pending = false;
 
   constructor(id: string) {
     this.id = id;
   }
 
-  absorb({ kind, name, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): void {
+  absorb({ kind, status, name, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): void {
     // A permission request may describe the same call more vaguely, and with only part of its input.
     if (kind && kind !== 'other') this.kind = kind;
     const [before, now] = [this.input, rawInput].map((input) => Fields.safeParse(input).data);
     this.input = before && now ? { ...before, ...now } : (rawInput ?? this.input);
+    this.#pending = status ? status === 'pending' : this.#pending;
     this.#name = name ?? this.#name;
     this.#title = title || this.#title;
     this.#firstTitle ||= this.#title;
@@ -56,6 +58,13 @@ export class ReportedCall {
     this.blocks = content.flatMap((item) => (item.type === 'content' ? item.content : []));
     const diffs = content.filter((item) => item.type === 'diff');
     if (diffs.length > 0) this.diffs = diffs;
+  }
+
+  /** An agent may announce a call while its model is still writing the input, when there is nothing to show. */
+  get isDescribed(): boolean {
+    if (!this.#pending) return true;
+    if (this.kind === 'execute') return this.command !== undefined;
+    return this.files.length > 0 || JSON.stringify(this.input ?? {}) !== '{}';
   }
 
   /** Its kind, where it has one, so that it reads like the assistant's calls. */

@@ -41,8 +41,9 @@ export class Transcript {
     this.#spending = spending;
   }
 
-  get hasOpenCalls(): boolean {
-    return this.#open.size > 0;
+  /** The newest of the calls that have not ended. */
+  get latestCall(): ReportedCall | undefined {
+    return [...this.#open.values()].at(-1);
   }
 
   async record(update: SessionUpdate): Promise<void> {
@@ -146,6 +147,7 @@ export class Transcript {
 
   /** An agent sends all of a call's output each time. Only what is new of it is passed on. */
   #show(call: ReportedCall): void {
+    if (!call.isDescribed) return;
     const { id, name, output } = call;
     const target = this.#targetOf(call);
     const line = `${name} ${target}`;
@@ -158,7 +160,7 @@ export class Transcript {
   }
 
   #showLatest(): void {
-    const latest = [...this.#open.values()].at(-1);
+    const latest = this.latestCall;
     if (latest) this.#show(latest);
   }
 
