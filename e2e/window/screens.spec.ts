@@ -1,6 +1,6 @@
 // Walks through every screen in both themes. With SCREENSHOTS=folder it also saves a picture of each.
-import { AxeBuilder } from '@axe-core/playwright';
 import { prompt, reply, writeThread } from '../../src/main/testing/write-thread.ts';
+import { expectAccessible } from '../support/accessibility.ts';
 import { expect, gate, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
 
@@ -32,30 +32,10 @@ const EARLIER = [
 
 type Window = Awaited<ReturnType<typeof openWindow>>;
 
-async function check({ page }: Window, screen: string) {
-  const folder = process.env.SCREENSHOTS;
-  await page.mouse.move(0, 0);
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);
-    for (const [width, height] of folder
-      ? [
-          [720, 560],
-          [1280, 800],
-        ]
-      : []) {
-      await page.setViewportSize({ width, height });
-      await page.screenshot({ path: `${folder}/${screen}-${colorScheme}-${width}.png` });
-    }
-  }
-}
-
 async function checkDialog(ui: Window, command: string, ready: string) {
   await ui.pick('Mod+K', command);
   await expect(ui.dialog).toContainText(ready);
-  await check(ui, command.replaceAll(' ', '-'));
+  await expectAccessible(ui.page, command.replaceAll(' ', '-'));
   await ui.press('Escape');
 }
 
@@ -63,11 +43,11 @@ test('the first run has no accessibility violation', async ({ clew }) => {
   const ui = await openWindow(clew);
   await ui.send('Hello');
   await expect(ui.page.getByText('Your message is kept.')).toBeVisible();
-  await check(ui, 'welcome');
+  await expectAccessible(ui.page, 'welcome');
   await ui.pick('Mod+K', 'connect');
   await ui.button('Set up Anthropic').click();
-  await check(ui, 'connect');
-  await checkDialog(ui, 'settings', 'Ollama');
+  await expectAccessible(ui.page, 'connect');
+  await checkDialog(ui, 'settings', 'Quick thread and tray');
   await checkDialog(ui, 'choose project', 'No project');
 });
 
@@ -99,10 +79,10 @@ test('a working thread and its dialogs have no accessibility violation', async (
   const ui = await openWindow(clew, { project: true });
   await ui.send('Uploads hammer the server after an outage. Find out why, and fix it.');
   await expect(ui.approval).toContainText('Math.random');
-  await check(ui, 'approve-edit');
+  await expectAccessible(ui.page, 'approve-edit');
   await ui.press('Mod+Shift+Y');
   await expect(ui.approval).toContainText('git diff');
-  await check(ui, 'approve-command');
+  await expectAccessible(ui.page, 'approve-command');
   await ui.press('Mod+Shift+Y');
   await ui.idle();
   await ui.timeline.getByRole('group', { name: 'Changed files' }).getByRole('button').press('Enter');
@@ -110,29 +90,29 @@ test('a working thread and its dialogs have no accessibility violation', async (
   await expect(ui.timeline.locator('pre span').first()).toBeAttached();
   await ui.press('Alt+End');
   await ui.composer.focus();
-  await check(ui, 'thread');
+  await expectAccessible(ui.page, 'thread');
 
   clew.model.reply(RICH, gate());
   await ui.send('What else could we do?');
   await expect(ui.timeline).toContainText('idempotent');
   await ui.send('Keep it short');
   await expect(ui.button('Edit queued message')).toBeVisible();
-  await check(ui, 'streaming');
+  await expectAccessible(ui.page, 'streaming');
   await ui.press('Mod+.');
   await expect(ui.composer).toHaveValue('Keep it short');
   await ui.ask('!git status --short; exit 3');
   clew.model.reply({ status: 401, message: 'Incorrect API key provided' });
   await ui.ask('Carry on');
-  await check(ui, 'failure');
+  await expectAccessible(ui.page, 'failure');
 
   clew.write({ 'README.md': 'Uploads, with retries\n' });
   await ui.press('Mod+Shift+R');
   await ui.dialog.getByRole('listbox').press('End');
   await expect(ui.dialog.getByRole('group', { name: 'Diff' })).toHaveCount(2);
-  await check(ui, 'rewind');
+  await expectAccessible(ui.page, 'rewind');
   for (const key of ['k', 'Enter']) await ui.press(key);
   await expect(ui.toasts).toContainText('Rewound');
-  await check(ui, 'rewound');
+  await expectAccessible(ui.page, 'rewound');
 
   await checkDialog(ui, 'go to thread', EARLIER[0]);
   await checkDialog(ui, 'choose model', 'other-model');
@@ -140,7 +120,7 @@ test('a working thread and its dialogs have no accessibility violation', async (
   await checkDialog(ui, 'delete', 'for good');
   await ui.press('Mod+Shift+N');
   await expect(ui.timeline).toContainText('Forked from');
-  await check(ui, 'fork');
+  await expectAccessible(ui.page, 'fork');
   await ui.press('Mod+K');
-  await check(ui, 'palette');
+  await expectAccessible(ui.page, 'palette');
 });

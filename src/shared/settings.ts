@@ -21,6 +21,8 @@ export type Endpoint = z.infer<typeof Endpoint>;
 
 export const Settings = z.object({
   theme: z.enum(['system', 'light', 'dark']),
+  /** For new threads in the window. */
+  agent: z.string(),
   /** For new threads. `CLEW_MODEL` wins over `model`. */
   model: z.string().nullable(),
   effort: Effort,
@@ -32,6 +34,7 @@ export type Settings = z.infer<typeof Settings>;
 
 export const DEFAULT_SETTINGS: Settings = {
   theme: 'system',
+  agent: 'assistant',
   model: null,
   effort: 'default',
   mode: 'ask',
@@ -40,7 +43,7 @@ export const DEFAULT_SETTINGS: Settings = {
 
 export interface SettingsView {
   settings: Settings;
-  /** Why settings.json cannot be used. Until it is mended the defaults apply and it is not written. */
+  /** Why settings.json cannot be used. Until it is mended it is not written, and no model is asked. */
   problem: string | null;
 }
 

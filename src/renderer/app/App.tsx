@@ -1,3 +1,4 @@
+import { DropZone } from '../attachments/DropZone.tsx';
 import { Dock } from '../composer/Dock.tsx';
 import { DialogLayer } from '../dialogs/DialogLayer.tsx';
 import { SettingsProblem } from '../settings/SettingsProblem.tsx';
@@ -5,6 +6,7 @@ import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { useTimeline } from '../timeline/timeline-store.ts';
 import { Timeline } from '../timeline/Timeline.tsx';
 import { Toasts } from '../toasts/Toasts.tsx';
+import { offerImport } from '../transfer/import-actions.ts';
 import { useApp } from './app-store.ts';
 import styles from './App.module.css';
 import { Header } from './Header.tsx';
@@ -26,6 +28,7 @@ export function App() {
       </main>
       <Toasts />
       <DialogLayer />
+      <DropZone intercept={offerImport} />
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { Command, GitFork, History, PanelLeft, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { useEffect } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
+import { InboxButton } from '../inbox/InboxButton.tsx';
 import { useThread } from '../thread/thread-store.ts';
 import { titleOf } from '../thread/title.ts';
 import styles from './App.module.css';
@@ -26,6 +27,7 @@ export function Header() {
         </>
       )}
       {thread && <CommandButton id="thread.delete" icon={Trash2} />}
+      <InboxButton />
       <CommandButton id="palette.open" icon={Command} />
     </header>
   );

@@ -5,6 +5,7 @@ import { Shortcut } from '../commands/Shortcut.tsx';
 import { useTurnOptions } from '../composer/turn-options.ts';
 import { useModels } from '../models/model-store.ts';
 import { describeFound } from '../models/models.logic.ts';
+import { ImportOffer } from '../transfer/ImportOffer.tsx';
 import { Button } from '../ui/Button.tsx';
 import { withTilde } from '../ui/format.logic.ts';
 import { Kbd, Logo } from '../ui/Marks.tsx';
@@ -65,6 +66,7 @@ export function Welcome() {
           action={project ? 'Change' : 'Choose a folder'}
         />
       </div>
+      <ImportOffer />
       <p className={styles.hints}>
         <span>
           <Shortcut id="palette.open" /> Commands

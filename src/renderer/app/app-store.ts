@@ -3,12 +3,15 @@ import type { Startup, WindowState } from '../../shared/ipc/app-calls.ts';
 import { call } from '../bridge/client.ts';
 import { attempt } from '../toasts/toast-store.ts';
 
-export const useApp = create<Pick<Startup, 'version' | 'platform' | 'user_folder' | 'window'>>(() => ({
-  version: '',
-  platform: 'linux',
-  user_folder: '',
-  window: { thread_id: null, sidebar: true, projects: [] },
-}));
+export const useApp = create<Pick<Startup, 'surface' | 'version' | 'platform' | 'user_folder' | 'window'>>(
+  () => ({
+    surface: 'main',
+    version: '',
+    platform: 'linux',
+    user_folder: '',
+    window: { thread_id: null, sidebar: true, projects: [] },
+  }),
+);
 
 /** Changes what the window comes back to after a restart. */
 export function remember(change: Partial<WindowState>): void {

@@ -1,20 +1,43 @@
 // Fills the stores and connects them to the main process, before anything is drawn.
+import type { Startup } from '../../shared/ipc/app-calls.ts';
 import { call, onPush } from '../bridge/client.ts';
 import { listenForCommands } from '../commands/keyboard.ts';
 import { followQueue } from '../composer/queue.ts';
+import { openDialog } from '../dialogs/dialog-store.ts';
+import { followInbox } from '../inbox/inbox-store.ts';
 import { refreshModels } from '../models/model-store.ts';
 import { chooseProject } from '../projects/project-actions.ts';
+import { followQuickWindow } from '../quick/quick-actions.ts';
 import { applySettings, refreshSettings, useSettings } from '../settings/settings-store.ts';
 import { followThreadList } from '../sidebar/sidebar-store.ts';
 import { openThread } from '../thread/navigation.ts';
 import { followThread, useThread } from '../thread/thread-store.ts';
+import { goToThread } from '../thread/ThreadLink.tsx';
 import { followTimeline } from '../timeline/timeline-store.ts';
-import { attempt } from '../toasts/toast-store.ts';
+import { attempt, toast } from '../toasts/toast-store.ts';
 import { remember, useApp } from './app-store.ts';
 
 async function startOnProject(path: string): Promise<void> {
   await openThread(null);
   chooseProject(path);
+}
+
+function followMainWindow(statuses: Startup['statuses']): void {
+  followThreadList(statuses);
+  followInbox();
+  onPush('project.opened', ({ path }) => attempt(startOnProject(path)));
+  onPush('thread.requested', ({ id }) => goToThread(id));
+  onPush('sweep.problems', ({ problems }) =>
+    toast({ text: 'The hourly sweep could not finish.', details: problems }),
+  );
+  attempt(tellOfShortcut());
+}
+
+async function tellOfShortcut(): Promise<void> {
+  const { problem } = await call('desktop.get', undefined);
+  if (problem === null) return;
+  const action = { label: 'Change', run: () => openDialog({ kind: 'settings' }) };
+  toast({ text: 'The quick thread has no shortcut.', details: [problem], action });
 }
 
 export async function start(): Promise<void> {
@@ -29,7 +52,6 @@ export async function start(): Promise<void> {
   useThread.subscribe(({ id }, before) => {
     if (id !== before.id) remember({ thread_id: id });
   });
-  onPush('project.opened', ({ path }) => attempt(startOnProject(path)));
   onPush('thread.deleted', ({ id }) => {
     if (id === useThread.getState().id) attempt(openThread(null));
   });
@@ -40,7 +62,8 @@ export async function start(): Promise<void> {
   });
 
   const opened = launched_on ? startOnProject(launched_on) : openThread(app.window.thread_id);
-  followThreadList(statuses);
+  if (app.surface === 'quick') followQuickWindow();
+  else followMainWindow(statuses);
   await opened;
   requestIdleCallback(() => attempt(refreshModels()), { timeout: 200 });
 }

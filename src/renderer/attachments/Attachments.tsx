@@ -1,35 +1,84 @@
-import { FileText, Folder, X } from 'lucide-react';
+import { Download, EyeOff, File, FileText, Folder } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { blobUrl } from '../../shared/ipc/channels.ts';
 import type { Attachment } from '../../shared/log/content.ts';
+import { openDialog } from '../dialogs/dialog-store.ts';
+import { attempt } from '../toasts/toast-store.ts';
 import { IconButton } from '../ui/Button.tsx';
+import { bytes } from '../ui/format.logic.ts';
 import styles from './Attachments.module.css';
+import { dropFromContext, saveFile } from './file-actions.ts';
 
-function Item({ item, pictures }: { item: Attachment; pictures: boolean }) {
-  const image = pictures && item.kind === 'file' ? item.image : undefined;
-  if (image)
-    return <img src={blobUrl(image.hash)} alt={item.name} width={image.width} height={image.height} />;
-  return (
-    <span className={styles.name}>
-      {item.kind === 'folder' ? <Folder /> : <FileText />}
-      {item.name}
+interface ChipProps {
+  name: string;
+  detail: ReactNode;
+  preview: ReactNode;
+  /** Its buttons. */
+  children: ReactNode;
+}
+
+export const Chip = ({ name, detail, preview, children }: ChipProps) => (
+  <li className={styles.chip}>
+    <span className={styles.preview}>{preview}</span>
+    <span className={styles.label} title={name}>
+      <span>{name}</span>
+      <small>{detail}</small>
     </span>
+    {children}
+  </li>
+);
+
+export const Chips = ({ children }: { children: ReactNode }) => (
+  <ul className={styles.chips} aria-label="Attachments">
+    {children}
+  </ul>
+);
+
+function Preview({ item }: { item: Attachment }) {
+  if (item.kind === 'folder') return <Folder />;
+  if (!item.image) return item.text ? <FileText /> : <File />;
+  return (
+    <button
+      type="button"
+      aria-label={`View ${item.name}`}
+      onClick={() => openDialog({ kind: 'image', file: item })}
+    >
+      <img src={blobUrl(item.image.hash)} alt="" loading="lazy" />
+    </button>
   );
 }
 
-interface Props {
-  items: Attachment[];
-  /** Given while they can still be taken off a message; images are then only named. */
-  onRemove?: (item: Attachment) => void;
-}
+export const AttachmentChip = ({ item, children }: { item: Attachment; children: ReactNode }) => (
+  <Chip
+    name={item.name}
+    detail={item.kind === 'file' ? bytes(item.size) : 'Folder'}
+    preview={<Preview item={item} />}
+  >
+    {children}
+  </Chip>
+);
 
-export const Attachments = ({ items, onRemove }: Props) =>
+/** The files of a message that has been sent. */
+export const Attachments = ({ items }: { items: Attachment[] }) =>
   items.length > 0 && (
-    <ul className={styles.attachments} aria-label="Attachments">
+    <Chips>
       {items.map((item, index) => (
-        <li key={index}>
-          <Item item={item} pictures={!onRemove} />
-          {onRemove && <IconButton label={`Remove ${item.name}`} icon={X} onClick={() => onRemove(item)} />}
-        </li>
+        <AttachmentChip key={index} item={item}>
+          {item.kind === 'file' && (
+            <>
+              <IconButton
+                label={`Save ${item.name}`}
+                icon={Download}
+                onClick={() => attempt(saveFile(item))}
+              />
+              <IconButton
+                label={`Drop ${item.name} from the context`}
+                icon={EyeOff}
+                onClick={() => attempt(dropFromContext(item))}
+              />
+            </>
+          )}
+        </AttachmentChip>
       ))}
-    </ul>
+    </Chips>
   );

@@ -2,10 +2,13 @@ import type { CommandId } from '../../shared/commands.ts';
 import type { ThreadDetail } from '../../shared/thread.ts';
 import { remember, useApp } from '../app/app-store.ts';
 import { askForReason, decide } from '../approval/decide.ts';
+import { chooseAttachments } from '../attachments/attach.ts';
 import { call } from '../bridge/client.ts';
 import { focusComposer } from '../composer/draft-store.ts';
 import { retry } from '../composer/send.ts';
 import { openDialog } from '../dialogs/dialog-store.ts';
+import { openFind, stepFind } from '../find/find-store.ts';
+import { moveToMain } from '../quick/quick-actions.ts';
 import { confirmErase, openChatRewind, openRewind, undoRewind } from '../rewind/rewind-actions.ts';
 import { openThread } from '../thread/navigation.ts';
 import { confirmRemoval, forkThread, togglePin } from '../thread/thread-actions.ts';
@@ -25,6 +28,20 @@ const HANDLERS: Record<CommandId, () => unknown> = {
   'project.choose': () => openDialog({ kind: 'project' }),
   'model.connect': () => openDialog({ kind: 'connect' }),
   'settings.open': () => openDialog({ kind: 'settings' }),
+  'quick.open': () => call('quick.show', undefined),
+  'quick.toMain': () => isOffered('quick.toMain') && onThread(({ id }) => moveToMain(id))(),
+  'history.import': () => openDialog({ kind: 'import' }),
+  'thread.export': onThread(() => openDialog({ kind: 'export' })),
+  'attach.choose': chooseAttachments,
+  'agent.choose': () => openDialog({ kind: 'agent' }),
+  'find.open': onThread(openFind),
+  'find.next': () => stepFind(1),
+  'find.previous': () => stepFind(-1),
+  'inbox.open': () => openDialog({ kind: 'inbox' }),
+  'activity.open': () => openDialog({ kind: 'activity' }),
+  'memory.open': () => openDialog({ kind: 'settings', page: 'memory' }),
+  'storage.open': () => openDialog({ kind: 'settings', page: 'storage' }),
+  'owner.choose': () => openDialog({ kind: 'owner' }),
   'turn.stop': onThread(({ id }) => call('turns.stop', { id })),
   'turn.retry': onThread(retry),
   'approval.once': () => decide({ choice: 'once' }),
@@ -52,9 +69,10 @@ const HANDLERS: Record<CommandId, () => unknown> = {
 
 export const runCommand = (id: CommandId): void => attempt(HANDLERS[id]());
 
-/** False for the commands that answer a running turn, when there is nothing to answer. */
+/** False for the commands that answer a running turn, when there is nothing to answer, and for those of the other window. */
 export function isOffered(id: CommandId): boolean {
   const { live } = useThread.getState();
+  if (id.startsWith('quick.')) return (useApp.getState().surface === 'quick') === (id === 'quick.toMain');
   if (id === 'approval.thread') return !!live?.approval && live.approval.action.kind !== 'edit';
   if (id.startsWith('approval.')) return !!live?.approval;
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';

@@ -1,6 +1,8 @@
-import { ArrowUp, Square } from 'lucide-react';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import { useLayoutEffect, useRef, type KeyboardEvent } from 'react';
-import { Attachments } from '../attachments/Attachments.tsx';
+import { DraftAttachments } from '../attachments/DraftAttachments.tsx';
+import { onPaste } from '../attachments/paste.ts';
+import { useMentions } from '../attachments/useMentions.tsx';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { useThread } from '../thread/thread-store.ts';
 import { attempt } from '../toasts/toast-store.ts';
@@ -18,12 +20,15 @@ export function Composer() {
   const focusRequests = useDraft((state) => state.focusRequests);
   const running = useThread(({ live }) => live !== null);
   const recall = useRecall();
+  const mentions = useMentions(field);
   const sendable = isSendable(draft);
 
   useLayoutEffect(() => field.current?.focus(), [focusRequests]);
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
     recall(event);
+    if (mentions.takes(event)) return;
+    if (/^(Arrow|Home|End|Enter)/.test(event.key)) mentions.close();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
     attempt(send());
@@ -32,12 +37,8 @@ export function Composer() {
   return (
     <div>
       <div className={styles.box} data-command={isCommand(draft.text)}>
-        <Attachments
-          items={draft.attachments}
-          onRemove={(gone) =>
-            void editDraft({ attachments: draft.attachments.filter((item) => item !== gone) })
-          }
-        />
+        {mentions.list}
+        <DraftAttachments />
         <textarea
           ref={field}
           aria-label="Message"
@@ -46,10 +47,18 @@ export function Composer() {
           }
           spellCheck={false}
           value={draft.text}
-          onChange={(event) => void editDraft({ text: event.target.value })}
+          onChange={({ target }) => {
+            void editDraft({ text: target.value });
+            mentions.follow(target);
+          }}
+          onPaste={onPaste}
+          onBlur={mentions.close}
+          onClick={mentions.close}
+          {...mentions.fieldProps}
           onKeyDown={onKeyDown}
         />
         <div className={styles.send}>
+          <CommandButton id="attach.choose" icon={Paperclip} />
           {running && <CommandButton id="turn.stop" icon={Square} look="plain" />}
           {(sendable || !running) && (
             <IconButton

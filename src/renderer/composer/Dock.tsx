@@ -1,4 +1,6 @@
+import { AgentNotices } from '../agents/AgentNotices.tsx';
 import { ApprovalCard } from '../approval/ApprovalCard.tsx';
+import { AttachmentWarnings } from '../attachments/DraftAttachments.tsx';
 import { MissingProject } from '../projects/MissingProject.tsx';
 import { useThread } from '../thread/thread-store.ts';
 import { Notice } from '../ui/Notice.tsx';
@@ -22,6 +24,8 @@ export function Dock() {
           <MissingProject />
           <ContextWarning />
           <Refusal />
+          <AgentNotices />
+          <AttachmentWarnings />
           <ApprovalCard />
           <QueueList />
           <Composer />

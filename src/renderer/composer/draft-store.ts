@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { failedWith, toFailure, type Failure } from '../../shared/errors.ts';
 import type { Draft, Prompt } from '../../shared/prompt.ts';
 import { Serial } from '../../shared/serial.ts';
+import { call } from '../bridge/client.ts';
 import { attempt } from '../toasts/toast-store.ts';
 import { DraftKeeper } from './draft-keeper.ts';
 import { EMPTY_DRAFT, joinPrompts } from './draft.logic.ts';
@@ -64,6 +65,12 @@ export async function editDraft(
   );
   publish(keeper, { unsaved });
   return unsaved === null;
+}
+
+/** For when the main process has changed the draft, as Erase does if it holds an erased prompt. */
+export async function reloadDraft(id: string): Promise<void> {
+  const draft = await draftOrder.run(() => call('drafts.get', { id }));
+  if (useDraft.getState().keeper?.id === id) await editDraft(draft);
 }
 
 export function setOptions(options: Draft['options']): void {

@@ -34,12 +34,12 @@ export function joinPrompts(...prompts: Prompt[]): Prompt {
 
 export function resolveOptions(
   chosen: Draft['options'],
-  thread: Pick<ThreadDetail, 'model' | 'project'> | null,
-  settings: Pick<Settings, 'effort' | 'mode'>,
+  thread: Pick<ThreadDetail, 'agent' | 'model' | 'project'> | null,
+  settings: Pick<Settings, 'agent' | 'effort' | 'mode'>,
   recentProject: string | undefined,
 ): TurnOptions {
   const {
-    agent = 'assistant',
+    agent = thread?.agent ?? settings.agent,
     model = thread?.model ?? null,
     effort = settings.effort,
     mode = settings.mode,

@@ -1,6 +1,7 @@
 import { toFailure } from '../../shared/errors.ts';
 import type { Prompt, TurnOptions } from '../../shared/prompt.ts';
 import type { Thread } from '../../shared/thread.ts';
+import { arrivalsOf } from '../attachments/attach.ts';
 import { call } from '../bridge/client.ts';
 import { openThread } from '../thread/navigation.ts';
 import { settledThread, useThread } from '../thread/thread-store.ts';
@@ -17,9 +18,9 @@ async function deliver(keeper: DraftKeeper, prompt: Prompt, options: TurnOptions
     keeper.sending.delete(prompt),
   );
   keeper.id = thread_id;
-  // From here on the thread keeps its own mode and effort, whatever the defaults become.
-  const { mode, effort } = options;
-  void editDraft({ options: { mode, effort, ...keeper.draft.options } }, keeper);
+  // From here on the thread keeps its own agent, mode and effort, whatever the defaults become.
+  const { agent, mode, effort } = options;
+  void editDraft({ options: { agent, mode, effort, ...keeper.draft.options } }, keeper);
 
   if (useDraft.getState().keeper === keeper) attempt(id === null ? openThread(thread_id) : jumpTo('end'));
   // The message is sent, so a failure here must not put it back in the composer.
@@ -29,7 +30,11 @@ async function deliver(keeper: DraftKeeper, prompt: Prompt, options: TurnOptions
 /** Empties the composer at once, and puts the message back if it is refused. */
 export async function send(): Promise<void> {
   const { keeper } = useDraft.getState();
-  if (!keeper || !isSendable(keeper.draft)) return;
+  if (!keeper) return;
+  // A message does not leave without its files, nor from a thread that is no longer on show.
+  const arriving = arrivalsOf(keeper);
+  if (arriving && (!(await arriving) || useDraft.getState().keeper !== keeper)) return;
+  if (!isSendable(keeper.draft)) return;
   const prompt = keeper.draft;
   keeper.sending.add(prompt);
   keeper.draft = { ...prompt, text: '', attachments: [] };

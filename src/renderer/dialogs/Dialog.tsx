@@ -8,7 +8,7 @@ import styles from './Dialog.module.css';
 
 interface Props {
   title: string;
-  size?: 'small' | 'medium' | 'large';
+  size?: 'small' | 'medium' | 'pages' | 'large';
   /** Leaves out the title bar. */
   bare?: boolean;
   onKeyDown?: (event: KeyboardEvent) => void;

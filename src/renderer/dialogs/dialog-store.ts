@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { FileAttachment } from '../../shared/log/content.ts';
 import type { CheckpointRow } from '../../shared/rewind.ts';
 import type { Thread } from '../../shared/thread.ts';
 
@@ -13,9 +14,16 @@ export interface RewindChoices {
   chatOnly: string | null;
 }
 
+export type SettingsPage = 'general' | 'models' | 'agents' | 'mcp' | 'memory' | 'api' | 'storage';
+
 export type DialogRequest =
   | { kind: 'palette' | 'picker' | 'project' | 'model' | 'default-model' | 'mode' | 'effort' }
-  | { kind: 'turn' | 'connect' | 'settings' }
+  | {
+      kind:
+        'turn' | 'connect' | 'agent' | 'agent-mode' | 'inbox' | 'activity' | 'import' | 'export' | 'owner';
+    }
+  | { kind: 'settings'; page?: SettingsPage }
+  | { kind: 'image'; file: FileAttachment }
   | { kind: 'rename'; thread: Thread }
   | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[] }
   | { kind: 'rewind'; choices: RewindChoices };

@@ -1,79 +1,62 @@
-import { ChevronDown } from 'lucide-react';
-import type { ReactNode } from 'react';
-import { useApp } from '../app/app-store.ts';
-import { useSubmit } from '../bridge/useSubmit.ts';
-import { runCommand } from '../commands/handlers.ts';
-import { EFFORTS, MODES } from '../composer/choices.ts';
-import { openDialog } from '../dialogs/dialog-store.ts';
-import { Dialog, DialogBody } from '../dialogs/Dialog.tsx';
+import { Blocks, Bot, Cpu, HardDrive, NotebookPen, Server, Settings2, type LucideIcon } from 'lucide-react';
+import { useState, type ComponentType, type KeyboardEvent } from 'react';
+import { AgentSettings } from '../agents/AgentSettings.tsx';
+import { McpSettings } from '../agents/McpSettings.tsx';
+import { ApiSettings } from '../api/ApiSettings.tsx';
+import type { SettingsPage } from '../dialogs/dialog-store.ts';
+import { Dialog } from '../dialogs/Dialog.tsx';
+import { MemorySettings } from '../memory/MemorySettings.tsx';
 import { Providers } from '../models/Providers.tsx';
-import { Button } from '../ui/Button.tsx';
-import { Segments } from '../ui/Field.tsx';
-import { Notice } from '../ui/Notice.tsx';
-import { updateSettings, useSettings } from './settings-store.ts';
+import { StorageSettings } from '../storage/StorageSettings.tsx';
+import { GeneralSettings } from './GeneralSettings.tsx';
 import styles from './SettingsDialog.module.css';
 import { SettingsProblem } from './SettingsProblem.tsx';
 
-const THEMES = [
-  { value: 'system', label: 'System' },
-  { value: 'light', label: 'Light' },
-  { value: 'dark', label: 'Dark' },
-] as const;
+const PAGES: { id: SettingsPage; label: string; icon: LucideIcon; View: ComponentType }[] = [
+  { id: 'general', label: 'General', icon: Settings2, View: GeneralSettings },
+  { id: 'models', label: 'Models', icon: Cpu, View: Providers },
+  { id: 'agents', label: 'Agents', icon: Bot, View: AgentSettings },
+  { id: 'mcp', label: 'MCP servers', icon: Blocks, View: McpSettings },
+  { id: 'memory', label: 'Memory', icon: NotebookPen, View: MemorySettings },
+  { id: 'api', label: 'API', icon: Server, View: ApiSettings },
+  { id: 'storage', label: 'Storage', icon: HardDrive, View: StorageSettings },
+];
 
-const Setting = ({ label, children }: { label: string; children: ReactNode }) => (
-  <div className={styles.setting}>
-    {label}
-    {children}
-  </div>
-);
+function moveFocus(event: KeyboardEvent<HTMLButtonElement>): void {
+  const { previousElementSibling, nextElementSibling } = event.currentTarget;
+  const next =
+    event.key === 'ArrowUp' ? previousElementSibling : event.key === 'ArrowDown' ? nextElementSibling : null;
+  if (next instanceof HTMLElement) next.focus();
+}
 
-export function SettingsDialog() {
-  const { settings } = useSettings();
-  const version = useApp((app) => app.version);
-  const { error, submit } = useSubmit();
-  const change = (changed: Parameters<typeof updateSettings>[0]) => submit(() => updateSettings(changed));
+export function SettingsDialog({ page: first = 'general' }: { page?: SettingsPage }) {
+  const [shown, setShown] = useState(first);
   return (
-    <Dialog title="Settings">
-      <DialogBody>
-        <SettingsProblem />
-        {error && <Notice tone="danger">{error}</Notice>}
-        <Setting label="Theme">
-          <Segments
-            label="Theme"
-            choices={THEMES}
-            value={settings.theme}
-            onChange={(theme) => change({ theme })}
-          />
-        </Setting>
-        <h3 className={styles.heading}>New threads</h3>
-        <Setting label="Model">
-          <Button onClick={() => openDialog({ kind: 'default-model' })}>
-            {settings.model ?? 'Automatic'} <ChevronDown />
-          </Button>
-        </Setting>
-        <Setting label="Reasoning effort">
-          <Segments
-            label="Reasoning effort"
-            choices={EFFORTS}
-            value={settings.effort}
-            onChange={(effort) => change({ effort })}
-          />
-        </Setting>
-        <Setting label="Permissions">
-          <Segments
-            label="Permissions"
-            choices={MODES}
-            value={settings.mode}
-            onChange={(mode) => change({ mode })}
-          />
-        </Setting>
-        <h3 className={styles.heading}>Providers</h3>
-        <Providers />
-        <h3 className={styles.heading}>Clew {version}</h3>
-        <Setting label="Threads, settings and keys are plain files on this computer.">
-          <Button onClick={() => runCommand('home.reveal')}>Open data folder</Button>
-        </Setting>
-      </DialogBody>
+    <Dialog title="Settings" size="pages">
+      <div className={styles.layout}>
+        <div className={styles.tabs} role="tablist" aria-label="Pages" aria-orientation="vertical">
+          {PAGES.map(({ id, label, icon: Icon }) => (
+            <button
+              key={id}
+              type="button"
+              role="tab"
+              aria-selected={id === shown}
+              tabIndex={id === shown ? 0 : -1}
+              data-autofocus={id === first || undefined}
+              onFocus={() => setShown(id)}
+              onKeyDown={moveFocus}
+            >
+              <Icon /> {label}
+            </button>
+          ))}
+        </div>
+        {PAGES.filter(({ id }) => id === shown).map(({ id, label, View }) => (
+          <div key={id} className={styles.page} role="tabpanel" aria-label={label} tabIndex={0}>
+            <SettingsProblem />
+            <View />
+          </div>
+        ))}
+      </div>
     </Dialog>
   );
 }

@@ -5,7 +5,14 @@ import { call } from '../bridge/client.ts';
 
 /** Filled at start, before anything reads it. */
 export const useSettings = create<SettingsView>(() => ({
-  settings: { theme: 'system', model: null, effort: 'default', mode: 'ask', endpoints: {} },
+  settings: {
+    theme: 'system',
+    agent: 'assistant',
+    model: null,
+    effort: 'default',
+    mode: 'ask',
+    endpoints: {},
+  },
   problem: null,
 }));
 

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { countOf } from '../../shared/text.ts';
 import type { Thread } from '../../shared/thread.ts';
 import { call } from '../bridge/client.ts';
+import { reloadDraft } from '../composer/draft-store.ts';
 import { FormDialog } from '../dialogs/Dialog.tsx';
 import { Tick } from '../ui/Field.tsx';
 import { titleOf } from './title.ts';
@@ -36,7 +37,10 @@ export function RemovalDialog({ kind, thread, forks }: Props) {
       destructive
       title={removal.title}
       confirm={removal.confirm}
-      onConfirm={() => call(removal.call, { id: thread.id, with_forks: withForks })}
+      onConfirm={async () => {
+        await call(removal.call, { id: thread.id, with_forks: withForks });
+        if (kind === 'erase') await reloadDraft(thread.id);
+      }}
     >
       <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
       {forks.length > 0 && (

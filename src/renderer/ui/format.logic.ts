@@ -6,11 +6,12 @@ const DAY = 24 * HOUR;
 
 export function compact(count: number): string {
   if (count < 1000) return String(count);
-  const [scaled, unit] = count < 999_500 ? [count / 1000, 'k'] : [count / 1_000_000, 'M'];
+  const [scaled, unit] =
+    count < 999_500 ? [count / 1e3, 'k'] : count < 999_500_000 ? [count / 1e6, 'M'] : [count / 1e9, 'G'];
   return `${Number(scaled.toFixed(scaled < 100 ? 1 : 0))}${unit}`;
 }
 
-export const bytes = (size: number): string => compact(size).replace(/([kM]?)$/, ' $1B');
+export const bytes = (size: number): string => compact(size).replace(/([kMG]?)$/, ' $1B');
 
 export const dollars = (usd: number): string => (usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`);
 

@@ -1,0 +1,1 @@
+export const offerImport = (paths: string[]): Promise<string[]> => Promise.resolve(paths);

@@ -1,0 +1,29 @@
+// A bordered list whose rows each have a text, a line of detail and buttons.
+import type { ReactNode } from 'react';
+import styles from './Items.module.css';
+
+export const Items = ({ label, children }: { label: string; children: ReactNode }) => (
+  <ul className={styles.items} aria-label={label}>
+    {children}
+  </ul>
+);
+
+export const Item = ({
+  detail,
+  actions,
+  children,
+}: {
+  detail?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+}) => (
+  <li className={styles.item}>
+    <div className={styles.text}>
+      {children}
+      {detail && <small>{detail}</small>}
+    </div>
+    {actions}
+  </li>
+);
+
+export const Hint = ({ children }: { children: ReactNode }) => <p className={styles.hint}>{children}</p>;
