@@ -18,6 +18,16 @@ export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{
 /** For folded text. A space in a phrase stands for any white space, since text gets wrapped. */
 export const patternOf = (term: string): RegExp => new RegExp(literally(term).replace(/\s+/g, '\\s+'), 'g');
 
+/** The same for a find, which must also see through the marks that Markdown does not show. */
+export const shownPatternOf = (phrase: string): RegExp =>
+  new RegExp(
+    phrase
+      .split(/\b|(?<=\s)(?=\S)|(?<=\S)(?=\s)/)
+      .map((piece) => patternOf(piece).source)
+      .join('[*`]{0,3}?'),
+    'g',
+  );
+
 export function* spansOf(folded: string, pattern: RegExp): Generator<Span> {
   for (const { index, 0: found } of folded.matchAll(pattern)) yield [index, index + found.length];
 }

@@ -1,12 +1,16 @@
 // What a search asks and answers, and what counts as a match: the same in the window, the CLI and the API.
 import { z } from 'zod';
+import { Seq, ThreadId } from './ids.ts';
 import { MIB } from './limits.ts';
+import type { BlobRef } from './log/content.ts';
 import type { Message } from './log/messages.ts';
 
 export const QUERY_CHARACTERS = 1000;
 export const SEARCH_PAGE = 20;
 /** How much of each tool output and text attachment a search of all threads covers. */
 export const SEARCHED_BYTES = 4 * MIB;
+/** A find stops counting here. */
+export const FIND_MATCHES = 10_000;
 
 /** `[start, end)`, in UTF-16 code units. */
 export type Span = [start: number, end: number];
@@ -32,12 +36,15 @@ export const SearchQuery = SearchFilters.extend({
   cursor: z.string().optional(),
   /** Goes on to the next thread after this many of its messages. */
   per_thread: z.int().positive().optional(),
-  /** Names a field that is typed into. A later search from it ends this one early. */
-  typist: z.string().optional(),
 });
 
+export interface Typed {
+  /** Names the field that the query is typed into. The next query from it ends this one early. */
+  field?: string;
+}
+
 /** With `complete`, the answer waits until the index holds every known write. */
-export type SearchRequest = z.input<typeof SearchQuery> & { complete?: boolean };
+export type SearchRequest = z.input<typeof SearchQuery> & Typed & { complete?: boolean };
 
 /** Where in a message a text is. */
 export type Part = 'text' | 'reasoning' | 'target' | 'diff' | 'attachment';
@@ -72,4 +79,30 @@ export interface SearchResults {
   next_cursor: string | null;
   /** Null unless some threads were still to be indexed, so that hits may be missing. */
   indexing: IndexProgress | null;
+}
+
+export const FindQuery = z.object({
+  id: ThreadId,
+  /** One phrase, taken literally. */
+  query: Query,
+  /** Looks in this message alone. */
+  seq: Seq.optional(),
+});
+export type FindQuery = z.infer<typeof FindQuery>;
+
+/** A text of a message, or a stretch of a long one, that holds the phrase `count` times. */
+export interface Place {
+  seq: number;
+  part: Part;
+  count: number;
+  /** For text in a blob: the byte offset of the stretch, as `blobs.text` takes it. */
+  stretch?: BlobRef & { offset: number };
+  attachment?: string;
+}
+
+export interface FindResults {
+  /** In the order of the thread. */
+  places: Place[];
+  /** There may be earlier matches than these. */
+  capped: boolean;
 }

@@ -3,7 +3,7 @@ import { statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import type { Clock } from '../../shared/clock.ts';
 import { failedWith, messageOf } from '../../shared/errors.ts';
-import type { SearchRequest, SearchResults } from '../../shared/search.ts';
+import type { FindQuery, FindResults, SearchRequest, SearchResults, Typed } from '../../shared/search.ts';
 import type { ThreadList } from '../../shared/thread.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
 import { Breather } from '../disk/breather.ts';
@@ -12,7 +12,8 @@ import { Serial } from '../disk/serial.ts';
 import { emptySummary, toThread } from '../threads/summary.ts';
 import { ThreadStore } from '../threads/thread-store.ts';
 import { CacheFile } from './database.ts';
-import { Searcher } from './search/searcher.ts';
+import { Queries } from './search/queries.ts';
+import { filterChoices } from './text/passages.ts';
 import { TextIndex } from './text/text-index.ts';
 import {
   listThreads,
@@ -42,7 +43,7 @@ export class Picker {
   readonly #threads: ThreadStore;
   readonly #cache: CacheFile;
   readonly #text: TextIndex;
-  readonly #searcher: Searcher;
+  readonly #queries: Queries;
   readonly #touched = new Set<string>();
   readonly #flushes = new Serial();
   readonly #reconciles = new Serial();
@@ -61,7 +62,7 @@ export class Picker {
     const blobs = new BlobStore(join(options.threadsFolder, 'blobs'), options.clock);
     const sources = { cache: this.#cache, threads: this.#threads, blobs };
     this.#text = new TextIndex(sources, options.clock);
-    this.#searcher = new Searcher(sources);
+    this.#queries = new Queries(sources);
   }
 
   /** Shows every write reported by `touch`. Outside edits show after a reconcile. */
@@ -85,8 +86,19 @@ export class Picker {
       await this.#flush();
       if (complete) await this.#text.catchUp();
       const indexing = complete ? null : this.#text.hurry();
-      return { ...(await this.#searcher.search(request)), indexing };
+      return { ...(await this.#queries.search(request)), indexing };
     });
+  }
+
+  async filterChoices(user_id: string): Promise<{ projects: string[]; agents: string[] }> {
+    await this.#flush();
+    return this.#cache.use((cache) => filterChoices(cache, user_id));
+  }
+
+  /** Every match in one thread, to the end of its longest output. It never waits for the index. */
+  async find(request: FindQuery & Typed): Promise<FindResults> {
+    await this.#flush();
+    return this.#queries.find(request);
   }
 
   /** Reports that a thread's log has changed. */
@@ -134,7 +146,7 @@ export class Picker {
 
   async close(): Promise<void> {
     this.#closed = true;
-    this.#searcher.close();
+    this.#queries.close();
     await Promise.all([this.#stopWatching?.(), this.#text.stop()]);
     await this.#flush();
     await this.#reconciles.idle();

@@ -1,3 +1,22 @@
-export const searchCalls = {};
+import { z } from 'zod';
+import { PAGE_ENTRIES } from '../limits.ts';
+import { FindQuery, Query, SearchFilters, type FindResults, type SearchResults } from '../search.ts';
+import { returns } from './call.ts';
+
+/** A window's next query of the same kind ends the one before, which then rejects. */
+export const searchCalls = {
+  /** Answers at once from what is indexed, and says how much is not. */
+  'search.threads': returns<SearchResults>()(
+    SearchFilters.extend({
+      query: Query,
+      limit: z.int().min(1).max(PAGE_ENTRIES),
+      per_thread: z.int().positive(),
+      cursor: z.string().optional(),
+    }),
+  ),
+  /** The projects and agents that there are turns of, the latest first. */
+  'search.choices': returns<{ projects: string[]; agents: string[] }>()(z.void()),
+  'search.find': returns<FindResults>()(FindQuery),
+};
 
 export type SearchPush = never;

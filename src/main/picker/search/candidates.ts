@@ -5,16 +5,13 @@ import { Thread } from '../../../shared/thread.ts';
 import { inRanges } from '../../threads/ranges.ts';
 import { parseCached, type CacheFile } from '../database.ts';
 import { Lines } from '../text/passages.ts';
-import { messagesWith } from '../text/segments.ts';
-import { prefixesOf } from '../text/words.ts';
+import { hasBit, messagesBeginning } from './look-up.ts';
 import type { Scope } from './scope.ts';
 
 /** Up to this many passages are looked up and sorted. More are met soon enough by walking the threads. */
 const FEW_PASSAGES = 400;
 const FIRST_STRIDE = 64;
 const MAX_STRIDE = 2048;
-/** The longest say most, and the rest are checked with the message. */
-const MAX_PREFIXES = 12;
 
 /** A place in the results, which run downwards in all three. */
 export const Position = z.tuple([z.number(), z.string(), z.number()]);
@@ -39,8 +36,7 @@ export function* candidatesAfter(
   after: Position,
   skips: (threadId: string) => boolean,
 ): Generator<Candidates> {
-  const prefixes = [...new Set(terms.flatMap(prefixesOf))].sort((a, b) => b.length - a.length);
-  const bits = file.use((cache) => cache.read(() => messagesWith(cache, prefixes.slice(0, MAX_PREFIXES))));
+  const bits = file.use((cache) => cache.read(() => messagesBeginning(cache, terms)));
 
   for (const [id, updated, threadId] of passagesAfter(file, bits, scope, after)) {
     if (skips(threadId)) continue;
@@ -54,7 +50,7 @@ export function* candidatesAfter(
       const visible = parseCached(SeqRanges, row[1]);
       const end = threadId === after[1] ? after[2] : Infinity;
       const lines = parseCached(Lines, row[0]).filter(
-        ([seq], index) => ((bits[id] ?? 0) >>> index) & 1 && seq < end && inRanges(visible, seq),
+        ([seq], index) => hasBit(bits, id, index) && seq < end && inRanges(visible, seq),
       );
       return { thread: parseCached(Thread, row[2]), updated, lines: lines.reverse() };
     });

@@ -30,7 +30,7 @@ interface Search {
   patterns: RegExp[];
   scope: Scope;
   perThread: number;
-  wanted: () => boolean;
+  signal: AbortSignal;
 }
 
 const describe = ({ id, title, project, updated_at }: Thread, message: Message | undefined) => ({
@@ -45,25 +45,25 @@ const describe = ({ id, title, project, updated_at }: Thread, message: Message |
 export class Searcher {
   readonly #sources: Sources;
   readonly #titles = new TitleMatcher();
-  readonly #latestByTypist = new Map<string, object>();
-  #closed = false;
 
   constructor(sources: Sources) {
     this.#sources = sources;
   }
 
-  async search(request: z.input<typeof SearchQuery>): Promise<Omit<SearchResults, 'indexing'>> {
-    const { query, limit, cursor, per_thread, typist, ...filters } = parseInput(SearchQuery, request);
+  async search(
+    request: z.input<typeof SearchQuery>,
+    signal: AbortSignal,
+  ): Promise<Omit<SearchResults, 'indexing'>> {
+    const { query, limit, cursor, per_thread, ...filters } = parseInput(SearchQuery, request);
     const after = cursor === undefined ? 0 : readCursor(Cursor, cursor);
     const terms = termsOf(query);
     if (terms.length === 0) return { items: [], next_cursor: null };
-    if (typist !== undefined) this.#latestByTypist.set(typist, request);
     const search: Search = {
       terms,
       patterns: terms.map(patternOf),
       scope: scopeOf(filters),
       perThread: per_thread ?? Infinity,
-      wanted: () => !this.#closed && (typist === undefined || this.#latestByTypist.get(typist) === request),
+      signal,
     };
 
     const titles = await this.#titleHits(search);
@@ -76,11 +76,6 @@ export class Searcher {
     }
     const next_cursor = found.length > limit ? writeCursor(found[limit - 1]?.cursor) : null;
     return { items: found.slice(0, limit).map(({ hit }) => hit), next_cursor };
-  }
-
-  /** Ends the searches that are running. */
-  close(): void {
-    this.#closed = true;
   }
 
   async #titleHits({ terms, patterns, scope }: Search): Promise<SearchHit[]> {
@@ -122,7 +117,7 @@ export class Searcher {
       using log = LogFile.open(threads.files(thread.id).log);
       for (const [seq, start, length] of lines) {
         if (breather.due) await breather.breathe();
-        if (!search.wanted()) return;
+        search.signal.throwIfAborted();
         if (titles.some((hit) => hit.thread_id === thread.id && hit.seq === seq)) continue;
         const message = log && parseEvent(readAt(log.descriptor, start, length));
         if (message?.type !== 'message' || message.seq !== seq) continue;

@@ -8,7 +8,7 @@ import { markLog } from '../../threads/sidecars.ts';
 import type { Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
 import { LogFile } from './log-file.ts';
-import { searchedText, textsOf } from './message-texts.ts';
+import { isCut, searchedText, textsOf } from './message-texts.ts';
 import {
   bookmarkOf,
   dropPassages,
@@ -19,6 +19,7 @@ import {
 } from './passages.ts';
 import { PASSAGE_MESSAGES, Postings } from './postings.ts';
 import { addSegment, nextPassageId, SEGMENT_WEIGHT } from './segments.ts';
+import { LEFT_OUT } from './words.ts';
 
 /** A thread with text to index, as the list last saw it. */
 export interface Unindexed {
@@ -111,8 +112,10 @@ export class Batch {
     passage.lines.push([message.seq, start, bytes.length]);
     passage.earliest = Math.min(passage.earliest, at);
     passage.latest = Math.max(passage.latest, at);
-    for (const text of textsOf(message))
+    for (const text of textsOf(message)) {
       this.#postings.addText(searchedText(this.#sources.blobs, text), number);
+      if (isCut(text)) this.#postings.addWord(LEFT_OUT, number);
+    }
   }
 
   #passageFor(thread_id: string, { agent, project }: Turn): Passage {

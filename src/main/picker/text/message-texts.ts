@@ -1,4 +1,5 @@
 // The texts of a message that can be searched.
+import { stripVTControlCharacters } from 'node:util';
 import type { BlobRef, StoredText } from '../../../shared/log/content.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { SEARCHED_BYTES, type Part } from '../../../shared/search.ts';
@@ -46,9 +47,14 @@ function headOf(blobs: BlobStore, { hash, size }: BlobRef): string | undefined {
   }
 }
 
+export const isCut = ({ full }: Pick<StoredText, 'full'>): boolean => (full?.size ?? 0) > SEARCHED_BYTES;
+
+/** A colour code before a word would hide its start. */
+export const asShown = (text: string): string =>
+  text.includes('\x1b') ? stripVTControlCharacters(text) : text;
+
 /** What a search of all threads covers. Past the limit that includes the preview, which shows how the text ends. */
 export function searchedText(blobs: BlobStore, { text, full }: StoredText): string {
   const head = full && headOf(blobs, full);
-  if (!full || head === undefined) return text;
-  return full.size > SEARCHED_BYTES ? `${head}\n${text}` : head;
+  return asShown(head === undefined ? text : isCut({ full }) ? `${head}\n${text}` : head);
 }

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { parseCached, type Connection } from '../database.ts';
 import { markStale } from './segments.ts';
 
+const MAX_CHOICES = 200;
+
 export const Lines = z.array(z.tuple([z.number(), z.number(), z.number()]));
 
 /** Consecutive messages of a thread, from turns with one agent and one project. */
@@ -51,4 +53,18 @@ export function dropPassages(cache: Connection, threadId: string): void {
   markStale(cache, threadId);
   cache.sql('DELETE FROM passages WHERE thread_id = ?').run(threadId);
   cache.sql('DELETE FROM bookmarks WHERE thread_id = ?').run(threadId);
+}
+
+/** The projects and agents of an owner's turns, the latest first. */
+export function filterChoices(cache: Connection, userId: string) {
+  const valuesOf = (column: 'project' | 'agent') =>
+    cache
+      .rows(
+        z.tuple([z.string()]),
+        `SELECT p.${column} FROM threads t CROSS JOIN passages p ON p.thread_id = t.id
+         WHERE user_id = ? AND p.${column} IS NOT NULL GROUP BY 1 ORDER BY max(latest) DESC LIMIT ${MAX_CHOICES}`,
+        userId,
+      )
+      .flat();
+  return { projects: valuesOf('project'), agents: valuesOf('agent') };
 }

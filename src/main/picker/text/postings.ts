@@ -29,6 +29,10 @@ export class Postings {
     }
   }
 
+  addWord(word: string, message: number): void {
+    this.#push(this.#listOf(word), message);
+  }
+
   /** Adds the stored messages that `keep` allows, renumbered by `shift`. */
   addBucket({ words, lists }: Bucket, shift: number, keep: (message: number) => boolean): void {
     let offset = 0;
@@ -96,16 +100,16 @@ function readList(bytes: Buffer, offset: number, visit: (message: number) => voi
   return offset;
 }
 
-/** Visits the messages of every word that begins with the prefix. */
-export function visitPrefix(
-  { words, lists }: Bucket,
-  prefix: string,
-  visit: (message: number) => void,
-): void {
-  const sought = `\n${prefix}`;
+/** Visits the messages of every word that holds `sought`. After a line feed, that is to begin with it. */
+export function visitWords({ words, lists }: Bucket, sought: string, visit: (message: number) => void): void {
   let [word, offset] = [0, 0];
-  for (let found = words.indexOf(sought); found !== -1; found = words.indexOf(sought, found + 1)) {
-    for (; word < found; word = words.indexOf('\n', word + 1)) while (lists[offset++]);
+  for (
+    let found = words.indexOf(sought);
+    found !== -1;
+    found = words.indexOf(sought, found + sought.length)
+  ) {
+    const start = words.lastIndexOf('\n', found);
+    for (; word < start; word = words.indexOf('\n', word + 1)) while (lists[offset++]);
     readList(lists, offset, visit);
   }
 }

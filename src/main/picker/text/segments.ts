@@ -2,8 +2,8 @@
 // That is what lets a thread be forgotten after its log has gone: FTS5 needs the old text to delete it for good.
 import { z } from 'zod';
 import type { Connection } from '../database.ts';
-import { PASSAGE_MESSAGES, Postings, visitPrefix } from './postings.ts';
-import { bucketOf, BUCKETS } from './words.ts';
+import { PASSAGE_MESSAGES, Postings } from './postings.ts';
+import { BUCKETS } from './words.ts';
 
 /** Some megabytes of text. A larger segment makes a search faster, and forgetting slower. */
 export const SEGMENT_WEIGHT = 600_000;
@@ -12,7 +12,7 @@ const SegmentRow = z
   .tuple([z.int(), z.int(), z.int()])
   .transform(([first, end, weight]) => ({ first, end, weight }));
 type Segment = z.infer<typeof SegmentRow>;
-const BucketRow = z.tuple([z.number(), z.string(), z.instanceof(Buffer)]);
+export const BucketRow = z.tuple([z.number(), z.string(), z.instanceof(Buffer)]);
 const Id = z.tuple([z.int()]);
 
 const SEGMENTS = 'SELECT first_passage, end_passage, weight FROM segments';
@@ -53,32 +53,6 @@ export const hasStaleSegment = (cache: Connection): boolean =>
 export function purgeSegment(cache: Connection): void {
   const [segment] = cache.rows(SegmentRow, `${SEGMENTS} WHERE stale LIMIT 1`);
   if (segment) store(cache, takeOut(cache, [segment]), segment.first, segment.end);
-}
-
-/** By passage id, a bit for each message that has words beginning with all the prefixes. */
-export function messagesWith(cache: Connection, prefixes: string[]): Int32Array {
-  const passages = nextPassageId(cache);
-  let common = new Int32Array(passages).fill(-1);
-  for (const prefix of prefixes) {
-    const found = new Int32Array(passages);
-    const buckets = cache.rows(
-      BucketRow,
-      `SELECT first_passage, words, lists FROM segments CROSS JOIN buckets ON id = first_passage * ${BUCKETS} + ?
-       WHERE instr(words, ?)`,
-      bucketOf(prefix),
-      `\n${prefix}`,
-    );
-    for (const [first, words, lists] of buckets) {
-      visitPrefix({ words, lists }, prefix, (message) => {
-        const passage = first + Math.floor(message / PASSAGE_MESSAGES);
-        const bit = 1 << (message % PASSAGE_MESSAGES);
-        found[passage] = (found[passage] ?? 0) | (bit & (common[passage] ?? 0));
-      });
-    }
-    common = found;
-    if (buckets.length === 0) break;
-  }
-  return common;
 }
 
 /** Removes neighbouring segments, and returns the postings of those of their passages that still exist. */

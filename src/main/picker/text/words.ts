@@ -5,6 +5,10 @@ import { withoutAccents, withoutCase } from '../../../shared/text.ts';
 const WORD_CHARACTERS = 24;
 /** More humps than an identifier has: a hash, or encoded data. */
 const MAX_HUMPS = 8;
+const MAX_CLUES = 12;
+
+/** Stands for text of a message that the index leaves out. No text gives this word. */
+export const LEFT_OUT = ' ';
 
 const PUNCTUATION = '[!-/:-@[-`{-~]';
 /** Scripts that put no space between words, or between a word and its endings; and symbols. */
@@ -37,11 +41,12 @@ function tailsOf(word: string): string[] {
     .take(MAX_HUMPS + 1)
     .toArray();
   const starts = humps.length > MAX_HUMPS ? [0] : [0, ...humps.map(({ index }) => index)];
-  return starts.filter((start) => start < word.length - 1).map((start) => toWord(word.slice(start)));
+  const tails = starts.filter((start) => start < word.length - 1).map((start) => toWord(word.slice(start)));
+  return word.length > WORD_CHARACTERS ? [...tails, LEFT_OUT] : tails;
 }
 
 export function wordsOf(stretch: string): string[] {
-  if (PLAIN_WORD.test(stretch)) return [toWord(stretch)];
+  if (stretch.length <= WORD_CHARACTERS && PLAIN_WORD.test(stretch)) return [stretch.toLowerCase()];
   return Array.from(stretch.matchAll(PIECE)).flatMap(([piece, unspaced, punctuation]) => {
     if (unspaced) return [...pairsOf(piece), Array.from(piece.slice(-2)).at(-1) ?? ''];
     return punctuation ? pairsOf(piece) : tailsOf(piece);
@@ -49,13 +54,17 @@ export function wordsOf(stretch: string): string[] {
 }
 
 /** None for a term such as `a` or `;`, which nearly every message holds. */
-export function prefixesOf(term: string): string[] {
+function piecesOf(term: string): string[] {
   return Array.from(term.matchAll(PIECE)).flatMap(([piece, unspaced, punctuation]) => {
     if (!unspaced && !punctuation) return Array.from(piece).length > 1 ? [toWord(piece)] : [];
     const pairs = pairsOf(piece);
     return pairs.length > 0 ? pairs : [piece];
   });
 }
+
+/** What to look up for some folded terms. The longest say most, and the rest are checked with the message. */
+export const cluesOf = (terms: string[]): string[] =>
+  [...new Set(terms.flatMap(piecesOf))].sort((a, b) => b.length - a.length).slice(0, MAX_CLUES);
 
 export const BUCKETS = 1024;
 
