@@ -22,7 +22,7 @@ export const patternOf = (term: string): RegExp => new RegExp(literally(term).re
 export const shownPatternOf = (phrase: string): RegExp =>
   new RegExp(
     phrase
-      .split(/\b|(?<=\s)(?=\S)|(?<=\S)(?=\s)/)
+      .split(/(?<=[^\p{L}\p{N}\s])|(?=[^\p{L}\p{N}\s])|(?<=\s)(?=\S)|(?<=\S)(?=\s)/u)
       .map((piece) => patternOf(piece).source)
       .join('[*`]{0,3}?'),
     'g',

@@ -5,55 +5,7 @@ import Database from 'better-sqlite3';
 import type { z } from 'zod';
 import { parseJson } from '../../shared/parse.ts';
 import { makeFolder, PRIVATE_FILE } from '../disk/folders.ts';
-
-/** Raise it when the schema, or what goes into it, changes. */
-const SCHEMA_VERSION = 2;
-
-const SCHEMA = `
-  CREATE TABLE threads (
-    id TEXT PRIMARY KEY,
-    log_mark TEXT NOT NULL,
-    user_id TEXT NOT NULL,
-    agent TEXT NOT NULL,
-    client_thread_id TEXT,
-    pinned INTEGER NOT NULL,
-    updated INTEGER NOT NULL,
-    unindexed INTEGER NOT NULL,
-    project TEXT,
-    folded_title TEXT NOT NULL,
-    folded_project TEXT NOT NULL,
-    visible TEXT NOT NULL,
-    json TEXT NOT NULL
-  );
-  CREATE UNIQUE INDEX threads_by_activity ON threads (updated, id);
-  CREATE UNIQUE INDEX threads_by_owner ON threads (user_id, updated, id);
-  CREATE INDEX threads_pinned ON threads (user_id, pinned, updated, id);
-  CREATE INDEX threads_marks ON threads (id, log_mark);
-  CREATE INDEX threads_by_client ON threads (user_id, client_thread_id) WHERE client_thread_id IS NOT NULL;
-  CREATE INDEX threads_unindexed ON threads (updated) WHERE unindexed;
-
-  CREATE TABLE bookmarks (thread_id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
-  CREATE TABLE passages (
-    id INTEGER PRIMARY KEY,
-    thread_id TEXT NOT NULL,
-    first_seq INTEGER NOT NULL,
-    agent TEXT NOT NULL,
-    project TEXT,
-    earliest INTEGER NOT NULL,
-    latest INTEGER NOT NULL,
-    lines TEXT NOT NULL
-  );
-  CREATE UNIQUE INDEX passages_by_thread ON passages (thread_id, first_seq);
-  CREATE TABLE segments (
-    first_passage INTEGER PRIMARY KEY,
-    end_passage INTEGER NOT NULL,
-    weight INTEGER NOT NULL,
-    stale INTEGER NOT NULL
-  );
-  CREATE TABLE buckets (id INTEGER PRIMARY KEY, words TEXT NOT NULL, lists BLOB NOT NULL);
-
-  PRAGMA user_version = ${SCHEMA_VERSION};
-`;
+import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
 
 export class CorruptCache extends Error {}
 
@@ -129,6 +81,11 @@ export class Connection {
   /** Empties the write-ahead log, which still holds what was just deleted. */
   scrub(): void {
     this.#database.pragma('wal_checkpoint(TRUNCATE)');
+  }
+
+  /** Writes the file afresh. It cannot be part of a transaction. */
+  vacuum(): void {
+    this.#database.exec('VACUUM');
   }
 
   close(): void {

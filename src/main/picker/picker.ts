@@ -1,17 +1,15 @@
 // The list of threads and the search of their text: answered at once from the cache, which follows the folder in the background.
-import { statSync } from 'node:fs';
-import { basename, join, sep } from 'node:path';
+import { join } from 'node:path';
 import type { Clock } from '../../shared/clock.ts';
-import { failedWith, messageOf } from '../../shared/errors.ts';
 import type { FindQuery, FindResults, SearchRequest, SearchResults, Typed } from '../../shared/search.ts';
 import type { ThreadList } from '../../shared/thread.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
 import { Breather } from '../disk/breather.ts';
 import { makeFolder } from '../disk/folders.ts';
 import { Serial } from '../disk/serial.ts';
-import { emptySummary, toThread } from '../threads/summary.ts';
 import { ThreadStore } from '../threads/thread-store.ts';
 import { CacheFile } from './database.ts';
+import { isSameFile, markOf, readRow } from './read-row.ts';
 import { Queries } from './search/queries.ts';
 import { filterChoices } from './text/passages.ts';
 import { TextIndex } from './text/text-index.ts';
@@ -27,8 +25,6 @@ import {
 /** Lets the burst of writes of one step of a turn pass, and keeps the cache off that step's path. */
 const TOUCH_DELAY_MS = 25;
 const BATCH_THREADS = 200;
-
-const inodeOf = (mark: string) => mark.slice(0, mark.indexOf(':'));
 
 export interface PickerOptions {
   cacheFile: string;
@@ -126,7 +122,8 @@ export class Picker {
       for (let resets = -1; resets !== this.#resets && !this.#closed;) {
         resets = this.#resets;
         const stale = await this.#staleIds();
-        while (stale.length > 0 && this.#isOpen()) await this.#update(stale.splice(0, BATCH_THREADS));
+        const inBulk = stale.length > BATCH_THREADS;
+        while (stale.length > 0 && this.#isOpen()) await this.#update(stale.splice(0, BATCH_THREADS), inBulk);
       }
       await this.#text.purge();
     });
@@ -185,7 +182,7 @@ export class Picker {
     const breather = new Breather();
     const stale: { id: string; modified: number }[] = [];
     for (const id of this.#threads.ids()) {
-      const log = this.#markOf(id);
+      const log = markOf(this.#threads, id);
       if (log?.mark !== cached.get(id)) stale.push({ id, modified: log?.modified ?? Infinity });
       cached.delete(id);
       if (breather.due) await breather.breathe();
@@ -193,17 +190,11 @@ export class Picker {
     return [...cached.keys(), ...stale.sort((a, b) => b.modified - a.modified).map(({ id }) => id)];
   }
 
-  #markOf(id: string): { mark: string; modified: number } | undefined {
-    const stats = statSync(`${this.#threads.folder}${sep}${id}.jsonl`, { throwIfNoEntry: false });
-    if (!stats?.isFile()) return undefined;
-    return { mark: `${stats.ino}:${stats.size}:${stats.ctimeMs}`, modified: stats.mtimeMs };
-  }
-
-  async #update(ids: string[]): Promise<void> {
+  async #update(ids: string[], inBulk = ids.length > BATCH_THREADS): Promise<void> {
     const breather = new Breather();
     const rows = new Map<string, ThreadRow | undefined>();
     for (const id of ids) {
-      rows.set(id, await this.#read(id));
+      rows.set(id, await readRow(this.#threads, id, inBulk));
       if (breather.due) await breather.breathe();
     }
     this.#cache.use((cache) =>
@@ -211,8 +202,8 @@ export class Picker {
         for (const [id, row] of rows) {
           this.#text.dropIfRewritten(cache, id);
           // A log that was deleted or replaced since it was read must not leave its old title here.
-          const now = this.#markOf(id);
-          if (row && now && inodeOf(now.mark) === inodeOf(row.mark)) putThread(cache, row);
+          const now = markOf(this.#threads, id);
+          if (row && now && isSameFile(now.mark, row.mark)) putThread(cache, row);
           else if (now) void this.touch(id);
           else {
             removeThread(cache, id);
@@ -223,23 +214,5 @@ export class Picker {
     );
     this.#text.changed();
     this.#options.onChange(ids);
-  }
-
-  async #read(id: string): Promise<ThreadRow | undefined> {
-    const log = this.#markOf(id);
-    if (!log) return undefined;
-    const { mark, modified } = log;
-    try {
-      return await this.#threads.read(id, ({ thread, visibleRanges }) => ({
-        thread,
-        visible: visibleRanges,
-        mark,
-      }));
-    } catch (error) {
-      if (failedWith(error, 'not_found')) return undefined;
-      const thread = toThread(id, emptySummary(new Date(modified).toISOString()));
-      const read_only = `${basename(this.#threads.files(id).log)} cannot be read: ${messageOf(error)}`;
-      return { thread: { ...thread, read_only }, visible: [], mark };
-    }
   }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { SeqRanges } from '../../shared/log/messages.ts';
 import { foldText } from '../../shared/text.ts';
 import { Thread, type ThreadList } from '../../shared/thread.ts';
+import { blankRows } from './blanking.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { parseCached, type Connection } from './database.ts';
 
@@ -27,8 +28,12 @@ const Cursor = z.tuple([z.int(), z.string()]);
 const Mark = z.tuple([z.string(), z.string()]);
 
 export function putThread(cache: Connection, { thread, visible, mark }: ThreadRow): void {
+  removeThread(cache, thread.id);
+  const label = cache
+    .sql('INSERT INTO labels VALUES (NULL, ?, ?, ?)')
+    .run(foldText(thread.title), foldText(thread.project ?? ''), JSON.stringify(thread)).lastInsertRowid;
   cache
-    .sql('REPLACE INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
+    .sql('INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
     .run(
       thread.id,
       mark,
@@ -39,15 +44,14 @@ export function putThread(cache: Connection, { thread, visible, mark }: ThreadRo
       Date.parse(thread.updated_at),
       Number(thread.read_only === null),
       thread.project,
-      foldText(thread.title),
-      foldText(thread.project ?? ''),
       JSON.stringify(visible),
-      JSON.stringify(thread),
+      label,
     );
 }
 
 export function removeThread(cache: Connection, id: string): void {
-  cache.sql('DELETE FROM threads WHERE id = ?').run(id);
+  const label = cache.number('DELETE FROM threads WHERE id = ? RETURNING label', id);
+  if (label > 0) blankRows(cache, 'labels', label);
 }
 
 /** For each cached thread, the state of its log when its row was written. */
@@ -71,7 +75,10 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
 
   const { limit } = request;
   const rows = cache
-    .sql(`SELECT json FROM threads WHERE ${conditions.join(' AND ')} ORDER BY updated DESC, id DESC LIMIT ?`)
+    .sql(
+      `SELECT json FROM threads CROSS JOIN labels USING (label)
+       WHERE ${conditions.join(' AND ')} ORDER BY updated DESC, id DESC LIMIT ?`,
+    )
     .pluck()
     .all(...values, limit === undefined ? -1 : limit + 1);
   const items = rows.slice(0, limit).map((json) => parseCached(Thread, json));

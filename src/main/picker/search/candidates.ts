@@ -43,7 +43,8 @@ export function* candidatesAfter(
     const found = file.use((cache) => {
       const [row] = cache.rows(
         Details,
-        'SELECT lines, visible, json FROM passages p JOIN threads t ON t.id = thread_id WHERE p.id = ?',
+        `SELECT lines, visible, json FROM passages p JOIN threads t ON t.id = thread_id JOIN labels USING (label)
+         WHERE p.id = ?`,
         id,
       );
       if (!row) return undefined;

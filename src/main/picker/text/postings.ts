@@ -1,11 +1,14 @@
 // For each word, the messages that hold it. A message is numbered by its passage and its place in that.
-import { bucketOf, stretchesOf, wordsOf } from './words.ts';
+import { withoutAccents } from '../../../shared/text.ts';
+import { bucketsOf, visitStretches, wordsOf } from './words.ts';
 
 /** So that the messages of a passage are the bits of one integer. */
-export const PASSAGE_MESSAGES = 32;
+const PASSAGE_BITS = 5;
+export const PASSAGE_MESSAGES = 1 << PASSAGE_BITS;
 /** What a word costs to keep and to rewrite, in postings. */
 const WORD_WEIGHT = 8;
 const MAX_NUMBER_BYTES = 5;
+const RECENT_BITS = 17;
 
 /** Some words, each after a line feed, and their lists in the same order. */
 export interface Bucket {
@@ -14,19 +17,35 @@ export interface Bucket {
   lists: Buffer;
 }
 
+/** A stretch of text that was met before, the last message it was met in, and the lists of its words. */
+interface Recent {
+  stretch: string;
+  message: number;
+  lists: number[][];
+}
+
 export class Postings {
   /** A measure of their size. */
   weight = 0;
   readonly #byWord = new Map<string, number[]>();
-  readonly #byStretch = new Map<string, number[][]>();
+  /** By hash. Two stretches with one hash only take turns in it. */
+  readonly #recent = new Array<Recent | undefined>(2 ** RECENT_BITS);
 
   /** Messages must come in rising order. */
-  addText(text: string, message: number): void {
-    for (const stretch of stretchesOf(text)) {
-      let lists = this.#byStretch.get(stretch);
-      if (!lists) this.#byStretch.set(stretch, (lists = wordsOf(stretch).map((word) => this.#listOf(word))));
-      for (const list of lists) this.#push(list, message);
-    }
+  addText(written: string, message: number): void {
+    const text = withoutAccents(written);
+    visitStretches(text, (start, end, hash) => {
+      const slot = hash >>> (32 - RECENT_BITS);
+      let recent = this.#recent[slot];
+      if (recent?.stretch.length !== end - start || !text.startsWith(recent.stretch, start)) {
+        const stretch = text.slice(start, end);
+        const lists = wordsOf(stretch).map((word) => this.#listOf(word));
+        this.#recent[slot] = recent = { stretch, message: -1, lists };
+      }
+      if (recent.message === message) return;
+      recent.message = message;
+      for (const list of recent.lists) this.#push(list, message);
+    });
   }
 
   addWord(word: string, message: number): void {
@@ -52,7 +71,7 @@ export class Postings {
   }
 
   *buckets(): Generator<[number, Bucket]> {
-    const groups = Map.groupBy(this.#byWord, ([word]) => bucketOf(word));
+    const groups = Map.groupBy(this.#byWord, ([word]) => bucketsOf(word)[0]);
     const room = Buffer.allocUnsafe(this.weight * MAX_NUMBER_BYTES);
     for (const [bucket, entries] of [...groups].sort(([a], [b]) => a - b)) {
       const end = entries.reduce((offset, [, list]) => writeList(room, offset, list), 0);
@@ -71,7 +90,7 @@ export class Postings {
   }
 
   #push(list: number[], message: number): void {
-    if (list.at(-1) === message) return;
+    if (list.length > 0 && list[list.length - 1] === message) return;
     list.push(message);
     this.weight++;
   }
@@ -91,7 +110,8 @@ function writeList(bytes: Buffer, offset: number, messages: number[]): number {
 
 /** Returns where the next list starts. */
 function readList(bytes: Buffer, offset: number, visit: (message: number) => void): number {
-  let [message, bits] = [-1, 0];
+  let message = -1;
+  let bits = 0;
   for (let byte = bytes[offset++]; byte; byte = bytes[offset++]) {
     message += (byte & 0x7f) << bits;
     bits = byte > 0x7f ? bits + 7 : 0;
@@ -100,16 +120,20 @@ function readList(bytes: Buffer, offset: number, visit: (message: number) => voi
   return offset;
 }
 
-/** Visits the messages of every word that holds `sought`. After a line feed, that is to begin with it. */
-export function visitWords({ words, lists }: Bucket, sought: string, visit: (message: number) => void): void {
-  let [word, offset] = [0, 0];
-  for (
-    let found = words.indexOf(sought);
-    found !== -1;
-    found = words.indexOf(sought, found + sought.length)
-  ) {
-    const start = words.lastIndexOf('\n', found);
-    for (; word < start; word = words.indexOf('\n', word + 1)) while (lists[offset++]);
-    readList(lists, offset, visit);
+/** Sets, in an integer for each passage, the bits of the messages with a word that holds `sought`. */
+export function markMessages({ words, lists }: Bucket, sought: string, passages: Int32Array): void {
+  const mark = (message: number) => {
+    const passage = message >> PASSAGE_BITS;
+    passages[passage] = (passages[passage] ?? 0) | (1 << (message & (PASSAGE_MESSAGES - 1)));
+  };
+  let offset = 0;
+  let found = words.indexOf(sought);
+  for (let start = 0; found !== -1;) {
+    const next = words.indexOf('\n', start + 1);
+    if (next === -1 || found < next) {
+      offset = readList(lists, offset, mark);
+      found = next === -1 ? -1 : words.indexOf(sought, next);
+    } else while (lists[offset++]);
+    start = next;
   }
 }

@@ -1,6 +1,7 @@
 // The inverted index, in segments that each cover a run of passages and are small enough to rewrite at once.
 // That is what lets a thread be forgotten after its log has gone: FTS5 needs the old text to delete it for good.
 import { z } from 'zod';
+import { blankRows } from '../blanking.ts';
 import type { Connection } from '../database.ts';
 import { PASSAGE_MESSAGES, Postings } from './postings.ts';
 import { BUCKETS } from './words.ts';
@@ -9,13 +10,15 @@ import { BUCKETS } from './words.ts';
 export const SEGMENT_WEIGHT = 600_000;
 
 const SegmentRow = z
-  .tuple([z.int(), z.int(), z.int()])
-  .transform(([first, end, weight]) => ({ first, end, weight }));
+  .tuple([z.int(), z.int(), z.int(), z.int()])
+  .transform(([first, end, weight, firstBucket]) => ({ first, end, weight, firstBucket }));
 type Segment = z.infer<typeof SegmentRow>;
 export const BucketRow = z.tuple([z.number(), z.string(), z.instanceof(Buffer)]);
 const Id = z.tuple([z.int()]);
 
-const SEGMENTS = 'SELECT first_passage, end_passage, weight FROM segments';
+const SEGMENTS = 'SELECT first_passage, end_passage, weight, first_bucket FROM segments';
+export const SEGMENTS_OF_THREAD = `
+  SELECT (SELECT max(first_passage) FROM segments WHERE first_passage <= p.id) FROM passages p WHERE thread_id = ?`;
 
 export const nextPassageId = (cache: Connection): number =>
   cache.number('SELECT end_passage FROM segments ORDER BY first_passage DESC LIMIT 1');
@@ -38,12 +41,7 @@ export function addSegment(cache: Connection, postings: Postings, count: number)
 
 /** Notes that segments hold words of this thread, whose passages are about to go. */
 export function markStale(cache: Connection, threadId: string): void {
-  cache
-    .sql(
-      `UPDATE segments SET stale = 1 WHERE first_passage IN (
-         SELECT (SELECT max(first_passage) FROM segments WHERE first_passage <= id) FROM passages WHERE thread_id = ?)`,
-    )
-    .run(threadId);
+  cache.sql(`UPDATE segments SET stale = 1 WHERE first_passage IN (${SEGMENTS_OF_THREAD})`).run(threadId);
 }
 
 export const hasStaleSegment = (cache: Connection): boolean =>
@@ -59,26 +57,30 @@ export function purgeSegment(cache: Connection): void {
 function takeOut(cache: Connection, segments: Segment[]): Postings {
   const postings = new Postings();
   const start = segments[0]?.first ?? 0;
-  for (const { first, end } of segments) {
+  for (const { first, end, firstBucket } of segments) {
     const exists = new Uint8Array(end - first);
     for (const [id] of cache.rows(Id, 'SELECT id FROM passages WHERE id >= ? AND id < ?', first, end))
       exists[id - first] = 1;
     const keep = (message: number) => exists[Math.floor(message / PASSAGE_MESSAGES)] === 1;
-    const range = [first * BUCKETS, (first + 1) * BUCKETS - 1];
+    const range = [firstBucket, firstBucket + BUCKETS - 1] as const;
     for (const [, words, lists] of cache.rows(
       BucketRow,
       'SELECT * FROM buckets WHERE id BETWEEN ? AND ?',
       ...range,
     ))
       postings.addBucket({ words, lists }, (first - start) * PASSAGE_MESSAGES, keep);
-    cache.sql('DELETE FROM buckets WHERE id BETWEEN ? AND ?').run(...range);
+    blankRows(cache, 'buckets', ...range);
     cache.sql('DELETE FROM segments WHERE first_passage = ?').run(first);
   }
   return postings;
 }
 
 function store(cache: Connection, postings: Postings, first: number, end: number): void {
-  cache.sql('INSERT INTO segments VALUES (?, ?, ?, 0)').run(first, end, postings.weight);
+  const firstBucket = Math.max(
+    cache.number('SELECT max(id) FROM buckets') + 1,
+    cache.number('SELECT max(first_bucket) FROM segments') + BUCKETS,
+  );
+  cache.sql('INSERT INTO segments VALUES (?, ?, ?, ?, 0)').run(first, end, postings.weight, firstBucket);
   for (const [bucket, { words, lists }] of postings.buckets())
-    cache.sql('INSERT INTO buckets VALUES (?, ?, ?)').run(first * BUCKETS + bucket, words, lists);
+    cache.sql('INSERT INTO buckets VALUES (?, ?, ?)').run(firstBucket + bucket, words, lists);
 }

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Clock } from '../../../shared/clock.ts';
 import type { IndexProgress } from '../../../shared/search.ts';
 import { Serial } from '../../disk/serial.ts';
+import { reclaimBlanks } from '../blanking.ts';
 import type { Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
 import { LogFile } from './log-file.ts';
@@ -88,6 +89,7 @@ export class TextIndex {
       }
       if (this.#scrubDue) file.use((cache) => cache.scrub());
       this.#scrubDue = false;
+      file.use(reclaimBlanks);
     });
   }
 

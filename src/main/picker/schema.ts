@@ -1,0 +1,51 @@
+/** Raise it when the schema, or what goes into it, changes. */
+export const SCHEMA_VERSION = 3;
+
+export const SCHEMA = `
+  CREATE TABLE threads (
+    id TEXT PRIMARY KEY,
+    log_mark TEXT NOT NULL,
+    user_id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    client_thread_id TEXT,
+    pinned INTEGER NOT NULL,
+    updated INTEGER NOT NULL,
+    unindexed INTEGER NOT NULL,
+    project TEXT,
+    visible TEXT NOT NULL,
+    label INTEGER NOT NULL
+  );
+  CREATE UNIQUE INDEX threads_by_activity ON threads (updated, id);
+  CREATE UNIQUE INDEX threads_by_owner ON threads (user_id, updated, id);
+  CREATE INDEX threads_pinned ON threads (user_id, pinned, updated, id);
+  CREATE INDEX threads_marks ON threads (id, log_mark);
+  CREATE INDEX threads_by_client ON threads (user_id, client_thread_id) WHERE client_thread_id IS NOT NULL;
+  CREATE INDEX threads_unindexed ON threads (updated) WHERE unindexed;
+
+  CREATE TABLE bookmarks (thread_id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+  CREATE TABLE passages (
+    id INTEGER PRIMARY KEY,
+    thread_id TEXT NOT NULL,
+    first_seq INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    project TEXT,
+    earliest INTEGER NOT NULL,
+    latest INTEGER NOT NULL,
+    lines TEXT NOT NULL
+  );
+  CREATE UNIQUE INDEX passages_by_thread ON passages (thread_id, first_seq);
+  CREATE TABLE segments (
+    first_passage INTEGER PRIMARY KEY,
+    end_passage INTEGER NOT NULL,
+    weight INTEGER NOT NULL,
+    first_bucket INTEGER NOT NULL,
+    stale INTEGER NOT NULL
+  );
+
+  -- Only these two hold what was said: see blanking.ts.
+  CREATE TABLE labels (label INTEGER PRIMARY KEY, folded_title TEXT, folded_project TEXT, json TEXT);
+  CREATE TABLE buckets (id INTEGER PRIMARY KEY, words TEXT, lists BLOB);
+  CREATE TABLE blanked AS SELECT 0 AS bytes;
+
+  PRAGMA user_version = ${SCHEMA_VERSION};
+`;
