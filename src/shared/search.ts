@@ -28,6 +28,12 @@ export const SearchFilters = z.object({
 });
 export type SearchFilters = z.infer<typeof SearchFilters>;
 
+/** The projects and agents that there are turns of, the latest first. */
+export interface FilterChoices {
+  projects: string[];
+  agents: string[];
+}
+
 export const SearchQuery = SearchFilters.extend({
   query: Query,
   /** Absent for every owner's threads. */

@@ -56,6 +56,15 @@ for (const [name, fault] of Object.entries(cacheFaults)) {
   });
 }
 
+test('lists completely while a deleted cache is filled again, and names every owner', async ({ world }) => {
+  seed(world, ['One']);
+  writeThread(world.home, 'hers', [prompt('Two')], { user_id: 'ada' });
+  expect(titles(await world.core.picker.listComplete({}))).toEqual(['Two', 'One']);
+  rmSync(join(world.home, 'cache'), { recursive: true });
+  expect(titles(await world.core.picker.listComplete({}))).toEqual(['Two', 'One']);
+  expect(await world.core.picker.owners()).toEqual(['ada', 'local']);
+});
+
 test('carries on when the cache is deleted under it', async ({ world }) => {
   seed(world, ['One']);
   await world.core.picker.reconcile();

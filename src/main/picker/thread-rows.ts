@@ -87,3 +87,11 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
 }
 
 const cursorAfter = ({ updated_at, id }: Thread) => writeCursor([Date.parse(updated_at), id]);
+
+/** Skips along the index, so it costs one step an owner however many threads there are. */
+export function listOwners(cache: Connection): string[] {
+  const next = cache.sql('SELECT min(user_id) FROM threads WHERE user_id > ?').pluck();
+  const owners: string[] = [];
+  for (let owner = next.get(''); typeof owner === 'string'; owner = next.get(owner)) owners.push(owner);
+  return owners;
+}

@@ -1,6 +1,13 @@
 import { z } from 'zod';
 import { PAGE_ENTRIES } from '../limits.ts';
-import { FindQuery, Query, SearchFilters, type FindResults, type SearchResults } from '../search.ts';
+import {
+  FindQuery,
+  Query,
+  SearchFilters,
+  type FilterChoices,
+  type FindResults,
+  type SearchResults,
+} from '../search.ts';
 import { returns } from './call.ts';
 
 /** A window's next query of the same kind ends the one before, which then rejects. */
@@ -14,8 +21,7 @@ export const searchCalls = {
       cursor: z.string().optional(),
     }),
   ),
-  /** The projects and agents that there are turns of, the latest first. */
-  'search.choices': returns<{ projects: string[]; agents: string[] }>()(z.void()),
+  'search.choices': returns<FilterChoices>()(z.void()),
   'search.find': returns<FindResults>()(FindQuery),
 };
 

@@ -1,5 +1,6 @@
 // Which messages the index holds, and where in their logs they are.
 import { z } from 'zod';
+import type { FilterChoices } from '../../../shared/search.ts';
 import { parseCached, type Connection } from '../database.ts';
 import { markStale } from './segments.ts';
 
@@ -55,8 +56,7 @@ export function dropPassages(cache: Connection, threadId: string): void {
   cache.sql('DELETE FROM bookmarks WHERE thread_id = ?').run(threadId);
 }
 
-/** The projects and agents of an owner's turns, the latest first. */
-export function filterChoices(cache: Connection, userId: string) {
+export function filterChoices(cache: Connection, userId: string): FilterChoices {
   const valuesOf = (column: 'project' | 'agent') =>
     cache
       .rows(

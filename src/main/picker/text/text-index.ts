@@ -68,10 +68,12 @@ export class TextIndex {
   /** For inside a write. `purge` finishes the job. */
   drop(cache: Connection, id: string): void {
     dropPassages(cache, id);
+    // If the thread lives on, what is left of it is indexed again.
+    cache.sql("UPDATE threads SET unindexed = visible <> '[]' WHERE id = ?").run(id);
     this.#scrubDue = true;
   }
 
-  /** The same, unless the log is still there and has only grown. */
+  /** Drops a thread's text unless its log has only grown. */
   dropIfRewritten(cache: Connection, id: string): void {
     const bookmark = bookmarkOf(cache, id);
     using log = bookmark && LogFile.open(this.#sources.threads.files(id).log);
