@@ -1,10 +1,11 @@
 // Installs whatever is missing: npm packages, Electron, and on Debian the libraries Electron needs.
+// With --test, also what the end-to-end tests need: a display, a window manager and a tray.
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
 import { statSync } from 'node:fs';
 import { ensureElectron } from './electron.mjs';
 
 const RUNTIME_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
-const HEADLESS_PACKAGES = ['xvfb', 'xauth', 'fonts-noto-core'];
+const TEST_PACKAGES = ['xvfb', 'xauth', 'fonts-noto-core', 'openbox', 'trayer', 'xdotool'];
 
 /** @param {string} path */
 const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -27,13 +28,12 @@ function installDebianPackages() {
       .filter((line) => line.startsWith('installed '))
       .flatMap((line) => line.split(/[ ,]+/)),
   );
-  const hasDisplay = process.env.DISPLAY || process.env.WAYLAND_DISPLAY;
-  const wanted = hasDisplay ? RUNTIME_PACKAGES : [...RUNTIME_PACKAGES, ...HEADLESS_PACKAGES];
+  const wanted = process.argv.includes('--test') ? [...RUNTIME_PACKAGES, ...TEST_PACKAGES] : RUNTIME_PACKAGES;
   const missing = wanted.filter((name) => !installed.has(name));
   if (missing.length === 0) return;
 
   if (process.getuid?.() !== 0) {
-    console.error(`Electron may need these packages:\n  sudo apt-get install ${missing.join(' ')}`);
+    console.error(`Clew may need these packages:\n  sudo apt-get install ${missing.join(' ')}`);
     return;
   }
   console.error(`Installing ${missing.join(', ')}…`);
