@@ -4,6 +4,7 @@ import { pause, type Clock } from '../../shared/clock.ts';
 import { failedWith } from '../../shared/errors.ts';
 import type { ExportFormat, FoundHistory, ImportProgress, ImportReport } from '../../shared/transfer.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
+import { Breather } from '../disk/breather.ts';
 import { tryLock, type Lock } from '../disk/lock.ts';
 import { SessionStore } from '../sessions/session-store.ts';
 import type { Environment } from '../settings/providers.ts';
@@ -80,8 +81,8 @@ export class Transfer {
     const counts = { imported: 0, updated: 0, unchanged: 0 };
     const skipped = { empty: 0, skipped_records: 0, replaced_messages: 0 };
     const report: ImportReport = { ...counts, failed: [], ...skipped, cancelled: false };
-    const [{ ImportRun }, { Staging }] = await Promise.all([
-      import('./import/import-run.ts'),
+    const [{ importPaths }, { Staging }] = await Promise.all([
+      import('./import/import-paths.ts'),
       import('./import/staging.ts'),
     ]);
     using lock = await this.#waitForTurn(signal);
@@ -89,14 +90,22 @@ export class Transfer {
 
     using staging = new Staging(threadsFolder, blobsFolder, clock);
     const sessions = new SessionStore(sessionsFolder, this.#threads, clock);
-    const run = new ImportRun({ threads: this.#threads, sessions, clock, staging, report }, signal);
+    const destination = {
+      threads: this.#threads,
+      sessions,
+      clock,
+      staging,
+      report,
+      signal,
+      breather: new Breather(),
+    };
     const stopped = (error: unknown) => {
       if (failedWith(error, 'not_saved'))
         report.failed.push({ source: paths.join(', '), reason: `The import stopped. ${error.message}` });
       else if (signal.aborted) report.cancelled = true;
       else throw error;
     };
-    await run.importPaths(paths, this.#progressOf(report)).catch(stopped);
+    await importPaths(destination, paths, this.#progressOf(report)).catch(stopped);
     await staging.commit().catch(stopped);
     return report;
   }

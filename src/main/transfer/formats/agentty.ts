@@ -5,6 +5,7 @@ import { parseJson } from '../../../shared/parse.ts';
 import { decodeText } from '../../disk/text.ts';
 import { readAll, type SourceFile } from '../source/source-file.ts';
 import {
+  compiled,
   Flag,
   Id,
   inlineFile,
@@ -29,7 +30,7 @@ const Call = z.object({
   output_blob: Text,
 });
 
-const Message = z.object({
+const Message = compiled({
   role: z.string(),
   text: z.string().nullish(),
   timestamp: Time,

@@ -26,7 +26,7 @@ const TextBlock = z.string().transform((text): Block => ({ type: 'text', text })
 const AnyBlock = z.union([Block, TextBlock]);
 
 /** A list of blocks, one block, or plain text. */
-export const Blocks = z.union([z.array(AnyBlock), AnyBlock.transform((block) => [block])]);
+export const Blocks = z.compile(z.union([z.array(AnyBlock), AnyBlock.transform((block) => [block])]));
 
 export const isResult = ({ type }: Block): boolean => type?.endsWith('tool_result') === true;
 

@@ -4,6 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import type { SourceFile } from '../source/source-file.ts';
 import {
+  compiled,
   Flag,
   Id,
   lenient,
@@ -20,7 +21,7 @@ import type { ChatFormat, Content, Enclosure, Said } from './format.ts';
 const Node = z.object({ parent: Id, message: z.unknown().optional() });
 type Node = z.infer<typeof Node>;
 
-const Conversation = z.object({
+const Conversation = compiled({
   id: Id,
   conversation_id: Id,
   title: Text,
@@ -31,7 +32,7 @@ const Conversation = z.object({
 
 const Part = z.object({ text: Text, asset_pointer: Text, content_type: Text });
 
-const Message = z.object({
+const Message = compiled({
   id: Id,
   author: z.object({ role: z.string(), name: Text }),
   recipient: Text,

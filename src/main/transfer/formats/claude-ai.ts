@@ -2,7 +2,18 @@
 import { z } from 'zod';
 import { Blocks, filesOf, replyParts, textsOf } from './blocks.ts';
 import { Branches } from './branches.ts';
-import { Id, lenient, listOf, matches, paragraphs, promptParts, Text, textParts, Time } from './fields.ts';
+import {
+  compiled,
+  Id,
+  lenient,
+  listOf,
+  matches,
+  paragraphs,
+  promptParts,
+  Text,
+  textParts,
+  Time,
+} from './fields.ts';
 import type { ChatFormat, Content, Enclosure } from './format.ts';
 
 const Conversation = z.object({
@@ -12,7 +23,7 @@ const Conversation = z.object({
   chat_messages: z.array(z.unknown()),
 });
 
-const Message = z.object({
+const Message = compiled({
   uuid: Id,
   parent_message_uuid: Id,
   sender: z.string(),

@@ -6,6 +6,7 @@ import type { SourceFile } from '../source/source-file.ts';
 import { Blocks, filesOf, isResult, replyParts, resultOf, textsOf, type Block } from './blocks.ts';
 import { Branches } from './branches.ts';
 import {
+  compiled,
   Flag,
   Folder,
   Id,
@@ -19,7 +20,7 @@ import {
 } from './fields.ts';
 import type { About, Content, Reader, Said, SessionFormat } from './format.ts';
 
-const Line = z.object({
+const Line = compiled({
   type: Text,
   subtype: Text,
   uuid: Id,
@@ -42,7 +43,7 @@ const Line = z.object({
 });
 type Line = z.infer<typeof Line>;
 
-const Message = z.object({ id: Id, model: Text, content: Blocks });
+const Message = compiled({ id: Id, role: Text, model: Text, content: Blocks });
 
 const Signature = z.union([
   z.object({ type: z.enum(['user', 'assistant']), message: z.object({ content: Blocks }) }),
@@ -91,7 +92,6 @@ class Session implements Reader {
   readonly #taken = new Set<string>();
   readonly #titles: { custom?: string; generated?: string; summary?: string; prompt?: string } = {};
   #isSubagent: boolean;
-  #beganWithCommand = false;
 
   constructor(file: SourceFile) {
     this.#file = file;
@@ -104,10 +104,19 @@ class Session implements Reader {
     const id = uuid && at && `${uuid} ${at}`;
     // Resuming and compacting can write a record a second time.
     if (id && this.#taken.has(id)) return undefined;
-    const message = type === 'user' || type === 'assistant' ? Message.parse(line.message) : undefined;
+    const isSpoken = type === 'user' || type === 'assistant';
+    // A kind of record that is new still counts if it holds a message.
+    const message = isSpoken
+      ? Message.parse(line.message)
+      : line.message
+        ? Message.safeParse(line.message).data
+        : undefined;
     if (id) this.#taken.add(id);
 
-    const own = this.#partsOf(line, message?.content ?? []);
+    const own = this.#partsOf(
+      isSpoken ? line : { ...line, type: message?.role ?? type },
+      message?.content ?? [],
+    );
     const parts = line.isSidechain ? own : this.#branches.follow(uuid, line.parentUuid, own);
     this.#describe(line, parts);
     // Some versions start subagents with this word at every launch, only to fill a cache.
@@ -154,14 +163,9 @@ class Session implements Reader {
     titles.custom = line.customTitle ?? titles.custom;
     titles.generated = line.aiTitle ?? titles.generated;
     if (line.type === 'summary') titles.summary = line.summary ?? titles.summary;
-    const prompt =
-      titles.prompt === undefined ? parts.find((part) => part.kind === 'prompt')?.text : undefined;
-    if (prompt?.startsWith('/')) this.#beganWithCommand = true;
-    else titles.prompt ??= prompt;
-
+    titles.prompt ??= parts.find((part) => part.kind === 'prompt')?.text;
     const title = titles.custom ?? titles.generated ?? titles.summary;
-    if (this.#isSubagent) about.title = `Subagent: ${title ?? titles.prompt ?? ''}`;
-    else about.title = title ?? (this.#beganWithCommand ? titles.prompt : undefined);
+    about.title = this.#isSubagent ? `Subagent: ${title ?? titles.prompt ?? ''}` : title;
   }
 }
 

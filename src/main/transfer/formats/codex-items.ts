@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { parseJson } from '../../../shared/parse.ts';
 import {
+  compiled,
   Count,
   Flag,
   Id,
@@ -23,7 +24,7 @@ const Pieces = z.union([
   Piece.transform((piece) => [piece]),
 ]);
 
-const Item = z.object({
+const Item = compiled({
   type: Text,
   id: Id,
   call_id: Id,

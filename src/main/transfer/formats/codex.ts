@@ -5,6 +5,7 @@ import type { SourceFile } from '../source/source-file.ts';
 import { wentBack } from './branches.ts';
 import { imageAt, itemParts } from './codex-items.ts';
 import {
+  compiled,
   Count,
   Folder,
   Id,
@@ -18,9 +19,9 @@ import {
 } from './fields.ts';
 import type { About, ChatFormat, Content, Reader, Said, SessionFormat } from './format.ts';
 
-const Line = z.object({ type: Text, timestamp: Time, payload: z.unknown().optional() });
+const Line = compiled({ type: Text, timestamp: Time, payload: z.unknown().optional() });
 const Settings = z.object({ id: Id, timestamp: Time, cwd: Folder, model: Text });
-const Event = z.object({
+const Event = compiled({
   type: Text,
   message: Text,
   images: listOf(z.string()),

@@ -48,12 +48,13 @@ export const Folder = lenient(
   z.string().transform((path) => (posix.isAbsolute(path) || win32.isAbsolute(path) ? path : undefined)),
 );
 
-export const Typed = z.object({ type: Text });
+/** For the objects that a history holds by the million: compiled, they are checked several times as fast. */
+export const compiled = <Shape extends z.ZodRawShape>(shape: Shape) => z.compile(z.object(shape));
 
 export const matches =
   (schema: z.ZodType) =>
-  (record: unknown): boolean =>
-    schema.safeParse(record).success;
+  (value: unknown): boolean =>
+    schema.safeParse(value).success;
 
 export const paragraphs = (texts: (string | undefined)[]): string =>
   texts.filter((text) => text !== undefined && text.trim() !== '').join('\n\n');

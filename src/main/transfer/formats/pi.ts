@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Blocks, filesOf, replyParts, resultOf, textsOf } from './blocks.ts';
 import { Branches } from './branches.ts';
 import {
+  compiled,
   Count,
   Flag,
   Folder,
@@ -18,7 +19,7 @@ import {
 } from './fields.ts';
 import type { About, Content, SessionFormat } from './format.ts';
 
-const Entry = z.object({
+const Entry = compiled({
   type: Text,
   id: Id,
   parentId: Id,
@@ -31,7 +32,7 @@ const Entry = z.object({
   message: z.unknown().optional(),
 });
 
-const Message = z.object({
+const Message = compiled({
   role: z.string(),
   content: z.unknown().optional(),
   timestamp: Time,
@@ -100,7 +101,10 @@ export const pi: SessionFormat = {
         if (entry.type === 'session' && about.id === undefined)
           Object.assign(about, { id: entry.id, created_at: entry.timestamp, project: entry.cwd });
         if (entry.type === 'session_info') about.title = entry.name ?? about.title;
-        const message = entry.type === 'message' ? Message.parse(entry.message) : undefined;
+        const message =
+          entry.type === 'message' || entry.message instanceof Object
+            ? Message.parse(entry.message)
+            : undefined;
         const parts = branches.follow(
           entry.id,
           entry.parentId,

@@ -58,12 +58,8 @@ function firstNew(incoming: Outline, own: Outline): [number, string] | undefined
 }
 
 /** Resolves to what was left out, if anything was. */
-export async function importClewThread(
-  destination: Destination,
-  file: SourceFile,
-  signal: AbortSignal,
-): Promise<string[]> {
-  const { threads, staging, report } = destination;
+export async function importClewThread(destination: Destination, file: SourceFile): Promise<string[]> {
+  const { threads, staging, report, signal } = destination;
   const givenId = idOf(file.name);
   if (givenId === undefined) throw new ClewError('invalid', 'Its name is not that of a thread.');
   const { header, outline } = await survey(file, signal);
@@ -75,7 +71,7 @@ export async function importClewThread(
       log.file.write(header);
       const transcript = file.beside('.', givenId + COMPANION_SUFFIXES.parent);
       const inherited = transcript ? await copyTranscript(destination, transcript, id) : [];
-      return await copyThread(destination, file, log, { after: 0, blobs: inherited, signal });
+      return await copyThread(destination, file, log, { after: 0, blobs: inherited });
     }
     const own = outlineOf(threads.files(id).log);
     const added = firstNew(outline, own);
@@ -87,8 +83,9 @@ export async function importClewThread(
       // A turn that is open here goes on in the incoming log, so it is not closed first.
       await using log = await StagedLog.extend(destination, id, () => threads.write(id));
       const after = lastSeq(own);
-      if ((log.before?.summary.last_seq ?? 0) > after) continue;
-      return await copyThread(destination, file, log, { after, blobs: [], signal });
+      if ((log.before?.summary.last_seq ?? 0) > after)
+        throw new ClewError('busy', 'The thread changed during the import. Import it again.');
+      return await copyThread(destination, file, log, { after, blobs: [] });
     }
     // Each side has what the other lacks, so the incoming thread becomes one of its own.
     id = hash('sha256', `${id} ${added.join(' ')}`).slice(0, 16);
@@ -108,10 +105,10 @@ async function copyTranscript(
 
 /** Lines are copied as they are, with any fields that this version does not know, and damaged ones too. */
 async function copyThread(
-  { staging }: Destination,
+  { staging, signal }: Destination,
   source: SourceFile,
   log: StagedLog,
-  { after, blobs, signal }: { after: number; blobs: string[]; signal: AbortSignal },
+  { after, blobs }: { after: number; blobs: string[] },
 ): Promise<string[]> {
   const hashes = new Set(blobs);
   const problems: string[] = [];

@@ -1,5 +1,6 @@
 // Brings one conversation into its thread: the parts of it that no earlier import has brought.
 import { hash } from 'node:crypto';
+import stripAnsi from 'strip-ansi';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import { FORMAT_VERSION, ThreadEvent, type Header } from '../../../shared/log/events.ts';
 import type { Import } from '../../../shared/log/import.ts';
@@ -47,12 +48,26 @@ function wentOnInClew(thread: ThreadReader): boolean {
   return revision > since || !thread.after(since, MESSAGE_KINDS).next().done;
 }
 
+/** A thread is named after its first prompt, which will not do if that is a command such as `/model`. */
+class Opening {
+  title = '';
+  #state: 'empty' | 'commands' | 'over' = 'empty';
+
+  add(prompt: string): void {
+    if (this.#state === 'over') return;
+    const isCommand = /^\/[\w:-]+(\s|$)/.test(prompt);
+    if (!isCommand && this.#state === 'commands') this.title = toTitle(prompt);
+    this.#state = isCommand ? 'commands' : 'over';
+  }
+}
+
 export class ConversationImport implements AsyncDisposable {
   readonly #destination: Destination;
   readonly #tool: ToolId;
   readonly #about: About;
   readonly #events: EventBuilder;
   readonly #occurrences = new Map<string, number>();
+  readonly #opening = new Opening();
   readonly #newKeys: string[] = [];
   #thread: Thread | undefined;
   #log: StagedLog | undefined;
@@ -80,6 +95,7 @@ export class ConversationImport implements AsyncDisposable {
     for (const part of parts) {
       const thread = (this.#thread ??= await this.#findThread(said));
       const key = this.#keyOf(said, part);
+      if (part.kind === 'prompt') this.#opening.add(part.text);
       if (thread.keys.has(key)) {
         this.#events.pass(part);
         this.#lastPassed = key;
@@ -100,7 +116,7 @@ export class ConversationImport implements AsyncDisposable {
     }
     this.#events.end();
 
-    const title = toTitle(this.#about.title ?? '') || thread.title;
+    const title = toTitle(stripAnsi(this.#about.title ?? '')) || this.#opening.title || thread.title;
     const keepsSourceTitle = ({ summary }: ThreadReader) => summary.given_title === (thread.title ?? '');
     const retitles =
       title !== thread.title && (!thread.exists || (await threads.read(thread.id, keepsSourceTitle)));

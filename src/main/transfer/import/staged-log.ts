@@ -4,15 +4,18 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { ImportReport } from '../../../shared/transfer.ts';
 import type { Stores } from '../../conversation/stores.ts';
 import { lockThread } from '../../conversation/turn/recover.ts';
+import type { Breather } from '../../disk/breather.ts';
 import { LINE_FEED } from '../../disk/lines.ts';
 import type { ThreadReader } from '../../threads/thread-reader.ts';
 import type { ThreadWriter } from '../../threads/thread-writer.ts';
 import type { StagedFile, Staging } from './staging.ts';
 
-/** Where an import puts things, and its account of them. */
+/** Where an import puts things, its account of them, and what paces and stops it. */
 export interface Destination extends Pick<Stores, 'threads' | 'sessions' | 'clock'> {
   staging: Staging;
   report: ImportReport;
+  signal: AbortSignal;
+  breather: Breather;
 }
 
 export class StagedLog implements AsyncDisposable {

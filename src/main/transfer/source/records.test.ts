@@ -60,6 +60,23 @@ test('a bad line costs that line', async () => {
   ]);
 });
 
+test('finds records that share a line, and values that stand where a record should', async () => {
+  const of = (text: string) =>
+    Array.fromAsync(recordsOf(inChunks(Buffer.from(text), 8)), ({ value, problem }) => problem ?? value);
+  expect(await of('{"a":1}\r{"b":2}{"c":3},\ntail":{"d":4}}\n')).toEqual([
+    { a: 1 },
+    { b: 2 },
+    { c: 3 },
+    'is not valid JSON',
+  ]);
+  expect(await of('// Saved by hand\n[{"a":1}, null, "b", {"c":3}]')).toEqual([
+    { a: 1 },
+    null,
+    'b',
+    { c: 3 },
+  ]);
+});
+
 test('a record past the limit is passed over without being held', async () => {
   const filler = Buffer.alloc(RECORD_BYTES / 16, 'x');
   async function* chunks() {

@@ -3,7 +3,7 @@ import { pipeline, type Transform } from 'node:stream';
 import { createGunzip, createZstdDecompress } from 'node:zlib';
 import { MIB } from '../../../shared/limits.ts';
 import { decodeText, encodingOf } from '../../disk/text.ts';
-import { lineBoundaries, objectBoundaries } from './boundaries.ts';
+import { lineBoundaries, objectBoundaries, objectsInLine } from './boundaries.ts';
 import { CHUNK_BYTES, OPENING_BYTES, peek, RECORD_BYTES } from './source-file.ts';
 
 export interface SourceRecord {
@@ -21,7 +21,7 @@ const DECOMPRESSORS: [magic: string, make: (options: { chunkSize: number }) => T
   ['1f8b', createGunzip],
 ];
 /** An array, or an object that opens on a line of its own, as when indented. */
-const NOT_LINES = /^\s*(\[|\{\s*\n)/;
+const NOT_LINES = /^(\s*\[|[^[{]*(\n\[\s*\{|\{\s*\n))/;
 /** The array of some exports stands under this key. */
 const WRAPPER = /^\s*\{\s*"conversations"\s*:\s*\[/;
 
@@ -34,15 +34,16 @@ export async function* recordsOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<
 
   let pieces: Buffer[] = [];
   let [size, count] = [0, 0];
-  function finish(): SourceRecord | undefined {
+  function finish(): SourceRecord[] {
     const place = `${inLines ? 'line' : 'record'} ${++count}`;
     const tooLarge = size > RECORD_BYTES;
     const [first] = pieces;
     const bytes = first && (tooLarge || pieces.length === 1) ? first : Buffer.concat(pieces);
     [pieces, size] = [[], 0];
-    return tooLarge
-      ? { place, bytes, problem: `is larger than ${RECORD_BYTES / MIB} MiB` }
-      : parsed(place, bytes);
+    if (tooLarge) return [{ place, bytes, problem: `is larger than ${RECORD_BYTES / MIB} MiB` }];
+    const records = parsed(place, bytes);
+    const objects = inLines && records[0]?.problem ? objectsInLine(bytes) : [];
+    return objects.length > 0 ? objects.flatMap((object) => parsed(place, object)) : records;
   }
 
   for await (const chunk of whole) {
@@ -50,24 +51,20 @@ export async function* recordsOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<
       size += piece.length;
       if (size > RECORD_BYTES) pieces.splice(1);
       else if (piece.length > 0) pieces.push(piece);
-      const record = ends && finish();
-      if (record) yield record;
+      if (ends) for (const record of finish()) yield record;
     }
   }
-  const last = finish();
-  if (last)
-    yield last.problem && !inLines
-      ? { ...last, problem: 'has no end, so nothing after it could be read' }
-      : last;
+  for (const last of finish())
+    yield inLines ? last : { ...last, problem: 'has no end, so nothing after it could be read' };
 }
 
-function parsed(place: string, bytes: Buffer): SourceRecord | undefined {
+function parsed(place: string, bytes: Buffer): SourceRecord[] {
   const text = decodeText(bytes);
   try {
-    return { place, bytes, value: JSON.parse(text) };
+    return [{ place, bytes, value: JSON.parse(text) }];
   } catch {
     // What is left of blank lines, also after an editor or a crash has padded the file.
-    return /^[\s\p{Cc}]*$/u.test(text) ? undefined : { place, bytes, problem: 'is not valid JSON' };
+    return /^[\s\p{Cc}]*$/u.test(text) ? [] : [{ place, bytes, problem: 'is not valid JSON' }];
   }
 }
 
