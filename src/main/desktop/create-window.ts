@@ -23,7 +23,9 @@ export function createWindow(options: BrowserWindowConstructorOptions): BrowserW
   const { webContents } = window;
   // Turns run in the main process, so a page that has died only needs loading again.
   webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed') webContents.reload();
+    if (reason === 'clean-exit' || reason === 'launch-failed') return;
+    // Reloading from inside this event brings the main process down.
+    setImmediate(() => webContents.isDestroyed() || webContents.reload());
   });
   webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
     const roles = isEditable

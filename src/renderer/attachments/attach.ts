@@ -35,9 +35,10 @@ function receive(name: string, store: (token: string) => Promise<Attachment>): P
         all.map((arrival) => (arrival.token === token ? { ...arrival, percent: progress.percent } : arrival)),
       );
   });
-  const done = store(token)
+  // Files join the draft in the order given, whichever is stored first.
+  const done = Promise.all([store(token), arrivalsOf(keeper)])
     .then(
-      (attachment) => {
+      ([attachment]) => {
         if (isWanted()) void refill({ text: '', attachments: [attachment] }, keeper);
         return isWanted();
       },
