@@ -38,10 +38,10 @@ test('a server is added by its address or command, and what the address carries 
 }) => {
   const servers = await world.core.agents.mcp();
   await servers.add({ name: 'remote', target: 'https://me:pass@example.invalid/mcp?key=secret' });
-  await servers.add({ name: 'local', target: 'KEY="a b" "/my tools/serve" --x=1' });
+  await servers.add({ name: 'local', target: 'KEY="a b" "/my tools/serve" --x=1 db://me:pass@host' });
   expect(await servers.enable('local', false)).toMatchObject([
     { target: 'https://example.invalid/mcp' },
-    { target: "'/my tools/serve' --x=1", secrets: ['KEY'], enabled: false },
+    { target: "'/my tools/serve' --x=1 [hidden]", secrets: ['KEY'], enabled: false },
   ]);
   expect(await servers.remove('remote')).toHaveLength(1);
 });

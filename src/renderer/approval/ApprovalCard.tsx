@@ -46,14 +46,14 @@ function Request({ action }: { action: Action }) {
         <strong>{question}</strong>
         <code>{revealHidden(subject)}</code>
       </div>
-      {isEdit ? <Diff text={body} /> : <pre tabIndex={0}>{revealHidden(body)}</pre>}
+      {isEdit ? <Diff text={body} /> : body && <pre tabIndex={0}>{revealHidden(body)}</pre>}
       <div className={styles.answers}>
         <Button look="primary" onClick={() => answer({ choice: 'once' })}>
           Allow once <Shortcut id="approval.once" />
         </Button>
         {!isEdit && (
           <Button
-            title={`This very ${action.kind}, in this project`}
+            title={`${action.kind === 'tool' ? 'This tool with any input' : 'This very command'}, in this project`}
             onClick={() => answer({ choice: 'thread' })}
           >
             Allow for this thread <Shortcut id="approval.thread" />

@@ -6,17 +6,23 @@ import {
   Shield,
   ShieldCheck,
   ShieldOff,
+  SlidersHorizontal,
   SquareTerminal,
   type LucideIcon,
 } from 'lucide-react';
+import { useEffect } from 'react';
+import { isExternalAgent, type AgentDetail } from '../../shared/agents.ts';
+import type { TurnOptions } from '../../shared/prompt.ts';
+import { followAgentMode, useAgent } from '../agents/agent-store.ts';
 import { runCommand } from '../commands/handlers.ts';
+import { openDialog } from '../dialogs/dialog-store.ts';
 import { useModels } from '../models/model-store.ts';
 import { modelName } from '../models/models.logic.ts';
 import { folderName } from '../ui/format.logic.ts';
 import { EFFORTS, labelOf, MODES } from './choices.ts';
 import styles from './Composer.module.css';
 import { ContextMeter } from './ContextMeter.tsx';
-import { editDraft, focusComposer, useDraft } from './draft-store.ts';
+import { useDraft } from './draft-store.ts';
 import { isCommand } from './draft.logic.ts';
 import { useTurnOptions } from './turn-options.ts';
 
@@ -45,19 +51,49 @@ const Chip = ({ name, value, icon: Icon, weight, onClick }: ChipProps) => (
   </button>
 );
 
-/** The agent follows the text, so changing it adds or removes the `!`. */
-function toggleShell(): void {
-  const { text } = useDraft.getState().draft;
-  void editDraft({ text: isCommand(text) ? text.slice(1) : `!${text}` });
-  focusComposer();
-}
-
-export function OptionBar() {
-  const { project, model: chosen, effort, mode } = useTurnOptions();
-  const shell = useDraft(({ draft }) => isCommand(draft.text));
+function ModelChips({ model: chosen, effort }: TurnOptions) {
   const { catalog } = useModels();
   const model = chosen ?? catalog?.default_model;
   const unnamed = catalog ? 'No model' : 'Default model';
+  return (
+    <>
+      <Chip
+        name="Model"
+        value={model ? modelName(model) : unnamed}
+        icon={Cpu}
+        onClick={() => runCommand(model === null ? 'model.connect' : 'model.choose')}
+      />
+      <Chip
+        name="Reasoning"
+        value={effort === 'none' ? 'No reasoning' : `${labelOf(EFFORTS, effort)} effort`}
+        icon={Brain}
+        weight="minor"
+        onClick={() => runCommand('effort.choose')}
+      />
+    </>
+  );
+}
+
+function AgentModeChip({ detail, chosen }: { detail: AgentDetail | null; chosen: string | undefined }) {
+  useEffect(followAgentMode, []);
+  const mode = chosen ?? detail?.first_mode;
+  if (!mode && detail && !detail.needs_sign_in) return null;
+  return (
+    <Chip
+      name="Mode"
+      value={detail?.modes.find(({ id }) => id === mode)?.name ?? mode ?? 'Default mode'}
+      icon={SlidersHorizontal}
+      onClick={() => openDialog({ kind: 'agent-mode' })}
+    />
+  );
+}
+
+export function OptionBar() {
+  const options = useTurnOptions();
+  const { project, mode } = options;
+  const shell = useDraft(({ draft }) => isCommand(draft.text));
+  const external = isExternalAgent(options.agent);
+  const agent = useAgent(options.agent);
   return (
     <div className={styles.options}>
       <Chip
@@ -68,26 +104,18 @@ export function OptionBar() {
       />
       <Chip
         name="Agent"
-        value={shell ? 'Shell' : 'Assistant'}
+        value={shell ? 'Shell' : external ? (agent?.label ?? options.agent) : 'Assistant'}
         icon={shell ? SquareTerminal : Bot}
-        weight={shell ? undefined : 'minor'}
-        onClick={toggleShell}
+        weight={shell || external ? undefined : 'minor'}
+        onClick={() => runCommand('agent.choose')}
       />
       {!shell && (
         <>
-          <Chip
-            name="Model"
-            value={model ? modelName(model) : unnamed}
-            icon={Cpu}
-            onClick={() => runCommand(model === null ? 'model.connect' : 'model.choose')}
-          />
-          <Chip
-            name="Reasoning"
-            value={effort === 'none' ? 'No reasoning' : `${labelOf(EFFORTS, effort)} effort`}
-            icon={Brain}
-            weight="minor"
-            onClick={() => runCommand('effort.choose')}
-          />
+          {external ? (
+            <AgentModeChip detail={agent?.detail ?? null} chosen={options.agent_mode} />
+          ) : (
+            <ModelChips {...options} />
+          )}
           <Chip
             name="Permissions"
             value={labelOf(MODES, mode)}

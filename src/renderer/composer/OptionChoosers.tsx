@@ -1,4 +1,5 @@
 import { Check } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { Mode } from '../../shared/prompt.ts';
 import { call } from '../bridge/client.ts';
 import { closeDialog } from '../dialogs/dialog-store.ts';
@@ -15,15 +16,17 @@ interface Props<Value> {
   choices: Choice<Value>[];
   current: Value;
   onPick: (value: Value) => void;
+  empty?: ReactNode;
 }
 
-function Chooser<Value extends string>({ title, choices, current, onPick }: Props<Value>) {
+export function Chooser<Value extends string>({ title, choices, current, onPick, empty }: Props<Value>) {
   return (
     <ListDialog
       title={title}
       items={choices}
       keyOf={({ value }) => value}
       initialKey={current}
+      empty={empty}
       row={({ value, label, detail }) => (
         <ListRow label={label} detail={detail}>
           {value === current && <Check />}

@@ -1,8 +1,12 @@
-import { GitFork, RotateCcw, type LucideIcon } from 'lucide-react';
+import { GitFork, Info, RotateCcw, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Rewind } from '../../shared/log/events.ts';
+import type { Plan } from '../../shared/log/external.ts';
 import type { SystemMessage } from '../../shared/log/messages.ts';
 import { countOf } from '../../shared/text.ts';
+import type { Entry } from '../../shared/thread.ts';
+import { PlanCard } from '../agents/PlanCard.tsx';
+import { Report } from '../agents/Report.tsx';
 import { useCall } from '../bridge/useCall.ts';
 import { undoRewind } from '../rewind/rewind-actions.ts';
 import { useSidebar } from '../sidebar/sidebar-store.ts';
@@ -12,6 +16,7 @@ import { Button } from '../ui/Button.tsx';
 import { Tag } from '../ui/Marks.tsx';
 import styles from './Activity.module.css';
 import { describeFiles, describeRewind } from './rows.logic.ts';
+import { useTimeline } from './timeline-store.ts';
 
 export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) => (
   <div className={styles.marker}>
@@ -19,6 +24,20 @@ export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: R
     {children}
   </div>
 );
+
+export const Note = ({ text }: { text: string }) => (
+  <Marker icon={Info}>
+    <Report text={text} />
+  </Marker>
+);
+
+/** A turn shows its plan once, where it last changed. */
+export function LatestPlan({ plan }: { plan: Plan & Entry }) {
+  const replaced = useTimeline(({ stretch }) =>
+    stretch.entries.some(({ type, turn, seq }) => type === 'plan' && turn === plan.turn && seq > plan.seq),
+  );
+  return replaced ? null : <PlanCard steps={plan.steps} />;
+}
 
 export const RewindMarker = ({ id, rewind }: { id: string; rewind: Rewind }) => (
   <Marker icon={RotateCcw}>

@@ -1,9 +1,9 @@
-import { Info, Paperclip, Scissors } from 'lucide-react';
+import { Paperclip, Scissors } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Checkpoint } from '../../shared/log/events.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { Notice } from '../ui/Notice.tsx';
-import { ForkCard, Marker, RewindMarker } from './Markers.tsx';
+import { ForkCard, LatestPlan, Marker, Note, RewindMarker } from './Markers.tsx';
 import { PromptRow } from './PromptRow.tsx';
 import { ReplyRow } from './ReplyRow.tsx';
 import { describeTrim } from './rows.logic.ts';
@@ -27,7 +27,9 @@ function content({ id, entry, checkpoint, retryable = false }: Props): ReactNode
       if (entry.role === 'user') return <PromptRow id={id} message={entry} checkpoint={checkpoint} />;
       if (entry.role === 'assistant') return <ReplyRow id={id} message={entry} />;
       if (entry.role === 'tool') return <ToolLine message={entry} />;
-      return entry.fork ? <ForkCard fork={entry.fork} /> : <Marker icon={Info}>{entry.text}</Marker>;
+      return entry.fork ? <ForkCard fork={entry.fork} /> : <Note text={entry.text} />;
+    case 'plan':
+      return <LatestPlan plan={entry} />;
     case 'turn_end':
       return <TurnEndRow id={id} end={entry} retryable={retryable} />;
     case 'rewind':

@@ -1,10 +1,12 @@
 import { CirclePause } from 'lucide-react';
 import { useState } from 'react';
-import type { CommandId } from '../../shared/commands.ts';
+import { isExternalAgent } from '../../shared/agents.ts';
 import type { TurnChanges, TurnEnd } from '../../shared/log/events.ts';
 import { countOf } from '../../shared/text.ts';
+import { Report } from '../agents/Report.tsx';
 import { useCall } from '../bridge/useCall.ts';
 import { runCommand } from '../commands/handlers.ts';
+import { openDialog } from '../dialogs/dialog-store.ts';
 import { FetchedDiff } from '../diff/FetchedDiff.tsx';
 import { FileFold, totalLines } from '../diff/FileFold.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -12,13 +14,16 @@ import { LineCounts } from '../ui/Marks.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import styles from './Activity.module.css';
 import { Marker } from './Markers.tsx';
+import { lastAgent } from './rows.logic.ts';
+import { useTimeline } from './timeline-store.ts';
 
 const FILES_AT_FIRST = 6;
-const CONNECT = { command: 'model.connect', label: 'Connect a model' } as const;
-const REMEDIES = new Map<string, { command: CommandId; label: string }>([
+const CONNECT = { label: 'Connect a model', run: () => runCommand('model.connect') };
+const SIGN_IN = { label: 'Sign in…', run: () => openDialog({ kind: 'settings', page: 'agents' }) };
+const REMEDIES = new Map([
   ['auth', CONNECT],
   ['no_model', CONNECT],
-  ['context_full', { command: 'thread.fork', label: 'Fork' }],
+  ['context_full', { label: 'Fork', run: () => runCommand('thread.fork') }],
 ]);
 
 const TurnDiff = (file: { id: string; seq: number; path: string }) => (
@@ -58,6 +63,7 @@ function Changes({
 }
 
 function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable: boolean }) {
+  const external = useTimeline(({ stretch }) => retryable && isExternalAgent(lastAgent(stretch.entries)));
   const retry = retryable && <Button onClick={() => runCommand('turn.retry')}>Retry</Button>;
   if (status !== 'failed') {
     return (
@@ -66,16 +72,16 @@ function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable
       </Marker>
     );
   }
-  const remedy = REMEDIES.get(error?.code ?? '');
+  const remedy = external && error?.code === 'auth' ? SIGN_IN : REMEDIES.get(error?.code ?? '');
   const actions = retryable && (
     <>
-      {remedy && <Button onClick={() => runCommand(remedy.command)}>{remedy.label}</Button>}
+      {remedy && <Button onClick={remedy.run}>{remedy.label}</Button>}
       {retry}
     </>
   );
   return (
     <Notice tone="danger" actions={actions}>
-      {error?.message ?? 'The turn failed.'}
+      <Report text={error?.message ?? 'The turn failed.'} />
     </Notice>
   );
 }

@@ -17,6 +17,10 @@ export function retryableSeq(entries: Entry[]): number | undefined {
   return last?.type === 'turn_end' && last.status !== 'completed' ? last.seq : undefined;
 }
 
+/** The agent of the last turn that begins among the entries. */
+export const lastAgent = (entries: Entry[]): string =>
+  entries.findLast((entry) => entry.type === 'message' && entry.role === 'user')?.agent ?? 'assistant';
+
 /** The turns that begin among the entries, newest first. */
 export const turnsOf = (entries: Entry[]): CheckpointRow[] =>
   entries

@@ -1,10 +1,14 @@
 import {
+  FileInput,
   FilePen,
   FilePlus,
   FileText,
+  FileX,
   FolderTree,
+  Globe,
   ScrollText,
   Search,
+  SlidersHorizontal,
   SquareTerminal,
   Wrench,
   type LucideIcon,
@@ -23,6 +27,14 @@ const LOOKS = new Map<string, ToolLook>([
   ['write', { icon: FilePlus, verb: 'Write' }],
   ['shell', { icon: SquareTerminal, verb: 'Run' }],
   ['parent_transcript', { icon: ScrollText, verb: 'Look up in parent' }],
+  // External agents' kinds of call.
+  ['search', { icon: Search, verb: 'Search' }],
+  ['fetch', { icon: Globe, verb: 'Fetch' }],
+  ['delete', { icon: FileX, verb: 'Delete' }],
+  ['move', { icon: FileInput, verb: 'Move' }],
+  ['switch_mode', { icon: SlidersHorizontal, verb: 'Change mode' }],
+  ['tool', { icon: Wrench, verb: 'Use' }],
 ]);
 
-export const lookOf = (tool: string): ToolLook => LOOKS.get(tool) ?? { icon: Wrench, verb: tool };
+export const lookOf = (tool: string): ToolLook =>
+  LOOKS.get(tool) ?? { icon: Wrench, verb: tool.replace(/^mcp__(.+?)__/, '$1: ') };

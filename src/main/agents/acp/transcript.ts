@@ -171,6 +171,8 @@ export class Transcript {
       type: 'message',
       role: 'assistant',
       text,
+      // Which model an agent uses is its own affair, so a reply is credited to the agent.
+      model: this.#turn.options.agent,
       reasoning: reasoning === '' ? undefined : [{ text: reasoning }],
       tool_calls: call && [call],
       usage: this.#takeUsage(),

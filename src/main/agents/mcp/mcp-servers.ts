@@ -14,7 +14,10 @@ import { valuesOf } from './server-secrets.ts';
 
 const targetOf = (server: McpServer): string =>
   server.type === 'stdio'
-    ? hideSecrets(join([server.command, ...server.args]), likelySecrets(server.env))
+    ? hideSecrets(
+        join([server.command, ...server.args]),
+        likelySecrets({ ...server.env, ...Object.fromEntries(server.args.entries()) }),
+      )
     : server.url.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//');
 
 export class McpServers {
