@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import { countOf } from './text.ts';
 
 /** The tools whose histories can be imported, by the name that a log's `import` event gives them. */
@@ -69,5 +68,5 @@ export function describeSkipped({ empty, skipped_records, replaced_messages }: I
   return skipped.length > 0 ? `Skipped ${new Intl.ListFormat('en').format(skipped)}.` : '';
 }
 
-export const ExportFormat = z.enum(['md', 'html', 'zip']);
-export type ExportFormat = z.infer<typeof ExportFormat>;
+export const EXPORT_FORMATS = ['md', 'html', 'zip'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];

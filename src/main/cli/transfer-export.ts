@@ -1,6 +1,6 @@
-import { extname, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { ExportFormat } from '../../shared/transfer.ts';
+import { EXPORT_FORMATS, type ExportFormat } from '../../shared/transfer.ts';
 import { findThread } from '../conversation/read-thread.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
@@ -17,7 +17,7 @@ export async function exportCommand(
   name: string,
   { format: given, output = '-', json }: Options,
 ): Promise<void> {
-  const format = given ?? ExportFormat.safeParse(extname(output).slice(1).toLowerCase()).data ?? 'md';
+  const format = given ?? EXPORT_FORMATS.find((known) => output.toLowerCase().endsWith(`.${known}`)) ?? 'md';
   if (output === '-' && json) throw new UsageError('With --json, name the file to write with -o.');
   if (output === '-' && format === 'zip' && process.stdout.isTTY)
     throw new UsageError('A zip cannot be shown on a terminal. Name the file to write with -o.');

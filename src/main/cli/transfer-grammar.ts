@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings';
+import { EXPORT_FORMATS } from '../../shared/transfer.ts';
 import { ID_HELP } from './arguments.ts';
 import type { Grammar } from './grammar.ts';
 
@@ -13,11 +14,7 @@ export const transferGrammar: Grammar = ({ command, exitWith }) => {
   command('export', 'write a thread as Markdown, as one HTML page, or as a zip that imports elsewhere')
     .argument('<id>', ID_HELP)
     .addOption(
-      new Option('--format <format>', "by default that of the file's name, or md").choices([
-        'md',
-        'html',
-        'zip',
-      ] as const),
+      new Option('--format <format>', "by default that of the file's name, or md").choices(EXPORT_FORMATS),
     )
     .option('-o, --output <file>', 'write to this file in place of stdout')
     .action(async (id, options) => (await import('./transfer-export.ts')).exportCommand(id, options));

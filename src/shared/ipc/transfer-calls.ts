@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ThreadId } from '../ids.ts';
-import { ExportFormat, type FoundHistory, type ImportProgress, type ImportReport } from '../transfer.ts';
+import { EXPORT_FORMATS, type FoundHistory, type ImportProgress, type ImportReport } from '../transfer.ts';
 import { returns } from './call.ts';
 
 const Paths = z.object({ paths: z.array(z.string().min(1)) });
@@ -15,7 +15,7 @@ export const transferCalls = {
   'import.run': returns<ImportReport>()(Paths),
   'import.cancel': returns()(z.void()),
   /** Asks where to save. Gives that path, or null if the user thinks better of it. */
-  'export.save': returns<string | null>()(z.object({ id: ThreadId, format: ExportFormat })),
+  'export.save': returns<string | null>()(z.object({ id: ThreadId, format: z.enum(EXPORT_FORMATS) })),
 };
 
 export interface TransferPush {

@@ -14,7 +14,10 @@ export const transferHandlers: HandlerFactory<typeof transferCalls> = ({ home, v
   const { transfer } = home;
   home.changes.on('import', (progress) => viewers.toAll({ type: 'import.progress', progress }));
   return {
-    'import.find': () => transfer.find({ ...home.env }),
+    'import.find': async () => {
+      await home.envComplete;
+      return transfer.find({ ...home.env });
+    },
     'import.recognise': ({ paths }) => transfer.exportsAmong(paths),
     'import.choose': async ({ kind }) => {
       const { filePaths } = await dialog.showOpenDialog({
