@@ -57,6 +57,7 @@ export default defineConfig(
   js.configs.recommended,
   tseslint.configs.recommended,
   { ignores: ['src/renderer/**'], languageOptions: { globals: globals.node } },
+  { files: ['bench/window/page/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['src/**/*.{ts,tsx}'],
     ignores: TESTS,

@@ -17,10 +17,13 @@ export interface Contender<Answer> {
   run: (round: number) => Answer | Promise<Answer>;
   /** Not timed. Turns the answer into what all contenders must agree on; by default, itself. */
   check?: (answer: Answer) => unknown;
+  /** The figure, if `run` measures it itself, as it must for a painted frame. */
+  figure?: (answer: Answer) => number;
 }
 
-/** How many times faster than the best peer Clew must be, or the median it must stay under. */
-export type Target = { timesFaster: number } | { underMs: number };
+/** How Clew's median must compare with the best peer's, or the time that its median or p95 must stay under. */
+export type Target =
+  { timesFaster: number } | { within: number } | { underMs: number } | { p95UnderMs: number };
 
 export interface Timing {
   name: string;
@@ -65,26 +68,64 @@ export async function race<Ours, Theirs>({
       answers.push(await entrant.play(round));
     for (const answer of answers) assert.deepEqual(answer, answers[0]);
   }
-  const timing = ours.timing();
-  const timings = theirs.map((entrant) => entrant.timing());
-  const ratio =
-    timings.length > 0 ? Math.min(...timings.map((peer) => peer.median_ms)) / timing.median_ms : null;
-  const met =
-    target && ('underMs' in target ? timing.median_ms < target.underMs : (ratio ?? 0) >= target.timesFaster);
-  return { name, rounds, clew: timing, peers: timings, ratio, target: target ?? null, met: met ?? null };
+  return rowOf(
+    name,
+    rounds,
+    target,
+    ours.timing(),
+    theirs.map((entrant) => entrant.timing()),
+  );
 }
 
-function entrantOf<Answer>({ name, prepare, run, check }: Contender<Answer>) {
+/** A row of figures that were taken outside a race. */
+export function measured(
+  name: string,
+  target: Target | undefined,
+  samples: number[],
+  peers: Record<string, number[]> = {},
+): Row {
+  const others = Object.entries(peers).map(([peer, figures]) => timingOf(peer, figures));
+  return rowOf(name, samples.length, target, timingOf('Clew', samples), others);
+}
+
+function rowOf(name: string, rounds: number, target: Target | undefined, clew: Timing, peers: Timing[]): Row {
+  const ratio = peers.length > 0 ? Math.min(...peers.map((peer) => peer.median_ms)) / clew.median_ms : null;
+  return {
+    name,
+    rounds,
+    clew,
+    peers,
+    ratio,
+    target: target ?? null,
+    met: target ? meets(target, clew, ratio ?? 0) : null,
+  };
+}
+
+function meets(target: Target, { median_ms, p95_ms }: Timing, ratio: number): boolean {
+  if ('underMs' in target) return median_ms < target.underMs;
+  if ('p95UnderMs' in target) return p95_ms < target.p95UnderMs;
+  return ratio >= ('within' in target ? 1 / target.within : target.timesFaster);
+}
+
+const timingOf = (name: string, samples: number[]): Timing => ({
+  name,
+  median_ms: quantile(samples, 0.5),
+  p95_ms: quantile(samples, 0.95),
+});
+
+export const count = (number: number): string => number.toLocaleString('en');
+
+function entrantOf<Answer>({ name, prepare, run, check, figure }: Contender<Answer>) {
   const samples: number[] = [];
   return {
     async play(round: number): Promise<unknown> {
       await prepare?.(round);
       const start = performance.now();
       const answer = await run(round);
-      samples.push(performance.now() - start);
+      samples.push(figure ? figure(answer) : performance.now() - start);
       return check ? check(answer) : answer;
     },
-    timing: (): Timing => ({ name, median_ms: quantile(samples, 0.5), p95_ms: quantile(samples, 0.95) }),
+    timing: () => timingOf(name, samples),
   };
 }
 

@@ -7,8 +7,11 @@ export const describeMachine = (): string =>
 
 const figure = (value: number) => value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 2 : 0 });
 const timingOf = ({ median_ms, p95_ms }: Timing) => `${figure(median_ms)} (${figure(p95_ms)})`;
-const targetOf = (target: Target) =>
-  'underMs' in target ? `under ${target.underMs} ms` : `${target.timesFaster}×`;
+function targetOf(target: Target): string {
+  if ('underMs' in target) return `under ${target.underMs} ms`;
+  if ('p95UnderMs' in target) return `p95 under ${target.p95UnderMs} ms`;
+  return 'within' in target ? `within ${target.within}×` : `${target.timesFaster}×`;
+}
 const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
 
 const COLUMNS = ['Median ms (p95)', 'Clew', 'Peers', 'Ratio', 'Target'];

@@ -1,0 +1,135 @@
+// The store in process, beside pi's session files, itself at other lengths, and the disk's own floor.
+import assert from 'node:assert/strict';
+import { closeSync, fdatasyncSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { forkThread } from '../../src/main/conversation/fork/fork.ts';
+import { messagesOf, toPublicMessage } from '../../src/main/conversation/read-thread.ts';
+import { openHome, type Home } from '../../src/main/home/open-home.ts';
+import { count, type Context, race, type Row } from '../harness.ts';
+import { loadPi, PI_PROJECT, textOf, writePiSession } from '../histories/pi.ts';
+import { writeClewThread, writeClewThreads } from '../histories/write-clew.ts';
+
+const open = (folder: string) => openHome({ env: { CLEW_HOME: folder } });
+const lastFifty = (home: Home, id: string) =>
+  home.threads.read(id, (thread) =>
+    messagesOf(thread, { last: 50 })
+      .map((message) => toPublicMessage(home.blobs, id, message).text)
+      .toArray(),
+  );
+
+export default async function* store({ quick, folder }: Context): AsyncIterable<Row> {
+  const scale = quick ? 0.04 : 1;
+  await using home = open(join(folder, 'home'));
+  /** Clew writes sidecars as it goes. For a log that was put there, it does so at the first read. */
+  async function seed(id: string, messages: number, bytes: number) {
+    const shape = { messages, bytes, seed: 7 };
+    writeClewThread(home.paths.home, id, shape);
+    await lastFifty(home, id);
+    await home.threads.idle();
+    return shape;
+  }
+
+  const pi = await loadPi();
+  for (const [id, messages, bytes, timesFaster] of [
+    ['short', 100, 1000, 0],
+    ['big', 2500 * scale, 11_600, 50],
+    ['long', 100_000 * scale, 1000, 300],
+  ] as const) {
+    const session = writePiSession(join(folder, 'pi'), id, await seed(id, messages, bytes));
+    yield await race({
+      name: `The last 50 of ${count(messages)} messages, ${(statSync(session).size / 1e6).toFixed(1)} MB`,
+      rounds: 21,
+      target: quick || !timesFaster ? undefined : { timesFaster },
+      clew: { run: () => lastFifty(home, id) },
+      peers: [
+        {
+          name: 'pi',
+          run: () =>
+            pi
+              .open(session)
+              .getBranch()
+              .slice(-50)
+              .map(({ message }) => textOf(message)),
+        },
+      ],
+    });
+  }
+
+  const most = 1_000_000 * scale;
+  await seed('hundred', 100, 200);
+  await seed('million', most, 200);
+  const fifty = (id: string) => ({
+    run: () => lastFifty(home, id),
+    check: (texts: string[]) => texts.length,
+  });
+  yield await race({
+    name: `The last 50 of ${count(most)} messages`,
+    rounds: 500,
+    target: { within: 1.5 },
+    clew: fifty('million'),
+    peers: [{ name: 'of 100', ...fifty('hundred') }],
+  });
+
+  yield await race({
+    name: `Fork ${count(100_000 * scale)} messages, until its transcript is written`,
+    rounds: 3,
+    clew: { run: async () => (await forkThread(home, 'long')).transcript },
+  });
+  for (const [id, messages] of [
+    ['hundred', 100],
+    ['million', most],
+  ] as const)
+    yield await appendRow(home, id, messages, join(folder, 'bare'));
+  yield await rebuildRow(folder, 10_000 * scale);
+}
+
+async function appendRow(home: Home, id: string, messages: number, bareFile: string): Promise<Row> {
+  const event = {
+    type: 'message',
+    role: 'assistant',
+    id: 'reply',
+    session_id: null,
+    text: 'word '.repeat(200),
+  } as const;
+  const line = `${JSON.stringify(event)}\n`;
+  await using writer = await home.threads.write(id);
+  const bare = openSync(bareFile, 'a');
+  const row = await race({
+    name: `Durable append after ${count(messages)} messages`,
+    rounds: 500,
+    target: { within: 2 },
+    clew: { run: () => writer.append(event), check: () => undefined },
+    peers: [{ name: 'write and fdatasync', run: () => (writeSync(bare, line), fdatasyncSync(bare)) }],
+  });
+  closeSync(bare);
+  return row;
+}
+
+async function rebuildRow(folder: string, threads: number): Promise<Row> {
+  const [ours, theirs] = [join(folder, 'many'), join(folder, 'pi-many')];
+  const shape = { messages: 20, bytes: 1000 };
+  writeClewThreads(ours, threads, shape);
+  for (let seed = 0; seed < threads; seed++) writePiSession(theirs, `t${seed}`, { ...shape, seed });
+  const list = async () => {
+    await using home = open(ours);
+    const start = performance.now();
+    const { items } = await home.picker.listReconciled({});
+    return { items, ms: performance.now() - start };
+  };
+  assert.equal((await list()).items.length, threads);
+  const pi = await loadPi();
+  return race({
+    name: `List all ${count(threads)} threads, with the cache deleted`,
+    rounds: 3,
+    target: { timesFaster: 1 },
+    clew: {
+      prepare: () => rmSync(join(ours, 'cache'), { recursive: true }),
+      run: list,
+      figure: ({ ms }) => ms,
+      check: ({ items }) => items.map(({ id }) => id),
+    },
+    peers: [
+      { name: 'pi', run: () => pi.list(PI_PROJECT, theirs), check: (items) => items.map(({ id }) => id) },
+    ],
+  });
+}
