@@ -31,7 +31,7 @@ export const filesHolding = (folder: string, text: string) =>
 
 export async function createSandbox() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'clew-test-')));
-  const [home, project, temporary] = ['.clew', 'project', 'tmp'].map((name) => join(root, name));
+  const [home, project, temporary] = [join(root, '.clew'), join(root, 'project'), join(root, 'tmp')];
   mkdirSync(project);
   mkdirSync(temporary);
   const model = await startModelServer();
