@@ -69,7 +69,10 @@ export interface SearchHit {
   /** The file's name, if an attachment matched. */
   attachment: string | null;
   project: string | null;
+  /** Of the message. */
   created_at: string;
+  /** Of the thread. */
+  updated_at: string;
   /** Set on the last hit of a thread that `per_thread` cut short. */
   more?: true;
 }

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import type { SeqRanges } from '../../shared/log/messages.ts';
+import type { SearchFilters } from '../../shared/search.ts';
 import { foldText } from '../../shared/text.ts';
 import { Thread, type ThreadList } from '../../shared/thread.ts';
 import { blankRows } from './blanking.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { parseCached, type Connection } from './database.ts';
+import { scopeOf } from './search/scope.ts';
 
 export interface ListRequest {
   /** Absent for every owner's threads. */
@@ -13,6 +15,8 @@ export interface ListRequest {
   client_thread_id?: string;
   pinned?: boolean;
   query?: string;
+  /** Keeps the threads with an indexed turn that passes them. */
+  filters?: SearchFilters;
   cursor?: string;
   limit?: number;
 }
@@ -59,7 +63,8 @@ export const logMarks = (cache: Connection): Map<string, string> =>
   new Map(cache.rows(Mark, 'SELECT id, log_mark FROM threads'));
 
 export function listThreads(cache: Connection, request: ListRequest): ThreadList {
-  const conditions = ['1'];
+  const scope = scopeOf(request.filters ?? {});
+  const conditions = [scope.threads];
   const values: (string | number)[] = [];
   const where = (condition: string, ...given: (string | number)[]) => {
     conditions.push(condition);
@@ -76,11 +81,11 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
   const { limit } = request;
   const rows = cache
     .sql(
-      `SELECT json FROM threads CROSS JOIN labels USING (label)
+      `SELECT json FROM threads t CROSS JOIN labels USING (label)
        WHERE ${conditions.join(' AND ')} ORDER BY updated DESC, id DESC LIMIT ?`,
     )
     .pluck()
-    .all(...values, limit === undefined ? -1 : limit + 1);
+    .all(scope.values, ...values, limit === undefined ? -1 : limit + 1);
   const items = rows.slice(0, limit).map((json) => parseCached(Thread, json));
   const last = items.at(-1);
   return { items, next_cursor: last && rows.length > items.length ? cursorAfter(last) : null };

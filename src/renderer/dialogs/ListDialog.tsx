@@ -22,6 +22,8 @@ interface Props<Item> {
   search?: { query: string; placeholder: string; onChange: (query: string) => void };
   /** The items answer an earlier query, so Enter waits for the next ones. */
   pending?: boolean;
+  /** Shown between the search field and the list. */
+  head?: ReactNode;
   initialKey?: string;
   empty?: ReactNode;
   /** Shown beside the list. A click then only selects. */
@@ -94,6 +96,7 @@ export function ListDialog<Item>(props: Props<Item>) {
           />
         </div>
       )}
+      {props.head}
       <div className={styles.panes} data-split={!!preview}>
         <div
           {...(search ? { tabIndex: -1 } : { ...focusProps, tabIndex: 0 })}
@@ -130,7 +133,7 @@ export function ListDialog<Item>(props: Props<Item>) {
 
 interface RowProps {
   icon?: ReactNode;
-  label: string;
+  label: ReactNode;
   detail?: string;
   /** Shown at the row's far end. */
   children?: ReactNode;

@@ -1,60 +1,91 @@
-import { GitFork, MessageSquare, Pin } from 'lucide-react';
 import { useState } from 'react';
 import { PAGE_ENTRIES } from '../../shared/limits.ts';
-import type { Thread } from '../../shared/thread.ts';
+import type { SearchHit } from '../../shared/search.ts';
 import { useCall } from '../bridge/useCall.ts';
 import { closeDialog } from '../dialogs/dialog-store.ts';
 import { DialogFoot } from '../dialogs/Dialog.tsx';
-import { ListDialog, ListRow } from '../dialogs/ListDialog.tsx';
+import { ListDialog } from '../dialogs/ListDialog.tsx';
+import { openFind, showHit } from '../find/find-store.ts';
 import { useSidebar } from '../sidebar/sidebar-store.ts';
-import { StatusMark } from '../sidebar/StatusMark.tsx';
 import { openThread } from '../thread/navigation.ts';
-import { titleOf } from '../thread/title.ts';
+import { useTimeline } from '../timeline/timeline-store.ts';
 import { attempt } from '../toasts/toast-store.ts';
-import { ago, folderName } from '../ui/format.logic.ts';
 import { useNow } from '../ui/useNow.ts';
+import { Filters } from './Filters.tsx';
+import { NO_FILTERS, toFilters } from './filters.logic.ts';
+import { ItemRow, keyOf, type Item } from './rows.tsx';
+import { useSearch } from './useSearch.ts';
 
-const STEP = 50;
+const STEP = 25;
+/** One thread with many hits must not push the others out of sight. */
+const HITS_PER_THREAD = 3;
 
-function iconOf({ pinned, forked_from }: Thread) {
-  if (pinned) return <Pin />;
-  return forked_from ? <GitFork /> : <MessageSquare />;
+const itemsOf = (hit: SearchHit): Item[] => [
+  { kind: 'hit', hit },
+  ...(hit.more ? [{ kind: 'more' as const, hit }] : []),
+];
+
+async function open(item: Item, query: string): Promise<void> {
+  if (item.kind === 'thread') return openThread(item.thread.id);
+  const { thread_id, seq, matched } = item.hit;
+  if (matched === 'title') return openThread(thread_id);
+  await openThread(thread_id, seq);
+  if (useTimeline.getState().id !== thread_id) return;
+  await showHit(query, seq);
+  if (item.kind === 'more') openFind();
 }
 
 export function Picker() {
-  const [{ query, limit }, setSearch] = useState({ query: '', limit: STEP });
+  const [{ query, chosen, limit }, setSearch] = useState({ query: '', chosen: NO_FILTERS, limit: STEP });
   const version = useSidebar((sidebar) => sidebar.version);
-  const { value, error, pending } = useCall('threads.list', { query, limit }, version);
   const now = useNow();
+  const filters = toFilters(chosen, now);
+  const isSearch = query.trim() !== '';
+  const recent = useCall('search.recent', isSearch ? null : { ...filters, limit }, version);
+  // Also with no query yet: that gets the search ready, and the index up to date, while the user starts to type.
+  const found = useSearch({ ...filters, query, limit, per_thread: HITS_PER_THREAD }, isSearch ? version : 0);
+  const { value, error, pending } = isSearch ? found : recent;
+  const indexing = found.value?.indexing ?? null;
   const hasMore = !!value?.next_cursor && !pending;
+  const items = isSearch
+    ? found.value?.items.flatMap(itemsOf)
+    : recent.value?.items.map((thread): Item => ({ kind: 'thread', thread }));
+
+  function whyEmpty(): string {
+    if (indexing) return 'Nothing so far. Older threads are still being indexed.';
+    if (Object.values(chosen).some(Boolean)) return 'Nothing matches with these filters.';
+    return isSearch ? 'No title or message matches.' : 'No threads yet. Send a message to start one.';
+  }
   return (
     <ListDialog
       title="Go to thread"
       search={{
         query,
-        placeholder: 'Find a thread by title or project',
-        onChange: (typed) => setSearch({ query: typed, limit: STEP }),
+        placeholder: 'Search titles, messages, output and attachments',
+        onChange: (typed) => setSearch({ query: typed, chosen, limit: STEP }),
       }}
-      items={value?.items ?? []}
+      head={
+        <Filters
+          chosen={chosen}
+          indexing={indexing}
+          onChange={(changed) => setSearch({ query, chosen: changed, limit: STEP })}
+        />
+      }
+      items={items ?? []}
       pending={pending}
-      keyOf={({ id }) => id}
-      row={(thread) => (
-        <ListRow icon={iconOf(thread)} label={titleOf(thread)} detail={folderName(thread.project ?? '')}>
-          <StatusMark id={thread.id} />
-          {ago(thread.updated_at, now)}
-        </ListRow>
-      )}
-      empty={error ?? (query ? 'No thread matches.' : 'No threads yet. Send a message to start one.')}
+      keyOf={keyOf}
+      row={(item) => <ItemRow item={item} now={now} />}
+      empty={error ?? whyEmpty()}
       foot={() =>
         hasMore &&
         limit === PAGE_ENTRIES && (
-          <DialogFoot>These are the newest {limit}. Type to find older ones.</DialogFoot>
+          <DialogFoot>These are the latest {limit}. Type more to find older ones.</DialogFoot>
         )
       }
-      onNearEnd={() => hasMore && setSearch({ query, limit: Math.min(limit + STEP, PAGE_ENTRIES) })}
-      onPick={({ id }) => {
+      onNearEnd={() => hasMore && setSearch({ query, chosen, limit: Math.min(limit + STEP, PAGE_ENTRIES) })}
+      onPick={(item) => {
         closeDialog();
-        attempt(openThread(id));
+        attempt(open(item, query));
       }}
     />
   );

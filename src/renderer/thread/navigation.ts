@@ -1,26 +1,28 @@
 import { failedWith, messageOf } from '../../shared/errors.ts';
 import { call } from '../bridge/client.ts';
 import { focusComposer, openDraft } from '../composer/draft-store.ts';
+import { clearFind } from '../find/find-store.ts';
 import { showTimeline } from '../timeline/timeline-store.ts';
 import { PAGE_SIZE } from '../timeline/window.logic.ts';
 import { toast } from '../toasts/toast-store.ts';
 import { showThread, useThread } from './thread-store.ts';
 
-const fetchView = (id: string | null) =>
+const fetchView = (id: string | null, at?: number) =>
   id === null
     ? call('threads.close', undefined).then(() => null)
-    : call('threads.open', { id, anchor: 'end', limit: PAGE_SIZE });
+    : call('threads.open', { id, anchor: at === undefined ? 'end' : { around: at }, limit: PAGE_SIZE });
 
-/** Shows a thread, or with null the empty one that the next message will start. */
-export function openThread(id: string | null): Promise<void> {
+/** Shows a thread at its end or `at` a message, or with null the empty one that the next message will start. */
+export function openThread(id: string | null, at?: number): Promise<void> {
   const isLatest = () => useThread.getState().opening === opening;
   // The draft is asked for first: whatever is typed from now on belongs to this thread.
   const draft = openDraft(id);
-  const opening: Promise<void> = fetchView(id)
+  const opening: Promise<void> = fetchView(id, at)
     .then(
       (view) => {
         if (!isLatest()) return;
-        showTimeline(view);
+        clearFind();
+        showTimeline(view, at);
         showThread(view);
       },
       async (error: unknown) => {

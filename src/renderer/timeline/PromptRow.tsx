@@ -1,9 +1,10 @@
 import { GitFork, Pencil, RotateCcw, ShieldOff } from 'lucide-react';
-import { useState } from 'react';
 import type { Checkpoint } from '../../shared/log/events.ts';
 import type { UserMessage } from '../../shared/log/messages.ts';
 import { countOf } from '../../shared/text.ts';
 import { Attachments } from '../attachments/Attachments.tsx';
+import { useFound } from '../find/find-store.ts';
+import { inPart, searched } from '../find/searched.ts';
 import { rewindToTurn } from '../rewind/rewind-actions.ts';
 import { forkThread } from '../thread/thread-actions.ts';
 import { useThread } from '../thread/thread-store.ts';
@@ -13,6 +14,7 @@ import { CopyButton } from '../ui/CopyButton.tsx';
 import { Fold } from '../ui/Fold.tsx';
 import { timeLabel } from '../ui/format.logic.ts';
 import { useNow } from '../ui/useNow.ts';
+import { useOpened } from '../ui/useOpened.ts';
 import styles from './Messages.module.css';
 
 const FOLDED_PROMPT = /^(?:[^\n]{0,600}\n){0,11}[^\n]{0,600}/u;
@@ -70,7 +72,8 @@ interface Props {
 }
 
 export function PromptRow({ id, message, checkpoint }: Props) {
-  const [whole, setWhole] = useState(false);
+  const found = inPart(useFound(message.seq), 'text');
+  const [whole, setWhole] = useOpened(found);
   const now = useNow();
   const { text, turn } = message;
   const start = FOLDED_PROMPT.exec(text)?.[0] ?? text;
@@ -79,7 +82,7 @@ export function PromptRow({ id, message, checkpoint }: Props) {
   return (
     <article className={styles.prompt} aria-label={`Turn ${turn}`}>
       <div className={styles.bubble} data-command={message.agent === 'shell'}>
-        <p>{whole || start === text ? text : `${start}…`}</p>
+        <p {...searched(found)}>{whole || start === text ? text : `${start}…`}</p>
         {start !== text && (
           <Button look="quiet" aria-expanded={whole} onClick={() => setWhole(!whole)}>
             {whole ? 'Show less' : 'Show all'}

@@ -1,5 +1,7 @@
 import { Brain } from 'lucide-react';
 import type { AssistantMessage } from '../../shared/log/messages.ts';
+import { useFound } from '../find/find-store.ts';
+import { inPart, searched } from '../find/searched.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { modelName } from '../models/models.logic.ts';
 import { useThread } from '../thread/thread-store.ts';
@@ -21,7 +23,9 @@ function ReplyMeta({ id, message }: { id: string; message: AssistantMessage }) {
         command && <StatusTag status={command.status} />
       )}
       {interrupted && !command && <Tag tone="warning">Interrupted</Tag>}
-      <span>{command ? duration(command.duration_ms) : modelName(model ?? '')}</span>
+      <span>
+        {command ? command.duration_ms > 0 && duration(command.duration_ms) : modelName(model ?? '')}
+      </span>
       <MessageActions id={id} message={message} />
     </div>
   );
@@ -37,21 +41,26 @@ export function ReplyRow({ id, message }: { id: string; message: AssistantMessag
       ?.map((part) => part.text)
       .join('\n\n')
       .trim();
+  const found = useFound(message?.seq);
   if (!message && !text && !reasoning) return null;
   const leadsToTools = !!message?.tool_calls?.length && !message.interrupted;
   return (
     <article className={styles.reply} aria-label="Reply" aria-busy={!message}>
       {reasoning && (
-        <Fold icon={<Brain />} label={message || text ? 'Thought' : 'Thinking'}>
-          <div className={styles.reasoning}>
+        <Fold
+          icon={<Brain />}
+          label={message || text ? 'Thought' : 'Thinking'}
+          opener={inPart(found, 'reasoning')}
+        >
+          <div className={styles.reasoning} {...searched(inPart(found, 'reasoning'))}>
             <Markdown text={reasoning} streaming={!message} />
           </div>
         </Fold>
       )}
       {(text || message?.command) && (
-        <div className={styles.prose}>
+        <div className={styles.prose} {...(!message?.command && searched(inPart(found, 'text')))}>
           {message?.command ? (
-            <StoredOutput stored={message} />
+            <StoredOutput stored={message} found={inPart(found, 'text')} />
           ) : (
             <Markdown text={text} streaming={!message} />
           )}

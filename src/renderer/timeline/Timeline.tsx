@@ -1,6 +1,10 @@
 import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
+import { useFind } from '../find/find-store.ts';
+import { FindBar } from '../find/FindBar.tsx';
+import { FoundAttachment } from '../find/FoundAttachment.tsx';
+import { Highlighter } from '../find/highlighter.ts';
 import { useThread } from '../thread/thread-store.ts';
 import { LiveActivity } from './LiveActivity.tsx';
 import { Row } from './Row.tsx';
@@ -13,6 +17,7 @@ function Rows({ id }: { id: string }) {
   const { entries, hasNewer } = useTimeline((timeline) => timeline.stretch);
   const replies = useTimeline((timeline) => timeline.replies);
   const running = useThread(({ live }) => live !== null);
+  const foundInFileOf = useFind(({ current }) => (current?.part === 'attachment' ? current.seq : undefined));
   const checkpoints = checkpointsOf(entries);
   const retryable = running || hasNewer ? undefined : retryableSeq(entries);
   const showsLive = running && !hasNewer;
@@ -26,6 +31,8 @@ function Rows({ id }: { id: string }) {
       retryable={entry.seq === retryable}
     />
   ));
+  const foundAt = entries.findIndex(({ seq }) => seq === foundInFileOf);
+  if (foundAt !== -1) rows.splice(foundAt + 1, 0, <FoundAttachment key="found" />);
   if (showsLive) rows.push(<Row key={streamKey(replies)} id={id} entry={null} />);
   return (
     <>
@@ -44,14 +51,16 @@ export function Timeline() {
   const following = useTimeline((timeline) => timeline.following);
 
   useLayoutEffect(() => {
-    if (view.current) scroller.current = new Scroller(view.current);
-    return () => scroller.current?.stop();
+    if (!view.current) return undefined;
+    const parts = [(scroller.current = new Scroller(view.current)), new Highlighter(view.current)];
+    return () => parts.forEach((part) => part.stop());
   }, []);
   useLayoutEffect(() => scroller.current?.land(landing.seq), [landing]);
   useLayoutEffect(() => scroller.current?.settle(), [stretch]);
 
   return (
     <div className={styles.timeline}>
+      <FindBar />
       <div
         ref={view}
         className={styles.view}

@@ -1,6 +1,8 @@
 import type { ToolStatus } from '../../shared/log/content.ts';
 import type { ToolMessage } from '../../shared/log/messages.ts';
 import { Attachments } from '../attachments/Attachments.tsx';
+import { useFound } from '../find/find-store.ts';
+import { inPart, searched } from '../find/searched.ts';
 import { Fold } from '../ui/Fold.tsx';
 import { duration } from '../ui/format.logic.ts';
 import { Tag } from '../ui/Marks.tsx';
@@ -16,16 +18,25 @@ export const StatusTag = ({ status }: { status: ToolStatus }) =>
 export function ToolLine({ message }: { message: ToolMessage }) {
   const { icon: Icon, verb } = lookOf(message.name);
   const { status, diff, attachments = [] } = message;
+  const found = useFound(message.seq);
+  const inOutput = inPart(found, 'text');
   const outcome = (
     <>
-      <StatusTag status={status} /> {status !== 'unknown' && duration(message.duration_ms)}
+      <StatusTag status={status} /> {message.duration_ms > 0 && duration(message.duration_ms)}
     </>
   );
   return (
     <div className={styles.tool}>
-      <Fold icon={<Icon />} label={verb} target={message.target} outcome={outcome}>
-        {diff && <StoredOutput stored={diff} isDiff />}
-        {(!diff || status !== 'ok') && <StoredOutput stored={message} />}
+      <Fold
+        icon={<Icon />}
+        label={verb}
+        target={message.target}
+        outcome={outcome}
+        opener={found?.part === 'target' ? undefined : found}
+        targetProps={searched(inPart(found, 'target'))}
+      >
+        {diff && <StoredOutput stored={diff} isDiff found={inPart(found, 'diff')} />}
+        {(!diff || status !== 'ok' || inOutput) && <StoredOutput stored={message} found={inOutput} />}
         <Attachments items={attachments} />
       </Fold>
     </div>

@@ -9,6 +9,15 @@ function follow(wanted: boolean): void {
   if (next !== following) useTimeline.setState({ following: next });
 }
 
+const rowsOf = (parent: ParentNode) => [...parent.querySelectorAll<HTMLElement>('[data-seq]')];
+
+/** The `seq` of the first row that is in view. */
+export function topSeq(): number {
+  const rows = rowsOf(document);
+  const top = rows[0]?.closest('[data-following]')?.getBoundingClientRect().top ?? 0;
+  return Number(rows.find((row) => row.getBoundingClientRect().bottom > top)?.dataset.seq ?? Infinity);
+}
+
 export class Scroller {
   readonly #view: HTMLElement;
   readonly #resizes = new ResizeObserver(() => this.settle());
@@ -30,8 +39,9 @@ export class Scroller {
 
   land(seq: number | 'end'): void {
     if (seq !== 'end') {
-      const rows = [...this.#view.querySelectorAll<HTMLElement>('[data-seq]')];
-      rows.find((row) => Number(row.dataset.seq) >= seq)?.scrollIntoView({ block: 'start' });
+      rowsOf(this.#view)
+        .find((row) => Number(row.dataset.seq) >= seq)
+        ?.scrollIntoView({ block: 'start' });
     }
     this.settle();
   }

@@ -44,15 +44,22 @@ export const streamKey = (replies: number): string => `reply-${replies}`;
 
 const endToKeep = () => (getState().following ? 'newest' : 'oldest');
 const toEnd = () => ({ landing: { seq: 'end' as const }, following: true });
+const toSeq = (seq: number) => ({ landing: { seq }, following: false });
 
-export function showTimeline(view: ThreadView | null): void {
+export function showTimeline(view: ThreadView | null, at?: number): void {
   if (!view) {
     setState({ id: null, stretch: NOTHING, ...toEnd() });
     return;
   }
   const { thread, page } = view;
   const lastSeq = thread.last_seq;
-  setState({ id: thread.id, revision: page.revision, lastSeq, stretch: fromPage(page, lastSeq), ...toEnd() });
+  setState({
+    id: thread.id,
+    revision: page.revision,
+    lastSeq,
+    stretch: fromPage(page, lastSeq),
+    ...(at === undefined ? toEnd() : toSeq(at)),
+  });
 }
 
 /** Adds a page at one end, unless that end has moved or the thread was rewound meanwhile. */
@@ -99,7 +106,7 @@ async function replace(anchor: PageAnchor): Promise<void> {
   const page = await call('threads.page', { id, anchor, limit: PAGE_SIZE });
   if (getState().id !== id) return;
   const stretch = fromPage(page, lastSeq);
-  const place = anchor === 'end' ? toEnd() : { landing: { seq: stretch.first }, following: false };
+  const place = anchor === 'end' ? toEnd() : toSeq('around' in anchor ? anchor.around : stretch.first);
   setState({ revision: page.revision, stretch, ...place });
   catchUp();
 }
@@ -108,6 +115,12 @@ export async function jumpTo(anchor: PageAnchor): Promise<void> {
   if (anchor !== 'end' || getState().stretch.hasNewer) return replace(anchor);
   setState(toEnd());
   catchUp();
+}
+
+/** Jumps to an event, unless it is held already. */
+export async function bringIn(seq: number): Promise<void> {
+  const { first, last } = getState().stretch;
+  if (seq < first || seq > last) await replace({ around: seq });
 }
 
 function addSaved(entry: Entry): void {

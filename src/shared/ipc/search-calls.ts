@@ -8,7 +8,10 @@ import {
   type FindResults,
   type SearchResults,
 } from '../search.ts';
+import type { ThreadList } from '../thread.ts';
 import { returns } from './call.ts';
+
+const Limit = z.int().min(1).max(PAGE_ENTRIES);
 
 /** A window's next query of the same kind ends the one before, which then rejects. */
 export const searchCalls = {
@@ -16,11 +19,12 @@ export const searchCalls = {
   'search.threads': returns<SearchResults>()(
     SearchFilters.extend({
       query: Query,
-      limit: z.int().min(1).max(PAGE_ENTRIES),
+      limit: Limit,
       per_thread: z.int().positive(),
-      cursor: z.string().optional(),
     }),
   ),
+  /** The threads with a turn that passes the filters, newest activity first. */
+  'search.recent': returns<ThreadList>()(SearchFilters.extend({ limit: Limit })),
   'search.choices': returns<FilterChoices>()(z.void()),
   'search.find': returns<FindResults>()(FindQuery),
 };

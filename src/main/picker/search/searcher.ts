@@ -40,6 +40,7 @@ const describe = ({ id, title, project, updated_at }: Thread, message: Message |
   role: message?.role ?? null,
   project,
   created_at: message?.at ?? updated_at,
+  updated_at,
 });
 
 export class Searcher {
@@ -57,7 +58,6 @@ export class Searcher {
     const { query, limit, cursor, per_thread, ...filters } = parseInput(SearchQuery, request);
     const after = cursor === undefined ? 0 : readCursor(Cursor, cursor);
     const terms = termsOf(query);
-    if (terms.length === 0) return { items: [], next_cursor: null };
     const search: Search = {
       terms,
       patterns: terms.map(patternOf),
@@ -65,6 +65,12 @@ export class Searcher {
       perThread: per_thread ?? Infinity,
       signal,
     };
+
+    if (terms.length === 0) {
+      // The first keystroke is near.
+      this.#sources.cache.use((cache) => this.#titles.load(cache, search.scope));
+      return { items: [], next_cursor: null };
+    }
 
     const titles = await this.#titleHits(search);
     const inTitles = typeof after === 'number';

@@ -70,7 +70,7 @@ export class TitleMatcher {
 
   /** The ids of the best few threads: those that hold the terms as typed first, and among equals the latest. */
   best(cache: Connection, scope: Scope, patterns: TitlePattern[]): string[] {
-    const { ids, titles, starts } = this.#load(cache, scope);
+    const { ids, titles, starts } = this.load(cache, scope);
     const longestFirst = patterns.toSorted((a, b) => b.typed.source.length - a.typed.source.length);
     const lines = new Set<number>();
     for (const way of ['typed', 'loose'] as const) {
@@ -85,7 +85,7 @@ export class TitleMatcher {
     return Array.from(lines, (line) => ids[line] ?? '');
   }
 
-  #load(cache: Connection, scope: Scope) {
+  load(cache: Connection, scope: Scope) {
     const changes = ['PRAGMA data_version', 'SELECT total_changes()'].map((query) => cache.number(query));
     const state = JSON.stringify([changes, scope]);
     if (this.#held?.cache === cache && this.#held.state === state) return this.#held;
