@@ -69,7 +69,7 @@ export function FoundSources() {
           )}
         </div>
         <div className={styles.elsewhere}>
-          <p>Have an export from ChatGPT, Claude.ai or Clew?</p>
+          <p>A ChatGPT, Claude.ai or Clew export:</p>
           <Button icon={FileArchive} onClick={() => attempt(chooseAndImport('file'))}>
             Choose a file…
           </Button>
