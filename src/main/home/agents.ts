@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isExternalAgent } from '../../shared/agents.ts';
 import type { AgentPush } from '../../shared/ipc/agent-calls.ts';
 import type { ExternalAgents } from '../agents/acp/external-agents.ts';
-import type { Agent } from '../agents/agent.ts';
+import type { Agent, Turn } from '../agents/agent.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import type { McpServers } from '../agents/mcp/mcp-servers.ts';
 import type { CommandHost } from '../agents/shell/run-command.ts';
@@ -67,8 +67,9 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
 
   async #loadExternal(): Promise<ExternalAgents> {
     const { stores, paths, settings } = this.#parts;
-    const [{ ExternalAgents }, mcp] = await Promise.all([
+    const [{ ExternalAgents }, { ownerExtension }, mcp] = await Promise.all([
       import('../agents/acp/external-agents.ts'),
+      import('../conversation/owner-extensions.ts'),
       this.mcp(),
     ]);
     const host = {
@@ -76,6 +77,7 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
       mcp,
       ownFolders: paths.own,
       emptyFolder: join(paths.home, 'no-project'),
+      memoryFor: async (turn: Turn) => (await ownerExtension(stores, false)(turn)).instructions,
       parentTranscript: (id: string) =>
         ensureTranscript(stores, id).then(() => stores.threads.files(id).parent),
     };

@@ -158,3 +158,14 @@ test("the chosen mode is set, one it lacks is refused, and the agent's own chang
   expect(error.message).toBe('Scripted has no mode "review". Choose another.');
   expect(scripted.prompts()).toHaveLength(1);
 });
+
+test("a fresh conversation starts with the owner's notes, and later turns do not repeat them", async ({
+  world,
+}) => {
+  const scripted = scriptedAgent(world);
+  await world.core.memory.setEnabled('local', true);
+  await world.core.memory.add('local', { text: 'Prefers tabs' });
+  const { id } = await world.say('One', { agent });
+  await world.say('Two', { agent, thread: id });
+  expect(scripted.prompts()).toEqual([expect.stringMatching(/"Prefers tabs"\n\nOne$/), 'Two']);
+});

@@ -29,6 +29,8 @@ export interface HandoverHost {
   blobs: BlobStore;
   /** The path of a fork's parent transcript, once it is written. */
   parentTranscript(thread: string): Promise<string>;
+  /** The owner's notes as the assistant is given them, if memory is on. */
+  memoryFor(turn: Turn): Promise<string | undefined>;
 }
 
 /** Where the agent last took up a turn. One from before a rewind does not count: it remembers too much. */

@@ -72,7 +72,9 @@ export async function promptBlocks(
   const share = Math.floor(ATTACHED_TEXT_BYTES / Math.max(texts.length, 1));
   const attached = attachments.map((attachment) => attach(attachment, host.blobs, takes, share));
   const notes = attached.flatMap(({ note }) => note ?? []);
+  const memory = mark ? undefined : await host.memoryFor(turn);
   const blocks = [
+    ...textBlock(memory ? `${memory}\n\n` : ''),
     ...textBlock(await history(host, turn, mark)),
     ...textBlock(prompt.text),
     ...attached.flatMap(({ block }) => block ?? []),
