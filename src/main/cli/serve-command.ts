@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
 import { openHome } from '../home/open-home.ts';
 import { startServer } from '../http/server.ts';
@@ -9,6 +10,7 @@ export async function serve(flags: { host?: string; port?: number; json?: true }
   const stopped = new Promise((resolve) => {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
   });
+  // No workers: the cache is rebuilt in short slices anyway, and without one the server starts sooner and is smaller.
   await using home = openHome({ env: process.env });
   const { host, port } = { ...apiSettings(home.settings).read(), ...flags };
   const report = (line: string) => tell(`clew: ${line}`);
@@ -16,6 +18,11 @@ export async function serve(flags: { host?: string; port?: number; json?: true }
   home.beforeClose(() => server.stop());
   if (flags.json) printJson({ url: server.url });
   else print(`listening on ${server.url}\n`);
-  home.keepUp().catch((error: unknown) => report(messageOf(error)));
+  // Setting up the watcher takes longer than filling the list, which is what a first request waits for.
+  const filled = home.picker.listComplete({ limit: 1 }).catch(() => undefined);
+  if (await Promise.race([stopped.then(() => true), filled.then(() => setImmediate(false))])) return;
+  const keptUp = home.keepUp().catch((error: unknown) => report(messageOf(error)));
+  // A watcher that came up after the home had closed would keep the process alive.
+  home.beforeClose(() => keptUp);
   await stopped;
 }

@@ -19,8 +19,6 @@ export async function forgetThread(stores: Stores, writer: ThreadWriter): Promis
     stores.drafts.remove(id),
     forgetProposals(stores, thread, () => false),
   ]);
-  // Sidecars that are still being saved hold the title.
-  await stores.threads.idle();
   await stores.threads.remove(writer);
   await stores.picker.forget(id);
 }

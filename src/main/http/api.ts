@@ -10,8 +10,6 @@ export const createApi = (home: Home, stopping: AbortSignal) => ({
   home,
   /** Aborts when the server stops. */
   stopping,
-  /** Until then the cache may lack threads. */
-  firstLook: home.picker.reconcile().catch(() => undefined),
   owned: new OwnedThreads(home),
   slots: new RunSlots(),
   /** Runs on one thread are admitted in turn, so that a repeat finds what the first one stored. */

@@ -49,6 +49,8 @@ test('one client_thread_id is one thread for each user, through races and a dele
   expect(new Set(made.map(({ body }) => `${body.user_id} ${body.id}`)).size).toBe(2);
 
   rmSync(join(world.home, 'cache'), { recursive: true });
+  expect(ids(await other.ada.get('/v1/threads'))).toEqual([made[0].body.id]);
+  rmSync(join(world.home, 'cache'), { recursive: true });
   expect((await create(api.ada, wanted)).body.id).toBe(made[0].body.id);
   expect(world.core.threads.ids()).toHaveLength(2);
 
@@ -107,7 +109,7 @@ test('Delete stops a running turn, and leaves nothing that was said', async ({ a
   expect((await stream.rest()).at(-1).outcome).toEqual({ type: 'cancelled' });
   expect((await api.ada.call('GET', `/v1/threads/${id}`)).status).toBe(404);
   expect((await api.ada.call('GET', `/v1/sessions/${session_id}`)).status).toBe(404);
-  await expect.poll(() => filesHolding(world.home, 'marmalade')).toEqual([]);
+  expect(filesHolding(world.home, 'marmalade')).toEqual([]);
   expect(JSON.parse(readFileSync(join(world.home, 'journal.jsonl'), 'utf8'))).toMatchObject({
     thread_id: id,
     user_id: 'ada',

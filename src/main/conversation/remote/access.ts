@@ -58,7 +58,7 @@ export async function readAs<T>(
 export async function sessionFor(stores: Stores, caller: Caller, id: string): Promise<SessionRecord> {
   const candidates = caller.operator
     ? stores.sessions.threadIds()
-    : (await stores.picker.list({ user_id: caller.user_id })).items.map((thread) => thread.id);
+    : (await stores.picker.listComplete({ user_id: caller.user_id })).items.map((thread) => thread.id);
   const record = await stores.sessions.find(id, candidates);
   const missing = new ClewError('not_found', `There is no session "${id}".`);
   if (!record) throw missing;

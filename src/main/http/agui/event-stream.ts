@@ -10,6 +10,7 @@ const KEEP_ALIVE_MS = 15_000;
 export class EventStream {
   readonly #queue = new Readable({ objectMode: true, read: () => undefined });
   #open = true;
+  #cancelKeepAlive: (() => void) | undefined;
 
   send(event: object): void {
     if (this.#open) this.#queue.push(JSON.stringify(event));
@@ -18,6 +19,7 @@ export class EventStream {
   close(): void {
     if (this.#open) this.#queue.push(null);
     this.#open = false;
+    this.#cancelKeepAlive?.();
   }
 
   respond(http: HttpContext, clock: Clock): Response {
@@ -25,15 +27,16 @@ export class EventStream {
     http.header('X-Accel-Buffering', 'no');
     return streamSSE(http, async (stream) => {
       stream.onAbort(() => this.close());
-      const keepAlive = (): (() => void) =>
-        clock.after(KEEP_ALIVE_MS, () => {
+      const keepAlive = () => {
+        if (!this.#open) return;
+        this.#cancelKeepAlive = clock.after(KEEP_ALIVE_MS, () => {
           void stream.write(':\n\n');
-          cancel = keepAlive();
+          keepAlive();
         });
-      let cancel = keepAlive();
+      };
+      keepAlive();
       const events: AsyncIterable<string> = this.#queue;
       for await (const data of events) await stream.writeSSE({ data });
-      cancel();
     });
   }
 }

@@ -186,6 +186,17 @@ test('of the window and two servers sending at once, one runs and the others are
   expect(codes.sort()).toEqual([200, 409, 409]);
 });
 
+test('a silent stream is kept alive with comments', async ({ api, world }) => {
+  world.model.reply(gate());
+  const response = await api.ada.start('chat', [said('Think')]);
+  world.clock.advance(15_000);
+  let received = '';
+  for await (const text of response.body.pipeThrough(new TextDecoderStream())) {
+    if (/^:$/m.test((received += text))) break;
+  }
+  expect(received).toMatch(/^:$/m);
+});
+
 test('a server that stops ends its streams, and the turn goes on', async ({ api, world }) => {
   const held = gate();
   world.model.reply('One, ', held, 'two.');

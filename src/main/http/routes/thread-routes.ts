@@ -23,8 +23,8 @@ export const threadRoutes = [
       cursor: z.string().optional().describe('The `next_cursor` of the page before'),
     }),
     answer: listOf(Thread).extend({ next_cursor: z.string().nullable() }),
-    handle: ({ home, firstLook, caller, query: { user_id, limit = LISTED_THREADS, ...query } }) =>
-      firstLook.then(() => home.picker.list({ ...query, limit, user_id: ownerFor(caller, user_id) })),
+    handle: ({ home, caller, query: { user_id, limit = LISTED_THREADS, ...query } }) =>
+      home.picker.listComplete({ ...query, limit, user_id: ownerFor(caller, user_id) }),
   }),
 
   route({
