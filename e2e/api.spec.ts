@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { clientOf, said, untilText } from '../src/main/http/testing/clients.ts';
 import { filesHolding } from '../src/main/testing/sandbox.ts';
+import { expectAccessible } from './support/accessibility.ts';
 import { expect, gate, LAUNCHER, ROOT, test, type Clew } from './support/clew.ts';
+import { openWindow } from './window/drive.ts';
 
 async function serve(clew: Clew, port = '0') {
   const server = clew.start(['serve', '--port', port]);
@@ -98,4 +100,72 @@ test('the examples in the manual run', async ({ clew }) => {
   for (const part of ['RUN_FINISHED', '"text":"Start in Alfama."', '"snippet":', '"client_thread_id":"trip"'])
     expect(stdout).toContain(part);
   expect(readFileSync(join(clew.home, 'journal.jsonl'), 'utf8')).toContain('"user_id":"ada"');
+});
+
+test("the app serves once it is switched on, and keeps its users' threads apart from the person's own", async ({
+  clew,
+}) => {
+  clew.connectModel();
+  let ui = await openWindow(clew);
+  await ui.ask('My own question');
+  async function openSettings() {
+    await ui.press('Mod+,');
+    await ui.dialog.getByRole('tab', { name: 'API' }).click();
+  }
+  const listening = () => ui.dialog.getByText(/^http:\/\/127/);
+
+  await openSettings();
+  await expect(ui.dialog.getByRole('radio', { name: 'Off' })).toBeChecked();
+  await ui.dialog.getByLabel('Port').fill(new URL(clew.model.origin).port);
+  await ui.dialog.getByLabel('Web pages').fill('https://app.example/chat');
+  await ui.button('Save').click();
+  await expect(ui.dialog.getByRole('alert')).toContainText('Expected an origin with no path');
+  await ui.dialog.getByLabel('Web pages').fill('https://app.example');
+  await ui.button('Save').click();
+  await expect(ui.button('Save')).toBeDisabled();
+  await ui.dialog.getByRole('radio', { name: 'On' }).click();
+  await expect(ui.dialog.getByRole('alert')).toContainText('another program is using that port');
+  await ui.dialog.getByLabel('Port').fill('0');
+  await ui.button('Save').click();
+
+  await ui.dialog.getByLabel('User name').fill('ada');
+  await ui.button('Create token').click();
+  const token = await ui.dialog.getByText(/^clew_/).innerText();
+  const ada = async () => clientOf(await listening().innerText(), token);
+  expect((await (await ada()).run('chat', [said('A question of hers')])).text).toBe('Done.');
+  await expectAccessible(ui.page, 'settings-api');
+
+  await ui.button('Access of ada').click();
+  await ui.dialog.getByLabel('Other agents').fill('shell');
+  await expect(ui.dialog.getByText('run commands as you')).toBeVisible();
+  await expectAccessible(ui.page, 'settings-api-access');
+  await ui.button('Save access').click();
+  await expect(ui.dialog.getByText('1 token · agents: shell')).toBeVisible();
+  const echoed = await (await ada()).run('sh', [said('echo hi')], { forwardedProps: { agent: 'shell' } });
+  expect(echoed.text.trim()).toBe('hi');
+  await ui.press('Escape');
+
+  await ui.button('My threads').click();
+  await expect(ui.sidebar.getByRole('listitem')).toHaveText(['My own question']);
+  await ui.dialog.getByRole('option', { name: 'Threads of ada' }).click();
+  await expect(ui.sidebar.getByRole('listitem')).toHaveText(['echo hi', 'A question of hers']);
+  await ui.sidebar.getByText('A question of hers').click();
+  await expect(ui.turn(1)).toContainText('A question of hers');
+  await expectAccessible(ui.page, 'sidebar-owner');
+  await ui.press('Mod+n');
+  await ui.ask('Mine again');
+  await expect(ui.sidebar.getByRole('listitem')).toHaveText(['Mine again', 'My own question']);
+
+  await ui.quit();
+  ui = await openWindow(clew);
+  await openSettings();
+  const again = await ada();
+  expect((await again.get('/v1/threads')).items).toHaveLength(2);
+  await ui.button('Revoke the token of ada').click();
+  await ui.button('Revoke').click();
+  await expect(ui.dialog.getByText('No token · agents: shell')).toBeVisible();
+  expect((await again.call('GET', '/v1/threads')).status).toBe(401);
+  await ui.dialog.getByRole('radio', { name: 'Off' }).click();
+  await expect(listening()).toBeHidden();
+  await expect(again.get('/v1/threads')).rejects.toThrow();
 });

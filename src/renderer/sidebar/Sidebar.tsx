@@ -1,6 +1,18 @@
-import { GitFork, Pin, PinOff, Search, Settings, SquarePen, Trash2, type LucideIcon } from 'lucide-react';
+import {
+  GitFork,
+  Pin,
+  PinOff,
+  Search,
+  Settings,
+  SquarePen,
+  Trash2,
+  Users,
+  ChevronDown,
+  type LucideIcon,
+} from 'lucide-react';
 import type { KeyboardEvent } from 'react';
 import type { CommandId } from '../../shared/commands.ts';
+import { LOCAL_USER } from '../../shared/ids.ts';
 import type { Thread } from '../../shared/thread.ts';
 import { runCommand } from '../commands/handlers.ts';
 import { useShortcut } from '../commands/Shortcut.tsx';
@@ -14,7 +26,7 @@ import { IconButton } from '../ui/Button.tsx';
 import { Logo } from '../ui/Marks.tsx';
 import { useNow } from '../ui/useNow.ts';
 import { groupThreads } from './groups.logic.ts';
-import { useSidebar } from './sidebar-store.ts';
+import { ownerLabel, showAllRows, useSidebar } from './sidebar-store.ts';
 import styles from './Sidebar.module.css';
 import { StatusMark } from './StatusMark.tsx';
 
@@ -70,6 +82,7 @@ function moveFocus(event: KeyboardEvent): void {
 function ThreadList({ threads }: { threads: Thread[] }) {
   const currentId = useThread((state) => state.id);
   const hasMore = useSidebar((sidebar) => sidebar.hasMore);
+  const mine = useSidebar((sidebar) => sidebar.owner === LOCAL_USER);
   const now = useNow();
   const tabStop = threads.find(({ id }) => id === currentId) ?? threads[0];
   if (!tabStop) return <p className={styles.empty}>Your threads will be listed here.</p>;
@@ -90,9 +103,21 @@ function ThreadList({ threads }: { threads: Thread[] }) {
           </ul>
         </div>
       ))}
-      {hasMore && <CommandRow id="picker.open" icon={Search} label="Older threads" />}
+      {hasMore && mine && <CommandRow id="picker.open" icon={Search} label="Older threads" />}
+      {hasMore && !mine && (
+        <button type="button" className={styles.row} onClick={showAllRows}>
+          <ChevronDown />
+          <span className={styles.title}>Older threads</span>
+        </button>
+      )}
     </>
   );
+}
+
+function OwnerRow() {
+  const owner = useSidebar((sidebar) => sidebar.owner);
+  const shared = useSidebar((sidebar) => sidebar.others.length > 0);
+  return shared && <CommandRow id="owner.choose" icon={Users} label={ownerLabel(owner)} />;
 }
 
 export function Sidebar() {
@@ -105,6 +130,7 @@ export function Sidebar() {
       <div className={styles.section}>
         <CommandRow id="thread.new" icon={SquarePen} label="New thread" />
         <CommandRow id="picker.open" icon={Search} label="Go to thread" />
+        <OwnerRow />
       </div>
       <div className={styles.list} onKeyDown={moveFocus}>
         {threads && <ThreadList threads={threads} />}

@@ -1,4 +1,6 @@
 import { create } from 'zustand';
+import { API_LIMITS } from '../../shared/api.ts';
+import { LOCAL_USER } from '../../shared/ids.ts';
 import type { ThreadStatus } from '../../shared/live-turn.ts';
 import type { Thread } from '../../shared/thread.ts';
 import { call, onPush } from '../bridge/client.ts';
@@ -13,6 +15,11 @@ export type RowStatus = ThreadStatus | 'unread';
 const ROWS = 50;
 
 interface SidebarState {
+  /** Whose threads are listed. */
+  owner: string;
+  /** The users of the API who have threads. */
+  others: string[];
+  rows: number;
   threads: Thread[] | null;
   hasMore: boolean;
   statuses: Record<string, RowStatus>;
@@ -21,6 +28,9 @@ interface SidebarState {
 }
 
 export const useSidebar = create<SidebarState>(() => ({
+  owner: LOCAL_USER,
+  others: [],
+  rows: ROWS,
   threads: null,
   hasMore: false,
   statuses: {},
@@ -28,15 +38,38 @@ export const useSidebar = create<SidebarState>(() => ({
 }));
 
 const refresh = coalesce(async () => {
-  const lists = await Promise.all(
-    [true, false].map((pinned) => call('threads.list', { pinned, limit: ROWS })),
-  );
+  const { owner, rows: limit } = useSidebar.getState();
+  const [others, ...lists] = await Promise.all([
+    call('api.owners', undefined),
+    ...[true, false].map((pinned) => call('api.threads', { user_id: owner, pinned, limit })),
+  ]);
+  if (owner !== useSidebar.getState().owner) return;
+  if (owner !== LOCAL_USER && !others.includes(owner)) {
+    showOwner(LOCAL_USER);
+    return;
+  }
   useSidebar.setState(({ version }) => ({
+    others,
     threads: lists.flatMap(({ items }) => items),
     hasMore: lists.some(({ next_cursor }) => next_cursor !== null),
     version: version + 1,
   }));
 });
+
+export const ownerLabel = (owner: string): string =>
+  owner === LOCAL_USER ? 'My threads' : `Threads of ${owner}`;
+
+export function showOwner(owner: string): void {
+  if (owner === useSidebar.getState().owner) return;
+  useSidebar.setState({ owner, rows: ROWS, threads: null });
+  attempt(refresh());
+}
+
+/** The picker knows only the local owner's threads, so another's list grows in place, to the most they can have. */
+export function showAllRows(): void {
+  useSidebar.setState({ rows: API_LIMITS.threads });
+  attempt(refresh());
+}
 
 const setStatus = (id: string, status: RowStatus) =>
   useSidebar.setState(({ statuses }) => ({ statuses: { ...statuses, [id]: status } }));
@@ -47,7 +80,9 @@ export function followThreadList(statuses: Record<string, ThreadStatus>): void {
   onPush('thread.status', ({ id, status }) =>
     setStatus(id, status === 'idle' && id !== useThread.getState().id ? 'unread' : status),
   );
-  useThread.subscribe(({ id }) => {
+  useThread.subscribe(({ id, thread }, before) => {
+    // The list goes with the thread on show, so that a new one of your own is never out of sight.
+    if (thread && thread.id !== before.thread?.id) showOwner(thread.user_id);
     if (id !== null && useSidebar.getState().statuses[id] === 'unread') setStatus(id, 'idle');
   });
   attempt(refresh());

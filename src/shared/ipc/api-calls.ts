@@ -16,6 +16,8 @@ export const apiCalls = {
   'api.createToken': returns<{ token: string; view: ApiView }>()(OfUser),
   'api.revoke': returns<ApiView>()(OfUser),
   'api.operatorToken': returns<string>()(z.object({ rotate: z.boolean() })),
+  /** All who have a thread, but for the local owner. */
+  'api.owners': returns<string[]>()(z.void()),
   /** Like `threads.list`, for any owner. */
   'api.threads': returns<ThreadList>()(
     z.object({
@@ -24,7 +26,7 @@ export const apiCalls = {
       limit: z
         .int()
         .min(1)
-        .max(100 * PAGE_ENTRIES),
+        .max(PAGE_ENTRIES),
     }),
   ),
 };

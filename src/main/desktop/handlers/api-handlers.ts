@@ -1,5 +1,6 @@
 import { app } from 'electron';
 import type { ApiView } from '../../../shared/api.ts';
+import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { apiCalls } from '../../../shared/ipc/api-calls.ts';
 import { ServerSwitch } from '../../http/switch.ts';
 import { apiSettings } from '../../settings/api-settings.ts';
@@ -30,6 +31,7 @@ export function apiHandlers({ home }: Desktop): Handlers<typeof apiCalls> {
     'api.createToken': async ({ user_id }) => ({ token: await tokens.create(user_id), view: await view() }),
     'api.revoke': ({ user_id }) => tokens.revoke(user_id).then(view),
     'api.operatorToken': (request) => tokens.operator(request),
+    'api.owners': async () => (await home.picker.owners()).filter((owner) => owner !== LOCAL_USER),
     'api.threads': (request) => home.picker.list(request),
   };
 }
