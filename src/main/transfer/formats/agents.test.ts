@@ -120,6 +120,8 @@ describe('Claude Code', () => {
     const report = await importFiles(world, {
       'p/session-1.jsonl': jsonl(
         claudeSession([
+          { type: 'summary', summary: 'Building', leafUuid: 'u2' },
+          { type: 'summary', summary: 'Another session', leafUuid: 'x' },
           user('Build'),
           assistant('m', toolUse('t', 'Bash', {})),
           user([toolResult('t', saved)]),
@@ -132,6 +134,7 @@ describe('Claude Code', () => {
     });
     expect(report).toMatchObject({ imported: 2, empty: 2, failed: [] });
     const [main, subagent] = await threadsOf(world);
+    expect(main.title).toBe('Building');
     expect(subagent.title).toBe('Subagent: Find the tests');
     expect(main.messages[2].full.size).toBe(LONG.length);
   });

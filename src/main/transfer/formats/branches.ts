@@ -12,6 +12,10 @@ export class Branches {
   readonly #depths = new Map<string, number>();
   #depth = 0;
 
+  has(id: string): boolean {
+    return this.#depths.has(id);
+  }
+
   /**
    * The record's parts, after a note if it is a prompt that does not follow on the one before.
    * Only a prompt counts, since parallel results and progress records branch off all the time.

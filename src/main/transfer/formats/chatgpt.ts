@@ -122,22 +122,35 @@ function take(record: unknown, source: SourceFile): Said | undefined {
   return { id, at: create_time, model: metadata?.model_slug, parts: partsOf(message, source) };
 }
 
-/** The messages that ChatGPT shows: those on the way from the root to the current node. */
-function shownMessages(nodes: Map<string, Node | null>, current: string | undefined): unknown[] {
-  const path = new Set<Node>();
-  let node = nodes.get(current ?? '') ?? newestLeaf(nodes);
-  for (; node && !path.has(node); node = nodes.get(node.parent ?? '') ?? undefined) path.add(node);
-  if (node) throw new ClewError('damaged', 'Its messages form a loop.');
-  return [...path].reverse().flatMap(({ message }) => message ?? []);
+const timeOf = ({ message }: Node) => Dated.safeParse(message).data?.create_time ?? '';
+
+/** The nodes that no other follows, oldest first. */
+function leavesOf(nodes: Map<string, Node | null>): Node[] {
+  const parents = new Set(nodes.values().map((node) => node?.parent));
+  const leaves = [...nodes].flatMap(([id, node]) =>
+    node && !parents.has(id) ? { node, at: timeOf(node) } : [],
+  );
+  return leaves.sort((a, b) => a.at.localeCompare(b.at)).map(({ node }) => node);
 }
 
-function newestLeaf(nodes: Map<string, Node | null>): Node | undefined {
-  const parents = new Set(nodes.values().map((node) => node?.parent));
-  const timeOf = (node: Node | undefined) => Dated.safeParse(node?.message).data?.create_time ?? '';
-  let newest: Node | undefined;
-  for (const [id, node] of nodes)
-    if (node && !parents.has(id) && timeOf(node) >= timeOf(newest)) newest = node;
-  return newest ?? nodes.values().find((node) => node !== null);
+/** The messages that ChatGPT shows: those on the way from the root to the current node. */
+function shownMessages(nodes: Map<string, Node | null>, current: string | undefined): unknown[] {
+  let leaves: Node[] | undefined;
+  /** Where the way is not given or is broken, it goes on from the newest end before that time. */
+  function newestLeaf(before?: string): Node | undefined {
+    leaves ??= leavesOf(nodes);
+    let leaf = leaves.pop();
+    while (leaf && before !== undefined && timeOf(leaf) >= before) leaf = leaves.pop();
+    return leaf;
+  }
+  const path = new Set<Node>();
+  let node = nodes.get(current ?? '') ?? newestLeaf();
+  while (node) {
+    if (path.has(node)) throw new ClewError('damaged', 'Its messages form a loop.');
+    path.add(node);
+    node = node.parent === undefined ? undefined : (nodes.get(node.parent) ?? newestLeaf(timeOf(node)));
+  }
+  return [...path].reverse().flatMap(({ message }) => message ?? []);
 }
 
 export const chatgpt: ChatFormat = {

@@ -105,6 +105,16 @@ test('ChatGPT: an export in several files has true counts, and names each broken
   ]);
 });
 
+test('ChatGPT: a missing node costs only its message', async ({ world }) => {
+  const chat = chatgptChat(
+    'a',
+    ['One', 'Two', 'Three', 'Four'].map((words) => said('user', words)),
+  );
+  delete chat.mapping.n3;
+  await importFiles(world, { 'conversations.json': JSON.stringify([chat]) });
+  expect((await onlyThread(world)).lines).toEqual(['user: One', 'user: Two', 'user: Four']);
+});
+
 test('ChatGPT: a later export with another branch adds it, and says so', async ({ world }) => {
   const chat = chatgptChat('a');
   await importFiles(world, { 'conversations.json': JSON.stringify([chat]) });

@@ -37,6 +37,7 @@ const Line = compiled({
   customTitle: Text,
   aiTitle: Text,
   summary: Text,
+  leafUuid: Id,
   content: Text,
   message: z.unknown().optional(),
   attachment: lenient(z.object({ type: Text, commandMode: Text, prompt: lenient(Blocks) })),
@@ -90,7 +91,8 @@ class Session implements Reader {
   readonly #file: SourceFile;
   readonly #branches = new Branches();
   readonly #taken = new Set<string>();
-  readonly #titles: { custom?: string; generated?: string; summary?: string; prompt?: string } = {};
+  readonly #titles: { custom?: string; generated?: string; prompt?: string } = {};
+  readonly #summaries: Line[] = [];
   #isSubagent: boolean;
 
   constructor(file: SourceFile) {
@@ -124,6 +126,16 @@ class Session implements Reader {
     // Claude Code's own notices stand as replies of a model named <synthetic>.
     const model = message?.model?.startsWith('<') ? undefined : message?.model;
     return { id, at, reply_id: message?.id, model, parts };
+  }
+
+  end(): Said[] {
+    const { custom, generated, prompt } = this.#titles;
+    // A file may open with the summaries of other sessions, which name a record that is not in it.
+    const own = this.#summaries.findLast(({ leafUuid }) => this.#branches.has(leafUuid ?? ''));
+    const summary = own ?? (this.#summaries.length === 1 ? this.#summaries[0] : undefined);
+    const title = custom ?? generated ?? summary?.summary;
+    this.about.title = this.#isSubagent ? `Subagent: ${title ?? prompt ?? ''}` : title;
+    return [];
   }
 
   #partsOf(line: Line, blocks: Block[]): Content[] {
@@ -162,10 +174,8 @@ class Session implements Reader {
     about.project ??= line.cwd;
     titles.custom = line.customTitle ?? titles.custom;
     titles.generated = line.aiTitle ?? titles.generated;
-    if (line.type === 'summary') titles.summary = line.summary ?? titles.summary;
+    if (line.type === 'summary') this.#summaries.push(line);
     titles.prompt ??= parts.find((part) => part.kind === 'prompt')?.text;
-    const title = titles.custom ?? titles.generated ?? titles.summary;
-    about.title = this.#isSubagent ? `Subagent: ${title ?? titles.prompt ?? ''}` : title;
   }
 }
 

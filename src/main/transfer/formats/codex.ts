@@ -74,7 +74,7 @@ class Session implements Reader {
     return { at, model: this.#model, parts };
   }
 
-  rest(): Said[] {
+  end(): Said[] {
     return this.#echoes ?? [];
   }
 

@@ -55,8 +55,8 @@ export interface Reader {
   about: About;
   /** Undefined for a record with no message. It throws for one that should have one and cannot be read. */
   take(record: unknown): Said | undefined;
-  /** Whatever had to wait for the last record. */
-  rest?(): Said[];
+  /** Completes `about`, and gives whatever had to wait for the last record. */
+  end?(): Said[];
 }
 
 interface AnyFormat {

@@ -152,7 +152,8 @@ export class EventBuilder {
       attachments: files.length > 0 ? files : undefined,
     };
     if (step) step.results.push(result);
-    else this.#push(result);
+    // ChatGPT's tools leave many blank messages that answer nothing.
+    else if (call_id !== undefined || output.text !== '' || files.length > 0) this.#push(result);
   }
 
   #push(event: DatedEvent, reply_id?: string): void {

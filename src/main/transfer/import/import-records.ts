@@ -76,7 +76,7 @@ async function importConversation(
     else if (said?.parts.length) await conversation.add(said);
     else report.skipped_records++;
   }
-  for (const said of reader.rest?.() ?? []) await conversation.add(said);
+  for (const said of reader.end?.() ?? []) await conversation.add(said);
   if (conversation.isEmpty && problems.length > 0)
     throw new ClewError('damaged', `No message could be read: ${listProblems(problems)}.`);
   await conversation.end();

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Transformer } from '@napi-rs/image';
 import { describe } from 'vitest';
 import { renameThread } from '../../conversation/describe-thread.ts';
 import { forkThread } from '../../conversation/fork/fork.ts';
@@ -16,6 +17,7 @@ import {
   importFiles,
   jsonl,
   onlyThread,
+  PICTURE,
   snapshot,
   threadsOf,
   toolResult,
@@ -218,6 +220,23 @@ describe('bad input', () => {
     expect(report).toMatchObject({ imported: 0, failed: [{ reason: expect.stringContaining('Not saved') }] });
     expect(world.core.threads.ids()).toEqual([]);
   });
+});
+
+test('a picture serves the model as it is, unless it is too large or is cut short', async ({ world }) => {
+  const wide = Transformer.fromRgbaPixels(Buffer.alloc(2100 * 4, 200), 2100, 1);
+  const pictures = [new Transformer(PICTURE).jpegSync(), wide.pngSync(), PICTURE.subarray(0, 45)];
+  const blocks = pictures.map((bytes) => ({ type: 'image', source: { data: bytes.toString('base64') } }));
+  await importFiles(world, session(0, user(blocks)));
+  const [small, large, cut] = (await onlyThread(world)).messages[0].attachments;
+  expect(small.image).toEqual({
+    hash: small.hash,
+    size: small.size,
+    media_type: 'image/jpeg',
+    width: 6,
+    height: 4,
+  });
+  expect(large.image.width).toBeLessThan(2000);
+  expect([cut.image, cut.problem]).toEqual([undefined, expect.stringContaining('could not be read')]);
 });
 
 test('finds histories in their usual places, and where the variables point', async ({ world }) => {

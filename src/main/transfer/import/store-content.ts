@@ -1,15 +1,18 @@
 // The parts of an imported message that may go to blobs.
 import { z } from 'zod';
 import { failedWith, messageOf } from '../../../shared/errors.ts';
+import { MIB } from '../../../shared/limits.ts';
 import type { FileAttachment, StoredText, ToolCall } from '../../../shared/log/content.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import { storeStream, storeText } from '../../blobs/stored-text.ts';
 import type { Enclosure, LongText } from '../formats/format.ts';
 import { readAll } from '../source/source-file.ts';
+import { readyImage } from './ready-image.ts';
 
 const TARGET_CHARACTERS = 300;
 const NAME_CHARACTERS = 200;
+const COLLECTOR_NUDGE_BYTES = 64 * MIB;
 /** The fields in which these tools say what a call acts on, the most telling first. */
 const TARGET_FIELDS = [
   'command',
@@ -53,12 +56,25 @@ async function bytesOf(content: Enclosure['content']): Promise<Buffer> {
   return 'text' in content ? Buffer.from(content.text) : Buffer.from(content.base64, 'base64');
 }
 
+/**
+ * Decoded pixels are freed by the garbage collector, which does not know their size and would let a gigabyte pile up.
+ * A buffer that is never touched takes no memory, and counts with the collector.
+ */
+function releasingPixels(attachment: FileAttachment): FileAttachment {
+  if (attachment.image) Buffer.allocUnsafeSlow(COLLECTOR_NUDGE_BYTES);
+  return attachment;
+}
+
 /** A file that cannot be had keeps its name, and says why. */
 async function attach(blobs: BlobStore, { name: given, content }: Enclosure): Promise<FileAttachment> {
   const { attachBytes } = await import('../../media/attach.ts');
   const name = oneLine(given, NAME_CHARACTERS);
   try {
-    return await attachBytes(blobs, { name, bytes: await bytesOf(content) });
+    const bytes = await bytesOf(content);
+    const ready = readyImage(bytes);
+    if (!ready) return releasingPixels(await attachBytes(blobs, { name, bytes }));
+    const blob = await blobs.put(bytes);
+    return { kind: 'file', name, ...blob, media_type: ready.media_type, image: { ...blob, ...ready } };
   } catch (error) {
     if (failedWith(error, 'not_saved')) throw error;
     return { ...(await attachBytes(blobs, { name, bytes: Buffer.alloc(0) })), problem: messageOf(error) };
