@@ -21,7 +21,8 @@
   globalThis.probe = {
     /** Makes `result` the time from the next such event to the first painted frame that shows the text. */
     arm(type, selector, text) {
-      this.result = new Promise((resolve) => {
+      this.result = new Promise((resolve, reject) => {
+        setTimeout(() => reject(new Error(`No ${selector} came to show "${text}".`)), 10_000);
         const wait = async ({ timeStamp }) => {
           do await frame();
           while (!shows(selector, text));

@@ -1,5 +1,6 @@
 import { Check, FolderOpen, Plug, type LucideIcon } from 'lucide-react';
 import type { CommandId } from '../../shared/commands.ts';
+import { useAgent } from '../agents/agent-store.ts';
 import { runCommand } from '../commands/handlers.ts';
 import { Shortcut } from '../commands/Shortcut.tsx';
 import { useTurnOptions } from '../composer/turn-options.ts';
@@ -39,7 +40,8 @@ const Step = ({ icon: Icon, title, detail, done, command, action }: StepProps) =
 /** Stands where the timeline will be, and says what a first message still needs. */
 export function Welcome() {
   const { catalog, problem } = useModels();
-  const { project } = useTurnOptions();
+  const { agent, project } = useTurnOptions();
+  const external = useAgent(agent);
   const userFolder = useApp((app) => app.user_folder);
   const found = catalog && describeFound(catalog);
   const missing = catalog ? 'Use an API key, Ollama or LM Studio.' : 'Looking for keys and local servers…';
@@ -49,14 +51,25 @@ export function Welcome() {
       <h2>What are we working on?</h2>
       <p className={styles.promise}>Everything said is kept, and every turn can be rewound.</p>
       <div className={styles.steps}>
-        <Step
-          icon={Plug}
-          title="Model"
-          detail={found ?? problem ?? missing}
-          done={!!found}
-          command="model.connect"
-          action={found ? 'Manage' : 'Connect a model'}
-        />
+        {external ? (
+          <Step
+            icon={Plug}
+            title="Agent"
+            detail={`${external.label}, with its own model.`}
+            done
+            command="agent.choose"
+            action="Change"
+          />
+        ) : (
+          <Step
+            icon={Plug}
+            title="Model"
+            detail={found ?? problem ?? missing}
+            done={!!found}
+            command="model.connect"
+            action={found ? 'Manage' : 'Connect a model'}
+          />
+        )}
         <Step
           icon={FolderOpen}
           title="Project"

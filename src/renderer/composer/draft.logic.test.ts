@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { asTyped, isSendable, joinPrompts, resolveOptions, toRequest } from './draft.logic.ts';
 
-const settings = { effort: 'low', mode: 'ask' };
+const settings = { agent: 'assistant', effort: 'low', mode: 'ask' };
 const options = resolveOptions({}, null, settings, '/recent');
 const typed = (text, attachments = []) => ({ text, attachments });
 

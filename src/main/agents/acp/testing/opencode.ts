@@ -63,6 +63,6 @@ export function installOpencode({ root, env, model }: Pick<Sandbox, 'root' | 'en
     reply: (...steps: Step[]) => void script.push(steps),
     /** The last request of a turn, without its system prompt. */
     lastRequest: () =>
-      model.requests.findLast(({ tools }) => tools?.length).messages.filter(({ role }) => role !== 'system'),
+      model.requests.findLast(({ tools }) => tools?.length)?.messages.filter(({ role }) => role !== 'system'),
   };
 }
