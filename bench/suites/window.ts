@@ -61,7 +61,7 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   });
   yield await race({
     name: `Launch to the last thread painted, ${count(threads)} threads`,
-    rounds: 7,
+    rounds: scale < 1 ? 3 : 7,
     target: { within: 1.4 },
     clew: launch(CLEW_APP),
     peers: [{ name: 'blank window', ...launch(blank) }],
