@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
+import { changeSettings, scriptedAgent } from '../agents/acp/testing/scripted.ts';
+import { stdioServer } from '../agents/mcp/testing/servers.ts';
 import { filesHolding } from '../testing/sandbox.ts';
 import { clientOf, imagePart, said, untilText } from './testing/clients.ts';
 import { expect, gate, test } from './testing/served.ts';
@@ -139,6 +141,26 @@ test('other agents do not exist until they are granted, and then for that user a
 
   await api.configure({ grants: {} });
   expect((await api.ada.run('sh', [said('echo again')], asShell)).status).toBe(404);
+});
+
+test('MCP servers and external agents are out of reach until they are granted', async ({ api, world }) => {
+  const server = stdioServer(world);
+  changeSettings(world, { mcp: { calc: server.entry } });
+  scriptedAgent(world);
+  const external = () => api.ada.run('other', [said('Hello')], { forwardedProps: { agent: 'scripted' } });
+  async function add() {
+    world.model.reply({ call: 'mcp__calc__add', input: { a: 2, b: 3 } });
+    const { events } = await api.ada.run('chat', [said('Add')]);
+    return events.find(({ type }) => type === 'TOOL_CALL_RESULT').content;
+  }
+  expect(await add()).toContain('There is no tool');
+  expect([server.started(), (await external()).status]).toEqual([[], 404]);
+
+  await api.configure({ grants: { ada: { mcp: true } } });
+  expect(await add()).toMatch(/^Denied/);
+  await api.configure({ grants: { ada: { mcp: true, tools: ['mcp__calc__add'], agents: ['scripted'] } } });
+  expect(await add()).toBe('5');
+  expect((await external()).text).toBe('Done.');
 });
 
 const TOUCH = { call: 'shell', input: { command: 'echo made > made.txt' } };
