@@ -1,11 +1,10 @@
 // Finds a query's terms in text, without case or accents, and says where they are in the text as written.
 import type { Span } from './search.ts';
-import { foldText, NON_ASCII, withoutAccents } from './text.ts';
+import { COMBINING, foldText, NON_ASCII, withoutAccents } from './text.ts';
 
 /** A quote counts only at the edges of words, and may still be open. Anywhere else it is a character. */
 const TERM = /"([^"]*[^"\s][^"]*)(?:"(?!\S)|$)|\S+/g;
-/** A character and all that combines with it: marks, Korean vowels and finals, half-width voicing. */
-const CLUSTER = /.[\p{M}\u1160-\u11ff\uff9e\uff9f]*/gsu;
+const CLUSTER = new RegExp(`.${COMBINING}*`, 'gsu');
 
 /** Folded words and quoted phrases. A message matches if it holds them all. */
 export function termsOf(query: string): string[] {
@@ -16,7 +15,8 @@ export function termsOf(query: string): string[] {
 export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 
 /** For folded text. A space in a phrase stands for any white space, since text gets wrapped. */
-export const patternOf = (term: string): RegExp => new RegExp(literally(term).replace(/\s+/g, '\\s+'), 'g');
+export const patternOf = (term: string): RegExp =>
+  new RegExp(literally(term).replace(/\s+/g, '(?<!\\s)\\s+'), 'g');
 
 /** The same for a find, which must also see through the marks that Markdown does not show. */
 export const shownPatternOf = (phrase: string): RegExp =>
@@ -46,7 +46,7 @@ export function joinSpans(spans: Span[]): Span[] {
 /** The places where folding changes the length of the text. */
 function* resizings(text: string): Generator<{ at: number; length: number; folded: number }, undefined> {
   for (const { index, 0: run } of text.matchAll(NON_ASCII)) {
-    if (withoutAccents(run) === run) continue;
+    if (withoutAccents(run).length === run.length) continue;
     for (const { index: within, 0: cluster } of run.matchAll(CLUSTER)) {
       const folded = withoutAccents(cluster).length;
       if (folded !== cluster.length) yield { at: index + within, length: cluster.length, folded };

@@ -8,7 +8,10 @@ export function oneLine(text: string, limit: number): string {
   return Array.from(flat).slice(0, limit).join('').trimEnd().toWellFormed();
 }
 
-export const NON_ASCII = /[^\0-\x7f]+/g;
+/** What combines with the character before it: marks, Korean vowels and finals, half-width voicing. */
+export const COMBINING = '[\\p{M}\\u1160-\\u11ff\\uff9e\\uff9f]';
+/** With the spaces in it. Bounded, because normalizing a run of marks takes quadratic time. */
+export const NON_ASCII = new RegExp(`[^\\0-\\x7f][^\\0-\\x1f!-\\x7f]{0,200}${COMBINING}{0,30}`, 'gu');
 
 /** Letters that Unicode does not decompose, and the plain ones that people type for them. */
 const PLAIN_LETTERS: Record<string, string> = {

@@ -13,7 +13,7 @@ test('counts the same, inside words too, whether or not the thread is indexed', 
   writeThread(world.home, 'a', [
     prompt('Néedle and NEEDLE'),
     toolResult({ text: 'haystackneedles', target: 'needle.ts' }),
-    reply(`${'x'.repeat(40)}needle`),
+    reply(`${'x'.repeat(80)}needle`),
     toolResult(
       await storeText(blobs, `${'hay\n'.repeat(SEARCHED_BYTES / 4 + 9)}needle${' hay'.repeat(999)}`),
     ),

@@ -67,11 +67,12 @@ export class Listing {
 
   reconcile(): Promise<void> {
     return this.#reconciles.run(async () => {
+      if (this.#closed) return;
       let resets: number;
       do {
         resets = this.resets;
-        await this.#update(await this.#staleIds(), () => this.#closed);
-      } while (resets !== this.resets && !this.#closed);
+        await this.#update(await this.#staleIds(), () => this.#isClosed());
+      } while (resets !== this.resets && !this.#isClosed());
       this.#filledAt = resets;
       await this.#text.purge();
     });
@@ -87,6 +88,10 @@ export class Listing {
     this.#closed = true;
     await this.flush();
     await this.#reconciles.idle();
+  }
+
+  #isClosed(): boolean {
+    return this.#closed;
   }
 
   /** Those that are gone, then those that changed, the latest first. */

@@ -78,6 +78,12 @@ test('lists from memory when the cache cannot be made', async ({ world }) => {
   expect(titles(await world.core.picker.listReconciled({}))).toEqual(['One']);
 });
 
+test('stops watching when it is closed as it starts to', async ({ world }) => {
+  const watchers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'FSEventWrap').length;
+  await Promise.all([world.core.picker.watch(), world.core.picker.close()]);
+  await expect.poll(watchers).toBe(0);
+});
+
 test('follows logs that are copied in and removed while it watches', async ({ world }) => {
   const told = new Set();
   world.core.changes.on('threads', (ids) => ids.forEach((id) => told.add(id)));

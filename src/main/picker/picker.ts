@@ -34,7 +34,8 @@ export class Picker {
   readonly #text: TextIndex;
   readonly #listing: Listing;
   readonly #queries: Queries;
-  #stopWatching: (() => Promise<void>) | undefined;
+  /** Resolves to a way to stop. */
+  #watching: Promise<() => Promise<void>> | undefined;
 
   constructor({ cacheFile, threadsFolder, clock, onChange }: PickerOptions) {
     this.#threads = new ThreadStore(threadsFolder, clock);
@@ -69,7 +70,7 @@ export class Picker {
   /** Threads by title, then messages by their text: the latest thread first, and in each its latest message. */
   search({ complete, ...request }: SearchRequest): Promise<SearchResults> {
     return this.#onOneCache(async () => {
-      if (complete) await (this.#stopWatching ? this.#listing.filled() : this.reconcile());
+      if (complete) await (this.#watching ? this.#listing.filled() : this.reconcile());
       await this.#listing.flush();
       if (complete) await this.#text.catchUp();
       const indexing = complete ? null : this.#text.hurry();
@@ -109,8 +110,9 @@ export class Picker {
   async watch(): Promise<void> {
     try {
       makeFolder(this.#threads.folder);
-      const { watchFolder } = await import('./watch-folder.ts');
-      this.#stopWatching ??= await watchFolder(this.#threads.folder, (id) => this.#listing.touch(id));
+      await (this.#watching ??= import('./watch-folder.ts').then(({ watchFolder }) =>
+        watchFolder(this.#threads.folder, (id) => this.#listing.touch(id)),
+      ));
     } finally {
       await this.reconcile();
       this.#text.keepUp();
@@ -119,7 +121,8 @@ export class Picker {
 
   async close(): Promise<void> {
     this.#queries.close();
-    await Promise.all([this.#stopWatching?.(), this.#text.stop(), this.#listing.close()]);
+    const stopWatching = await this.#watching?.catch(() => undefined);
+    await Promise.all([stopWatching?.(), this.#text.stop(), this.#listing.close()]);
     await Promise.all([this.#text.idle(), this.#threads.idle()]);
     this.#cache.close();
   }

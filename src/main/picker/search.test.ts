@@ -142,6 +142,17 @@ test('covers reasoning, tool calls, big output and text attachments', async ({ w
   ]);
 });
 
+test('finds the words at every place in a long text, and is not held up by odd ones', async ({ world }) => {
+  const numbered = Array.from({ length: 10_000 }, (_, index) => `w${index}needle`);
+  writeReplies(world, 'a', [
+    numbered.join(' '),
+    `z${'\u0301\u0316'.repeat(300_000)} a${' '.repeat(1_000_000)}c`,
+  ]);
+  for (const word of numbered.slice(5410, 5445)) expect(await hits(world, word)).toEqual(['a:2']);
+  expect(await hits(world, '"a c"')).toEqual(['a:3']);
+  expect((await world.core.picker.find({ id: 'a', query: ' b' })).places).toEqual([]);
+});
+
 test('puts titles first, as typed before abbreviated, and gives no message twice', async ({ world }) => {
   writeThread(world.home, 'typed', [prompt('Auth flow')], {}, day(1));
   writeThread(world.home, 'loose', [prompt('A user thread')], {}, day(2));

@@ -62,28 +62,31 @@ function* placesIn(blobs: BlobStore, message: Message, plain: RegExp, shown: Reg
 function indexedCandidates(cache: Connection, id: string, phrase: string) {
   const bits = messagesHolding(cache, id, phrase);
   const seqs = cache
-    .rows(PassageRow, 'SELECT id, lines FROM passages WHERE thread_id = ? ORDER BY first_seq', id)
+    .rows(PassageRow, 'SELECT id, lines FROM passages WHERE thread_id = ? ORDER BY first_seq DESC', id)
+    .values()
     .filter(([passage]) => bits[passage])
     .flatMap(([passage, lines]) =>
-      parseCached(Lines, lines).filter((_line, index) => hasBit(bits, passage, index)),
+      parseCached(Lines, lines)
+        .filter((_line, index) => hasBit(bits, passage, index))
+        .reverse(),
     )
     .map(([seq]) => seq);
-  return { through: bookmarkOf(cache, id)?.last_seq ?? 0, seqs: seqs.reverse() };
+  return { through: bookmarkOf(cache, id)?.last_seq ?? 0, seqs };
 }
 
-function* entriesToRead(
-  sources: Sources,
+/** The visible messages that may hold the phrase, the latest first: all that are not indexed, then the candidates. */
+function* candidates(
+  { cache: file }: Sources,
   reader: ThreadReader,
   phrase: string,
-  only?: number,
 ): Generator<Entry | undefined> {
-  const isShort = reader.summary.messages < SHORT_THREAD_MESSAGES;
-  const { through, seqs } =
-    only !== undefined
-      ? { through: Infinity, seqs: [only] }
-      : isShort
-        ? { through: 0, seqs: [] }
-        : sources.cache.use((cache) => cache.read(() => indexedCandidates(cache, reader.id, phrase)));
+  if (reader.summary.messages < SHORT_THREAD_MESSAGES) {
+    yield* reader.before(Infinity, MESSAGE_KINDS);
+    return;
+  }
+  const { through, seqs } = file.use((cache) =>
+    cache.read(() => indexedCandidates(cache, reader.id, phrase)),
+  );
   for (const entry of reader.before(Infinity, MESSAGE_KINDS)) {
     if (entry.seq <= through) break;
     yield entry;
@@ -91,18 +94,19 @@ function* entriesToRead(
   for (const seq of seqs) if (reader.isVisible(seq)) yield reader.at(seq);
 }
 
-export function findInThread(
+export async function findInThread(
   sources: Sources,
   { id, query, seq }: FindQuery,
   signal: AbortSignal,
 ): Promise<FindResults> {
   const phrase = foldText(query);
+  if (phrase.trim() === '') return { places: [], capped: false };
   const [plain, shown] = [patternOf(phrase), shownPatternOf(phrase)];
   return sources.threads.read(id, async (reader) => {
     const breather = new Breather();
     const byMessage: Place[][] = [];
     let total = 0;
-    for (const entry of phrase.trim() === '' ? [] : entriesToRead(sources, reader, phrase, seq)) {
+    for (const entry of seq === undefined ? candidates(sources, reader, phrase) : [reader.at(seq)]) {
       if (entry?.type !== 'message') continue;
       const places: Place[] = [];
       for (const place of placesIn(sources.blobs, entry, plain, shown)) {

@@ -5,7 +5,7 @@ import { markMessages } from '../text/postings.ts';
 import { BucketRow, nextPassageId, SEGMENTS_OF_THREAD } from '../text/segments.ts';
 import { bucketsOf, BUCKETS, cluesOf, LEFT_OUT } from '../text/words.ts';
 
-/** Each costs a pass over the segments. */
+/** Each makes the pass over the segments slower. */
 const CLUES_IN_WORDS = 3;
 
 /** By passage id, a bit for each of its messages. */
@@ -37,13 +37,17 @@ export const messagesBeginning = (cache: Connection, terms: string[]): MessageBi
 
 /** Among a thread's messages, all that could hold the phrase, even inside a word. It reads its segments whole. */
 export function messagesHolding(cache: Connection, threadId: string, phrase: string): MessageBits {
+  const all = everyMessage(cache);
+  // One letter is inside nearly every word.
+  const clues = cluesOf([phrase])
+    .filter((clue) => !/^[a-z0-9]$/.test(clue))
+    .slice(0, CLUES_IN_WORDS);
+  if (clues.length === 0) return all;
   const query = `SELECT first_passage, words, lists FROM segments
     CROSS JOIN buckets ON id BETWEEN first_bucket AND first_bucket + ${BUCKETS - 1}
-    WHERE first_passage IN (${SEGMENTS_OF_THREAD}) AND instr(words, ?)`;
-  const all = everyMessage(cache);
-  const holding = cluesOf([phrase])
-    .slice(0, CLUES_IN_WORDS)
-    .reduce((among, clue) => narrow(among, cache.rows(BucketRow, query, threadId, clue), clue), all);
+    WHERE first_passage IN (${SEGMENTS_OF_THREAD}) AND (${clues.map(() => 'instr(words, ?)').join(' OR ')})`;
+  const buckets = cache.rows(BucketRow, query, threadId, ...clues);
+  const holding = clues.reduce((among, clue) => narrow(among, buckets, clue), all);
   const unknown = withPrefix(cache, all, LEFT_OUT);
   return holding.map((bits, passage) => bits | (unknown[passage] ?? 0));
 }

@@ -21,6 +21,10 @@ import { PASSAGE_MESSAGES, Postings } from './postings.ts';
 import { addSegment, nextPassageId, SEGMENT_WEIGHT } from './segments.ts';
 import { LEFT_OUT } from './words.ts';
 
+/** A long text is taken in slices, which overlap by more than a word, so that queries get their turn. */
+const SLICE_CHARACTERS = 64_000;
+const SLICE_OVERLAP = 200;
+
 /** A thread with text to index, as the list last saw it. */
 export interface Unindexed {
   id: string;
@@ -70,7 +74,7 @@ export class Batch {
       if (event && event.seq > last_seq) {
         last_seq = event.seq;
         if (event.type === 'message' && event.role === 'user') ({ agent, project } = event);
-        if (event.type === 'message') this.#add(thread.id, { agent, project }, event, line);
+        if (event.type === 'message') await this.#add(thread.id, { agent, project }, event, line);
       }
       indexed = line.start + line.bytes.length + Number(line.complete);
       finished = !this.full;
@@ -105,7 +109,7 @@ export class Batch {
     );
   }
 
-  #add(threadId: string, turn: Turn, message: Message, { start, bytes }: Line): void {
+  async #add(threadId: string, turn: Turn, message: Message, { start, bytes }: Line): Promise<void> {
     const passage = this.#passageFor(threadId, turn);
     const number = (this.#passages.length - 1) * PASSAGE_MESSAGES + passage.lines.length;
     const at = Date.parse(message.at);
@@ -113,7 +117,11 @@ export class Batch {
     passage.earliest = Math.min(passage.earliest, at);
     passage.latest = Math.max(passage.latest, at);
     for (const text of textsOf(message)) {
-      this.#postings.addText(searchedText(this.#sources.blobs, text), number);
+      const whole = searchedText(this.#sources.blobs, text);
+      for (let from = 0; from < whole.length; from += SLICE_CHARACTERS) {
+        this.#postings.addText(whole.slice(from, from + SLICE_CHARACTERS + SLICE_OVERLAP), number);
+        if (this.#breather.due) await this.#breather.breathe();
+      }
       if (isCut(text)) this.#postings.addWord(LEFT_OUT, number);
     }
   }

@@ -2,7 +2,7 @@
 import { withoutCase } from '../../../shared/text.ts';
 
 /** Longer words are told apart when the message itself is read. */
-const WORD_CHARACTERS = 24;
+const WORD_CHARACTERS = 64;
 /** Past either it is no identifier, but a hash or encoded data. */
 const IDENTIFIER_CHARACTERS = 100;
 const MAX_HUMPS = 10;
