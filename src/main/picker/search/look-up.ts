@@ -1,7 +1,7 @@
 // Asks the inverted index which messages may match.
 import type { z } from 'zod';
 import type { Connection } from '../database.ts';
-import { markMessages } from '../text/postings.ts';
+import { markMessages } from '../text/bucket.ts';
 import { BucketRow, nextPassageId, SEGMENTS_OF_THREAD } from '../text/segments.ts';
 import { bucketsOf, BUCKETS, cluesOf, LEFT_OUT } from '../text/words.ts';
 

@@ -7,6 +7,8 @@ import { parseEvent } from '../../threads/log-index.ts';
 import { markLog } from '../../threads/sidecars.ts';
 import type { Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
+import { PASSAGE_MESSAGES } from './bucket.ts';
+import { Lexicon } from './lexicon.ts';
 import { LogFile } from './log-file.ts';
 import { isCut, searchedText, textsOf } from './message-texts.ts';
 import {
@@ -17,13 +19,14 @@ import {
   type Bookmark,
   type Passage,
 } from './passages.ts';
-import { PASSAGE_MESSAGES, Postings } from './postings.ts';
+import { Postings } from './postings.ts';
 import { addSegment, nextPassageId, SEGMENT_WEIGHT } from './segments.ts';
 import { LEFT_OUT } from './words.ts';
 
 /** A long text is taken in slices, which overlap by more than a word, so that queries get their turn. */
 const SLICE_CHARACTERS = 64_000;
 const SLICE_OVERLAP = 200;
+const HANDED_ON_WORDS = 300_000;
 
 /** A thread with text to index, as the list last saw it. */
 export interface Unindexed {
@@ -45,13 +48,18 @@ type Turn = Pick<Bookmark, 'agent' | 'project'>;
 
 export class Batch {
   readonly #sources: Sources;
-  readonly #postings = new Postings();
+  readonly #lexicon: Lexicon;
+  readonly #postings: Postings;
   readonly #passages: Passage[] = [];
   readonly #readings: Reading[] = [];
   readonly #breather = new Breather();
 
-  constructor(sources: Sources) {
+  /** The batch before it hands on the words that it knows, unless they have grown too many. */
+  constructor(sources: Sources, previous?: Batch) {
     this.#sources = sources;
+    const known = previous && previous.#lexicon;
+    this.#lexicon = known && known.words.length < HANDED_ON_WORDS ? known : new Lexicon();
+    this.#postings = new Postings(this.#lexicon);
   }
 
   get full(): boolean {

@@ -3,7 +3,8 @@
 import { z } from 'zod';
 import { blankRows } from '../blanking.ts';
 import type { Connection } from '../database.ts';
-import { PASSAGE_MESSAGES, Postings } from './postings.ts';
+import { PASSAGE_MESSAGES } from './bucket.ts';
+import { Postings } from './postings.ts';
 import { BUCKETS } from './words.ts';
 
 /** Some megabytes of text. A larger segment makes a search faster, and forgetting slower. */
@@ -35,7 +36,8 @@ export function addSegment(cache: Connection, postings: Postings, count: number)
   }
   const start = absorbed[0]?.first ?? first;
   const merged = absorbed.length > 0 ? takeOut(cache, absorbed) : postings;
-  if (merged !== postings) merged.addAll(postings, (first - start) * PASSAGE_MESSAGES);
+  for (const [, bucket] of merged === postings ? [] : postings.buckets())
+    merged.addBucket(bucket, (first - start) * PASSAGE_MESSAGES, () => true);
   store(cache, merged, start, first + count);
 }
 

@@ -7,6 +7,7 @@ import { Serial } from '../../disk/serial.ts';
 import { reclaimBlanks } from '../blanking.ts';
 import type { Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
+import type { Batch } from './batch.ts';
 import { LogFile } from './log-file.ts';
 import { bookmarkOf, dropPassages } from './passages.ts';
 import { hasStaleSegment, purgeSegment } from './segments.ts';
@@ -61,7 +62,8 @@ export class TextIndex {
   catchUp(): Promise<void> {
     return (this.#nextCatchUp ??= this.#indexing.run(async () => {
       this.#nextCatchUp = undefined;
-      while (this.#state !== 'stopped' && !(await this.#indexBatch())) await setImmediate();
+      let batch = await this.#indexBatch();
+      while (batch) batch = await this.#indexBatch(batch);
     }));
   }
 
@@ -113,8 +115,8 @@ export class TextIndex {
     this.catchUp().catch(() => undefined);
   }
 
-  /** The latest threads first. True if that was all there was. */
-  async #indexBatch(): Promise<boolean> {
+  /** The latest threads first. Returns the batch if there may be more to do. */
+  async #indexBatch(previous?: Batch): Promise<Batch | undefined> {
     const { cache: file } = this.#sources;
     const threads = file.use((cache) =>
       cache.rows(
@@ -122,18 +124,19 @@ export class TextIndex {
         `SELECT id, log_mark, agent FROM threads WHERE unindexed ORDER BY updated DESC LIMIT ${BATCH_THREADS}`,
       ),
     );
-    if (threads.length === 0) return true;
-    const batch = new (await import('./batch.ts')).Batch(this.#sources);
+    if (threads.length === 0) return undefined;
+    const batch = new (await import('./batch.ts')).Batch(this.#sources, previous);
     for (const thread of threads) {
-      if (this.#state === 'stopped') return true;
+      if (this.#state === 'stopped') return undefined;
       await batch.read(
         thread,
         file.use((cache) => bookmarkOf(cache, thread.id)),
       );
       if (batch.full) break;
     }
+    await setImmediate();
     const stored = file.use((cache) => cache.write(() => batch.store(cache)));
     await this.purge();
-    return stored && !batch.full && threads.length < BATCH_THREADS;
+    return !stored || batch.full || threads.length === BATCH_THREADS ? batch : undefined;
   }
 }

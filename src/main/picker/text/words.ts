@@ -30,10 +30,7 @@ const ASCII_KINDS = Uint8Array.from({ length: 0x80 }, (_, code) => {
   return /[0-9a-z]/i.test(String.fromCharCode(code)) ? LETTER : MARK;
 });
 
-/**
- * A first cut of text without accents, into runs of letters and runs of punctuation. It makes no strings and needs
- * no Unicode tables. Most stretches recur, and are known again by their hash, so `wordsOf` is asked of few.
- */
+/** A first cut of text without accents, into runs of letters and of punctuation. It needs no Unicode tables. */
 export function visitStretches(
   text: string,
   visit: (start: number, end: number, hash: number) => void,
