@@ -142,6 +142,8 @@ test('clew search filters, prints, refuses bad options and forgets', async ({ cl
     code: 0,
     stdout: expect.stringMatching(/^old {2}Hi\n +2 .* Use --force on the xylophone\n$/),
   });
+  expect(await found('-force')).toEqual(['old']);
+  expect((await clew.cli(['search', 'xylo', '--limt', '1'])).code).toBe(2);
   expect(await clew.cli(['search', 'x', '--since', '2026-02-31'])).toMatchObject({
     code: 2,
     stderr: expect.stringContaining('Expected a date'),

@@ -5,6 +5,8 @@ import { QUERY_CHARACTERS, type SearchFilters, type SearchHit, type Span } from 
 import { openHome } from '../home/open-home.ts';
 import { harmless, printJson, shortTime, tell, UsageError } from './terminal.ts';
 
+const SLOW_MS = 1500;
+
 export async function search(
   query: string,
   { json, ...options }: SearchFilters & { limit: number; json?: true },
@@ -13,12 +15,15 @@ export async function search(
   if (query.length > QUERY_CHARACTERS)
     throw new UsageError(`A query can have at most ${QUERY_CHARACTERS} characters.`);
   await using home = openHome({ env: process.env });
-  const { items, next_cursor } = await home.picker.search({
-    ...options,
-    query,
-    user_id: LOCAL_USER,
-    complete: true,
-  });
+  const notice = setTimeout(() => process.stderr.isTTY && tell('Indexing new messages…'), SLOW_MS);
+  const { items, next_cursor } = await home.picker
+    .search({
+      ...options,
+      query,
+      user_id: LOCAL_USER,
+      complete: true,
+    })
+    .finally(() => clearTimeout(notice));
   if (json) {
     printJson({ items, has_more: next_cursor !== null });
     return;

@@ -21,5 +21,11 @@ export const searchGrammar: Grammar = ({ command }) => {
     .option('--agent <name>', "only this agent's turns")
     .option('--since <date>', 'only messages from this day or time on', moment)
     .option('--until <date>', 'only messages before this day or time', moment)
-    .action(async (words, options) => (await import('./search-command.ts')).search(words.join(' '), options));
+    // So that `->` and `-rf` can be searched for. What looks like a mistyped option is still refused.
+    .allowUnknownOption()
+    .action(async (words, options, self) => {
+      const stray = process.argv.includes('--') ? undefined : words.find((word) => /^--\w/.test(word));
+      if (stray) self.error(`error: unknown option '${stray}'. To search for it, put -- before the query.`);
+      await (await import('./search-command.ts')).search(words.join(' '), options);
+    });
 };

@@ -112,8 +112,9 @@ export class CacheFile {
     } catch (error) {
       if (!isCorruption(error) && !isDiskRefusal(error)) throw error;
       this.close();
-      if (isCorruption(error)) this.#discard();
-      else this.#inMemory = true;
+      // Also if the disk is full: a file that cannot be written would keep the words of deleted threads.
+      this.#discard();
+      if (!isCorruption(error)) this.#inMemory = true;
       this.#onReset();
       return work(this.#connect());
     }

@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { describe, vi } from 'vitest';
 import { BlobStore } from '../blobs/blob-store.ts';
 import { storeText } from '../blobs/stored-text.ts';
@@ -7,6 +8,7 @@ import { eraseRewound } from '../conversation/rewind/erase.ts';
 import { expect, test } from '../testing/home.ts';
 import { filesHolding } from '../testing/sandbox.ts';
 import { logText, prompt, reply, writeThread } from '../testing/write-thread.ts';
+import { Connection } from './database.ts';
 import { hits, search, toolResult, writeReplies } from './testing/searching.ts';
 
 const inCache = (world, text) => filesHolding(join(world.home, 'cache'), text).length > 0;
@@ -88,6 +90,14 @@ test('takes each message once when two processes build it together', async ({ wo
 describe('keeps no word of', () => {
   const removals = {
     'a deleted thread': async (world) => {
+      rmSync(world.logPath('a'));
+      await world.core.picker.forget('a');
+    },
+    'a thread deleted when the disk is full': async (world) => {
+      using writes = vi.spyOn(Connection.prototype, 'write');
+      writes.mockImplementationOnce(() => {
+        throw new Database.SqliteError('database or disk is full', 'SQLITE_FULL');
+      });
       rmSync(world.logPath('a'));
       await world.core.picker.forget('a');
     },
