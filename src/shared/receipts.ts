@@ -1,5 +1,10 @@
 import { z } from 'zod';
 
+export const IdempotencyKey = z
+  .string()
+  .min(1, 'The idempotency key is empty')
+  .max(255, 'An idempotency key holds at most 255 characters');
+
 /** That something ran, and how it went. It never holds what was said or done. */
 export const Receipt = z.object({
   id: z.string(),

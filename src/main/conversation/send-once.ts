@@ -2,21 +2,16 @@
 import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
 import { ClewError, failedWith } from '../../shared/errors.ts';
 import type { TurnStatus } from '../../shared/log/events.ts';
 import { parseInput } from '../../shared/parse.ts';
-import type { Receipt } from '../../shared/receipts.ts';
+import { IdempotencyKey, type Receipt } from '../../shared/receipts.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { tryLock } from '../disk/lock.ts';
 import type { Stores } from './stores.ts';
 import { recoverIfCrashed } from './turn/recover.ts';
-import type { SendRequest, Sent } from './turn/turns.ts';
+import type { SendRequest } from './turn/turns.ts';
 
-const Key = z
-  .string()
-  .min(1, 'The idempotency key is empty')
-  .max(255, 'An idempotency key holds at most 255 characters');
 const OUTCOMES: Record<TurnStatus, Receipt['outcome']> = {
   completed: 'ok',
   failed: 'error',
@@ -39,13 +34,13 @@ export interface Repeat {
 }
 
 /** `send` is called only for a new key, and must pass `accepted` on in its request. */
-export async function sendOnce<Started extends Pick<Sent, 'done'>>(
+export async function sendOnce<Started extends { done: Promise<{ status: TurnStatus }> }>(
   stores: Stores,
   { user_id, key, request }: Once,
   send: (accepted: NonNullable<SendRequest['accepted']>) => Promise<Started>,
 ): Promise<Started | { repeat: Repeat }> {
   const { receipts } = stores;
-  const key_hash = hash('sha256', JSON.stringify([user_id, parseInput(Key, key)]));
+  const key_hash = hash('sha256', JSON.stringify([user_id, parseInput(IdempotencyKey, key)]));
   const input_hash = hash('sha256', JSON.stringify(request));
   const lockPath = join(stores.locksFolder, `${key_hash}.key`);
   const lock = tryLock(lockPath);

@@ -25,12 +25,44 @@ test("on every route, another user's things are like things that do not exist", 
   const log = readFileSync(world.logPath(thread.id), 'utf8');
 
   // By what stands before each parameter in a path. A route with a new kind of id fails until it is added here.
-  const real = { threads: thread.id, sessions: thread.session_id, blobs: attachments[0].hash };
-  const absent = { threads: 'a'.repeat(16), sessions: 'b'.repeat(16), blobs: 'c'.repeat(64) };
+  async function adasOwn() {
+    const { memory, suggestions } = world.core;
+    const origin = { thread_id: thread.id, seq: 1 };
+    await Promise.all([memory.setEnabled('ada', true), suggestions.setEnabled('ada', true)]);
+    const note = await memory.add('ada', { text: 'Persimmons' });
+    await memory.propose('ada', `Persimmons ${note.id}`, origin);
+    await suggestions.suggest('ada', { title: `Persimmons ${note.id}`, reason: 'Ripe' }, origin);
+    return {
+      memory: note.id,
+      proposals: memory.read('ada').proposals[0].id,
+      suggestions: suggestions.read('ada').waiting[0].id,
+    };
+  }
+  await world.core.receipts.open({
+    user_id: 'ada',
+    thread_id: thread.id,
+    session_id: null,
+    tool: 'shell',
+    input_hash: '',
+    seq: 1,
+  });
+  const real = {
+    threads: thread.id,
+    sessions: thread.session_id,
+    blobs: attachments[0].hash,
+    ...(await adasOwn()),
+  };
+  const absent = Object.fromEntries(
+    Object.entries(real).map(([kind, id], index) => [kind, String(index).repeat(id.length)]),
+  );
   const fill = (path: string, ids: object) =>
     path.replace(/(\w+)\/\{\w+\}/g, (_, kind) => `${kind}/${ids[kind] ?? expect.unreachable(path)}`);
   const bodies = {
     createThread: { agent: 'assistant', client_thread_id: 'chat', user_id: 'ada' },
+    switchMemory: { enabled: true },
+    switchSuggestions: { enabled: true },
+    addNote: { text: 'Mine' },
+    changeNote: { pinned: true },
     runAgent: { threadId: thread.id, runId: 'run', messages: [], forwardedProps: { user_id: 'ada' } },
   };
   async function ask(client, { name, method, path }, ids: object) {
@@ -69,7 +101,15 @@ test("on every route, another user's things are like things that do not exist", 
   // The same requests do work for those who may make them.
   for (const operation of operations.filter(({ method }) => method !== 'DELETE'))
     for (const client of [api.ada, api.operator])
-      expect((await ask(client, operation, real)).status, operation.name).toBeLessThan(300);
+      expect(
+        (
+          await ask(client, operation, {
+            ...real,
+            ...(operation.name.startsWith('accept') && (await adasOwn())),
+          })
+        ).status,
+        operation.name,
+      ).toBeLessThan(300);
 });
 
 test('tokens go in the header only, are stored hashed, and end when revoked', async ({ api, world }) => {

@@ -23,10 +23,7 @@ export const apiCalls = {
     z.object({
       user_id: z.string(),
       pinned: z.boolean(),
-      limit: z
-        .int()
-        .min(1)
-        .max(PAGE_ENTRIES),
+      limit: z.int().min(1).max(PAGE_ENTRIES),
     }),
   ),
 };

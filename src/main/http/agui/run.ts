@@ -7,7 +7,9 @@ import { ownerFor, readAs } from '../../conversation/remote/access.ts';
 import { History } from '../../conversation/remote/history.ts';
 import { checkSameAgent } from '../../conversation/remote/owned-threads.ts';
 import { remoteTurn, type RemoteTurn } from '../../conversation/remote/remote-turn.ts';
+import { sendOnce } from '../../conversation/send-once.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
+import type { SendRequest } from '../../conversation/turn/turns.ts';
 import type { Caller } from '../../settings/api-tokens.ts';
 import type { Api } from '../api.ts';
 import { shownTo } from '../failures.ts';
@@ -35,12 +37,13 @@ export async function answerRun(
   http: HttpContext,
   caller: Caller,
   input: RunInput,
+  key: string | undefined,
 ): Promise<Response> {
   const stream = new EventStream();
   const events = new RunEvents(input, (event) => stream.send(event));
   const run = new Run(api, caller, input, events, new URL(http.req.url).origin);
   const release = api.slots.take(caller.user_id);
-  const { done } = await run.start().catch((error: unknown) => {
+  const { done } = await (key === undefined ? run.start() : run.startOnce(key)).catch((error: unknown) => {
     release();
     throw error;
   });
@@ -78,7 +81,23 @@ class Run {
     this.#turn = remoteTurn(api.home.settings, ownerFor(caller, user_id) ?? caller.user_id, agent);
   }
 
-  async start(): Promise<Started> {
+  /** A client may well make new ids for a retry, so only what it says tells one request from another. */
+  async startOnce(key: string): Promise<Started> {
+    const { threadId, messages } = this.#input;
+    const said = messages.map((message) => [message.role, 'content' in message ? message.content : null]);
+    const once = {
+      user_id: this.#turn.sender.user_id,
+      key,
+      request: [threadId, this.#turn.options.agent, said],
+    };
+    const sent = await sendOnce(this.#api.home, once, (accepted) => this.start(accepted));
+    if (!('repeat' in sent)) return sent;
+    const { receipt, entries } = sent.repeat;
+    this.#begin(receipt.thread_id, await this.#read(receipt.thread_id));
+    return over(entries.find((entry) => entry.type === 'turn_end') ?? { status: 'interrupted' });
+  }
+
+  async start(accepted?: SendRequest['accepted']): Promise<Started> {
     const { admission, home } = this.#api;
     const { thread, prompts = [] } = await this.#findThread();
     if (!thread) {
@@ -91,7 +110,7 @@ class Run {
       const { fresh, repeated } = planRun(this.#input, history);
       const ready = prompts.length === fresh.length ? prompts : await toPrompts(home.blobs, fresh);
       const last = ready.at(-1);
-      if (last) return this.#send(thread.id, history, last, ready.slice(0, -1));
+      if (last) return this.#send(thread.id, history, last, { preceding: ready.slice(0, -1), accepted });
       return this.#show(thread.id, history, repeated?.prompt.id);
     });
   }
@@ -126,12 +145,17 @@ class Run {
     });
   }
 
-  #send(id: string, history: History, last: NamedPrompt, preceding: NamedPrompt[]): Promise<Started> {
+  #send(
+    id: string,
+    history: History,
+    last: NamedPrompt,
+    more: Pick<SendRequest, 'preceding' | 'accepted'>,
+  ): Promise<Started> {
     const { options, sender } = this.#turn;
     return this.#api.home.turns.send({
       thread_id: id,
       prompt: last,
-      preceding,
+      ...more,
       message_id: last.id,
       run_id: this.#input.runId,
       options,

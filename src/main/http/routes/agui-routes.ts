@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { API_LIMITS } from '../../../shared/api.ts';
+import { IdempotencyKey } from '../../../shared/receipts.ts';
 import { RunInput } from '../agui/run-input.ts';
 import { route } from '../route.ts';
 
@@ -8,10 +10,13 @@ export const aguiRoutes = [
     method: 'post',
     path: '/v1/agui',
     summary: 'An AG-UI run: stores the new messages, and streams the conversation and the reply',
+    headers: z.object({
+      'idempotency-key': IdempotencyKey.optional().describe('A repeat with this key runs nothing'),
+    }),
     body: RunInput,
     maxBytes: API_LIMITS.runBytes,
     answer: 'text/event-stream',
-    handle: async ({ http, caller, body, ...api }) =>
-      (await import('../agui/run.ts')).answerRun(api, http, caller, body),
+    handle: async ({ http, caller, headers, body, ...api }) =>
+      (await import('../agui/run.ts')).answerRun(api, http, caller, body, headers['idempotency-key']),
   }),
 ];

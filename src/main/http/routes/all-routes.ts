@@ -1,8 +1,11 @@
 import type { Route } from '../route.ts';
 import { aguiRoutes } from './agui-routes.ts';
 import { contentRoutes } from './content-routes.ts';
+import { memoryRoutes } from './memory-routes.ts';
+import { receiptRoutes } from './receipt-routes.ts';
 import { searchRoutes } from './search-routes.ts';
 import { sessionRoutes } from './session-routes.ts';
+import { suggestionRoutes } from './suggestion-routes.ts';
 import { threadRoutes } from './thread-routes.ts';
 
 export const ROUTES: Route[] = [
@@ -10,5 +13,8 @@ export const ROUTES: Route[] = [
   ...contentRoutes,
   ...searchRoutes,
   ...sessionRoutes,
+  ...memoryRoutes,
+  ...suggestionRoutes,
+  ...receiptRoutes,
   ...aguiRoutes,
 ];
