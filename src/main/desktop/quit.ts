@@ -1,5 +1,5 @@
 // Quitting: asks first if a turn is running, then stops and saves it before the process goes.
-import { app, dialog, powerMonitor } from 'electron';
+import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
 import { countOf } from '../../shared/text.ts';
 import type { Home } from '../home/open-home.ts';
 import type { Windows } from './windows.ts';
@@ -41,6 +41,8 @@ export function guardQuit(home: Home, windows: Windows): void {
   // There is nobody to ask when the system is ending the session.
   process.on('SIGTERM', quitNow).on('SIGINT', quitNow);
   powerMonitor.on('shutdown', quitNow);
+  // Windows tells each window instead.
+  for (const window of BrowserWindow.getAllWindows()) window.on('session-end', quitNow);
 
   app.once('will-quit', (event) => {
     event.preventDefault();

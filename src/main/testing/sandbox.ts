@@ -35,16 +35,17 @@ export async function createSandbox() {
   mkdirSync(project);
   mkdirSync(temporary);
   const model = await startModelServer();
-  const { PATH, DISPLAY, XAUTHORITY, SystemRoot, XDG_CACHE_HOME, HOME } = process.env;
+  const { PATH, DISPLAY, XAUTHORITY, SystemRoot, PATHEXT, ComSpec, XDG_CACHE_HOME, HOME } = process.env;
   const env: Record<string, string | undefined> = {
-    ...{ PATH, DISPLAY, XAUTHORITY, SystemRoot },
+    ...{ PATH, DISPLAY, XAUTHORITY, SystemRoot, PATHEXT, ComSpec },
     // The launcher looks for Electron in the real cache folder.
     XDG_CACHE_HOME: XDG_CACHE_HOME ?? join(HOME ?? root, '.cache'),
     ELECTRON_OVERRIDE_DIST_PATH: process.env.ELECTRON_OVERRIDE_DIST_PATH,
     TERM: 'dumb',
     LANG: 'C.UTF-8',
     HOME: root,
-    TMPDIR: temporary,
+    USERPROFILE: root,
+    ...{ TMPDIR: temporary, TEMP: temporary, TMP: temporary },
     CLEW_HOME: home,
     // Local servers are looked for at an address of ours that has none.
     OLLAMA_HOST: `${model.origin}/absent`,
