@@ -1,6 +1,6 @@
 // Joins the home to Electron.
 import { app, nativeTheme } from 'electron';
-import { messageOf } from '../../shared/errors.ts';
+import type { ErrorLog } from '../error-log/error-log.ts';
 import { openHome } from '../home/open-home.ts';
 import { inWorkers } from '../home/worker-host.ts';
 import { desktopSettings } from './desktop-settings.ts';
@@ -21,12 +21,22 @@ import { Windows } from './windows.ts';
 /** Long enough for the main window to have the machine to itself while it starts. */
 const QUICK_WINDOW_DELAY_MS = 2000;
 
+/** With a listener, Electron shows no crash dialog. The process goes on, as it holds the running turns. */
+function logCrashes(errors: ErrorLog): void {
+  process.on('uncaughtException', (error) => errors.record('uncaught exception', error));
+  process.on('unhandledRejection', (error) => errors.record('unhandled rejection', error));
+  app.on('render-process-gone', (_event, _page, { reason }) => {
+    if (reason !== 'clean-exit') errors.record(`renderer gone: ${reason}`);
+  });
+}
+
 export async function startDesktop(launch: Launch): Promise<void> {
   const home = openHome({
     env: process.env,
     envComplete: adoptLoginEnvironment(),
     host: inWorkers(new URL('./worker.js', import.meta.url)),
   });
+  logCrashes(home.errors);
   const viewers = new Viewers(home);
   const windows = new Windows(home, viewers);
   const shortcut = new GlobalShortcut(() => windows.toggleQuick());
@@ -52,5 +62,5 @@ export async function startDesktop(launch: Launch): Promise<void> {
   app.on('activate', () => windows.main.show());
   home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
   home.changes.on('sweep', (problems) => viewers.toAll({ type: 'sweep.problems', problems }));
-  await home.keepUp().catch((error: unknown) => console.error(messageOf(error)));
+  await home.keepUp().catch((error: unknown) => home.errors.record('start', error));
 }

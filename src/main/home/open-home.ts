@@ -11,6 +11,7 @@ import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
 import type { Stores } from '../conversation/stores.ts';
 import { Turns } from '../conversation/turn/turns.ts';
 import { DraftStore } from '../drafts/draft-store.ts';
+import { ErrorLog } from '../error-log/error-log.ts';
 import { Journal } from '../journal/journal.ts';
 import { MemoryStore } from '../memory/memory-store.ts';
 import { ReceiptStore } from '../receipts/receipt-store.ts';
@@ -45,6 +46,7 @@ export interface Home extends Stores, AsyncDisposable {
   paths: HomePaths;
   env: Environment;
   envComplete: Promise<void> | undefined;
+  errors: ErrorLog;
   settings: SettingsStore;
   agents: Agents;
   turns: Turns;
@@ -81,6 +83,7 @@ export function openHome({
     attachProgress: (progress) => void changes.emit('attach', progress),
     importProgress: (progress) => void changes.emit('import', progress),
   };
+  const errors = new ErrorLog(paths.logs, clock);
   const context = { paths, clock, events };
   const threads = new ThreadStore(paths.threads, clock);
   const stores: Stores = {
@@ -110,6 +113,7 @@ export function openHome({
   }
   const agents = new Agents({ stores, paths, env, envComplete, settings, models });
   const turns = new Turns(stores, (name) => agents.named(name));
+  turns.on('failure', (error) => errors.recordIfInternal('turn', error));
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
   const closers: (() => Promise<void>)[] = [];
@@ -132,6 +136,7 @@ export function openHome({
     paths,
     env,
     envComplete,
+    errors,
     settings,
     agents,
     turns,

@@ -24,6 +24,7 @@ export function homePaths(env: Environment, scratch?: string) {
     checkpoints: join(data, 'checkpoints'),
     drafts: join(data, 'drafts'),
     journal: join(data, 'journal.jsonl'),
+    logs: join(home, 'logs'),
     locks: join(data, 'locks'),
     /** Outside every workspace and checkpoint. */
     own: [...new Set([home, keptThreads, data])],
