@@ -9,7 +9,7 @@ const LAYERS = [
   ['desktop', 'cli'],
   ['http'],
   ['home'],
-  ['conversation', 'retention', 'transfer'],
+  ['conversation', 'retention', 'transfer', 'doctor'],
   ['agents'],
   [
     'threads',
@@ -20,6 +20,7 @@ const LAYERS = [
     'drafts',
     'media',
     'journal',
+    'error-log',
     'memory',
     'suggestions',
     'receipts',

@@ -1,10 +1,15 @@
 // Text that lives in the log while it is short, and in a blob with a preview once it is not.
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { StringDecoder } from 'node:string_decoder';
+import { failedWith } from '../../shared/errors.ts';
 import { INLINE_BYTES, KIB } from '../../shared/limits.ts';
 import type { StoredText } from '../../shared/log/content.ts';
 import { missingBlob, type BlobStore } from './blob-store.ts';
 
 const PREVIEW_END_BYTES = KIB;
+/** How much of each end of a stream is kept if the disk refuses its blob. */
+const RESCUED_END_BYTES = 256 * KIB;
 const STRETCH_BYTES = 256 * KIB;
 
 /** The two ends of a text with a note between them, and no half of a character at either cut. */
@@ -23,11 +28,44 @@ export function clipText(text: string, limit: number): string {
   return joinEnds(bytes.subarray(0, end), bytes.subarray(bytes.length - end), bytes.length);
 }
 
-export async function storeText(blobs: BlobStore, text: string): Promise<StoredText> {
-  if (Buffer.byteLength(text) <= INLINE_BYTES) return { text };
-  return { text: clipText(text, 2 * PREVIEW_END_BYTES), full: await blobs.put(Buffer.from(text)) };
+function ignoreNotSaved(error: unknown): undefined {
+  if (!failedWith(error, 'not_saved')) throw error;
 }
 
+/** If the disk refuses the blob, the text stays whole in its event, whose save can wait for room. */
+export async function storeText(blobs: BlobStore, text: string): Promise<StoredText> {
+  if (Buffer.byteLength(text) <= INLINE_BYTES) return { text };
+  const full = await blobs.put(Buffer.from(text)).catch(ignoreNotSaved);
+  return full ? { text: clipText(text, 2 * PREVIEW_END_BYTES), full } : { text };
+}
+
+/** The two ends of a stream, in bounded memory. */
+class Ends {
+  #head = Buffer.alloc(0);
+  readonly #tail: Buffer[] = [];
+  #tailSize = 0;
+  #size = 0;
+
+  add(chunk: Buffer): Buffer {
+    this.#size += chunk.length;
+    const room = RESCUED_END_BYTES - this.#head.length;
+    if (room > 0) this.#head = Buffer.concat([this.#head, chunk.subarray(0, room)]);
+    if (chunk.length <= room) return chunk;
+    this.#tail.push(chunk.subarray(room));
+    this.#tailSize += chunk.length - room;
+    while (this.#tailSize - (this.#tail[0]?.length ?? 0) >= RESCUED_END_BYTES)
+      this.#tailSize -= this.#tail.shift()?.length ?? 0;
+    return chunk;
+  }
+
+  toString(): string {
+    const tail = Buffer.concat(this.#tail);
+    const isWhole = this.#head.length + tail.length === this.#size;
+    return isWhole ? Buffer.concat([this.#head, tail]).toString() : joinEnds(this.#head, tail, this.#size);
+  }
+}
+
+/** If the disk refuses the blob, the stream is still read to its end, and its two ends stay in the event. */
 export async function storeStream(blobs: BlobStore, chunks: AsyncIterable<Buffer>): Promise<StoredText> {
   const source = chunks[Symbol.asyncIterator]();
   let head = Buffer.alloc(0);
@@ -36,11 +74,18 @@ export async function storeStream(blobs: BlobStore, chunks: AsyncIterable<Buffer
     if (next.done) return { text: head.toString() };
     head = Buffer.concat([head, next.value]);
   }
-  async function* whole() {
-    yield head;
-    yield* { [Symbol.asyncIterator]: () => source };
+  const ends = new Ends();
+  ends.add(head);
+  async function* from(...first: Buffer[]) {
+    yield* first;
+    // Not `for await`, which would close the source when the write fails.
+    for (let next = await source.next(); !next.done; next = await source.next()) yield ends.add(next.value);
   }
-  const full = await blobs.putStream(whole());
+  const full = await blobs.putStream(from(head)).catch(ignoreNotSaved);
+  if (!full) {
+    await finished(Readable.from(from()).resume());
+    return { text: ends.toString() };
+  }
   return { text: readClipped(blobs, { text: '', full }, 2 * PREVIEW_END_BYTES), full };
 }
 

@@ -15,6 +15,7 @@ import { noLongerKept } from './snapshot.ts';
 import { keyOf, Store } from './store.ts';
 import { pinEnd, pinStart, pinUntouched, type Turn } from './turns.ts';
 import { findWorktree } from './user-repository.ts';
+import { problemOf } from './verify.ts';
 
 /** Space is reclaimed this long after the last snapshot, when no turn is likely to wait for it. */
 const RECLAIM_DELAY_MS = 10_000;
@@ -124,6 +125,17 @@ export class Checkpoints {
     for (const store of Store.all(this.#options.root))
       if (existsSync(threadFolder(store, thread)))
         await this.#locked(store, () => forget(store, thread, keepTurns));
+  }
+
+  /** Every store, with what is wrong with it. */
+  async verify(): Promise<{ path: string; problem: string | null }[]> {
+    const found = [];
+    for (const store of Store.all(this.#options.root)) {
+      // A home that takes no locks takes no writes either, so it is safe to read without one.
+      const problem = await this.#locked(store, () => problemOf(store)).catch(() => problemOf(store));
+      found.push({ path: store.folder, problem });
+    }
+    return found;
   }
 
   /** Waits for work in progress, and reclaims what is due: a short-lived process has no later chance. */

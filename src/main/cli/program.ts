@@ -1,8 +1,11 @@
 // The command line's grammar. Each command's code is loaded only when it is the one being run.
 import { Command, CommanderError, Option } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
+import { systemClock } from '../../shared/clock.ts';
 import { toFailure } from '../../shared/errors.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
+import { ErrorLog } from '../error-log/error-log.ts';
+import { homePaths } from '../home/paths.ts';
 import { existingFolder, ID_HELP, JSON_HELP, positiveInteger } from './arguments.ts';
 import { searchGrammar } from './search-grammar.ts';
 import { serveGrammar } from './serve-grammar.ts';
@@ -102,6 +105,10 @@ function defineProgram(exitWith: (code: number) => void) {
     .option('--dry-run', 'only count what would go')
     .action(async (options) => exitWith(await (await import('./sweep.ts')).runSweep(options)));
 
+  command('doctor', 'check every log, blob and checkpoint store, and rebuild what is derived').action(
+    async (options) => exitWith(await (await import('./doctor.ts')).runDoctor(options)),
+  );
+
   for (const grammar of [searchGrammar, transferGrammar, serveGrammar]) grammar({ command, exitWith });
   return program;
 }
@@ -112,6 +119,13 @@ export async function runProgram(args: string[]): Promise<number> {
   process.stdout.on('error', (error) => {
     if (errnoOf(error) !== 'EPIPE') throw error;
   });
+  const errors = new ErrorLog(homePaths(process.env).logs, systemClock);
+  process.on('uncaughtExceptionMonitor', (error) => errors.record('uncaught exception', error));
+  // A stray rejection must not end the turns that are running, least of all a server's.
+  process.on('unhandledRejection', (error) => {
+    errors.record('unhandled rejection', error);
+    tell(`clew: ${toFailure(error).message}`);
+  });
   let exitCode = EXIT.done;
   try {
     await defineProgram((code) => (exitCode = code)).parseAsync(args, { from: 'user' });
@@ -119,6 +133,7 @@ export async function runProgram(args: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
     if (errnoOf(error) === 'EPIPE') return EXIT.done;
+    errors.recordIfInternal('cli', error);
     const failure = toFailure(error);
     tell(`clew: ${failure.message}`);
     if (args.includes('--json')) printJson({ error: failure });

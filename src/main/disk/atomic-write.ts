@@ -1,13 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { makeFolder, PRIVATE_FILE, syncFolder } from './folders.ts';
+import { basename, dirname, join } from 'node:path';
+import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from './folders.ts';
 import { notSaved } from './fs-errors.ts';
 
 export type Content =
   string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 export const TEMPORARY_SUFFIX = '.tmp';
+const UNIQUE_SUFFIX = /\.[0-9a-f]{12}\.tmp$/;
 const uniqueSuffix = () => `.${randomBytes(6).toString('hex')}${TEMPORARY_SUFFIX}`;
 
 /** Writes and syncs a temporary file, then gives it the name that `destination` returns. */
@@ -20,9 +21,10 @@ async function publish(temporary: string, content: Content, destination: () => s
       await file.datasync();
     }
     await rename(temporary, destination());
-    await syncFolder(dirname(temporary));
+    await syncFolder(dirname(destination()));
   } catch (error) {
-    await rm(temporary, { force: true });
+    // A disk that refused the file may refuse its removal too, and the first failure is the one to tell.
+    await rm(temporary, { force: true }).catch(() => undefined);
     throw notSaved(dirname(temporary), error);
   }
 }
@@ -31,7 +33,23 @@ async function publish(temporary: string, content: Content, destination: () => s
 export const writeAtomically = (path: string, content: Content): Promise<void> =>
   publish(path + uniqueSuffix(), content, () => path);
 
-/** The same, for a file whose name is known only once its content has gone by. */
+/** Where `writeForgettable` keeps a folder's temporary files, so that finding them costs the same at any size. */
+export const writingFolder = (folder: string): string => join(folder, 'writing');
+
+/** The same, for a file whose text must not outlive a Delete or an Erase. */
+export const writeForgettable = (path: string, content: Content): Promise<void> =>
+  publish(join(writingFolder(dirname(path)), basename(path) + uniqueSuffix()), content, () => path);
+
+/** Removes what a crash in `writeForgettable` left of these files. A write still under way fails. */
+export async function removeUnfinished(...paths: string[]): Promise<void> {
+  for (const path of paths) {
+    const folder = writingFolder(dirname(path));
+    for (const name of listFolder(folder))
+      if (name.replace(UNIQUE_SUFFIX, '') === basename(path)) await rm(join(folder, name), { force: true });
+  }
+}
+
+/** Like `writeAtomically`, for a file whose name is known only once its content has gone by. */
 export const writeThenName = (folder: string, content: Content, name: () => string): Promise<void> =>
   publish(join(folder, uniqueSuffix()), content, () => join(folder, name()));
 

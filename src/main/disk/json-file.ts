@@ -36,5 +36,5 @@ export function readDerivedJson<T>(path: string, schema: z.ZodType<T>): T | unde
   }
 }
 
-export const writeJson = (path: string, value: unknown): Promise<void> =>
-  writeAtomically(path, `${JSON.stringify(value, null, 2)}\n`);
+export const writeJson = (path: string, value: unknown, write = writeAtomically): Promise<void> =>
+  write(path, `${JSON.stringify(value, null, 2)}\n`);

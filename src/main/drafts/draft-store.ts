@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { failedWith } from '../../shared/errors.ts';
 import { Draft, QueuedPrompt } from '../../shared/prompt.ts';
+import { removeUnfinished, writeForgettable } from '../disk/atomic-write.ts';
 import { readJson, writeJson } from '../disk/json-file.ts';
 import { SerialByKey } from '../disk/serial.ts';
 
@@ -49,8 +50,14 @@ export class DraftStore {
 
   remove(id: string): Promise<void> {
     const path = this.#path(id);
+    return this.#writes.run(path, () => rm(path, { force: true })).then(() => this.removeCopies(id));
+  }
+
+  /** Removes what crashes and damage left of the thread's earlier drafts. */
+  removeCopies(id: string): Promise<void> {
+    const path = this.#path(id);
     return this.#writes.run(path, async () => {
-      await Promise.all([rm(path, { force: true }), rm(path + DAMAGED_SUFFIX, { force: true })]);
+      await Promise.all([removeUnfinished(path), rm(path + DAMAGED_SUFFIX, { force: true })]);
     });
   }
 
@@ -66,7 +73,7 @@ export class DraftStore {
     return this.#writes.run(this.#path(id), () => {
       const file = this.#read(id);
       change(file);
-      return writeJson(this.#path(id), file);
+      return writeJson(this.#path(id), file, writeForgettable);
     });
   }
 

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { BlobHash } from '../../shared/ids.ts';
 import { DAY_MS } from '../../shared/limits.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { TEMPORARY_SUFFIX } from '../disk/atomic-write.ts';
+import { TEMPORARY_SUFFIX, writingFolder } from '../disk/atomic-write.ts';
 import { Breather } from '../disk/breather.ts';
-import { isFolder, listFolder } from '../disk/folders.ts';
+import { listFolder } from '../disk/folders.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
-import { tryLock } from '../disk/lock.ts';
 import { COMPANION_SUFFIXES, idOf } from '../threads/files.ts';
+import { removeDeadImport } from '../threads/leftovers.ts';
 import { crossOffUses } from './blob-uses.ts';
 
 const DOOMED_SUFFIX = '.doomed';
@@ -52,11 +52,12 @@ function reprieve(doomed: string): void {
 async function removeLitter(stores: Stores): Promise<void> {
   const { threads, blobs, drafts } = stores;
   const breather = new Breather();
-  const staging = join(threads.folder, 'importing');
-  using noImport = isFolder(staging) ? tryLock(join(threads.folder, 'locks', 'import')) : undefined;
-  if (noImport) await rm(staging, { recursive: true, force: true });
+  await removeDeadImport(threads.folder);
 
-  for (const folder of [threads.folder, blobs.folder, drafts.folder]) {
+  for (const folder of [
+    blobs.folder,
+    ...[threads.folder, drafts.folder].flatMap((own) => [own, writingFolder(own)]),
+  ]) {
     const names = new Set(listFolder(folder));
     for (const name of names) {
       const path = join(folder, name);

@@ -3,9 +3,10 @@ import { existsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clock } from '../../shared/clock.ts';
+import { failedWith } from '../../shared/errors.ts';
 import { SESSION_IDLE_MS } from '../../shared/limits.ts';
 import { toLine } from '../disk/append-log.ts';
-import { writeAtomically } from '../disk/atomic-write.ts';
+import { TEMPORARY_SUFFIX, writeAtomically } from '../disk/atomic-write.ts';
 import { Breather } from '../disk/breather.ts';
 import { listFolder } from '../disk/folders.ts';
 import { tryLock, type Lock } from '../disk/lock.ts';
@@ -135,6 +136,8 @@ export class SessionStore {
     await this.end(thread, 'replaced');
     const isKept = ({ after_seq }: { after_seq: number }) => keep(after_seq);
     for (const files of this.#filesOf(thread)) {
+      for (const name of listFolder(files.folder))
+        if (name.endsWith(TEMPORARY_SUFFIX)) await rm(join(files.folder, name), { force: true });
       await changeRecord(files, (record) => (record.approvals = record.approvals.filter(isKept)));
       // A stream is kept only for recovery, and a reply that was kept is whole in the thread's log.
       const rest = readEvents(files).filter((event) => isKept(event) && event.type === 'saved');
@@ -153,6 +156,12 @@ export class SessionStore {
 }
 
 function isAlive(files: SessionFiles): boolean {
-  using lock = tryLock(files.alive, 'shared');
-  return lock === undefined;
+  try {
+    using lock = tryLock(files.alive, 'shared');
+    return lock === undefined;
+  } catch (error) {
+    // Nothing runs in a home that takes no writes.
+    if (failedWith(error, 'not_saved')) return false;
+    throw error;
+  }
 }

@@ -3,6 +3,7 @@ import { statSync, type Stats } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
+import { writeForgettable } from '../disk/atomic-write.ts';
 import { readDerivedJson, writeJson } from '../disk/json-file.ts';
 import { readAt } from '../disk/lines.ts';
 import type { ThreadFiles } from './files.ts';
@@ -33,7 +34,12 @@ const Meta = z.object({
 });
 export type Meta = z.infer<typeof Meta>;
 
-export const readMeta = (files: ThreadFiles): Meta | undefined => readDerivedJson(files.meta, Meta);
+/** One wrong digit would still parse, and could give the next event a number that is taken. */
+const checksumOf = ({ summary, lines, seed, log }: Meta) =>
+  crc32(JSON.stringify([summary, lines, seed, log]));
+const CheckedMeta = Meta.extend({ checksum: z.int() }).refine((meta) => meta.checksum === checksumOf(meta));
+
+export const readMeta = (files: ThreadFiles): Meta | undefined => readDerivedJson(files.meta, CheckedMeta);
 
 export function markLog(descriptor: number, stats: Stats, indexed: number): LogMark {
   const { ino: inode, size, mtimeMs: modified } = stats;
@@ -62,7 +68,8 @@ export async function saveSidecars(files: ThreadFiles, meta: Meta, offsets: Offs
   try {
     if (!isCurrent()) return;
     await offsets.save();
-    await writeJson(files.meta, meta);
+    // Parsed first, so that its keys are in the order in which a reader will have them.
+    await writeJson(files.meta, { ...meta, checksum: checksumOf(Meta.parse(meta)) }, writeForgettable);
     // Another process deleted or erased the thread meanwhile, and the title must not outlive that.
     if (!isCurrent()) await removeSidecars(files);
   } catch {

@@ -77,11 +77,13 @@ export const emptySummary = (modified: string): Summary => ({
   spent: { input_tokens: 0, output_tokens: 0, cost_usd: 0 },
 });
 
+export const FORK_PREFIX = 'Fork of ';
+
 export const toTitle = (text: string): string => oneLine(text, TITLE_CHARACTERS);
 
 /** The title that a thread takes from its opening messages. */
 export function titleFrom(message: Message): string {
-  if (message.role === 'system') return message.fork ? toTitle(`Fork of ${message.fork.parent_title}`) : '';
+  if (message.role === 'system') return message.fork ? toTitle(FORK_PREFIX + message.fork.parent_title) : '';
   if (message.role !== 'user') return '';
   return toTitle(message.text) || toTitle(message.attachments.map(({ name }) => name).join(', '));
 }

@@ -1,5 +1,6 @@
 // An open log with an index that is true of it, whatever state the sidecars were in.
-import { closeSync, fstatSync, openSync, statSync, type Stats } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, statSync, type Stats } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { crc32 } from 'node:zlib';
 import { ClewError } from '../../shared/errors.ts';
 import { Breather } from '../disk/breather.ts';
@@ -83,6 +84,23 @@ export class ThreadLog {
       Array.from(this.#index.extend(indexed));
       return find(this.#index);
     }
+  }
+
+  /** Indexes the log from its start, and says whether there were sidecars that told otherwise. */
+  async reindex(): Promise<boolean> {
+    const stored = this.#index;
+    const savedBytes = this.#savedBytes;
+    // With no usable sidecars it has just been read whole. Missing ones are no fault: they are written lazily.
+    if (savedBytes === undefined) return existsSync(this.files.meta);
+    this.#startOver(fstatSync(this.#descriptor));
+    await this.#extend(stored.indexed);
+    const { summary, offsets } = this.#index;
+    let same = isDeepStrictEqual(summary, stored.summary) && offsets.count === stored.offsets.count;
+    for (let position = 0; same && position < offsets.count; position++)
+      same = isDeepStrictEqual(offsets.get(position), stored.offsets.get(position));
+    stored.offsets.close();
+    if (same) [this.#index, this.#savedBytes] = [stored, savedBytes];
+    return !same;
   }
 
   /** May be called after `close`. */

@@ -9,12 +9,13 @@ import { KIB } from '../../shared/limits.ts';
 import { FORMAT_VERSION, type Header, type NewEvent } from '../../shared/log/events.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { toLine } from '../disk/append-log.ts';
-import { writeAtomically } from '../disk/atomic-write.ts';
+import { removeUnfinished, writeForgettable } from '../disk/atomic-write.ts';
 import { listFolder, syncFolder } from '../disk/folders.ts';
 import { tryLock, type Lock } from '../disk/lock.ts';
 import { Serial, SerialByKey } from '../disk/serial.ts';
 import { idOf, isThreadId, threadFiles, type ThreadFiles } from './files.ts';
-import { removeSidecars } from './sidecars.ts';
+import { removeDerived } from './leftovers.ts';
+import type { Summary } from './summary.ts';
 import { noSuchThread, ThreadLog } from './thread-log.ts';
 import { ThreadReader } from './thread-reader.ts';
 import { ThreadWriter } from './thread-writer.ts';
@@ -71,7 +72,7 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
       ...thread,
     };
     const lines = [header, ...events.map((event, index) => ({ seq: index + 1, at, ...event }))];
-    await writeAtomically(this.files(id).log, lines.map(toLine).join(''));
+    await writeForgettable(this.files(id).log, lines.map(toLine).join(''));
     this.emit('changed', id);
     return id;
   }
@@ -83,6 +84,18 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
       return await use(new ThreadReader(log));
     } finally {
       this.#close(log, READER_SAVES_AFTER_BYTES);
+    }
+  }
+
+  /** Reads the whole log, trusting no sidecar. `rebuilt` says that those on disk were wrong. */
+  async reindex(id: string): Promise<{ summary: Summary; rebuilt: boolean }> {
+    const log = await ThreadLog.open(this.files(id));
+    try {
+      const rebuilt = await log.reindex();
+      return { summary: log.summary, rebuilt };
+    } finally {
+      this.#close(log, 0);
+      await this.idle();
     }
   }
 
@@ -115,11 +128,12 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
   async remove(writer: ThreadWriter): Promise<void> {
     const files = this.files(writer.reader.id);
     await Promise.all([files.parent, files.torn].map((path) => rm(path, { force: true })));
-    await removeSidecars(files);
+    await removeUnfinished(files.parent);
+    await removeDerived(files);
     await rm(files.log, { force: true });
     // Once more, for a reader that saved them in between.
     await this.saved();
-    await removeSidecars(files);
+    await removeDerived(files);
     await Promise.all([files.writeLock, files.openLock].map((path) => rm(path, { force: true })));
     await syncFolder(this.folder);
     this.emit('changed', files.id);

@@ -6,13 +6,13 @@ import { ThreadEvent, type NewEvent } from '../../shared/log/events.ts';
 import { parseInput } from '../../shared/parse.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { appendLines, toLine } from '../disk/append-log.ts';
-import { inBatches, writeAtomically } from '../disk/atomic-write.ts';
+import { inBatches, writeForgettable } from '../disk/atomic-write.ts';
 import { PRIVATE_FILE } from '../disk/folders.ts';
 import { notSaved } from '../disk/fs-errors.ts';
 import { readAt, readLines } from '../disk/lines.ts';
 import { Serial } from '../disk/serial.ts';
+import { removeDerived } from './leftovers.ts';
 import { parseEvent } from './log-index.ts';
-import { removeSidecars } from './sidecars.ts';
 import { whyReadOnly } from './summary.ts';
 import type { ThreadLog } from './thread-log.ts';
 import { ThreadReader } from './thread-reader.ts';
@@ -62,8 +62,8 @@ export class ThreadWriter implements AsyncDisposable {
   rewrite(edit: Edit): Promise<Entry> {
     return this.#writes.run(async () => {
       const erase = await this.#prepare({ type: 'erase' });
-      await this.#replace(edit, toLine(erase));
       await rm(this.#log.files.torn, { force: true });
+      await this.#replace(edit, toLine(erase));
       return this.#announce(erase);
     });
   }
@@ -88,10 +88,12 @@ export class ThreadWriter implements AsyncDisposable {
 
   async #replace(edit: Edit, lastLine: string): Promise<void> {
     const { files, tornTail } = this.#log;
+    // Before as well as after: once the log is replaced, a crash leaves nothing to erase again.
+    await removeDerived(files);
     await using file = await open(files.log, 'r');
     const end = tornTail?.start ?? (await file.stat()).size;
-    await writeAtomically(files.log, inBatches(editedLines(file.fd, end, edit, lastLine)));
-    await removeSidecars(files);
+    await writeForgettable(files.log, inBatches(editedLines(file.fd, end, edit, lastLine)));
+    await removeDerived(files);
   }
 
   async #prepare<Event extends NewEvent>(event: Event): Promise<Numbered<Event>> {

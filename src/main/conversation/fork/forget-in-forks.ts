@@ -1,9 +1,10 @@
 // A fork's copy of a thread outlives that thread, unless the user asks for it to go too.
 import type { Thread } from '../../../shared/thread.ts';
-import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
+import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../threads/files.ts';
+import { FORK_PREFIX, toTitle } from '../../threads/summary.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { parseMarker, threadsIn } from './transcript-format.ts';
@@ -30,13 +31,17 @@ export async function forgetInForks(
   for (const id of holdersOf(stores, source)) {
     await using writer = await lockThread(stores, id);
     const path = stores.threads.files(id).parent;
-    await writeAtomically(path, inBatches(without(path, source, keep)));
+    await removeUnfinished(path);
+    await writeForgettable(path, inBatches(without(path, source, keep)));
 
     const note = forkNoteOf(writer.reader);
-    if (note?.parent_id !== source || note.parent_title === title) continue;
+    // The title passes down the forks that were not renamed, with one more prefix for each.
+    const prefix = FORK_PREFIX.repeat(threadsIn(path).reverse().indexOf(source));
+    const parent_title = toTitle(prefix + title);
+    if (!note?.parent_title.startsWith(prefix) || note.parent_title === parent_title) continue;
     await writer.amend((event) =>
       event.type === 'message' && event.role === 'system' && event.fork
-        ? { ...event, fork: { ...note, parent_title: title } }
+        ? { ...event, fork: { ...note, parent_title } }
         : event,
     );
     await stores.picker.forget(id);

@@ -4,6 +4,7 @@ import type { Thread } from '../../../shared/thread.ts';
 import { rangesThrough } from '../../threads/ranges.ts';
 import { newId } from '../../threads/thread-store.ts';
 import type { Stores } from '../stores.ts';
+import { lockThread } from '../turn/recover.ts';
 import { claimTranscript, writeClaimedTranscript } from './transcript.ts';
 
 /** The same for every fork, so the first request costs the same whatever the parent holds. */
@@ -19,7 +20,7 @@ export interface Fork {
 /** Opens a fresh thread on the parent's visible messages, or on those up to one of them. */
 export async function forkThread(stores: Stores, parent_id: string, throughSeq?: number): Promise<Fork> {
   // The lock proves the parent idle, and keeps Delete and Erase off until the fork can be seen.
-  await using parent = await stores.threads.write(parent_id).catch((error: unknown) => {
+  await using parent = await lockThread(stores, parent_id).catch((error: unknown) => {
     throw failedWith(error, 'busy')
       ? new ClewError('busy', 'A turn is running in this thread. Fork it once that ends.')
       : error;

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
+import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { waitForLock, type Lock } from '../../disk/lock.ts';
@@ -26,7 +26,9 @@ export const claimTranscript = (stores: Forking, id: string): Promise<Lock> =>
 export async function writeClaimedTranscript(stores: Forking, id: string, claim: Lock): Promise<void> {
   const { threads, blobs } = stores;
   try {
-    const path = threads.files(id).parent;
+    const { parent: path, log } = threads.files(id);
+    // A fork that a crash cut short leaves its parent's text or title in a temporary file.
+    await removeUnfinished(path, ...(threads.exists(id) ? [] : [log]));
     const note = threads.exists(id) && !existsSync(path) ? await threads.read(id, forkNoteOf) : undefined;
     // A parent is older than its fork, so only a hand-made log can name itself.
     if (note && note.parent_id !== id && threads.exists(note.parent_id)) {
@@ -40,7 +42,7 @@ export async function writeClaimedTranscript(stores: Forking, id: string, claim:
           for (const entry of parent.within(parent_ranges))
             if (entry.type === 'message') yield* transcribe(blobs, parent_id, entry);
         }
-        return writeAtomically(path, inBatches(content()));
+        return writeForgettable(path, inBatches(content()));
       });
     }
     await rm(join(owedFolder(stores), id), { force: true });

@@ -33,6 +33,7 @@ export async function eraseRewound(
   const keepTurns = Array.from(thread.after(0, ['user']), ({ seq }) => seq);
   await stores.checkpoints.forget({ thread: id, keepTurns });
   await stores.sessions.erase(id, keep);
+  await stores.drafts.removeCopies(id);
   await forgetProposals(stores, thread.thread, keep);
 
   // A rewind puts its turn's prompt in the composer, and from there it may have become the draft.

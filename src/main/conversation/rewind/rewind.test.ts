@@ -162,6 +162,7 @@ test('Erase leaves no trace of the rewound turns, keeps the rest, and reuses no 
   await world.core.threads.annotate(id, { type: 'pin', pinned: true });
   const { seq } = await rewind(world, id, 2);
   await world.core.drafts.saveDraft(id, { text: 'zeppelin prompt', attachments: [], options: {} });
+  await world.core.threads.idle();
   expect(filesHolding(world.home, 'zeppelin')).toHaveLength(4);
 
   await eraseRewound(world.core, id, { withForks: false });

@@ -21,13 +21,15 @@ export async function lockThread(stores: Recovering, id: string): Promise<Thread
   }
 }
 
-/** For readers. A turn that is still running, or a disk that takes no writes, leaves the thread as it is. */
-export async function recoverIfCrashed(stores: Recovering, id: string): Promise<void> {
-  if (!(await stores.threads.read(id, ({ summary }) => summary.turn_open))) return;
+/** For readers: says whether it closed a turn. One that is still running, or a disk that takes no writes, leaves the thread as it is. */
+export async function recoverIfCrashed(stores: Recovering, id: string): Promise<boolean> {
+  if (!(await stores.threads.read(id, ({ summary }) => summary.turn_open))) return false;
   try {
     await (await lockThread(stores, id)).release();
+    return true;
   } catch (error) {
     if (!failedWith(error, 'busy') && !failedWith(error, 'not_saved')) throw error;
+    return false;
   }
 }
 

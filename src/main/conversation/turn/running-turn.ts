@@ -65,7 +65,7 @@ export class RunningTurn {
   }
 
   /** Never rejects: how the turn went is in its result. */
-  async run(): Promise<TurnResult> {
+  async run(onFailure: (error: unknown) => void): Promise<TurnResult> {
     const { stores, writer, feed, sender, signal, hasQueued } = this.#setting;
     const { prompt, options, session, agent } = this.#start;
     const { project } = options;
@@ -107,15 +107,20 @@ export class RunningTurn {
     };
 
     let error: Failure | undefined;
-    await agent.run(turn).catch((thrown: unknown) => (error = toFailure(thrown)));
+    try {
+      await agent.run(turn);
+    } catch (thrown) {
+      error = toFailure(thrown);
+      if (!signal.aborted) onFailure(thrown);
+    }
     const status = signal.aborted && error ? 'stopped' : error ? 'failed' : 'completed';
     const result: TurnResult = {
       session_id: session.id,
       status,
       error: status === 'failed' ? error : undefined,
     };
-    const changed = await (await protection)?.finish(changes.allowed);
     try {
+      const changed = await (await protection)?.finish(changes.allowed);
       feed.flush();
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await turn.save(event);
       await receipts.settleRest();
@@ -123,6 +128,7 @@ export class RunningTurn {
       await this.#save(() => ({ type: 'turn_end', status, error: result.error, changes: changed?.changes }));
       return result;
     } catch (thrown) {
+      onFailure(thrown);
       return { session_id: session.id, status: 'failed', error: toFailure(thrown) };
     }
   }

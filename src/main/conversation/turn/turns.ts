@@ -44,6 +44,8 @@ interface TurnEvents {
   update: [id: string, update: TurnUpdate];
   status: [id: string, status: ThreadStatus];
   queue: [id: string, queue: QueuedPrompt[]];
+  /** What made a turn fail, as it was thrown. */
+  failure: [error: unknown];
 }
 
 export class Turns extends EventEmitter<TurnEvents> {
@@ -52,6 +54,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   readonly #runs = new Map<string, ThreadRun>();
   /** Starting a run, queueing behind it and ending it take turns, so no message falls between them. */
   readonly #admission = new SerialByKey();
+  #closed = false;
 
   constructor(stores: Stores, agentNamed: (name: string) => Promise<Agent>) {
     super();
@@ -63,11 +66,12 @@ export class Turns extends EventEmitter<TurnEvents> {
     );
   }
 
-  /** Resolves once the message is on disk. If it rejects, nothing was stored. */
+  /** Resolves once the message is on disk. If it rejects, no agent was started. */
   async send(request: SendRequest): Promise<Sent> {
     const { thread_id, prompt, options, sender, message_id = newId(), run_id, preceding = [] } = request;
     for (const each of [...preceding, prompt]) checkPrompt(each);
     const agent = await this.#prepare(options);
+    this.#checkOpen();
     const { threads, drafts } = this.#stores;
     const id = thread_id ?? (await threads.create({ user_id: sender.user_id, agent: options.agent }));
     return this.#admission.run(id, async () => {
@@ -81,12 +85,18 @@ export class Turns extends EventEmitter<TurnEvents> {
       }
       return this.#start(id, sender, async (run) => {
         try {
+          this.#checkOpen();
           request.check?.(run.writer.reader);
           const turn = await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
           await request.accepted?.(id, turn.prompt);
           return turn;
         } catch (error) {
           if (thread_id === null) await threads.remove(run.writer);
+          // The prompt is stored. Left open, its turn would pass for a crash.
+          else if (run.turn)
+            await run.writer
+              .append({ type: 'turn_end', status: 'failed', error: toFailure(error) })
+              .catch(() => undefined);
           throw error;
         }
       });
@@ -94,9 +104,10 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   retry(id: string, options: TurnOptions, sender: Sender): Promise<Sent> {
-    return this.#admission.run(id, () =>
-      this.#start(id, sender, (run) => run.resume(options, (same) => this.#prepare(same))),
-    );
+    return this.#admission.run(id, () => {
+      this.#checkOpen();
+      return this.#start(id, sender, (run) => run.resume(options, (same) => this.#prepare(same)));
+    });
   }
 
   stop(id: string): void {
@@ -151,8 +162,14 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   async close(): Promise<void> {
+    this.#closed = true;
     await this.#admission.idle();
     await Promise.all(this.#runs.keys().map((id) => this.abandon(id)));
+  }
+
+  /** A turn that began after `close` had looked would run on with nobody to stop it. */
+  #checkOpen(): void {
+    if (this.#closed) throw new ClewError('unavailable', 'Clew is quitting, so the message was not sent.');
   }
 
   async #prepare(options: TurnOptions): Promise<PreparedAgent> {
@@ -189,7 +206,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   async #runToEnd(id: string, run: ThreadRun, turn: RunningTurn): Promise<void> {
-    const result = await turn.run();
+    const result = await turn.run((error) => this.emit('failure', error));
     const goesOn = !run.stopped && (result.status === 'completed' || result.error?.code === 'command_failed');
     const next = await this.#admission.run(id, async () => {
       // A message that cannot be delivered stays in the queue, from where the composer takes it back.
@@ -203,7 +220,9 @@ export class Turns extends EventEmitter<TurnEvents> {
   async #beginQueued(id: string, run: ThreadRun): Promise<RunningTurn | undefined> {
     const [queued] = run.queue;
     if (!queued) return undefined;
-    const turn = await run.begin(queued, queued.options, await this.#prepare(queued.options));
+    const agent = await this.#prepare(queued.options);
+    if (run.stopped || this.#closed) return undefined;
+    const turn = await run.begin(queued, queued.options, agent);
     // It is in the log now. Should the queue's file keep it too, it merely comes back to the composer.
     await this.#dequeue(id, queued.id).catch(() => run.queue.shift());
     return turn;
