@@ -22,8 +22,8 @@ async function blobsOfLog(path: string): Promise<string[]> {
     .toArray();
 }
 
-export async function checkThread(stores: Stores, id: string, { repaired, problems }: Findings) {
-  const { threads, blobs } = stores;
+export async function checkLog(stores: Stores, id: string, { repaired, problems }: Findings) {
+  const { threads } = stores;
   const files = threads.files(id);
   const { summary, rebuilt } = await threads.reindex(id);
   const refusal = whyReadOnly(summary);
@@ -37,8 +37,15 @@ export async function checkThread(stores: Stores, id: string, { repaired, proble
   }
   if (await recoverIfCrashed(stores, id))
     repaired.push({ path: files.log, message: 'A turn that a crash cut short is recovered.' });
+}
 
-  if (summary.header.forked_from !== null && !existsSync(files.parent)) {
+/** The files that the log refers to. */
+export async function checkReferences(stores: Stores, id: string, { repaired, problems }: Findings) {
+  const { threads, blobs } = stores;
+  const files = threads.files(id);
+  const { forked_from, read_only } = await threads.read(id, ({ thread }) => thread);
+  if (read_only) return;
+  if (forked_from !== null && !existsSync(files.parent)) {
     await ensureTranscript(stores, id);
     if (existsSync(files.parent)) repaired.push({ path: files.parent, message: 'Written from the parent.' });
     else problems.push({ path: files.parent, message: 'It is missing, and so is the parent thread.' });

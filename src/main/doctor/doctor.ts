@@ -8,20 +8,23 @@ import { listFolder } from '../disk/folders.ts';
 import { readJson } from '../disk/json-file.ts';
 import { DraftFile } from '../drafts/draft-store.ts';
 import { checkCache } from './check-cache.ts';
-import { checkThread } from './check-thread.ts';
+import { checkLog, checkReferences } from './check-thread.ts';
 import { Findings } from './findings.ts';
 
 async function checkThreads(stores: Stores, findings: Findings): Promise<void> {
   const { threads } = stores;
-  for (const id of threads.ids()) {
-    findings.checked.threads++;
-    await findings.examine(threads.files(id).log, () =>
-      checkThread(stores, id, findings).catch((error: unknown) => {
-        // Another process may delete a thread meanwhile.
-        if (threads.exists(id)) throw error;
-      }),
-    );
-  }
+  const ids = threads.ids();
+  findings.checked.threads = ids.length;
+  // All logs come first, as writing a fork's transcript trusts the sidecars of its parent.
+  for (const check of [checkLog, checkReferences])
+    for (const id of ids) {
+      await findings.examine(threads.files(id).log, () =>
+        check(stores, id, findings).catch((error: unknown) => {
+          // Another process may delete a thread meanwhile.
+          if (threads.exists(id)) throw error;
+        }),
+      );
+    }
 }
 
 async function checkBlobs({ blobs }: Stores, findings: Findings): Promise<void> {

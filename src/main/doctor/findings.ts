@@ -16,7 +16,9 @@ export class Findings {
     try {
       await check();
     } catch (error) {
-      this.problems.push({ path, message: messageOf(error) });
+      const message = messageOf(error);
+      if (!this.problems.some((known) => known.path === path && known.message === message))
+        this.problems.push({ path, message });
     }
   }
 }

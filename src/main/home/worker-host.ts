@@ -20,7 +20,7 @@ export const inWorkers =
     });
     let cause: unknown = 'it exited';
     let closed = false;
-    worker.on('error', (error) => (cause = error));
+    worker.on('error', (error: unknown) => (cause = error));
     worker.once('exit', () => {
       if (!closed) new ErrorLog(paths.logs, clock).record(`${name} worker stopped`, cause);
       onDeath();

@@ -1,6 +1,8 @@
 import { ClewError } from '../../../shared/errors.ts';
 import type { ThreadEvent } from '../../../shared/log/events.ts';
+import type { Prompt } from '../../../shared/prompt.ts';
 import { inRanges } from '../../threads/ranges.ts';
+import type { ThreadReader } from '../../threads/thread-reader.ts';
 import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
 import { forgetProposals } from '../proposals.ts';
@@ -10,6 +12,23 @@ import { settleRestores } from './worktree-lock.ts';
 
 const ALWAYS_KEPT: ThreadEvent['type'][] = ['title', 'pin', 'relink', 'import'];
 const NEVER_KEPT: ThreadEvent['type'][] = ['rewind', 'erase'];
+
+function isHiddenPrompt(
+  thread: ThreadReader,
+  { text, attachments }: Prompt,
+  keep: (seq: number) => boolean,
+): boolean {
+  if (text === '' && attachments.length === 0) return false;
+  return thread
+    .within([[1, thread.summary.last_seq]])
+    .some(
+      (entry) =>
+        entry.type === 'message' &&
+        entry.role === 'user' &&
+        !keep(entry.seq) &&
+        text === (entry.agent === 'shell' ? `!${entry.text}` : entry.text),
+    );
+}
 
 /** Removes the rewound turns for good. The log goes last, so after a crash there is still something to erase. */
 export async function eraseRewound(
@@ -38,15 +57,12 @@ export async function eraseRewound(
 
   // A rewind puts its turn's prompt in the composer, and from there it may have become the draft.
   const draft = await stores.drafts.draft(id);
-  const erasedPrompts = new Set<string>();
-  await writer.rewrite((event) => {
-    if (ALWAYS_KEPT.includes(event.type) || (keep(event.seq) && !NEVER_KEPT.includes(event.type)))
-      return event;
-    if (event.type === 'message' && event.role === 'user')
-      erasedPrompts.add(event.agent === 'shell' ? `!${event.text}` : event.text);
-    return undefined;
-  });
-  if (erasedPrompts.has(draft.text))
+  if (isHiddenPrompt(thread, draft, keep))
     await stores.drafts.saveDraft(id, { ...draft, text: '', attachments: [] });
+  await writer.rewrite((event) =>
+    ALWAYS_KEPT.includes(event.type) || (keep(event.seq) && !NEVER_KEPT.includes(event.type))
+      ? event
+      : undefined,
+  );
   await stores.picker.forget(id);
 }
