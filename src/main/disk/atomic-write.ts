@@ -40,13 +40,16 @@ export const writingFolder = (folder: string): string => join(folder, 'writing')
 export const writeForgettable = (path: string, content: Content): Promise<void> =>
   publish(join(writingFolder(dirname(path)), basename(path) + uniqueSuffix()), content, () => path);
 
-/** Removes what a crash in `writeForgettable` left of these files. A write still under way fails. */
+/** Removes what crashes left in a folder of writes to that path. A write still under way fails. */
+export async function removeTemporaries(folder: string, path: string): Promise<void> {
+  for (const name of listFolder(folder))
+    if (UNIQUE_SUFFIX.test(name) && name.replace(UNIQUE_SUFFIX, '') === basename(path))
+      await rm(join(folder, name), { force: true });
+}
+
+/** The same, for files written with `writeForgettable`. */
 export async function removeUnfinished(...paths: string[]): Promise<void> {
-  for (const path of paths) {
-    const folder = writingFolder(dirname(path));
-    for (const name of listFolder(folder))
-      if (name.replace(UNIQUE_SUFFIX, '') === basename(path)) await rm(join(folder, name), { force: true });
-  }
+  for (const path of paths) await removeTemporaries(writingFolder(dirname(path)), path);
 }
 
 /** Like `writeAtomically`, for a file whose name is known only once its content has gone by. */

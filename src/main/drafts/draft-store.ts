@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { failedWith } from '../../shared/errors.ts';
 import { Draft, QueuedPrompt } from '../../shared/prompt.ts';
 import { removeUnfinished, writeForgettable } from '../disk/atomic-write.ts';
+import { notSaved } from '../disk/fs-errors.ts';
 import { readJson, writeJson } from '../disk/json-file.ts';
 import { SerialByKey } from '../disk/serial.ts';
 
@@ -19,6 +20,15 @@ const emptyFile = (): DraftFile => ({
   draft: { text: '', attachments: [], options: {} },
   queue: [],
 });
+
+/** Its text may still be of use to a person, so it is moved out of the way and not overwritten. */
+function setAside(path: string): void {
+  try {
+    renameSync(path, path + DAMAGED_SUFFIX);
+  } catch (error) {
+    throw notSaved(path, error);
+  }
+}
 
 export class DraftStore {
   readonly folder: string;
@@ -71,20 +81,29 @@ export class DraftStore {
 
   #change(id: string, change: (file: DraftFile) => void): Promise<void> {
     return this.#writes.run(this.#path(id), () => {
-      const file = this.#read(id);
+      const file = this.#readToChange(id);
       change(file);
       return writeJson(this.#path(id), file, writeForgettable);
     });
   }
 
+  /** A damaged draft on a read-only disk must not keep its thread from opening. */
   #read(id: string): DraftFile {
+    try {
+      return this.#readToChange(id);
+    } catch (error) {
+      if (failedWith(error, 'not_saved')) return emptyFile();
+      throw error;
+    }
+  }
+
+  #readToChange(id: string): DraftFile {
     const path = this.#path(id);
     try {
       return readJson(path, DraftFile) ?? emptyFile();
     } catch (error) {
       if (!failedWith(error, 'damaged')) throw error;
-      // Its text may still be of use to a person, so it is moved out of the way and not overwritten.
-      renameSync(path, path + DAMAGED_SUFFIX);
+      setAside(path);
       return emptyFile();
     }
   }

@@ -3,6 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { systemClock } from '../../shared/clock.ts';
 import { toOutcome } from '../../shared/errors.ts';
+import { ErrorLog } from '../error-log/error-log.ts';
 import type { HomePaths } from './paths.ts';
 import { callMethod, inThisThread, type ServiceEvents, type ServiceName } from './services.ts';
 import type { WorkerCalls } from './worker-host.ts';
@@ -10,8 +11,18 @@ import type { WorkerCalls } from './worker-host.ts';
 // From worker-host.ts in this same process, so not outside data.
 const { name, paths } = workerData as { name: ServiceName; paths: HomePaths };
 
+async function call(method: string, args: unknown[]): Promise<unknown> {
+  try {
+    return await callMethod(await service, method, args);
+  } catch (error) {
+    // The stack does not cross to the other thread.
+    new ErrorLog(paths.logs, systemClock).recordIfInternal(`${name}.${method}`, error);
+    throw error;
+  }
+}
+
 const rpc = createBirpc<ServiceEvents, WorkerCalls>(
-  { call: (method, args) => toOutcome(async () => callMethod(await service, method, args)) },
+  { call: (method, args) => toOutcome(() => call(method, args)) },
   {
     post: (message) => parentPort?.postMessage(message),
     on: (listener) => parentPort?.on('message', listener),

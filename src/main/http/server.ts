@@ -2,6 +2,7 @@ import { once, setMaxListeners } from 'node:events';
 import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono/quick';
+import { Refusal } from '../../shared/api.ts';
 import { ClewError, messageOf } from '../../shared/errors.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
 import type { Home } from '../home/open-home.ts';
@@ -44,7 +45,10 @@ export async function startServer(home: Home, { host, port, report }: ServerOpti
     .use(privateAnswers, knownHost(home.settings, host), knownOrigin(home.settings))
     .get('/openapi.json', async (http) => http.json((await import('./openapi.ts')).openApiDocument(ROUTES)))
     .use(knownCaller(new ApiTokens(home.paths.home, home.clock)))
-    .onError((error, http) => answerFailure(error, http, report))
+    .onError((error, http) => {
+      if (!(error instanceof Refusal)) home.errors.recordIfInternal('http', error);
+      return answerFailure(error, http, report);
+    })
     .notFound((http) => {
       const missing = new ClewError('not_found', `There is no ${http.req.method} ${http.req.path}.`);
       return answerFailure(missing, http, report);

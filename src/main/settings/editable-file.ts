@@ -1,5 +1,7 @@
+import { dirname } from 'node:path';
 import type { z } from 'zod';
 import { messageOf } from '../../shared/errors.ts';
+import { removeTemporaries } from '../disk/atomic-write.ts';
 import { readJson, writeJson } from '../disk/json-file.ts';
 import { waitForLock } from '../disk/lock.ts';
 import { decodeText } from '../disk/text.ts';
@@ -34,6 +36,8 @@ export class EditableFile<T> {
   async change(change: (value: T) => T): Promise<void> {
     const lock = await waitForLock(this.#lockPath);
     try {
+      // One may hold a key or a proposal that is about to be removed.
+      await removeTemporaries(dirname(this.#path), this.#path);
       await writeJson(this.#path, change(this.read()));
     } finally {
       lock.release();
