@@ -1,4 +1,5 @@
 // The refs that keep snapshots alive. Their names are the whole catalogue.
+import { rmSync } from 'node:fs';
 import { CHECKPOINTS_PER_WORKTREE } from '../../shared/limits.ts';
 import { asInput, records } from './git.ts';
 import type { Store } from './store.ts';
@@ -43,12 +44,19 @@ export function surplusOf(pins: Pin[]): Pin[] {
   return pins.filter((pin) => pin.kind !== 'undo' && !current.has(pin));
 }
 
+/** Under the store's lock, a lock of git's can only be the leftover of a crash. */
+function clearStaleLocks(store: Store, pins: Pin[]): void {
+  for (const name of ['packed-refs', ...pins.map(refOf)]) rmSync(store.path(`${name}.lock`), { force: true });
+}
+
 export async function addPin(store: Store, pin: Pin): Promise<void> {
+  clearStaleLocks(store, [pin]);
   await store.git(['update-ref', refOf(pin), pin.commit]);
 }
 
 export async function dropPins(store: Store, pins: Pin[]): Promise<void> {
   if (pins.length === 0) return;
+  clearStaleLocks(store, pins);
   await store.git(['update-ref', '--stdin'], {
     input: asInput(
       pins.map((pin) => `delete ${refOf(pin)}`),

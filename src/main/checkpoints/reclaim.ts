@@ -54,8 +54,6 @@ export async function forget(store: Store, thread: string, keepTurns: number[] =
 async function drop(store: Store, pins: Pin[]): Promise<void> {
   if (pins.length === 0) return;
   writeFileSync(store.path(PRUNE_DUE), '');
-  // Under the store's lock, a lock of git's can only be the leftover of a crash.
-  rmSync(store.path('packed-refs.lock'), { force: true });
   await dropPins(store, pins);
 }
 
