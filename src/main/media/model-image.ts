@@ -9,6 +9,7 @@ const LONG_EDGE = 1568;
 /** Past this a lossless copy is a photograph, and JPEG serves as well at a tenth of the size. */
 const LOSSLESS_BYTES = MIB;
 const JPEG_QUALITY = 85;
+const COLLECTOR_NUDGE_BYTES = 64 * MIB;
 /** A few bytes of header can claim four billion. */
 const GIF_PIXELS = 100_000_000;
 const PHOTO_TYPES = ['image/jpeg', 'image/heic', 'image/heif'];
@@ -58,6 +59,9 @@ export async function storeModelImage(
   const lossless = png !== undefined && png.length <= LOSSLESS_BYTES;
   const bytes = lossless ? png : await fitted().jpeg(JPEG_QUALITY);
   const copy = await new Transformer(bytes).metadata();
+  // Decoded pixels are freed by the garbage collector, which does not know their size and would let a gigabyte
+  // pile up. A buffer that is never touched takes no memory, and counts with the collector.
+  Buffer.allocUnsafeSlow(COLLECTOR_NUDGE_BYTES);
   const media_type = lossless ? 'image/png' : 'image/jpeg';
   return { ...(await blobs.put(bytes)), media_type, width: copy.width, height: copy.height };
 }

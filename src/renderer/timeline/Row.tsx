@@ -1,7 +1,10 @@
-import { Paperclip, Scissors } from 'lucide-react';
+import { Import, Paperclip, Scissors } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Checkpoint } from '../../shared/log/events.ts';
 import type { Entry } from '../../shared/thread.ts';
+import { TOOL_NAMES } from '../../shared/transfer.ts';
+import { runCommand } from '../commands/handlers.ts';
+import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { ForkCard, LatestPlan, Marker, Note, RewindMarker } from './Markers.tsx';
 import { PromptRow } from './PromptRow.tsx';
@@ -10,6 +13,8 @@ import { describeTrim } from './rows.logic.ts';
 import styles from './Timeline.module.css';
 import { ToolLine } from './ToolLine.tsx';
 import { TurnEndRow } from './TurnEndRow.tsx';
+
+const IMPORTED_FROM = new Map(Object.entries(TOOL_NAMES));
 
 interface Props {
   /** The thread's id. */
@@ -35,7 +40,13 @@ function content({ id, entry, checkpoint, retryable = false }: Props): ReactNode
     case 'rewind':
       return <RewindMarker id={id} rewind={entry} />;
     case 'context_trim':
-      return <Marker icon={Scissors}>{describeTrim(entry)}</Marker>;
+      return (
+        <Marker icon={Scissors}>
+          {describeTrim(entry)} <Button onClick={() => runCommand('thread.fork')}>Fork</Button>
+        </Marker>
+      );
+    case 'import':
+      return <Marker icon={Import}>Imported from {IMPORTED_FROM.get(entry.format) ?? entry.format}</Marker>;
     case 'attachment_drop':
       return <Marker icon={Paperclip}>{entry.name} is no longer sent to the model.</Marker>;
     case 'damaged':

@@ -6,6 +6,9 @@ import {
   FileX,
   FolderTree,
   Globe,
+  Lightbulb,
+  NotebookPen,
+  Paperclip,
   ScrollText,
   Search,
   SlidersHorizontal,
@@ -27,6 +30,10 @@ const LOOKS = new Map<string, ToolLook>([
   ['write', { icon: FilePlus, verb: 'Write' }],
   ['shell', { icon: SquareTerminal, verb: 'Run' }],
   ['parent_transcript', { icon: ScrollText, verb: 'Look up in parent' }],
+  ['read_attachment', { icon: Paperclip, verb: 'Read attachment' }],
+  ['read_memory', { icon: NotebookPen, verb: 'Read' }],
+  ['propose_memory', { icon: NotebookPen, verb: 'Propose to remember' }],
+  ['suggest_follow_up', { icon: Lightbulb, verb: 'Suggest' }],
   // External agents' kinds of call.
   ['search', { icon: Search, verb: 'Search' }],
   ['fetch', { icon: Globe, verb: 'Fetch' }],
@@ -36,5 +43,19 @@ const LOOKS = new Map<string, ToolLook>([
   ['tool', { icon: Wrench, verb: 'Use' }],
 ]);
 
+/** What imported histories call the same tools. */
+const ALIASES = new Map(
+  Object.entries({
+    bash: 'shell',
+    exec_command: 'shell',
+    shell_command: 'shell',
+    glob: 'list',
+    apply_patch: 'edit',
+  }),
+);
+
 export const lookOf = (tool: string): ToolLook =>
-  LOOKS.get(tool) ?? { icon: Wrench, verb: tool.replace(/^mcp__(.+?)__/, '$1: ') };
+  LOOKS.get(ALIASES.get(tool.toLowerCase()) ?? tool.toLowerCase()) ?? {
+    icon: Wrench,
+    verb: tool.replace(/^mcp__(.+?)__/, '$1: '),
+  };

@@ -21,7 +21,7 @@ export const NOTHING: Stretch = { entries: [], first: 0, last: 0, hasOlder: fals
 
 function isHeld(entry: Entry): boolean {
   if (entry.type !== 'message')
-    return !['title', 'pin', 'relink', 'erase', 'import', 'agent_session'].includes(entry.type);
+    return !['title', 'pin', 'relink', 'erase', 'agent_session'].includes(entry.type);
   if (entry.role !== 'assistant') return true;
   return (
     !!(entry.text || entry.command) || !!entry.interrupted || !!entry.reasoning?.some(({ text }) => text)

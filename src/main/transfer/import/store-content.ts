@@ -12,7 +12,6 @@ import { readyImage } from './ready-image.ts';
 
 const TARGET_CHARACTERS = 300;
 const NAME_CHARACTERS = 200;
-const COLLECTOR_NUDGE_BYTES = 64 * MIB;
 /** The fields in which these tools say what a call acts on, the most telling first. */
 const TARGET_FIELDS = [
   'command',
@@ -56,15 +55,6 @@ async function bytesOf(content: Enclosure['content']): Promise<Buffer> {
   return 'text' in content ? Buffer.from(content.text) : Buffer.from(content.base64, 'base64');
 }
 
-/**
- * Decoded pixels are freed by the garbage collector, which does not know their size and would let a gigabyte pile up.
- * A buffer that is never touched takes no memory, and counts with the collector.
- */
-function releasingPixels(attachment: FileAttachment): FileAttachment {
-  if (attachment.image) Buffer.allocUnsafeSlow(COLLECTOR_NUDGE_BYTES);
-  return attachment;
-}
-
 /** A file that cannot be had keeps its name, and says why. */
 async function attach(blobs: BlobStore, { name: given, content }: Enclosure): Promise<FileAttachment> {
   const { attachBytes } = await import('../../media/attach.ts');
@@ -72,7 +62,7 @@ async function attach(blobs: BlobStore, { name: given, content }: Enclosure): Pr
   try {
     const bytes = await bytesOf(content);
     const ready = readyImage(bytes);
-    if (!ready) return releasingPixels(await attachBytes(blobs, { name, bytes }));
+    if (!ready) return await attachBytes(blobs, { name, bytes });
     const blob = await blobs.put(bytes);
     return { kind: 'file', name, ...blob, media_type: ready.media_type, image: { ...blob, ...ready } };
   } catch (error) {
