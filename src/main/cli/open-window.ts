@@ -1,11 +1,16 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { resolve } from 'node:path';
+import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { REPORT_START, STARTED } from '../../shared/start-report.ts';
 import { isFolder } from '../disk/folders.ts';
 import { UsageError } from './terminal.ts';
 
-/** Starts the desktop app on the Electron that this command runs on, and gives the terminal back. */
+const COMPLAINT_LENGTH = 2000;
+const SANDBOX_HELP =
+  'Chromium needs unprivileged user namespaces, or its chrome-sandbox helper owned by root with mode 4755.';
+
+/** Starts the desktop app on the Electron that this command runs on, and gives the terminal back once it is up. */
 export async function openWindow({ folder, quick }: { folder?: string; quick?: true }): Promise<void> {
   if (folder !== undefined && !isFolder(folder)) {
     throw new UsageError(`"${folder}" is neither a command nor a folder. Run "clew --help" for usage.`);
@@ -16,15 +21,35 @@ export async function openWindow({ folder, quick }: { folder?: string; quick?: t
     );
   }
   const args = [
-    // The built chunks all lie in out/main.
+    // The built chunks all lie in out/main. A packaged app ignores this argument.
     fileURLToPath(new URL('../..', import.meta.url)),
+    `--${REPORT_START}`,
     // Chromium's sandbox refuses to start as root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...(quick ? ['--quick'] : []),
     ...(folder === undefined ? [] : [`--project=${resolve(folder)}`]),
   ];
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const app = spawn(process.execPath, args, { env, detached: true, stdio: 'ignore' });
-  await once(app, 'spawn');
+  const app = spawn(process.execPath, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  await started(app);
+  app.stdout.destroy();
+  app.stderr.destroy();
   app.unref();
+}
+
+/** The app either says that its page has loaded, or hands over to a running one and exits with 0. */
+function started(app: ChildProcessByStdio<null, Readable, Readable>): Promise<void> {
+  return new Promise((resolve, reject) => {
+    let complaint = '';
+    app.stderr.setEncoding('utf8').on('data', (text: string) => {
+      complaint = (complaint + text).slice(-COMPLAINT_LENGTH);
+    });
+    app.stdout.setEncoding('utf8').on('data', (text: string) => text.includes(STARTED) && resolve());
+    app.on('error', reject).on('close', (code, signal) => {
+      if (code === 0) return resolve();
+      const reason = complaint.trim() || `It ended with ${signal ?? `code ${code}`}.`;
+      const help = /SUID sandbox|No usable sandbox/.test(reason) ? `\n${SANDBOX_HELP}` : '';
+      reject(new Error(`The window could not start.\n${reason}${help}`));
+    });
+  });
 }

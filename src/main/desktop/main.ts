@@ -1,22 +1,38 @@
 // The entry of the desktop app: one instance for each home folder.
+import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { app } from 'electron';
+import { makeFolder } from '../disk/folders.ts';
 import { homePaths } from '../home/paths.ts';
 import { thisLaunch } from './launch.ts';
+import { keepChromiumOffline } from './lock-down.ts';
 import { registerSchemes } from './schemes.ts';
+import { failToStart, reportStart } from './start-report.ts';
 
 // Electron's single-instance lock goes with this folder, and so with the home.
-app.setPath('userData', join(homePaths(process.env).home, 'cache', 'electron'));
+const userData = join(homePaths(process.env).home, 'cache', 'electron');
+try {
+  // A lock that cannot be written would look like one that is held, and the app would end without a word.
+  makeFolder(userData);
+  accessSync(userData, constants.W_OK);
+} catch (error) {
+  failToStart(error);
+}
+app.setPath('userData', userData);
 const launch = thisLaunch();
 
 if (app.requestSingleInstanceLock(launch)) {
+  reportStart();
   registerSchemes();
+  keepChromiumOffline();
+  // Windows shows notifications only for the id that the installer gave the shortcut.
+  if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.clew.desktop');
   // It would undo --no-sandbox, without which Chromium cannot start its helpers as root.
   if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox();
   // On Wayland a global shortcut goes through the desktop's portal.
   if (process.env.WAYLAND_DISPLAY) app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal');
   // Not awaited: Electron becomes ready only after this module has run to its end.
-  void import('./desktop-app.ts').then(({ startDesktop }) => startDesktop(launch));
+  import('./desktop-app.ts').then(({ startDesktop }) => startDesktop(launch)).catch(failToStart);
 } else {
   app.quit();
 }

@@ -7,10 +7,12 @@ import { BlobHash } from '../../shared/ids.ts';
 import type { BlobStore } from '../blobs/blob-store.ts';
 import { isWithin } from '../disk/folders.ts';
 
-/** `npm run dev` serves the page from Vite. */
-export const PAGE_URL = process.env.ELECTRON_RENDERER_URL ?? 'clew://app/';
+/** `npm run dev` serves the page from Vite. In a build, no variable can put another page in its place. */
+export const DEV_SERVER =
+  import.meta.env.MODE === 'development' ? URL.parse(process.env.ELECTRON_RENDERER_URL ?? '') : null;
+export const PAGE_URL = DEV_SERVER?.href ?? 'clew://app/';
 
-const POLICY =
+export const POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' clew-blob: blob:; worker-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 const FILE_TYPES: Record<string, string> = {
