@@ -1,8 +1,11 @@
 // The built app and the built command line, as processes, on a throwaway home.
-import { spawn, type ChildProcess } from 'node:child_process';
+import { spawnSync, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
+import { statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { _electron, test as base, type ElectronApplication, type Page } from '@playwright/test';
+import { _electron, chromium, test as base, type ElectronApplication, type Page } from '@playwright/test';
+// It can start the .cmd file that `clew` is on Windows.
+import spawn from 'cross-spawn';
 import { findElectron } from '../../build/electron.mjs';
 import { createSandbox, type Sandbox } from '../../src/main/testing/sandbox.ts';
 
@@ -11,6 +14,42 @@ export { gate } from '../../src/main/testing/model-server.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const LAUNCHER = `${ROOT}build/clew.mjs`;
+
+/** An installed copy to test in place of this checkout: its `clew`, and its npm package or packaged program. */
+const { CLEW_TEST_COMMAND, CLEW_TEST_APP = ROOT } = process.env;
+export const PACKAGED = statSync(CLEW_TEST_APP).isFile() && CLEW_TEST_APP;
+export const COMMAND = CLEW_TEST_COMMAND ? [CLEW_TEST_COMMAND] : [process.execPath, LAUNCHER];
+
+/** Each process here is started as the leader of a group. */
+export function killGroup(pid: number) {
+  if (process.platform === 'win32') spawnSync('taskkill', ['/pid', String(pid), '/t', '/f']);
+  else process.kill(-pid, 'SIGKILL');
+}
+
+async function startFromFolder(args: string[], env: Sandbox['env']) {
+  const electron = await _electron.launch({
+    executablePath: findElectron().binary,
+    args: [CLEW_TEST_APP, ...args],
+    env,
+    colorScheme: null,
+  });
+  return { electron, child: electron.process(), page: await electron.firstWindow() };
+}
+
+/** Its fuses keep a debugger out of the main process, so a test has only the page. */
+async function startPackaged(args: string[], env: Sandbox['env']) {
+  const child = spawn(CLEW_TEST_APP, ['--remote-debugging-port=0', ...args], { env, detached: true });
+  const address = await new Promise<string>((resolve, reject) => {
+    let said = '';
+    child.stderr.on('data', (text) => {
+      const [found] = /ws:\S+(?=\s)/.exec((said += text)) ?? [];
+      if (found) resolve(found);
+    });
+    child.on('error', reject).on('exit', () => reject(new Error(said)));
+  });
+  const [context] = (await chromium.connectOverCDP(address)).contexts();
+  return { electron: undefined, child, page: context.pages()[0] ?? (await context.waitForEvent('page')) };
+}
 
 export interface App {
   electron: ElectronApplication;
@@ -33,19 +72,15 @@ function createClew(sandbox: Sandbox) {
 
   /** Opens the window. With `project: true`, on the sandbox's project, as `clew FOLDER` does. */
   async function launch({ project = false, env = {}, args = [] as string[] } = {}): Promise<App> {
-    const electron = await _electron.launch({
-      executablePath: findElectron().binary,
-      args: [
-        ROOT,
+    const startApp = PACKAGED ? startPackaged : startFromFolder;
+    const { electron, child, page } = await startApp(
+      [
         ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
         ...(project ? [`--project=${sandbox.project}`] : []),
         ...args,
       ],
-      env: { ...sandbox.env, ...env },
-      colorScheme: null,
-    });
-    const child = electron.process();
-    const page = await electron.firstWindow();
+      { ...sandbox.env, ...env },
+    );
     page.on('pageerror', (error) => pageErrors.push(String(error.stack)));
     const app: App = {
       electron,
@@ -53,8 +88,7 @@ function createClew(sandbox: Sandbox) {
       async kill() {
         apps.delete(app);
         if (child.exitCode !== null || child.signalCode !== null) return;
-        // Playwright starts it as the leader of a process group.
-        process.kill(-child.pid, 'SIGKILL');
+        killGroup(child.pid);
         await once(child, 'exit');
       },
       async quit() {
@@ -68,7 +102,7 @@ function createClew(sandbox: Sandbox) {
 
   /** Starts `clew`. `output` grows as it prints, and `done` gives the end of it. */
   function start(args: string[], { env, input, cwd = sandbox.project }: CliOptions = {}) {
-    const child = spawn(process.execPath, [LAUNCHER, ...args], {
+    const child = spawn(COMMAND[0], [...COMMAND.slice(1), ...args], {
       cwd,
       env: { ...sandbox.env, ...env },
       detached: true,
@@ -82,7 +116,7 @@ function createClew(sandbox: Sandbox) {
       children.delete(child);
       return { code, ...output };
     });
-    return { child, output, done, kill: () => process.kill(-child.pid, 'SIGKILL') };
+    return { child, output, done, kill: () => killGroup(child.pid) };
   }
 
   const cli = (args: string[], options?: CliOptions) => start(args, options).done;
@@ -96,7 +130,7 @@ function createClew(sandbox: Sandbox) {
 
   async function cleanUp() {
     for (const app of apps) await app.kill();
-    for (const child of children) process.kill(-child.pid, 'SIGKILL');
+    for (const child of children) killGroup(child.pid);
     await sandbox.remove();
     if (pageErrors.length > 0) throw new Error(`The page threw:\n${pageErrors.join('\n')}`);
   }

@@ -1,0 +1,63 @@
+// The `clew` command as it is installed. build/check-install.mjs runs these on each kind of install.
+import { readlinkSync } from 'node:fs';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { writeFiles } from '../src/main/testing/sandbox.ts';
+import { PICTURE } from '../src/main/transfer/testing/histories.ts';
+import { expect, killGroup, PACKAGED, test } from './support/clew.ts';
+import { openWindow } from './window/drive.ts';
+
+test('ripgrep, the image library, locks and SQLite all work, from the command and the window', async ({
+  clew,
+}) => {
+  clew.connectModel();
+  clew.commit({ 'kiln.txt': 'fired at 1200 degrees\n' });
+  clew.write({ 'glaze.png': PICTURE });
+  clew.model.reply({ call: 'grep', input: { pattern: 'degrees' } });
+  clew.model.reply('It is stoneware.');
+  const { text } = await clew.json(['run', '--save', '--attach', 'glaze.png', 'How hot?']);
+  expect(text).toBe('It is stoneware.');
+  expect(JSON.stringify(clew.model.requests.at(-1).messages)).toMatch(/data:image\/png.*fired at 1200/);
+  expect((await clew.json(['search', 'stoneware'])).items).toHaveLength(1);
+
+  const ui = await openWindow(clew, { project: true });
+  await expect(ui.sidebar).toContainText('How hot?');
+  await ui.composer.pressSequentially('@kil');
+  await expect(ui.page.getByRole('option', { name: /kiln\.txt/ })).toBeVisible();
+});
+
+if (process.platform === 'linux') {
+  test('`clew FOLDER` returns once the window is up, and leaves it running', async ({ clew }) => {
+    expect(await clew.cli(['.'])).toEqual({ code: 0, stdout: '', stderr: '' });
+    // Chromium's lock is a link to "HOST-PID".
+    const holder = () => Number(readlinkSync(`${clew.home}/cache/electron/SingletonLock`).split('-').at(-1));
+    const first = holder();
+    try {
+      expect(await clew.cli([])).toMatchObject({ code: 0 });
+      expect(holder()).toBe(first);
+    } finally {
+      killGroup(holder());
+    }
+  });
+
+  test('when the window cannot start, `clew` says why', async ({ clew }) => {
+    expect(await clew.cli([], { env: { DISPLAY: `${clew.root}/no-display:0` } })).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/The window could not start.*Missing X server/s),
+    });
+    writeFiles(clew.root, { 'a-file': '' });
+    expect(await clew.cli([], { env: { CLEW_HOME: `${clew.root}/a-file` } })).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining('a-file'),
+    });
+  });
+}
+
+if (PACKAGED) {
+  test('the packaged program has its fuses set', async () => {
+    const wire = await getCurrentFuseWire(PACKAGED);
+    const isOn = (name) => String.fromCharCode(wire[FuseV1Options[name]]) === '1';
+    const on = ['RunAsNode', 'OnlyLoadAppFromAsar', 'EnableEmbeddedAsarIntegrityValidation'];
+    const off = ['EnableNodeCliInspectArguments', 'GrantFileProtocolExtraPrivileges'];
+    expect([...on, ...off].filter(isOn)).toEqual(on);
+  });
+}
