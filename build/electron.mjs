@@ -1,8 +1,16 @@
 // Finds the Electron binary for the launcher and the scripts. It downloads nothing.
-import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
+// Every command waits for this file, and an `import` of Node's modules would load all of their lazy parts.
+const { existsSync } = process.getBuiltinModule('node:fs');
+const { createRequire } = process.getBuiltinModule('node:module');
+const { homedir } = process.getBuiltinModule('node:os');
+const { dirname, join } = process.getBuiltinModule('node:path');
+
+const PROGRAM =
+  process.platform === 'darwin'
+    ? 'Electron.app/Contents/MacOS/Electron'
+    : process.platform === 'win32'
+      ? 'electron.exe'
+      : 'electron';
 
 /** Where set-up puts conda-forge's Electron when the official download is out of reach. */
 export const fallbackFolder = join(
@@ -15,15 +23,13 @@ export const electronPackage = () => dirname(createRequire(import.meta.url).reso
 
 /** @returns {{ folder: string, binary: string } | undefined} */
 export function findElectron() {
-  const pathFile = join(electronPackage(), 'path.txt');
-  const official = existsSync(pathFile) ? readFileSync(pathFile, 'utf8') : 'electron';
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-  if (override) return { folder: override, binary: join(override, official) };
+  if (override) return { folder: override, binary: join(override, PROGRAM) };
 
   const dist = join(electronPackage(), 'dist');
   return [
-    { folder: dist, binary: join(dist, official) },
-    { folder: fallbackFolder, binary: join(fallbackFolder, 'electron') },
+    { folder: dist, binary: join(dist, PROGRAM) },
+    { folder: fallbackFolder, binary: join(fallbackFolder, PROGRAM) },
   ].find(({ binary }) => existsSync(binary));
 }
 

@@ -1,6 +1,8 @@
-import { spawn } from 'node:child_process';
-import { constants } from 'node:os';
 import { ensureElectron } from './electron.mjs';
+
+// Not imported, for the reason given in electron.mjs.
+const { spawn } = process.getBuiltinModule('node:child_process');
+const { constants } = process.getBuiltinModule('node:os');
 
 /**
  * Runs a program in this process's place: same streams, same signals, same exit code.
@@ -11,7 +13,8 @@ import { ensureElectron } from './electron.mjs';
 export function handOver(program, args, env) {
   const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
   for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
-    process.on(signal, () => child.kill(signal));
+    // On Windows the console tells the child itself, and `kill` would end it before it has saved.
+    process.on(signal, () => process.platform === 'win32' || child.kill(signal));
   }
   child.on('error', (error) => {
     console.error(`Could not start ${program}: ${error.message}`);

@@ -1,7 +1,8 @@
 // Installs whatever is missing: npm packages, Electron, and on Debian the libraries Electron needs.
 // With --test, also what the end-to-end tests need: a display, a window manager and a tray.
+// With --npm-only, just the npm packages, which is all that building needs.
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { ensureElectron } from './electron.mjs';
 
 const RUNTIME_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
@@ -13,7 +14,15 @@ const modifiedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs 
 function installNpmPackages() {
   if (modifiedAt('node_modules/.package-lock.json') >= modifiedAt('package-lock.json')) return;
   // Every native module ships its binaries inside its package, so no install script is needed.
-  execSync('npm ci --ignore-scripts --loglevel error', { stdio: 'inherit' });
+  // The other flags undo what an outer `npm install --global` or `--omit=dev` hands down.
+  execSync('npm ci --ignore-scripts --include=dev --global=false --no-audit --no-fund --loglevel error', {
+    stdio: ['ignore', process.stderr, process.stderr],
+  });
+}
+
+/** The tests' copy of opencode would come first on the PATH of `npm start`, and hide the user's own. */
+function unlinkTestAgent() {
+  for (const ending of ['', '.cmd', '.ps1']) rmSync(`node_modules/.bin/opencode${ending}`, { force: true });
 }
 
 function installDebianPackages() {
@@ -43,5 +52,8 @@ function installDebianPackages() {
 }
 
 installNpmPackages();
-installDebianPackages();
-await ensureElectron();
+unlinkTestAgent();
+if (!process.argv.includes('--npm-only')) {
+  installDebianPackages();
+  await ensureElectron();
+}

@@ -1,10 +1,10 @@
 // Completes the names of a project's files.
 import { execFile } from 'node:child_process';
 import { sep } from 'node:path';
-import { rgPath } from '@vscode/ripgrep';
 import fuzzysort from 'fuzzysort';
 import type { Clock } from '../../shared/clock.ts';
 import { MIB } from '../../shared/limits.ts';
+import { RIPGREP } from './ripgrep-binary.ts';
 
 const OFFERED = 8;
 /** One listing serves while a name is being typed. */
@@ -37,7 +37,7 @@ const depthOf = (path: string) => path.split('/').length;
 function listFiles(cwd: string): Promise<string[]> {
   const args = ['--no-config', '--no-messages', '--files', '--null', '--hidden', '--glob', '!.git'];
   return new Promise((resolve) => {
-    execFile(rgPath, args, { cwd, ...LISTING }, (_error, listing) => {
+    execFile(RIPGREP, args, { cwd, windowsHide: true, ...LISTING }, (_error, listing) => {
       const paths = listing.replaceAll(sep, '/').split('\0').slice(0, -1).sort();
       resolve([...Map.groupBy(paths, depthOf)].sort(([a], [b]) => a - b).flatMap(([, atDepth]) => atDepth));
     });

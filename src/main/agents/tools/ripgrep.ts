@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { rgPath } from '@vscode/ripgrep';
 import { ClewError } from '../../../shared/errors.ts';
+import { RIPGREP } from '../../media/ripgrep-binary.ts';
 
 const NO_MATCH = 1;
 
@@ -23,10 +23,11 @@ export async function ripgrep({
   limit,
   present = (line) => line,
 }: RipgrepRun): Promise<string> {
-  const child = spawn(rgPath, ['--no-config', '--no-messages', ...args], {
+  const child = spawn(RIPGREP, ['--no-config', '--no-messages', ...args], {
     cwd,
     signal,
     stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
   });
   const closed = once(child, 'close');
   closed.catch(() => undefined);
