@@ -1,5 +1,5 @@
 /** Raise it when the schema, or what goes into it, changes. */
-export const SCHEMA_VERSION = 4;
+export const SCHEMA_VERSION = 5;
 
 export const SCHEMA = `
   CREATE TABLE threads (
@@ -13,7 +13,7 @@ export const SCHEMA = `
     unindexed INTEGER NOT NULL,
     project TEXT,
     visible TEXT NOT NULL,
-    label INTEGER NOT NULL
+    label INTEGER NOT NULL UNIQUE
   );
   CREATE UNIQUE INDEX threads_by_activity ON threads (updated, id);
   CREATE UNIQUE INDEX threads_by_owner ON threads (user_id, updated, id);
@@ -43,7 +43,7 @@ export const SCHEMA = `
   );
 
   -- Only these two hold what was said: see blanking.ts.
-  CREATE TABLE labels (label INTEGER PRIMARY KEY, folded_title TEXT, folded_project TEXT, json TEXT);
+  CREATE TABLE labels (label INTEGER PRIMARY KEY AUTOINCREMENT, folded_title TEXT, folded_project TEXT, json TEXT);
   CREATE TABLE buckets (id INTEGER PRIMARY KEY, words TEXT, lists BLOB);
   CREATE TABLE blanked AS SELECT 0 AS bytes;
 

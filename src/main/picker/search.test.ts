@@ -161,6 +161,10 @@ test('puts titles first, as typed before abbreviated, and gives no message twice
   await renameThread(world.core, 'text', 'DB migration');
   const [{ title, title_highlights }] = (await search(world, 'dbmgr')).items;
   expect(marked(title, title_highlights)).toEqual(['DB', 'm', 'gr']);
+  await renameThread(world.core, 'typed', 'Auth, renamed');
+  await renameThread(world.core, 'loose', 'Other');
+  await renameThread(world.core, 'text', 'Auth too');
+  expect(await hits(world, 'auth')).toEqual(['text:1', 'typed:1', 'text:2']);
 });
 
 test('pages through every hit, the latest thread and message first', async ({ world }) => {

@@ -42,8 +42,9 @@ export function Picker() {
   const filters = toFilters(chosen, now);
   const isSearch = query.trim() !== '';
   const recent = useCall('search.recent', isSearch ? null : { ...filters, limit }, version);
-  // Also with no query yet: that gets the search ready, and the index up to date, while the user starts to type.
-  const found = useSearch({ ...filters, query, limit, per_thread: HITS_PER_THREAD }, isSearch ? version : 0);
+  // Once the list shows, even an empty query is sent: that gets the search ready while the user starts to type.
+  const request = { ...filters, query, limit, per_thread: HITS_PER_THREAD };
+  const found = useSearch(isSearch || recent.value ? request : null, isSearch ? version : 0);
   const { value, error, pending } = isSearch ? found : recent;
   const indexing = found.value?.indexing ?? null;
   const hasMore = !!value?.next_cursor && !pending;

@@ -8,16 +8,16 @@ import type { Answer } from '../bridge/useCall.ts';
 const WHILE_INDEXING_MS = 200;
 
 /** Like `useCall`, but a new query ends the one that is out, and it asks again until the index has caught up. */
-export function useSearch(input: InputOf<'search.threads'>, version: number): Answer<SearchResults> {
+export function useSearch(input: InputOf<'search.threads'> | null, version: number): Answer<SearchResults> {
   const question = JSON.stringify(input);
   const [answer, setAnswer] = useState<{ question: string; outcome: Outcome<SearchResults> }>();
-  const ask = useEffectEvent(() => toOutcome(() => call('search.threads', input)));
+  const ask = useEffectEvent(() => input && toOutcome(() => call('search.threads', input)));
 
   useEffect(() => {
     let wanted = true;
     let timer: number | undefined;
     const search = () =>
-      void ask().then((outcome) => {
+      void ask()?.then((outcome) => {
         if (!wanted) return;
         setAnswer({ question, outcome });
         if (outcome.ok && outcome.value.indexing) timer = window.setTimeout(search, WHILE_INDEXING_MS);

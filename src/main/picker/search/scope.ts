@@ -7,6 +7,8 @@ export interface Scope {
   passages: string;
   /** True of the threads whose titles to search. */
   threads: string;
+  /** By more than the owner. */
+  filtered: boolean;
   values: { since: number; until: number } & Record<string, string | number | undefined>;
 }
 
@@ -33,6 +35,7 @@ export function scopeOf({
     threads: passing
       ? `${owner} AND EXISTS (SELECT 1 FROM passages p WHERE p.thread_id = t.id AND ${passing})`
       : owner,
+    filtered: filters.length > 0,
     values: {
       user_id,
       agent,

@@ -15,7 +15,8 @@ import { LogFile } from '../text/log-file.ts';
 import { candidatesAfter, Position, TOP } from './candidates.ts';
 import { scopeOf, type Scope } from './scope.ts';
 import { excerptOf, snippetOf } from './snippet.ts';
-import { titleHighlights, TitleMatcher, titlePatterns } from './titles.ts';
+import { titleHighlights, titlePatterns } from './title-patterns.ts';
+import { TitleMatcher } from './titles.ts';
 
 /** How many title hits have been given, or the last message that was. */
 const Cursor = z.int().positive().or(Position);
