@@ -1,7 +1,6 @@
 // The parts of an imported message that may go to blobs.
 import { z } from 'zod';
 import { failedWith, messageOf } from '../../../shared/errors.ts';
-import { MIB } from '../../../shared/limits.ts';
 import type { FileAttachment, StoredText, ToolCall } from '../../../shared/log/content.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
