@@ -19,6 +19,7 @@ function defineProgram(exitWith: (code: number) => void) {
     .description(`${manifest.description}.`)
     .version(manifest.version)
     .exitOverride()
+    .configureOutput({ outputError: (text) => tell(text.trimEnd()) })
     .showHelpAfterError('Run "clew --help" for usage.');
   const command = (name: string, description: string) =>
     program.command(name).description(description).option('--json', JSON_HELP);
