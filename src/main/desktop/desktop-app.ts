@@ -40,7 +40,7 @@ export async function startDesktop(launch: Launch): Promise<void> {
   const viewers = new Viewers(home);
   const windows = new Windows(home, viewers);
   const shortcut = new GlobalShortcut(() => windows.toggleQuick());
-  answerCalls(allHandlers({ home, viewers, windows, shortcut }), viewers);
+  answerCalls(allHandlers({ home, viewers, windows, shortcut }), viewers, home.errors);
   app.on('second-instance', (_event, _args, _folder, data) => {
     const second = Launch.safeParse(data).data ?? { project: null, quick: false };
     void app.whenReady().then(() => windows.handOver(second));
