@@ -1,8 +1,8 @@
 // Installs Clew outside the checkout in each way that docs/install.md offers, and tests each copy.
 // Usage: node build/check-install.mjs [WAY]...    The git ways install the last commit.
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import spawn from 'cross-spawn';
 
@@ -44,7 +44,7 @@ function installGlobally(...source) {
   return { command: join(commands, CLEW), app: join(packages, 'node_modules/clew') };
 }
 
-/** What `npm run package` left in dist/. */
+/** A copy of what `npm run package` left in dist/, where the checkout's node_modules cannot stand in for anything. */
 function packaged() {
   const cpu = process.arch === 'x64' ? '' : `-${process.arch}`;
   const [folder, program, resources] =
@@ -53,7 +53,9 @@ function packaged() {
       : onWindows
         ? [`win${cpu}-unpacked`, 'Clew.exe', 'resources']
         : [`linux${cpu}-unpacked`, 'clew-desktop', 'resources'];
-  return { command: resolve('dist', folder, resources, 'bin', CLEW), app: resolve('dist', folder, program) };
+  const copy = join(scratch, folder);
+  cpSync(join('dist', folder), copy, { recursive: true, verbatimSymlinks: true });
+  return { command: join(copy, resources, 'bin', CLEW), app: join(copy, program) };
 }
 
 /** @type {Record<string, () => { command: string, app: string }>} */
