@@ -22,7 +22,10 @@ export async function checkpoints(name: string, { json }: { json?: true }): Prom
   );
   const items = rows.flatMap((row, index) => (summaries[index] ? { ...row, ...summaries[index] } : []));
   if (reason) tell(reason);
-  if (json) return printJson({ items });
+  if (json) {
+    printJson({ items });
+    return;
+  }
   for (const { turn, created_at, files, added, deleted, prompt } of items) {
     const changes = `${countOf(files, 'file')} · +${added} −${deleted}`;
     print(`${String(turn).padStart(4)}  ${shortTime(created_at)}  ${changes.padEnd(24)}  ${prompt}\n`);
@@ -52,7 +55,9 @@ export async function rewind(
   if (erase) {
     await confirm('Erase the rewound turns for good? No rewind so far can be undone after that.', yes);
     await eraseRewound(home, id, { withForks: withForks ?? false });
-    return json ? printJson({ id, erased: true }) : tell('Erased the rewound turns.');
+    if (json) printJson({ id, erased: true });
+    else tell('Erased the rewound turns.');
+    return;
   }
   await confirm(
     turn === undefined
@@ -64,7 +69,10 @@ export async function rewind(
     ? undoRewind(home, id)
     : rewindThread(home, id, { turn, scope: only ?? 'both', keep: [] }));
   for (const warning of result.warnings) tell(warning);
-  if (json) return printJson({ ...result, prompt: result.prompt?.text ?? null });
+  if (json) {
+    printJson({ ...result, prompt: result.prompt?.text ?? null });
+    return;
+  }
   printFiles(result);
   tell(
     `${turn === undefined ? 'Undone' : `Rewound to before turn ${turn}`}. To take that back: clew rewind ${id} --undo`,

@@ -12,7 +12,10 @@ import { print, printAll, printJson, shortTime, tell, toJson } from './terminal.
 export async function list({ limit, json }: { limit?: number; json?: true }): Promise<void> {
   await using home = openHome({ env: process.env });
   const { items } = await home.picker.listReconciled({ user_id: LOCAL_USER, limit });
-  if (json) return printJson({ items });
+  if (json) {
+    printJson({ items });
+    return;
+  }
   if (items.length === 0) tell('No threads yet. Start one with: clew run --save "your message"');
   const lines = items.map(
     ({ id, updated_at, message_count, title }) =>

@@ -27,5 +27,3 @@ export const apiCalls = {
     }),
   ),
 };
-
-export type ApiPush = never;

@@ -6,14 +6,14 @@ import type { ThreadStatus, TurnUpdate } from '../live-turn.ts';
 import type { QueuedPrompt } from '../prompt.ts';
 import type { ThreadDetail } from '../thread.ts';
 import { agentCalls, type AgentPush } from './agent-calls.ts';
-import { apiCalls, type ApiPush } from './api-calls.ts';
+import { apiCalls } from './api-calls.ts';
 import { appCalls } from './app-calls.ts';
 import { attachmentCalls, type AttachmentPush } from './attachment-calls.ts';
 import type { Call } from './call.ts';
 import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
 import { inboxCalls, type InboxPush } from './inbox-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
-import { searchCalls, type SearchPush } from './search-calls.ts';
+import { searchCalls } from './search-calls.ts';
 import { threadCalls } from './thread-calls.ts';
 import { transferCalls, type TransferPush } from './transfer-calls.ts';
 
@@ -40,8 +40,6 @@ export type Push =
   | DesktopPush
   | AttachmentPush
   | InboxPush
-  | SearchPush
-  | ApiPush
   | TransferPush
   | AgentPush
   /** Some thread was added, changed or removed, by any process. */

@@ -28,5 +28,3 @@ export const searchCalls = {
   'search.choices': returns<FilterChoices>()(z.void()),
   'search.find': returns<FindResults>()(FindQuery),
 };
-
-export type SearchPush = never;
