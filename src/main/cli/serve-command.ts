@@ -16,13 +16,12 @@ export async function serve(flags: { host?: string; port?: number; json?: true }
   const report = (line: string) => tell(`clew: ${line}`);
   const server = await startServer(home, { host, port, report });
   home.beforeClose(() => server.stop());
+  home.changes.on('sweep', (problems) => problems.forEach(report));
   if (flags.json) printJson({ url: server.url });
   else print(`listening on ${server.url}\n`);
   // Setting up the watcher takes longer than filling the list, which is what a first request waits for.
   const filled = home.picker.listComplete({ limit: 1 }).catch(() => undefined);
   if (await Promise.race([stopped.then(() => true), filled.then(() => setImmediate(false))])) return;
-  const keptUp = home.keepUp().catch((error: unknown) => report(messageOf(error)));
-  // A watcher that came up after the home had closed would keep the process alive.
-  home.beforeClose(() => keptUp);
+  home.keepUp().catch((error: unknown) => report(messageOf(error)));
   await stopped;
 }

@@ -7,7 +7,10 @@ import { settleRestores } from './rewind/worktree-lock.ts';
 import type { Stores } from './stores.ts';
 import type { Turns } from './turn/turns.ts';
 
-/** Forgets a thread everywhere. The log goes last, so after a crash the thread is still there to delete again. */
+/**
+ * Forgets a thread everywhere but in the cache, whose purge the caller waits for.
+ * The log goes last, so after a crash the thread is still there to delete again.
+ */
 export async function forgetThread(stores: Stores, writer: ThreadWriter): Promise<void> {
   const { thread } = writer.reader;
   const { id } = thread;
@@ -20,7 +23,6 @@ export async function forgetThread(stores: Stores, writer: ThreadWriter): Promis
     forgetProposals(stores, thread, () => false),
   ]);
   await stores.threads.remove(writer);
-  await stores.picker.forget(id);
 }
 
 /** At a person's request, so it stops any turn and is journaled. */
@@ -38,6 +40,7 @@ export async function deleteThread(
     await forgetInForks(stores, id, { title: 'a deleted thread', keep: () => false });
   }
   await forgetThread(stores, writer);
+  await stores.picker.forget(id);
   // Only now, so that a full disk can still be freed by deleting.
   await stores.journal
     .record({ type: 'thread.deleted', thread_id: id, user_id, message_count })

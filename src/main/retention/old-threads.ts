@@ -19,16 +19,19 @@ export async function removeOldThreads(
   signal?: AbortSignal,
 ): Promise<number> {
   const breather = new Breather();
-  let count = 0;
+  const removed: string[] = [];
   for (const id of stores.threads.ids()) {
     if (breather.due) await breather.breathe();
     if (signal?.aborted) break;
     if (!(await stores.threads.read(id, (thread) => isIdleSince(thread, time)).catch(() => false))) continue;
     // Windows and sessions hold this lock shared.
     using unopened = tryLock(stores.threads.files(id).openLock);
-    if (unopened && (dryRun || (await removeIfIdle(stores, id, time)))) count++;
+    if (unopened && (dryRun || (await removeIfIdle(stores, id, time)))) removed.push(id);
   }
-  return count;
+  // One purge of the cache serves them all.
+  const last = removed.at(-1);
+  if (last !== undefined && !dryRun) await stores.picker.forget(last);
+  return removed.length;
 }
 
 async function removeIfIdle(stores: Stores, id: string, time: number): Promise<boolean> {
