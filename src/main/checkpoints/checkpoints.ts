@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import type { Clock } from '../../shared/clock.ts';
 import type { FileChange } from '../../shared/log/content.ts';
 import type { ChangeSummary, FilesReport, NotRestored, RewindPreview } from '../../shared/rewind.ts';
-import { errnoOf, notSaved } from '../disk/fs-errors.ts';
+import { diskFull, errnoOf, notSaved } from '../disk/fs-errors.ts';
 import { Serial } from '../disk/serial.ts';
+import { GitFailure } from './git.ts';
 import { commitPending, readPending, threadFolder } from './journal.ts';
 import { readPins, surplusOf } from './pins.ts';
 import { diffFile, preview, summarise } from './preview.ts';
@@ -196,6 +197,7 @@ export class Checkpoints {
       try {
         return await work();
       } catch (error) {
+        if (error instanceof GitFailure && store.isDiskFull()) throw diskFull(store.folder);
         throw errnoOf(error) ? notSaved(store.folder, error) : error;
       } finally {
         lock.release();

@@ -1,6 +1,6 @@
 // A worktree's private git directory: where it is, how it is made, and how git is run on it.
 import { createHash } from 'node:crypto';
-import { existsSync, renameSync, statSync } from 'node:fs';
+import { existsSync, renameSync, statfsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
@@ -80,6 +80,11 @@ export class Store {
 
   exists(): boolean {
     return existsSync(this.path(DESCRIPTION_FILE));
+  }
+
+  /** Git does not always say why a write failed. */
+  isDiskFull(): boolean {
+    return this.exists() && statfsSync(this.folder).bavail === 0;
   }
 
   /** Guards all that is in the store. It lies beside the folder, which can then be moved or removed. */

@@ -33,3 +33,6 @@ export function notSaved(path: string, error: unknown): ClewError {
   const cause = WRITE_FAILURES[errnoOf(error) ?? ''] ?? messageOf(error);
   return new ClewError('not_saved', `Not saved: ${cause} (${path}).`, { cause: error });
 }
+
+export const diskFull = (path: string): ClewError =>
+  notSaved(path, Object.assign(new Error(), { code: 'ENOSPC' }));
