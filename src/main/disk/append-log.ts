@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, constants, fdatasync, fstatSync, ftruncateSync, openSync } from 'node:fs';
+import { appendFileSync, closeSync, constants, fdatasync, fstatSync, openSync, truncateSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { PRIVATE_FILE } from './folders.ts';
 import { notSaved } from './fs-errors.ts';
@@ -28,7 +28,7 @@ export async function appendLines(path: string, values: unknown[], options: Appe
     appendFileSync(descriptor, (torn ? '\n' : '') + values.map(toLine).join(''));
     if (options.sync) await syncData(descriptor);
   } catch (error) {
-    if (descriptor !== undefined && size !== undefined) takeBack(descriptor, size);
+    if (size !== undefined) takeBack(path, size);
     throw notSaved(path, error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
@@ -37,9 +37,10 @@ export async function appendLines(path: string, values: unknown[], options: Appe
 
 export const toLine = (value: unknown): string => `${JSON.stringify(value)}\n`;
 
-function takeBack(descriptor: number, size: number): void {
+/** By path, as Windows does not let a descriptor that appends truncate. */
+function takeBack(path: string, size: number): void {
   try {
-    ftruncateSync(descriptor, size);
+    truncateSync(path, size);
   } catch {
     // What stays is a torn tail, which readers and the next append already cope with.
   }

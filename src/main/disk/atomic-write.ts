@@ -1,15 +1,32 @@
 import { randomBytes } from 'node:crypto';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from './folders.ts';
-import { notSaved } from './fs-errors.ts';
+import { errnoOf, notSaved } from './fs-errors.ts';
 
 export type Content =
   string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
 
 export const TEMPORARY_SUFFIX = '.tmp';
+const LONGEST_RENAME_PAUSE_MS = 512;
 const UNIQUE_SUFFIX = /\.[0-9a-f]{12}\.tmp$/;
 const uniqueSuffix = () => `.${randomBytes(6).toString('hex')}${TEMPORARY_SUFFIX}`;
+
+/** Windows refuses to replace a file that is open, as it may briefly be in a reader or a virus scanner. */
+async function renamePatiently(from: string, to: string): Promise<void> {
+  for (let delay = 2; ; delay *= 2) {
+    try {
+      await rename(from, to);
+      return;
+    } catch (error) {
+      const inUse =
+        process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errnoOf(error) ?? '');
+      if (!inUse || delay > LONGEST_RENAME_PAUSE_MS) throw error;
+      await sleep(delay);
+    }
+  }
+}
 
 /** Writes and syncs a temporary file, then gives it the name that `destination` returns. */
 async function publish(temporary: string, content: Content, destination: () => string): Promise<void> {
@@ -20,7 +37,7 @@ async function publish(temporary: string, content: Content, destination: () => s
       await writeFile(file, content);
       await file.datasync();
     }
-    await rename(temporary, destination());
+    await renamePatiently(temporary, destination());
     await syncFolder(dirname(destination()));
   } catch (error) {
     // A disk that refused the file may refuse its removal too, and the first failure is the one to tell.

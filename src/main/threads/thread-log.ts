@@ -16,6 +16,7 @@ export const noSuchThread = (id: string) => new ClewError('not_found', `There is
 export class ThreadLog {
   readonly files: ThreadFiles;
   #descriptor: number;
+  #closed = false;
   #index: LogIndex;
   #mark: LogMark | undefined;
   /** How much of the log the sidecars on disk cover; undefined if they are no good. */
@@ -114,9 +115,24 @@ export class ThreadLog {
     );
   }
 
+  /** Lets go of the file meanwhile, since Windows cannot replace one that is open. Nothing may read until it ends. */
+  async whileReplaced(replace: () => Promise<void>): Promise<void> {
+    this.close();
+    try {
+      await replace();
+    } finally {
+      this.#descriptor = this.#openLog();
+      this.#closed = false;
+      this.#mark = undefined;
+      this.#startOver(fstatSync(this.#descriptor));
+      await this.#catchUp(fstatSync(this.#descriptor));
+    }
+  }
+
   close(): void {
     this.#index.offsets.close();
-    closeSync(this.#descriptor);
+    if (!this.#closed) closeSync(this.#descriptor);
+    this.#closed = true;
   }
 
   async #catchUp(stats: Stats): Promise<void> {

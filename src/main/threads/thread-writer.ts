@@ -74,7 +74,6 @@ export class ThreadWriter implements AsyncDisposable {
       await this.#log.refresh();
       await this.#setTornTailAside();
       await this.#replace(edit, '');
-      await this.#log.refresh();
     });
   }
 
@@ -90,9 +89,12 @@ export class ThreadWriter implements AsyncDisposable {
     const { files, tornTail } = this.#log;
     // Before as well as after: once the log is replaced, a crash leaves nothing to erase again.
     await removeDerived(files);
-    await using file = await open(files.log, 'r');
-    const end = tornTail?.start ?? (await file.stat()).size;
-    await writeForgettable(files.log, inBatches(editedLines(file.fd, end, edit, lastLine)));
+    async function* content(): AsyncGenerator<Buffer> {
+      await using file = await open(files.log, 'r');
+      const end = tornTail?.start ?? (await file.stat()).size;
+      yield* inBatches(editedLines(file.fd, end, edit, lastLine));
+    }
+    await this.#log.whileReplaced(() => writeForgettable(files.log, content()));
     await removeDerived(files);
   }
 

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import pidtree from 'pidtree';
+import { systemProgram } from './system-program.ts';
 
 /**
  * Kills a child that was started detached, and all that it has started.
@@ -14,7 +15,10 @@ export async function killTree(child: ChildProcess, askFirst?: () => Promise<voi
     // Windows gives an ended process's id to another at once.
     if (child.exitCode !== null) return;
     await once(
-      spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }),
+      spawn(systemProgram('taskkill.exe'), ['/pid', String(pid), '/t', '/f'], {
+        stdio: 'ignore',
+        windowsHide: true,
+      }),
       'exit',
     );
     return;

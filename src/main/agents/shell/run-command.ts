@@ -14,6 +14,7 @@ import type { Environment } from '../../settings/providers.ts';
 import type { Turn } from '../agent.ts';
 import { childEnvironment } from '../child-environment.ts';
 import { killTree } from './process-tree.ts';
+import { systemProgram } from './system-program.ts';
 
 const OUTPUT_BYTES = 512 * MIB;
 /** After the shell exits, a program it left in the background may hold the pipe open for good. */
@@ -22,8 +23,15 @@ const LAST_OUTPUT_MS = 150;
 /** Should Clew die, descriptor 3 closes with no line written, and the command's group goes with it. */
 const WATCHED = '(read _ <&3 || kill -9 0) >/dev/null 2>&1 & exec "$0" -c "$1" 2>&1 3<&-';
 
+/** PowerShell 5 would otherwise write in the console's code page. */
+const UTF8_OUTPUT = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; ';
+
 export const SHELL =
-  process.platform === 'win32' ? 'powershell.exe' : existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh';
+  process.platform === 'win32'
+    ? systemProgram('WindowsPowerShell', 'v1.0', 'powershell.exe')
+    : existsSync('/bin/bash')
+      ? '/bin/bash'
+      : '/bin/sh';
 
 export interface CommandHost {
   blobs: BlobStore;
@@ -105,7 +113,7 @@ async function start(command: string, cwd: string, parentEnv: Environment): Prom
   try {
     const child =
       process.platform === 'win32'
-        ? spawn(SHELL, ['-NoProfile', '-Command', command], {
+        ? spawn(SHELL, ['-NoProfile', '-Command', UTF8_OUTPUT + command], {
             cwd,
             env,
             stdio: ['ignore', 'pipe', 'pipe'],
