@@ -1,0 +1,42 @@
+// States that a kill leaves only now and then, set up by hand so that every run meets them.
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { keyOf } from '../src/main/checkpoints/store.ts';
+import { expect, test } from '../src/main/testing/home.ts';
+import { filesHolding, writeFiles } from '../src/main/testing/sandbox.ts';
+import { OPERATIONS } from './support/operations.ts';
+
+test.for(['delete', 'erase'])(
+  '%s removes the half-written copies of a thread, and no others',
+  async (operation, { world }) => {
+    const { id } = await world.say('Hello', { project: null });
+    await OPERATIONS.rewind(world.core, { id, turn: 1, scope: 'chat' });
+    await world.core.sessions.close();
+    const [session] = world.core.sessions.records(id);
+    const half = '.0123456789ab.tmp';
+    const copies = [
+      `threads/writing/${id}.jsonl`,
+      `threads/writing/${id}.meta.json`,
+      `drafts/writing/${id}.json`,
+      `sessions/${id}/${session.id}/session.json`,
+    ];
+    const another = join('threads', 'writing', `${id}2.jsonl${half}`);
+    const paths = [...copies.map((path) => path + half), 'threads/importing/0', another];
+    writeFiles(world.home, Object.fromEntries(paths.map((path) => [path, 'A secret'])));
+
+    await OPERATIONS[operation](world.core, { id });
+    await world.core.close();
+    expect(filesHolding(world.home, 'secret')).toEqual([join(world.home, another)]);
+  },
+);
+
+test('the lock that a killed git left on a ref does not stop the next rewind', async ({ world }) => {
+  world.commit({ 'a.txt': 'one' });
+  world.model.reply({ call: 'write', input: { path: 'a.txt', content: 'two' } });
+  const { id } = await world.say('Change it');
+  const { checkpoints } = world.core.paths;
+  const store = readdirSync(checkpoints).find((name) => !name.endsWith('.lock'));
+  writeFiles(join(checkpoints, store), { [`refs/clew/checkpoints/${keyOf(id)}/3-undo-0.lock`]: '' });
+  await OPERATIONS.rewind(world.core, { id, turn: 1 });
+  expect(world.read('a.txt')).toBe('one');
+});

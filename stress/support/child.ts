@@ -1,0 +1,25 @@
+// A process that does one operation on a home, and then waits to be killed.
+import { once } from 'node:events';
+import { writeSync } from 'node:fs';
+import { openHome } from '../../src/main/home/open-home.ts';
+import { systemClock } from '../../src/shared/clock.ts';
+import { toOutcome } from '../../src/shared/errors.ts';
+import { OPERATIONS } from './operations.ts';
+
+/** Timers run fast, so that even a short reply is flushed to its session several times. */
+const clock = { ...systemClock, after: (ms, callback) => systemClock.after(ms / 20, callback) };
+/** Synchronous, so that the parent hears of all that was acknowledged before the kill. */
+const report = (line: object) => void writeSync(1, `${JSON.stringify(line)}\n`);
+
+// Root may write anywhere, so a test of permissions asks for another user.
+if (process.env.STRESS_UID) process.setuid(Number(process.env.STRESS_UID));
+const home = openHome({ env: process.env, clock });
+// What an operation loads on first use is loaded now, so that kills land in the work itself.
+if (process.argv[2] === 'stream') await import('@ai-sdk/openai-compatible');
+await home.picker.list({ user_id: 'local', limit: 1 });
+report({ ready: true });
+
+const [input] = await once(process, 'message');
+const acknowledge = (value = null) => report({ acknowledged: value });
+report({ outcome: await toOutcome(() => OPERATIONS[process.argv[2]](home, input, acknowledge)) });
+process.on('disconnect', () => process.exit());

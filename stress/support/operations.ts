@@ -1,0 +1,67 @@
+// What a child process can be asked to do. Each calls `acknowledge` where Clew would tell a user that it is done.
+import { deleteThread } from '../../src/main/conversation/delete-thread.ts';
+import { forkThread } from '../../src/main/conversation/fork/fork.ts';
+import { findThread, viewThread } from '../../src/main/conversation/read-thread.ts';
+import { eraseRewound } from '../../src/main/conversation/rewind/erase.ts';
+import { rewindThread, undoRewind } from '../../src/main/conversation/rewind/rewind.ts';
+import { WINDOW_SENDER } from '../../src/main/conversation/turn/sender.ts';
+import { examineHome } from '../../src/main/doctor/doctor.ts';
+import type { Home } from '../../src/main/home/open-home.ts';
+import { sweep } from '../../src/main/retention/sweep.ts';
+
+type Operation = (home: Home, input, acknowledge: (value?: unknown) => void) => Promise<unknown>;
+
+export const OPERATIONS = {
+  async append({ threads }, { id, texts }, acknowledge) {
+    await using writer = await threads.write(id);
+    for (const text of texts) {
+      await writer.append({ type: 'message', role: 'assistant', id: 'reply', session_id: null, text });
+      acknowledge();
+    }
+  },
+
+  async stream({ turns }, { id, text, project, waits = true }, acknowledge) {
+    const onUpdate = ({ type, entry }) => {
+      if (type === 'saved' && entry.type === 'message') acknowledge(entry.seq);
+    };
+    const { done } = await turns.send({
+      thread_id: id,
+      prompt: { text, attachments: [] },
+      options: { agent: 'assistant', model: null, effort: 'default', mode: 'allow_all', project },
+      sender: { ...WINDOW_SENDER, waits, onUpdate },
+    });
+    return done;
+  },
+
+  async rename({ threads }, { id, titles }, acknowledge) {
+    for (const title of titles) acknowledge((await threads.annotate(id, { type: 'title', title })).seq);
+  },
+
+  rewind: (home, { id, turn, scope = 'both' }) => rewindThread(home, id, { turn, scope, keep: [] }),
+  undo: (home, { id }) => undoRewind(home, id),
+  erase: (home, { id }) => eraseRewound(home, id, { withForks: true }),
+
+  async fork(home, { id }, acknowledge) {
+    const { thread, transcript } = await forkThread(home, id);
+    acknowledge(thread.id);
+    await transcript;
+  },
+
+  delete: (home, { id }) => deleteThread(home, home.turns, id, { withForks: true }),
+  /** All that someone who only looks would do. */
+  async read(home, { query }) {
+    const id = await findThread(home, 'last');
+    const { page } = await viewThread(home, home.turns, id, 'end', 50);
+    const { items } = await home.picker.search({ user_id: 'local', query, complete: true, limit: 10 });
+    return {
+      texts: page.entries.flatMap((entry) => entry.text ?? []),
+      found: items.length,
+      sessions: home.sessions.records(id).map(({ end_reason }) => end_reason),
+      draft: (await home.drafts.draft(id)).text,
+      problems: (await examineHome(home, home.paths.cache)).problems.map(({ message }) => message),
+    };
+  },
+
+  import: ({ transfer }, { path }) => transfer.import([path]),
+  sweep: (home) => sweep({ ...home, env: { CLEW_THREADS_KEEP_DAYS: '30' } }),
+} satisfies Record<string, Operation>;
