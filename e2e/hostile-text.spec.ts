@@ -52,6 +52,7 @@ if (process.platform === 'linux') {
         ['export', 'last'],
         ['show', HOSTILE],
         ['import', HOSTILE],
+        ['list', '--limit', HOSTILE],
         ['run', 'Fail'],
       ].map(expectOnlyTextOnTerminal),
     );
