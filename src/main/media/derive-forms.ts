@@ -1,5 +1,6 @@
 // What a stored file is, judged by its content and never its name, and the copies that a model is given.
-import { fileTypeFromFile } from 'file-type';
+import { openAsBlob } from 'node:fs';
+import { fileTypeFromBlob } from 'file-type';
 import { failedWith, messageOf } from '../../shared/errors.ts';
 import { MIB } from '../../shared/limits.ts';
 import type { BlobRef, FileAttachment } from '../../shared/log/content.ts';
@@ -35,7 +36,12 @@ const READERS: Record<string, Reader> = {
 
 export async function deriveForms(blobs: BlobStore, blob: BlobRef): Promise<Forms & { media_type: string }> {
   if (blob.size === 0) return { media_type: 'text/plain', problem: 'it is empty' };
-  const media_type = (await fileTypeFromFile(blobs.path(blob.hash)).catch(() => undefined))?.mime;
+  // Not `fileTypeFromFile`, which imports a package at run time that no bundle holds.
+  const media_type = (
+    await openAsBlob(blobs.path(blob.hash))
+      .then(fileTypeFromBlob)
+      .catch(() => undefined)
+  )?.mime;
   const read = media_type && READERS[media_type];
   if (!read) {
     // Text comes before any other type: a note that begins with "BM" or "MZ" looks like a bitmap or a program.
