@@ -14,15 +14,15 @@ export const systemClock: Clock = {
 };
 
 /** Resolves after the delay, or as soon as the signal aborts. */
-export function pause(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
+export function pause(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
   return new Promise((resolve) => {
     const finish = () => {
       cancel();
-      signal.removeEventListener('abort', finish);
+      signal?.removeEventListener('abort', finish);
       resolve();
     };
     const cancel = clock.after(ms, finish);
-    if (signal.aborted) finish();
-    else signal.addEventListener('abort', finish);
+    if (signal?.aborted) finish();
+    else signal?.addEventListener('abort', finish);
   });
 }

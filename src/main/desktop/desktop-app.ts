@@ -1,6 +1,7 @@
 // Joins the home to Electron.
 import { app, nativeTheme } from 'electron';
 import type { ErrorLog } from '../error-log/error-log.ts';
+import { pause } from '../../shared/clock.ts';
 import { openHome } from '../home/open-home.ts';
 import { inWorkers } from '../home/worker-host.ts';
 import { desktopSettings } from './desktop-settings.ts';
@@ -18,8 +19,9 @@ import { installTray } from './tray.ts';
 import { Viewers } from './viewers.ts';
 import { Windows } from './windows.ts';
 
-/** Long enough for the main window to have the machine to itself while it starts. */
-const QUICK_WINDOW_DELAY_MS = 2000;
+const START_PATIENCE_MS = 5000;
+const FIRST_FRAME_MS = 200;
+const QUICK_WINDOW_DELAY_MS = 1500;
 
 /** With a listener, Electron shows no crash dialog. The process goes on, as it holds the running turns. */
 function logCrashes(errors: ErrorLog): void {
@@ -53,14 +55,19 @@ export async function startDesktop(launch: Launch): Promise<void> {
   installMenu((id) =>
     (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
   );
-  windows.open(launch);
+  const pageStarted = windows.open(launch);
 
   guardQuit(home, windows);
   shortcut.use(desktopSettings(home).shortcut);
   installNotifications(home, windows);
-  installTray(home, windows);
   app.on('activate', () => windows.main.show());
-  home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
   home.changes.on('sweep', (problems) => viewers.toAll({ type: 'sweep.problems', problems }));
+
+  // What follows would compete with the first window for its first frame.
+  await Promise.race([pageStarted, pause(home.clock, START_PATIENCE_MS)]);
+  await pause(home.clock, FIRST_FRAME_MS);
+  if (windows.quitting) return;
+  installTray(home, windows);
+  home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
   await home.keepUp().catch((error: unknown) => home.errors.record('start', error));
 }

@@ -1,5 +1,6 @@
 // The entry of the desktop app: one instance for each home folder.
 import { accessSync, constants } from 'node:fs';
+import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app } from 'electron';
 import { makeFolder } from '../disk/folders.ts';
@@ -23,7 +24,10 @@ const launch = thisLaunch();
 
 if (app.requestSingleInstanceLock(launch)) {
   reportStart();
+  enableCompileCache(join(userData, 'main-code'));
   registerSchemes();
+  // The quick window then shares the main one's renderer process, and costs a fraction of the memory.
+  app.commandLine.appendSwitch('process-per-site');
   keepChromiumOffline();
   // Windows shows notifications only for the id that the installer gave the shortcut.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.clew.desktop');

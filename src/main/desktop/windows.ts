@@ -25,11 +25,12 @@ export class Windows {
     return this.main.isFocused || this.quick.isFocused;
   }
 
-  /** The first launch's folder goes in with the page's first call, so that no other thread shows before it. */
-  open({ project, quick }: Launch): void {
+  /** Resolves once the page has made its first call. The folder goes with the answer, so no other thread shows first. */
+  open({ project, quick }: Launch): Promise<void> {
     this.#launchFolder = project;
     if (quick) this.showQuick();
     else this.main.show();
+    return (quick ? this.quick : this.main).prepare().viewer.started;
   }
 
   handOver({ project, quick }: Launch): void {

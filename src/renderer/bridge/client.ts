@@ -16,10 +16,17 @@ export const call = async <Name extends CallName>(
 
 type PushOf<Type> = Extract<Push, { type: Type }>;
 
+// One subscription serves all, as each push is copied across the bridge once for every subscriber.
+const listeners = new Set<(push: Push) => void>();
+window.clew.onPush((push) => [...listeners].forEach((listener) => listener(push)));
+
 /** Listens to one kind of push, until the returned function is called. */
-export function onPush<Type extends Push['type']>(type: Type, listener: (push: PushOf<Type>) => void) {
+export function onPush<Type extends Push['type']>(
+  type: Type,
+  listener: (push: PushOf<Type>) => void,
+): () => void {
   const matches = (push: Push): push is PushOf<Type> => push.type === type;
-  return window.clew.onPush((push) => {
-    if (matches(push)) listener(push);
-  });
+  const filtered = (push: Push) => matches(push) && listener(push);
+  listeners.add(filtered);
+  return () => void listeners.delete(filtered);
 }
