@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { unlessMissing } from '../disk/fs-errors.ts';
 import { startModelServer } from './model-server.ts';
 
 export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
@@ -27,7 +28,7 @@ export const filesHolding = (folder: string, text: string) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name))
-    .filter((path) => readFileSync(path).includes(text));
+    .filter((path) => unlessMissing(() => readFileSync(path))?.includes(text));
 
 export async function createSandbox() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'clew-test-')));
