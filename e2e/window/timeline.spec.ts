@@ -61,6 +61,22 @@ test('a thread of 100,000 events pages both ways in a bounded window', async ({ 
   await expect(ui.timeline.getByText('Done.')).toBeInViewport();
 });
 
+test('a jump stays on its turn when the page before it arrives, with no anchor from the browser', async ({
+  clew,
+}) => {
+  writeThread(clew.home, 'long', turns(1000));
+  const ui = await openWindow(clew);
+  await ui.pick('Mod+J', 'Question');
+  await expect(ui.turn(1000)).toBeInViewport();
+  // Whether the browser has an anchor yet is a race with the first paint, so the test takes it away.
+  await ui.timeline.evaluate((view) => (view.style.overflowAnchor = 'none'));
+
+  await ui.pick('Mod+G', '500');
+  await expect(ui.turn(499)).toBeAttached();
+  await expect(ui.turn(500)).toBeInViewport();
+  await expect(ui.turn(400)).not.toBeAttached();
+});
+
 test('a reply loads nothing, its HTML stays text, and its links open outside', async ({ clew }) => {
   const address = `${clew.model.origin}/picture.png`;
   const code = 'const answer = "yes";';

@@ -1,4 +1,4 @@
-// Keeps the timeline's scroll position. The browser's own anchoring holds it while the user reads above.
+// Keeps the timeline's scroll position. The browser's own anchoring mostly holds it while the user reads above.
 import { attempt } from '../toasts/toast-store.ts';
 import { followsAfterScroll, isAtBottom, pageWanted } from './scroll.logic.ts';
 import { loadNewer, loadOlder, useTimeline } from './timeline-store.ts';
@@ -11,17 +11,21 @@ function follow(wanted: boolean): void {
 
 const rowsOf = (parent: ParentNode) => [...parent.querySelectorAll<HTMLElement>('[data-seq]')];
 
-/** The `seq` of the first row that is in view. */
-export function topSeq(): number {
+function firstRowInView(): HTMLElement | undefined {
   const rows = rowsOf(document);
   const top = rows[0]?.closest('[data-following]')?.getBoundingClientRect().top ?? 0;
-  return Number(rows.find((row) => row.getBoundingClientRect().bottom > top)?.dataset.seq ?? Infinity);
+  return rows.find((row) => row.getBoundingClientRect().bottom > top + 1);
 }
+
+/** The `seq` of the first row that is in view. */
+export const topSeq = (): number => Number(firstRowInView()?.dataset.seq ?? Infinity);
 
 export class Scroller {
   readonly #view: HTMLElement;
   readonly #resizes = new ResizeObserver(() => this.settle());
   readonly #listening = new AbortController();
+  /** The first row in view, and where it was when the scroll position was `#top`. */
+  #place: { row: HTMLElement; top: number } | undefined;
   #top = 0;
 
   constructor(view: HTMLElement) {
@@ -38,6 +42,7 @@ export class Scroller {
   }
 
   land(seq: number | 'end'): void {
+    this.#place = undefined;
     if (seq !== 'end') {
       rowsOf(this.#view)
         .find((row) => Number(row.dataset.seq) >= seq)
@@ -49,8 +54,10 @@ export class Scroller {
   /** To be called whenever the content or the view has changed size. */
   settle(): void {
     const view = this.#view;
+    this.#returnToPlace();
     if (useTimeline.getState().following) view.scrollTop = view.scrollHeight;
     else if (isAtBottom(view)) follow(true);
+    this.#markPlace();
     this.#page();
   }
 
@@ -59,17 +66,28 @@ export class Scroller {
     this.#listening.abort();
   }
 
+  /** The browser does not anchor at the very top, nor always after a jump, while rows find their real height. */
+  #returnToPlace(): void {
+    const place = this.#place;
+    if (!place?.row.isConnected || this.#view.scrollTop !== this.#top) return;
+    const moved = place.row.getBoundingClientRect().top - place.top;
+    if (Math.abs(moved) >= 1) this.#view.scrollTop += moved;
+  }
+
   #onScroll(): void {
     follow(followsAfterScroll(this.#view, this.#top, useTimeline.getState().following));
+    this.#markPlace();
     this.#page();
   }
 
+  #markPlace(): void {
+    const row = useTimeline.getState().following ? undefined : firstRowInView();
+    this.#place = row && { row, top: row.getBoundingClientRect().top };
+    this.#top = this.#view.scrollTop;
+  }
+
   #page(): void {
-    const view = this.#view;
-    const wanted = pageWanted(view, useTimeline.getState().stretch);
-    // The browser does not anchor at the very top, so rows added there would push the view down.
-    if (wanted === 'older' && view.scrollTop < 1) view.scrollTop = 1;
-    this.#top = view.scrollTop;
+    const wanted = pageWanted(this.#view, useTimeline.getState().stretch);
     if (wanted) attempt(wanted === 'older' ? loadOlder() : loadNewer());
   }
 }
