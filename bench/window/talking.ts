@@ -71,8 +71,11 @@ export async function* streaming(app: RunningApp, model: ModelServer, bytes: num
     while (performance.now() < end) await page.keyboard.press('a').then(() => sleep(KEY_EVERY_MS));
     fifths.push((1000 * ((await busyMs()) - before)) / (tokens.length / 5));
   }
-  await idle(app);
+  // Looking up a role in so large a page is itself a long task, so that comes after the reading.
+  await page.waitForFunction(`!document.querySelector('article[aria-busy=true]')`, null, { polling: 200 });
+  await sleep(500);
   const { keys, tasks } = await page.evaluate<{ keys: number[]; tasks: number[] }>('probe.seen');
+  await idle(app);
   await composerOf(app).fill('');
 
   const during = `while ${bytes / 1000} KB stream at 1,000 tokens a second`;

@@ -1,5 +1,6 @@
 // A turn's checkpoint, and the shared lock that keeps a rewind out of the worktree while it runs.
 import { join } from 'node:path';
+import { pause } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { NewEvent, TurnChanges } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
@@ -11,6 +12,8 @@ import type { Stores } from '../stores.ts';
 
 /** How many paths one event lists. */
 const LISTED_FILES = 200;
+/** For the model's request. A scan that starts beside it takes the cores, and the request takes several times as long. */
+const HEAD_START_MS = 25;
 
 export interface Protection {
   /** What the turn changed, and those files by full path. Releases the worktree. */
@@ -24,6 +27,8 @@ export async function protect(
   prompt: UserMessage,
   project: string,
   save: (event: NewEvent) => Promise<unknown>,
+  /** Aborts once something waits for the checkpoint. */
+  needed: AbortSignal,
 ): Promise<Protection | undefined> {
   const { checkpoints } = stores;
   const turn = { worktree: project, thread: thread.id, seq: prompt.seq };
@@ -38,6 +43,7 @@ export async function protect(
     lock = await shareWorktree(stores, worktree);
     if (earlier) outcome = { commit: earlier.worktree === worktree ? earlier.commit : null };
     else {
+      await pause(stores.clock, HEAD_START_MS, needed);
       const { commit, skipped } = await checkpoints.before({ ...turn, project });
       outcome = { commit, skipped: skipped.length > 0 ? skipped.slice(0, LISTED_FILES) : undefined };
     }

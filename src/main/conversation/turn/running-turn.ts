@@ -69,10 +69,15 @@ export class RunningTurn {
     const { stores, writer, feed, sender, signal, hasQueued } = this.#setting;
     const { prompt, options, session, agent } = this.#start;
     const { project } = options;
-    const protection: Promise<Protection | undefined> =
+    const needed = new AbortController();
+    const protecting: Promise<Protection | undefined> =
       project !== null && sender.checkpoints
-        ? protect(stores, writer.reader, prompt, project, (event) => this.#save(() => event))
+        ? protect(stores, writer.reader, prompt, project, (event) => this.#save(() => event), needed.signal)
         : Promise.resolve(undefined);
+    const protection = () => {
+      needed.abort();
+      return protecting;
+    };
     const { id: thread_id, user_id } = writer.reader.thread;
     const receipts = new TurnReceipts(stores.receipts, {
       user_id,
@@ -91,7 +96,7 @@ export class RunningTurn {
       signal,
       hasQueued,
       beforeChanges: async () => {
-        await protection;
+        await protection();
         signal.throwIfAborted();
         changes.allowed = true;
       },
@@ -120,7 +125,7 @@ export class RunningTurn {
       error: status === 'failed' ? error : undefined,
     };
     try {
-      const changed = await (await protection)?.finish(changes.allowed);
+      const changed = await (await protection())?.finish(changes.allowed);
       feed.flush();
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await turn.save(event);
       await receipts.settleRest();
