@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { ThreadId } from '../../shared/ids.ts';
+import { THREAD_ID } from '../../shared/ids.ts';
 
 const LOG_SUFFIX = '.jsonl';
 
@@ -26,7 +26,7 @@ export function threadFiles(folder: string, id: string) {
 }
 export type ThreadFiles = ReturnType<typeof threadFiles>;
 
-export const isThreadId = (id: string): boolean => ThreadId.safeParse(id).success;
+export const isThreadId = (id: string): boolean => THREAD_ID.test(id);
 
 /** The id in the name of a thread's file, or undefined if the name is of another kind. */
 export function idOf(name: string, suffix = LOG_SUFFIX): string | undefined {

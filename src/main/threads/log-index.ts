@@ -1,11 +1,13 @@
 // Finds a log's events by position and by `seq`, and works out which positions are visible.
 import { z } from 'zod';
-import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent } from '../../shared/log/events.ts';
+import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent, type Rewind } from '../../shared/log/events.ts';
+import type { SeqRanges } from '../../shared/log/messages.ts';
 import { parseJson } from '../../shared/parse.ts';
-import { readAt, readLines, type Line } from '../disk/lines.ts';
+import { readLines, type Line } from '../disk/lines.ts';
+import { ReadAhead } from '../disk/read-ahead.ts';
 import type { Kind, LineRecord, Offsets } from './offsets.ts';
 import { firstWhere } from './ranges.ts';
-import { absorb, titleFrom, type Summary } from './summary.ts';
+import { absorb, KEPT_RANGES, titleFrom, type Summary } from './summary.ts';
 
 /** A record of `<id>.ofs` failed its checksum. */
 export class DamagedOffsets extends Error {}
@@ -28,9 +30,13 @@ export class LogIndex {
   /** The offset up to which the log has been taken in. */
   indexed: number;
   readonly #descriptor: number;
+  readonly #lines: ReadAhead;
+  /** The latest, once it has been read. */
+  #rewind: Rewind | undefined;
 
   constructor(descriptor: number, summary: Summary, offsets: Offsets, indexed: number) {
     this.#descriptor = descriptor;
+    this.#lines = new ReadAhead(descriptor);
     this.summary = summary;
     this.offsets = offsets;
     this.indexed = indexed;
@@ -54,19 +60,28 @@ export class LogIndex {
     return record;
   }
 
-  bytes(record: LineRecord): Buffer {
-    return readAt(this.#descriptor, record.start, record.length);
-  }
-
   /** Undefined for a damaged line, also one damaged since it was indexed. */
-  event(record: LineRecord): ThreadEvent | undefined {
-    const event = record.kind === 'damaged' ? undefined : parseEvent(this.bytes(record));
-    return event?.seq === record.seq ? event : undefined;
+  event({ kind, seq, start, length }: LineRecord): ThreadEvent | undefined {
+    if (kind === 'damaged') return undefined;
+    const event = parseJson(ThreadEvent, this.#lines.text(start, length, this.indexed));
+    return event?.seq === seq ? event : undefined;
   }
 
-  /** The first position whose record passes a test that is false, then true. */
-  search(test: (record: LineRecord) => boolean): number {
-    return firstWhere(this.offsets.count, (position) => test(this.record(position)));
+  /** The ranges that are visible before the revision. */
+  get earlierRanges(): SeqRanges {
+    const { last_ranges, revision } = this.summary;
+    if (last_ranges.length < KEPT_RANGES) return last_ranges;
+    if (this.#rewind?.seq !== revision) {
+      const event = this.event(this.record(this.positionOf(revision)));
+      if (event?.type !== 'rewind') throw new DamagedOffsets();
+      this.#rewind = event;
+    }
+    return this.#rewind.visible;
+  }
+
+  /** The position of the first record at or after `seq`. */
+  positionOf(seq: number): number {
+    return this.#search(seq, (record) => record.seq >= seq);
   }
 
   /**
@@ -74,10 +89,18 @@ export class LogIndex {
    * A caller that knows the position of `seq` saves the search.
    */
   nextVisible(seq: number, direction: 1 | -1, position?: number): Placed | undefined {
-    const { visible, revision } = this.summary;
+    const { last_ranges } = this.summary;
+    if (seq >= (last_ranges[0]?.[0] ?? 0)) {
+      const near = this.#nextIn(last_ranges, seq, direction, position);
+      if (near ?? direction === 1) return near;
+    }
+    return this.#nextIn(this.earlierRanges, seq, direction, position);
+  }
+
+  #nextIn(earlier: SeqRanges, seq: number, direction: 1 | -1, position?: number): Placed | undefined {
     const range = (index: number) =>
-      index === visible.length ? ([revision, Infinity] as const) : visible[index];
-    const count = visible.length + 1;
+      index === earlier.length ? ([this.summary.revision, Infinity] as const) : earlier[index];
+    const count = earlier.length + 1;
     let index =
       direction === 1
         ? firstWhere(count, (at) => (range(at)?.[1] ?? 0) > seq)
@@ -89,12 +112,23 @@ export class LogIndex {
         position !== undefined && first <= seq && seq <= last
           ? position + direction
           : direction === 1
-            ? this.search((record) => record.seq > seq && record.seq >= first)
-            : this.search((record) => record.seq >= seq || record.seq > last) - 1;
+            ? this.#search(Math.max(seq + 1, first), (record) => record.seq > seq && record.seq >= first)
+            : this.#search(Math.min(seq, last + 1), (record) => record.seq >= seq || record.seq > last) - 1;
       const record = next >= 0 && next < this.offsets.count ? this.record(next) : undefined;
       if (record && first <= record.seq && record.seq <= last) return { record, position: next };
     }
     return undefined;
+  }
+
+  /**
+   * The first position whose record passes a test that is false, then true. It is nearly always that of
+   * `likelySeq`, which is known by counting back from the end unless an Erase or damage lies between.
+   */
+  #search(likelySeq: number, test: (record: LineRecord) => boolean): number {
+    const { count } = this.offsets;
+    const passes = (position: number) => position >= count || (position >= 0 && test(this.record(position)));
+    const guess = Math.max(0, Math.min(count, count - 1 - this.summary.last_seq + Math.floor(likelySeq)));
+    return passes(guess) && !passes(guess - 1) ? guess : firstWhere(count, passes);
   }
 
   #takeHeader(line: Line): boolean {
@@ -113,7 +147,7 @@ export class LogIndex {
     const event = parseEvent(line.bytes);
     if (!event || event.seq <= this.summary.last_seq) return false;
     absorb(this.summary, event);
-    if (event.type === 'rewind') this.#recount(event.seq);
+    if (event.type === 'rewind') this.#recount(event);
     this.#add(line, event.seq, kindOf(event));
     return true;
   }
@@ -133,8 +167,9 @@ export class LogIndex {
   }
 
   /** The visible thread is always one path through the log, so its last record holds its counts. */
-  #recount(rewindSeq: number): void {
-    const last = this.nextVisible(rewindSeq, -1)?.record;
+  #recount(rewind: Rewind): void {
+    this.#rewind = rewind;
+    const last = this.nextVisible(rewind.seq, -1)?.record;
     this.summary.turns = last?.turns ?? 0;
     this.summary.messages = last?.messages ?? 0;
 

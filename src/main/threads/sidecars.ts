@@ -11,7 +11,7 @@ import type { Offsets } from './offsets.ts';
 import { Summary } from './summary.ts';
 
 /** Raise it when a sidecar's layout or meaning changes; older ones are then rebuilt. */
-export const SIDECAR_VERSION = 1;
+export const SIDECAR_VERSION = 2;
 const TAIL_BYTES = 256;
 
 /** The log as it was when last read. */

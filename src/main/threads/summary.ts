@@ -7,6 +7,9 @@ import { SeqRanges, type Message } from '../../shared/log/messages.ts';
 import { oneLine } from '../../shared/text.ts';
 import type { Thread } from '../../shared/thread.ts';
 
+/** With this many kept, the end of a thread opens without reading the rest, however often it was rewound. */
+export const KEPT_RANGES = 16;
+
 export const Summary = z.object({
   header: Header,
   /** Whether any line was Clew's. If none was, the file is somebody else's and is left alone. */
@@ -25,9 +28,10 @@ export const Summary = z.object({
   next_seq: z.int(),
   turns: z.int(),
   messages: z.int(),
-  /** The `seq` of the latest rewind or Erase. It and all after it are visible, besides `visible`. */
+  /** The `seq` of the latest rewind or Erase. It and all after it are visible. */
   revision: z.int(),
-  visible: SeqRanges,
+  /** The last of the ranges that are visible before `revision`. The rewind's event has them all. */
+  last_ranges: SeqRanges,
   has_rewinds: z.boolean(),
   last_import: z.object({ seq: z.int(), at: z.string() }).nullable(),
   has_attachments: z.boolean(),
@@ -66,7 +70,7 @@ export const emptySummary = (modified: string): Summary => ({
   turns: 0,
   messages: 0,
   revision: 0,
-  visible: [],
+  last_ranges: [],
   has_rewinds: false,
   last_import: null,
   has_attachments: false,
@@ -111,14 +115,14 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       return;
     case 'rewind':
       summary.revision = event.seq;
-      summary.visible = event.visible;
+      summary.last_ranges = event.visible.slice(-KEPT_RANGES);
       summary.has_rewinds = true;
       if (event.files) summary.undo_points[event.files.worktree] = event.files.undo_point;
       summary.updated_at = event.at;
       return;
     case 'erase':
       summary.revision = event.seq;
-      summary.visible = event.seq > 1 ? [[1, event.seq - 1]] : [];
+      summary.last_ranges = event.seq > 1 ? [[1, event.seq - 1]] : [];
       return;
     case 'title':
       summary.given_title = toTitle(event.title);

@@ -34,12 +34,13 @@ export class ThreadReader {
   }
 
   get visibleRanges(): SeqRanges {
-    const { visible, revision, last_seq } = this.summary;
-    return last_seq === 0 ? [] : [...visible, [Math.max(revision, 1), last_seq]];
+    const { revision, last_seq } = this.summary;
+    return last_seq === 0 ? [] : [...this.#earlierRanges(), [Math.max(revision, 1), last_seq]];
   }
 
   isVisible(seq: number): boolean {
-    return inRanges(this.visibleRanges, seq);
+    const { revision, last_seq } = this.summary;
+    return seq >= Math.max(revision, 1) ? seq <= last_seq : inRanges(this.#earlierRanges(), seq);
   }
 
   /** Visible entries after `seq`, oldest first. Lines of other kinds are not even read. */
@@ -120,7 +121,11 @@ export class ThreadReader {
   }
 
   #positionOf(seq: number): number {
-    return this.#log.lookUp((index) => index.search((record) => record.seq >= seq));
+    return this.#log.lookUp((index) => index.positionOf(seq));
+  }
+
+  #earlierRanges(): SeqRanges {
+    return this.#log.lookUp((index) => index.earlierRanges);
   }
 
   #recordAt(position: number): LineRecord | undefined {

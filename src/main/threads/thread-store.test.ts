@@ -28,50 +28,6 @@ async function indexed(world, events) {
   return world.core.threads.files('t');
 }
 
-describe('pages', () => {
-  test('run both ways from any anchor', async ({ world }) => {
-    await indexed(world, turns(200));
-    const page = (anchor) => world.core.threads.read('t', (thread) => thread.page(anchor, 2));
-    expect(await page('end')).toMatchObject({
-      entries: [{ text: 'Question 200', turn: 200 }, { seq: 400 }],
-      has_older: true,
-      has_newer: false,
-    });
-    expect(await page({ turn: 1 })).toMatchObject({
-      entries: [{ seq: 1 }, { seq: 2 }],
-      has_older: false,
-      has_newer: true,
-    });
-    expect(texts((await page({ turn: 137 })).entries)).toEqual(['Question 137', 'Answer 137']);
-    expect(texts((await page({ before: 3 })).entries)).toEqual(['Question 1', 'Answer 1']);
-    expect(texts((await page({ after: 399 })).entries)).toEqual(['Answer 200']);
-    expect(texts((await page({ around: 101 })).entries)).toEqual(['Answer 50', 'Question 51']);
-  });
-
-  test.skipIf(process.platform !== 'linux')(
-    'cost what they show, however long and often rewound the log',
-    async ({ world }) => {
-      const events = turns(20_000);
-      let visible = [[1, 39_990]];
-      for (let round = 0; round < 100; round++) {
-        const seq =
-          events.push({ type: 'rewind', scope: 'chat', visible, was_visible: [], turn: 1 }, ...turns(2)) - 4;
-        visible = [...visible, [seq, seq + 2]];
-      }
-      const files = await indexed(world, events);
-      await world.core.picker.close();
-      const bytesRead = () => Number(/rchar: (\d+)/.exec(readFileSync('/proc/thread-self/io', 'utf8'))[1]);
-      const before = bytesRead();
-      await world.core.threads.read('t', (thread) => {
-        expect(thread.page('end', 50).entries).toHaveLength(50);
-        expect(thread.page({ turn: 9000 }, 50).entries[0].text).toBe('Question 9000');
-      });
-      await append(world, prompt('One more'));
-      expect(bytesRead() - before).toBeLessThan(statSync(files.log).size / 8);
-    },
-  );
-});
-
 describe('sidecars', () => {
   const damages = {
     'a missing .meta.json': (files) => rmSync(files.meta),

@@ -1,5 +1,4 @@
 // The threads folder. Nothing is cached between reads, so what other processes write is always seen.
-import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -10,6 +9,7 @@ import { FORMAT_VERSION, type Header, type NewEvent } from '../../shared/log/eve
 import type { Entry } from '../../shared/thread.ts';
 import { toLine } from '../disk/append-log.ts';
 import { removeUnfinished, writeForgettable } from '../disk/atomic-write.ts';
+import { randomHex } from '../disk/digests.ts';
 import { listFolder, syncFolder } from '../disk/folders.ts';
 import { tryLock, type Lock } from '../disk/lock.ts';
 import { Serial, SerialByKey } from '../disk/serial.ts';
@@ -26,7 +26,7 @@ const READER_SAVES_AFTER_BYTES = 64 * KIB;
 export type NewThread = Pick<Header, 'user_id' | 'agent'> &
   Partial<Pick<Header, 'client_thread_id' | 'forked_from'>>;
 
-export const newId = (): string => randomBytes(8).toString('hex');
+export const newId = (): string => randomHex(8);
 
 interface StoreEvents {
   /** This process wrote to a thread. `entry` is absent when it was just made or was deleted. */
