@@ -1,11 +1,11 @@
 // Brings in a thread that Clew itself exported: its log line for line, its parent's transcript and its blobs.
-import { hash } from 'node:crypto';
 import { ClewError, failedWith } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent } from '../../../shared/log/events.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import { blobsOfEvent, blobsOfTranscript } from '../../conversation/thread-blobs.ts';
 import { toLine } from '../../disk/append-log.ts';
+import { sha256 } from '../../disk/digests.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { decodeText } from '../../disk/text.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../threads/files.ts';
@@ -88,7 +88,7 @@ export async function importClewThread(destination: Destination, file: SourceFil
       return await copyThread(destination, file, log, { after, blobs: [] });
     }
     // Each side has what the other lacks, so the incoming thread becomes one of its own.
-    id = hash('sha256', `${id} ${added.join(' ')}`).slice(0, 16);
+    id = sha256(`${id} ${added.join(' ')}`).slice(0, 16);
   }
 }
 

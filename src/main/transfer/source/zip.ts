@@ -1,11 +1,14 @@
 // A zip's entries as source files. Their names are only keys to look them up by: nothing is extracted under them.
+import { createReadStream } from 'node:fs';
 import { posix } from 'node:path';
-import { crc32 } from 'node:zlib';
+import { pipeline } from 'node:stream';
+import { crc32, createInflateRaw } from 'node:zlib';
 import { getFileNameLowLevel, openPromise, type Entry, type ZipFile } from 'yauzl';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { CHUNK_BYTES, isPlainName, uploadId, type SourceFile } from './source-file.ts';
 
 export const ZIP_MAGIC = Buffer.from('PK');
+const DEFLATED = 8;
 
 export interface Zip extends Disposable {
   files: SourceFile[];
@@ -16,7 +19,7 @@ export async function openZip(path: string, label: string): Promise<Zip> {
   try {
     // Left to decode names, yauzl would refuse the whole zip for one odd name.
     const opened = (zip = await openPromise(path, { autoClose: false, decodeStrings: false }));
-    const files = filesOf(opened, await Array.fromAsync(opened.eachEntry()), label);
+    const files = filesOf(opened, path, await Array.fromAsync(opened.eachEntry()), label);
     return { files, [Symbol.dispose]: () => opened.close() };
   } catch (error) {
     zip?.close();
@@ -24,7 +27,7 @@ export async function openZip(path: string, label: string): Promise<Zip> {
   }
 }
 
-function filesOf(zip: ZipFile, entries: Entry[], label: string): SourceFile[] {
+function filesOf(zip: ZipFile, path: string, entries: Entry[], label: string): SourceFile[] {
   const files = new Map<string, SourceFile>();
   const uploads = new Map<string, SourceFile>();
   for (const entry of entries) {
@@ -35,7 +38,7 @@ function filesOf(zip: ZipFile, entries: Entry[], label: string): SourceFile[] {
       name: posix.basename(key),
       size: entry.uncompressedSize,
       modified: entry.getLastModDate(),
-      read: () => checked(zip, entry),
+      read: () => checked(zip, path, entry),
       beside: (folder, name) =>
         isPlainName(name) ? files.get(posix.join(posix.dirname(key), folder, name)) : undefined,
       uploads: () => uploads,
@@ -47,21 +50,28 @@ function filesOf(zip: ZipFile, entries: Entry[], label: string): SourceFile[] {
   return [...files.values()];
 }
 
-/** yauzl checks an entry's size, and leaves its checksum to the caller. */
-async function* checked(zip: ZipFile, entry: Entry): AsyncGenerator<Buffer> {
+/** yauzl inflates 16 KiB at a time, which the reader must wait for. A large chunk is inflated while it works. */
+async function contentOf(zip: ZipFile, path: string, entry: Entry): Promise<AsyncIterable<Buffer>> {
+  const { compressionMethod, compressedSize } = entry;
+  if (compressionMethod !== DEFLATED || compressedSize < CHUNK_BYTES) return zip.openReadStreamPromise(entry);
+  const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+  const packed = createReadStream(path, {
+    start,
+    end: start + compressedSize - 1,
+    highWaterMark: CHUNK_BYTES,
+  });
+  // A failure anywhere in the pipeline reaches whoever reads its end.
+  return pipeline(packed, createInflateRaw({ chunkSize: CHUNK_BYTES }), () => undefined);
+}
+
+async function* checked(zip: ZipFile, path: string, entry: Entry): AsyncGenerator<Buffer> {
   if (entry.isEncrypted()) throw new ClewError('unavailable', 'It is protected by a password.');
-  const chunks: AsyncIterable<Buffer> = await zip.openReadStreamPromise(entry);
-  let checksum = 0;
-  let held: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of chunks) {
-    checksum = crc32(chunk, checksum);
-    held.push(chunk);
+  let [size, checksum] = [0, 0];
+  for await (const chunk of await contentOf(zip, path, entry)) {
     size += chunk.length;
-    if (size < CHUNK_BYTES) continue;
-    yield Buffer.concat(held);
-    [held, size] = [[], 0];
+    if (size > entry.uncompressedSize) throw new ClewError('damaged', 'It is larger than the zip says.');
+    checksum = crc32(chunk, checksum);
+    yield chunk;
   }
   if (checksum !== entry.crc32) throw new ClewError('damaged', 'It does not match its checksum in the zip.');
-  yield Buffer.concat(held);
 }
