@@ -2,12 +2,14 @@
 import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { parseJson } from '../../shared/parse.ts';
 import { makeFolder, PRIVATE_FILE } from '../disk/folders.ts';
 import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
 
 export class CorruptCache extends Error {}
+
+const Joined = z.array(z.string().nullable());
 
 export function parseCached<T>(schema: z.ZodType<T>, json: unknown): T {
   const value = parseJson(schema, String(json));
@@ -58,6 +60,13 @@ export class Connection {
         if (!parsed.success) throw new CorruptCache();
         return parsed.data;
       });
+  }
+
+  /** Whole columns of text that has no line feed. A string crosses from SQLite many times faster than its rows. */
+  columns(names: string[], from: string, ...values: unknown[]): string[][] {
+    const joined = names.map((name) => `group_concat(${name}, char(10))`);
+    const [columns = []] = this.rows(Joined, `SELECT ${joined.join()} FROM ${from}`, ...values);
+    return columns.map((column) => column?.split('\n') ?? []);
   }
 
   /** The number that a query selects; 0 for none. */

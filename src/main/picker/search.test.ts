@@ -5,6 +5,7 @@ import { describe } from 'vitest';
 import { SEARCHED_BYTES } from '../../shared/search.ts';
 import { storeText } from '../blobs/stored-text.ts';
 import { renameThread } from '../conversation/describe-thread.ts';
+import { CAN_COUNT_READS, countReads } from '../testing/count-reads.ts';
 import { expect, test } from '../testing/home.ts';
 import { AT, prompt, reply, writeThread } from '../testing/write-thread.ts';
 import { attachment, day, hits, marked, search, toolResult, writeReplies } from './testing/searching.ts';
@@ -247,3 +248,14 @@ test('answers truly from a cache that is damaged', async ({ world }) => {
   writeFileSync(path, readFileSync(path).fill(0xab, readFileSync(path).length - 4096));
   expect(await hits(world, 'word')).toEqual(['a:2']);
 });
+
+test.skipIf(!CAN_COUNT_READS)(
+  'a path is looked up by its whole words, so longer ones cost no reads',
+  async ({ world }) => {
+    const others = Array.from({ length: 300 }, (_, at) => `See apps${at}/main.ts. ${'filler '.repeat(300)}`);
+    writeReplies(world, 't', ['See app/main.ts', ...others]);
+    expect(await hits(world, 'app main.ts')).toHaveLength(20);
+    const { bytes } = await countReads(async () => expect(await hits(world, 'app/main.ts')).toEqual(['t:2']));
+    expect(bytes).toBeLessThan(50_000);
+  },
+);

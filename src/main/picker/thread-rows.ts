@@ -29,7 +29,6 @@ export interface ThreadRow {
 }
 
 const Cursor = z.tuple([z.int(), z.string()]);
-const Mark = z.tuple([z.string(), z.string()]);
 
 export function putThread(cache: Connection, { thread, visible, mark }: ThreadRow): void {
   removeThread(cache, thread.id);
@@ -59,8 +58,10 @@ export function removeThread(cache: Connection, id: string): void {
 }
 
 /** For each cached thread, the state of its log when its row was written. */
-export const logMarks = (cache: Connection): Map<string, string> =>
-  new Map(cache.rows(Mark, 'SELECT id, log_mark FROM threads'));
+export function logMarks(cache: Connection): Map<string, string> {
+  const [ids = [], marks = []] = cache.columns(['id', 'log_mark'], 'threads');
+  return new Map(ids.map((id, index) => [id, marks[index] ?? '']));
+}
 
 export function listThreads(cache: Connection, request: ListRequest): ThreadList {
   const scope = scopeOf(request.filters ?? {});

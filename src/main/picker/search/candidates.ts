@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { SeqRanges } from '../../../shared/log/messages.ts';
 import { Thread } from '../../../shared/thread.ts';
 import { inRanges } from '../../threads/ranges.ts';
-import { parseCached, type CacheFile } from '../database.ts';
+import { parseCached, type CacheFile, type Connection } from '../database.ts';
 import { Lines } from '../text/passages.ts';
 import { hasBit, messagesBeginning } from './look-up.ts';
 import type { Scope } from './scope.ts';
@@ -19,7 +19,7 @@ export type Position = [updated: number, thread_id: string, seq: number];
 export const TOP: Position = [Number.MAX_SAFE_INTEGER, '', 0];
 
 const Placed = z.tuple([z.number(), z.number(), z.string(), z.number()]);
-const Details = z.tuple([z.string(), z.string(), z.string()]);
+const Texts = z.array(z.string());
 
 export interface Candidates {
   thread: Thread;
@@ -37,26 +37,33 @@ export function* candidatesAfter(
   skips: (threadId: string) => boolean,
 ): Generator<Candidates> {
   const bits = file.use((cache) => cache.read(() => messagesBeginning(cache, terms)));
+  let row: ReturnType<typeof rowOf>;
 
   for (const [id, updated, threadId] of passagesAfter(file, bits, scope, after)) {
     if (skips(threadId)) continue;
-    const found = file.use((cache) => {
-      const [row] = cache.rows(
-        Details,
-        `SELECT lines, visible, json FROM passages p JOIN threads t ON t.id = thread_id JOIN labels USING (label)
-         WHERE p.id = ?`,
-        id,
-      );
-      if (!row) return undefined;
-      const visible = parseCached(SeqRanges, row[1]);
-      const end = threadId === after[1] ? after[2] : Infinity;
-      const lines = parseCached(Lines, row[0]).filter(
-        ([seq], index) => hasBit(bits, id, index) && seq < end && inRanges(visible, seq),
-      );
-      return { thread: parseCached(Thread, row[2]), updated, lines: lines.reverse() };
-    });
-    if (found) yield found;
+    if (row?.thread.id !== threadId) row = file.use((cache) => rowOf(cache, threadId));
+    if (!row) continue;
+    const { thread, visible } = row;
+    const end = threadId === after[1] ? after[2] : Infinity;
+    const lines = file
+      .use((cache) => linesOf(cache, id))
+      .filter(([seq], index) => hasBit(bits, id, index) && seq < end && inRanges(visible, seq));
+    if (lines.length > 0) yield { thread, updated, lines: lines.reverse() };
   }
+}
+
+function rowOf(cache: Connection, id: string) {
+  const [row] = cache.rows(
+    Texts,
+    'SELECT json, visible FROM threads JOIN labels USING (label) WHERE id = ?',
+    id,
+  );
+  return row && { thread: parseCached(Thread, row[0]), visible: parseCached(SeqRanges, row[1]) };
+}
+
+function linesOf(cache: Connection, passage: number): z.infer<typeof Lines> {
+  const [row] = cache.rows(Texts, 'SELECT lines FROM passages WHERE id = ?', passage);
+  return row ? parseCached(Lines, row[0]) : [];
 }
 
 /** In strides, so that no query stays open while the caller waits. */

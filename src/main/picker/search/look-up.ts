@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import type { Connection } from '../database.ts';
 import { markMessages } from '../text/bucket.ts';
 import { BucketRow, nextPassageId, SEGMENTS_OF_THREAD } from '../text/segments.ts';
-import { bucketsOf, BUCKETS, cluesOf, LEFT_OUT } from '../text/words.ts';
+import { bucketsOf, BUCKETS, cluesOf, LEFT_OUT, type Clue } from '../text/words.ts';
 
 /** Each makes the pass over the segments slower. */
 const CLUES_IN_WORDS = 3;
@@ -25,21 +25,24 @@ function narrow(among: MessageBits, buckets: z.infer<typeof BucketRow>[], sought
   return found;
 }
 
-function withPrefix(cache: Connection, among: MessageBits, prefix: string): MessageBits {
+function withClue(cache: Connection, among: MessageBits, { word, whole }: Clue): MessageBits {
   const query = `SELECT first_passage, words, lists FROM segments
     CROSS JOIN buckets ON id BETWEEN first_bucket + ? AND first_bucket + ? WHERE instr(words, ?)`;
-  return narrow(among, cache.rows(BucketRow, query, ...bucketsOf(prefix), `\n${prefix}`), `\n${prefix}`);
+  const [first, last] = bucketsOf(word);
+  const buckets = cache.rows(BucketRow, query, first, whole ? first : last, `\n${word}`);
+  return narrow(among, buckets, whole ? `\n${word}\n` : `\n${word}`);
 }
 
 /** The messages with words that begin like those of the terms. It reads one bucket of each segment for each. */
 export const messagesBeginning = (cache: Connection, terms: string[]): MessageBits =>
-  cluesOf(terms).reduce((among, clue) => withPrefix(cache, among, clue), everyMessage(cache));
+  cluesOf(terms).reduce((among, clue) => withClue(cache, among, clue), everyMessage(cache));
 
 /** Among a thread's messages, all that could hold the phrase, even inside a word. It reads its segments whole. */
 export function messagesHolding(cache: Connection, threadId: string, phrase: string): MessageBits {
   const all = everyMessage(cache);
   // One letter is inside nearly every word.
   const clues = cluesOf([phrase])
+    .map(({ word }) => word)
     .filter((clue) => !/^[a-z0-9]$/.test(clue))
     .slice(0, CLUES_IN_WORDS);
   if (clues.length === 0) return all;
@@ -48,6 +51,6 @@ export function messagesHolding(cache: Connection, threadId: string, phrase: str
     WHERE first_passage IN (${SEGMENTS_OF_THREAD}) AND (${clues.map(() => 'instr(words, ?)').join(' OR ')})`;
   const buckets = cache.rows(BucketRow, query, threadId, ...clues);
   const holding = clues.reduce((among, clue) => narrow(among, buckets, clue), all);
-  const unknown = withPrefix(cache, all, LEFT_OUT);
+  const unknown = withClue(cache, all, { word: LEFT_OUT, whole: true });
   return holding.map((bits, passage) => bits | (unknown[passage] ?? 0));
 }

@@ -43,19 +43,23 @@ export function readList(bytes: Buffer, offset: number, visit: (message: number)
   return offset;
 }
 
-/** Sets, in an integer for each passage, the bits of the messages with a word that holds `sought`. */
+/**
+ * Sets, in an integer for each passage, the bits of the messages with a word that holds `sought`.
+ * A line feed in that stands for the edge of a word.
+ */
 export function markMessages({ words, lists }: Bucket, sought: string, passages: Int32Array): void {
   const mark = (message: number) => {
     const passage = message >> PASSAGE_BITS;
     passages[passage] = (passages[passage] ?? 0) | (1 << (message & (PASSAGE_MESSAGES - 1)));
   };
   let offset = 0;
-  let found = words.indexOf(sought);
+  const ended = `${words}\n`;
+  let found = ended.indexOf(sought);
   for (let start = 0; found !== -1;) {
-    const next = words.indexOf('\n', start + 1);
-    if (next === -1 || found < next) {
+    const next = ended.indexOf('\n', start + 1);
+    if (found < next) {
       offset = readList(lists, offset, mark);
-      found = next === -1 ? -1 : words.indexOf(sought, next);
+      found = ended.indexOf(sought, next);
     } else while (lists[offset++]);
     start = next;
   }

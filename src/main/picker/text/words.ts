@@ -78,17 +78,27 @@ export function wordsOf(stretch: string): string[] {
   });
 }
 
-function piecesOf(term: string): string[] {
+/** A word to look up. If the term goes on past it, it is `whole`, and not the beginning of longer ones. */
+export interface Clue {
+  word: string;
+  whole: boolean;
+}
+
+function piecesOf(term: string): Clue[] {
   return Array.from(term.matchAll(PIECE)).flatMap(({ 0: piece, 1: unspaced, 2: punctuation, index }) => {
-    if (unspaced ?? punctuation) return isOneCharacter(piece) ? [piece] : pairsOf(piece);
+    if (unspaced ?? punctuation)
+      return (isOneCharacter(piece) ? [piece] : pairsOf(piece)).map((word) => ({ word, whole: false }));
+    const whole = index + piece.length < term.length;
     // One letter at the end may begin any word, and those are in many buckets.
-    return isOneCharacter(piece) && index + piece.length === term.length ? [] : [toWord(piece)];
+    return isOneCharacter(piece) && !whole ? [] : [{ word: toWord(piece), whole }];
   });
 }
 
 /** What to look up for some folded terms, the longest first. There is none for `a` or `;`, which are everywhere. */
-export const cluesOf = (terms: string[]): string[] =>
-  [...new Set(terms.flatMap(piecesOf))].sort((a, b) => b.length - a.length).slice(0, MAX_CLUES);
+export const cluesOf = (terms: string[]): Clue[] =>
+  [...new Map(terms.flatMap(piecesOf).map((clue) => [clue.word, clue])).values()]
+    .sort((a, b) => b.word.length - a.word.length)
+    .slice(0, MAX_CLUES);
 
 const GROUPS = 512;
 const GROUP_BUCKETS = 8;
