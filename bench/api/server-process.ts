@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { createInterface } from 'node:readline';
-import { buffer } from 'node:stream/consumers';
-import pidtree from 'pidtree';
+import { megabytesOf } from '../memory.ts';
 
 const GIVE_UP_MS = 120_000;
+
+export type Answer = Buffer[];
+export const textOf = (answer: Answer): string => Buffer.concat(answer).toString();
 
 interface Launch {
   command: [string, ...string[]];
@@ -38,32 +39,30 @@ export class ServerProcess implements AsyncDisposable {
   }
 
   /** The whole answer, not yet decoded. With a body it is a POST. */
-  ask(path: string, body?: object): Promise<Buffer> {
+  ask(path: string, body?: object): Promise<Answer> {
     const headers = { ...this.#launch.headers, 'content-type': 'application/json' };
     return new Promise((resolve, reject) => {
+      // As lean as can be, since whatever the client adds brings the servers' times together.
       request(
         this.#url + path,
-        { method: body ? 'POST' : 'GET', headers, signal: AbortSignal.timeout(GIVE_UP_MS) },
+        { method: body ? 'POST' : 'GET', headers, timeout: GIVE_UP_MS },
         (response) => {
-          const ok = (response.statusCode ?? 500) < 300;
-          buffer(response).then(
-            (answer) => (ok ? resolve(answer) : reject(new Error(String(answer)))),
-            reject,
+          const chunks: Buffer[] = [];
+          response.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject);
+          response.on('end', () =>
+            (response.statusCode ?? 500) < 300 ? resolve(chunks) : reject(new Error(textOf(chunks))),
           );
         },
       )
+        .on('timeout', () => reject(new Error(`No answer to ${path}.`)))
         .on('error', reject)
         .end(JSON.stringify(body));
     });
   }
 
-  /** The proportional set size of it and all it started. Linux only. */
-  async megabytes(): Promise<number> {
+  megabytes(): Promise<number> {
     assert.ok(this.#child?.pid);
-    const sizes = (await pidtree(this.#child.pid, { root: true })).map((pid) =>
-      Number(/^Pss: +(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1]),
-    );
-    return sizes.reduce((sum, size) => sum + size) / 1024;
+    return megabytesOf(this.#child.pid);
   }
 
   async stop(): Promise<void> {

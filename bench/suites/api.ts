@@ -6,7 +6,7 @@ import { ApiTokens } from '../../src/main/settings/api-tokens.ts';
 import { createSandbox, type Sandbox } from '../../src/main/testing/sandbox.ts';
 import { systemClock } from '../../src/shared/clock.ts';
 import { seedClew, seedOpencode } from '../api/seed.ts';
-import { ServerProcess } from '../api/server-process.ts';
+import { ServerProcess, textOf, type Answer } from '../api/server-process.ts';
 import { type Context, race, type Row } from '../harness.ts';
 
 const LAUNCHER = join(import.meta.dirname, '../../build/clew.mjs');
@@ -14,7 +14,7 @@ const PEER = 'opencode';
 const RUNS = 200;
 const TIMES_LESS_MEMORY = 3;
 
-const parse = (answer: Buffer) => JSON.parse(String(answer));
+const parse = (answer: Answer) => JSON.parse(textOf(answer));
 
 export default async function* api({ quick }: Context): AsyncIterable<Row> {
   const sandbox = await createSandbox();
@@ -64,12 +64,12 @@ async function* measure(sandbox: Sandbox, quick: boolean): AsyncIterable<Row> {
 
   const ourList = {
     run: () => clew.ask('/v1/threads?limit=50'),
-    check: (answer: Buffer) => parse(answer).items.map(({ title }: { title: string }) => title),
+    check: (answer: Answer) => parse(answer).items.map(({ title }: { title: string }) => title),
   };
   const theirList = {
     name: PEER,
     run: () => peer.ask('/session?limit=50'),
-    check: (answer: Buffer) => parse(answer).map(({ title }: { title: string }) => title),
+    check: (answer: Answer) => parse(answer).map(({ title }: { title: string }) => title),
   };
   const ofThreads = `${count(conversations.length)} threads`;
   yield await race({
@@ -112,7 +112,7 @@ async function* measure(sandbox: Sandbox, quick: boolean): AsyncIterable<Row> {
   model.otherwise(() => Array.from({ length: 50 }, (_, at) => `word${at} `));
   const say = (threadId: string, runId: string) =>
     clew.ask('/v1/agui', { threadId, runId, messages: [{ id: runId, role: 'user', content: 'Hello' }] });
-  const check = (answer: Buffer) => assert.match(String(answer), /word49 .*RUN_FINISHED/s);
+  const check = (answer: Answer) => assert.match(textOf(answer), /word49 .*RUN_FINISHED/s);
   yield await race({
     name: `A run in a new thread, ${ofThreads}`,
     rounds: 15,

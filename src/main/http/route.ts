@@ -7,11 +7,12 @@ import { PAGE_ENTRIES } from '../../shared/limits.ts';
 import { parseInput } from '../../shared/parse.ts';
 import type { Caller } from '../settings/api-tokens.ts';
 import type { Api } from './api.ts';
+import { answerJson } from './json-answer.ts';
 import { readJsonBody } from './read-body.ts';
 
 export interface HttpEnv {
   Bindings: HttpBindings;
-  Variables: { caller: Caller };
+  Variables: { caller: Caller; json?: Buffer };
 }
 export type HttpContext = Context<HttpEnv>;
 
@@ -82,7 +83,7 @@ export function route<Kind extends Answer, Params = never, Query = never, Header
         body: partOf(body, () => json),
       });
       if (answer === null) return http.body(null, 204);
-      return result instanceof Response ? result : http.json(result, status);
+      return result instanceof Response ? result : answerJson(http, result, status);
     },
   };
 }
