@@ -10,8 +10,15 @@ export default defineConfig({
           worker: 'src/main/home/worker.ts',
           cli: 'src/main/cli/main.ts',
         },
-        // Beside the entries, so that every module finds the other built files at the same relative address.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        output: {
+          // An `import` of Node's modules loads all of their lazy parts, which costs each start 30 ms.
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          // Beside the entries, so that every module finds the other built files at the same relative address.
+          chunkFileNames: '[name]-[hash].cjs',
+        },
+        // unpdf looks there for optional fonts, and does without them.
+        transform: { define: { 'import.meta.resolve': 'undefined' } },
       },
     },
   },

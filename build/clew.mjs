@@ -2,5 +2,8 @@
 import { fileURLToPath } from 'node:url';
 import { handOverToElectronNode } from './hand-over.mjs';
 
-const cli = fileURLToPath(new URL('../out/main/cli.js', import.meta.url));
-await handOverToElectronNode([cli, ...process.argv.slice(2)]);
+const cli = fileURLToPath(new URL('../out/main/cli.cjs', import.meta.url));
+const args = process.argv.slice(2);
+// A server stays, and V8's usual young generation would be a third of its memory. build/package/ does the same.
+const flags = args[0] === 'serve' ? ['--max-semi-space-size=4'] : [];
+await handOverToElectronNode([...flags, cli, ...args]);

@@ -200,3 +200,20 @@ if (onLinux) {
     expect((await texts(clew)).slice(-2)).toEqual(['Again', 'Done.']);
   });
 }
+
+test('commands that only read load little, and nothing that is slow to load', async ({ clew }) => {
+  await clew.json(['run', '--save', '--agent', 'shell', 'echo kiln']);
+  clew.write({
+    'loaded.cjs': `if (process.versions.electron) process.on('exit', () =>
+      console.error(JSON.stringify({ node: process.moduleLoadList, files: Object.keys(require.cache) })));`,
+  });
+  await clew.json(['search', 'kiln']);
+  for (const args of [['list'], ['show', 'last'], ['search', 'kiln']]) {
+    const { stderr } = await clew.cli(args, { env: { NODE_OPTIONS: '--require ./loaded.cjs' } });
+    const { node, files } = JSON.parse(stderr);
+    expect(node.filter((name) => /undici|Module (crypto|http)$/.test(name))).toEqual([]);
+    expect(files.filter((path) => path.includes('fs-native-extensions'))).toEqual([]);
+    const bytes = files.filter((path) => path.endsWith('.cjs')).map((path) => statSync(path).size);
+    expect(bytes.reduce((sum, size) => sum + size)).toBeLessThan(700_000);
+  }
+});

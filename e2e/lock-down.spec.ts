@@ -103,7 +103,7 @@ test('every window is isolated and sandboxed, and sees the bridge and no file or
   clew.write({ 'a.html': 'A file' });
   const addresses = {
     'clew://app/': 200,
-    'clew://app/..%2fmain/cli.js': 404,
+    'clew://app/..%2fmain/cli.cjs': 404,
     'clew://other/': 404,
     [`file://${clew.project}/a.html`]: expect.stringMatching(/fail/i),
     [`${clew.model.url}/models`]: 'net::ERR_BLOCKED_BY_CLIENT',

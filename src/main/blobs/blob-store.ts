@@ -1,5 +1,4 @@
 // Bytes stored once under their SHA-256.
-import { createHash } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readFileSync, type ReadStream } from 'node:fs';
 import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -9,6 +8,7 @@ import { BlobHash } from '../../shared/ids.ts';
 import type { BlobRef } from '../../shared/log/content.ts';
 import { parseInput } from '../../shared/parse.ts';
 import { writeAtomically, writeThenName } from '../disk/atomic-write.ts';
+import { sha256, startSha256 } from '../disk/digests.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
 import { readAt } from '../disk/lines.ts';
 
@@ -27,7 +27,7 @@ export class BlobStore {
 
   /** Writes even a blob that is already there: that mends a damaged copy, and races with no sweep. */
   async put(bytes: Uint8Array): Promise<BlobRef> {
-    const hash = createHash('sha256').update(bytes).digest('hex');
+    const hash = sha256(bytes);
     await writeAtomically(this.path(hash), bytes);
     await this.#markUsed(hash);
     return { hash, size: bytes.length };
@@ -35,7 +35,7 @@ export class BlobStore {
 
   /** Holds one chunk at a time, whatever the size. */
   async putStream(chunks: AsyncIterable<Uint8Array>): Promise<BlobRef> {
-    const digest = createHash('sha256');
+    const digest = startSha256();
     const blob = { hash: '', size: 0 };
     async function* hashed() {
       for await (const chunk of chunks) {
@@ -53,6 +53,11 @@ export class BlobStore {
   /** Undefined if the blob is missing, which costs its content and never the thread. */
   read(hash: string): Buffer | undefined {
     return unlessMissing(() => readFileSync(this.path(hash)));
+  }
+
+  /** Twice as fast as decoding what `read` gives, since Electron is slow to make a buffer. */
+  readText(hash: string): string | undefined {
+    return unlessMissing(() => readFileSync(this.path(hash), 'utf8'));
   }
 
   readPart(hash: string, start: number, length: number): Buffer | undefined {

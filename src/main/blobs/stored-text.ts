@@ -91,7 +91,7 @@ export async function storeStream(blobs: BlobStore, chunks: AsyncIterable<Buffer
 
 /** Falls back on the preview if the blob is missing. */
 export const readWhole = (blobs: BlobStore, { text, full }: StoredText): string =>
-  (full && blobs.read(full.hash)?.toString()) ?? text;
+  (full && blobs.readText(full.hash)) ?? text;
 
 /** Like `clipText` of the whole, but reads only what it returns. */
 export function readClipped(blobs: BlobStore, stored: StoredText, limit: number): string {

@@ -1,11 +1,11 @@
 // A worktree's private git directory: where it is, how it is made, and how git is run on it.
-import { createHash } from 'node:crypto';
 import { existsSync, renameSync, statfsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../shared/errors.ts';
 import { writeAtomically } from '../disk/atomic-write.ts';
+import { sha256 } from '../disk/digests.ts';
 import { listFolder, makeFolder } from '../disk/folders.ts';
 import { readDerivedJson, readJson, writeJson } from '../disk/json-file.ts';
 import { type Lock, tryLock, waitForLock } from '../disk/lock.ts';
@@ -52,7 +52,7 @@ const SETTINGS = [
 ].flatMap((setting) => ['-c', setting]);
 
 /** A file name and ref name for any text. */
-export const keyOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 24);
+export const keyOf = (text: string): string => sha256(text).slice(0, 24);
 
 export class Store {
   readonly folder: string;

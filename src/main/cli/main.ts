@@ -2,5 +2,6 @@
 import { enableCompileCache } from 'node:module';
 
 enableCompileCache();
-const { runProgram } = await import('./program.ts');
-process.exitCode = await runProgram(process.argv.slice(2));
+void import('./program.ts').then(async ({ runProgram }) => {
+  process.exitCode = await runProgram(process.argv.slice(2));
+});

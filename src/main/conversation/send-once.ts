@@ -1,5 +1,4 @@
 // A message sent with an idempotency key runs at most once. A repeat is answered from its receipt.
-import { hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ClewError, failedWith } from '../../shared/errors.ts';
@@ -7,6 +6,7 @@ import type { TurnStatus } from '../../shared/log/events.ts';
 import { parseInput } from '../../shared/parse.ts';
 import { IdempotencyKey, type Receipt } from '../../shared/receipts.ts';
 import type { Entry } from '../../shared/thread.ts';
+import { sha256 } from '../disk/digests.ts';
 import { tryLock } from '../disk/lock.ts';
 import type { Stores } from './stores.ts';
 import { recoverIfCrashed } from './turn/recover.ts';
@@ -40,8 +40,8 @@ export async function sendOnce<Started extends { done: Promise<{ status: TurnSta
   send: (accepted: NonNullable<SendRequest['accepted']>) => Promise<Started>,
 ): Promise<Started | { repeat: Repeat }> {
   const { receipts } = stores;
-  const key_hash = hash('sha256', JSON.stringify([user_id, parseInput(IdempotencyKey, key)]));
-  const input_hash = hash('sha256', JSON.stringify(request));
+  const key_hash = sha256(JSON.stringify([user_id, parseInput(IdempotencyKey, key)]));
+  const input_hash = sha256(JSON.stringify(request));
   const lockPath = join(stores.locksFolder, `${key_hash}.key`);
   const lock = tryLock(lockPath);
   if (!lock) throw new ClewError('busy', 'The first request with this idempotency key is still running.');

@@ -36,7 +36,7 @@ export async function startDesktop(launch: Launch): Promise<void> {
   const home = openHome({
     env: process.env,
     envComplete: adoptLoginEnvironment(),
-    host: inWorkers(new URL('./worker.js', import.meta.url)),
+    host: inWorkers(new URL('./worker.cjs', import.meta.url)),
   });
   logCrashes(home.errors);
   const viewers = new Viewers(home);

@@ -1,7 +1,7 @@
-import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { LOCAL_USER } from '../../shared/ids.ts';
+import { sha256 } from '../disk/digests.ts';
 import { listFolder } from '../disk/folders.ts';
 import { EditableFile } from './editable-file.ts';
 
@@ -49,7 +49,7 @@ export class OwnerFiles<T> {
 
   /** Names may differ only in case, or be too long for a file. */
   #of(owner: string): EditableFile<T> {
-    return this.#named((owner === LOCAL_USER ? owner : hash('sha256', owner).slice(0, 32)) + SUFFIX, owner);
+    return this.#named((owner === LOCAL_USER ? owner : sha256(owner).slice(0, 32)) + SUFFIX, owner);
   }
 
   #named(name: string, owner: string): EditableFile<T> {

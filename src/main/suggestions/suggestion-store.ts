@@ -1,5 +1,4 @@
 // The follow-ups that agents have suggested to each owner, and which of them were decided.
-import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Clock } from '../../shared/clock.ts';
@@ -7,6 +6,7 @@ import { ClewError } from '../../shared/errors.ts';
 import type { Origin } from '../../shared/memory.ts';
 import { Suggestion, SUGGESTION_LIMITS } from '../../shared/suggestions.ts';
 import { foldText } from '../../shared/text.ts';
+import { sha256 } from '../disk/digests.ts';
 import { OwnerFiles, takeOut } from '../settings/owner-files.ts';
 import { newId } from '../threads/thread-store.ts';
 
@@ -29,8 +29,7 @@ type SuggestionFile = z.infer<typeof SuggestionFile>;
 
 /** The same for titles that differ only in case, accents, spacing or punctuation. */
 const fingerprintOf = (title: string) =>
-  hash(
-    'sha256',
+  sha256(
     foldText(title)
       .replace(/[\s\p{P}]+/gu, ' ')
       .trim(),

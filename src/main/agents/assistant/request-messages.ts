@@ -137,7 +137,7 @@ class RequestBuilder {
     if (!this.#keepsOutput(message) || (full_input?.size ?? Buffer.byteLength(json ?? '')) > this.#cap) {
       return { left_out: `The input is left out to fit the context. It was about: ${target.toWellFormed()}` };
     }
-    const whole = parseJson(CallInput, json ?? this.#blobs.read(full_input?.hash ?? '')?.toString() ?? '');
+    const whole = parseJson(CallInput, json ?? this.#blobs.readText(full_input?.hash ?? '') ?? '');
     return JSON.parse(JSON.stringify(whole ?? {}), wellFormed);
   }
 

@@ -1,11 +1,11 @@
 // Gives the assistant the tools of the MCP servers.
-import { createHash } from 'node:crypto';
 import type { JSONSchema7 } from '@ai-sdk/provider';
 import type { Tool as ServerTool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import { pause } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
+import { sha256 } from '../../disk/digests.ts';
 import type { Turn } from '../agent.ts';
 import type { CommandHost } from '../shell/run-command.ts';
 import type { Extension, Tool } from '../tools/tool.ts';
@@ -29,10 +29,7 @@ function nameFor(server: string, tool: string): string {
   const exact = `mcp__${server}__${tool}`;
   const plain = exact.replace(/[^\w-]/g, '_');
   if (plain === exact && exact.length <= NAME_CHARACTERS && !server.includes('__')) return exact;
-  const mark = createHash('sha256')
-    .update(JSON.stringify([server, tool]))
-    .digest('hex')
-    .slice(0, 6);
+  const mark = sha256(JSON.stringify([server, tool])).slice(0, 6);
   return `${plain.slice(0, NAME_CHARACTERS - mark.length - 1)}_${mark}`;
 }
 

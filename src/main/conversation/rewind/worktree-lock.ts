@@ -1,12 +1,12 @@
 // Turns share a worktree; a rewind has it alone. Either first settles any restore that a crash left half done.
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
+import { sha256 } from '../../disk/digests.ts';
 import { tryLock, waitForLock, type Lock } from '../../disk/lock.ts';
 import type { Stores } from '../stores.ts';
 
 const lockPath = ({ locksFolder }: Stores, worktree: string) =>
-  join(locksFolder, `${createHash('sha256').update(worktree).digest('hex').slice(0, 32)}.worktree`);
+  join(locksFolder, `${sha256(worktree).slice(0, 32)}.worktree`);
 
 /** Under the exclusive lock. The rewind's event in the log decides: with it the restore stands. */
 async function settle({ checkpoints, threads }: Stores, worktree: string): Promise<void> {

@@ -1,6 +1,6 @@
-import { hash } from 'node:crypto';
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { AgentEvent } from '../../agents/agent.ts';
+import { sha256 } from '../../disk/digests.ts';
 import type { ThreadReader } from '../../threads/thread-reader.ts';
 import { newId } from '../../threads/thread-store.ts';
 
@@ -9,7 +9,7 @@ import { newId } from '../../threads/thread-store.ts';
  * streams, and the same id is saved, also by the recovery after a crash.
  */
 export const replyId = (threadId: string, previousSeq: number): string =>
-  hash('sha256', `${threadId}/${previousSeq}`).slice(0, 16);
+  sha256(`${threadId}/${previousSeq}`).slice(0, 16);
 
 /** The event as it is appended to the thread next. */
 export function inSession(event: AgentEvent, session_id: string | null, thread: ThreadReader): NewEvent {

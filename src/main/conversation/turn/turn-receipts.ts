@@ -1,7 +1,7 @@
-import { hash } from 'node:crypto';
 import type { Action } from '../../../shared/approval.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
 import type { Receipt } from '../../../shared/receipts.ts';
+import { sha256 } from '../../disk/digests.ts';
 import type { NewReceipt, ReceiptStore } from '../../receipts/receipt-store.ts';
 
 /** The receipts of one turn's approved actions. */
@@ -18,7 +18,7 @@ export class TurnReceipts {
   /** Before the action runs, so that not even a crash leaves one without a receipt. */
   async open(tool: string, action: Action): Promise<void> {
     this.#unsettled.push(
-      await this.#store.open({ ...this.#turn, tool, input_hash: hash('sha256', JSON.stringify(action)) }),
+      await this.#store.open({ ...this.#turn, tool, input_hash: sha256(JSON.stringify(action)) }),
     );
   }
 
