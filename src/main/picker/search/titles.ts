@@ -37,16 +37,22 @@ class Titles {
       this.#starts.push(at + 1);
   }
 
-  /** The labels of the titles that match all the patterns. */
-  *matching([first, ...others]: RegExp[]): Generator<number> {
-    const starts = this.#starts;
-    const scan = new RegExp(first?.source ?? '', 'g');
-    while (scan.test(this.#text)) {
-      const line = firstWhere(starts.length, (index) => (starts[index] ?? 0) >= scan.lastIndex) - 1;
-      scan.lastIndex = starts[line + 1] ?? this.#text.length + 1;
-      const title = this.#text.slice(starts[line], scan.lastIndex - 1);
-      if (others.every((pattern) => pattern.test(title))) yield Number(this.#labels[line]);
+  /** The labels of the titles that match all the patterns. Each skips what it rules out, so the rarest sets the cost. */
+  *matching(patterns: RegExp[]): Generator<number> {
+    const scans = patterns.map(({ source }) => new RegExp(source, 'g'));
+    for (let line = 0; line < this.#labels.length;) {
+      const reached = scans.reduce((from, scan) => this.#nextMatch(scan, from), line);
+      if (reached === line) yield Number(this.#labels[line++]);
+      else line = reached;
     }
+  }
+
+  /** The first line from this one on that matches; infinite if none does. */
+  #nextMatch(scan: RegExp, line: number): number {
+    const starts = this.#starts;
+    scan.lastIndex = starts[line] ?? Infinity;
+    if (!scan.test(this.#text)) return Infinity;
+    return firstWhere(starts.length, (index) => (starts[index] ?? 0) >= scan.lastIndex) - 1;
   }
 }
 
