@@ -42,6 +42,8 @@ test('dropped files survive a kill, reach the model, and can be viewed, saved ba
   for (const part of ['data:image/jpeg;base64', 'the notes', `${clew.project}/src`])
     expect(sent(clew)).toContain(part);
   await expectAccessible(ui.page, 'attachments-sent');
+  const opacity = (canvas) => canvas.getContext('2d').getImageData(9, 9, 1, 1).data[3];
+  await expect.poll(() => ui.button('View photo.jpg').locator('canvas').evaluate(opacity)).toBe(255);
 
   await ui.button('View photo.jpg').click();
   await expect(ui.dialog.getByRole('img', { name: 'photo.jpg' })).toHaveJSProperty('naturalHeight', 128);

@@ -41,7 +41,10 @@ export function lockDown(): void {
 
 /** Hot reloading needs an inline script, inline styles and a socket. The rest is as in a build. */
 function applyPolicyToDevServer(): void {
-  const policy = `${POLICY.replace(/(script|style)-src/g, "$& 'unsafe-inline'")}; connect-src 'self'`;
+  const policy = POLICY.replace(/(script|style)-src/g, "$& 'unsafe-inline'").replace(
+    'connect-src',
+    "$& 'self'",
+  );
   session.defaultSession.webRequest.onHeadersReceived(({ responseHeaders }, respond) =>
     respond({ responseHeaders: { ...responseHeaders, 'content-security-policy': policy } }),
   );

@@ -1,6 +1,6 @@
 // The two addresses that a window can load from: the app's own files, and image blobs by hash.
 import { readFile } from 'node:fs/promises';
-import { extname, join } from 'node:path';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { protocol } from 'electron';
 import { BlobHash } from '../../shared/ids.ts';
@@ -13,15 +13,10 @@ export const DEV_SERVER =
 export const PAGE_URL = DEV_SERVER?.href ?? 'clew://app/';
 
 export const POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' clew-blob: blob:; worker-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+  "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' clew-blob: blob:; connect-src clew-blob:; worker-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-const FILE_TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-  '.png': 'image/png',
-};
+/** Chromium's `net::ERR_FILE_NOT_FOUND`. */
+const FILE_NOT_FOUND = -6;
 /** Never SVG, which can hold script. */
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
 const SNIFFED_BYTES = 4100;
@@ -32,21 +27,21 @@ const notFound = () => new Response(null, { status: 404 });
 export function registerSchemes(): void {
   protocol.registerSchemesAsPrivileged([
     { scheme: 'clew', privileges: { standard: true, secure: true, codeCache: true } },
-    { scheme: 'clew-blob', privileges: { standard: true, secure: true } },
+    {
+      scheme: 'clew-blob',
+      privileges: { standard: true, secure: true, supportFetchAPI: true, corsEnabled: true },
+    },
   ]);
 }
 
 export function serveSchemes(blobs: BlobStore): void {
   const root = fileURLToPath(new URL('../renderer', import.meta.url));
-  protocol.handle('clew', async (request) => {
-    const { host, pathname } = new URL(request.url);
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- `handle` loads Node's fetch, and delays the first frame.
+  protocol.registerFileProtocol('clew', ({ url }, respond) => {
+    const { host, pathname } = new URL(url);
     const path = join(root, pathname === '/' ? 'index.html' : pathname);
-    const type = FILE_TYPES[extname(path)];
-    const body =
-      host === 'app' && type && isWithin(root, path) && (await readFile(path).catch(() => undefined));
-    return body
-      ? new Response(body, { headers: { 'content-type': type, 'content-security-policy': POLICY } })
-      : notFound();
+    const isOwn = host === 'app' && isWithin(root, path);
+    respond(isOwn ? { path, headers: { 'content-security-policy': POLICY } } : { error: FILE_NOT_FOUND });
   });
 
   protocol.handle('clew-blob', async (request) => {
@@ -58,6 +53,7 @@ export function serveSchemes(blobs: BlobStore): void {
       'content-type': type,
       'x-content-type-options': 'nosniff',
       'cache-control': 'no-store',
+      'access-control-allow-origin': DEV_SERVER?.origin ?? 'clew://app',
     };
     return new Response(await readFile(blobs.path(hash)), { headers });
   });

@@ -1,6 +1,5 @@
 import { Download, EyeOff, File, FileText, Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { blobUrl } from '../../shared/ipc/channels.ts';
 import type { Attachment } from '../../shared/log/content.ts';
 import { openDialog } from '../dialogs/dialog-store.ts';
 import { attempt } from '../toasts/toast-store.ts';
@@ -8,6 +7,7 @@ import { IconButton } from '../ui/Button.tsx';
 import { bytes } from '../ui/format.logic.ts';
 import styles from './Attachments.module.css';
 import { dropFromContext, saveFile } from './file-actions.ts';
+import { Thumbnail } from './Thumbnail.tsx';
 
 interface ChipProps {
   name: string;
@@ -43,7 +43,7 @@ function Preview({ item }: { item: Attachment }) {
       aria-label={`View ${item.name}`}
       onClick={() => openDialog({ kind: 'image', file: item })}
     >
-      <img src={blobUrl(item.image.hash)} alt="" loading="lazy" />
+      <Thumbnail key={item.image.hash} image={item.image} />
     </button>
   );
 }

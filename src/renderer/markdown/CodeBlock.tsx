@@ -1,5 +1,6 @@
 import { memo, useEffect, useRef, useState } from 'react';
 import { CopyButton } from '../ui/CopyButton.tsx';
+import { useSeen } from '../ui/useSeen.ts';
 import { chunksOf, spansFor, type Painted } from './code.logic.ts';
 import styles from './Markdown.module.css';
 import { createPainter } from './painter.ts';
@@ -23,18 +24,9 @@ const Chunk = memo(function Chunk({ text, painted }: { text: string; painted: Pa
 /** Drawn plain at once, and coloured by a worker when it first comes into view. */
 export function CodeBlock({ code, language }: { code: string; language: string }) {
   const block = useRef<HTMLDivElement>(null);
-  const [seen, setSeen] = useState(false);
+  const seen = useSeen(block);
   const [painted, setPainted] = useState<Painted[]>([]);
   const [paint] = useState(() => createPainter(setPainted));
-
-  useEffect(() => {
-    if (seen || !block.current) return undefined;
-    const observer = new IntersectionObserver((changes) =>
-      setSeen(changes.some((change) => change.isIntersecting)),
-    );
-    observer.observe(block.current);
-    return () => observer.disconnect();
-  }, [seen]);
 
   useEffect(() => {
     if (seen) paint(code, language.toLowerCase());
