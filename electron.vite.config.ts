@@ -26,5 +26,13 @@ export default defineConfig({
     // A sandboxed preload must be CommonJS.
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
-  renderer: { plugins: [react()], worker: { format: 'es' }, build: { minify: true } },
+  renderer: {
+    plugins: [react()],
+    worker: { format: 'es' },
+    build: {
+      minify: true,
+      // The page takes limits and types from files that also hold schemas. It must not load zod for those.
+      rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
+    },
+  },
 });

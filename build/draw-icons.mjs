@@ -19,6 +19,7 @@ const badge = (/** @type {string} */ colour, /** @type {string} */ mark) =>
 /** @type {[name: string, pixels: number, content: string][]} */
 const ICONS = [
   ['app', 512, logo(1.8)],
+  ['window', 128, logo(1.8)],
   ['tray-idle', 64, logo(2.4)],
   ['tray-working', 64, logo(2.4) + badge('#74d69a', 'M26.5 32h.1M32 32h.1M37.5 32h.1')],
   ['tray-approval', 64, logo(2.4) + badge('#f5b83d', 'M32 26v6.5M32 38h.1')],

@@ -1,20 +1,6 @@
 // The HTTP API's settings and limits, and how the window sees them.
 import { z } from 'zod';
 import { LOCAL_USER } from './ids.ts';
-import { KIB, MIB } from './limits.ts';
-
-export const API_LIMITS = {
-  threads: 500,
-  messageBytes: 32 * KIB,
-  /** Of one message, and likewise the new messages of one run. */
-  parts: 20,
-  /** A run carries the client's whole history, and its images. */
-  runBytes: 32 * MIB,
-  historyMessages: 200_000,
-  requestBytes: 64 * KIB,
-  runsOfUser: 256,
-  runs: 512,
-} as const;
 
 export const DEFAULT_AGENT = 'assistant';
 /** The owner of the conversations that the operator holds in nobody else's name. */

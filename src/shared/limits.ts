@@ -16,3 +16,16 @@ export const DAY_MS = 24 * 60 * 60_000;
 export const MOST_KEEP_DAYS = 3650;
 export const SESSION_IDLE_MS = 10 * 60_000;
 export const CHECKPOINTS_PER_WORKTREE = 64;
+
+export const API_LIMITS = {
+  threads: 500,
+  messageBytes: 32 * KIB,
+  /** Of one message, and likewise the new messages of one run. */
+  parts: 20,
+  /** A run carries the client's whole history, and its images. */
+  runBytes: 32 * MIB,
+  historyMessages: 200_000,
+  requestBytes: 64 * KIB,
+  runsOfUser: 256,
+  runs: 512,
+} as const;

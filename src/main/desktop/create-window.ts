@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { BrowserWindow, Menu, nativeTheme, type BrowserWindowConstructorOptions } from 'electron';
-import icon from '../../../build/icons/app.png?asset';
+import icon from '../../../build/icons/window.png?asset';
 import { PAGE_URL } from './schemes.ts';
 
 /** The page's own background, so that the first frame does not flash. */

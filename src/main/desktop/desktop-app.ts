@@ -1,5 +1,6 @@
 // Joins the home to Electron.
 import { app, nativeTheme } from 'electron';
+import { z } from 'zod';
 import type { ErrorLog } from '../error-log/error-log.ts';
 import { pause } from '../../shared/clock.ts';
 import { openHome } from '../home/open-home.ts';
@@ -8,7 +9,7 @@ import { desktopSettings } from './desktop-settings.ts';
 import { GlobalShortcut } from './global-shortcut.ts';
 import { allHandlers } from './handlers/all-handlers.ts';
 import { answerCalls } from './ipc.ts';
-import { Launch } from './launch.ts';
+import type { Launch } from './launch.ts';
 import { lockDown } from './lock-down.ts';
 import { adoptLoginEnvironment } from './login-environment.ts';
 import { installMenu } from './menu.ts';
@@ -22,6 +23,10 @@ import { Windows } from './windows.ts';
 const START_PATIENCE_MS = 5000;
 const FIRST_FRAME_MS = 200;
 const QUICK_WINDOW_DELAY_MS = 1500;
+
+const SecondLaunch = z
+  .object({ project: z.string().nullable(), quick: z.boolean() })
+  .catch({ project: null, quick: false });
 
 /** With a listener, Electron shows no crash dialog. The process goes on, as it holds the running turns. */
 function logCrashes(errors: ErrorLog): void {
@@ -44,7 +49,7 @@ export async function startDesktop(launch: Launch): Promise<void> {
   const shortcut = new GlobalShortcut(() => windows.toggleQuick());
   answerCalls(allHandlers({ home, viewers, windows, shortcut }), viewers, home.errors);
   app.on('second-instance', (_event, _args, _folder, data) => {
-    const second = Launch.safeParse(data).data ?? { project: null, quick: false };
+    const second = SecondLaunch.parse(data);
     void app.whenReady().then(() => windows.handOver(second));
   });
 
@@ -52,11 +57,11 @@ export async function startDesktop(launch: Launch): Promise<void> {
   lockDown();
   serveSchemes(home.blobs);
   nativeTheme.themeSource = home.settings.view().settings.theme;
+  const pageStarted = windows.open(launch);
+
   installMenu((id) =>
     (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
   );
-  const pageStarted = windows.open(launch);
-
   guardQuit(home, windows);
   shortcut.use(desktopSettings(home).shortcut);
   installNotifications(home, windows);

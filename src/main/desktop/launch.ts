@@ -1,9 +1,10 @@
 import { app } from 'electron';
-import { z } from 'zod';
 
 /** What a launch asks for. A second launch hands it to the first. */
-export const Launch = z.object({ project: z.string().nullable(), quick: z.boolean() });
-export type Launch = z.infer<typeof Launch>;
+export interface Launch {
+  project: string | null;
+  quick: boolean;
+}
 
 export const thisLaunch = (): Launch => ({
   project: app.commandLine.getSwitchValue('project') || null,

@@ -2,13 +2,21 @@
 import { accessSync, constants } from 'node:fs';
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
-import { app } from 'electron';
+import { app, Menu } from 'electron';
 import { makeFolder } from '../disk/folders.ts';
 import { homePaths } from '../home/paths.ts';
 import { thisLaunch } from './launch.ts';
 import { keepChromiumOffline } from './lock-down.ts';
 import { registerSchemes } from './schemes.ts';
 import { failToStart, reportStart } from './start-report.ts';
+
+const PAGE_V8_FLAGS = [
+  // It spends 10 ms of the launch on the bytecode of Markdown's patterns, which is run only once.
+  '--no-regexp-peephole-optimization',
+  // Left to itself, V8 lets hundreds of megabytes of rows pile up after they have left the page.
+  '--max-semi-space-size=4',
+  '--heap-growing-percent=20',
+];
 
 // Electron's single-instance lock goes with this folder, and so with the home.
 const userData = join(homePaths(process.env).home, 'cache', 'electron');
@@ -26,8 +34,11 @@ if (app.requestSingleInstanceLock(launch)) {
   reportStart();
   enableCompileCache(join(userData, 'main-code'));
   registerSchemes();
+  // Or Electron first builds a menu of its own.
+  Menu.setApplicationMenu(null);
   // The quick window then shares the main one's renderer process, and costs a fraction of the memory.
   app.commandLine.appendSwitch('process-per-site');
+  app.commandLine.appendSwitch('js-flags', PAGE_V8_FLAGS.join(' '));
   keepChromiumOffline();
   // Windows shows notifications only for the id that the installer gave the shortcut.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.clew.desktop');
@@ -35,7 +46,6 @@ if (app.requestSingleInstanceLock(launch)) {
   if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox();
   // On Wayland a global shortcut goes through the desktop's portal.
   if (process.env.WAYLAND_DISPLAY) app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal');
-  // Not awaited: Electron becomes ready only after this module has run to its end.
   import('./desktop-app.ts').then(({ startDesktop }) => startDesktop(launch)).catch(failToStart);
 } else {
   app.quit();

@@ -5,15 +5,18 @@ import { AppWindow } from './app-window.ts';
 import { desktopSettings } from './desktop-settings.ts';
 import type { Launch } from './launch.ts';
 import type { Viewers } from './viewers.ts';
+import { SavedWindowState } from './window-state.ts';
 
 export class Windows {
   readonly main: AppWindow;
   readonly quick: AppWindow;
+  readonly state: SavedWindowState;
   /** Set once a quit can no longer be called off. */
   quitting = false;
   #launchFolder: string | null = null;
 
   constructor(home: Home, viewers: Viewers) {
+    this.state = new SavedWindowState(home);
     this.quick = new AppWindow('quick', home, viewers, () => this.quitting);
     this.main = new AppWindow('main', home, viewers, () => {
       if (!this.quitting && !desktopSettings(home).close_to_tray) setImmediate(() => app.quit());
@@ -30,7 +33,10 @@ export class Windows {
     this.#launchFolder = project;
     if (quick) this.showQuick();
     else this.main.show();
-    return (quick ? this.quick : this.main).prepare().viewer.started;
+    const { viewer } = (quick ? this.quick : this.main).prepare();
+    // If it fails, so will the page's own call, which says why.
+    viewer.contents.once('did-navigate', () => void this.state.rehearse().catch(() => undefined));
+    return viewer.started;
   }
 
   handOver({ project, quick }: Launch): void {

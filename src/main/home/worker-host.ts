@@ -8,11 +8,14 @@ export interface WorkerCalls {
   call(method: string, args: unknown[]): Promise<Outcome<unknown>>;
 }
 
+/** A worker stays, and would keep a young generation many times this size after one busy moment. */
+const LIMITS = { maxYoungGenerationSizeMb: 12 };
+
 /** Runs each service in a worker thread of its own, started from `script`, which is the built `worker.ts`. */
 export const inWorkers =
   (script: URL): ServiceHost =>
   (name, { paths, clock, events }, onDeath) => {
-    const worker = new Worker(script, { workerData: { name, paths } });
+    const worker = new Worker(script, { workerData: { name, paths }, resourceLimits: LIMITS });
     const rpc = createBirpc<WorkerCalls, ServiceEvents>(events, {
       post: (message) => worker.postMessage(message),
       on: (listener) => worker.on('message', listener),

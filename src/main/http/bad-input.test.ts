@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { API_LIMITS } from '../../shared/api.ts';
+import { API_LIMITS } from '../../shared/limits.ts';
 import { writeFiles } from '../testing/sandbox.ts';
 import { turns, writeThread } from '../testing/write-thread.ts';
 import { imagePart, said } from './testing/clients.ts';

@@ -2,8 +2,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
 import { z } from 'zod';
-import { API_LIMITS } from '../../shared/api.ts';
-import { PAGE_ENTRIES } from '../../shared/limits.ts';
+import { API_LIMITS, PAGE_ENTRIES } from '../../shared/limits.ts';
 import { parseInput } from '../../shared/parse.ts';
 import type { Caller } from '../settings/api-tokens.ts';
 import type { Api } from './api.ts';

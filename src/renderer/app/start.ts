@@ -16,6 +16,7 @@ import { goToThread } from '../thread/ThreadLink.tsx';
 import { followTimeline } from '../timeline/timeline-store.ts';
 import { attempt, toast } from '../toasts/toast-store.ts';
 import { remember, useApp } from './app-store.ts';
+import { firstPaint } from './first-paint.ts';
 
 async function startOnProject(path: string): Promise<void> {
   await openThread(null);
@@ -65,5 +66,5 @@ export async function start(): Promise<void> {
   if (app.surface === 'quick') followQuickWindow();
   else followMainWindow(statuses);
   await opened;
-  requestIdleCallback(() => attempt(refreshModels()), { timeout: 200 });
+  attempt(firstPaint().then(refreshModels));
 }

@@ -10,7 +10,7 @@ import {
   ChevronDown,
   type LucideIcon,
 } from 'lucide-react';
-import type { KeyboardEvent } from 'react';
+import { memo, type KeyboardEvent } from 'react';
 import type { CommandId } from '../../shared/commands.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import type { Thread } from '../../shared/thread.ts';
@@ -38,7 +38,13 @@ const CommandRow = ({ id, icon: Icon, label }: { id: CommandId; icon: LucideIcon
   </button>
 );
 
-function ThreadRow({ thread, current, tabStop }: { thread: Thread; current: boolean; tabStop: boolean }) {
+interface RowProps {
+  thread: Thread;
+  current: boolean;
+  tabStop: boolean;
+}
+
+const ThreadRow = memo(function ThreadRow({ thread, current, tabStop }: RowProps) {
   const confirmDelete = () => attempt(confirmRemoval('delete', thread));
   return (
     <li className={styles.thread}>
@@ -67,7 +73,7 @@ function ThreadRow({ thread, current, tabStop }: { thread: Thread; current: bool
       </span>
     </li>
   );
-}
+});
 
 function moveFocus(event: KeyboardEvent): void {
   if (event.ctrlKey || event.metaKey || event.altKey) return;

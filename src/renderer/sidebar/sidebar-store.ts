@@ -1,8 +1,9 @@
 import { create } from 'zustand';
-import { API_LIMITS } from '../../shared/api.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
+import { API_LIMITS } from '../../shared/limits.ts';
 import type { ThreadStatus } from '../../shared/live-turn.ts';
 import type { Thread } from '../../shared/thread.ts';
+import { firstPaint } from '../app/first-paint.ts';
 import { call, onPush } from '../bridge/client.ts';
 import { coalesce } from '../bridge/coalesce.ts';
 import { useThread } from '../thread/thread-store.ts';
@@ -85,5 +86,6 @@ export function followThreadList(statuses: Record<string, ThreadStatus>): void {
     if (thread && thread.id !== before.thread?.id) showOwner(thread.user_id);
     if (id !== null && useSidebar.getState().statuses[id] === 'unread') setStatus(id, 'idle');
   });
-  attempt(refresh());
+  // The first listing starts a worker, which takes a core for a tenth of a second.
+  attempt(firstPaint().then(refresh));
 }

@@ -27,6 +27,7 @@ export class Scroller {
   /** The first row in view, and where it was when the scroll position was `#top`. */
   #place: { row: HTMLElement; top: number } | undefined;
   #top = 0;
+  #pagingFrame = 0;
 
   constructor(view: HTMLElement) {
     this.#view = view;
@@ -64,6 +65,7 @@ export class Scroller {
   stop(): void {
     this.#resizes.disconnect();
     this.#listening.abort();
+    cancelAnimationFrame(this.#pagingFrame);
   }
 
   /** The browser does not anchor at the very top, nor always after a jump, while rows find their real height. */
@@ -86,8 +88,12 @@ export class Scroller {
     this.#top = this.#view.scrollTop;
   }
 
+  /** Asks with the next frame, so that the answer cannot hold that frame back. */
   #page(): void {
-    const wanted = pageWanted(this.#view, useTimeline.getState().stretch);
-    if (wanted) attempt(wanted === 'older' ? loadOlder() : loadNewer());
+    this.#pagingFrame ||= requestAnimationFrame(() => {
+      this.#pagingFrame = 0;
+      const wanted = pageWanted(this.#view, useTimeline.getState().stretch);
+      if (wanted) attempt(wanted === 'older' ? loadOlder() : loadNewer());
+    });
   }
 }

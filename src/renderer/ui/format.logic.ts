@@ -22,8 +22,19 @@ export function duration(ms: number): string {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
+// Making a format takes fifty times as long as using one, and `toLocaleString` would make one at each call.
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+function formatted(date: Date, options: Intl.DateTimeFormatOptions): string {
+  // The offset is there for when the computer moves to another time zone.
+  const key = JSON.stringify([options, date.getTimezoneOffset()]);
+  const format = formats.get(key) ?? new Intl.DateTimeFormat(undefined, options);
+  formats.set(key, format);
+  return format.format(date);
+}
+
 const shortDate = (date: Date, now: Date) =>
-  date.toLocaleDateString(undefined, {
+  formatted(date, {
     month: 'short',
     day: 'numeric',
     year: date.getFullYear() === now.getFullYear() ? undefined : 'numeric',
@@ -38,12 +49,12 @@ export function dayLabel(at: string, now: Date): string {
   const days = daysBetween(date, now);
   if (days <= 0) return 'Today';
   if (days === 1) return 'Yesterday';
-  return days < 7 ? date.toLocaleDateString(undefined, { weekday: 'long' }) : shortDate(date, now);
+  return days < 7 ? formatted(date, { weekday: 'long' }) : shortDate(date, now);
 }
 
 export function timeLabel(at: string, now: Date): string {
   const date = new Date(at);
-  const time = date.toLocaleTimeString(undefined, { hour: 'numeric', minute: '2-digit' });
+  const time = formatted(date, { hour: 'numeric', minute: '2-digit' });
   return daysBetween(date, now) === 0 ? time : `${shortDate(date, now)}, ${time}`;
 }
 

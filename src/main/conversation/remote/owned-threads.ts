@@ -1,8 +1,8 @@
 // The threads of the API's users: one for each of a client's names, and no more than the limit.
 import { join } from 'node:path';
-import { API_LIMITS } from '../../../shared/api.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
+import { API_LIMITS } from '../../../shared/limits.ts';
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { waitForLock, type Lock } from '../../disk/lock.ts';

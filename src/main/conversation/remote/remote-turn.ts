@@ -1,7 +1,7 @@
 // What a turn that comes over the network may be and reach. Nothing of it is taken from the thread or the desktop.
-import { API_LIMITS, DEFAULT_AGENT, Grant, Refusal } from '../../../shared/api.ts';
+import { DEFAULT_AGENT, Grant, Refusal } from '../../../shared/api.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import { KIB } from '../../../shared/limits.ts';
+import { API_LIMITS, KIB } from '../../../shared/limits.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
 import { apiSettings } from '../../settings/api-settings.ts';
 import type { SettingsStore } from '../../settings/settings-store.ts';

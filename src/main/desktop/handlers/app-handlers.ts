@@ -1,26 +1,18 @@
 import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { app, BrowserWindow, dialog, nativeTheme, shell } from 'electron';
-import { WindowState, type appCalls } from '../../../shared/ipc/app-calls.ts';
+import type { appCalls } from '../../../shared/ipc/app-calls.ts';
 import { isFolder, makeFolder } from '../../disk/folders.ts';
-import { readDerivedJson, writeJson } from '../../disk/json-file.ts';
-import { Serial } from '../../disk/serial.ts';
+import { FIRST_STATE } from '../window-state.ts';
 import type { Desktop, Handlers } from './handlers.ts';
-
-const FIRST_STATE: WindowState = { thread_id: null, sidebar: true, projects: [] };
 
 export function appHandlers({ home, windows }: Desktop): Handlers<typeof appCalls> {
   const { settings, checkpoints } = home;
-  const stateFile = join(home.paths.home, 'window.json');
-  const stateWrites = new Serial();
 
   return {
     'app.start': async (_input, viewer) => {
       const { surface } = viewer;
-      await stateWrites.idle();
-      const saved = readDerivedJson(stateFile, WindowState) ?? FIRST_STATE;
       // The quick window starts empty, and in no project.
-      const state = surface === 'main' ? saved : FIRST_STATE;
+      const state = surface === 'main' ? await windows.state.read() : FIRST_STATE;
       viewer.markStarted();
       return {
         ...settings.view(),
@@ -28,14 +20,12 @@ export function appHandlers({ home, windows }: Desktop): Handlers<typeof appCall
         version: app.getVersion(),
         platform: process.platform === 'darwin' || process.platform === 'win32' ? process.platform : 'linux',
         user_folder: homedir(),
-        window:
-          state.thread_id && home.threads.exists(state.thread_id) ? state : { ...state, thread_id: null },
+        window: state,
         launched_on: surface === 'main' ? windows.takeLaunchFolder() : null,
         statuses: home.turns.statuses(),
       };
     },
-    'app.remember': (state, { surface }) =>
-      surface === 'main' ? stateWrites.run(() => writeJson(stateFile, state)) : undefined,
+    'app.remember': (state, { surface }) => (surface === 'main' ? windows.state.write(state) : undefined),
     'app.revealHome': async () => {
       makeFolder(home.paths.home);
       await shell.openPath(home.paths.home);

@@ -1,7 +1,8 @@
 // Which of a client's messages are new, and turning those into prompts.
 import type { z } from 'zod';
-import { API_LIMITS, ClientId } from '../../../shared/api.ts';
+import { ClientId } from '../../../shared/api.ts';
 import { ClewError } from '../../../shared/errors.ts';
+import { API_LIMITS } from '../../../shared/limits.ts';
 import type { FileAttachment } from '../../../shared/log/content.ts';
 import { describeIssues } from '../../../shared/parse.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';

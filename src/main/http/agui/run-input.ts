@@ -1,6 +1,7 @@
 // The part of AG-UI's RunAgentInput that Clew acts on. Content is checked only in the messages that are new.
 import { z } from 'zod';
-import { API_LIMITS, ClientId, OwnerName } from '../../../shared/api.ts';
+import { ClientId, OwnerName } from '../../../shared/api.ts';
+import { API_LIMITS } from '../../../shared/limits.ts';
 
 /** Looks at the length first, since each bad item of a huge list would cost an issue. */
 const atMost = <Item extends z.ZodType>(length: number, item: Item) =>

@@ -1,4 +1,4 @@
-import { API_LIMITS } from '../../../shared/api.ts';
+import { API_LIMITS } from '../../../shared/limits.ts';
 import { RunSlots } from '../../conversation/remote/remote-turn.ts';
 import { rewindThread } from '../../conversation/rewind/rewind.ts';
 import { imagePart, PIXEL, said, textOf, untilText } from '../testing/clients.ts';

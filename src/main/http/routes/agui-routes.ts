@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { API_LIMITS } from '../../../shared/api.ts';
+import { API_LIMITS } from '../../../shared/limits.ts';
 import { IdempotencyKey } from '../../../shared/receipts.ts';
 import { RunInput } from '../agui/run-input.ts';
 import { route } from '../route.ts';
