@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium, type Browser, type Page } from '@playwright/test';
+import { chromium, type Browser, type CDPSession, type Page } from '@playwright/test';
 
 export const CLEW_APP = join(import.meta.dirname, '../..');
 const PROBE = readFileSync(join(import.meta.dirname, 'page/probe.js'), 'utf8');
@@ -55,6 +55,11 @@ export class RunningApp implements AsyncDisposable {
   get pid(): number {
     assert.ok(this.#child.pid);
     return this.#child.pid;
+  }
+
+  /** The main thread of the main process answers it. */
+  debugger(): Promise<CDPSession> {
+    return this.#browser.newBrowserCDPSession();
   }
 
   /** The time from the input that `act` gives to the first painted frame in which the selector shows the text. */

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { constants, setPriority } from 'node:os';
 import { ClewError } from '../../shared/errors.ts';
 
 export interface GitOptions {
@@ -31,6 +32,15 @@ const inheritedEnvironment = () =>
     Object.entries(process.env).filter(([name]) => !/^(GIT_|ELECTRON_RUN_AS_NODE$)/i.test(name)),
   );
 
+/** A scan keeps every core busy, and the window would wait its turn behind it. */
+function giveWay(pid: number | undefined): void {
+  try {
+    if (pid !== undefined) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+    // It has ended already, or Clew itself runs lower than that.
+  }
+}
+
 export const runGit: Git = (args, { input, env, expect = [0], output, limit = Infinity } = {}) =>
   new Promise((resolve, reject) => {
     // Callers pass -C, because Windows would look for git.exe in a `cwd` first.
@@ -39,6 +49,7 @@ export const runGit: Git = (args, { input, env, expect = [0], output, limit = In
       stdio: [input === undefined ? 'ignore' : 'pipe', output ?? 'pipe', 'pipe'],
       windowsHide: true,
     });
+    giveWay(child.pid);
     const chunks: Buffer[] = [];
     let size = 0;
     let complaint = '';

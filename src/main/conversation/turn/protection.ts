@@ -12,7 +12,7 @@ import type { Stores } from '../stores.ts';
 
 /** How many paths one event lists. */
 const LISTED_FILES = 200;
-/** For the model's request. A scan that starts beside it takes the cores, and the request takes several times as long. */
+/** For the model's request. Starting git beside it, and then a scan, makes it take several times as long. */
 const HEAD_START_MS = 25;
 
 export interface Protection {
@@ -37,13 +37,13 @@ export async function protect(
   let lock: Lock | undefined;
   let outcome: { commit: string | null; error?: string; skipped?: { path: string; reason: string }[] };
   try {
+    await pause(stores.clock, HEAD_START_MS, needed);
     const worktree = await checkpoints.findWorktree(project);
     if (worktree === null) return undefined;
     turn.worktree = worktree;
     lock = await shareWorktree(stores, worktree);
     if (earlier) outcome = { commit: earlier.worktree === worktree ? earlier.commit : null };
     else {
-      await pause(stores.clock, HEAD_START_MS, needed);
       const { commit, skipped } = await checkpoints.before({ ...turn, project });
       outcome = { commit, skipped: skipped.length > 0 ? skipped.slice(0, LISTED_FILES) : undefined };
     }
