@@ -36,6 +36,7 @@ export interface Row {
   rounds: number;
   clew: Timing;
   peers: Timing[];
+  floor: Timing | null;
   /** The best peer's median over Clew's. */
   ratio: number | null;
   target: Target | null;
@@ -48,6 +49,8 @@ interface Race<Ours, Theirs> {
   target?: Target | undefined;
   clew: Omit<Contender<Ours>, 'name'>;
   peers?: Contender<Theirs>[];
+  /** Does only what no implementation could leave out. It gives no answer, and counts in no ratio. */
+  floor?: Pick<Contender<unknown>, 'prepare' | 'run'> | undefined;
 }
 
 /** Times the contenders in turn, round after round, and fails unless they give the same answers. */
@@ -57,24 +60,22 @@ export async function race<Ours, Theirs>({
   target,
   clew,
   peers = [],
+  floor,
 }: Race<Ours, Theirs>): Promise<Row> {
   const ours = entrantOf({ name: 'Clew', ...clew });
   const theirs = peers.map(entrantOf);
   const entrants = [ours, ...theirs];
+  const least = floor && entrantOf({ name: 'floor', ...floor });
   for (let round = 0; round < rounds; round++) {
     const answers = [];
     // Alternating the order spreads the cost of running after another.
     for (const entrant of round % 2 ? entrants.toReversed() : entrants)
       answers.push(await entrant.play(round));
     for (const answer of answers) assert.deepEqual(answer, answers[0]);
+    await least?.play(round);
   }
-  return rowOf(
-    name,
-    rounds,
-    target,
-    ours.timing(),
-    theirs.map((entrant) => entrant.timing()),
-  );
+  const timings = theirs.map((entrant) => entrant.timing());
+  return { ...rowOf(name, rounds, target, ours.timing(), timings), floor: least?.timing() ?? null };
 }
 
 /** A row of figures that were taken outside a race. */
@@ -95,6 +96,7 @@ function rowOf(name: string, rounds: number, target: Target | undefined, clew: T
     rounds,
     clew,
     peers,
+    floor: null,
     ratio,
     target: target ?? null,
     met: target ? meets(target, clew, ratio ?? 0) : null,

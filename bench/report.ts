@@ -18,11 +18,11 @@ const COLUMNS = ['Median ms (p95)', 'Clew', 'Peers', 'Ratio', 'Target'];
 export const TABLE_HEAD = `${line(COLUMNS)}\n${line(COLUMNS.map(() => '---'))}`;
 
 /** A line of a Markdown table, as docs/performance.md has it. */
-export const formatRow = ({ name, clew, peers, ratio, target, met }: Row): string =>
+export const formatRow = ({ name, clew, peers, floor, ratio, target, met }: Row): string =>
   line([
     name,
     timingOf(clew),
-    peers.map((peer) => `${peer.name} ${timingOf(peer)}`).join(', '),
+    [...peers, ...(floor ? [floor] : [])].map((peer) => `${peer.name} ${timingOf(peer)}`).join(', '),
     ratio === null ? '' : `${figure(ratio)}×`,
     target ? `${targetOf(target)}, ${met ? 'met' : 'missed'}` : '',
   ]);

@@ -1,41 +1,21 @@
-// The same conversations, in Clew's files and in opencode's database.
+// Clew's histories in opencode's database. There a tool's output is a plain message, which is its lightest form.
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { prompt, reply, writeThread } from '../../src/main/testing/write-thread.ts';
-import { seededRandom } from '../harness.ts';
+import { toTitle } from '../../src/main/threads/summary.ts';
+import { exchanges, type Shape } from '../histories/history.ts';
+import { timeOf } from '../histories/write-clew.ts';
 
-const START = Date.UTC(2025, 0, 1);
-const WORDS =
-  'the test fails because that file is read before its lock has been taken by another process'.split(' ');
-
-export interface Conversation {
-  /** Also its title. opencode's ids begin with "ses". */
+export interface Conversation extends Shape {
+  /** opencode's ids begin with "ses". */
   id: string;
-  messages: number;
-  /** Of each message, on average. */
-  bytes: number;
 }
 
-/** Questions and answers in turn, the same on each call. */
-function textsOf({ messages, bytes }: Conversation, seed: number): string[] {
-  const random = seededRandom(seed);
-  const prose = Array.from({ length: bytes }, () => WORDS[random(WORDS.length)]).join(' ');
-  return Array.from(
-    { length: messages },
-    (_, at) => `${at} ${prose.substr(random(bytes), random(2 * bytes))}`,
-  );
-}
-
-const timeOf = (position: number) => START + position * 60_000;
-
-/** The last is the newest. */
-export function seedClew(home: string, conversations: Conversation[]): void {
-  for (const [position, conversation] of conversations.entries()) {
-    const messages = textsOf(conversation, position).map((text, at) =>
-      (at % 2 ? reply : prompt)(text, { id: `m${at}` }),
-    );
-    const events = [{ type: 'title', title: conversation.id }, ...messages];
-    writeThread(home, conversation.id, events, {}, new Date(timeOf(position)).toISOString());
+function* messagesOf(shape: Shape): Generator<[role: 'user' | 'assistant', text: string]> {
+  for (const { prompt, steps, answer, rewound } of exchanges(shape)) {
+    if (rewound) continue;
+    yield ['user', prompt];
+    for (const { output } of steps) for (const text of ['', output]) yield ['assistant', text];
+    yield ['assistant', answer];
   }
 }
 
@@ -44,30 +24,25 @@ export function seedOpencode(userFolder: string, conversations: Conversation[]):
   const database = new Database(join(userFolder, '.local/share/opencode/opencode.db'));
   const session = database.prepare(`
     INSERT INTO session (id, project_id, slug, directory, path, title, version, time_created, time_updated)
-    SELECT :id, project_id, :id, directory, path, :id, version, :time, :time FROM session WHERE rowid = 1`);
+    SELECT :id, project_id, :id, directory, path, :title, version, :time, :time FROM session WHERE rowid = 1`);
   const message = database.prepare('INSERT INTO message VALUES (:id, :session, :time, :time, :data)');
   const part = database.prepare("INSERT INTO part VALUES ('prt' || :id, :id, :session, :time, :time, :data)");
   const model = { providerID: 'mock', modelID: 'm' };
   const spent = { cost: 0, tokens: { input: 0, output: 0, reasoning: 0, cache: { read: 0, write: 0 } } };
 
   database.transaction(() => {
-    for (const [position, conversation] of conversations.entries()) {
-      session.run({ id: conversation.id, time: timeOf(position) });
-      const idOf = (at: number) => `msg_${position}_${String(at).padStart(7, '0')}`;
-      for (const [at, text] of textsOf(conversation, position).entries()) {
-        const row = { id: idOf(at), session: conversation.id, time: timeOf(position) + at };
-        const common = { agent: 'build', time: { created: row.time } };
-        const answer = {
-          role: 'assistant',
-          parentID: idOf(at - 1),
-          mode: 'build',
-          path: { cwd: '/', root: '/' },
-        };
-        const data =
-          at % 2 ? { ...common, ...answer, ...model, ...spent } : { ...common, role: 'user', model };
+    for (const { id, ...shape } of conversations) {
+      const time = Date.parse(timeOf(shape.seed));
+      const idOf = (at: number) => `msg_${shape.seed}_${String(at).padStart(7, '0')}`;
+      messagesOf(shape).forEach(([role, text], at) => {
+        if (at === 0) session.run({ id, title: toTitle(text), time });
+        const row = { id: idOf(at), session: id, time: time + at };
+        const answer = { parentID: idOf(at - 1), mode: 'build', path: { cwd: '/', root: '/' } };
+        const byRole = role === 'user' ? { model } : { ...answer, ...model, ...spent };
+        const data = { role, agent: 'build', time: { created: row.time }, ...byRole };
         message.run({ ...row, data: JSON.stringify(data) });
         part.run({ ...row, data: JSON.stringify({ type: 'text', text }) });
-      }
+      });
     }
     database.exec('DELETE FROM session WHERE rowid = 1');
   })();

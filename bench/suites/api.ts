@@ -1,114 +1,129 @@
-// `clew serve` as built and as a user starts it, against `opencode serve`. Run `npm run build` first.
+// `clew serve` as built and as a user starts it, against `opencode serve`.
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
-import { installOpencode } from '../../src/main/agents/acp/testing/opencode.ts';
-import { ApiTokens } from '../../src/main/settings/api-tokens.ts';
-import { createSandbox, type Sandbox } from '../../src/main/testing/sandbox.ts';
-import { systemClock } from '../../src/shared/clock.ts';
-import { seedClew, seedOpencode } from '../api/seed.ts';
-import { ServerProcess, textOf, type Answer } from '../api/server-process.ts';
-import { type Context, race, type Row } from '../harness.ts';
+import { PAGE_ENTRIES } from '../../src/shared/limits.ts';
+import type { Conversation } from '../api/seed.ts';
+import { textOf, type Answer, type ServerProcess } from '../api/server-process.ts';
+import { startServers, type Servers } from '../api/servers.ts';
+import { count, type Context, measured, race, type Row } from '../harness.ts';
 
-const LAUNCHER = join(import.meta.dirname, '../../build/clew.mjs');
 const PEER = 'opencode';
 const RUNS = 200;
-const TIMES_LESS_MEMORY = 3;
+/** The size for which the targets are set. */
+const USUAL_THREADS = 10_000;
 
 const parse = (answer: Answer) => JSON.parse(textOf(answer));
+const titlesOf = (threads: { title: string }[]) => threads.map(({ title }) => title);
+const others = (length: number, messages: number, bytes: number): Conversation[] =>
+  Array.from({ length }, (_, seed) => ({ id: `ses_${seed}`, messages, bytes, seed }));
 
 export default async function* api({ quick }: Context): AsyncIterable<Row> {
-  const sandbox = await createSandbox();
-  try {
-    yield* measure(sandbox, quick);
-  } finally {
-    await sandbox.remove();
+  for (const threads of quick ? [100] : [100, USUAL_THREADS]) {
+    const isUsual = threads === USUAL_THREADS;
+    const shapes = isUsual
+      ? [
+          { messages: 2500, bytes: 11_600 },
+          { messages: 100_000, bytes: 1000 },
+        ]
+      : [{ messages: 100, bytes: 1000 }];
+    const opened = shapes.map((shape, at) => ({ ...shape, id: `ses_opened${at}`, seed: threads + at }));
+    await using servers = await startServers([...others(threads - opened.length, 20, 200), ...opened]);
+    yield* listing(servers, threads);
+    for (const conversation of opened) yield await opening(servers, conversation, isUsual);
+    if (process.platform === 'linux') {
+      const [ours, theirs] = [await servers.clew.megabytes(), await servers.peer.megabytes()];
+      const target = isUsual ? { timesFaster: 3 } : undefined;
+      yield measured(`Memory after those (PSS, in MB), ${count(threads)} threads`, target, [ours], {
+        [PEER]: [theirs],
+      });
+    }
+    await servers.peer.stop();
+    yield* running(servers, threads);
   }
+  if (quick) return;
+  await using crowded = await startServers(others(10 * USUAL_THREADS, 2, 200));
+  yield* listing(crowded, 10 * USUAL_THREADS);
 }
 
-async function* measure(sandbox: Sandbox, quick: boolean): AsyncIterable<Row> {
-  const { root, home, project: cwd, env, model } = sandbox;
-  const scale = quick ? 0.01 : 1;
-  const count = (number: number) => number.toLocaleString('en');
-  const target = (timesFaster: number) => (quick ? undefined : { timesFaster });
-  const big = { id: 'ses_big', messages: 2500 * (quick ? 0.1 : 1), bytes: 11_600 };
-  const long = { id: 'ses_long', messages: 100_000 * scale, bytes: 1000 };
-  const others = Array.from({ length: 10_000 * scale - 2 }, (_, at) => ({
-    id: `ses_${at}`,
-    messages: 20,
-    bytes: 200,
-  }));
-  const conversations = [...others, big, long];
-
-  sandbox.connectModel();
-  const token = await new ApiTokens(home, systemClock).operator({ rotate: false });
-  const headers = { authorization: `Bearer ${token}` };
-  await using clew = new ServerProcess({
-    command: ['node', LAUNCHER, 'serve', '--port', '0'],
-    cwd,
-    env,
-    headers,
-  });
-  await using peer = new ServerProcess({
-    command: ['opencode', 'serve', '--hostname', '127.0.0.1', '--port', '0'],
-    cwd,
-    env: { ...env, ...installOpencode(sandbox).env },
-  });
-  await peer.start();
-  await peer.ask('/session', {});
-  await peer.stop();
-  seedOpencode(root, conversations);
-  seedClew(home, conversations);
-  // Clew makes its sidecars and its cache as it writes. For files that were put there, it does so now.
-  await clew.start();
-  await clew.ask('/v1/search?q=lock');
-
-  const ourList = {
-    run: () => clew.ask('/v1/threads?limit=50'),
-    check: (answer: Answer) => parse(answer).items.map(({ title }: { title: string }) => title),
-  };
-  const theirList = {
+async function* listing({ clew, packaged, peer, floor }: Servers, threads: number): AsyncIterable<Row> {
+  const target = (timesFaster: number) => (threads === USUAL_THREADS ? { timesFaster } : undefined);
+  const ofThreads = `${count(threads)} threads`;
+  const ours = { path: '/v1/threads?limit=50', check: (answer: Answer) => titlesOf(parse(answer).items) };
+  const theirs = {
     name: PEER,
-    run: () => peer.ask('/session?limit=50'),
-    check: (answer: Answer) => parse(answer).map(({ title }: { title: string }) => title),
+    path: '/session?limit=50',
+    check: (answer: Answer) => titlesOf(parse(answer)),
   };
-  const ofThreads = `${count(conversations.length)} threads`;
+  const starting = (server: ServerProcess, path: string) => ({
+    prepare: () => server.stop(),
+    run: () => server.start().then(() => server.ask(path)),
+  });
+
+  if (threads === USUAL_THREADS) {
+    yield await race({
+      name: `Start to the first list without npm's launcher, ${ofThreads}`,
+      rounds: 11,
+      target: target(4),
+      clew: { ...ours, ...starting(packaged, ours.path) },
+      peers: [{ ...theirs, ...starting(peer, theirs.path) }],
+    });
+    await packaged.stop();
+  }
   yield await race({
     name: `Start to the first list, ${ofThreads}`,
-    rounds: 7,
+    rounds: 11,
     target: target(4),
-    clew: { ...ourList, prepare: () => clew.stop(), run: () => clew.start().then(ourList.run) },
-    peers: [{ ...theirList, prepare: () => peer.stop(), run: () => peer.start().then(theirList.run) }],
+    clew: { ...ours, ...starting(clew, ours.path) },
+    peers: [{ ...theirs, ...starting(peer, theirs.path) }],
+    floor: starting(floor, '/0'),
   });
   yield await race({
     name: `The first 50 of ${ofThreads}`,
     rounds: 200,
     target: target(3),
-    clew: ourList,
-    peers: [theirList],
+    clew: { ...ours, run: () => clew.ask(ours.path) },
+    peers: [{ ...theirs, run: () => peer.ask(theirs.path) }],
   });
+  // Clew's client must read each page for its cursor, so the peer's reads its answer in the time too.
+  yield await race({
+    name: `All of ${ofThreads}`,
+    rounds: 11,
+    target: target(3),
+    clew: { run: () => allPages(clew) },
+    peers: [{ name: PEER, run: async () => titlesOf(parse(await peer.ask(`/session?limit=${threads}`))) }],
+  });
+}
 
-  for (const { id, messages, bytes } of [big, long]) {
-    yield await race({
-      name: `The last 50 of ${count(messages)} messages, ${Math.round((messages * bytes) / 1e6)} MB`,
-      rounds: 200,
-      target: target(3),
-      clew: {
-        run: () => clew.ask(`/v1/threads/${id}/messages?last=50`),
-        check: (answer) => parse(answer).items.map(({ text }: { text: string }) => text),
-      },
-      peers: [
-        {
-          name: PEER,
-          run: () => peer.ask(`/session/${id}/message?limit=50`),
-          check: (answer) => parse(answer).map(({ parts }: { parts: [{ text: string }] }) => parts[0].text),
-        },
-      ],
-    });
+async function allPages(clew: ServerProcess): Promise<string[]> {
+  const titles: string[] = [];
+  for (let after = ''; ;) {
+    const { items, next_cursor } = parse(await clew.ask(`/v1/threads?limit=${PAGE_ENTRIES}${after}`));
+    titles.push(...titlesOf(items));
+    if (next_cursor === null) return titles;
+    after = `&cursor=${next_cursor}`;
   }
-  if (process.platform === 'linux')
-    yield memoryRow(await clew.megabytes(), await peer.megabytes(), target(TIMES_LESS_MEMORY));
-  await peer.stop();
+}
 
+async function opening({ clew, peer, floor }: Servers, { id, messages }: Conversation, hasTarget: boolean) {
+  const run = () => clew.ask(`/v1/threads/${id}/messages?last=50`);
+  const bytes = Buffer.concat(await run()).length;
+  return race({
+    name: `The last 50 of ${count(messages)} messages, an answer of ${Math.round(bytes / 1000)} KB`,
+    rounds: 200,
+    target: hasTarget ? { timesFaster: 3 } : undefined,
+    clew: { run, check: (answer) => parse(answer).items.map(({ text }: { text: string }) => text) },
+    peers: [
+      {
+        name: PEER,
+        run: () => peer.ask(`/session/${id}/message?limit=50`),
+        check: (answer) => parse(answer).map(({ parts }: { parts: [{ text: string }] }) => parts[0].text),
+      },
+    ],
+    floor: { run: () => floor.ask(`/${bytes}`) },
+  });
+}
+
+async function* running({ clew, model }: Servers, threads: number): AsyncIterable<Row> {
+  const ofThreads = `${count(threads)} threads`;
   model.otherwise(() => Array.from({ length: 50 }, (_, at) => `word${at} `));
   const say = (threadId: string, runId: string) =>
     clew.ask('/v1/agui', { threadId, runId, messages: [{ id: runId, role: 'user', content: 'Hello' }] });
@@ -124,7 +139,7 @@ async function* measure(sandbox: Sandbox, quick: boolean): AsyncIterable<Row> {
     clew: { run: (round) => say(`one-${round}`, 'second'), check },
   });
   yield await race({
-    name: `${RUNS} runs at once, all in new threads`,
+    name: `${RUNS} runs at once in new threads, ${ofThreads}`,
     rounds: 2,
     clew: {
       run: (round) =>
@@ -132,18 +147,4 @@ async function* measure(sandbox: Sandbox, quick: boolean): AsyncIterable<Row> {
       check: (answers) => answers.forEach(check),
     },
   });
-}
-
-function memoryRow(ours: number, theirs: number, target: { timesFaster: number } | undefined): Row {
-  const figure = (name: string, megabytes: number) => ({ name, median_ms: megabytes, p95_ms: megabytes });
-  const ratio = theirs / ours;
-  return {
-    name: 'Memory after the rows above (PSS, in MB)',
-    rounds: 1,
-    clew: figure('Clew', ours),
-    peers: [figure(PEER, theirs)],
-    ratio,
-    target: target ?? null,
-    met: target ? ratio >= target.timesFaster : null,
-  };
 }

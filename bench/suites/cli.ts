@@ -3,40 +3,53 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createSandbox } from '../../src/main/testing/sandbox.ts';
 import { count, type Context, race, type Row } from '../harness.ts';
 import { writeClewThread, writeClewThreads } from '../histories/write-clew.ts';
-
-const BUILD = join(import.meta.dirname, '../../build');
+import { FLOORS, throughLauncher } from '../launchers.ts';
 
 export default async function* cli({ quick, folder }: Context): AsyncIterable<Row> {
-  const empty = join(folder, 'empty.mjs');
+  const empty = join(folder, 'empty.cjs');
   writeFileSync(empty, '');
-  for (const threads of quick ? [100] : [100, 10_000]) {
-    const home = join(folder, String(threads));
-    writeClewThreads(home, threads - 1, { messages: 20, bytes: 1000 });
-    writeClewThread(home, 'long', { messages: threads * 10, bytes: 1000, seed: threads });
-    const env = { ...process.env, CLEW_HOME: home, ELECTRON_RUN_AS_NODE: undefined };
-    const launch = (launcher: string, args: string[]) =>
-      execFileSync('node', [join(BUILD, launcher), ...args], { env, encoding: 'utf8', stdio: 'pipe' });
+  for (const threads of quick ? [100] : [100, 10_000, 100_000]) {
+    // Its environment is bare. A variable such as NODE_EXTRA_CA_CERTS slows every start, and so flatters the ratio.
+    const { home, env, remove } = await createSandbox();
+    await using cleanUp = new AsyncDisposableStack();
+    cleanUp.defer(remove);
+    const isTenfold = threads > 10_000;
+    const messages = threads * 10;
+    writeClewThreads(
+      home,
+      threads - 1,
+      isTenfold ? { messages: 2, bytes: 300 } : { messages: 20, bytes: 1000 },
+    );
+    writeClewThread(home, 'long', { messages, bytes: isTenfold ? 200 : 1000, seed: threads });
+    const launch = ([program, ...args]: [string, ...string[]]) =>
+      execFileSync(program, args, { env, encoding: 'utf8', stdio: 'pipe' });
+    const script = (path: string) => ({ run: () => void launch(throughLauncher('electron-node', path)) });
 
-    for (const [args, items, of] of [
-      [['list', '--limit', '50'], 50, `${count(threads)} threads`],
-      [['show', 'long', '--last', '50'], 50, `${count(threads * 10)} messages`],
-      [['search', '42-2:'], undefined, `${count(threads)} threads`],
+    const ofThreads = `${count(threads)} threads`;
+    const fifty = (json: string) => assert.equal(JSON.parse(json).items.length, 50);
+    for (const [name, args, check] of [
+      [`\`clew list\`, ${ofThreads}`, ['list', '--limit', '50'], fifty],
+      [`\`clew show\`, ${count(messages)} messages`, ['show', 'long', '--last', '50'], fifty],
+      [`\`clew search\` for a common word, ${ofThreads}`, ['search', 'cacheload'], fifty],
+      [
+        `\`clew search\` for two common numbers side by side, ${ofThreads}`,
+        ['search', '42-1:'],
+        (json: string) => assert.match(json, /"t42"/),
+      ],
     ] as const) {
-      const run = () => launch('clew.mjs', [...args, '--json']);
+      const run = () => launch(throughLauncher('clew', ...args, '--json'));
       // The first run builds the cache.
       run();
       yield await race({
-        name: `\`clew ${args[0]}\`, ${of}`,
-        rounds: 21,
-        target: { within: 2 },
-        clew: {
-          run,
-          check: (json) =>
-            items ? assert.equal(JSON.parse(json).items.length, items) : assert.match(json, /"t42"/),
-        },
-        peers: [{ name: 'empty script', run: () => void launch('electron-node.mjs', [empty]) }],
+        name,
+        rounds: isTenfold ? 7 : 21,
+        target: isTenfold ? undefined : { within: 2 },
+        clew: { run, check },
+        peers: [{ name: 'empty script', ...script(empty) }],
+        floor: args[0] === 'show' ? undefined : script(FLOORS.statLogs),
       });
     }
   }

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { createWriteStream, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import { type Context, race, type Row } from '../harness.ts';
 import { writeChatgptExport, writeClaudeHistory } from '../import/histories.ts';
+import { throughLauncher } from '../launchers.ts';
 
 const MB = 1_000_000;
 const SMALL = 100 * MB;
@@ -13,7 +14,7 @@ const SMALL = 100 * MB;
 const LARGE = 2000 * MB;
 const BYTES_PER_MS = (50 * MB) / 1000;
 const PEAK_BYTES = 500 * MB;
-const SCRIPT = join(import.meta.dirname, '..', 'import', 'import-once.ts');
+const TELL_PEAK = join(import.meta.dirname, '../import/tell-peak.cjs');
 
 export default async function* imports({ quick, folder }: Context): AsyncIterable<Row> {
   const home = join(folder, 'home');
@@ -25,6 +26,8 @@ export default async function* imports({ quick, folder }: Context): AsyncIterabl
     size: number,
     expected: { imported?: number; unchanged?: number },
   ) {
+    const [program, ...args] = throughLauncher('clew', 'import', path, '--json');
+    const env = { ...process.env, CLEW_HOME: home, NODE_OPTIONS: `--require ${JSON.stringify(TELL_PEAK)}` };
     let peak = 0;
     const row = await race({
       name,
@@ -32,14 +35,18 @@ export default async function* imports({ quick, folder }: Context): AsyncIterabl
       target: size === LARGE ? { underMs: size / BYTES_PER_MS } : undefined,
       clew: {
         prepare: () => expected.imported && remove(home),
-        run: () => execFileSync(process.execPath, [SCRIPT, home, path], { encoding: 'utf8' }),
-        check(output) {
-          const { imported, unchanged, failed, peak_bytes } = JSON.parse(output);
+        run: () => spawnSync(program, args, { env, encoding: 'utf8' }),
+        check({ stdout, stderr }) {
+          const { imported, unchanged, failed } = JSON.parse(stdout);
           assert.deepEqual(
             { imported, unchanged, failed },
             { imported: 0, unchanged: 0, failed: [], ...expected },
           );
-          peak = Math.max(peak, peak_bytes);
+          const peaks = stderr.matchAll(/^peak (\d+)$/gm).map(([, bytes]) => Number(bytes));
+          peak = Math.max(
+            peak,
+            peaks.reduce((sum, bytes) => sum + bytes),
+          );
         },
       },
     });

@@ -61,7 +61,7 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   });
   yield await race({
     name: `Launch to the last thread painted, ${count(threads)} threads`,
-    rounds: scale < 1 ? 3 : 7,
+    rounds: scale < 1 ? 3 : 15,
     target: { within: 1.4 },
     clew: launch(CLEW_APP),
     peers: [{ name: 'blank window', ...launch(blank) }],
@@ -71,9 +71,10 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   const blankSize = { 'blank window': blankSizes };
   yield measured('Memory after launch (PSS, in MB)', undefined, [await megabytesOf(app.pid)], blankSize);
   await wander(app, long.seed, 200 * scale);
+  const after = `Memory just after scrolling ${count(messages)} messages and visiting ${200 * scale} threads`;
+  yield measured(after, undefined, [await megabytesOf(app.pid)], blankSize);
   await sleep(30_000 * scale);
-  const after = `Memory after scrolling ${count(messages)} messages and visiting ${200 * scale} threads (PSS, in MB)`;
-  yield measured(after, { within: 1.5 }, [await megabytesOf(app.pid)], blankSize);
+  yield measured(`The same ${30 * scale} s later`, { within: 1.5 }, [await megabytesOf(app.pid)], blankSize);
 
   yield* navigate(app, long);
   yield* pick(app, threads);
@@ -102,13 +103,15 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
 
   const call = (name: string, input?: object) =>
     app.page.evaluate(`clew.call('${name}', ${JSON.stringify(input)}).then(({ ok }) => ok)`);
-  const rewinding = await longestStall(app, async () => {
+  async function rewindLastTurn() {
     const turn = await app.page.evaluate<number>(
-      `clew.call('rewind.list', { id: 'long' }).then(({ value }) => value.items.at(-1).turn)`,
+      `clew.call('rewind.list', { id: 'long' }).then(({ value }) => value.items[0].turn)`,
     );
     assert.ok(await call('rewind.run', { id: 'long', turn, scope: 'both', keep: [] }));
-  });
-  yield measured('The same during a rewind', FRAME, [rewinding]);
+  }
+  const rewinding = [];
+  for (let round = 0; round < 11; round++) rewinding.push(await longestStall(app, rewindLastTurn));
+  yield measured('The same during a rewind', FRAME, rewinding);
   await call('storage.setPeriod', { period: 'threads', days: 1 });
   const sweeping = await longestStall(app, () => call('storage.sweep'));
   assert.ok(!existsSync(sandbox.logPath('t0')));
