@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent, type Rewind } from '../../shared/log/events.ts';
 import type { SeqRanges } from '../../shared/log/messages.ts';
 import { parseJson } from '../../shared/parse.ts';
+import { compiledOnUse } from '../disk/compiled.ts';
 import { readLines, type Line } from '../disk/lines.ts';
 import { ReadAhead } from '../disk/read-ahead.ts';
 import type { Kind, LineRecord, Offsets } from './offsets.ts';
@@ -14,8 +15,10 @@ export class DamagedOffsets extends Error {}
 
 const NewerHeader = z.object({ ...Header.partial().shape, ...AnyHeader.shape }).or(AnyHeader);
 
-export const parseEvent = (bytes: Buffer): ThreadEvent | undefined =>
-  parseJson(ThreadEvent, bytes.toString());
+const eventSchema = compiledOnUse(ThreadEvent);
+
+export const parseEvent = (line: Buffer | string): ThreadEvent | undefined =>
+  parseJson(eventSchema(), line.toString());
 
 const kindOf = (event: ThreadEvent): Kind => (event.type === 'message' ? event.role : 'other');
 
@@ -63,7 +66,7 @@ export class LogIndex {
   /** Undefined for a damaged line, also one damaged since it was indexed. */
   event({ kind, seq, start, length }: LineRecord): ThreadEvent | undefined {
     if (kind === 'damaged') return undefined;
-    const event = parseJson(ThreadEvent, this.#lines.text(start, length, this.indexed));
+    const event = parseEvent(this.#lines.text(start, length, this.indexed));
     return event?.seq === seq ? event : undefined;
   }
 

@@ -4,6 +4,7 @@ import { rm } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { writeForgettable } from '../disk/atomic-write.ts';
+import { compiledOnUse } from '../disk/compiled.ts';
 import { readDerivedJson, writeJson } from '../disk/json-file.ts';
 import { readAt } from '../disk/lines.ts';
 import type { ThreadFiles } from './files.ts';
@@ -37,9 +38,11 @@ export type Meta = z.infer<typeof Meta>;
 /** One wrong digit would still parse, and could give the next event a number that is taken. */
 const checksumOf = ({ summary, lines, seed, log }: Meta) =>
   crc32(JSON.stringify([summary, lines, seed, log]));
-const CheckedMeta = Meta.extend({ checksum: z.int() }).refine((meta) => meta.checksum === checksumOf(meta));
+const checkedMeta = compiledOnUse(
+  Meta.extend({ checksum: z.int() }).refine((meta) => meta.checksum === checksumOf(meta)),
+);
 
-export const readMeta = (files: ThreadFiles): Meta | undefined => readDerivedJson(files.meta, CheckedMeta);
+export const readMeta = (files: ThreadFiles): Meta | undefined => readDerivedJson(files.meta, checkedMeta());
 
 export function markLog(descriptor: number, stats: Stats, indexed: number): LogMark {
   const { ino: inode, size, mtimeMs: modified } = stats;

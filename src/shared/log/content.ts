@@ -36,8 +36,12 @@ export const FolderAttachment = z.object({ kind: z.literal('folder'), name: z.st
 export const Attachment = z.discriminatedUnion('kind', [FileAttachment, FolderAttachment]);
 export type Attachment = z.infer<typeof Attachment>;
 
+const Json = z.json();
+/** Hides that `Json` is recursive, which would keep zod from compiling the events. */
+const OpaqueJson = z.custom<z.infer<typeof Json>>((value) => Json.safeParse(value).success);
+
 /** Opaque values, such as signatures, that only the model that made them is sent again. */
-export const ProviderData = z.record(z.string(), z.record(z.string(), z.json()));
+export const ProviderData = z.record(z.string(), z.record(z.string(), OpaqueJson));
 export type ProviderData = z.infer<typeof ProviderData>;
 
 export const Reasoning = z.object({ text: z.string(), provider_data: ProviderData.optional() });
