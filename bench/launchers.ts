@@ -4,7 +4,7 @@ export const BUILT_CLI = join(import.meta.dirname, '../out/main/cli.cjs');
 
 /** Scripts that do only what no implementation could leave out. */
 export const FLOORS = {
-  statLogs: join(import.meta.dirname, 'floors/stat-logs.cjs'),
+  checkLogs: join(import.meta.dirname, 'floors/check-logs.cjs'),
   bareServer: join(import.meta.dirname, 'floors/bare-server.cjs'),
 };
 

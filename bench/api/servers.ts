@@ -24,7 +24,7 @@ export async function startServers(conversations: Conversation[]) {
   const clew = server(throughLauncher('clew', ...serve));
   const packaged = server([process.execPath, BUILT_CLI, ...serve], { ELECTRON_RUN_AS_NODE: '1' });
   const peer = server(['opencode', ...serve, '--hostname', '127.0.0.1'], installOpencode(sandbox).env);
-  const floor = server(throughLauncher('electron-node', '--require', FLOORS.statLogs, FLOORS.bareServer));
+  const floor = server(throughLauncher('electron-node', '--require', FLOORS.checkLogs, FLOORS.bareServer));
 
   await peer.start();
   await peer.ask('/session', {});

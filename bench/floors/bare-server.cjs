@@ -1,5 +1,7 @@
 // The least that a server can do: `GET /N` is answered with N bytes that are ready in memory.
 const { createServer } = process.getBuiltinModule('node:http');
+// Only loaded, since no server on Hono can start without it.
+module.require('@hono/node-server');
 
 const bytes = Buffer.alloc(4_000_000, ' ');
 const server = createServer(({ url = '' }, response) =>

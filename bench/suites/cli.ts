@@ -49,7 +49,7 @@ export default async function* cli({ quick, folder }: Context): AsyncIterable<Ro
         target: isTenfold ? undefined : { within: 2 },
         clew: { run, check },
         peers: [{ name: 'empty script', ...script(empty) }],
-        floor: args[0] === 'show' ? undefined : script(FLOORS.statLogs),
+        floor: args[0] === 'show' ? undefined : script(FLOORS.checkLogs),
       });
     }
   }

@@ -38,7 +38,7 @@ export default async function* store({ quick, folder }: Context): AsyncIterable<
     const session = writePiSession(join(folder, 'pi'), id, await seed(id, messages, bytes));
     yield await race({
       name: `The last 50 of ${count(messages)} messages, ${(statSync(session).size / 1e6).toFixed(1)} MB`,
-      rounds: 21,
+      rounds: 51,
       target: quick || !timesFaster ? undefined : { timesFaster },
       clew: { run: () => lastFifty(home, id) },
       peers: [

@@ -1,10 +1,11 @@
 // Bytes stored once under their SHA-256.
-import { closeSync, createReadStream, openSync, readFileSync, type ReadStream } from 'node:fs';
+import { closeSync, createReadStream, openSync, readFileSync, readSync, type ReadStream } from 'node:fs';
 import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clock } from '../../shared/clock.ts';
 import { ClewError } from '../../shared/errors.ts';
 import { BlobHash } from '../../shared/ids.ts';
+import { KIB } from '../../shared/limits.ts';
 import type { BlobRef } from '../../shared/log/content.ts';
 import { parseInput } from '../../shared/parse.ts';
 import { writeAtomically, writeThenName } from '../disk/atomic-write.ts';
@@ -12,9 +13,12 @@ import { sha256, startSha256 } from '../disk/digests.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
 import { readAt } from '../disk/lines.ts';
 
+const SCRATCH_BYTES = 512 * KIB;
+
 export class BlobStore {
   readonly folder: string;
   readonly #clock: Clock;
+  #scratch: Buffer | undefined;
 
   constructor(folder: string, clock: Clock) {
     this.folder = folder;
@@ -55,9 +59,17 @@ export class BlobStore {
     return unlessMissing(() => readFileSync(this.path(hash)));
   }
 
-  /** Twice as fast as decoding what `read` gives, since Electron is slow to make a buffer. */
+  /** Most go through one buffer: in Electron, making a buffer takes longer than filling it. */
   readText(hash: string): string | undefined {
-    return unlessMissing(() => readFileSync(this.path(hash), 'utf8'));
+    const descriptor = this.#open(hash);
+    if (descriptor === undefined) return undefined;
+    try {
+      const scratch = (this.#scratch ??= Buffer.allocUnsafe(SCRATCH_BYTES));
+      const size = readSync(descriptor, scratch, 0, scratch.length, 0);
+      return size < scratch.length ? scratch.toString('utf8', 0, size) : readFileSync(descriptor, 'utf8');
+    } finally {
+      closeSync(descriptor);
+    }
   }
 
   readPart(hash: string, start: number, length: number): Buffer | undefined {

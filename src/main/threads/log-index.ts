@@ -15,7 +15,7 @@ export class DamagedOffsets extends Error {}
 
 const NewerHeader = z.object({ ...Header.partial().shape, ...AnyHeader.shape }).or(AnyHeader);
 
-const eventSchema = compiledOnUse(ThreadEvent);
+export const eventSchema = compiledOnUse(ThreadEvent);
 
 export const parseEvent = (line: Buffer | string): ThreadEvent | undefined =>
   parseJson(eventSchema(), line.toString());

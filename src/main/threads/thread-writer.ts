@@ -2,7 +2,7 @@
 import { appendFile, open, rm, truncate } from 'node:fs/promises';
 import type { Clock } from '../../shared/clock.ts';
 import { ClewError } from '../../shared/errors.ts';
-import { ThreadEvent, type NewEvent } from '../../shared/log/events.ts';
+import type { NewEvent, ThreadEvent } from '../../shared/log/events.ts';
 import { parseInput } from '../../shared/parse.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { appendLines, toLine } from '../disk/append-log.ts';
@@ -12,7 +12,7 @@ import { notSaved } from '../disk/fs-errors.ts';
 import { readAt, readLines } from '../disk/lines.ts';
 import { Serial } from '../disk/serial.ts';
 import { removeDerived } from './leftovers.ts';
-import { parseEvent } from './log-index.ts';
+import { eventSchema, parseEvent } from './log-index.ts';
 import { whyReadOnly } from './summary.ts';
 import type { ThreadLog } from './thread-log.ts';
 import { ThreadReader } from './thread-reader.ts';
@@ -104,7 +104,7 @@ export class ThreadWriter implements AsyncDisposable {
     if (refusal) throw new ClewError(this.#log.summary.recognised ? 'newer_format' : 'damaged', refusal);
     const numbered = { seq: this.#log.summary.next_seq, at: this.#hooks.clock.now().toISOString(), ...event };
     // A line that would not read back must never be acknowledged.
-    parseInput(ThreadEvent, JSON.parse(JSON.stringify(numbered)));
+    parseInput(eventSchema(), JSON.parse(JSON.stringify(numbered)));
     return numbered;
   }
 
