@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { listFolder } from '../../src/main/disk/folders.ts';
 import { openHome } from '../../src/main/home/open-home.ts';
 import { createSandbox, writeFiles, type Sandbox } from '../../src/main/testing/sandbox.ts';
 import { Project } from '../checkpoints/project.ts';
@@ -91,15 +92,19 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   yield* streaming(app, model, 200_000 * Math.max(scale, 0.1));
 
   const { keyboard } = app.page;
-  const forks: number[] = [];
-  const forking = await longestStall(app, async () => {
+  const [forks, forking]: [number[], number[]] = [[], []];
+  async function fork() {
     await keyboard.down('Control').then(() => keyboard.down('Shift'));
     forks.push(await app.time('keydown', '[data-kind=system]', 'Forked from', () => keyboard.press('N')));
     await keyboard.up('Control').then(() => keyboard.up('Shift'));
-    await app.page.evaluate(`clew.call('threads.forks', { id: 'long' })`);
-  });
+    while (listFolder(join(home, 'threads', 'forking')).length > 0) await sleep(20);
+  }
+  for (let round = 0; round < 5; round++) {
+    if (round > 0) await clickThread(app, long.seed).then(() => sleep(1000));
+    forking.push(await longestStall(app, fork));
+  }
   yield measured(`Fork ${count(messages)} messages`, { underMs: 100 }, forks);
-  yield measured("The main process's longest stall while the transcript is written", FRAME, [forking]);
+  yield measured("The main process's longest stall while the transcript is written", FRAME, forking);
 
   const call = (name: string, input?: object) =>
     app.page.evaluate(`clew.call('${name}', ${JSON.stringify(input)}).then(({ ok }) => ok)`);

@@ -19,7 +19,7 @@ async function repeat(rounds: number, timeOnce: (round: number) => Promise<numbe
 
 /** Each thread's prompts begin with its seed. */
 export function clickThread(app: RunningApp, seed: number): Promise<number> {
-  const row = app.page.locator('[data-thread]', { hasText: `Request ${seed}-1:` });
+  const row = app.page.locator('[data-thread]', { hasText: new RegExp(`^Request ${seed}-1:`) });
   return app.time('click', 'h1', `Request ${seed}-1:`, () => row.click());
 }
 

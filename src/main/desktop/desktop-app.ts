@@ -15,7 +15,8 @@ import { adoptLoginEnvironment } from './login-environment.ts';
 import { installMenu } from './menu.ts';
 import { installNotifications } from './notifications.ts';
 import { guardQuit } from './quit.ts';
-import { serveSchemes } from './schemes.ts';
+import { servePage } from './schemes.ts';
+import { serveImages } from './serve-images.ts';
 import { installTray } from './tray.ts';
 import { Viewers } from './viewers.ts';
 import { Windows } from './windows.ts';
@@ -55,13 +56,11 @@ export async function startDesktop(launch: Launch): Promise<void> {
 
   await app.whenReady();
   lockDown();
-  serveSchemes(home.blobs);
+  servePage();
+  serveImages(home.blobs);
   nativeTheme.themeSource = home.settings.view().settings.theme;
   const pageStarted = windows.open(launch);
 
-  installMenu((id) =>
-    (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
-  );
   guardQuit(home, windows);
   shortcut.use(desktopSettings(home).shortcut);
   installNotifications(home, windows);
@@ -72,6 +71,9 @@ export async function startDesktop(launch: Launch): Promise<void> {
   await Promise.race([pageStarted, pause(home.clock, START_PATIENCE_MS)]);
   await pause(home.clock, FIRST_FRAME_MS);
   if (windows.quitting) return;
+  installMenu((id) =>
+    (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
+  );
   installTray(home, windows);
   home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
   await home.keepUp().catch((error: unknown) => home.errors.record('start', error));

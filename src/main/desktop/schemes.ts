@@ -1,10 +1,7 @@
 // The two addresses that a window can load from: the app's own files, and image blobs by hash.
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { protocol } from 'electron';
-import { BlobHash } from '../../shared/ids.ts';
-import type { BlobStore } from '../blobs/blob-store.ts';
 import { isWithin } from '../disk/folders.ts';
 
 /** `npm run dev` serves the page from Vite. In a build, no variable can put another page in its place. */
@@ -17,11 +14,6 @@ export const POLICY =
 
 /** Chromium's `net::ERR_FILE_NOT_FOUND`. */
 const FILE_NOT_FOUND = -6;
-/** Never SVG, which can hold script. */
-const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
-const SNIFFED_BYTES = 4100;
-
-const notFound = () => new Response(null, { status: 404 });
 
 /** Must be called before the app is ready. */
 export function registerSchemes(): void {
@@ -34,7 +26,7 @@ export function registerSchemes(): void {
   ]);
 }
 
-export function serveSchemes(blobs: BlobStore): void {
+export function servePage(): void {
   const root = fileURLToPath(new URL('../renderer', import.meta.url));
   // eslint-disable-next-line @typescript-eslint/no-deprecated -- `handle` loads Node's fetch, and delays the first frame.
   protocol.registerFileProtocol('clew', ({ url }, respond) => {
@@ -42,19 +34,5 @@ export function serveSchemes(blobs: BlobStore): void {
     const path = join(root, pathname === '/' ? 'index.html' : pathname);
     const isOwn = host === 'app' && isWithin(root, path);
     respond(isOwn ? { path, headers: { 'content-security-policy': POLICY } } : { error: FILE_NOT_FOUND });
-  });
-
-  protocol.handle('clew-blob', async (request) => {
-    const hash = BlobHash.safeParse(new URL(request.url).pathname.slice(1)).data;
-    const head = hash && blobs.readPart(hash, 0, SNIFFED_BYTES);
-    const type = head && (await (await import('file-type')).fileTypeFromBuffer(head))?.mime;
-    if (!hash || !type || !IMAGE_TYPES.has(type)) return notFound();
-    const headers = {
-      'content-type': type,
-      'x-content-type-options': 'nosniff',
-      'cache-control': 'no-store',
-      'access-control-allow-origin': DEV_SERVER?.origin ?? 'clew://app',
-    };
-    return new Response(await readFile(blobs.path(hash)), { headers });
   });
 }

@@ -34,8 +34,8 @@ export class Windows {
     if (quick) this.showQuick();
     else this.main.show();
     const { viewer } = (quick ? this.quick : this.main).prepare();
-    // If it fails, so will the page's own call, which says why.
-    viewer.contents.once('did-navigate', () => void this.state.rehearse().catch(() => undefined));
+    // From its title on, the page needs nothing until its script has run. A failure recurs in its own call.
+    viewer.contents.once('page-title-updated', () => void this.state.rehearse().catch(() => undefined));
     return viewer.started;
   }
 

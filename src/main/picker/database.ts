@@ -35,6 +35,8 @@ export class Connection {
       this.#database.exec(
         'PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON',
       );
+      // A quarter of better-sqlite3's default. The system caches the file too.
+      this.#database.pragma('cache_size = -4000');
       const version = () => this.#database.pragma('user_version', { simple: true });
       if (version() === 0) this.write(() => version() === 0 && this.#database.exec(SCHEMA));
       if (version() !== SCHEMA_VERSION) throw new CorruptCache();

@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { firstPaint } from '../app/first-paint.ts';
 import { onDemand } from '../ui/on-demand.tsx';
 import { useDialog } from './dialog-store.ts';
 
@@ -7,6 +8,6 @@ const Dialogs = onDemand(async () => (await import('./DialogSwitch.tsx')).Dialog
 export function DialogLayer() {
   const { request } = useDialog();
   // Ready before the first shortcut, so that what is typed after it lands in the dialog.
-  useEffect(() => Dialogs.preload(), []);
+  useEffect(() => void firstPaint().then(Dialogs.preload), []);
   return request && <Dialogs key={request.kind} request={request} />;
 }
