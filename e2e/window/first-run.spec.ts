@@ -1,7 +1,7 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
-import { expect, test } from '../support/clew.ts';
+import { expect, ROOT, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
 
 test('with no model, ! works and a message waits for a tested connection', async ({ clew }) => {
@@ -70,4 +70,12 @@ test('a project folder that was renamed can be relinked', async ({ clew }) => {
   await expect(ui.button('Project: moved')).toBeVisible();
   await ui.ask('!pwd');
   await expect(ui.timeline).toContainText(moved);
+});
+
+test('the first frame waits for one script of modest size, without zod', () => {
+  const read = (path) => readFileSync(join(ROOT, 'out/renderer', path), 'utf8');
+  const scripts = Array.from(read('index.html').matchAll(/"([^"]+\.js)"/g), ([, path]) => read(path));
+  expect(scripts).toHaveLength(1);
+  expect(scripts[0]).not.toContain('ZodError');
+  expect(scripts[0].length).toBeLessThan(480_000);
 });

@@ -9,6 +9,7 @@ import type { ReceiptStore } from '../receipts/receipt-store.ts';
 import type { SessionStore } from '../sessions/session-store.ts';
 import type { SuggestionStore } from '../suggestions/suggestion-store.ts';
 import type { ThreadStore } from '../threads/thread-store.ts';
+import type { Transcripts } from './fork/transcripts.ts';
 
 /** The methods of a class whose instance may live in a worker thread. */
 export type Service<T> = Pick<T, keyof T>;
@@ -26,6 +27,7 @@ export interface Stores {
   receipts: ReceiptStore;
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
+  transcripts: Service<Transcripts>;
   /** For the locks of worktrees. */
   locksFolder: string;
 }

@@ -98,6 +98,7 @@ export function openHome({
     receipts: new ReceiptStore(paths.receipts, join(paths.locks, 'receipts'), clock),
     picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
     checkpoints: lazyService(host, 'checkpoints', context),
+    transcripts: lazyService(host, 'transcripts', context),
     locksFolder: paths.locks,
   };
   // A cache that misses a change is put right by its next reconcile.
@@ -127,7 +128,12 @@ export function openHome({
   async function close(): Promise<void> {
     await Promise.all([transfer.close(), media.close(), ...closers.splice(0).map((stop) => stop())]);
     await turns.close();
-    await Promise.all([stores.sessions.close(), stores.drafts.idle(), threads.idle()]);
+    await Promise.all([
+      stores.transcripts.close(),
+      stores.sessions.close(),
+      stores.drafts.idle(),
+      threads.idle(),
+    ]);
     await Promise.all([agents.close(), stores.picker.close(), stores.checkpoints.close()]);
   }
 

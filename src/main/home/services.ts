@@ -3,6 +3,7 @@ import type { Clock } from '../../shared/clock.ts';
 import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
+import type { Transcripts } from '../conversation/fork/transcripts.ts';
 import type { Service } from '../conversation/stores.ts';
 import type { Media } from '../media/media.ts';
 import type { Picker } from '../picker/picker.ts';
@@ -12,6 +13,7 @@ import type { HomePaths } from './paths.ts';
 export interface Services {
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
+  transcripts: Service<Transcripts>;
   transfer: Service<Transfer>;
   media: Service<Media>;
 }
@@ -50,6 +52,10 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
   async checkpoints({ paths, clock }) {
     const { Checkpoints } = await import('../checkpoints/checkpoints.ts');
     return new Checkpoints({ root: paths.checkpoints, excluded: paths.own, clock });
+  },
+  async transcripts({ paths, clock }) {
+    const { Transcripts } = await import('../conversation/fork/transcripts.ts');
+    return new Transcripts(paths.threads, paths.blobs, clock);
   },
   async media({ paths, clock, events }) {
     const { Media } = await import('../media/media.ts');

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { describe } from 'vitest';
+import { describe, vi } from 'vitest';
 import { SEARCHED_BYTES } from '../../shared/search.ts';
 import { storeText } from '../blobs/stored-text.ts';
 import { renameThread } from '../conversation/describe-thread.ts';
@@ -259,3 +259,12 @@ test.skipIf(!CAN_COUNT_READS)(
     expect(bytes).toBeLessThan(50_000);
   },
 );
+
+test('a term that is in every title costs no step for each', async ({ world }) => {
+  for (let at = 0; at < 300; at++) writeThread(world.home, `t${at}`, [prompt(`Request number${at}x`)]);
+  await search(world, 'request');
+  using steps = vi.spyOn(RegExp.prototype, 'test');
+  const { items } = await search(world, 'requ 150', { complete: false });
+  expect(items.map(({ thread_id }) => thread_id)).toEqual(['t150']);
+  expect(steps.mock.calls.length).toBeLessThan(150);
+});

@@ -5,7 +5,7 @@ import { rangesThrough } from '../../threads/ranges.ts';
 import { newId } from '../../threads/thread-store.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
-import { claimTranscript, writeClaimedTranscript } from './transcript.ts';
+import { claimTranscript } from './transcript.ts';
 
 /** The same for every fork, so the first request costs the same whatever the parent holds. */
 const NOTE =
@@ -45,7 +45,10 @@ export async function forkThread(stores: Stores, parent_id: string, throughSeq?:
   const id = newId();
   const claim = await claimTranscript(stores, id);
   const created = stores.threads.create({ user_id, agent, forked_from: parent_id }, [note], id);
-  const transcript = created.catch(() => undefined).then(() => writeClaimedTranscript(stores, id, claim));
+  const transcript = created
+    .catch(() => undefined)
+    .then(() => stores.transcripts.write(id))
+    .finally(() => claim.release());
   transcript.catch(() => undefined);
   return { thread: await stores.threads.read(await created, (opened) => opened.thread), transcript };
 }

@@ -1,4 +1,4 @@
-// Writes a fork's transcript in the background. An empty file in `forking/` stands for each that is still owed.
+// Writes a fork's transcript. An empty file in `forking/` stands for each that is still owed.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -10,7 +10,7 @@ import type { ThreadReader } from '../../threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 import { markerLine, threadsIn, transcribe } from './transcript-format.ts';
 
-type Forking = Pick<Stores, 'threads' | 'blobs'>;
+export type Forking = Pick<Stores, 'threads' | 'blobs'>;
 
 const owedFolder = ({ threads }: Forking) => join(threads.folder, 'forking');
 
@@ -23,38 +23,37 @@ export function forkNoteOf(thread: ThreadReader) {
 export const claimTranscript = (stores: Forking, id: string): Promise<Lock> =>
   waitForLock(join(owedFolder(stores), id));
 
-export async function writeClaimedTranscript(stores: Forking, id: string, claim: Lock): Promise<void> {
+/** The caller holds the claim. */
+export async function writeOwedTranscript(stores: Forking, id: string): Promise<void> {
   const { threads, blobs } = stores;
-  try {
-    const { parent: path, log } = threads.files(id);
-    // A fork that a crash cut short leaves its parent's text or title in a temporary file.
-    await removeUnfinished(path, ...(threads.exists(id) ? [] : [log]));
-    const note = threads.exists(id) && !existsSync(path) ? await threads.read(id, forkNoteOf) : undefined;
-    // A parent is older than its fork, so only a hand-made log can name itself.
-    if (note && note.parent_id !== id && threads.exists(note.parent_id)) {
-      const { parent_id, parent_ranges } = note;
-      if (existsSync(join(owedFolder(stores), parent_id))) await ensureTranscript(stores, parent_id);
-      const inherited = threads.files(parent_id).parent;
-      await threads.read(parent_id, (parent) => {
-        function* content(): Generator<string> {
-          yield markerLine({ version: 1, threads: [...threadsIn(inherited), parent_id] });
-          for (const line of linesOf(inherited).drop(1)) yield `${line}\n`;
-          for (const entry of parent.within(parent_ranges))
-            if (entry.type === 'message') yield* transcribe(blobs, parent_id, entry);
-        }
-        return writeForgettable(path, inBatches(content()));
-      });
-    }
-    await rm(join(owedFolder(stores), id), { force: true });
-  } finally {
-    claim.release();
+  const { parent: path, log } = threads.files(id);
+  // A fork that a crash cut short leaves its parent's text or title in a temporary file.
+  await removeUnfinished(path, ...(threads.exists(id) ? [] : [log]));
+  const note = threads.exists(id) && !existsSync(path) ? await threads.read(id, forkNoteOf) : undefined;
+  // A parent is older than its fork, so only a hand-made log can name itself.
+  if (note && note.parent_id !== id && threads.exists(note.parent_id)) {
+    const { parent_id, parent_ranges } = note;
+    if (existsSync(join(owedFolder(stores), parent_id))) await ensureTranscript(stores, parent_id);
+    const inherited = threads.files(parent_id).parent;
+    await threads.read(parent_id, (parent) => {
+      function* content(): Generator<string> {
+        yield markerLine({ version: 1, threads: [...threadsIn(inherited), parent_id] });
+        for (const line of linesOf(inherited).drop(1)) yield `${line}\n`;
+        for (const entry of parent.within(parent_ranges))
+          if (entry.type === 'message') yield* transcribe(blobs, parent_id, entry);
+      }
+      return writeForgettable(path, inBatches(content()));
+    });
   }
+  await rm(join(owedFolder(stores), id), { force: true });
 }
 
 /** Resolves once the fork's transcript is on disk, or cannot be because its parent was removed by hand. */
 export async function ensureTranscript(stores: Forking, id: string): Promise<void> {
   const written = existsSync(stores.threads.files(id).parent) && !existsSync(join(owedFolder(stores), id));
-  if (!written) await writeClaimedTranscript(stores, id, await claimTranscript(stores, id));
+  if (written) return;
+  const claim = await claimTranscript(stores, id);
+  await writeOwedTranscript(stores, id).finally(() => claim.release());
 }
 
 /** Finishes what is owed, after a crash too. It fails only for a transcript taken from `source`. */

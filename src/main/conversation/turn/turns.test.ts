@@ -1,10 +1,13 @@
 import { existsSync, readFileSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
+import { openHome } from '../../home/open-home.ts';
+import { inThisThread } from '../../home/services.ts';
 import { expect, gate, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { deleteThread } from '../delete-thread.ts';
 import { forkThread } from '../fork/fork.ts';
+import { listCheckpoints } from '../rewind/checkpoint-rows.ts';
 
 const live = (world, id) => world.core.turns.running(id)?.live;
 async function approvalIn(world, id) {
@@ -203,4 +206,21 @@ test('delete stops the turn and leaves no file of the thread and no trace of its
   expect(filesHolding(world.home, 'xylophone')).toEqual([]);
   expect(readdirSync(world.home, { recursive: true }).filter((path) => path.includes(id))).toEqual([]);
   expect((await world.core.picker.list({})).items).toMatchObject([{ id: other.id }]);
+});
+
+test('the request leaves before any git is started, and the turn still gets its checkpoint', async ({
+  world,
+}) => {
+  world.commit({ 'a.txt': 'a' });
+  const started = [];
+  await using via = openHome({
+    env: world.env,
+    clock: { now: () => new Date(), after: () => () => undefined },
+    host: (name, context) => (started.push(name), inThisThread(name, context)),
+  });
+  let beforeRequest;
+  world.model.otherwise(() => ((beforeRequest = [...started]), ['Done.']));
+  const { id } = await world.say('Hello', { via });
+  expect(beforeRequest).not.toContain('checkpoints');
+  expect((await listCheckpoints(via, id)).items).toHaveLength(1);
 });
