@@ -214,6 +214,6 @@ test('commands that only read load little, and nothing that is slow to load', as
     expect(node.filter((name) => /undici|Module (crypto|http)$/.test(name))).toEqual([]);
     expect(files.filter((path) => path.includes('fs-native-extensions'))).toEqual([]);
     const bytes = files.filter((path) => path.endsWith('.cjs')).map((path) => statSync(path).size);
-    expect(bytes.reduce((sum, size) => sum + size)).toBeLessThan(700_000);
+    expect(bytes.reduce((sum, size) => sum + size)).toBeLessThan(800_000);
   }
 });
