@@ -13,6 +13,7 @@ export default defineConfig({
         output: {
           // An `import` of Node's modules loads all of their lazy parts, which costs each start 30 ms.
           format: 'cjs',
+          strict: true,
           entryFileNames: '[name].cjs',
           // Beside the entries, so that every module finds the other built files at the same relative address.
           chunkFileNames: '[name]-[hash].cjs',

@@ -61,6 +61,13 @@ export async function startDesktop(launch: Launch): Promise<void> {
   nativeTheme.themeSource = home.settings.view().settings.theme;
   const pageStarted = windows.open(launch);
 
+  const showMenu = () =>
+    installMenu((id) =>
+      (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
+    );
+  // On macOS, not even Cmd+Q or Cmd+V works without it.
+  const menuHoldsKeys = process.platform === 'darwin';
+  if (menuHoldsKeys) showMenu();
   guardQuit(home, windows);
   shortcut.use(desktopSettings(home).shortcut);
   installNotifications(home, windows);
@@ -71,9 +78,7 @@ export async function startDesktop(launch: Launch): Promise<void> {
   await Promise.race([pageStarted, pause(home.clock, START_PATIENCE_MS)]);
   await pause(home.clock, FIRST_FRAME_MS);
   if (windows.quitting) return;
-  installMenu((id) =>
-    (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
-  );
+  if (!menuHoldsKeys) showMenu();
   installTray(home, windows);
   home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
   await home.keepUp().catch((error: unknown) => home.errors.record('start', error));

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe } from 'vitest';
 import { CAN_COUNT_READS, countReads } from '../testing/count-reads.ts';
@@ -76,6 +76,21 @@ test('after many rewinds, with gaps in the numbers, every anchor shows what a pl
     }
   });
   await fc.assert(property, { seed: 11, numRuns: 12 });
+});
+
+test('a rewind that rots unseen falls back to the one before, and hides nothing more', async ({ world }) => {
+  const { events } = rewound(Array(KEPT_RANGES + 2).fill([3, 2]));
+  writeThread(world.home, 't', events);
+  const { log } = world.core.threads.files('t');
+  utimesSync(log, 1000, 1000);
+  await index(world, 't');
+  writeFileSync(log, readFileSync(log, 'utf8').replace(/(.*)"rewind"/s, '$1"rewinx"'));
+  utimesSync(log, 1000, 1000);
+  await world.core.threads.read('t', (thread) => {
+    const ranges = thread.visibleRanges;
+    expect(thread.summary.damaged_lines).toBe(1);
+    expect(ranges.at(-1)).toEqual([thread.summary.revision, events.length]);
+  });
 });
 
 describe.skipIf(!CAN_COUNT_READS)('however long and often rewound the log', () => {

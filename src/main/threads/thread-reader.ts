@@ -34,13 +34,16 @@ export class ThreadReader {
   }
 
   get visibleRanges(): SeqRanges {
+    // First, as reading them may rebuild the index, and so change the summary.
+    const earlier = this.#earlierRanges();
     const { revision, last_seq } = this.summary;
-    return last_seq === 0 ? [] : [...this.#earlierRanges(), [Math.max(revision, 1), last_seq]];
+    return last_seq === 0 ? [] : [...earlier, [Math.max(revision, 1), last_seq]];
   }
 
   isVisible(seq: number): boolean {
     const { revision, last_seq } = this.summary;
-    return seq >= Math.max(revision, 1) ? seq <= last_seq : inRanges(this.#earlierRanges(), seq);
+    if (seq >= Math.max(revision, 1)) return seq <= last_seq;
+    return inRanges(this.#earlierRanges(), seq) || seq >= Math.max(this.summary.revision, 1);
   }
 
   /** Visible entries after `seq`, oldest first. Lines of other kinds are not even read. */

@@ -26,8 +26,9 @@ export function duration(ms: number): string {
 const formats = new Map<string, Intl.DateTimeFormat>();
 
 function formatted(date: Date, options: Intl.DateTimeFormatOptions): string {
-  // The offset is there for when the computer moves to another time zone.
-  const key = JSON.stringify([options, date.getTimezoneOffset()]);
+  if (Number.isNaN(date.getTime())) return String(date);
+  // A format keeps its time zone, and the computer may move to another.
+  const key = JSON.stringify([options, [0, 6].map((month) => new Date(2025, month).getTimezoneOffset())]);
   const format = formats.get(key) ?? new Intl.DateTimeFormat(undefined, options);
   formats.set(key, format);
   return format.format(date);

@@ -28,3 +28,11 @@ for (const size of [1000, 3 * CHUNK_BYTES]) {
     await expect(readWith(SIZE_AT)).rejects.toThrow(/too many bytes|larger than the zip says/);
   });
 }
+
+test('a small entry that is damaged gives none of its content', async ({ world }) => {
+  const path = join(world.root, 'a.zip');
+  await writeZip(path, { 'a.json': 'kiln '.repeat(40_000) }, { compress: false });
+  writeFileSync(path, readFileSync(path, 'latin1').replace('kiln', 'kilt'), 'latin1');
+  using zip = await openZip(path, 'a.zip');
+  await expect(zip.files[0].read()[Symbol.asyncIterator]().next()).rejects.toThrow('checksum');
+});

@@ -64,14 +64,18 @@ async function contentOf(zip: ZipFile, path: string, entry: Entry): Promise<Asyn
   return pipeline(packed, createInflateRaw({ chunkSize: CHUNK_BYTES }), () => undefined);
 }
 
+/** The last stretch waits for the checksum, so a small entry that is damaged gives nothing. */
 async function* checked(zip: ZipFile, path: string, entry: Entry): AsyncGenerator<Buffer> {
   if (entry.isEncrypted()) throw new ClewError('unavailable', 'It is protected by a password.');
   let [size, checksum] = [0, 0];
+  const held: Buffer[] = [];
   for await (const chunk of await contentOf(zip, path, entry)) {
     size += chunk.length;
     if (size > entry.uncompressedSize) throw new ClewError('damaged', 'It is larger than the zip says.');
     checksum = crc32(chunk, checksum);
-    yield chunk;
+    held.push(chunk);
+    if (size < entry.uncompressedSize && entry.uncompressedSize > CHUNK_BYTES) yield* held.splice(0);
   }
   if (checksum !== entry.crc32) throw new ClewError('damaged', 'It does not match its checksum in the zip.');
+  yield Buffer.concat(held);
 }
