@@ -43,6 +43,7 @@ export class ThreadReader {
   isVisible(seq: number): boolean {
     const { revision, last_seq } = this.summary;
     if (seq >= Math.max(revision, 1)) return seq <= last_seq;
+    // Reading the ranges may rebuild the index, and so move the revision back.
     return inRanges(this.#earlierRanges(), seq) || seq >= Math.max(this.summary.revision, 1);
   }
 

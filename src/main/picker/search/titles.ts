@@ -10,7 +10,6 @@ const TITLE_HITS = 6;
 /** Rows written since the titles were read are read apart, until there are this many. */
 const MOST_NEW_LABELS = 1000;
 
-const Joined = z.tuple([z.string().nullable(), z.string().nullable()]);
 const Row = z.tuple([z.number(), z.string()]);
 
 class Titles {
@@ -24,15 +23,13 @@ class Titles {
       afterLabel === undefined
         ? 'threads t CROSS JOIN labels USING (label) WHERE'
         : 'labels CROSS JOIN threads t USING (label) WHERE labels.label > @afterLabel AND';
-    // Two strings cross from SQLite many times faster than a row for each thread.
-    const [[labels, text] = []] = cache.rows(
-      Joined,
-      `SELECT group_concat(label), group_concat(folded_title, char(10)) FROM (
-         SELECT label, folded_title FROM ${rows} ${scope.threads} ORDER BY updated DESC, id DESC)`,
+    const [labels = [], titles = []] = cache.columns(
+      ['label', 'folded_title'],
+      `(SELECT label, folded_title FROM ${rows} ${scope.threads} ORDER BY updated DESC, id DESC)`,
       { ...scope.values, afterLabel },
     );
-    this.#labels = labels?.split(',') ?? [];
-    this.#text = text ?? '';
+    this.#labels = labels;
+    this.#text = titles.join('\n');
     for (let at = this.#text.indexOf('\n'); at !== -1; at = this.#text.indexOf('\n', at + 1))
       this.#starts.push(at + 1);
   }
