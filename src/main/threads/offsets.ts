@@ -48,7 +48,7 @@ export class Offsets {
   /** Undefined if the file does not hold that record intact. */
   get(position: number): LineRecord | undefined {
     const bytes = position < this.#stored ? this.#readStored(position) : this.#slot(position);
-    if (bytes?.length !== WIDTH || bytes.readUInt32LE(CHECKED) !== this.#checksum(bytes, position)) return;
+    if (!bytes || !this.#isIntact(bytes, position)) return;
     return {
       start: bytes.readUIntLE(0, 6),
       kind: KINDS[bytes.readUInt16LE(6)] ?? 'other',
@@ -74,17 +74,27 @@ export class Offsets {
     this.#count++;
   }
 
-  /** Needs no lock: two processes would write the same bytes to the same places. */
-  async save(): Promise<void> {
+  /**
+   * Needs no lock: two processes that add to one file write the same bytes to the same places.
+   * False if the file that these records continue has been rebuilt by another.
+   */
+  async save(): Promise<boolean> {
     const added = this.#added.subarray(0, (this.#count - this.#stored) * WIDTH);
-    if (this.#stored === 0) return writeAtomically(this.#path, added);
+    if (this.#stored === 0) return writeAtomically(this.#path, added).then(() => true);
     await using file = await open(this.#path, 'r+');
+    const last = this.#stored - 1;
+    if (!this.#isIntact(readAt(file.fd, last * WIDTH, WIDTH), last)) return false;
     await file.write(added, 0, added.length, this.#stored * WIDTH);
+    return true;
   }
 
   close(): void {
     if (this.#descriptor !== undefined) closeSync(this.#descriptor);
     this.#descriptor = undefined;
+  }
+
+  #isIntact(bytes: Buffer, position: number): boolean {
+    return bytes.length === WIDTH && bytes.readUInt32LE(CHECKED) === this.#checksum(bytes, position);
   }
 
   #checksum(bytes: Buffer, position: number): number {

@@ -8,7 +8,7 @@ import { compiledOnUse } from '../disk/compiled.ts';
 import { readDerivedJson, writeJson } from '../disk/json-file.ts';
 import { readAt } from '../disk/lines.ts';
 import type { ThreadFiles } from './files.ts';
-import type { Offsets } from './offsets.ts';
+import { Offsets } from './offsets.ts';
 import { Summary } from './summary.ts';
 
 /** Raise it when a sidecar's layout or meaning changes; older ones are then rebuilt. */
@@ -42,7 +42,15 @@ const checkedMeta = compiledOnUse(
   Meta.extend({ checksum: z.int() }).refine((meta) => meta.checksum === checksumOf(meta)),
 );
 
-export const readMeta = (files: ThreadFiles): Meta | undefined => readDerivedJson(files.meta, checkedMeta());
+/** Undefined unless both are there and belong together. The caller closes the offsets. */
+export function openSidecars(files: ThreadFiles): { meta: Meta; offsets: Offsets } | undefined {
+  const meta = readDerivedJson(files.meta, checkedMeta());
+  if (!meta) return undefined;
+  const offsets = new Offsets(files.offsets, meta.seed, meta.lines);
+  if (meta.lines === 0 || offsets.get(meta.lines - 1)) return { meta, offsets };
+  offsets.close();
+  return undefined;
+}
 
 export function markLog(descriptor: number, stats: Stats, indexed: number): LogMark {
   const { ino: inode, size, mtimeMs: modified } = stats;
@@ -69,12 +77,15 @@ function tailChecksum(descriptor: number, end: number): number {
 export async function saveSidecars(files: ThreadFiles, meta: Meta, offsets: Offsets): Promise<void> {
   const isCurrent = () => statSync(files.log, { throwIfNoEntry: false })?.ino === meta.log.inode;
   try {
-    if (!isCurrent()) return;
-    await offsets.save();
+    if (!isCurrent() || !(await offsets.save())) return;
     // Parsed first, so that its keys are in the order in which a reader will have them.
     await writeJson(files.meta, { ...meta, checksum: checksumOf(Meta.parse(meta)) }, writeForgettable);
     // Another process deleted or erased the thread meanwhile, and the title must not outlive that.
     if (!isCurrent()) await removeSidecars(files);
+    // Two that save at once can leave a file of each. Whichever ends last sees that.
+    const saved = openSidecars(files);
+    if (saved) saved.offsets.close();
+    else await rm(files.meta, { force: true });
   } catch {
     // A full or read-only disk.
   }

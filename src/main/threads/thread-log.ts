@@ -8,7 +8,14 @@ import { unlessMissing } from '../disk/fs-errors.ts';
 import type { ThreadFiles } from './files.ts';
 import { DamagedOffsets, LogIndex } from './log-index.ts';
 import { Offsets } from './offsets.ts';
-import { compareLog, markLog, readMeta, saveSidecars, SIDECAR_VERSION, type LogMark } from './sidecars.ts';
+import {
+  compareLog,
+  markLog,
+  openSidecars,
+  saveSidecars,
+  SIDECAR_VERSION,
+  type LogMark,
+} from './sidecars.ts';
 import { emptySummary, type Summary } from './summary.ts';
 
 export const noSuchThread = (id: string) => new ClewError('not_found', `There is no thread "${id}".`);
@@ -25,14 +32,13 @@ export class ThreadLog {
   private constructor(files: ThreadFiles) {
     this.files = files;
     this.#descriptor = this.#openLog();
-    const meta = readMeta(files);
-    const offsets = meta && new Offsets(files.offsets, meta.seed, meta.lines);
-    if (meta && offsets && (meta.lines === 0 || offsets.get(meta.lines - 1))) {
+    const sidecars = openSidecars(files);
+    if (sidecars) {
+      const { meta, offsets } = sidecars;
       this.#index = new LogIndex(this.#descriptor, meta.summary, offsets, meta.log.indexed);
       this.#mark = meta.log;
       this.#savedBytes = meta.log.indexed;
     } else {
-      offsets?.close();
       this.#index = this.#emptyIndex(fstatSync(this.#descriptor));
     }
   }

@@ -9,10 +9,12 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { describe } from 'vitest';
+import { describe, vi } from 'vitest';
 import { expect, test } from '../testing/home.ts';
 import { writeFiles } from '../testing/sandbox.ts';
 import { logText, prompt, reply, turns, writeThread } from '../testing/write-thread.ts';
+import { Offsets } from './offsets.ts';
+import { ThreadLog } from './thread-log.ts';
 
 const texts = (entries) => entries.map((entry) => entry.text ?? entry.type);
 const all = (world, id = 't') => world.core.threads.read(id, (thread) => texts(thread.after(0).toArray()));
@@ -58,6 +60,38 @@ describe('sidecars', () => {
       'A longer first question',
     );
     expect(await all(world)).toHaveLength(6);
+  });
+
+  test('are not added to once another process has rebuilt them', async ({ world }) => {
+    await indexed(world, turns(3));
+    {
+      await using writer = await world.core.threads.write('t');
+      await writer.append(prompt('More'));
+      rmSync(world.core.threads.files('t').meta);
+      const other = world.reopen().threads;
+      await other.read('t', () => undefined);
+      await other.idle();
+    }
+    await world.core.threads.idle();
+    expect(await world.core.threads.reindex('t')).toMatchObject({ rebuilt: false });
+  });
+
+  test('are not left half from each of two that save at once', async ({ world }) => {
+    writeThread(world.home, 't', turns(3));
+    const files = world.core.threads.files('t');
+    const earlier = await ThreadLog.open(files);
+    appendFileSync(files.log, '{"seq":99,"at":"2026-06-01T12:00:00.000Z","type":"pin","pinned":true}\n');
+    const later = await ThreadLog.open(files);
+    for (const log of [earlier, later]) log.close();
+    const save = Offsets.prototype.save;
+    using overtaken = vi.spyOn(Offsets.prototype, 'save').mockImplementationOnce(async function () {
+      const saved = await save.call(this);
+      await later.saveSidecars();
+      return saved;
+    });
+    await earlier.saveSidecars();
+    expect(overtaken).toHaveBeenCalledTimes(2);
+    expect(await world.core.threads.reindex('t')).toMatchObject({ rebuilt: false });
   });
 
   test('are not needed for the title, owner or pin', async ({ world }) => {
