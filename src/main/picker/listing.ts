@@ -58,10 +58,7 @@ export class Listing {
     await this.#flushes.run(async () => {
       const ids = [...this.#touched];
       this.#touched.clear();
-      if (ids.length === 0) return;
       await this.#update(ids);
-      // Not waited for: the list is right already, and a purge that fails stays due.
-      this.#text.purge().catch(() => undefined);
     });
   }
 

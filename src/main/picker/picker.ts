@@ -123,7 +123,7 @@ export class Picker {
     this.#queries.close();
     const stopWatching = await this.#watching?.catch(() => undefined);
     await Promise.all([stopWatching?.(), this.#text.stop(), this.#listing.close()]);
-    await Promise.all([this.#text.idle(), this.#threads.idle()]);
+    await Promise.all([this.#text.finishPurges(), this.#threads.idle()]);
     this.#cache.close();
   }
 

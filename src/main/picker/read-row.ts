@@ -2,27 +2,21 @@
 import { statSync } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { failedWith, messageOf } from '../../shared/errors.ts';
-import { KIB } from '../../shared/limits.ts';
 import { emptySummary, toThread } from '../threads/summary.ts';
-import { ThreadLog } from '../threads/thread-log.ts';
-import { ThreadReader } from '../threads/thread-reader.ts';
+import type { ThreadReader } from '../threads/thread-reader.ts';
 import type { ThreadStore } from '../threads/thread-store.ts';
 import type { ThreadRow } from './thread-rows.ts';
-
-/** Reading a log this short takes less time than saving its sidecars. */
-const SHORT_LOG_BYTES = 256 * KIB;
 
 /** The mark changes whenever the log does. Undefined if there is no log. */
 export function markOf({ folder }: ThreadStore, id: string) {
   const stats = statSync(`${folder}${sep}${id}.jsonl`, { throwIfNoEntry: false });
   if (!stats?.isFile()) return undefined;
-  return { mark: `${stats.ino}:${stats.size}:${stats.ctimeMs}`, modified: stats.mtimeMs, size: stats.size };
+  return { mark: `${stats.ino}:${stats.size}:${stats.ctimeMs}`, modified: stats.mtimeMs };
 }
 
 export const isSameFile = (mark: string, other: string): boolean =>
   mark.startsWith(other.slice(0, other.indexOf(':') + 1));
 
-/** `inBulk` leaves the sidecars of a short log to whoever opens it: thousands of synced writes take many seconds. */
 export async function readRow(
   threads: ThreadStore,
   id: string,
@@ -30,13 +24,10 @@ export async function readRow(
 ): Promise<ThreadRow | undefined> {
   const found = markOf(threads, id);
   if (!found) return undefined;
-  const { mark, modified, size } = found;
+  const { mark, modified } = found;
   const toRow = ({ thread, visibleRanges }: ThreadReader) => ({ thread, visible: visibleRanges, mark });
   try {
-    if (!inBulk || size > SHORT_LOG_BYTES) return await threads.read(id, toRow);
-    const log = await ThreadLog.open(threads.files(id));
-    log.close();
-    return toRow(new ThreadReader(log));
+    return await (inBulk ? threads.glance(id, toRow) : threads.read(id, toRow));
   } catch (error) {
     if (failedWith(error, 'not_found')) return undefined;
     const thread = toThread(id, emptySummary(new Date(modified).toISOString()));

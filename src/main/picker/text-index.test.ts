@@ -105,6 +105,17 @@ describe('keeps no word of', () => {
       rmSync(world.logPath('a'));
       await world.reopen().picker.listReconciled({});
     },
+    'a log whose removal was only reported, once the process ends': async (world) => {
+      const { picker } = world.reopen();
+      rmSync(world.logPath('a'));
+      await picker.touch('a');
+      await picker.close();
+    },
+    'a log removed by hand while it watches': async (world) => {
+      await world.core.picker.watch();
+      rmSync(world.logPath('a'));
+      await expect.poll(() => inCache(world, 'xylophone')).toBe(false);
+    },
     'a log edited in place': async (world) => {
       writeFileSync(world.logPath('a'), logText([prompt('Hi'), reply(words('other', 99))]));
       await world.core.picker.reconcile();

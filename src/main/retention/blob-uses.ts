@@ -25,7 +25,7 @@ async function checkReadable({ threads, drafts }: Stores, folder: string, name: 
   if (folder === drafts.folder && name.endsWith('.json')) readJson(join(folder, name), DraftFile);
   const id = folder === threads.folder ? idOf(name) : undefined;
   if (id === undefined) return;
-  const { reason } = await threads.read(id, ({ summary }) => ({
+  const { reason } = await threads.glance(id, ({ summary }) => ({
     reason: whyReadOnly(summary) ?? (summary.damaged_lines > 0 ? 'It has a damaged line.' : null),
   }));
   if (reason) throw new Error(reason);

@@ -133,6 +133,14 @@ test('an old thread stays if it is pinned, open, running, lately imported or of 
   expect(world.core.threads.ids().sort()).toEqual([running, 'newer', 'open', 'pinned'].sort());
 });
 
+test('looking through short threads writes no sidecars for them', async ({ world }) => {
+  writeThread(world.home, 'short', turns(1));
+  writeThread(world.home, 'long', turns(2000));
+  expect(await previewPeriod(world.core, 'threads', 30)).toBe(2);
+  await world.core.threads.idle();
+  expect(['short', 'long'].filter((id) => existsSync(world.core.threads.files(id).meta))).toEqual(['long']);
+});
+
 test("a session's record outlives its event log, and a crashed reply is recovered before that goes", async ({
   world,
 }) => {

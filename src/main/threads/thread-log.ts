@@ -58,6 +58,10 @@ export class ThreadLog {
     return this.#index.summary;
   }
 
+  get bytes(): number {
+    return this.#index.indexed;
+  }
+
   /** The bytes after the last whole line, if there are any. */
   get tornTail(): { start: number; length: number } | undefined {
     const length = (this.#mark?.size ?? 0) - this.#index.indexed;

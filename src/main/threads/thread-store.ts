@@ -22,6 +22,8 @@ import { ThreadWriter } from './thread-writer.ts';
 
 /** A reader that had to take in more than this leaves fresh sidecars for the next. */
 const READER_SAVES_AFTER_BYTES = 64 * KIB;
+/** Reading a log this short takes less time than saving its sidecars. */
+const SHORT_LOG_BYTES = 256 * KIB;
 
 export type NewThread = Pick<Header, 'user_id' | 'agent'> &
   Partial<Pick<Header, 'client_thread_id' | 'forked_from'>>;
@@ -84,6 +86,16 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
       return await use(new ThreadReader(log));
     } finally {
       this.#close(log, READER_SAVES_AFTER_BYTES);
+    }
+  }
+
+  /** The same for a pass over many threads. It saves no sidecars for short logs: thousands take many seconds. */
+  async glance<T>(id: string, use: (reader: ThreadReader) => T): Promise<T> {
+    const log = await ThreadLog.open(this.files(id));
+    try {
+      return use(new ThreadReader(log));
+    } finally {
+      this.#close(log, log.bytes > SHORT_LOG_BYTES ? READER_SAVES_AFTER_BYTES : Infinity);
     }
   }
 

@@ -14,6 +14,8 @@ import { hasStaleSegment, purgeSegment } from './segments.ts';
 
 /** Gathers the steps of a busy turn into one write. A search does not wait for it. */
 const INDEX_DELAY_MS = 2000;
+/** Threads are often removed by the hundred, and one purge serves them all. Delete and Erase do not wait for it. */
+const PURGE_DELAY_MS = 250;
 const BATCH_THREADS = 1000;
 
 const Unindexed = z
@@ -28,6 +30,7 @@ export class TextIndex {
   #state: 'on_demand' | 'keeping_up' | 'stopped' = 'on_demand';
   #nextCatchUp: Promise<void> | undefined;
   #cancelDelay: (() => void) | undefined;
+  #cancelPurge: (() => void) | undefined;
   /** Removed text may be left in the write-ahead log. */
   #scrubDue = false;
 
@@ -67,12 +70,15 @@ export class TextIndex {
     }));
   }
 
-  /** For inside a write. `purge` finishes the job. */
+  /** For inside a write. A purge finishes the job, soon if nobody asks for one. */
   drop(cache: Connection, id: string): void {
     dropPassages(cache, id);
     // If the thread lives on, what is left of it is indexed again.
     cache.sql("UPDATE threads SET unindexed = visible <> '[]' WHERE id = ?").run(id);
     this.#scrubDue = true;
+    this.#cancelPurge?.();
+    // A purge that fails stays due.
+    this.#cancelPurge = this.#clock.after(PURGE_DELAY_MS, () => void this.purge().catch(() => undefined));
   }
 
   /** Drops a thread's text unless its log has only grown. */
@@ -85,6 +91,8 @@ export class TextIndex {
   /** Resolves once the cache's files hold no word of what was dropped, by this process or one that crashed. */
   purge(): Promise<void> {
     const { cache: file } = this.#sources;
+    this.#cancelPurge?.();
+    this.#cancelPurge = undefined;
     return this.#purges.run(async () => {
       while (file.use(hasStaleSegment)) {
         this.#scrubDue = true;
@@ -104,8 +112,9 @@ export class TextIndex {
     return this.#indexing.idle();
   }
 
-  idle(): Promise<void> {
-    return this.#purges.idle();
+  /** Resolves once no purge is running or waiting to. */
+  async finishPurges(): Promise<void> {
+    await (this.#cancelPurge ? this.purge().catch(() => undefined) : this.#purges.idle());
   }
 
   #start(): void {
