@@ -100,7 +100,8 @@ export class ThreadReader {
     else if ('before' in anchor) entries = older(anchor.before, limit);
     else if ('after' in anchor) entries = newer(anchor.after, limit);
     else if ('around' in anchor) {
-      entries = older(anchor.around, Math.floor(limit / 2));
+      // It is shown near the top, so most of the page follows it.
+      entries = older(anchor.around, Math.round(limit / 4));
       entries.push(...newer(entries.at(-1)?.seq ?? 0, limit - entries.length));
     } else {
       const prompt = this.prompt(anchor.turn);

@@ -3,14 +3,14 @@ import { call } from '../bridge/client.ts';
 import { focusComposer, openDraft } from '../composer/draft-store.ts';
 import { clearFind } from '../find/find-store.ts';
 import { showTimeline } from '../timeline/timeline-store.ts';
-import { PAGE_SIZE } from '../timeline/window.logic.ts';
+import { firstPageAt } from '../timeline/window.logic.ts';
 import { toast } from '../toasts/toast-store.ts';
 import { showThread, useThread } from './thread-store.ts';
 
 const fetchView = (id: string | null, at?: number) =>
   id === null
     ? call('threads.close', undefined).then(() => null)
-    : call('threads.open', { id, anchor: at === undefined ? 'end' : { around: at }, limit: PAGE_SIZE });
+    : call('threads.open', { id, ...firstPageAt(at === undefined ? 'end' : { around: at }) });
 
 /** Shows a thread at its end or `at` a message, or with null the empty one that the next message will start. */
 export function openThread(id: string | null, at?: number): Promise<void> {

@@ -5,6 +5,7 @@ import { call, onPush } from '../bridge/client.ts';
 import { coalesce } from '../bridge/coalesce.ts';
 import { attempt } from '../toasts/toast-store.ts';
 import {
+  firstPageAt,
   fromPage,
   NOTHING,
   PAGE_SIZE,
@@ -103,7 +104,7 @@ function catchUp(): void {
 async function replace(anchor: PageAnchor): Promise<void> {
   const { id, lastSeq } = getState();
   if (id === null) return;
-  const page = await call('threads.page', { id, anchor, limit: PAGE_SIZE });
+  const page = await call('threads.page', { id, ...firstPageAt(anchor) });
   if (getState().id !== id) return;
   const stretch = fromPage(page, lastSeq);
   const place = anchor === 'end' ? toEnd() : toSeq('around' in anchor ? anchor.around : stretch.first);

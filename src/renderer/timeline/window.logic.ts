@@ -1,8 +1,15 @@
 // The stretch of a thread that the window holds, and how it moves.
-import type { Entry, Page } from '../../shared/thread.ts';
+import type { Entry, Page, PageAnchor } from '../../shared/thread.ts';
 
 export const PAGE_SIZE = 60;
 export const MOST_ENTRIES = 200;
+const JUMP_SIZE = 36;
+
+/** A jump waits for every row of its page, so that is little more than a screen. The rest follows a frame later. */
+export const firstPageAt = (anchor: PageAnchor) => ({
+  anchor,
+  limit: anchor === 'end' ? PAGE_SIZE : JUMP_SIZE,
+});
 
 /** `key` lets a saved reply take over the element that streamed it, so that the view does not move. */
 export type Held = Entry & { key?: string };
