@@ -13,7 +13,7 @@ import { megabytesOf } from '../memory.ts';
 import { buildBlankApp } from '../window/blank-app.ts';
 import { clickThread, navigate, pick, wander } from '../window/navigation.ts';
 import { CLEW_APP, RunningApp } from '../window/running-app.ts';
-import { longestStall } from '../window/stalls.ts';
+import { StallMeter } from '../window/stalls.ts';
 import { sending, streaming } from '../window/talking.ts';
 
 const FRAME = { underMs: 17 };
@@ -91,6 +91,7 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   );
   yield* streaming(app, model, 200_000 * Math.max(scale, 0.1));
 
+  using stalls = await StallMeter.attach(app);
   const { keyboard } = app.page;
   const [forks, forking]: [number[], number[]] = [[], []];
   async function fork() {
@@ -101,7 +102,7 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   }
   for (let round = 0; round < 5; round++) {
     if (round > 0) await clickThread(app, long.seed).then(() => sleep(1000));
-    forking.push(await longestStall(app, fork));
+    forking.push(await stalls.longestDuring(fork));
   }
   yield measured(`Fork ${count(messages)} messages`, { underMs: 100 }, forks);
   yield measured("The main process's longest stall while the transcript is written", FRAME, forking);
@@ -115,10 +116,10 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
     assert.ok(await call('rewind.run', { id: 'long', turn, scope: 'both', keep: [] }));
   }
   const rewinding = [];
-  for (let round = 0; round < 11; round++) rewinding.push(await longestStall(app, rewindLastTurn));
+  for (let round = 0; round < 11; round++) rewinding.push(await stalls.longestDuring(rewindLastTurn));
   yield measured('The same during a rewind', FRAME, rewinding);
   await call('storage.setPeriod', { period: 'threads', days: 1 });
-  const sweeping = await longestStall(app, () => call('storage.sweep'));
+  const sweeping = await stalls.longestDuring(() => call('storage.sweep'));
   assert.ok(!existsSync(sandbox.logPath('t0')));
   yield measured(`The same while a sweep removes ${count(threads)} threads`, { underMs: 50 }, [sweeping]);
 }

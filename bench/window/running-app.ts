@@ -6,7 +6,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { chromium, type Browser, type CDPSession, type Page } from '@playwright/test';
+import { chromium, type Browser, type Page } from '@playwright/test';
 
 export const CLEW_APP = join(import.meta.dirname, '../..');
 const PROBE = readFileSync(join(import.meta.dirname, 'page/probe.js'), 'utf8');
@@ -15,6 +15,17 @@ const UNDISTURBED_MS = 3500;
 const FIRST_PAINT = `new Promise((resolve) => new PerformanceObserver((list) => {
   for (const paint of list.getEntriesByName('first-contentful-paint')) resolve(performance.timeOrigin + paint.startTime);
 }).observe({ type: 'paint', buffered: true }))`;
+
+/** That of the next debugger to say that it listens. */
+async function nextAddress({ stderr }: ChildProcess): Promise<string> {
+  assert.ok(stderr);
+  let address: string | undefined;
+  for await (const line of createInterface(stderr))
+    if ((address = /ws:\/\/127\.0\.0\.1\S+/.exec(line)?.[0])) break;
+  assert.ok(address, 'Electron has ended.');
+  stderr.resume();
+  return address;
+}
 
 export class RunningApp implements AsyncDisposable {
   readonly page: Page;
@@ -33,14 +44,15 @@ export class RunningApp implements AsyncDisposable {
   }
 
   static async start(app: string, env: NodeJS.ProcessEnv): Promise<RunningApp> {
-    const args = [app, '--remote-debugging-port=0', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])];
+    const args = [
+      app,
+      '--remote-debugging-port=0',
+      '--inspect-port=0',
+      ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+    ];
     const started = Date.now();
     const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
-    let address: string | undefined;
-    for await (const line of createInterface(child.stderr))
-      if ((address = /ws:\/\/127\.0\.0\.1\S+/.exec(line)?.[0])) break;
-    assert.ok(address, 'Electron ended before it opened a window.');
-    child.stderr.resume();
+    const address = await nextAddress(child);
     await sleep(UNDISTURBED_MS);
 
     const browser = await chromium.connectOverCDP(address);
@@ -57,9 +69,10 @@ export class RunningApp implements AsyncDisposable {
     return this.#child.pid;
   }
 
-  /** The main thread of the main process answers it. */
-  debugger(): Promise<CDPSession> {
-    return this.#browser.newBrowserCDPSession();
+  /** Starts Node's inspector in the main process, and resolves to its address. */
+  inspectMain(): Promise<string> {
+    this.#child.kill('SIGUSR1');
+    return nextAddress(this.#child);
   }
 
   /** The time from the input that `act` gives to the first painted frame in which the selector shows the text. */
