@@ -71,7 +71,7 @@ function defineProgram(exitWith: (code: number) => void) {
 
   command('list', 'list your threads, newest first')
     .option('--limit <n>', 'at most this many', positiveInteger)
-    .action(async (options) => (await threads()).list(options));
+    .action(async (options) => (await import('./list-command.ts')).list(options));
 
   command('show', "print a thread's messages")
     .argument('<id>', ID_HELP)

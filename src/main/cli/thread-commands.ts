@@ -1,4 +1,3 @@
-import { LOCAL_USER } from '../../shared/ids.ts';
 import { countOf } from '../../shared/text.ts';
 import type { PublicMessage } from '../../shared/thread.ts';
 import { deleteThread } from '../conversation/delete-thread.ts';
@@ -8,21 +7,6 @@ import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
 import { confirm } from './prompts.ts';
 import { print, printAll, printJson, shortTime, tell, toJson } from './terminal.ts';
-
-export async function list({ limit, json }: { limit?: number; json?: true }): Promise<void> {
-  await using home = openHome({ env: process.env });
-  const { items } = await home.picker.listReconciled({ user_id: LOCAL_USER, limit });
-  if (json) {
-    printJson({ items });
-    return;
-  }
-  if (items.length === 0) tell('No threads yet. Start one with: clew run --save "your message"');
-  const lines = items.map(
-    ({ id, updated_at, message_count, title }) =>
-      `${id}  ${shortTime(updated_at)}  ${String(message_count).padStart(5)}  ${title}\n`,
-  );
-  print(lines.join(''));
-}
 
 export async function show(name: string, { last, json }: { last?: number; json?: true }): Promise<void> {
   await using home = openHome({ env: process.env });

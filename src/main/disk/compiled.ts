@@ -1,7 +1,17 @@
 import { z } from 'zod';
+import type { Parser } from '../../shared/parse.ts';
 
-/** For a schema that parses in bulk: zod's generated code is four times as fast, and is made at the first use. */
-export function compiledOnUse<Schema extends z.ZodType>(schema: Schema): () => Schema {
-  let compiled: Schema | undefined;
-  return () => (compiled ??= z.compile(schema, { strict: true }));
+/** Generating code costs about as much as this many parses, which a command may never come to. */
+const USES_BEFORE_COMPILING = 256;
+
+/** For a schema that parses in bulk: zod's generated code is four times as fast. */
+export function compiledOnUse<T>(schema: z.ZodType<T>): Parser<T> {
+  let compiled: z.ZodType<T> | undefined;
+  let uses = 0;
+  return {
+    safeParse: (value) =>
+      ++uses < USES_BEFORE_COMPILING
+        ? schema.safeParse(value, { jitless: true })
+        : (compiled ??= z.compile(schema, { strict: true })).safeParse(value),
+  };
 }

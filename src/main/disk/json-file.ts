@@ -1,14 +1,13 @@
 import { readFileSync } from 'node:fs';
-import type { z } from 'zod';
 import { ClewError, messageOf } from '../../shared/errors.ts';
-import { describeIssues } from '../../shared/parse.ts';
+import { describeIssues, type Parser } from '../../shared/parse.ts';
 import { writeAtomically } from './atomic-write.ts';
 import { unlessMissing } from './fs-errors.ts';
 
 /** Undefined if the file is missing. If it does not parse, fails as `damaged` and says where. */
 export function readJson<T>(
   path: string,
-  schema: z.ZodType<T>,
+  schema: Parser<T>,
   decode = (bytes: Buffer) => bytes.toString(),
 ): T | undefined {
   const bytes = unlessMissing(() => readFileSync(path));
@@ -28,7 +27,7 @@ export function readJson<T>(
 }
 
 /** For a file that can be made again: anything wrong with it counts as its absence. */
-export function readDerivedJson<T>(path: string, schema: z.ZodType<T>): T | undefined {
+export function readDerivedJson<T>(path: string, schema: Parser<T>): T | undefined {
   try {
     return readJson(path, schema);
   } catch {

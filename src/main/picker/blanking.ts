@@ -5,7 +5,8 @@ import { MIB } from '../../shared/limits.ts';
 import type { Connection } from './database.ts';
 
 const TEXT_COLUMNS = {
-  labels: ['json', 'folded_title', 'folded_project'],
+  labels: ['folded_title', 'folded_project'],
+  details: ['json'],
   buckets: ['words', 'lists'],
 } as const;
 const TOLERATED_BYTES = 4 * MIB;

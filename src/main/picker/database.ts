@@ -3,7 +3,7 @@ import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { z } from 'zod';
-import { parseJson } from '../../shared/parse.ts';
+import { parseJson, type Parser } from '../../shared/parse.ts';
 import { makeFolder, PRIVATE_FILE } from '../disk/folders.ts';
 import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
 
@@ -11,7 +11,7 @@ export class CorruptCache extends Error {}
 
 const Joined = z.array(z.string().nullable());
 
-export function parseCached<T>(schema: z.ZodType<T>, json: unknown): T {
+export function parseCached<T>(schema: Parser<T>, json: unknown): T {
   const value = parseJson(schema, String(json));
   if (value === undefined) throw new CorruptCache();
   return value;

@@ -94,16 +94,26 @@ export class Listing {
   /** Those that are gone, then those that changed, the latest first. */
   async #staleIds(): Promise<string[]> {
     const { cache, threads } = this.#sources;
-    const cached = cache.use(logMarks);
+    const { ids, marks } = cache.use(logMarks);
+    const present = threads.ids();
+    const stale = await this.#differing(ids, marks);
+    // Usually there are as many logs as rows, all unchanged, and then none can be new.
+    if (stale.length === 0 && present.length === ids.length) return [];
+    const unknown = await this.#differing([...new Set(present).difference(new Set(ids))], []);
+    return [...stale, ...unknown].sort((a, b) => b.modified - a.modified).map(({ id }) => id);
+  }
+
+  async #differing(ids: string[], marks: string[]): Promise<{ id: string; modified: number }[]> {
     const breather = new Breather();
-    const stale: { id: string; modified: number }[] = [];
-    for (const id of threads.ids()) {
-      const log = markOf(threads, id);
-      if (log?.mark !== cached.get(id)) stale.push({ id, modified: log?.modified ?? Infinity });
-      cached.delete(id);
+    const found = [];
+    let index = 0;
+    for (const id of ids) {
+      const log = markOf(this.#sources.threads, id);
+      if (log?.mark !== marks[index++])
+        found.push({ id, modified: log?.modified ?? Number.MAX_SAFE_INTEGER });
       if (breather.due) await breather.breathe();
     }
-    return [...cached.keys(), ...stale.sort((a, b) => b.modified - a.modified).map(({ id }) => id)];
+    return found;
   }
 
   async #update(ids: string[], isAbandoned = () => false): Promise<void> {

@@ -56,6 +56,16 @@ for (const [name, fault] of Object.entries(cacheFaults)) {
   });
 }
 
+test('sees a log that was copied in, also in place of one that was removed', async ({ world }) => {
+  seed(world, ['One', 'Two']);
+  await world.core.picker.reconcile();
+  writeThread(world.home, 'added', [prompt('Three')], {}, day(3));
+  expect(titles(await world.core.picker.listReconciled({}))).toEqual(['Three', 'Two', 'One']);
+  rmSync(world.logPath('t0'));
+  writeThread(world.home, 'swapped', [prompt('Four')], {}, day(4));
+  expect(titles(await world.core.picker.listReconciled({}))).toEqual(['Four', 'Three', 'Two']);
+});
+
 test('lists completely while a deleted cache is filled again, and names every owner', async ({ world }) => {
   seed(world, ['One']);
   writeThread(world.home, 'hers', [prompt('Two')], { user_id: 'ada' });

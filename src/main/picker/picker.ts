@@ -28,7 +28,7 @@ export interface PickerOptions {
   onChange: (ids: string[]) => void;
 }
 
-export class Picker {
+export class Picker implements AsyncDisposable {
   readonly #threads: ThreadStore;
   readonly #cache: CacheFile;
   readonly #text: TextIndex;
@@ -125,6 +125,10 @@ export class Picker {
     await Promise.all([stopWatching?.(), this.#text.stop(), this.#listing.close()]);
     await Promise.all([this.#text.finishPurges(), this.#threads.idle()]);
     this.#cache.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 
   async #ask<T>(query: (cache: Connection) => T): Promise<T> {

@@ -1,5 +1,5 @@
 /** Raise it when the schema, or what goes into it, changes. */
-export const SCHEMA_VERSION = 5;
+export const SCHEMA_VERSION = 6;
 
 export const SCHEMA = `
   CREATE TABLE threads (
@@ -16,7 +16,7 @@ export const SCHEMA = `
     label INTEGER NOT NULL UNIQUE
   );
   CREATE UNIQUE INDEX threads_by_activity ON threads (updated, id);
-  CREATE UNIQUE INDEX threads_by_owner ON threads (user_id, updated, id);
+  CREATE UNIQUE INDEX threads_by_owner ON threads (user_id, updated, id, label);
   CREATE INDEX threads_pinned ON threads (user_id, pinned, updated, id);
   CREATE INDEX threads_marks ON threads (id, log_mark);
   CREATE INDEX threads_by_client ON threads (user_id, client_thread_id) WHERE client_thread_id IS NOT NULL;
@@ -42,8 +42,9 @@ export const SCHEMA = `
     stale INTEGER NOT NULL
   );
 
-  -- Only these two hold what was said: see blanking.ts.
-  CREATE TABLE labels (label INTEGER PRIMARY KEY AUTOINCREMENT, folded_title TEXT, folded_project TEXT, json TEXT);
+  -- Only these three hold what was said: see blanking.ts. A search reads every label, so the details lie apart.
+  CREATE TABLE labels (label INTEGER PRIMARY KEY AUTOINCREMENT, folded_title TEXT, folded_project TEXT);
+  CREATE TABLE details (label INTEGER PRIMARY KEY, json TEXT);
   CREATE TABLE buckets (id INTEGER PRIMARY KEY, words TEXT, lists BLOB);
   CREATE TABLE blanked AS SELECT 0 AS bytes;
 

@@ -19,6 +19,7 @@ describe('a query', () => {
     code: `if (a && b) return x => ({"key":"value"}); // C++ 100% O(n) NOT done* 🎉`,
     wrapped: 'the quick\n   brown fox',
     colours: '\x1b[31merror\x1b[0m E4041',
+    numbers: 'v1.20.3 on 10.0.0.15:8080 at 12:34:56, 0.123456789012345 of ２０２６-06-01',
     hash: 'commit 9fceb02d0ae598e95dc970b74767f19372d61af8',
   };
   const CASES = {
@@ -51,12 +52,24 @@ describe('a query', () => {
     ],
     wrapped: ['"quick brown"', 'fox "quick bro', '“quick brown”', 'fox quick'],
     colours: ['error', '4041'],
+    numbers: [
+      '1.2',
+      'v1.20.3',
+      '.20.3',
+      '0.0.15:80',
+      '12:34:56,',
+      '0.12345678901',
+      '0.123456789012345',
+      '2026-06-0',
+    ],
     hash: ['9fceb02', '9fceb02d0ae598e95dc970b74767f19372d61af8'],
     none: [
       '"brown quick"',
       'quick OR slow',
       'quick -fox',
       'qui*',
+      '20.1',
+      '12:56',
       'snake-case',
       '東都',
       'text:fox',
@@ -259,6 +272,39 @@ test.skipIf(!CAN_COUNT_READS)(
     expect(bytes).toBeLessThan(50_000);
   },
 );
+
+test.skipIf(!CAN_COUNT_READS)(
+  'a version costs no reads of messages with its numbers apart',
+  async ({ world }) => {
+    const others = Array.from({ length: 300 }, () => `Step 12 of 40. ${'filler '.repeat(300)}`);
+    writeReplies(world, 't', ['Released 12.40.1', ...others]);
+    expect(await hits(world, '12 40')).toHaveLength(20);
+    const { bytes } = await countReads(async () => expect(await hits(world, '12.40')).toEqual(['t:2']));
+    expect(bytes).toBeLessThan(50_000);
+  },
+);
+
+test('a first search finds the same titles as a later one, among the latest threads or not', async ({
+  world,
+}) => {
+  for (let at = 0; at < 600; at++)
+    writeThread(
+      world.home,
+      `t${at}`,
+      [prompt(at < 9 ? 'Kiln firing' : 'Killing a process, in Linux')],
+      {},
+      day(at + 1),
+    );
+  for (const [query, first] of [
+    ['kiln', 't8:1'],
+    ['process', 't599:1'],
+  ]) {
+    const core = world.reopen();
+    const cold = await hits({ core }, query);
+    await search({ core }, '');
+    expect([cold[0], cold]).toEqual([first, await hits({ core }, query)]);
+  }
+});
 
 test('a term that is in every title costs no step for each', async ({ world }) => {
   for (let at = 0; at < 300; at++) writeThread(world.home, `t${at}`, [prompt(`Request number${at}x`)]);

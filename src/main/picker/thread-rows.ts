@@ -3,6 +3,7 @@ import type { SeqRanges } from '../../shared/log/messages.ts';
 import type { SearchFilters } from '../../shared/search.ts';
 import { foldText } from '../../shared/text.ts';
 import { Thread, type ThreadList } from '../../shared/thread.ts';
+import { compiledOnUse } from '../disk/compiled.ts';
 import { blankRows } from './blanking.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { parseCached, type Connection } from './database.ts';
@@ -28,13 +29,15 @@ export interface ThreadRow {
   mark: string;
 }
 
+export const CachedThread = compiledOnUse(Thread);
 const Cursor = z.tuple([z.int(), z.string()]);
 
 export function putThread(cache: Connection, { thread, visible, mark }: ThreadRow): void {
   removeThread(cache, thread.id);
   const label = cache
-    .sql('INSERT INTO labels VALUES (NULL, ?, ?, ?)')
-    .run(foldText(thread.title), foldText(thread.project ?? ''), JSON.stringify(thread)).lastInsertRowid;
+    .sql('INSERT INTO labels VALUES (NULL, ?, ?)')
+    .run(foldText(thread.title), foldText(thread.project ?? '')).lastInsertRowid;
+  cache.sql('INSERT INTO details VALUES (?, ?)').run(label, JSON.stringify(thread));
   cache
     .sql('INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
     .run(
@@ -54,13 +57,13 @@ export function putThread(cache: Connection, { thread, visible, mark }: ThreadRo
 
 export function removeThread(cache: Connection, id: string): void {
   const label = cache.number('DELETE FROM threads WHERE id = ? RETURNING label', id);
-  if (label > 0) blankRows(cache, 'labels', label);
+  if (label > 0) for (const table of ['labels', 'details'] as const) blankRows(cache, table, label);
 }
 
 /** For each cached thread, the state of its log when its row was written. */
-export function logMarks(cache: Connection): Map<string, string> {
+export function logMarks(cache: Connection): { ids: string[]; marks: string[] } {
   const [ids = [], marks = []] = cache.columns(['id', 'log_mark'], 'threads');
-  return new Map(ids.map((id, index) => [id, marks[index] ?? '']));
+  return { ids, marks };
 }
 
 export function listThreads(cache: Connection, request: ListRequest): ThreadList {
@@ -77,17 +80,21 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
   if (request.pinned !== undefined) where('pinned = ?', Number(request.pinned));
   if (request.cursor !== undefined) where('(updated, id) < (?, ?)', ...readCursor(Cursor, request.cursor));
   for (const word of foldText(request.query ?? '').match(/\S+/g) ?? [])
-    where('(instr(folded_title, ?) OR instr(folded_project, ?))', word, word);
+    where(
+      '(SELECT instr(folded_title, ?) OR instr(folded_project, ?) FROM labels WHERE label = t.label)',
+      word,
+      word,
+    );
 
   const { limit } = request;
   const rows = cache
     .sql(
-      `SELECT json FROM threads t CROSS JOIN labels USING (label)
+      `SELECT json FROM threads t CROSS JOIN details USING (label)
        WHERE ${conditions.join(' AND ')} ORDER BY updated DESC, id DESC LIMIT ?`,
     )
     .pluck()
     .all(scope.values, ...values, limit === undefined ? -1 : limit + 1);
-  const items = rows.slice(0, limit).map((json) => parseCached(Thread, json));
+  const items = rows.slice(0, limit).map((json) => parseCached(CachedThread, json));
   const last = items.at(-1);
   return { items, next_cursor: last && rows.length > items.length ? cursorAfter(last) : null };
 }

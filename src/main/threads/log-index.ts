@@ -18,7 +18,7 @@ const NewerHeader = z.object({ ...Header.partial().shape, ...AnyHeader.shape }).
 export const eventSchema = compiledOnUse(ThreadEvent);
 
 export const parseEvent = (line: Buffer | string): ThreadEvent | undefined =>
-  parseJson(eventSchema(), line.toString());
+  parseJson(eventSchema, line.toString());
 
 const kindOf = (event: ThreadEvent): Kind => (event.type === 'message' ? event.role : 'other');
 

@@ -44,7 +44,7 @@ const checkedMeta = compiledOnUse(
 
 /** Undefined unless both are there and belong together. The caller closes the offsets. */
 export function openSidecars(files: ThreadFiles): { meta: Meta; offsets: Offsets } | undefined {
-  const meta = readDerivedJson(files.meta, checkedMeta());
+  const meta = readDerivedJson(files.meta, checkedMeta);
   if (!meta) return undefined;
   const offsets = new Offsets(files.offsets, meta.seed, meta.lines);
   if (meta.lines === 0 || offsets.get(meta.lines - 1)) return { meta, offsets };

@@ -104,7 +104,7 @@ export class ThreadWriter implements AsyncDisposable {
     if (refusal) throw new ClewError(this.#log.summary.recognised ? 'newer_format' : 'damaged', refusal);
     const numbered = { seq: this.#log.summary.next_seq, at: this.#hooks.clock.now().toISOString(), ...event };
     // A line that would not read back must never be acknowledged.
-    parseInput(eventSchema(), JSON.parse(JSON.stringify(numbered)));
+    parseInput(eventSchema, JSON.parse(JSON.stringify(numbered)));
     return numbered;
   }
 

@@ -1,10 +1,11 @@
 // The messages that the index cannot rule out, in the order of results. Only reading one tells if it matches.
 import { z } from 'zod';
 import { SeqRanges } from '../../../shared/log/messages.ts';
-import { Thread } from '../../../shared/thread.ts';
+import type { Thread } from '../../../shared/thread.ts';
 import { inRanges } from '../../threads/ranges.ts';
 import { parseCached, type CacheFile, type Connection } from '../database.ts';
 import { Lines } from '../text/passages.ts';
+import { CachedThread } from '../thread-rows.ts';
 import { hasBit, messagesBeginning } from './look-up.ts';
 import type { Scope } from './scope.ts';
 
@@ -55,10 +56,10 @@ export function* candidatesAfter(
 function rowOf(cache: Connection, id: string) {
   const [row] = cache.rows(
     Texts,
-    'SELECT json, visible FROM threads JOIN labels USING (label) WHERE id = ?',
+    'SELECT json, visible FROM threads JOIN details USING (label) WHERE id = ?',
     id,
   );
-  return row && { thread: parseCached(Thread, row[0]), visible: parseCached(SeqRanges, row[1]) };
+  return row && { thread: parseCached(CachedThread, row[0]), visible: parseCached(SeqRanges, row[1]) };
 }
 
 function linesOf(cache: Connection, passage: number): z.infer<typeof Lines> {

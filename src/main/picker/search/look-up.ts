@@ -2,6 +2,7 @@
 import type { z } from 'zod';
 import type { Connection } from '../database.ts';
 import { markMessages } from '../text/bucket.ts';
+import { numberPairsOf } from '../text/number-pairs.ts';
 import { BucketRow, nextPassageId, SEGMENTS_OF_THREAD } from '../text/segments.ts';
 import { bucketsOf, BUCKETS, cluesOf, LEFT_OUT, type Clue } from '../text/words.ts';
 
@@ -35,7 +36,10 @@ function withClue(cache: Connection, among: MessageBits, { word, whole }: Clue):
 
 /** The messages with words that begin like those of the terms. It reads one bucket of each segment for each. */
 export const messagesBeginning = (cache: Connection, terms: string[]): MessageBits =>
-  cluesOf(terms).reduce((among, clue) => withClue(cache, among, clue), everyMessage(cache));
+  cluesOf(terms, terms.flatMap(numberPairsOf)).reduce(
+    (among, clue) => withClue(cache, among, clue),
+    everyMessage(cache),
+  );
 
 /** Among a thread's messages, all that could hold the phrase, even inside a word. It reads its segments whole. */
 export function messagesHolding(cache: Connection, threadId: string, phrase: string): MessageBits {

@@ -10,6 +10,9 @@ const TITLE_HITS = 6;
 /** Rows written since the titles were read are read apart, until there are this many. */
 const MOST_NEW_LABELS = 1000;
 
+/** A common word is in enough of this many titles, which spares a first search the reading of the rest. */
+const LATEST_TITLES = 500;
+
 const Row = z.tuple([z.number(), z.string()]);
 
 class Titles {
@@ -18,15 +21,19 @@ class Titles {
   readonly #starts = [0];
 
   /** Those of the threads in scope, the latest first; with `afterLabel`, only of rows written since that one. */
-  constructor(cache: Connection, scope: Scope, afterLabel?: number) {
+  constructor(
+    cache: Connection,
+    scope: Scope,
+    { afterLabel, limit = -1 }: { afterLabel?: number; limit?: number } = {},
+  ) {
     const rows =
       afterLabel === undefined
         ? 'threads t CROSS JOIN labels USING (label) WHERE'
         : 'labels CROSS JOIN threads t USING (label) WHERE labels.label > @afterLabel AND';
     const [labels = [], titles = []] = cache.columns(
       ['label', 'folded_title'],
-      `(SELECT label, folded_title FROM ${rows} ${scope.threads} ORDER BY updated DESC, id DESC)`,
-      { ...scope.values, afterLabel },
+      `(SELECT label, folded_title FROM ${rows} ${scope.threads} ORDER BY updated DESC, id DESC LIMIT @limit)`,
+      { ...scope.values, afterLabel, limit },
     );
     this.#labels = labels;
     this.#text = titles.join('\n');
@@ -53,31 +60,38 @@ class Titles {
   }
 }
 
+/** Enough of the threads whose titles match, the latest first. */
+function latestIds(cache: Connection, sources: Titles[], patterns: RegExp[]): string[] {
+  // A thread gets a new label with each change, so a title that is out of date finds no row.
+  const rowOf = (label: number) => cache.rows(Row, 'SELECT updated, id FROM threads WHERE label = ?', label);
+  return sources
+    .flatMap((source) =>
+      source
+        .matching(patterns)
+        .flatMap(rowOf)
+        .take(2 * TITLE_HITS)
+        .toArray(),
+    )
+    .sort((a, b) => b[0] - a[0] || (a[1] < b[1] ? 1 : -1))
+    .map(([, id]) => id);
+}
+
 export class TitleMatcher {
   #held: { cache: Connection; state: string; lastLabel: number; titles: Titles } | undefined;
 
   /** The ids of the best few threads: those that hold the terms as typed first, and among equals the latest. */
   best(cache: Connection, scope: Scope, patterns: TitlePattern[]): string[] {
-    const { titles, lastLabel } = this.load(cache, scope);
-    const sources = [titles, new Titles(cache, scope, lastLabel)];
     const longestFirst = patterns.toSorted((a, b) => b.typed.source.length - a.typed.source.length);
-    // A thread gets a new label with each change, so a title that is out of date finds no row.
-    const rowOf = (label: number) =>
-      cache.rows(Row, 'SELECT updated, id FROM threads WHERE label = ?', label);
-    const ids = new Set<string>();
-    for (const way of ['typed', 'loose'] as const) {
-      if (ids.size >= TITLE_HITS) break;
-      const expressions = longestFirst.map((pattern) => pattern[way]);
-      const rows = sources.flatMap((source) =>
-        source
-          .matching(expressions)
-          .flatMap(rowOf)
-          .take(2 * TITLE_HITS)
-          .toArray(),
-      );
-      for (const [, id] of rows.sort((a, b) => b[0] - a[0] || (a[1] < b[1] ? 1 : -1))) ids.add(id);
+    const typed = longestFirst.map((pattern) => pattern.typed);
+    const loose = longestFirst.map((pattern) => pattern.loose);
+    let ids = this.#held ? [] : latestIds(cache, [new Titles(cache, scope, { limit: LATEST_TITLES })], typed);
+    if (ids.length < TITLE_HITS) {
+      const { titles, lastLabel } = this.load(cache, scope);
+      const sources = [titles, new Titles(cache, scope, { afterLabel: lastLabel })];
+      ids = latestIds(cache, sources, typed);
+      if (ids.length < TITLE_HITS) ids.push(...latestIds(cache, sources, loose));
     }
-    return [...ids].slice(0, TITLE_HITS);
+    return [...new Set(ids)].slice(0, TITLE_HITS);
   }
 
   load(cache: Connection, scope: Scope) {

@@ -1,6 +1,7 @@
 // Numbers the words of texts. Most stretches of text recur, so it knows them again without making a string:
 // that is most of the speed of indexing.
 import { withoutAccents } from '../../../shared/text.ts';
+import { numberPairsOf } from './number-pairs.ts';
 import { visitStretches, wordsOf } from './words.ts';
 
 const SLOT_BITS = 18;
@@ -38,6 +39,7 @@ export class Lexicon {
       if (!this.#isEntryOf(entry, text, start, end)) entry = this.#remember(slot, text.slice(start, end));
       for (let at = entry + 1 + end - start; entries[at] !== -1; at++) visit(entries[at] ?? 0);
     });
+    for (const { word } of numberPairsOf(text)) visit(this.numberOf(word));
   }
 
   #isEntryOf(entry: number, text: string, start: number, end: number): boolean {

@@ -95,8 +95,8 @@ function piecesOf(term: string): Clue[] {
 }
 
 /** What to look up for some folded terms, the longest first. There is none for `a` or `;`, which are everywhere. */
-export const cluesOf = (terms: string[]): Clue[] =>
-  [...new Map(terms.flatMap(piecesOf).map((clue) => [clue.word, clue])).values()]
+export const cluesOf = (terms: string[], more: Clue[] = []): Clue[] =>
+  [...new Map([...terms.flatMap(piecesOf), ...more].map((clue) => [clue.word, clue])).values()]
     .sort((a, b) => b.word.length - a.word.length)
     .slice(0, MAX_CLUES);
 
