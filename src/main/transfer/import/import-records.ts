@@ -5,6 +5,7 @@ import { KIB } from '../../../shared/limits.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { ToolId } from '../../../shared/transfer.ts';
 import type { Format, Reader, Said } from '../formats/format.ts';
+import { verifyChecksum } from '../source/compression.ts';
 import type { SourceRecord } from '../source/records.ts';
 import type { SourceFile } from '../source/source-file.ts';
 import { ConversationImport } from './conversation-import.ts';
@@ -49,6 +50,8 @@ export async function importRecords(
       records,
     });
 
+  // Each chat becomes a thread as soon as it is read, whereas a session does at its end.
+  await verifyChecksum(file, destination.signal);
   for await (const record of records) {
     const label = `${file.label}, ${record.place}${titleOf(record)}`;
     await attempt(destination, label, async () => {

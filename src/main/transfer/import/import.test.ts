@@ -1,5 +1,6 @@
-import { appendFileSync, existsSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { Transformer } from '@napi-rs/image';
 import { describe } from 'vitest';
 import { renameThread } from '../../conversation/describe-thread.ts';
@@ -18,6 +19,7 @@ import {
   jsonl,
   onlyThread,
   PICTURE,
+  said,
   snapshot,
   threadsOf,
   toolResult,
@@ -219,6 +221,40 @@ describe('bad input', () => {
     const report = await importFiles(world, session(1, user([toolResult('t', 'x'.repeat(9000))])));
     expect(report).toMatchObject({ imported: 0, failed: [{ reason: expect.stringContaining('Not saved') }] });
     expect(world.core.threads.ids()).toEqual([]);
+  });
+});
+
+describe('a large packed export', () => {
+  const json = JSON.stringify(
+    Array.from({ length: 60 }, (_, index) =>
+      chatgptChat(`c${index}`, [said('user', 'kiln '.repeat(15_000))]),
+    ),
+  );
+  const garble = (bytes: Buffer) => Buffer.from(bytes.toString('latin1').replace('kiln', 'kilt'), 'latin1');
+  const gzipped = gzipSync(json, { level: 0 });
+
+  test('that fails its checksum gives no thread, so an intact copy imports whole', async ({ world }) => {
+    const zip = await writeZip(
+      join(world.root, 'a.zip'),
+      { 'conversations.json': json },
+      { compress: false },
+    );
+    for (const [name, bytes, reason] of [
+      ['export.zip', readFileSync(zip), /checksum/],
+      ['conversations.json', gzipped, /data check/],
+    ]) {
+      const report = await importFiles(world, { [name]: garble(bytes) }, name);
+      expect(report).toMatchObject({ imported: 0, failed: [{ reason: expect.stringMatching(reason) }] });
+    }
+    expect(await world.core.transfer.import([zip])).toMatchObject({ imported: 60, failed: [] });
+    expect(filesHolding(world.home, 'kilt')).toEqual([]);
+  });
+
+  test('that is cut short gives the chats before the cut', async ({ world }) => {
+    const { imported, failed } = await importFiles(world, {
+      'conversations.json': gzipped.subarray(0, -1000),
+    });
+    expect([imported > 0, failed]).toMatchObject([true, [{ reason: 'unexpected end of file' }]]);
   });
 });
 

@@ -1,10 +1,9 @@
 // A file as a stream of JSON records, however it was laid out, encoded or compressed.
-import { pipeline, type Transform } from 'node:stream';
-import { createGunzip, createZstdDecompress } from 'node:zlib';
 import { MIB } from '../../../shared/limits.ts';
 import { decodeText, encodingOf } from '../../disk/text.ts';
 import { lineBoundaries, objectBoundaries, objectsInLine } from './boundaries.ts';
-import { CHUNK_BYTES, OPENING_BYTES, peek, RECORD_BYTES } from './source-file.ts';
+import { decompressed } from './compression.ts';
+import { OPENING_BYTES, peek, RECORD_BYTES } from './source-file.ts';
 
 export interface SourceRecord {
   /** Such as "line 12". */
@@ -16,10 +15,6 @@ export interface SourceRecord {
   problem?: string;
 }
 
-const DECOMPRESSORS: [magic: string, make: (options: { chunkSize: number }) => Transform][] = [
-  ['28b52ffd', createZstdDecompress],
-  ['1f8b', createGunzip],
-];
 /** An array, or an object that opens on a line of its own, as when indented. */
 const NOT_LINES = /^(\s*\[|[^[{]*(\n\[\s*\{|\{\s*\n))/;
 /** The array of some exports stands under this key. */
@@ -66,13 +61,6 @@ function parsed(place: string, bytes: Buffer): SourceRecord[] {
     // What is left of blank lines, also after an editor or a crash has padded the file.
     return /^[\s\p{Cc}]*$/u.test(text) ? [] : [{ place, bytes, problem: 'is not valid JSON' }];
   }
-}
-
-async function decompressed(chunks: AsyncIterable<Buffer>): Promise<AsyncIterable<Buffer>> {
-  const { head, whole } = await peek(chunks);
-  const [, make] = DECOMPRESSORS.find(([magic]) => head.toString('hex', 0, 4).startsWith(magic)) ?? [];
-  // A failure anywhere in the pipeline reaches whoever reads its end.
-  return make ? pipeline(whole, make({ chunkSize: CHUNK_BYTES }), () => undefined) : whole;
 }
 
 /** In any other encoding, the bytes that mark a record's edges are those of ASCII. */
