@@ -19,7 +19,9 @@ const QUERIES = {
   'two letters of a word': 'co',
   'a phrase': 'of the',
   'a path': 'src/module-42',
+  'a version': '1.0.0',
   'a word that is nowhere': 'absentword',
+  'common words in an order that is nowhere': 'function the of',
 };
 
 export default async function* search({ quick, folder }: Context): AsyncIterable<Row> {

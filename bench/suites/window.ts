@@ -119,9 +119,12 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   for (let round = 0; round < 11; round++) rewinding.push(await stalls.longestDuring(rewindLastTurn));
   yield measured('The same during a rewind', FRAME, rewinding);
   await call('storage.setPeriod', { period: 'threads', days: 1 });
+  const began = performance.now();
   const sweeping = await stalls.longestDuring(() => call('storage.sweep'));
+  const swept = performance.now() - began;
   assert.ok(!existsSync(sandbox.logPath('t0')));
   yield measured(`The same while a sweep removes ${count(threads)} threads`, { underMs: 50 }, [sweeping]);
+  yield measured('That sweep, from start to end', undefined, [swept]);
 }
 
 /** From the request to show it until its page has the focus and has painted. */
