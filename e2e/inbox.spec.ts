@@ -1,7 +1,12 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { turns, writeThread } from '../src/main/testing/write-thread.ts';
+import { join } from 'node:path';
+import { listFolder } from '../src/main/disk/folders.ts';
+import { filesHolding } from '../src/main/testing/sandbox.ts';
+import { prompt, turns, writeThread } from '../src/main/testing/write-thread.ts';
 import { expectAccessible } from './support/accessibility.ts';
-import { expect, test } from './support/clew.ts';
+import { expect, ROOT, test } from './support/clew.ts';
 import { openWindow } from './window/drive.ts';
 
 async function openSettings(ui, page: string) {
@@ -142,3 +147,33 @@ test('the command line repeats nothing for a key, and sweeps', async ({ clew }) 
   ]).toMatchObject([{ threads: 1 }, { threads: 1 }]);
   expect((await clew.json(['list'])).items).toMatchObject([{ id: JSON.parse(first.stdout).thread_id }]);
 });
+
+/** In a process on Electron's Node, which the locks need. */
+async function holdLock(path: string) {
+  const script = `globalThis.lock = require('./src/main/disk/lock.ts').tryLock(process.argv[1]);
+    process.stdin.resume();
+    console.log('held');`;
+  const holder = spawn(process.execPath, ['build/electron-node.mjs', '-e', script, path], { cwd: ROOT });
+  await once(holder.stdout, 'data');
+  return () => holder.stdin.end();
+}
+
+if (process.platform !== 'win32') {
+  test('a sweep that is interrupted leaves no word of what it removed in the cache', async ({ clew }) => {
+    const words = ['xylophone', 'quillwort'];
+    for (const word of words)
+      writeThread(clew.home, word.slice(0, 2), [prompt(word)], {}, '2020-01-01T00:00:00.000Z');
+    await clew.json(['search', 'xylophone']);
+    // A removal first waits for any transcript that is being written.
+    const release = await holdLock(join(clew.home, 'threads/forking/owed'));
+    const running = clew.start(['sweep', '--json'], { env: { CLEW_THREADS_KEEP_DAYS: '30' } });
+    await expect.poll(() => listFolder(join(clew.home, 'threads/locks')).join()).toContain('.write');
+    running.child.kill('SIGINT');
+    await expect.poll(() => running.output.stderr).toContain('Stopping');
+    release();
+    const { code, stdout } = await running.done;
+    expect([code, JSON.parse(stdout).threads]).toEqual([130, 1]);
+    const kept = words.filter((word) => existsSync(clew.logPath(word.slice(0, 2))));
+    expect(words.filter((word) => filesHolding(join(clew.home, 'cache'), word).length > 0)).toEqual(kept);
+  });
+}

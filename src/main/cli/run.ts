@@ -13,10 +13,8 @@ import { decodeText } from '../disk/text.ts';
 import { openHome, type Home } from '../home/open-home.ts';
 import { askApproval, canAsk } from './prompts.ts';
 import { scratchFolder } from './scratch.ts';
-import { EXIT, printJson, tell, UsageError } from './terminal.ts';
+import { EXIT, printJson, STOP_SIGNALS, tell, UsageError } from './terminal.ts';
 import { TurnPrinter } from './turn-printer.ts';
-
-const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export interface RunOptions {
   save?: true;

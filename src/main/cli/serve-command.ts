@@ -3,12 +3,12 @@ import { messageOf } from '../../shared/errors.ts';
 import { openHome } from '../home/open-home.ts';
 import { startServer } from '../http/server.ts';
 import { apiSettings } from '../settings/api-settings.ts';
-import { print, printJson, tell } from './terminal.ts';
+import { print, printJson, STOP_SIGNALS, tell } from './terminal.ts';
 
 /** Resolves once a signal has stopped the server and its turns are saved. */
 export async function serve(flags: { host?: string; port?: number; json?: true }): Promise<void> {
   const stopped = new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+    for (const signal of STOP_SIGNALS) process.on(signal, resolve);
   });
   // No workers: the cache is rebuilt in short slices anyway, and without one the server starts sooner and is smaller.
   await using home = openHome({ env: process.env });

@@ -1,11 +1,16 @@
 import { openHome } from '../home/open-home.ts';
 import { sweep } from '../retention/sweep.ts';
-import { EXIT, print, printJson, tell } from './terminal.ts';
+import { EXIT, print, printJson, STOP_SIGNALS, tell } from './terminal.ts';
 
 /** Resolves to the exit code: a failure if anything had to be passed over. */
 export async function runSweep({ dryRun, json }: { dryRun?: true; json?: true }): Promise<number> {
   await using home = openHome({ env: process.env });
-  const { counts, problems } = await sweep(home, { dryRun });
+  // Ending at once would leave the words of the threads removed so far in the cache.
+  const stopped = new AbortController();
+  const { signal } = stopped;
+  signal.onabort = () => tell('Stopping…');
+  for (const name of STOP_SIGNALS) process.on(name, () => stopped.abort());
+  const { counts, problems } = await sweep(home, { dryRun, signal });
   for (const problem of problems) tell(`clew: ${problem}`);
   if (json) printJson(counts);
   else {
@@ -14,5 +19,6 @@ export async function runSweep({ dryRun, json }: { dryRun?: true; json?: true })
     );
     print(`${dryRun ? 'Would remove' : 'Removed'}:\n${lines.join('')}`);
   }
+  if (signal.aborted) return EXIT.interrupted;
   return problems.length > 0 ? EXIT.failed : EXIT.done;
 }

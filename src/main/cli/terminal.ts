@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { ClewError } from '../../shared/errors.ts';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, interrupted: 130 };
+export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** The command line is wrong, as opposed to the work having failed. */
 export class UsageError extends ClewError {

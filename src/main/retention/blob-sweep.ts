@@ -19,7 +19,7 @@ const isOld = ({ clock }: Stores, path: string) =>
   (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) <= clock.now().getTime() - DAY_MS;
 
 /** Removes the blobs that nothing uses, and counts them. Throws `Unreadable`, with none removed, if that cannot be proved. */
-export async function sweepBlobs(stores: Stores, dryRun: boolean): Promise<number> {
+export async function sweepBlobs(stores: Stores, dryRun: boolean, signal?: AbortSignal): Promise<number> {
   const { blobs } = stores;
   const breather = new Breather();
   if (!dryRun) await removeLitter(stores);
@@ -29,7 +29,7 @@ export async function sweepBlobs(stores: Stores, dryRun: boolean): Promise<numbe
     if (BlobHash.safeParse(name).success && isOld(stores, blobs.path(name))) unused.add(name);
     if (breather.due) await breather.breathe();
   }
-  if (unused.size > 0) await crossOffUses(stores, unused);
+  if (unused.size > 0) await crossOffUses(stores, unused, signal);
   if (dryRun) return unused.size;
 
   let removed = 0;

@@ -32,7 +32,7 @@ async function checkReadable({ threads, drafts }: Stores, folder: string, name: 
 }
 
 /** Crosses off `unused` every hash that is in use. A hash merely written in a message counts too, which errs on the safe side. */
-export async function crossOffUses(stores: Stores, unused: Set<string>): Promise<void> {
+export async function crossOffUses(stores: Stores, unused: Set<string>, signal?: AbortSignal): Promise<void> {
   const read = new Map<string, string>();
   const breather = new Breather();
   for (let pass = 0, changed = true; pass < MOST_PASSES && changed; pass++) {
@@ -40,6 +40,7 @@ export async function crossOffUses(stores: Stores, unused: Set<string>): Promise
     for (const folder of [stores.drafts.folder, stores.threads.folder]) {
       for (const name of listFolder(folder).filter((entry) => MAY_USE_BLOBS.test(entry))) {
         if (breather.due) await breather.breathe();
+        signal?.throwIfAborted();
         const path = join(folder, name);
         try {
           const { ino, size, ctimeMs } = statSync(path);

@@ -58,6 +58,7 @@ export async function sweep(
     try {
       if (!signal?.aborted) counts[kind] = await remove();
     } catch (error) {
+      if (error === signal?.reason) return;
       problems.push(
         error instanceof Unreadable
           ? `No blob was removed, as this file cannot be read in full. ${error.message}`
@@ -68,7 +69,7 @@ export async function sweep(
   for (const [period, days] of periods)
     await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal));
   await run('memory_expired', () => home.memory.removeExpired(dryRun));
-  if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun));
+  if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun, signal));
 
   if (!dryRun && Object.values(counts).some((count) => count > 0))
     await home.journal.record({ type: 'retention.sweep', ...counts });

@@ -46,6 +46,18 @@ test('pages run both ways from any anchor', async ({ world }) => {
   expect(texts((await page({ before: 3 })).entries)).toEqual(['Question 1', 'Answer 1']);
   expect(texts((await page({ after: 399 })).entries)).toEqual(['Answer 200']);
   expect(texts((await page({ around: 101 })).entries)).toEqual(['Answer 50', 'Question 51']);
+  const firstAndLast = (around) =>
+    world.core.threads.read('t', (thread) =>
+      thread
+        .page({ around }, 8)
+        .entries.map(({ seq }) => seq)
+        .filter((_, at) => at % 7 === 0),
+    );
+  expect(await Promise.all([1, 101, 400].map(firstAndLast))).toEqual([
+    [1, 8],
+    [99, 106],
+    [393, 400],
+  ]);
 });
 
 test('after many rewinds, with gaps in the numbers, every anchor shows what a plain list would', async ({

@@ -100,9 +100,10 @@ export class ThreadReader {
     else if ('before' in anchor) entries = older(anchor.before, limit);
     else if ('after' in anchor) entries = newer(anchor.after, limit);
     else if ('around' in anchor) {
-      // It is shown near the top, so most of the page follows it.
+      // It is shown near the top, so most of the page follows it if the thread goes on that far.
       entries = older(anchor.around, Math.round(limit / 4));
       entries.push(...newer(entries.at(-1)?.seq ?? 0, limit - entries.length));
+      entries.unshift(...older(entries[0]?.seq ?? 0, limit - entries.length));
     } else {
       const prompt = this.prompt(anchor.turn);
       entries = prompt ? [prompt, ...newer(prompt.seq, limit - 1)] : older(Infinity, limit);

@@ -84,14 +84,16 @@ export class TitleMatcher {
     const longestFirst = patterns.toSorted((a, b) => b.typed.source.length - a.typed.source.length);
     const typed = longestFirst.map((pattern) => pattern.typed);
     const loose = longestFirst.map((pattern) => pattern.loose);
-    let ids = this.#held ? [] : latestIds(cache, [new Titles(cache, scope, { limit: LATEST_TITLES })], typed);
-    if (ids.length < TITLE_HITS) {
+    let ids = new Set(
+      this.#held ? [] : latestIds(cache, [new Titles(cache, scope, { limit: LATEST_TITLES })], typed),
+    );
+    if (ids.size < TITLE_HITS) {
       const { titles, lastLabel } = this.load(cache, scope);
       const sources = [titles, new Titles(cache, scope, { afterLabel: lastLabel })];
-      ids = latestIds(cache, sources, typed);
-      if (ids.length < TITLE_HITS) ids.push(...latestIds(cache, sources, loose));
+      ids = new Set(latestIds(cache, sources, typed));
+      if (ids.size < TITLE_HITS) for (const id of latestIds(cache, sources, loose)) ids.add(id);
     }
-    return [...new Set(ids)].slice(0, TITLE_HITS);
+    return [...ids].slice(0, TITLE_HITS);
   }
 
   load(cache: Connection, scope: Scope) {

@@ -14,7 +14,7 @@ import { hasStaleSegment, purgeSegment } from './segments.ts';
 
 /** Gathers the steps of a busy turn into one write. A search does not wait for it. */
 const INDEX_DELAY_MS = 2000;
-/** Threads are often removed by the hundred, and one purge serves them all. Delete and Erase do not wait for it. */
+/** Threads are often removed by the hundred, and one purge serves them all. Delete and Erase purge at once. */
 const PURGE_DELAY_MS = 250;
 const BATCH_THREADS = 1000;
 
