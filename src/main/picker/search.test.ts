@@ -108,6 +108,29 @@ describe('a query', () => {
       expect(await hits(world, words.slice(1, 3).join(' '), { limit: 200 })).toContain(`a:${index + 2}`);
   });
 
+  test('finds any stretch that starts at a word or a hump, wherever it ends', async ({ world }) => {
+    const piece = fc.constantFrom(...'a b ab Ab Cd é ß 1 12 345 . - :: / 東 я'.split(' '), ' ', '\n  ');
+    const part = fc.array(piece, { minLength: 1, maxLength: 6 }).map((pieces) => pieces.join(''));
+    const start = fc.constantFrom(
+      [' ', 'a'],
+      ['x.', 'ab'],
+      ['use', 'A'],
+      ['use', 'Ab'],
+      ['v', '1'],
+      ['9', 'a'],
+    );
+    const cases = fc.sample(fc.tuple(start, part, part), { seed: 5, numRuns: 300 });
+    writeReplies(
+      world,
+      'a',
+      cases.map(([[before, first], rest, after]) => before + first + rest + after),
+    );
+    for (const [index, [[, first], rest]] of cases.entries()) {
+      const query = `"${first}${rest}"`;
+      expect(await hits(world, query, { limit: 400 }), query).toContain(`a:${index + 2}`);
+    }
+  });
+
   test('is highlighted in the text as written', async ({ world }) => {
     writeReplies(world, 'a', [
       `${'Straße ﬁne e\u0301 '.repeat(40)}at the Cafe\u0301\n\tin Köln ${'end '.repeat(90)}`,
@@ -274,15 +297,27 @@ test.skipIf(!CAN_COUNT_READS)(
 );
 
 test.skipIf(!CAN_COUNT_READS)(
-  'a version costs no reads of messages with its numbers apart',
+  'a phrase or a version costs no reads of messages with its words apart',
   async ({ world }) => {
-    const others = Array.from({ length: 300 }, () => `Step 12 of 40. ${'filler '.repeat(300)}`);
-    writeReplies(world, 't', ['Released 12.40.1', ...others]);
-    expect(await hits(world, '12 40')).toHaveLength(20);
-    const { bytes } = await countReads(async () => expect(await hits(world, '12.40')).toEqual(['t:2']));
-    expect(bytes).toBeLessThan(50_000);
+    const others = Array.from(
+      { length: 300 },
+      () => `Step 12 of 40, so limit the rate. ${'filler '.repeat(300)}`,
+    );
+    writeReplies(world, 't', ['Version 12.40.1 has a rate limit', ...others]);
+    expect(await hits(world, '12 40 rate limit')).toHaveLength(20);
+    for (const query of ['12.40', '"rate limit"']) {
+      const { bytes } = await countReads(async () => expect(await hits(world, query)).toEqual(['t:2']));
+      expect(bytes).toBeLessThan(50_000);
+    }
   },
 );
+
+test('finds a phrase across any amount of white space, also where a long text is cut for indexing', async ({
+  world,
+}) => {
+  writeReplies(world, 't', [`${'x '.repeat(31_900)}rate${' \n\u2028'.repeat(500)}limit`]);
+  expect(await hits(world, '"rate limit"')).toEqual(['t:2']);
+});
 
 test('a first search finds the same titles as a later one, among the latest threads or not', async ({
   world,

@@ -63,9 +63,12 @@ test('goes on in the next segment when a thread does not fit in one', async ({ w
   writeReplies(
     world,
     'a',
-    Array.from('bcdef', (letter) => `shared ${words(`stem${letter}`, 20_000)}`),
+    Array.from('bcdef', (letter) => `shared ${words(`stem${letter}`, 40_000)}`),
   );
   expect(await hits(world, 'shared')).toEqual(['a:6', 'a:5', 'a:4', 'a:3', 'a:2']);
+  const cache = new Connection(world.core.paths.cache);
+  expect(cache.number('SELECT count(*) FROM segments')).toBeGreaterThan(1);
+  cache.close();
   await world.core.picker.forget('a');
   expect(inCache(world, 'stem')).toBe(false);
 });

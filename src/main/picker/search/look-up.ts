@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import type { Connection } from '../database.ts';
 import { markMessages } from '../text/bucket.ts';
-import { numberPairsOf } from '../text/number-pairs.ts';
+import { junctionsOf } from '../text/junctions.ts';
 import { BucketRow, nextPassageId, SEGMENTS_OF_THREAD } from '../text/segments.ts';
 import { bucketsOf, BUCKETS, cluesOf, LEFT_OUT, type Clue } from '../text/words.ts';
 
@@ -36,7 +36,7 @@ function withClue(cache: Connection, among: MessageBits, { word, whole }: Clue):
 
 /** The messages with words that begin like those of the terms. It reads one bucket of each segment for each. */
 export const messagesBeginning = (cache: Connection, terms: string[]): MessageBits =>
-  cluesOf(terms, terms.flatMap(numberPairsOf)).reduce(
+  cluesOf(terms, terms.flatMap(junctionsOf)).reduce(
     (among, clue) => withClue(cache, among, clue),
     everyMessage(cache),
   );

@@ -28,6 +28,9 @@ const SLICE_CHARACTERS = 64_000;
 const SLICE_OVERLAP = 200;
 const HANDED_ON_WORDS = 300_000;
 
+/** Neighbouring words must be in one slice, however much white space is between them. */
+const sliceable = (text: string) => (text.length > SLICE_CHARACTERS ? text.replace(/\s{20,}/g, ' ') : text);
+
 /** A thread with text to index, as the list last saw it. */
 export interface Unindexed {
   id: string;
@@ -125,7 +128,7 @@ export class Batch {
     passage.earliest = Math.min(passage.earliest, at);
     passage.latest = Math.max(passage.latest, at);
     for (const text of textsOf(message)) {
-      const whole = searchedText(this.#sources.blobs, text);
+      const whole = sliceable(searchedText(this.#sources.blobs, text));
       for (let from = 0; from < whole.length; from += SLICE_CHARACTERS) {
         this.#postings.addText(whole.slice(from, from + SLICE_CHARACTERS + SLICE_OVERLAP), number);
         if (this.#breather.due) await this.#breather.breathe();

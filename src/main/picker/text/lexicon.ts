@@ -1,11 +1,11 @@
 // Numbers the words of texts. Most stretches of text recur, so it knows them again without making a string:
 // that is most of the speed of indexing.
 import { withoutAccents } from '../../../shared/text.ts';
-import { numberPairsOf } from './number-pairs.ts';
+import { JUNCTIONS, junctionWord, visitJunctions } from './junctions.ts';
 import { visitStretches, wordsOf } from './words.ts';
 
-const SLOT_BITS = 18;
-const ENTRY_ROOM = 2 ** 21;
+const SLOT_BITS = 19;
+const ENTRY_ROOM = 2 ** 22;
 /** A longer stretch is unlikely to recur. */
 const REMEMBERED_CHARACTERS = 64;
 
@@ -18,6 +18,8 @@ export class Lexicon {
   /** An entry is a stretch's length, its characters, the numbers of its words, and -1. None starts at 0. */
   readonly #entries = new Int32Array(ENTRY_ROOM);
   #used = 1;
+  /** The number of each junction's word; -1 until it is met. */
+  readonly #junctions = new Int32Array(JUNCTIONS).fill(-1);
 
   numberOf(word: string): number {
     let number = this.#numbers.get(word);
@@ -39,7 +41,10 @@ export class Lexicon {
       if (!this.#isEntryOf(entry, text, start, end)) entry = this.#remember(slot, text.slice(start, end));
       for (let at = entry + 1 + end - start; entries[at] !== -1; at++) visit(entries[at] ?? 0);
     });
-    for (const { word } of numberPairsOf(text)) visit(this.numberOf(word));
+    visitJunctions(text, (junction) => {
+      if (this.#junctions[junction] === -1) this.#junctions[junction] = this.numberOf(junctionWord(junction));
+      visit(this.#junctions[junction] ?? 0);
+    });
   }
 
   #isEntryOf(entry: number, text: string, start: number, end: number): boolean {

@@ -8,7 +8,7 @@ import { Postings } from './postings.ts';
 import { BUCKETS } from './words.ts';
 
 /** Some megabytes of text. A larger segment makes a search faster, and forgetting slower. */
-export const SEGMENT_WEIGHT = 600_000;
+export const SEGMENT_WEIGHT = 1_200_000;
 
 const SegmentRow = z
   .tuple([z.int(), z.int(), z.int(), z.int()])
