@@ -118,6 +118,7 @@ async function* measure(folder: string, size: number): AsyncIterable<Row> {
     ...row('Rewind of 5 files', 5, 20),
     clew: rewinding(ours, rewindOurs),
     peers: [{ name: PEER, ...rewinding(theirs, () => usual.rewind(theirCommits[0] ?? ''), refreshTheirs) }],
+    floor: { prepare: refreshTheirs, run: () => theirs.git(['status', '--porcelain']) },
   });
   await engine.close();
 }
