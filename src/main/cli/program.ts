@@ -120,6 +120,8 @@ export async function runProgram(args: string[]): Promise<number> {
   process.stdout.on('error', (error) => {
     if (errnoOf(error) !== 'EPIPE') throw error;
   });
+  // Nor must a terminal that has closed.
+  process.stderr.on('error', () => undefined);
   const errors = new ErrorLog(homePaths(process.env).logs, systemClock);
   process.on('uncaughtExceptionMonitor', (error) => errors.record('uncaught exception', error));
   // A stray rejection must not end the turns that are running, least of all a server's.

@@ -315,7 +315,7 @@ test.skipIf(!CAN_COUNT_READS)(
 test('finds a phrase across any amount of white space, also where a long text is cut for indexing', async ({
   world,
 }) => {
-  writeReplies(world, 't', [`${'x '.repeat(31_900)}rate${' \n\u2028'.repeat(500)}limit`]);
+  writeReplies(world, 't', [`${'x '.repeat(31_998)}rate${' \n\u2028'.repeat(500)}limit`]);
   expect(await hits(world, '"rate limit"')).toEqual(['t:2']);
 });
 

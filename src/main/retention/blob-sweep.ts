@@ -34,6 +34,7 @@ export async function sweepBlobs(stores: Stores, dryRun: boolean, signal?: Abort
 
   let removed = 0;
   for (const hash of unused) {
+    if (signal?.aborted) break;
     // Moved aside first and judged there, or a blob stored again between the judging and the removal would be lost.
     const doomed = blobs.path(hash) + DOOMED_SUFFIX;
     if (!isOld(stores, blobs.path(hash))) continue;

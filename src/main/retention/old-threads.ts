@@ -23,7 +23,8 @@ export async function removeOldThreads(
   for (const id of stores.threads.ids()) {
     if (breather.due) await breather.breathe();
     if (signal?.aborted) break;
-    if (!(await stores.threads.glance(id, (thread) => isIdleSince(thread, time)).catch(() => false))) continue;
+    if (!(await stores.threads.glance(id, (thread) => isIdleSince(thread, time)).catch(() => false)))
+      continue;
     // Windows and sessions hold this lock shared.
     using unopened = tryLock(stores.threads.files(id).openLock);
     if (unopened && (dryRun || (await removeIfIdle(stores, id, time)))) removed.push(id);

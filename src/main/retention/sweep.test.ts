@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe } from 'vitest';
+import { describe, vi } from 'vitest';
 import { DAY_MS } from '../../shared/limits.ts';
 import { PERIOD_VARIABLES } from '../../shared/retention.ts';
 import { deleteThread } from '../conversation/delete-thread.ts';
@@ -131,6 +131,18 @@ test('an old thread stays if it is pinned, open, running, lately imported or of 
   world.clock.advance(40 * DAY_MS);
   await counts(world, { CLEW_THREADS_KEEP_DAYS: '30' });
   expect(world.core.threads.ids().sort()).toEqual([running, 'newer', 'open', 'pinned'].sort());
+});
+
+test('a sweep that is stopped before it has read every log removes no blob', async ({ world }) => {
+  const { blobs, threads } = world.core;
+  const { hash } = await blobs.put(Buffer.from('in use'));
+  for (const id of ['a', 'b']) writeThread(world.home, id, [prompt(id === 'b' ? hash : 'Hi')]);
+  world.clock.advance(2 * DAY_MS);
+  const stopped = new AbortController();
+  using glances = vi.spyOn(threads, 'glance').mockImplementationOnce(async () => (stopped.abort(), {}));
+  const report = await sweep(world.core, { signal: stopped.signal });
+  expect([report, glances.mock.calls.length]).toEqual([{ counts: NOTHING, problems: [] }, 1]);
+  expect(existsSync(blobs.path(hash))).toBe(true);
 });
 
 test('looking through short threads writes no sidecars for them', async ({ world }) => {
