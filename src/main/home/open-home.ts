@@ -30,6 +30,7 @@ import {
   type ServiceHost,
   type Services,
 } from './services.ts';
+import { Sweeps } from './sweeps.ts';
 
 export interface HomeOptions {
   env: Environment;
@@ -50,6 +51,7 @@ export interface Home extends Stores, AsyncDisposable {
   settings: SettingsStore;
   agents: Agents;
   turns: Turns;
+  sweeps: Sweeps;
   transfer: Services['transfer'];
   media: Services['media'];
   /** `threads`: these were added, changed or removed, by any process, and the list shows it. */
@@ -117,16 +119,22 @@ export function openHome({
   turns.on('failure', (error) => errors.recordIfInternal('turn', error));
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
+  const sweeps = new Sweeps({ ...stores, settings, env }, () => host('sweeper', context, () => undefined));
   const closers: (() => Promise<void>)[] = [];
 
   async function keepUp(): Promise<void> {
     const report = (problems: string[]) => problems.length > 0 && changes.emit('sweep', problems);
-    closers.push(scheduleSweeps({ ...stores, settings, env }, paths.cacheFolder, report));
+    closers.push(scheduleSweeps((options) => sweeps.run(options), clock, paths.cacheFolder, report));
     await Promise.all([stores.picker.watch(), settleRestores(stores), finishTranscripts(stores)]);
   }
 
   async function close(): Promise<void> {
-    await Promise.all([transfer.close(), media.close(), ...closers.splice(0).map((stop) => stop())]);
+    await Promise.all([
+      transfer.close(),
+      media.close(),
+      sweeps.close(),
+      ...closers.splice(0).map((stop) => stop()),
+    ]);
     await turns.close();
     await Promise.all([
       stores.transcripts.close(),
@@ -146,6 +154,7 @@ export function openHome({
     settings,
     agents,
     turns,
+    sweeps,
     transfer,
     media,
     beforeClose: (stop) => void closers.push(stop),

@@ -9,6 +9,7 @@ import type { Media } from '../media/media.ts';
 import type { Picker } from '../picker/picker.ts';
 import type { Transfer } from '../transfer/transfer.ts';
 import type { HomePaths } from './paths.ts';
+import type { Sweeper } from './sweeper.ts';
 
 export interface Services {
   picker: Service<Picker>;
@@ -16,6 +17,7 @@ export interface Services {
   transcripts: Service<Transcripts>;
   transfer: Service<Transfer>;
   media: Service<Media>;
+  sweeper: Service<Sweeper>;
 }
 export type ServiceName = keyof Services;
 
@@ -60,6 +62,10 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
   async media({ paths, clock, events }) {
     const { Media } = await import('../media/media.ts');
     return new Media({ blobsFolder: paths.blobs, clock, onProgress: events.attachProgress });
+  },
+  async sweeper({ clock }) {
+    const { Sweeper } = await import('./sweeper.ts');
+    return new Sweeper(clock);
   },
   async transfer({ paths, clock, events }) {
     const { Transfer } = await import('../transfer/transfer.ts');

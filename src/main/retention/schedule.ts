@@ -1,11 +1,12 @@
 // The hourly sweep of a process that stays.
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Clock } from '../../shared/clock.ts';
 import { failedWith, messageOf } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/limits.ts';
-import type { Stores } from '../conversation/stores.ts';
+import type { SweepReport } from '../../shared/retention.ts';
 import { readDerivedJson, writeJson } from '../disk/json-file.ts';
-import type { PeriodSources } from './periods.ts';
+import type { SweepOptions } from './sweep.ts';
 
 const FIRST_AFTER_MS = 60_000;
 const EVERY_MS = 60 * 60_000;
@@ -14,11 +15,11 @@ const LastBlobSweep = z.object({ at: z.number() });
 
 /** `report` hears what each sweep could not do. Returns a way to stop, which waits for a sweep under way. */
 export function scheduleSweeps(
-  home: Stores & PeriodSources,
+  sweep: (options: SweepOptions) => Promise<SweepReport>,
+  clock: Clock,
   cacheFolder: string,
   report: (problems: string[]) => void,
 ): () => Promise<void> {
-  const { clock } = home;
   const stamp = join(cacheFolder, 'blob-sweep.json');
   const stopped = new AbortController();
   let running = Promise.resolve();
@@ -27,9 +28,7 @@ export function scheduleSweeps(
   async function sweepNow(): Promise<string[]> {
     const at = clock.now().getTime();
     const skipBlobs = Math.abs(at - (readDerivedJson(stamp, LastBlobSweep)?.at ?? 0)) < DAY_MS;
-    const { problems } = await (
-      await import('./sweep.ts')
-    ).sweep(home, { skipBlobs, signal: stopped.signal });
+    const { problems } = await sweep({ skipBlobs, signal: stopped.signal });
     if (!skipBlobs && !stopped.signal.aborted) await writeJson(stamp, { at });
     return problems;
   }

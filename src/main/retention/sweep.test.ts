@@ -145,6 +145,18 @@ test('a sweep that is stopped before it has read every log removes no blob', asy
   expect(existsSync(blobs.path(hash))).toBe(true);
 });
 
+test('closing the home stops a sweep between two threads, and waits for it', async ({ world }) => {
+  for (const id of ['a', 'b', 'c']) writeThread(world.home, id, turns(1));
+  const home = world.reopen({ CLEW_THREADS_KEEP_DAYS: '30' });
+  using transcript = tryLock(join(home.threads.folder, 'forking/owed'));
+  const report = home.sweeps.run();
+  await expect.poll(() => existsSync(home.threads.files('a').writeLock)).toBe(true);
+  const closed = home.close();
+  transcript.release();
+  await closed;
+  expect([home.threads.ids().sort(), (await report).counts.threads]).toEqual([['b', 'c'], 1]);
+});
+
 test('looking through short threads writes no sidecars for them', async ({ world }) => {
   writeThread(world.home, 'short', turns(1));
   writeThread(world.home, 'long', turns(2000));

@@ -5,8 +5,6 @@ import { acceptSuggestion } from '../../conversation/proposals.ts';
 import { setPeriod, viewPeriods } from '../../retention/periods.ts';
 import type { HandlerFactory } from './handlers.ts';
 
-const sweeping = () => import('../../retention/sweep.ts');
-
 export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
   const { memory, suggestions, threads, turns, paths } = home;
 
@@ -72,8 +70,8 @@ export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
     },
     'storage.periods': () => viewPeriods(home),
     'storage.preview': async ({ period, days }) =>
-      days === 0 ? 0 : (await sweeping()).previewPeriod(home, period, days),
+      days === 0 ? 0 : (await import('../../retention/sweep.ts')).previewPeriod(home, period, days),
     'storage.setPeriod': ({ period, days }) => setPeriod(home, period, days),
-    'storage.sweep': async () => (await sweeping()).sweep(home),
+    'storage.sweep': () => home.sweeps.run(),
   };
 };
