@@ -2,8 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { keyOf } from '../src/main/checkpoints/store.ts';
+import { recoverIfCrashed } from '../src/main/conversation/turn/recover.ts';
 import { expect, test } from '../src/main/testing/home.ts';
 import { filesHolding, writeFiles } from '../src/main/testing/sandbox.ts';
+import { prompt, reply, writeThread } from '../src/main/testing/write-thread.ts';
 import { OPERATIONS } from './support/operations.ts';
 
 test.for(['delete', 'erase'])(
@@ -29,6 +31,19 @@ test.for(['delete', 'erase'])(
     expect(filesHolding(world.home, 'secret')).toEqual([join(world.home, another)]);
   },
 );
+
+test("recovering a turn removes the half-written copy of a project's file, and no others", async ({
+  world,
+}) => {
+  const kept = ['a.txt', 'a.txt.1', 'a.txt.tmp', 'b.txt.0123456789ab.tmp'];
+  world.write(Object.fromEntries([...kept, 'a.txt.0123456789ab.tmp'].map((name) => [`src/${name}`, 'Text'])));
+  writeThread(world.home, 't', [
+    prompt('Write it', { session_id: 'gone', project: world.project }),
+    reply('', { tool_calls: [{ id: 'call', name: 'write', target: 'src/a.txt', input: {} }] }),
+  ]);
+  expect(await recoverIfCrashed(world.core, 't')).toBe(true);
+  expect(readdirSync(join(world.project, 'src')).sort()).toEqual(kept);
+});
 
 test('the lock that a killed git left on a ref does not stop the next rewind', async ({ world }) => {
   world.commit({ 'a.txt': 'one' });

@@ -11,10 +11,10 @@ export type Content =
 export const TEMPORARY_SUFFIX = '.tmp';
 const LONGEST_RENAME_PAUSE_MS = 512;
 const UNIQUE_SUFFIX = /\.[0-9a-f]{12}\.tmp$/;
-const uniqueSuffix = () => `.${randomHex(6)}${TEMPORARY_SUFFIX}`;
+export const uniqueSuffix = () => `.${randomHex(6)}${TEMPORARY_SUFFIX}`;
 
 /** Windows refuses to replace a file that is open, as it may briefly be in a reader or a virus scanner. */
-async function renamePatiently(from: string, to: string): Promise<void> {
+export async function renamePatiently(from: string, to: string): Promise<void> {
   for (let delay = 2; ; delay *= 2) {
     try {
       await rename(from, to);

@@ -1,10 +1,10 @@
 // The two tools that change a file: edit and write. Both keep its encoding, line ends and mode.
 import { access, constants, mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { countOf } from '../../../shared/text.ts';
+import { replaceUserFile } from '../../disk/user-file.ts';
 import type { Turn } from '../agent.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
 import { defineTool, type ToolResult } from './tool.ts';
@@ -84,7 +84,7 @@ async function changeFile(
   // A project that has been moved away is not made again.
   await access(workspace.project);
   await mkdir(dirname(real), { recursive: true });
-  await writeFileAtomic(real, content);
+  await replaceUserFile(real, content);
   await turn.session.addArtifacts([real]);
   return { output: `${bytes ? 'Changed' : 'Created'} ${name}.`, diff };
 }

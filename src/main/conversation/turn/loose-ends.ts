@@ -11,7 +11,7 @@ const NOTES = {
   unknown: 'Clew went down before this result was saved. The call may have run in part.',
 };
 
-function unansweredCalls(thread: ThreadReader): ToolCall[] {
+export function unansweredCalls(thread: ThreadReader): ToolCall[] {
   // Some servers give several calls one id, so each result answers one call only.
   const answered: string[] = [];
   const takeAnswer = ({ id }: ToolCall) =>

@@ -1,10 +1,12 @@
 // A turn that is open while nobody holds the thread's lock ended in a crash.
+import { resolve } from 'node:path';
 import { failedWith } from '../../../shared/errors.ts';
 import { applyUpdate } from '../../../shared/live-turn.ts';
-import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
+import { removeUnfinishedReplacement } from '../../disk/user-file.ts';
+import { MESSAGE_KINDS, type ThreadReader } from '../../threads/thread-reader.ts';
 import type { ThreadWriter } from '../../threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
-import { looseEnds } from './loose-ends.ts';
+import { looseEnds, unansweredCalls } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
 
 type Recovering = Pick<Stores, 'threads' | 'sessions'>;
@@ -33,10 +35,21 @@ export async function recoverIfCrashed(stores: Recovering, id: string): Promise<
   }
 }
 
+/** A project that cannot be reached must not keep the thread from going on. */
+async function tidyProject(thread: ThreadReader): Promise<void> {
+  const { project } = thread.summary;
+  if (project === null) return;
+  for (const { name, target } of unansweredCalls(thread))
+    if (name === 'write' || name === 'edit')
+      await removeUnfinishedReplacement(resolve(project, target)).catch(() => undefined);
+}
+
 async function closeCrashedTurn({ sessions }: Recovering, writer: ThreadWriter): Promise<void> {
   const thread = writer.reader;
   const { session_id } = thread.summary;
   const [lastMessage] = thread.before(Infinity, MESSAGE_KINDS);
+
+  await tidyProject(thread);
 
   let live = applyUpdate(null, { type: 'started', at: thread.summary.updated_at });
   for (const event of session_id === null ? [] : sessions.events(thread.id, session_id)) {

@@ -1,0 +1,31 @@
+// Replaces a file of the user's, whole or not at all, keeping its owner and mode.
+import { open, realpath, rm, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { removeTemporaries, renamePatiently, uniqueSuffix } from './atomic-write.ts';
+import { ignoreMissing } from './fs-errors.ts';
+
+/** The path has no link in it. The temporary file lies beside it, under a name that is found again after a kill. */
+export async function replaceUserFile(path: string, content: Uint8Array): Promise<void> {
+  const before = await stat(path).catch(ignoreMissing);
+  const temporary = path + uniqueSuffix();
+  try {
+    {
+      await using file = await open(temporary, 'wx', before?.mode);
+      await file.writeFile(content);
+      // Only root can give a file away, and some disks keep neither owners nor modes.
+      if (before) await file.chown(before.uid, before.gid).catch(() => undefined);
+      if (before) await file.chmod(before.mode).catch(() => undefined);
+      await file.sync();
+    }
+    await renamePatiently(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => undefined);
+    throw error;
+  }
+}
+
+/** Removes what a kill left of a replacement. */
+export async function removeUnfinishedReplacement(path: string): Promise<void> {
+  const real = (await realpath(path).catch(ignoreMissing)) ?? path;
+  await removeTemporaries(dirname(real), real);
+}
