@@ -11,21 +11,8 @@ const LAYERS = [
   ['home'],
   ['conversation', 'retention', 'transfer', 'doctor'],
   ['agents'],
-  [
-    'threads',
-    'blobs',
-    'picker',
-    'sessions',
-    'checkpoints',
-    'drafts',
-    'media',
-    'journal',
-    'error-log',
-    'memory',
-    'suggestions',
-    'receipts',
-    'settings',
-  ],
+  ['workspace'],
+  ['store'],
   ['disk'],
 ];
 const TESTS = ['**/*.test.ts', '**/testing/**'];

@@ -13,7 +13,7 @@ test('dropped files survive a kill, reach the model, and can be viewed, saved ba
   clew,
 }) => {
   clew.connectModel();
-  const photo = readFileSync(new URL('../src/main/media/testing/portrait.heic', import.meta.url));
+  const photo = readFileSync(new URL('../src/main/store/media/testing/portrait.heic', import.meta.url));
   clew.write({
     'photo.jpg': photo,
     'notes.txt': 'the notes',
@@ -119,7 +119,7 @@ test('the command line attaches files, and names one that is missing', async ({ 
   clew.connectModel();
   clew.write({
     'a.pdf': pdfOf(['Page words']),
-    'b.docx': readFileSync(new URL('../src/main/media/testing/note.docx', import.meta.url)),
+    'b.docx': readFileSync(new URL('../src/main/store/media/testing/note.docx', import.meta.url)),
   });
   await clew.json(['run', '--attach', 'a.pdf', '--attach', 'b.docx', 'Read']);
   expect(sent(clew)).toMatch(/Page words.*The budget/);

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { BlobStore } from '../src/main/blobs/blob-store.ts';
-import { storeText } from '../src/main/blobs/stored-text.ts';
-import { attachment, day, toolResult } from '../src/main/picker/testing/searching.ts';
+import { BlobStore } from '../src/main/store/blobs/blob-store.ts';
+import { storeText } from '../src/main/store/blobs/stored-text.ts';
+import { attachment, day, toolResult } from '../src/main/store/picker/testing/searching.ts';
 import { filesHolding } from '../src/main/testing/sandbox.ts';
 import { prompt, reply, turns, writeThread } from '../src/main/testing/write-thread.ts';
 import { systemClock } from '../src/shared/clock.ts';

@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { onTestFinished } from 'vitest';
-import { readWhole } from '../src/main/blobs/stored-text.ts';
+import { readWhole } from '../src/main/store/blobs/stored-text.ts';
 import { forkThread } from '../src/main/conversation/fork/fork.ts';
 import { messagesOf, toPublicMessage } from '../src/main/conversation/read-thread.ts';
 import { rewindThread, undoRewind } from '../src/main/conversation/rewind/rewind.ts';

@@ -1,7 +1,7 @@
 // Clew's histories in opencode's database. There a tool's output is a plain message, which is its lightest form.
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { toTitle } from '../../src/main/threads/summary.ts';
+import { toTitle } from '../../src/main/store/threads/summary.ts';
 import { exchanges, type Shape } from '../histories/history.ts';
 import { timeOf } from '../histories/write-clew.ts';
 

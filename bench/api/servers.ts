@@ -1,6 +1,6 @@
 // `clew serve` and `opencode serve` on the same conversations, and a server that does nothing.
 import { installOpencode } from '../../src/main/agents/acp/testing/opencode.ts';
-import { ApiTokens } from '../../src/main/settings/api-tokens.ts';
+import { ApiTokens } from '../../src/main/store/settings/api-tokens.ts';
 import { createSandbox } from '../../src/main/testing/sandbox.ts';
 import { systemClock } from '../../src/shared/clock.ts';
 import { writeClewThread } from '../histories/write-clew.ts';

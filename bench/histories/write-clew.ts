@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { clipText } from '../../src/main/blobs/stored-text.ts';
+import { clipText } from '../../src/main/store/blobs/stored-text.ts';
 import { inBatches } from '../../src/main/disk/atomic-write.ts';
 import { picture } from '../../src/main/testing/documents.ts';
 import { logText, prompt, reply } from '../../src/main/testing/write-thread.ts';
-import { rangesThrough } from '../../src/main/threads/ranges.ts';
+import { rangesThrough } from '../../src/main/store/threads/ranges.ts';
 import { INLINE_BYTES } from '../../src/shared/limits.ts';
 import type { SeqRanges } from '../../src/shared/log/messages.ts';
 import { exchanges, type Shape } from './history.ts';

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Checkpoints } from '../../src/main/checkpoints/checkpoints.ts';
-import { Store } from '../../src/main/checkpoints/store.ts';
+import { Checkpoints } from '../../src/main/workspace/checkpoints/checkpoints.ts';
+import { Store } from '../../src/main/workspace/checkpoints/store.ts';
 import { systemClock } from '../../src/shared/clock.ts';
 import { CHECKPOINTS_PER_WORKTREE } from '../../src/shared/limits.ts';
 import { Project } from '../checkpoints/project.ts';

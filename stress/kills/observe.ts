@@ -1,7 +1,7 @@
 // All that a user can see of a home, as plain data to compare.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { readWhole } from '../../src/main/blobs/stored-text.ts';
+import { readWhole } from '../../src/main/store/blobs/stored-text.ts';
 import { finishTranscripts } from '../../src/main/conversation/fork/transcript.ts';
 import { messagesOf } from '../../src/main/conversation/read-thread.ts';
 import { settleRestores } from '../../src/main/conversation/rewind/worktree-lock.ts';

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { expect } from 'vitest';
-import { storeText } from '../../src/main/blobs/stored-text.ts';
+import { storeText } from '../../src/main/store/blobs/stored-text.ts';
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { prompt, reply, turns, writeThread } from '../../src/main/testing/write-thread.ts';
 import { claudeSession, claudeTurns, jsonl } from '../../src/main/transfer/testing/histories.ts';

@@ -5,8 +5,8 @@ import type { ContextTrim, OmitFromEach } from '../../shared/log/events.ts';
 import type { AgentSession, Plan } from '../../shared/log/external.ts';
 import type { Message, UserMessage } from '../../shared/log/messages.ts';
 import type { TurnOptions } from '../../shared/prompt.ts';
-import type { Session } from '../sessions/session.ts';
-import type { ThreadReader } from '../threads/thread-reader.ts';
+import type { Session } from '../store/sessions/session.ts';
+import type { ThreadReader } from '../store/threads/thread-reader.ts';
 
 export interface Agent {
   /** Fails, before anything is stored, if a turn with these options cannot run. */

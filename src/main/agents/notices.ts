@@ -1,4 +1,4 @@
-import type { Session } from '../sessions/session.ts';
+import type { Session } from '../store/sessions/session.ts';
 import type { Turn } from './agent.ts';
 
 export const absence = (server: string, why: string): string =>

@@ -1,7 +1,7 @@
 // A tool call and its result as the log keeps them, whichever agent made it.
 import { oneLine } from '../../shared/text.ts';
-import type { BlobStore } from '../blobs/blob-store.ts';
-import { storeText } from '../blobs/stored-text.ts';
+import type { BlobStore } from '../store/blobs/blob-store.ts';
+import { storeText } from '../store/blobs/stored-text.ts';
 import type { ToolResult } from './tools/tool.ts';
 
 const TARGET_CHARACTERS = 300;

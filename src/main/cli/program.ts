@@ -4,7 +4,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { systemClock } from '../../shared/clock.ts';
 import { toFailure } from '../../shared/errors.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
-import { ErrorLog } from '../error-log/error-log.ts';
+import { ErrorLog } from '../store/error-log/error-log.ts';
 import { homePaths } from '../home/paths.ts';
 import { existingFolder, ID_HELP, JSON_HELP, positiveInteger } from './arguments.ts';
 import { searchGrammar } from './search-grammar.ts';

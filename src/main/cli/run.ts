@@ -4,7 +4,7 @@ import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
 import type { Attachment } from '../../shared/log/content.ts';
 import type { Effort, TurnOptions } from '../../shared/prompt.ts';
-import { readWhole } from '../blobs/stored-text.ts';
+import { readWhole } from '../store/blobs/stored-text.ts';
 import { findThread } from '../conversation/read-thread.ts';
 import { sendOnce, type Repeat } from '../conversation/send-once.ts';
 import type { Sender } from '../conversation/turn/sender.ts';

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '../../shared/errors.ts';
 import { openHome } from '../home/open-home.ts';
 import { startServer } from '../http/server.ts';
-import { apiSettings } from '../settings/api-settings.ts';
+import { apiSettings } from '../store/settings/api-settings.ts';
 import { print, printJson, STOP_SIGNALS, tell } from './terminal.ts';
 
 /** Resolves once a signal has stopped the server and its turns are saved. */

@@ -3,7 +3,7 @@ import { systemClock } from '../../shared/clock.ts';
 import { describeIssues } from '../../shared/parse.ts';
 import { countOf } from '../../shared/text.ts';
 import { homePaths } from '../home/paths.ts';
-import { ApiTokens } from '../settings/api-tokens.ts';
+import { ApiTokens } from '../store/settings/api-tokens.ts';
 import { print, printJson, shortTime, tell, UsageError } from './terminal.ts';
 
 interface Output {

@@ -6,7 +6,7 @@ import { BlobHash } from '../../shared/ids.ts';
 import { KIB } from '../../shared/limits.ts';
 import { lookUp, Lookup } from '../agents/tools/stored-file.ts';
 import { defineTool, type Extension } from '../agents/tools/tool.ts';
-import { missingBlob } from '../blobs/blob-store.ts';
+import { missingBlob } from '../store/blobs/blob-store.ts';
 import type { Stores } from './stores.ts';
 import { findAttachment } from './thread-blobs.ts';
 

@@ -1,5 +1,5 @@
 import { ClewError, messageOf } from '../../shared/errors.ts';
-import type { ThreadWriter } from '../threads/thread-writer.ts';
+import type { ThreadWriter } from '../store/threads/thread-writer.ts';
 import { forgetInForks } from './fork/forget-in-forks.ts';
 import { finishTranscripts } from './fork/transcript.ts';
 import { forgetProposals } from './proposals.ts';

@@ -1,6 +1,6 @@
 // Changes to what a thread is called and where it belongs. None has to wait for a turn running here.
 import { ClewError } from '../../shared/errors.ts';
-import { toTitle } from '../threads/summary.ts';
+import { toTitle } from '../store/threads/summary.ts';
 import type { Stores } from './stores.ts';
 
 export async function renameThread({ threads }: Stores, id: string, text: string): Promise<void> {

@@ -1,9 +1,9 @@
 // What agents have proposed and is waiting for the owner: acting on it, and forgetting it with its thread.
 import type { Origin } from '../../shared/memory.ts';
 import type { Thread } from '../../shared/thread.ts';
-import { noSuchSuggestion } from '../suggestions/suggestion-store.ts';
-import { toTitle } from '../threads/summary.ts';
-import type { NewThread } from '../threads/thread-store.ts';
+import { noSuchSuggestion } from '../store/suggestions/suggestion-store.ts';
+import { toTitle } from '../store/threads/summary.ts';
+import type { NewThread } from '../store/threads/thread-store.ts';
 import type { Stores } from './stores.ts';
 
 /** Opens a thread with the suggestion as its draft, unsent. `create` applies any limit that the caller is under. */

@@ -1,14 +1,14 @@
 import type { Clock } from '../../shared/clock.ts';
-import type { BlobStore } from '../blobs/blob-store.ts';
-import type { Checkpoints } from '../checkpoints/checkpoints.ts';
-import type { DraftStore } from '../drafts/draft-store.ts';
-import type { Journal } from '../journal/journal.ts';
-import type { MemoryStore } from '../memory/memory-store.ts';
-import type { Picker } from '../picker/picker.ts';
-import type { ReceiptStore } from '../receipts/receipt-store.ts';
-import type { SessionStore } from '../sessions/session-store.ts';
-import type { SuggestionStore } from '../suggestions/suggestion-store.ts';
-import type { ThreadStore } from '../threads/thread-store.ts';
+import type { BlobStore } from '../store/blobs/blob-store.ts';
+import type { Checkpoints } from '../workspace/checkpoints/checkpoints.ts';
+import type { DraftStore } from '../store/drafts/draft-store.ts';
+import type { Journal } from '../store/journal/journal.ts';
+import type { MemoryStore } from '../store/memory/memory-store.ts';
+import type { Picker } from '../store/picker/picker.ts';
+import type { ReceiptStore } from '../store/receipts/receipt-store.ts';
+import type { SessionStore } from '../store/sessions/session-store.ts';
+import type { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
+import type { ThreadStore } from '../store/threads/thread-store.ts';
 import type { Transcripts } from './fork/transcripts.ts';
 
 /** The methods of a class whose instance may live in a worker thread. */

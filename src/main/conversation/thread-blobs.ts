@@ -4,7 +4,7 @@ import type { Attachment, FileAttachment } from '../../shared/log/content.ts';
 import type { ThreadEvent } from '../../shared/log/events.ts';
 import { Breather } from '../disk/breather.ts';
 import { linesOf, readLines } from '../disk/lines.ts';
-import { parseEvent } from '../threads/log-index.ts';
+import { parseEvent } from '../store/threads/log-index.ts';
 import { parseMarker } from './fork/transcript-format.ts';
 import { ensureTranscript } from './fork/transcript.ts';
 import type { Stores } from './stores.ts';

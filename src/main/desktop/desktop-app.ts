@@ -1,7 +1,7 @@
 // Joins the home to Electron.
 import { app, nativeTheme } from 'electron';
 import { z } from 'zod';
-import type { ErrorLog } from '../error-log/error-log.ts';
+import type { ErrorLog } from '../store/error-log/error-log.ts';
 import { pause } from '../../shared/clock.ts';
 import { openHome } from '../home/open-home.ts';
 import { inWorkers } from '../home/worker-host.ts';

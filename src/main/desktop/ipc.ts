@@ -5,7 +5,7 @@ import { ClewError, toOutcome } from '../../shared/errors.ts';
 import { CALL_CHANNEL } from '../../shared/ipc/channels.ts';
 import { calls, type CallName, type InputOf } from '../../shared/ipc/contract.ts';
 import { parseInput } from '../../shared/parse.ts';
-import type { ErrorLog } from '../error-log/error-log.ts';
+import type { ErrorLog } from '../store/error-log/error-log.ts';
 import type { Handlers } from './handlers/handlers.ts';
 import { PAGE_URL } from './schemes.ts';
 import type { Viewer, Viewers } from './viewers.ts';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { protocol } from 'electron';
 import { BlobHash } from '../../shared/ids.ts';
-import type { BlobStore } from '../blobs/blob-store.ts';
+import type { BlobStore } from '../store/blobs/blob-store.ts';
 import { DEV_SERVER } from './schemes.ts';
 
 /** Never SVG, which can hold script. */

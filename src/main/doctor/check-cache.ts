@@ -1,6 +1,6 @@
 import { access, constants } from 'node:fs/promises';
 import { z } from 'zod';
-import { CacheFile, CorruptCache } from '../picker/database.ts';
+import { CacheFile, CorruptCache } from '../store/picker/database.ts';
 import type { Findings } from './findings.ts';
 
 /** Ordinary use finds damage only in the pages that it reads. This reads them all. */

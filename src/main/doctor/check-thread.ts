@@ -7,8 +7,8 @@ import type { Stores } from '../conversation/stores.ts';
 import { blobsOfEvent, blobsOfTranscript } from '../conversation/thread-blobs.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { readLines } from '../disk/lines.ts';
-import { parseEvent } from '../threads/log-index.ts';
-import { whyReadOnly } from '../threads/summary.ts';
+import { parseEvent } from '../store/threads/log-index.ts';
+import { whyReadOnly } from '../store/threads/summary.ts';
 import type { Findings } from './findings.ts';
 
 /** Hidden events count too, since an undo shows them again. */

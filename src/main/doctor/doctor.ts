@@ -6,7 +6,7 @@ import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
 import { startSha256 } from '../disk/digests.ts';
 import { listFolder } from '../disk/folders.ts';
 import { readJson } from '../disk/json-file.ts';
-import { DraftFile } from '../drafts/draft-store.ts';
+import { DraftFile } from '../store/drafts/draft-store.ts';
 import { checkCache } from './check-cache.ts';
 import { checkLog, checkReferences } from './check-thread.ts';
 import { Findings } from './findings.ts';

@@ -10,8 +10,8 @@ import type { CommandHost } from '../agents/shell/run-command.ts';
 import type { Extension } from '../agents/tools/tool.ts';
 import { ensureTranscript } from '../conversation/fork/transcript.ts';
 import type { Stores } from '../conversation/stores.ts';
-import type { Environment } from '../settings/providers.ts';
-import type { SettingsStore } from '../settings/settings-store.ts';
+import type { Environment } from '../store/settings/providers.ts';
+import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { HomePaths } from './paths.ts';
 
 export interface AgentParts {

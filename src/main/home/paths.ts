@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Environment } from '../settings/providers.ts';
+import type { Environment } from '../store/settings/providers.ts';
 
 export type HomePaths = ReturnType<typeof homePaths>;
 

@@ -2,11 +2,11 @@
 import type { Clock } from '../../shared/clock.ts';
 import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
-import type { Checkpoints } from '../checkpoints/checkpoints.ts';
+import type { Checkpoints } from '../workspace/checkpoints/checkpoints.ts';
 import type { Transcripts } from '../conversation/fork/transcripts.ts';
 import type { Service } from '../conversation/stores.ts';
-import type { Media } from '../media/media.ts';
-import type { Picker } from '../picker/picker.ts';
+import type { Media } from '../store/media/media.ts';
+import type { Picker } from '../store/picker/picker.ts';
 import type { Transfer } from '../transfer/transfer.ts';
 import type { HomePaths } from './paths.ts';
 import type { Sweeper } from './sweeper.ts';
@@ -43,7 +43,7 @@ export type ServiceHost = <Name extends ServiceName>(
 
 const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<Services[Name]> } = {
   async picker({ paths, clock, events }) {
-    const { Picker } = await import('../picker/picker.ts');
+    const { Picker } = await import('../store/picker/picker.ts');
     return new Picker({
       cacheFile: paths.cache,
       threadsFolder: paths.threads,
@@ -52,7 +52,7 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
     });
   },
   async checkpoints({ paths, clock }) {
-    const { Checkpoints } = await import('../checkpoints/checkpoints.ts');
+    const { Checkpoints } = await import('../workspace/checkpoints/checkpoints.ts');
     return new Checkpoints({ root: paths.checkpoints, excluded: paths.own, clock });
   },
   async transcripts({ paths, clock }) {
@@ -60,7 +60,7 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
     return new Transcripts(paths.threads, paths.blobs, clock);
   },
   async media({ paths, clock, events }) {
-    const { Media } = await import('../media/media.ts');
+    const { Media } = await import('../store/media/media.ts');
     return new Media({ blobsFolder: paths.blobs, clock, onProgress: events.attachProgress });
   },
   async sweeper({ clock }) {

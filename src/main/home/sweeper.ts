@@ -2,7 +2,7 @@
 import type { Clock } from '../../shared/clock.ts';
 import type { SweepReport } from '../../shared/retention.ts';
 import { sweep } from '../retention/sweep.ts';
-import type { Environment } from '../settings/providers.ts';
+import type { Environment } from '../store/settings/providers.ts';
 import { openHome } from './open-home.ts';
 
 export class Sweeper {

@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { ClewError, fromOutcome, messageOf, type Outcome } from '../../shared/errors.ts';
-import { ErrorLog } from '../error-log/error-log.ts';
+import { ErrorLog } from '../store/error-log/error-log.ts';
 import { forwarding, type ServiceEvents, type ServiceHost } from './services.ts';
 
 export interface WorkerCalls {

@@ -3,7 +3,7 @@ import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { systemClock } from '../../shared/clock.ts';
 import { toOutcome } from '../../shared/errors.ts';
-import { ErrorLog } from '../error-log/error-log.ts';
+import { ErrorLog } from '../store/error-log/error-log.ts';
 import type { HomePaths } from './paths.ts';
 import { callMethod, inThisThread, type ServiceEvents, type ServiceName } from './services.ts';
 import type { WorkerCalls } from './worker-host.ts';

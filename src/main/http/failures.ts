@@ -3,7 +3,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status';
 import { Refusal, type RefusalCode } from '../../shared/api.ts';
 import { toFailure, type ErrorCode } from '../../shared/errors.ts';
 import { oneLine } from '../../shared/text.ts';
-import type { Caller } from '../settings/api-tokens.ts';
+import type { Caller } from '../store/settings/api-tokens.ts';
 import type { HttpContext } from './route.ts';
 
 const MESSAGE_CHARACTERS = 1000;

@@ -2,9 +2,9 @@
 import type { MiddlewareHandler } from 'hono';
 import { cors } from 'hono/cors';
 import { Refusal } from '../../shared/api.ts';
-import { apiSettings } from '../settings/api-settings.ts';
-import type { ApiTokens } from '../settings/api-tokens.ts';
-import type { SettingsStore } from '../settings/settings-store.ts';
+import { apiSettings } from '../store/settings/api-settings.ts';
+import type { ApiTokens } from '../store/settings/api-tokens.ts';
+import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { HttpEnv } from './route.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];

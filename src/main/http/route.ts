@@ -4,7 +4,7 @@ import type { Context } from 'hono';
 import { z } from 'zod';
 import { API_LIMITS, PAGE_ENTRIES } from '../../shared/limits.ts';
 import { parseInput } from '../../shared/parse.ts';
-import type { Caller } from '../settings/api-tokens.ts';
+import type { Caller } from '../store/settings/api-tokens.ts';
 import type { Api } from './api.ts';
 import { answerJson } from './json-answer.ts';
 import { readJsonBody } from './read-body.ts';

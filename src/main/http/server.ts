@@ -6,7 +6,7 @@ import { Refusal } from '../../shared/api.ts';
 import { ClewError, messageOf } from '../../shared/errors.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
 import type { Home } from '../home/open-home.ts';
-import { ApiTokens } from '../settings/api-tokens.ts';
+import { ApiTokens } from '../store/settings/api-tokens.ts';
 import { createApi } from './api.ts';
 import { answerFailure } from './failures.ts';
 import { asHostname, knownCaller, knownHost, knownOrigin, privateAnswers } from './guards.ts';

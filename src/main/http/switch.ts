@@ -2,7 +2,7 @@
 import { messageOf } from '../../shared/errors.ts';
 import { Serial } from '../../shared/serial.ts';
 import type { Home } from '../home/open-home.ts';
-import { apiSettings } from '../settings/api-settings.ts';
+import { apiSettings } from '../store/settings/api-settings.ts';
 import type { Server, ServerOptions } from './server.ts';
 
 export class ServerSwitch {

@@ -8,8 +8,8 @@ import { TEMPORARY_SUFFIX, writingFolder } from '../disk/atomic-write.ts';
 import { Breather } from '../disk/breather.ts';
 import { listFolder } from '../disk/folders.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
-import { COMPANION_SUFFIXES, idOf } from '../threads/files.ts';
-import { removeDeadImport } from '../threads/leftovers.ts';
+import { COMPANION_SUFFIXES, idOf } from '../store/threads/files.ts';
+import { removeDeadImport } from '../store/threads/leftovers.ts';
 import { crossOffUses } from './blob-uses.ts';
 
 const DOOMED_SUFFIX = '.doomed';

@@ -8,9 +8,9 @@ import { Breather } from '../disk/breather.ts';
 import { listFolder } from '../disk/folders.ts';
 import { isMissing } from '../disk/fs-errors.ts';
 import { readJson } from '../disk/json-file.ts';
-import { DraftFile } from '../drafts/draft-store.ts';
-import { idOf } from '../threads/files.ts';
-import { whyReadOnly } from '../threads/summary.ts';
+import { DraftFile } from '../store/drafts/draft-store.ts';
+import { idOf } from '../store/threads/files.ts';
+import { whyReadOnly } from '../store/threads/summary.ts';
 
 const HASH_LENGTH = 64;
 const HASH = /[0-9a-f]{64}/g;

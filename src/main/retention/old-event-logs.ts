@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import type { Stores } from '../conversation/stores.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { Breather } from '../disk/breather.ts';
-import { isThreadId } from '../threads/files.ts';
+import { isThreadId } from '../store/threads/files.ts';
 
 /** Removes the event logs of sessions that ended before the time. Their records stay. */
 export async function removeOldEventLogs(stores: Stores, time: number, dryRun: boolean): Promise<number> {

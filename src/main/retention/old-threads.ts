@@ -3,8 +3,8 @@ import { forgetThread } from '../conversation/delete-thread.ts';
 import type { Stores } from '../conversation/stores.ts';
 import { Breather } from '../disk/breather.ts';
 import { tryLock } from '../disk/lock.ts';
-import { whyReadOnly } from '../threads/summary.ts';
-import type { ThreadReader } from '../threads/thread-reader.ts';
+import { whyReadOnly } from '../store/threads/summary.ts';
+import type { ThreadReader } from '../store/threads/thread-reader.ts';
 
 /** By the log's own times, whatever the file's date. A thread that Clew cannot read is not its to judge. */
 function isIdleSince({ summary }: ThreadReader, time: number): boolean {

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { ClewError } from '../../shared/errors.ts';
 import { MOST_KEEP_DAYS } from '../../shared/limits.ts';
 import { KeepDays, Period, PERIOD_VARIABLES, type PeriodView } from '../../shared/retention.ts';
-import type { Environment } from '../settings/providers.ts';
-import type { SettingsStore } from '../settings/settings-store.ts';
+import type { Environment } from '../store/settings/providers.ts';
+import type { SettingsStore } from '../store/settings/settings-store.ts';
 
 export interface PeriodSources {
   settings: SettingsStore;

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { FoundHistory, ToolId } from '../../shared/transfer.ts';
-import type { Environment } from '../settings/providers.ts';
+import type { Environment } from '../store/settings/providers.ts';
 import { mayHoldHistory } from './source/file-names.ts';
 import { DiskFiles } from './source/source-file.ts';
 

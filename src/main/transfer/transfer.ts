@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { pause, type Clock } from '../../shared/clock.ts';
 import { failedWith } from '../../shared/errors.ts';
 import type { ExportFormat, FoundHistory, ImportProgress, ImportReport } from '../../shared/transfer.ts';
-import { BlobStore } from '../blobs/blob-store.ts';
+import { BlobStore } from '../store/blobs/blob-store.ts';
 import { Breather } from '../disk/breather.ts';
 import { tryLock, type Lock } from '../disk/lock.ts';
-import { SessionStore } from '../sessions/session-store.ts';
-import type { Environment } from '../settings/providers.ts';
-import { ThreadStore } from '../threads/thread-store.ts';
+import { SessionStore } from '../store/sessions/session-store.ts';
+import type { Environment } from '../store/settings/providers.ts';
+import { ThreadStore } from '../store/threads/thread-store.ts';
 import { findHistories } from './find-histories.ts';
 
 const PROGRESS_EVERY_MS = 100;

@@ -2,7 +2,7 @@
 import type { Clock } from '../../../shared/clock.ts';
 import { failedWith } from '../../../shared/errors.ts';
 import { makeFolder } from '../../disk/folders.ts';
-import type { Environment } from '../../settings/providers.ts';
+import type { Environment } from '../../store/settings/providers.ts';
 import type { Turn } from '../agent.ts';
 import { Notices } from '../notices.ts';
 import type { McpServers } from '../mcp/mcp-servers.ts';

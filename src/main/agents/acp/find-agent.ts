@@ -1,9 +1,9 @@
 // From an agent's id to the program that runs it.
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
-import { CustomAgent } from '../../settings/agent-settings.ts';
-import { expandProgram, likelySecrets } from '../../settings/program-settings.ts';
-import { KEY_VARIABLES, type Environment } from '../../settings/providers.ts';
+import { CustomAgent } from '../../store/settings/agent-settings.ts';
+import { expandProgram, likelySecrets } from '../../store/settings/program-settings.ts';
+import { KEY_VARIABLES, type Environment } from '../../store/settings/providers.ts';
 import { childEnvironment } from '../child-environment.ts';
 import { findProgram, requireProgram, type Launch } from '../shell/piped-program.ts';
 import type { Asking, Preset } from './presets.ts';

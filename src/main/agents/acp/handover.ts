@@ -4,9 +4,9 @@ import type { Attachment } from '../../../shared/log/content.ts';
 import type { AgentSession } from '../../../shared/log/external.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import type { Entry } from '../../../shared/thread.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
-import { clipText, readClipped } from '../../blobs/stored-text.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Turn } from '../agent.ts';
 import { parentMessages } from './parent-messages.ts';
 

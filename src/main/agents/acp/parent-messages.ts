@@ -1,7 +1,7 @@
 // The end of a fork's parent transcript. An external agent has no tool to search it with, so it is told.
 import { open } from 'node:fs/promises';
 import { MIB } from '../../../shared/limits.ts';
-import { clipText } from '../../blobs/stored-text.ts';
+import { clipText } from '../../store/blobs/stored-text.ts';
 import { ignoreMissing } from '../../disk/fs-errors.ts';
 
 /** The transcript holds every output whole, so far more is read than is kept. */

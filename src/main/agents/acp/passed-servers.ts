@@ -1,9 +1,9 @@
 // The MCP servers of the settings, as they are passed to an agent, which connects to them itself.
 import type * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../../shared/errors.ts';
-import type { McpEntry } from '../../settings/mcp-settings.ts';
-import type { Values } from '../../settings/program-settings.ts';
-import type { Environment } from '../../settings/providers.ts';
+import type { McpEntry } from '../../store/settings/mcp-settings.ts';
+import type { Values } from '../../store/settings/program-settings.ts';
+import type { Environment } from '../../store/settings/providers.ts';
 import { absence } from '../notices.ts';
 import { secretsOf } from '../mcp/server-secrets.ts';
 import { requireProgram } from '../shell/piped-program.ts';

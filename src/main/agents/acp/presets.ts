@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { parseJson } from '../../../shared/parse.ts';
 import type { Mode } from '../../../shared/prompt.ts';
-import { KEY_VARIABLES, type Environment } from '../../settings/providers.ts';
+import { KEY_VARIABLES, type Environment } from '../../store/settings/providers.ts';
 
 /** What decides which of an agent's actions need approval. */
 export interface Asking {

@@ -3,8 +3,8 @@ import { pathToFileURL } from 'node:url';
 import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
 import { KIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
-import { readClipped } from '../../blobs/stored-text.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import { readClipped } from '../../store/blobs/stored-text.ts';
 import type { Turn } from '../agent.ts';
 import { history, progress, type HandoverHost, type Mark } from './handover.ts';
 

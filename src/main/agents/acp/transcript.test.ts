@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Transformer } from '@napi-rs/image';
-import { attachBytes } from '../../media/attach.ts';
+import { attachBytes } from '../../store/media/attach.ts';
 import { expect, test } from '../../testing/home.ts';
 import { call, result, scriptedAgent } from './testing/scripted.ts';
 

@@ -4,8 +4,8 @@ import type { ContentChunk, SessionUpdate, ToolCallUpdate, UsageUpdate } from '@
 import { z } from 'zod';
 import type { ToolCall, ToolStatus, Usage } from '../../../shared/log/content.ts';
 import { PlanStep } from '../../../shared/log/external.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
-import { newId } from '../../threads/thread-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 import type { Turn } from '../agent.ts';
 import { bytesOf, readBlocks, textOf } from '../mcp/content-blocks.ts';
 import { storeInput, storeResult } from '../stored-call.ts';

@@ -1,7 +1,7 @@
 // Gets one reply, working round what can be worked round: a rate limit, a full context, no eye for images.
 import type { LanguageModelV4FunctionTool, LanguageModelV4Message } from '@ai-sdk/provider';
 import { pause, type Clock } from '../../../shared/clock.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Turn } from '../agent.ts';
 import type { Room } from './attachment-forms.ts';
 import { planTrim, readContext, type Context } from './context-plan.ts';

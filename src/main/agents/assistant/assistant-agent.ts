@@ -1,7 +1,7 @@
 // A model with tools: ask, run the calls it makes, and ask again until it makes none.
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Agent, Turn } from '../agent.ts';
 import type { Extension } from '../tools/tool.ts';
 import { Asker } from './ask-model.ts';

@@ -1,7 +1,7 @@
 // An attachment as parts of a message.
 import type { LanguageModelV4FilePart, LanguageModelV4TextPart } from '@ai-sdk/provider';
 import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Form } from './attachment-forms.ts';
 
 export type Part = LanguageModelV4TextPart | LanguageModelV4FilePart;

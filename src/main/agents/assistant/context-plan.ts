@@ -3,7 +3,7 @@
 import { MIB } from '../../../shared/limits.ts';
 import type { ContextTrim } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
 import { formOf, type Room } from './attachment-forms.ts';
 import { tokensIn, tokensOf } from './tokens.ts';

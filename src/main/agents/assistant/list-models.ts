@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import type { Provider } from '../../settings/providers.ts';
+import type { Provider } from '../../store/settings/providers.ts';
 import { toProviderError } from './provider-errors.ts';
 
 const TIMEOUT_MS = { local: 2000, hosted: 10_000, custom: 10_000 };

@@ -1,6 +1,6 @@
 // What a local server can tell of one of its models. If it tells nothing, the usual is assumed.
 import { z } from 'zod';
-import type { Provider } from '../../settings/providers.ts';
+import type { Provider } from '../../store/settings/providers.ts';
 import { ask } from './list-models.ts';
 
 export interface Traits {

@@ -6,8 +6,8 @@ import {
   listProviders,
   type Environment,
   type Provider,
-} from '../../settings/providers.ts';
-import { withEntry, type SettingsStore } from '../../settings/settings-store.ts';
+} from '../../store/settings/providers.ts';
+import { withEntry, type SettingsStore } from '../../store/settings/settings-store.ts';
 import { listModels } from './list-models.ts';
 
 export interface ModelChoice {

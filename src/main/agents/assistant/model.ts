@@ -1,7 +1,7 @@
 // A chosen model, ready to be asked. Each provider's package is loaded on first use.
 import type { LanguageModelV4, LanguageModelV4Usage, SharedV4ProviderOptions } from '@ai-sdk/provider';
 import type { Usage } from '../../../shared/log/content.ts';
-import type { Protocol } from '../../settings/providers.ts';
+import type { Protocol } from '../../store/settings/providers.ts';
 import type { Room } from './attachment-forms.ts';
 import { localTraits } from './local-traits.ts';
 import type { ModelChoice } from './model-directory.ts';

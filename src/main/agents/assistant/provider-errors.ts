@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { ClewError, messageOf, type ErrorCode } from '../../../shared/errors.ts';
 import { oneLine } from '../../../shared/text.ts';
-import type { Provider } from '../../settings/providers.ts';
+import type { Provider } from '../../store/settings/providers.ts';
 
 const DETAIL_CHARACTERS = 600;
 

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import type { ToolCall } from '../../../shared/log/content.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { Denied, type Turn } from '../agent.ts';
 import { storeInput, storeResult, toTarget } from '../stored-call.ts';
 import type { Tool, ToolResult } from '../tools/tool.ts';

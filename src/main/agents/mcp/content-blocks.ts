@@ -1,6 +1,6 @@
 // What a tool gives back. MCP and ACP describe it with the same blocks.
 import type { Attachment } from '../../../shared/log/content.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 
 export type Block =
   | { type: 'text'; text: string }
@@ -25,7 +25,7 @@ export function bytesOf(block: Block): string | undefined {
 
 /** The blocks have no file names, so each is named for its type, such as `image.png`. */
 async function keep(blobs: BlobStore, base64: string, type: Block['type']): Promise<Attachment> {
-  const { attachBytes } = await import('../../media/attach.ts');
+  const { attachBytes } = await import('../../store/media/attach.ts');
   const file = await attachBytes(blobs, { name: type, bytes: Buffer.from(base64, 'base64') });
   const extension = /^(?:image|audio)\/(\w+)$/.exec(file.media_type)?.[1];
   return extension ? { ...file, name: `${type}.${extension}` } : file;

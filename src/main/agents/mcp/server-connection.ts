@@ -12,8 +12,8 @@ import {
 } from '@modelcontextprotocol/client';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { oneLine } from '../../../shared/text.ts';
-import type { McpServer } from '../../settings/mcp-settings.ts';
-import { hideSecrets, likelySecrets } from '../../settings/program-settings.ts';
+import type { McpServer } from '../../store/settings/mcp-settings.ts';
+import { hideSecrets, likelySecrets } from '../../store/settings/program-settings.ts';
 import { childEnvironment } from '../child-environment.ts';
 import { CLIENT_INFO } from '../client-info.ts';
 import { PipedProgram } from '../shell/piped-program.ts';

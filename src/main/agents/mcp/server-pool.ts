@@ -1,7 +1,7 @@
 // The MCP servers that are running. Threads of one project share each, and it stops once none has used it for a while.
 import { ClewError } from '../../../shared/errors.ts';
 import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
-import type { McpServer } from '../../settings/mcp-settings.ts';
+import type { McpServer } from '../../store/settings/mcp-settings.ts';
 import type { CommandHost } from '../shell/run-command.ts';
 import type { ServerConnection } from './server-connection.ts';
 

@@ -1,5 +1,5 @@
-import type { McpServer } from '../../settings/mcp-settings.ts';
-import type { Values } from '../../settings/program-settings.ts';
+import type { McpServer } from '../../store/settings/mcp-settings.ts';
+import type { Values } from '../../store/settings/program-settings.ts';
 
 export const valuesOf = (server: McpServer): Values =>
   server.type === 'stdio' ? server.env : server.headers;

@@ -9,8 +9,8 @@ import stripAnsi from 'strip-ansi';
 import which from 'which';
 import { pause, type Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import { hideSecrets, type Program } from '../../settings/program-settings.ts';
-import type { Environment } from '../../settings/providers.ts';
+import { hideSecrets, type Program } from '../../store/settings/program-settings.ts';
+import type { Environment } from '../../store/settings/providers.ts';
 import { killTree } from './process-tree.ts';
 
 /** How long it has to save its state and leave, once its input is closed. */

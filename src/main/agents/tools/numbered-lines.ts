@@ -1,5 +1,5 @@
 import { ClewError } from '../../../shared/errors.ts';
-import { clipText } from '../../blobs/stored-text.ts';
+import { clipText } from '../../store/blobs/stored-text.ts';
 import { RESULT_BYTES } from './tool.ts';
 
 const DEFAULT_LINES = 2000;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { KIB } from '../../../shared/limits.ts';
-import { clipText } from '../../blobs/stored-text.ts';
+import { clipText } from '../../store/blobs/stored-text.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
 import { Workspace } from './workspace.ts';
 

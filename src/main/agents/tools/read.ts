@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { numberLines } from './numbered-lines.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
 import { defineTool, type ToolResult } from './tool.ts';
@@ -36,7 +36,7 @@ async function readImage(
   name: string,
   media_type: string,
 ): Promise<ToolResult> {
-  const { storeModelImage } = await import('../../media/model-image.ts');
+  const { storeModelImage } = await import('../../store/media/model-image.ts');
   const [original, image] = await Promise.all([blobs.put(bytes), storeModelImage(blobs, bytes, media_type)]);
   return {
     output: `An image, shown at ${image.width}×${image.height}.`,

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { ClewError } from '../../../shared/errors.ts';
-import { RIPGREP } from '../../media/ripgrep-binary.ts';
+import { RIPGREP } from '../../store/media/ripgrep-binary.ts';
 
 const NO_MATCH = 1;
 

@@ -1,8 +1,8 @@
 import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import { rangesThrough } from '../../threads/ranges.ts';
-import { newId } from '../../threads/thread-store.ts';
+import { rangesThrough } from '../../store/threads/ranges.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { claimTranscript } from './transcript.ts';

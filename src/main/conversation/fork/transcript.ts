@@ -6,7 +6,7 @@ import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { waitForLock, type Lock } from '../../disk/lock.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 import { markerLine, threadsIn, transcribe } from './transcript-format.ts';
 

@@ -1,8 +1,8 @@
 // A long parent's transcript makes enough garbage to stall its thread for a frame, so it has a service of its own.
 import type { Clock } from '../../../shared/clock.ts';
-import { BlobStore } from '../../blobs/blob-store.ts';
+import { BlobStore } from '../../store/blobs/blob-store.ts';
 import { SerialByKey } from '../../disk/serial.ts';
-import { ThreadStore } from '../../threads/thread-store.ts';
+import { ThreadStore } from '../../store/threads/thread-store.ts';
 import { writeOwedTranscript, type Forking } from './transcript.ts';
 
 export class Transcripts {

@@ -1,9 +1,9 @@
 // Who may see what. To a user, another's thread or session is exactly like one that does not exist.
 import { ClewError } from '../../../shared/errors.ts';
-import type { SessionRecord } from '../../sessions/session-files.ts';
-import type { Caller } from '../../settings/api-tokens.ts';
-import { noSuchThread } from '../../threads/thread-log.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { SessionRecord } from '../../store/sessions/session-files.ts';
+import type { Caller } from '../../store/settings/api-tokens.ts';
+import { noSuchThread } from '../../store/threads/thread-log.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 import { recoverIfCrashed } from '../turn/recover.ts';
 import type { Turns } from '../turn/turns.ts';

@@ -3,7 +3,7 @@ import type { TurnEnd } from '../../../shared/log/events.ts';
 import type { Message, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { Breather } from '../../disk/breather.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 
 export interface PastTurn {
   prompt: UserMessage;

@@ -7,7 +7,7 @@ import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { waitForLock, type Lock } from '../../disk/lock.ts';
 import { Serial } from '../../disk/serial.ts';
-import { toTitle } from '../../threads/summary.ts';
+import { toTitle } from '../../store/threads/summary.ts';
 import { forkThread } from '../fork/fork.ts';
 import type { Stores } from '../stores.ts';
 

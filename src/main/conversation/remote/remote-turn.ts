@@ -3,8 +3,8 @@ import { DEFAULT_AGENT, Grant, Refusal } from '../../../shared/api.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { API_LIMITS, KIB } from '../../../shared/limits.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
-import { apiSettings } from '../../settings/api-settings.ts';
-import type { SettingsStore } from '../../settings/settings-store.ts';
+import { apiSettings } from '../../store/settings/api-settings.ts';
+import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { Sender } from '../turn/sender.ts';
 
 export interface RemoteTurn {

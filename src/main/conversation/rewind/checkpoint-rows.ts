@@ -6,7 +6,7 @@ import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { ChangeSummary, CheckpointRow, RewindPreview } from '../../../shared/rewind.ts';
 import { countOf, oneLine } from '../../../shared/text.ts';
 import { isFolder } from '../../disk/folders.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 
 const PROMPT_CHARACTERS = 200;

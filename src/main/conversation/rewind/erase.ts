@@ -1,8 +1,8 @@
 import { ClewError } from '../../../shared/errors.ts';
 import type { ThreadEvent } from '../../../shared/log/events.ts';
 import type { Prompt } from '../../../shared/prompt.ts';
-import { inRanges } from '../../threads/ranges.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import { inRanges } from '../../store/threads/ranges.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
 import { forgetProposals } from '../proposals.ts';

@@ -2,8 +2,8 @@
 import { ClewError } from '../../../shared/errors.ts';
 import type { Rewind } from '../../../shared/log/events.ts';
 import type { FilesReport, RewindRequest, RewindResult } from '../../../shared/rewind.ts';
-import { rangesThrough } from '../../threads/ranges.ts';
-import type { ThreadWriter } from '../../threads/thread-writer.ts';
+import { rangesThrough } from '../../store/threads/ranges.ts';
+import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { checkpointOf, laterWorktreeWarnings, promptOf, whereIs } from './checkpoint-rows.ts';

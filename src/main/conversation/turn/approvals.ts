@@ -2,8 +2,8 @@
 import type { Action, Approval, Decision } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { Mode } from '../../../shared/prompt.ts';
-import type { ApprovalRecord } from '../../sessions/session-files.ts';
-import { newId } from '../../threads/thread-store.ts';
+import type { ApprovalRecord } from '../../store/sessions/session-files.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 
 /** Git runs what is in its folder, so an edit there is as good as a command. */
 const IN_GIT_FOLDER = /(^|[\\/])\.git([\\/]|$)/i;

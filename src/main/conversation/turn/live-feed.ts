@@ -1,7 +1,7 @@
 // A running turn's updates: kept as a snapshot, logged to its session, and passed on at most once a frame.
 import type { Clock } from '../../../shared/clock.ts';
 import { applyUpdate, type LiveTurn, type TurnUpdate } from '../../../shared/live-turn.ts';
-import type { Session } from '../../sessions/session.ts';
+import type { Session } from '../../store/sessions/session.ts';
 
 const FRAME_MS = 16;
 

@@ -3,8 +3,8 @@ import { INLINE_BYTES } from '../../../shared/limits.ts';
 import type { LiveTurn } from '../../../shared/live-turn.ts';
 import type { ToolCall } from '../../../shared/log/content.ts';
 import type { AgentEvent } from '../../agents/agent.ts';
-import { clipText } from '../../blobs/stored-text.ts';
-import { MESSAGE_KINDS, type ThreadReader } from '../../threads/thread-reader.ts';
+import { clipText } from '../../store/blobs/stored-text.ts';
+import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 
 const NOTES = {
   stopped: 'Not run to its end: the turn ended first.',

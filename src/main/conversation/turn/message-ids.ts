@@ -1,8 +1,8 @@
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { AgentEvent } from '../../agents/agent.ts';
 import { sha256 } from '../../disk/digests.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
-import { newId } from '../../threads/thread-store.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 
 /**
  * A reply is named after the prompt or reply before it. So a client can be told the id while the reply

@@ -5,7 +5,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { NewEvent, TurnChanges } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Lock } from '../../disk/lock.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { checkpointEventOf } from '../rewind/checkpoint-rows.ts';
 import { shareWorktree } from '../rewind/worktree-lock.ts';
 import type { Stores } from '../stores.ts';

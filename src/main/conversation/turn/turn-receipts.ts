@@ -2,7 +2,7 @@ import type { Action } from '../../../shared/approval.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
 import type { Receipt } from '../../../shared/receipts.ts';
 import { sha256 } from '../../disk/digests.ts';
-import type { NewReceipt, ReceiptStore } from '../../receipts/receipt-store.ts';
+import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
 
 /** The receipts of one turn's approved actions. */
 export class TurnReceipts {

@@ -9,8 +9,8 @@ import type { Mode, Prompt, QueuedPrompt, TurnOptions } from '../../../shared/pr
 import type { Agent, PreparedAgent } from '../../agents/agent.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { SerialByKey } from '../../disk/serial.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
-import { newId } from '../../threads/thread-store.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from './recover.ts';
 import type { RunningTurn } from './running-turn.ts';

@@ -3,9 +3,9 @@ import type { ApiView } from '../../../shared/api.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { apiCalls } from '../../../shared/ipc/api-calls.ts';
 import { ServerSwitch } from '../../http/switch.ts';
-import { apiSettings } from '../../settings/api-settings.ts';
-import { ApiTokens } from '../../settings/api-tokens.ts';
-import { withEntry } from '../../settings/settings-store.ts';
+import { apiSettings } from '../../store/settings/api-settings.ts';
+import { ApiTokens } from '../../store/settings/api-tokens.ts';
+import { withEntry } from '../../store/settings/settings-store.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 
 export function apiHandlers({ home }: Desktop): Handlers<typeof apiCalls> {

@@ -4,7 +4,7 @@ import { basename, join } from 'node:path';
 import { app, dialog } from 'electron';
 import { failedWith } from '../../../shared/errors.ts';
 import type { attachmentCalls } from '../../../shared/ipc/attachment-calls.ts';
-import { missingBlob } from '../../blobs/blob-store.ts';
+import { missingBlob } from '../../store/blobs/blob-store.ts';
 import type { HandlerFactory } from './handlers.ts';
 
 export const attachmentHandlers: HandlerFactory<typeof attachmentCalls> = ({ home, viewers }) => {

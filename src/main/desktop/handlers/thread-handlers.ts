@@ -1,6 +1,6 @@
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { threadCalls } from '../../../shared/ipc/thread-calls.ts';
-import { readStretch } from '../../blobs/stored-text.ts';
+import { readStretch } from '../../store/blobs/stored-text.ts';
 import { deleteThread } from '../../conversation/delete-thread.ts';
 import { pinThread, relinkThread, renameThread } from '../../conversation/describe-thread.ts';
 import { listForks } from '../../conversation/fork/forget-in-forks.ts';

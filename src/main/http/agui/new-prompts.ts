@@ -5,7 +5,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { API_LIMITS } from '../../../shared/limits.ts';
 import type { FileAttachment } from '../../../shared/log/content.ts';
 import { describeIssues } from '../../../shared/parse.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { History, PastTurn } from '../../conversation/remote/history.ts';
 import { checkMessageSize } from '../../conversation/remote/remote-turn.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
@@ -98,7 +98,7 @@ async function attachImage(
 ): Promise<FileAttachment> {
   const [{ fileTypeFromBuffer }, { attachBytes }] = await Promise.all([
     import('file-type'),
-    import('../../media/attach.ts'),
+    import('../../store/media/attach.ts'),
   ]);
   const bytes = Buffer.from(base64, 'base64');
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);

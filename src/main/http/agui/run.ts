@@ -10,7 +10,7 @@ import { remoteTurn, type RemoteTurn } from '../../conversation/remote/remote-tu
 import { sendOnce } from '../../conversation/send-once.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
 import type { SendRequest } from '../../conversation/turn/turns.ts';
-import type { Caller } from '../../settings/api-tokens.ts';
+import type { Caller } from '../../store/settings/api-tokens.ts';
 import type { Api } from '../api.ts';
 import { shownTo } from '../failures.ts';
 import type { HttpContext } from '../route.ts';

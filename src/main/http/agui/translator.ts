@@ -3,8 +3,8 @@ import type { ContentPart, Message as AguiMessage, ToolCall as AguiCall } from '
 import { KIB } from '../../../shared/limits.ts';
 import type { ToolCall } from '../../../shared/log/content.ts';
 import type { Message, UserMessage } from '../../../shared/log/messages.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
-import { readClipped, readWhole } from '../../blobs/stored-text.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import { readClipped, readWhole } from '../../store/blobs/stored-text.ts';
 
 /** A client sends all it was given back with each run, so the output of tools and commands is cut to this. */
 const OUTPUT_BYTES = 64 * KIB;

@@ -5,7 +5,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { BlobHash } from '../../../shared/ids.ts';
 import { PAGE_ENTRIES } from '../../../shared/limits.ts';
 import { PublicMessage } from '../../../shared/thread.ts';
-import { missingBlob } from '../../blobs/blob-store.ts';
+import { missingBlob } from '../../store/blobs/blob-store.ts';
 import { checkReadable, messagesOf, toPublicMessage } from '../../conversation/read-thread.ts';
 import { checkAccess, readAs } from '../../conversation/remote/access.ts';
 import { threadHoldsBlob } from '../../conversation/thread-blobs.ts';

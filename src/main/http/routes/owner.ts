@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { OwnerName } from '../../../shared/api.ts';
 import { ownerFor } from '../../conversation/remote/access.ts';
-import type { Caller } from '../../settings/api-tokens.ts';
+import type { Caller } from '../../store/settings/api-tokens.ts';
 
 export const OfOwner = z.object({
   user_id: OwnerName.optional().describe('For the operator, who otherwise gets their own'),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { PAGE_ENTRIES } from '../../../shared/limits.ts';
 import { readAs, sessionFor } from '../../conversation/remote/access.ts';
-import { SessionEvent, SessionRecord } from '../../sessions/session-files.ts';
+import { SessionEvent, SessionRecord } from '../../store/sessions/session-files.ts';
 import { ById, listOf, PageSize, route, wholeNumber } from '../route.ts';
 
 export const sessionRoutes = [

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Suggestion } from '../../../shared/suggestions.ts';
 import { Thread } from '../../../shared/thread.ts';
 import { acceptSuggestion } from '../../conversation/proposals.ts';
-import type { NewThread } from '../../threads/thread-store.ts';
+import type { NewThread } from '../../store/threads/thread-store.ts';
 import { ById, listOf, route } from '../route.ts';
 import { OfOwner, ownerOf, Switch } from './owner.ts';
 

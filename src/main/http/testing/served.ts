@@ -1,8 +1,8 @@
 // A server in this process, on the test world, with an operator and two users.
 import { ApiSettings } from '../../../shared/api.ts';
 import type { Home } from '../../home/open-home.ts';
-import { apiSettings } from '../../settings/api-settings.ts';
-import { ApiTokens } from '../../settings/api-tokens.ts';
+import { apiSettings } from '../../store/settings/api-settings.ts';
+import { ApiTokens } from '../../store/settings/api-tokens.ts';
 import { test as base, type World } from '../../testing/home.ts';
 import { startServer } from '../server.ts';
 import { clientOf } from './clients.ts';

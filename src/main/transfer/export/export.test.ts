@@ -5,7 +5,7 @@ import { describe } from 'vitest';
 import { forkThread } from '../../conversation/fork/fork.ts';
 import { eraseRewound } from '../../conversation/rewind/erase.ts';
 import { rewindThread } from '../../conversation/rewind/rewind.ts';
-import { attachBytes } from '../../media/attach.ts';
+import { attachBytes } from '../../store/media/attach.ts';
 import { expect, test, type World } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { logText, prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';

@@ -3,7 +3,7 @@ import { escapeUTF8 as escape } from 'entities';
 import { Marked } from 'marked';
 import type { Attachment } from '../../../shared/log/content.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { PAGE_STYLE } from './page-style.ts';
 import { isWebLink, readMarkdown } from './read-markdown.ts';
 import { utcTime, type Section } from './sections.ts';

@@ -4,8 +4,8 @@ import { KIB } from '../../../shared/limits.ts';
 import type { Attachment, StoredText } from '../../../shared/log/content.ts';
 import type { AssistantMessage, Message } from '../../../shared/log/messages.ts';
 import type { Entry } from '../../../shared/thread.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 
 /** Text of any size, a stretch at a time. It can be read more than once. */
 export type Stretches = () => Iterable<string>;

@@ -8,7 +8,7 @@ import type { Stores } from '../../conversation/stores.ts';
 import { blobsOfEvent, blobsOfTranscript } from '../../conversation/thread-blobs.ts';
 import { inBatches } from '../../disk/atomic-write.ts';
 import { readLines } from '../../disk/lines.ts';
-import { parseEvent } from '../../threads/log-index.ts';
+import { parseEvent } from '../../store/threads/log-index.ts';
 
 /** Twice as fast as the default, for a tenth more. */
 const COMPRESSION = { compressionLevel: 2 };

@@ -8,7 +8,7 @@ import { toLine } from '../../disk/append-log.ts';
 import { sha256 } from '../../disk/digests.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { decodeText } from '../../disk/text.ts';
-import { COMPANION_SUFFIXES, idOf } from '../../threads/files.ts';
+import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { recordsOf, type SourceRecord } from '../source/records.ts';
 import type { SourceFile } from '../source/source-file.ts';
 import { StagedLog, type Destination } from './staged-log.ts';

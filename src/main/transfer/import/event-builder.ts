@@ -2,8 +2,8 @@
 import type { ToolCall } from '../../../shared/log/content.ts';
 import type { OmitFromEach, ThreadEvent } from '../../../shared/log/events.ts';
 import type { AssistantMessage } from '../../../shared/log/messages.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
-import { storeText } from '../../blobs/stored-text.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import { storeText } from '../../store/blobs/stored-text.ts';
 import { decodeText } from '../../disk/text.ts';
 import { paragraphs } from '../formats/fields.ts';
 import type { Content } from '../formats/format.ts';

@@ -6,8 +6,8 @@ import type { Stores } from '../../conversation/stores.ts';
 import { lockThread } from '../../conversation/turn/recover.ts';
 import type { Breather } from '../../disk/breather.ts';
 import { LINE_FEED } from '../../disk/lines.ts';
-import type { ThreadReader } from '../../threads/thread-reader.ts';
-import type { ThreadWriter } from '../../threads/thread-writer.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { StagedFile, Staging } from './staging.ts';
 
 /** Where an import puts things, its account of them, and what paces and stops it. */

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import type { Clock } from '../../../shared/clock.ts';
 import { KIB, MIB } from '../../../shared/limits.ts';
 import type { BlobRef } from '../../../shared/log/content.ts';
-import { BlobStore } from '../../blobs/blob-store.ts';
+import { BlobStore } from '../../store/blobs/blob-store.ts';
 import { startSha256 } from '../../disk/digests.ts';
 import { makeFolder, PRIVATE_FILE, syncFolder } from '../../disk/folders.ts';
 import { notSaved } from '../../disk/fs-errors.ts';

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { failedWith, messageOf } from '../../../shared/errors.ts';
 import type { FileAttachment, StoredText, ToolCall } from '../../../shared/log/content.ts';
 import { oneLine } from '../../../shared/text.ts';
-import type { BlobStore } from '../../blobs/blob-store.ts';
-import { storeStream, storeText } from '../../blobs/stored-text.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import { storeStream, storeText } from '../../store/blobs/stored-text.ts';
 import type { Enclosure, LongText } from '../formats/format.ts';
 import { readAll } from '../source/source-file.ts';
 import { readyImage } from './ready-image.ts';
@@ -56,7 +56,7 @@ async function bytesOf(content: Enclosure['content']): Promise<Buffer> {
 
 /** A file that cannot be had keeps its name, and says why. */
 async function attach(blobs: BlobStore, { name: given, content }: Enclosure): Promise<FileAttachment> {
-  const { attachBytes } = await import('../../media/attach.ts');
+  const { attachBytes } = await import('../../store/media/attach.ts');
   const name = oneLine(given, NAME_CHARACTERS);
   try {
     const bytes = await bytesOf(content);

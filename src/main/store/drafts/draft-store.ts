@@ -1,0 +1,110 @@
+// What has been typed and not yet delivered: each thread's draft and its queue.
+import { renameSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { failedWith } from '../../../shared/errors.ts';
+import { Draft, QueuedPrompt } from '../../../shared/prompt.ts';
+import { removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
+import { notSaved } from '../../disk/fs-errors.ts';
+import { readJson, writeJson } from '../../disk/json-file.ts';
+import { SerialByKey } from '../../disk/serial.ts';
+
+export const DraftFile = z.object({ version: z.literal(1), draft: Draft, queue: z.array(QueuedPrompt) });
+type DraftFile = z.infer<typeof DraftFile>;
+
+const DAMAGED_SUFFIX = '.damaged';
+
+const emptyFile = (): DraftFile => ({
+  version: 1,
+  draft: { text: '', attachments: [], options: {} },
+  queue: [],
+});
+
+/** Its text may still be of use to a person, so it is moved out of the way and not overwritten. */
+function setAside(path: string): void {
+  try {
+    renameSync(path, path + DAMAGED_SUFFIX);
+  } catch (error) {
+    throw notSaved(path, error);
+  }
+}
+
+export class DraftStore {
+  readonly folder: string;
+  readonly #writes = new SerialByKey();
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  draft(id: string): Promise<Draft> {
+    return this.#writes.run(this.#path(id), () => this.#read(id).draft);
+  }
+
+  saveDraft(id: string, draft: Draft): Promise<void> {
+    return this.#change(id, (file) => (file.draft = draft));
+  }
+
+  queue(id: string): QueuedPrompt[] {
+    return this.#read(id).queue;
+  }
+
+  enqueue(id: string, prompt: QueuedPrompt): Promise<void> {
+    return this.#change(id, ({ queue }) => queue.push(prompt));
+  }
+
+  dequeue(id: string, promptId: string): Promise<void> {
+    return this.#change(id, (file) => (file.queue = file.queue.filter((prompt) => prompt.id !== promptId)));
+  }
+
+  remove(id: string): Promise<void> {
+    const path = this.#path(id);
+    return this.#writes.run(path, () => rm(path, { force: true })).then(() => this.removeCopies(id));
+  }
+
+  /** Removes what crashes and damage left of the thread's earlier drafts. */
+  removeCopies(id: string): Promise<void> {
+    const path = this.#path(id);
+    return this.#writes.run(path, async () => {
+      await Promise.all([removeUnfinished(path), rm(path + DAMAGED_SUFFIX, { force: true })]);
+    });
+  }
+
+  idle(): Promise<void> {
+    return this.#writes.idle();
+  }
+
+  #path(id: string): string {
+    return join(this.folder, `${id}.json`);
+  }
+
+  #change(id: string, change: (file: DraftFile) => void): Promise<void> {
+    return this.#writes.run(this.#path(id), () => {
+      const file = this.#readToChange(id);
+      change(file);
+      return writeJson(this.#path(id), file, writeForgettable);
+    });
+  }
+
+  /** A damaged draft on a read-only disk must not keep its thread from opening. */
+  #read(id: string): DraftFile {
+    try {
+      return this.#readToChange(id);
+    } catch (error) {
+      if (failedWith(error, 'not_saved')) return emptyFile();
+      throw error;
+    }
+  }
+
+  #readToChange(id: string): DraftFile {
+    const path = this.#path(id);
+    try {
+      return readJson(path, DraftFile) ?? emptyFile();
+    } catch (error) {
+      if (!failedWith(error, 'damaged')) throw error;
+      setAside(path);
+      return emptyFile();
+    }
+  }
+}

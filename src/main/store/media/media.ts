@@ -1,0 +1,62 @@
+// The slow work behind attachments, as a service that can run in a worker.
+import pLimit from 'p-limit';
+import type { Clock } from '../../../shared/clock.ts';
+import type { AttachProgress } from '../../../shared/ipc/attachment-calls.ts';
+import type { Attachment } from '../../../shared/log/content.ts';
+import { BlobStore } from '../blobs/blob-store.ts';
+import { attachBytes, attachPath } from './attach.ts';
+import { ProjectFiles } from './project-files.ts';
+
+export interface MediaOptions {
+  blobsFolder: string;
+  clock: Clock;
+  onProgress: (progress: AttachProgress) => void;
+}
+
+/** A drop of hundreds of photos must not decode them all at once. */
+const AT_ONCE = 3;
+
+export class Media {
+  readonly #blobs: BlobStore;
+  readonly #projectFiles: ProjectFiles;
+  readonly #onProgress: MediaOptions['onProgress'];
+  readonly #running = new Map<string, { cancel: AbortController; done: Promise<unknown> }>();
+  readonly #limit = pLimit(AT_ONCE);
+
+  constructor({ blobsFolder, clock, onProgress }: MediaOptions) {
+    this.#blobs = new BlobStore(blobsFolder, clock);
+    this.#projectFiles = new ProjectFiles(clock);
+    this.#onProgress = onProgress;
+  }
+
+  /** `token` names the work, for progress and for `cancel`. */
+  attachPath({ token, path }: { token: string; path: string }): Promise<Attachment> {
+    const cancel = new AbortController();
+    let reported = -1;
+    const onProgress = (copied: number, size: number) => {
+      const percent = Math.floor((100 * copied) / Math.max(size, copied));
+      if (percent > reported) this.#onProgress({ token, percent: (reported = percent) });
+    };
+    const done = this.#limit(() => attachPath(this.#blobs, path, { signal: cancel.signal, onProgress }));
+    this.#running.set(token, { cancel, done });
+    return done.finally(() => this.#running.delete(token));
+  }
+
+  attachBytes(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
+    return this.#limit(() => attachBytes(this.#blobs, file));
+  }
+
+  async cancel(token: string): Promise<void> {
+    const work = this.#running.get(token);
+    work?.cancel.abort();
+    await work?.done.catch(() => undefined);
+  }
+
+  projectFiles(project: string, query: string): Promise<string[]> {
+    return this.#projectFiles.matching(project, query);
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.#running.keys().map((token) => this.cancel(token)));
+  }
+}

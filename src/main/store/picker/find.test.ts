@@ -1,0 +1,60 @@
+import { FIND_MATCHES, SEARCHED_BYTES } from '../../../shared/search.ts';
+import { readStretch, storeText } from '../blobs/stored-text.ts';
+import { expect, test } from '../../testing/home.ts';
+import { prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
+import { search, toolResult, writeReplies } from './testing/searching.ts';
+
+const find = ({ core }, query, options = {}) => core.picker.find({ id: 'a', query, ...options });
+const counts = async (world, query) =>
+  (await find(world, query)).places.map(({ seq, part, count }) => `${seq} ${part} ${count}`);
+
+test('counts the same, inside words too, whether or not the thread is indexed', async ({ world }) => {
+  const { blobs, threads } = world.core;
+  writeThread(world.home, 'a', [
+    prompt('Néedle and NEEDLE'),
+    toolResult({ text: 'haystackneedles', target: 'needle.ts' }),
+    reply(`${'x'.repeat(80)}needle`),
+    toolResult(
+      await storeText(blobs, `${'hay\n'.repeat(SEARCHED_BYTES / 4 + 9)}needle${' hay'.repeat(999)}`),
+    ),
+    prompt('A rewound needle'),
+    { type: 'rewind', scope: 'chat', visible: [[1, 4]], was_visible: [] },
+    ...turns(60),
+  ]);
+  const expected = ['1 text 2', '2 target 1', '2 text 1', '3 text 1', '4 text 1'];
+  expect(await counts(world, 'needle')).toEqual(expected);
+  await search(world, 'index it');
+  const { seq } = await threads.annotate('a', reply('A new needle'));
+  expect(await counts(world, 'needle')).toEqual([...expected, `${seq} text 1`]);
+  expect((await find(world, 'needle', { seq: 3 })).places).toMatchObject([{ seq: 3 }]);
+});
+
+test('gives a stretch of big output that shows the match, also one across two', async ({ world }) => {
+  const { blobs } = world.core;
+  const stored = await storeText(blobs, `${'é'.repeat(128 * 1024 - 1)}needle ${'hay '.repeat(99_999)}needle`);
+  writeThread(world.home, 'a', [prompt('Hi'), toolResult(stored)]);
+  const { places } = await find(world, 'needle');
+  const shown = places.map(({ stretch }) => readStretch(blobs, stretch.hash, stretch.offset).text);
+  expect(places.map(({ count }) => count)).toEqual([1, 1]);
+  expect([shown[0].slice(0, 6), shown[1].slice(-6)]).toEqual(['needle', 'needle']);
+});
+
+test('takes the query as one phrase, as a reply shows it', async ({ world }) => {
+  writeReplies(world, 'a', ['Call `run()`, **then**\nstop', 'stop then', 'a "quote" and 2*3']);
+  expect(await counts(world, 'call run(), then stop')).toEqual(['2 text 1']);
+  expect(await counts(world, '"quote" and 2*3')).toEqual(['4 text 1']);
+  expect(await counts(world, ' ')).toEqual([]);
+});
+
+test('stops counting at the limit, and keeps the latest matches', async ({ world }) => {
+  writeReplies(world, 'a', Array(3).fill('ab '.repeat(FIND_MATCHES / 2)));
+  expect(await find(world, 'ab')).toMatchObject({ places: [{ seq: 3 }, { seq: 4 }], capped: true });
+});
+
+test('ends when the next query is typed in the same field', async ({ world }) => {
+  writeReplies(world, 'a', ['needle']);
+  const outcomes = await Promise.allSettled(
+    ['bar', 'bar', 'other'].map((field) => find(world, 'needle', { field })),
+  );
+  expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'fulfilled']);
+});

@@ -1,0 +1,110 @@
+import { z } from 'zod';
+import type { SeqRanges } from '../../../shared/log/messages.ts';
+import type { SearchFilters } from '../../../shared/search.ts';
+import { foldText } from '../../../shared/text.ts';
+import { Thread, type ThreadList } from '../../../shared/thread.ts';
+import { compiledOnUse } from '../../disk/compiled.ts';
+import { blankRows } from './blanking.ts';
+import { readCursor, writeCursor } from './cursor.ts';
+import { parseCached, type Connection } from './database.ts';
+import { scopeOf } from './search/scope.ts';
+
+export interface ListRequest {
+  /** Absent for every owner's threads. */
+  user_id?: string;
+  agent?: string;
+  client_thread_id?: string;
+  pinned?: boolean;
+  query?: string;
+  /** Keeps the threads with an indexed turn that passes them. */
+  filters?: SearchFilters;
+  cursor?: string;
+  limit?: number;
+}
+
+/** A thread as its log was when it had this mark. */
+export interface ThreadRow {
+  thread: Thread;
+  visible: SeqRanges;
+  mark: string;
+}
+
+export const CachedThread = compiledOnUse(Thread);
+const Cursor = z.tuple([z.int(), z.string()]);
+
+export function putThread(cache: Connection, { thread, visible, mark }: ThreadRow): void {
+  removeThread(cache, thread.id);
+  const label = cache
+    .sql('INSERT INTO labels VALUES (NULL, ?, ?)')
+    .run(foldText(thread.title), foldText(thread.project ?? '')).lastInsertRowid;
+  cache.sql('INSERT INTO details VALUES (?, ?)').run(label, JSON.stringify(thread));
+  cache
+    .sql('INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
+    .run(
+      thread.id,
+      mark,
+      thread.user_id,
+      thread.agent,
+      thread.client_thread_id,
+      Number(thread.pinned),
+      Date.parse(thread.updated_at),
+      Number(thread.read_only === null),
+      thread.project,
+      JSON.stringify(visible),
+      label,
+    );
+}
+
+export function removeThread(cache: Connection, id: string): void {
+  const label = cache.number('DELETE FROM threads WHERE id = ? RETURNING label', id);
+  if (label > 0) for (const table of ['labels', 'details'] as const) blankRows(cache, table, label);
+}
+
+/** For each cached thread, the state of its log when its row was written. */
+export function logMarks(cache: Connection): { ids: string[]; marks: string[] } {
+  const [ids = [], marks = []] = cache.columns(['id', 'log_mark'], 'threads');
+  return { ids, marks };
+}
+
+export function listThreads(cache: Connection, request: ListRequest): ThreadList {
+  const scope = scopeOf(request.filters ?? {});
+  const conditions = [scope.threads];
+  const values: (string | number)[] = [];
+  const where = (condition: string, ...given: (string | number)[]) => {
+    conditions.push(condition);
+    values.push(...given);
+  };
+  if (request.user_id !== undefined) where('user_id = ?', request.user_id);
+  if (request.agent !== undefined) where('agent = ?', request.agent);
+  if (request.client_thread_id !== undefined) where('client_thread_id = ?', request.client_thread_id);
+  if (request.pinned !== undefined) where('pinned = ?', Number(request.pinned));
+  if (request.cursor !== undefined) where('(updated, id) < (?, ?)', ...readCursor(Cursor, request.cursor));
+  for (const word of foldText(request.query ?? '').match(/\S+/g) ?? [])
+    where(
+      '(SELECT instr(folded_title, ?) OR instr(folded_project, ?) FROM labels WHERE label = t.label)',
+      word,
+      word,
+    );
+
+  const { limit } = request;
+  const rows = cache
+    .sql(
+      `SELECT json FROM threads t CROSS JOIN details USING (label)
+       WHERE ${conditions.join(' AND ')} ORDER BY updated DESC, id DESC LIMIT ?`,
+    )
+    .pluck()
+    .all(scope.values, ...values, limit === undefined ? -1 : limit + 1);
+  const items = rows.slice(0, limit).map((json) => parseCached(CachedThread, json));
+  const last = items.at(-1);
+  return { items, next_cursor: last && rows.length > items.length ? cursorAfter(last) : null };
+}
+
+const cursorAfter = ({ updated_at, id }: Thread) => writeCursor([Date.parse(updated_at), id]);
+
+/** Skips along the index, so it costs one step an owner however many threads there are. */
+export function listOwners(cache: Connection): string[] {
+  const next = cache.sql('SELECT min(user_id) FROM threads WHERE user_id > ?').pluck();
+  const owners: string[] = [];
+  for (let owner = next.get(''); typeof owner === 'string'; owner = next.get(owner)) owners.push(owner);
+  return owners;
+}

@@ -1,0 +1,120 @@
+// The `mcp` key of settings.json: servers by name, each written as in other tools' `mcpServers`.
+import { z } from 'zod';
+import type { NewMcpServer } from '../../../shared/agents.ts';
+import { ClewError, messageOf } from '../../../shared/errors.ts';
+import { describeIssues, parseJson } from '../../../shared/parse.ts';
+import {
+  expand,
+  expandProgram,
+  expandValues,
+  NamedEntries,
+  parseCommandLine,
+  Program,
+  Values,
+} from './program-settings.ts';
+import type { Environment } from './providers.ts';
+import { withEntry, type SettingsSection, type SettingsStore } from './settings-store.ts';
+
+const Address = z.string().regex(/^(https?:\/\/|\$\{)/i, 'Expected an http or https address');
+
+const LocalServer = Program.extend({ cwd: z.string().optional() }).transform((server) => ({
+  type: 'stdio' as const,
+  ...server,
+}));
+
+const RemoteServer = z
+  .object({ type: z.string().optional(), url: Address, headers: Values.default({}) })
+  .transform(({ type, ...server }) => ({
+    type: type === 'sse' ? ('sse' as const) : ('http' as const),
+    ...server,
+  }));
+
+export type McpServer = z.infer<typeof LocalServer> | z.infer<typeof RemoteServer>;
+
+export interface McpEntry {
+  name: string;
+  enabled: boolean;
+  /** With `env`, its variables are filled in. Throws if the entry is not valid or a variable is not set. */
+  read(env?: Environment): McpServer;
+}
+
+const fieldsOf = (value: unknown) => NamedEntries.safeParse(value).data ?? {};
+
+function parseServer(entry: unknown): McpServer {
+  const fields = fieldsOf(entry);
+  // The last two are Gemini CLI's and Windsurf's names for it.
+  const url = fields.url ?? fields.httpUrl ?? fields.serverUrl;
+  const parsed =
+    url === undefined ? LocalServer.safeParse(fields) : RemoteServer.safeParse({ ...fields, url });
+  if (!parsed.success) throw new ClewError('invalid', `${describeIssues(parsed.error)}.`);
+  return parsed.data;
+}
+
+function expandServer(server: McpServer, env: Environment): McpServer {
+  if (server.type === 'stdio')
+    return { ...server, ...expandProgram(server, env), cwd: server.cwd && expand(server.cwd, env) };
+  return { ...server, url: expand(server.url, env), headers: expandValues(server.headers, env) };
+}
+
+/** A whole file of another tool, its `mcpServers` alone, or lines copied from inside that. */
+function pastedServers(text: string): Record<string, unknown> {
+  const json = text.trim().startsWith('"') ? `{${text.trim().replace(/,$/, '')}}` : text.trim();
+  // The parser's own message would quote the text, secrets and all.
+  const pasted = parseJson(NamedEntries, json);
+  if (!pasted)
+    throw new ClewError('invalid', 'That is not a JSON object. Check its commas, quotes and braces.');
+  const servers = fieldsOf(pasted.mcpServers ?? pasted.servers ?? pasted);
+  if (typeof (servers.command ?? servers.url) === 'string')
+    throw new ClewError('invalid', 'The server needs a name, as in {"mcpServers": {"name": {…}}}.');
+  if (Object.keys(servers).length === 0) throw new ClewError('invalid', 'That JSON holds no server.');
+  return servers;
+}
+
+export class McpSettings {
+  readonly #section: SettingsSection<z.infer<typeof NamedEntries>>;
+
+  constructor(settings: SettingsStore) {
+    this.#section = settings.section('mcp', NamedEntries);
+  }
+
+  entries(): McpEntry[] {
+    return Object.entries(this.#section.read()).map(([name, entry]) => ({
+      name,
+      enabled: fieldsOf(entry).disabled !== true,
+      read: (env) => (env ? expandServer(parseServer(entry), env) : parseServer(entry)),
+    }));
+  }
+
+  /** Resolves to the names that were added or replaced. */
+  async add(input: NewMcpServer): Promise<string[]> {
+    const added =
+      'json' in input
+        ? pastedServers(input.json)
+        : {
+            [input.name]: /^https?:\/\//i.test(input.target)
+              ? { url: input.target }
+              : parseCommandLine(input.target),
+          };
+    for (const [name, entry] of Object.entries(added)) {
+      try {
+        parseServer(entry);
+      } catch (error) {
+        throw new ClewError('invalid', `The server "${name}" is not valid: ${messageOf(error)}`);
+      }
+    }
+    await this.#section.update((servers) => ({ ...servers, ...added }));
+    return Object.keys(added);
+  }
+
+  remove(name: string): Promise<void> {
+    return this.#section.update((servers) => withEntry(servers, name, undefined));
+  }
+
+  enable(name: string, enabled: boolean): Promise<void> {
+    return this.#section.update((servers) =>
+      Object.hasOwn(servers, name)
+        ? { ...servers, [name]: withEntry(fieldsOf(servers[name]), 'disabled', enabled ? undefined : true) }
+        : servers,
+    );
+  }
+}

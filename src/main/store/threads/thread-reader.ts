@@ -1,0 +1,152 @@
+// The visible thread. Every read costs what it returns, whatever the length of the log.
+import type { Usage } from '../../../shared/log/content.ts';
+import type { SeqRanges, UserMessage } from '../../../shared/log/messages.ts';
+import type { Entry, Page, PageAnchor, Thread, ThreadDetail } from '../../../shared/thread.ts';
+import type { Kind, LineRecord } from './offsets.ts';
+import { firstWhere, inRanges } from './ranges.ts';
+import { toThread, type Summary } from './summary.ts';
+import type { ThreadLog } from './thread-log.ts';
+
+export const MESSAGE_KINDS: readonly Kind[] = ['user', 'assistant', 'tool', 'system'];
+const USAGE_SEARCH_REPLIES = 20;
+
+export class ThreadReader {
+  readonly id: string;
+  readonly #log: ThreadLog;
+
+  constructor(log: ThreadLog) {
+    this.id = log.files.id;
+    this.#log = log;
+  }
+
+  get summary(): Readonly<Summary> {
+    return this.#log.summary;
+  }
+
+  get thread(): Thread {
+    return toThread(this.id, this.summary);
+  }
+
+  get detail(): ThreadDetail {
+    const { revision, last_seq, turns, has_rewinds, model, spent } = this.summary;
+    const last_usage = this.#lastUsage();
+    return { ...this.thread, revision, last_seq, turn_count: turns, has_rewinds, model, last_usage, spent };
+  }
+
+  get visibleRanges(): SeqRanges {
+    // First, as reading them may rebuild the index, and so change the summary.
+    const earlier = this.#earlierRanges();
+    const { revision, last_seq } = this.summary;
+    return last_seq === 0 ? [] : [...earlier, [Math.max(revision, 1), last_seq]];
+  }
+
+  isVisible(seq: number): boolean {
+    const { revision, last_seq } = this.summary;
+    if (seq >= Math.max(revision, 1)) return seq <= last_seq;
+    // Reading the ranges may rebuild the index, and so move the revision back.
+    return inRanges(this.#earlierRanges(), seq) || seq >= Math.max(this.summary.revision, 1);
+  }
+
+  /** Visible entries after `seq`, oldest first. Lines of other kinds are not even read. */
+  after(seq: number, kinds?: readonly Kind[]): Generator<Entry> {
+    return this.#walk(seq, 1, kinds);
+  }
+
+  /** Visible entries before `seq`, newest first. */
+  before(seq: number, kinds?: readonly Kind[]): Generator<Entry> {
+    return this.#walk(seq, -1, kinds);
+  }
+
+  /** The entries in the ranges, visible now or not. */
+  *within(ranges: SeqRanges): Generator<Entry> {
+    for (const [first, last] of ranges) {
+      for (let position = this.#positionOf(first); ; position++) {
+        const record = this.#recordAt(position);
+        if (!record || record.seq > last) break;
+        yield this.#entry(record);
+      }
+    }
+  }
+
+  /** How many visible messages there are up to and including `seq`. */
+  messagesThrough(seq: number): number {
+    return this.#log.lookUp((index) => index.nextVisible(seq + 1, -1))?.record.messages ?? 0;
+  }
+
+  /** The event with that `seq`, visible or not. */
+  at(seq: number): Entry | undefined {
+    const record = this.#recordAt(this.#positionOf(seq));
+    return record?.seq === seq ? this.#entry(record) : undefined;
+  }
+
+  /** The message that starts a visible turn. */
+  prompt(turn: number): (UserMessage & Entry) | undefined {
+    if (turn < 1 || turn > this.summary.turns) return undefined;
+    const record = this.#log.lookUp((index) => {
+      // Turns only rise along the visible thread, so halving the span of `seq` finds the first of this one.
+      // The half steps over a record of damaged lines.
+      const reaches = (seq: number) => (index.nextVisible(seq + 0.5, 1)?.record.turns ?? Infinity) >= turn;
+      return index.nextVisible(firstWhere(this.summary.last_seq, reaches) + 0.5, 1)?.record;
+    });
+    const entry = record && this.#entry(record);
+    return entry?.type === 'message' && entry.role === 'user' ? entry : undefined;
+  }
+
+  page(anchor: PageAnchor, limit: number): Page {
+    const older = (seq: number, count: number) => this.before(seq).take(count).toArray().reverse();
+    const newer = (seq: number, count: number) => this.after(seq).take(count).toArray();
+    let entries: Entry[];
+    if (anchor === 'end') entries = older(Infinity, limit);
+    else if ('before' in anchor) entries = older(anchor.before, limit);
+    else if ('after' in anchor) entries = newer(anchor.after, limit);
+    else if ('around' in anchor) {
+      // It is shown near the top, so most of the page follows it if the thread goes on that far.
+      entries = older(anchor.around, Math.round(limit / 4));
+      entries.push(...newer(entries.at(-1)?.seq ?? 0, limit - entries.length));
+      entries.unshift(...older(entries[0]?.seq ?? 0, limit - entries.length));
+    } else {
+      const prompt = this.prompt(anchor.turn);
+      entries = prompt ? [prompt, ...newer(prompt.seq, limit - 1)] : older(Infinity, limit);
+    }
+    const beyond = (entry: Entry | undefined, direction: 1 | -1) =>
+      entry !== undefined &&
+      this.#log.lookUp((index) => index.nextVisible(entry.seq, direction)) !== undefined;
+    const { revision } = this.summary;
+    return { entries, has_older: beyond(entries[0], -1), has_newer: beyond(entries.at(-1), 1), revision };
+  }
+
+  *#walk(seq: number, direction: 1 | -1, kinds?: readonly Kind[]): Generator<Entry> {
+    let position: number | undefined;
+    for (;;) {
+      const next = this.#log.lookUp((index) => index.nextVisible(seq, direction, position));
+      if (!next) return;
+      ({ position } = next);
+      ({ seq } = next.record);
+      if (!kinds || kinds.includes(next.record.kind)) yield this.#entry(next.record);
+    }
+  }
+
+  #positionOf(seq: number): number {
+    return this.#log.lookUp((index) => index.positionOf(seq));
+  }
+
+  #earlierRanges(): SeqRanges {
+    return this.#log.lookUp((index) => index.earlierRanges);
+  }
+
+  #recordAt(position: number): LineRecord | undefined {
+    return this.#log.lookUp((index) => (position < index.offsets.count ? index.record(position) : undefined));
+  }
+
+  #entry(record: LineRecord): Entry {
+    const event = this.#log.lookUp((index) => index.event(record));
+    return Object.assign(event ?? { type: 'damaged' as const, seq: record.seq }, { turn: record.turns });
+  }
+
+  #lastUsage(): Usage | null {
+    for (const entry of this.before(Infinity, ['assistant']).take(USAGE_SEARCH_REPLIES)) {
+      if (entry.type === 'message' && entry.role === 'assistant' && entry.usage) return entry.usage;
+    }
+    return null;
+  }
+}

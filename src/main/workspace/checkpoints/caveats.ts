@@ -1,0 +1,67 @@
+// Puts into words all that a snapshot does not hold, and all that a restore leaves as it is.
+import type { NotRestored } from '../../../shared/rewind.ts';
+import type { Comparison } from './compare.ts';
+import { covers, look, parentOf, type Path, shown } from './paths.ts';
+import type { Plan } from './plan.ts';
+import { type Scan, traceOf, UNTRACKED_FILE_MIB } from './scanner.ts';
+import type { Site } from './site.ts';
+
+const REASONS = {
+  too_large: `Untracked files over ${UNTRACKED_FILE_MIB} MB are not part of a checkpoint.`,
+  unreadable: 'It could not be read.',
+  special: 'Git cannot store this kind of file.',
+  ignored: 'Ignored files are not part of a checkpoint.',
+  spared: 'It was ignored until a rewind, and stays out of checkpoints until it is added to git.',
+  guarded: 'It was ignored or skipped at the checkpoint, perhaps under another name, so it stays.',
+  repository: 'The history of a nested repository is not part of a checkpoint.',
+  blocked: 'Something that must stay is in its place.',
+  occupied: 'The folder stays, because it holds something that is not part of a checkpoint.',
+  changed: 'Something else changed it during the rewind, so it was left as it is.',
+};
+type Reason = keyof typeof REASONS;
+
+export const notRestored = (path: Path, reason: Reason): NotRestored => ({
+  path: shown(path),
+  reason: REASONS[reason],
+});
+
+export const skippedBy = ({ manifest, spared }: Scan): NotRestored[] => [
+  ...Array.from(manifest.skipped, ([path, { reason }]) => notRestored(path, reason)),
+  ...spared.map((path) => notRestored(path, 'spared')),
+];
+
+export function caveatsOf(site: Site, comparison: Comparison, { steps, blocked, occupied }: Plan) {
+  const now = comparison.now.manifest;
+  const target = comparison.target.manifest;
+  const leaving = new Set(steps.to_attic.map(({ path }) => path));
+  const returning = new Set(steps.from_attic.map(({ path }) => path));
+  const reasons = new Map<Path, Reason>();
+  const wasUncaptured = (path: Path) => covers(target.ignored, path) || covers(target.skipped, path);
+
+  for (const [path, then] of [...target.ignored, ...target.skipped]) {
+    const stats = look(site.worktree, path);
+    if (!stats || traceOf(stats).state !== then.state)
+      reasons.set(path, target.skipped.get(path)?.reason ?? 'ignored');
+  }
+  for (const path of [...now.ignored.keys(), ...now.skipped.keys()])
+    if (!wasUncaptured(path)) reasons.set(path, now.skipped.get(path)?.reason ?? 'ignored');
+  for (const path of [...comparison.guardedFiles, ...comparison.guardedFolders])
+    if (!wasUncaptured(path) && !comparison.guardedFolders.has(parentOf(path))) reasons.set(path, 'guarded');
+  for (const path of target.repositories.keys())
+    if (!look(site.worktree, path)) reasons.set(path, 'repository');
+  for (const path of blocked) reasons.set(path, 'blocked');
+  for (const path of occupied) reasons.set(path, 'occupied');
+
+  const passingThrough = new Set(steps.from_attic.map(({ slot }) => slot));
+  const warnings = steps.to_attic
+    .filter(({ slot }) => !passingThrough.has(slot))
+    .map(({ path }) => `${shown(path)} is set aside in ${site.store.path('threads')}. Undo brings it back.`);
+  if (now.head !== target.head)
+    warnings.push('HEAD has moved since the checkpoint. Commits, branches and the index stay as they are.');
+  return {
+    not_restored: [...reasons]
+      .filter(([path]) => !leaving.has(path) && !returning.has(path))
+      .map(([path, reason]) => notRestored(path, reason)),
+    warnings,
+  };
+}

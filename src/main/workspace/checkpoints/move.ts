@@ -1,0 +1,65 @@
+import * as fs from 'node:fs';
+import { errnoOf } from '../../disk/fs-errors.ts';
+import { childOf, locate, look, parentOf, type Path, permissionsOf } from './paths.ts';
+
+export interface Place {
+  root: string;
+  path: Path;
+}
+
+/**
+ * Moves a file or folder, and never replaces anything. Between file systems it goes one entry at a time,
+ * each removed once its copy is on disk, so that a move cut short can be finished or reversed. Returns
+ * whether all of it has moved.
+ */
+export function move(from: Place, to: Place, temporaryName: string): boolean {
+  const [source, destination] = [locate(from.root, from.path), locate(to.root, to.path)];
+  const stats = look(from.root, from.path);
+  const occupant = look(to.root, to.path);
+  if (!stats) return true;
+  if (occupant) {
+    const halfMoved = stats.isDirectory() && occupant.isDirectory() && stats.dev !== occupant.dev;
+    if (!halfMoved) return false;
+  } else {
+    try {
+      fs.renameSync(source, destination);
+      return true;
+    } catch (error) {
+      const canCopy = stats.isDirectory() || stats.isFile() || stats.isSymbolicLink();
+      if (errnoOf(error) !== 'EXDEV' || !canCopy) throw error;
+    }
+  }
+
+  if (stats.isDirectory()) {
+    if (!occupant) fs.mkdirSync(destination, 0o700);
+    fs.chmodSync(source, permissionsOf(stats) | 0o700);
+    const within = (place: Place, name: string) => ({ ...place, path: childOf(place.path, name) });
+    const moved = fs
+      .readdirSync(source, 'latin1')
+      .filter((name) => name !== temporaryName)
+      .map((name) => move(within(from, name), within(to, name), temporaryName));
+    if (!occupant) fs.chmodSync(destination, permissionsOf(stats));
+    if (moved.includes(false)) return false;
+    fs.rmSync(locate(from.root, childOf(from.path, temporaryName)), { force: true });
+    fs.rmdirSync(source);
+    return true;
+  }
+  if (stats.isSymbolicLink()) {
+    fs.symlinkSync(fs.readlinkSync(source, 'buffer'), destination);
+  } else {
+    const temporary = locate(to.root, childOf(parentOf(to.path), temporaryName));
+    fs.copyFileSync(source, temporary);
+    fs.chmodSync(temporary, 0o600);
+    const descriptor = fs.openSync(temporary, 'r+');
+    try {
+      fs.fchmodSync(descriptor, permissionsOf(stats));
+      fs.futimesSync(descriptor, stats.atime, stats.mtime);
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+    fs.renameSync(temporary, destination);
+  }
+  fs.unlinkSync(source);
+  return true;
+}

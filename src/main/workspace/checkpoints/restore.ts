@@ -1,0 +1,107 @@
+import { ClewError, messageOf } from '../../../shared/errors.ts';
+import type { FilesReport } from '../../../shared/rewind.ts';
+import { randomHex } from '../../disk/digests.ts';
+import { makeFolder } from '../../disk/folders.ts';
+import { Applier } from './apply.ts';
+import { caveatsOf, notRestored } from './caveats.ts';
+import { compareOne } from './compare.ts';
+import { atticOf, dropPending, readCommitted, readPending, threadFolder, writePending } from './journal.ts';
+import { contentLost, sizesOf } from './objects.ts';
+import { changesRules } from './past-rules.ts';
+import { shown } from './paths.ts';
+import { addPin, nextOrder, readPins } from './pins.ts';
+import { inverseOf, planRestore, type Steps } from './plan.ts';
+import type { Site } from './site.ts';
+import { commitSnapshot } from './snapshot.ts';
+import { keyOf } from './store.ts';
+import { together } from './together.ts';
+
+export interface RestoreRequest {
+  thread: string;
+  /** A checkpoint, or the undo point of an earlier restore. */
+  commit: string;
+  /** Paths of the preview to leave alone. */
+  keep: string[];
+}
+
+/** Works out a restore and changes nothing in the worktree. */
+export async function prepareRestore(site: Site, { thread, commit, keep }: RestoreRequest) {
+  const undone = readCommitted(site.store, thread, commit)?.steps;
+  const made = undone ? [...undone.files, ...undone.folders] : [];
+  const created = new Set(made.filter(({ from }) => from === null).map(({ path }) => path));
+  const comparison = await compareOne(site, commit, created);
+  const id = randomHex(8);
+  const plan = planRestore(site, comparison, {
+    keep,
+    attic: atticOf(thread, id),
+    returning: undone?.to_attic ?? [],
+  });
+  return { id, now: comparison.now, steps: plan.steps, caveats: caveatsOf(site, comparison, plan) };
+}
+
+export async function beginRestore(
+  site: Site,
+  request: RestoreRequest,
+  at: Date,
+): Promise<FilesReport & { undo_point: string }> {
+  const { store } = site;
+  const { thread } = request;
+  if (readPending(store)) throw new ClewError('busy', 'An earlier rewind of this project is not finished.');
+  const [{ id, now, steps, caveats }, pins] = await together([
+    prepareRestore(site, request),
+    readPins(store),
+  ]);
+  const [sizes, undoPoint] = await together([
+    measureContent(site, steps),
+    commitSnapshot(store, now, `Undo point ${id}`, at),
+  ]);
+  for (const { path, from, to } of steps.files)
+    if ([from, to].some((entry) => entry && !sizes.has(entry.id))) throw contentLost(shown(path));
+
+  makeFolder(threadFolder(store, thread));
+  await addPin(store, {
+    owner: keyOf(thread),
+    order: nextOrder(pins),
+    kind: 'undo',
+    seq: 0,
+    commit: undoPoint,
+  });
+  // Older rules may expose what is ignored now, such as a node_modules. The next scan drops the others.
+  const spared = steps.files.some(changesRules) ? [...now.manifest.ignored.keys()] : now.spared;
+  await writePending(store, { id, thread, undo_point: undoPoint, steps, spared });
+
+  const left = await new Applier(site, id).apply(steps, sizes).catch(async (error: unknown) => {
+    const outcome = await rollBack(site).then(
+      () => 'The files are as they were.',
+      (failure: unknown) =>
+        `The files could not be put back yet, and Clew will try again. ${messageOf(failure)}`,
+    );
+    throw new ClewError('not_saved', `The rewind failed. ${messageOf(error)} ${outcome}`, { cause: error });
+  });
+  const done = steps.files.filter(({ path }) => !left.has(path));
+  return {
+    undo_point: undoPoint,
+    restored: done.filter(({ to }) => to).map(({ path }) => shown(path)),
+    removed: done.filter(({ to }) => !to).map(({ path }) => shown(path)),
+    not_restored: [...caveats.not_restored, ...Array.from(left, (path) => notRestored(path, 'changed'))],
+    warnings: caveats.warnings,
+  };
+}
+
+/** The undo point stays pinned: a file edited since a crash is left, and its older content is only there. */
+export async function rollBack(site: Site): Promise<void> {
+  const restore = readPending(site.store);
+  if (!restore) return;
+  site.requireWorktree();
+  const applier = new Applier(site, restore.id);
+  const steps = inverseOf(restore.steps);
+  applier.tidy(restore.steps);
+  await applier.apply(steps, await measureContent(site, steps));
+  await dropPending(site.store);
+}
+
+const measureContent = (site: Site, { files }: Steps) =>
+  sizesOf(
+    site.store,
+    files.flatMap(({ from, to }) => [from?.id ?? [], to?.id ?? []].flat()),
+  );

@@ -1,0 +1,176 @@
+// A worktree's private git directory: where it is, how it is made, and how git is run on it.
+import { existsSync, renameSync, statfsSync, statSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { ClewError } from '../../../shared/errors.ts';
+import { writeAtomically } from '../../disk/atomic-write.ts';
+import { sha256 } from '../../disk/digests.ts';
+import { listFolder, makeFolder } from '../../disk/folders.ts';
+import { readDerivedJson, readJson, writeJson } from '../../disk/json-file.ts';
+import { type Lock, tryLock, waitForLock } from '../../disk/lock.ts';
+import { type Git, runGit } from './git.ts';
+import { identityOf, look } from './paths.ts';
+import type { Layout } from './user-repository.ts';
+
+const VERSION = 1;
+const DESCRIPTION_FILE = 'worktree.json';
+const LOCK_SUFFIX = '.lock';
+
+const Description = z.looseObject({
+  version: z.int(),
+  worktree: z.string(),
+  /** Of the worktree's root folder, by which it is known after a move. */
+  identity: z.string(),
+  /** The permissions that a manifest need not list. */
+  usual_mode: z.int(),
+});
+type Description = z.infer<typeof Description>;
+
+/** Overrides every .gitattributes, so that bytes are stored as they are. */
+const ATTRIBUTES = '* -text -eol -crlf -ident -filter -working-tree-encoding !diff\n';
+
+const formatOf = (objectFormat: string) =>
+  '[core]\n\tbare = true\n\trepositoryFormatVersion = ' +
+  (objectFormat === 'sha1' ? '0\n' : `1\n[extensions]\n\tobjectFormat = ${objectFormat}\n`);
+
+const SETTINGS = [
+  `core.fileMode=${String(process.platform !== 'win32')}`,
+  'core.symlinks=true',
+  'core.longPaths=true',
+  // These guard checkouts, which git never makes here; left on, they would refuse ordinary names.
+  'core.protectNTFS=false',
+  'core.protectHFS=false',
+  'core.splitIndex=true',
+  'splitIndex.sharedIndexExpire=now',
+  // An undo point may be the only copy of a file, and it shares objects with every earlier scan.
+  'core.fsync=objects,pack-metadata,reference',
+  'core.fsyncMethod=batch',
+  'repack.writeBitmaps=false',
+  'user.name=Clew',
+  'user.email=clew@localhost',
+].flatMap((setting) => ['-c', setting]);
+
+/** A file name and ref name for any text. */
+export const keyOf = (text: string): string => sha256(text).slice(0, 24);
+
+export class Store {
+  readonly folder: string;
+
+  constructor(folder: string) {
+    this.folder = folder;
+  }
+
+  static of(root: string, worktree: string): Store {
+    const label = basename(worktree)
+      .replace(/[^\w-]/g, '_')
+      .slice(0, 32);
+    return new Store(join(root, `${label}-${keyOf(worktree)}`));
+  }
+
+  static all(root: string): Store[] {
+    return listFolder(root)
+      .map((name) => new Store(join(root, name)))
+      .filter((store) => store.exists());
+  }
+
+  path(...names: string[]): string {
+    return join(this.folder, ...names);
+  }
+
+  exists(): boolean {
+    return existsSync(this.path(DESCRIPTION_FILE));
+  }
+
+  /** Git does not always say why a write failed. */
+  isDiskFull(): boolean {
+    return this.exists() && statfsSync(this.folder).bavail === 0;
+  }
+
+  /** Guards all that is in the store. It lies beside the folder, which can then be moved or removed. */
+  lock(): Promise<Lock> {
+    return waitForLock(this.folder + LOCK_SUFFIX);
+  }
+
+  describe(): Description {
+    const description = readJson(this.path(DESCRIPTION_FILE), Description);
+    if (!description) throw new ClewError('not_found', 'No checkpoints are kept for this project.');
+    if (description.version > VERSION)
+      throw new ClewError('newer_format', 'A newer version of Clew made the checkpoints of this project.');
+    return description;
+  }
+
+  /** Git with the index, for upkeep. */
+  readonly gitWithIndex: Git = (args, options) =>
+    runGit([...SETTINGS, ...args], {
+      ...options,
+      env: {
+        GIT_DIR: this.folder,
+        GIT_CONFIG_NOSYSTEM: '1',
+        GIT_CONFIG_GLOBAL: '/dev/null',
+        ...options?.env,
+      },
+    });
+
+  /** Git on objects and refs alone. Some commands would load the whole index to no purpose. */
+  readonly git: Git = (args, options) =>
+    this.gitWithIndex(args, { ...options, env: { GIT_INDEX_FILE: this.path('no-index'), ...options?.env } });
+
+  gitOn(worktree: string): Git {
+    return (args, options) => this.gitWithIndex(['-C', worktree, '--work-tree=.', ...args], options);
+  }
+
+  async create(worktree: string, { objectFormat, gitDirectory }: Layout): Promise<void> {
+    for (const folder of ['objects/pack', 'refs']) makeFolder(this.path(folder));
+    await Promise.all([
+      writeAtomically(this.path('HEAD'), 'ref: refs/heads/none\n'),
+      writeAtomically(this.path('config'), formatOf(objectFormat)),
+      writeAtomically(this.path('info', 'attributes'), ATTRIBUTES),
+    ]);
+    await this.#save({
+      version: VERSION,
+      worktree,
+      identity: identityOf(statSync(worktree)),
+      // Git wrote HEAD under the same umask as the files it checked out.
+      usual_mode: statSync(join(gitDirectory, 'HEAD')).mode & 0o666,
+    });
+  }
+
+  /** The store that this worktree had under another name, if it has been moved. */
+  static leftBehindBy(root: string, worktree: string): Store | undefined {
+    const identityAt = (folder: string) => {
+      const stats = look(folder, '');
+      return stats && identityOf(stats);
+    };
+    const identity = identityAt(worktree);
+    return Store.all(root).find((store) => {
+      const old = readDerivedJson(store.path(DESCRIPTION_FILE), Description);
+      return old && old.identity === identity && identityAt(old.worktree) !== identity;
+    });
+  }
+
+  takeOver(old: Store): void {
+    using lock = tryLock(old.folder + LOCK_SUFFIX);
+    if (!lock) throw new ClewError('busy', 'The checkpoints of this project are in use under its old name.');
+    renameSync(old.folder, this.folder);
+  }
+
+  /** Records where the worktree is now, if it was moved or made anew. */
+  async follow(worktree: string): Promise<void> {
+    const description = this.describe();
+    const stats = look(worktree, '');
+    const identity = stats ? identityOf(stats) : description.identity;
+    if (description.worktree !== worktree || description.identity !== identity)
+      await this.#save({ ...description, worktree, identity });
+  }
+
+  /** The description goes first: a store without one is made anew. */
+  async remove(): Promise<void> {
+    await rm(this.path(DESCRIPTION_FILE));
+    await rm(this.folder, { recursive: true });
+  }
+
+  #save(description: Description): Promise<void> {
+    return writeJson(this.path(DESCRIPTION_FILE), description);
+  }
+}

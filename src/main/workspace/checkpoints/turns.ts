@@ -1,0 +1,83 @@
+// Pins the worktree at the start and the end of a turn.
+import { ClewError } from '../../../shared/errors.ts';
+import type { FileChange } from '../../../shared/log/content.ts';
+import type { NotRestored } from '../../../shared/rewind.ts';
+import { makeFolder } from '../../disk/folders.ts';
+import { skippedBy } from './caveats.ts';
+import { changesBetween } from './changes.ts';
+import { threadFolder } from './journal.ts';
+import { countLines } from './line-diff.ts';
+import { covers, type Path, pathWithin } from './paths.ts';
+import { addPin, findPin, nextOrder, readPins } from './pins.ts';
+import type { Site } from './site.ts';
+import { commitSnapshot, noLongerKept, readSnapshots, type Snapshot } from './snapshot.ts';
+import { keyOf } from './store.ts';
+import { together } from './together.ts';
+
+export interface Turn {
+  thread: string;
+  seq: number;
+}
+
+const leavesOut = ({ manifest }: Snapshot, path: Path) =>
+  covers(manifest.ignored, path) || covers(manifest.skipped, path);
+
+export async function pinStart(
+  site: Site,
+  { thread, seq, project }: Turn & { project: string },
+  at: Date,
+): Promise<{ commit: string; skipped: NotRestored[] }> {
+  const { store } = site;
+  const [scan, pins] = await together([site.scan(), readPins(store)]);
+  const path = pathWithin(site.worktree, project);
+  if (path !== undefined && covers(scan.manifest.ignored, path))
+    throw new ClewError(
+      'unavailable',
+      'Git ignores the project folder, so no checkpoint can hold its files.',
+    );
+  if (path === undefined || !scan.manifest.folders.has(path))
+    throw new ClewError('unavailable', `${project} is not among the files of ${site.worktree}.`);
+
+  const owner = keyOf(thread);
+  // A turn that is retried keeps the state from before its first attempt.
+  let commit = findPin(pins, owner, 'before', seq)?.commit;
+  if (commit === undefined) {
+    commit = await commitSnapshot(store, scan, 'Before a turn', at);
+    makeFolder(threadFolder(store, thread));
+    await addPin(store, { owner, order: nextOrder(pins), kind: 'before', seq, commit });
+  }
+  return { commit, skipped: skippedBy(scan) };
+}
+
+export async function pinEnd(
+  site: Site,
+  { thread, seq }: Turn,
+  at: Date,
+): Promise<{ before: string; after: string; files: FileChange[] }> {
+  const { store } = site;
+  const owner = keyOf(thread);
+  const [end, pins] = await together([site.scan(), readPins(store)]);
+  const before = findPin(pins, owner, 'before', seq)?.commit;
+  if (before === undefined) throw noLongerKept();
+
+  const [after, snapshotOf] = await together([
+    commitSnapshot(store, end, 'After a turn', at),
+    readSnapshots(store, [before]),
+  ]);
+  await addPin(store, { owner, order: nextOrder(pins), kind: 'after', seq, commit: after });
+  const start = snapshotOf(before);
+  // A file that only came into view, or went out of it, was not added or deleted.
+  const changes = (await changesBetween(store, start, end)).filter(
+    ({ path }) => !leavesOut(start, path) && !leavesOut(end, path),
+  );
+  return { before, after, files: changes.map(await countLines(store, changes)) };
+}
+
+/** Ends a turn that ran no tool where it began, so that later changes count as made outside it. */
+export async function pinUntouched({ store }: Site, { thread, seq }: Turn): Promise<void> {
+  const owner = keyOf(thread);
+  const pins = await readPins(store);
+  const before = findPin(pins, owner, 'before', seq);
+  if (!before) throw noLongerKept();
+  await addPin(store, { owner, order: nextOrder(pins), kind: 'after', seq, commit: before.commit });
+}
