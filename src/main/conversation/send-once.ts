@@ -6,7 +6,7 @@ import type { TurnStatus } from '../../shared/log/events.ts';
 import { parseInput } from '../../shared/parse.ts';
 import { IdempotencyKey, type Receipt } from '../../shared/receipts.ts';
 import type { Entry } from '../../shared/thread.ts';
-import { sha256 } from '../disk/digests.ts';
+import { sha256 } from '../disk/sha256.ts';
 import { tryLock } from '../disk/lock.ts';
 import type { Stores } from './stores.ts';
 import { recoverIfCrashed } from './turn/recover.ts';

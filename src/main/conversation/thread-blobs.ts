@@ -2,7 +2,7 @@
 import { open } from 'node:fs/promises';
 import type { Attachment, FileAttachment } from '../../shared/log/content.ts';
 import type { ThreadEvent } from '../../shared/log/events.ts';
-import { Breather } from '../disk/breather.ts';
+import { TimeSlice } from '../disk/time-slice.ts';
 import { linesOf, readLines } from '../disk/lines.ts';
 import { parseEvent } from '../store/threads/log-index.ts';
 import { parseMarker } from './fork/transcript-format.ts';
@@ -43,21 +43,21 @@ async function findUse(
 ): Promise<{ file: FileAttachment | undefined } | undefined> {
   const files = stores.threads.files(id);
   const uses = (file: FileAttachment) => blobsOfFile(file).includes(hash);
-  const breather = new Breather();
+  const slice = new TimeSlice();
   return stores.threads.read(id, async (thread) => {
     await using log = await open(files.log, 'r');
     for (const { bytes } of readLines(log.fd, 0, (await log.stat()).size)) {
       const event = bytes.includes(hash) ? parseEvent(bytes) : undefined;
       if (event && thread.isVisible(event.seq) && blobsOfEvent(event).includes(hash))
         return { file: filesOfEvent(event).find(uses) };
-      if (breather.due) await breather.breathe();
+      if (slice.expired) await slice.yield();
     }
     if (thread.summary.header.forked_from === null) return undefined;
     await ensureTranscript(stores, id);
     for (const line of linesOf(files.parent)) {
       const file = filesOfLine(line).find(uses);
       if (file) return { file };
-      if (breather.due) await breather.breathe();
+      if (slice.expired) await slice.yield();
     }
     return undefined;
   });

@@ -1,7 +1,7 @@
+import { randomBytes } from 'node:crypto';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { randomHex } from './digests.ts';
 import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from './folders.ts';
 import { errnoOf, notSaved } from './fs-errors.ts';
 
@@ -11,7 +11,7 @@ export type Content =
 export const TEMPORARY_SUFFIX = '.tmp';
 const LONGEST_RENAME_PAUSE_MS = 512;
 const UNIQUE_SUFFIX = /\.[0-9a-f]{12}\.tmp$/;
-export const uniqueSuffix = () => `.${randomHex(6)}${TEMPORARY_SUFFIX}`;
+export const uniqueSuffix = () => `.${randomBytes(6).toString('hex')}${TEMPORARY_SUFFIX}`;
 
 /** Windows refuses to replace a file that is open, as it may briefly be in a reader or a virus scanner. */
 export async function renamePatiently(from: string, to: string): Promise<void> {

@@ -1,9 +1,9 @@
 // Checks all that a home holds. It rebuilds what is derived, and deletes nothing that is not.
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { BlobHash } from '../../shared/ids.ts';
 import type { Stores } from '../conversation/stores.ts';
 import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
-import { startSha256 } from '../disk/digests.ts';
 import { listFolder } from '../disk/folders.ts';
 import { readJson } from '../disk/json-file.ts';
 import { DraftFile } from '../store/drafts/draft-store.ts';
@@ -33,7 +33,7 @@ async function checkBlobs({ blobs }: Stores, findings: Findings): Promise<void> 
     await findings.examine(blobs.path(hash), async () => {
       const chunks: AsyncIterable<Buffer> | undefined = blobs.stream(hash);
       if (!chunks) return;
-      const digest = startSha256();
+      const digest = createHash('sha256');
       for await (const chunk of chunks) digest.update(chunk);
       if (digest.digest('hex') !== hash) throw new Error('Its content does not match its hash.');
     });

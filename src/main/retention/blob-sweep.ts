@@ -5,7 +5,7 @@ import { BlobHash } from '../../shared/ids.ts';
 import { DAY_MS } from '../../shared/limits.ts';
 import type { Stores } from '../conversation/stores.ts';
 import { TEMPORARY_SUFFIX, writingFolder } from '../disk/atomic-write.ts';
-import { Breather } from '../disk/breather.ts';
+import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
 import { COMPANION_SUFFIXES, idOf } from '../store/threads/files.ts';
@@ -21,13 +21,13 @@ const isOld = ({ clock }: Stores, path: string) =>
 /** Removes the blobs that nothing uses, and counts them. Throws `Unreadable`, with none removed, if that cannot be proved. */
 export async function sweepBlobs(stores: Stores, dryRun: boolean, signal?: AbortSignal): Promise<number> {
   const { blobs } = stores;
-  const breather = new Breather();
+  const slice = new TimeSlice();
   if (!dryRun) await removeLitter(stores);
 
   const unused = new Set<string>();
   for (const name of listFolder(blobs.folder)) {
     if (BlobHash.safeParse(name).success && isOld(stores, blobs.path(name))) unused.add(name);
-    if (breather.due) await breather.breathe();
+    if (slice.expired) await slice.yield();
   }
   if (unused.size > 0) await crossOffUses(stores, unused, signal);
   if (dryRun) return unused.size;
@@ -52,7 +52,7 @@ function reprieve(doomed: string): void {
 /** What crashes and `rm` leave behind: an import's staging folder, temporary files, and sidecars with no log. */
 async function removeLitter(stores: Stores): Promise<void> {
   const { threads, blobs, drafts } = stores;
-  const breather = new Breather();
+  const slice = new TimeSlice();
   await removeDeadImport(threads.folder);
 
   for (const folder of [
@@ -66,7 +66,7 @@ async function removeLitter(stores: Stores): Promise<void> {
       const orphan = folder === threads.folder && owner !== undefined && !names.has(`${owner}.jsonl`);
       if (orphan || (name.endsWith(TEMPORARY_SUFFIX) && isOld(stores, path))) await rm(path, { force: true });
       else if (name.endsWith(DOOMED_SUFFIX)) reprieve(path);
-      if (breather.due) await breather.breathe();
+      if (slice.expired) await slice.yield();
     }
   }
 }

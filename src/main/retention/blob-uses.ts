@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { failedWith, messageOf } from '../../shared/errors.ts';
 import { KIB } from '../../shared/limits.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { Breather } from '../disk/breather.ts';
+import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
 import { isMissing } from '../disk/fs-errors.ts';
 import { readJson } from '../disk/json-file.ts';
@@ -25,7 +25,7 @@ async function checkReadable({ threads, drafts }: Stores, folder: string, name: 
   if (folder === drafts.folder && name.endsWith('.json')) readJson(join(folder, name), DraftFile);
   const id = folder === threads.folder ? idOf(name) : undefined;
   if (id === undefined) return;
-  const { reason } = await threads.glance(id, ({ summary }) => ({
+  const { reason } = await threads.peek(id, ({ summary }) => ({
     reason: whyReadOnly(summary) ?? (summary.damaged_lines > 0 ? 'It has a damaged line.' : null),
   }));
   if (reason) throw new Error(reason);
@@ -34,12 +34,12 @@ async function checkReadable({ threads, drafts }: Stores, folder: string, name: 
 /** Crosses off `unused` every hash that is in use. A hash merely written in a message counts too, which errs on the safe side. */
 export async function crossOffUses(stores: Stores, unused: Set<string>, signal?: AbortSignal): Promise<void> {
   const read = new Map<string, string>();
-  const breather = new Breather();
+  const slice = new TimeSlice();
   for (let pass = 0, changed = true; pass < MOST_PASSES && changed; pass++) {
     changed = false;
     for (const folder of [stores.drafts.folder, stores.threads.folder]) {
       for (const name of listFolder(folder).filter((entry) => MAY_USE_BLOBS.test(entry))) {
-        if (breather.due) await breather.breathe();
+        if (slice.expired) await slice.yield();
         signal?.throwIfAborted();
         const path = join(folder, name);
         try {

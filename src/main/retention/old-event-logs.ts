@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import type { Stores } from '../conversation/stores.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
-import { Breather } from '../disk/breather.ts';
+import { TimeSlice } from '../disk/time-slice.ts';
 import { isThreadId } from '../store/threads/files.ts';
 
 /** Removes the event logs of sessions that ended before the time. Their records stay. */
 export async function removeOldEventLogs(stores: Stores, time: number, dryRun: boolean): Promise<number> {
   const { sessions, threads } = stores;
-  const breather = new Breather();
+  const slice = new TimeSlice();
   let count = 0;
   for (const thread of sessions.threadIds().filter(isThreadId)) {
-    if (breather.due) await breather.breathe();
+    if (slice.expired) await slice.yield();
     for (const { id, ended_at } of sessions.records(thread)) {
       const { events } = sessions.files(thread, id);
       if (ended_at === null || Date.parse(ended_at) > time || !existsSync(events)) continue;

@@ -1,7 +1,7 @@
 import { failedWith } from '../../shared/errors.ts';
 import { forgetThread } from '../conversation/delete-thread.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { Breather } from '../disk/breather.ts';
+import { TimeSlice } from '../disk/time-slice.ts';
 import { tryLock } from '../disk/lock.ts';
 import { whyReadOnly } from '../store/threads/summary.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
@@ -18,13 +18,12 @@ export async function removeOldThreads(
   dryRun: boolean,
   signal?: AbortSignal,
 ): Promise<number> {
-  const breather = new Breather();
+  const slice = new TimeSlice();
   const removed: string[] = [];
   for (const id of stores.threads.ids()) {
-    if (breather.due) await breather.breathe();
+    if (slice.expired) await slice.yield();
     if (signal?.aborted) break;
-    if (!(await stores.threads.glance(id, (thread) => isIdleSince(thread, time)).catch(() => false)))
-      continue;
+    if (!(await stores.threads.peek(id, (thread) => isIdleSince(thread, time)).catch(() => false))) continue;
     // Windows and sessions hold this lock shared.
     using unopened = tryLock(stores.threads.files(id).openLock);
     if (unopened && (dryRun || (await removeIfIdle(stores, id, time)))) removed.push(id);

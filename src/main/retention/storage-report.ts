@@ -3,7 +3,7 @@ import { lstatSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { StorageKind, type StorageReport } from '../../shared/retention.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { Breather } from '../disk/breather.ts';
+import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
 
 const LARGEST = 8;
@@ -20,7 +20,7 @@ export async function storageReport(
     cache: 0,
     other: 0,
   };
-  const breather = new Breather();
+  const slice = new TimeSlice();
   const roots = new Set(Object.values(folders));
 
   async function sizeOf(folder: string): Promise<number> {
@@ -30,7 +30,7 @@ export async function storageReport(
       if (stats?.isDirectory()) size += await sizeOf(path);
       // A pack that is linked from the user's own repository takes no space of its own.
       else if (stats?.nlink === 1) size += stats.size;
-      if (breather.due) await breather.breathe();
+      if (slice.expired) await slice.yield();
     }
     return size;
   }
@@ -46,7 +46,7 @@ export async function storageReport(
         0,
       ),
     });
-    if (breather.due) await breather.breathe();
+    if (slice.expired) await slice.yield();
   }
   const titleOf = (id: string) => threads.read(id, ({ thread }) => thread.title).catch(() => id);
   const largest = sizes.sort((a, b) => b.bytes - a.bytes).slice(0, LARGEST);

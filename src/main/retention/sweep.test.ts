@@ -139,9 +139,9 @@ test('a sweep that is stopped before it has read every log removes no blob', asy
   for (const id of ['a', 'b']) writeThread(world.home, id, [prompt(id === 'b' ? hash : 'Hi')]);
   world.clock.advance(2 * DAY_MS);
   const stopped = new AbortController();
-  using glances = vi.spyOn(threads, 'glance').mockImplementationOnce(async () => (stopped.abort(), {}));
+  using peeks = vi.spyOn(threads, 'peek').mockImplementationOnce(async () => (stopped.abort(), {}));
   const report = await sweep(world.core, { signal: stopped.signal });
-  expect([report, glances.mock.calls.length]).toEqual([{ counts: NOTHING, problems: [] }, 1]);
+  expect([report, peeks.mock.calls.length]).toEqual([{ counts: NOTHING, problems: [] }, 1]);
   expect(existsSync(blobs.path(hash))).toBe(true);
 });
 

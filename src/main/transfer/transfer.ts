@@ -4,7 +4,7 @@ import { pause, type Clock } from '../../shared/clock.ts';
 import { failedWith } from '../../shared/errors.ts';
 import type { ExportFormat, FoundHistory, ImportProgress, ImportReport } from '../../shared/transfer.ts';
 import { BlobStore } from '../store/blobs/blob-store.ts';
-import { Breather } from '../disk/breather.ts';
+import { TimeSlice } from '../disk/time-slice.ts';
 import { tryLock, type Lock } from '../disk/lock.ts';
 import { SessionStore } from '../store/sessions/session-store.ts';
 import type { Environment } from '../store/settings/providers.ts';
@@ -97,7 +97,7 @@ export class Transfer {
       staging,
       report,
       signal,
-      breather: new Breather(),
+      slice: new TimeSlice(),
     };
     const stopped = (error: unknown) => {
       if (failedWith(error, 'not_saved'))

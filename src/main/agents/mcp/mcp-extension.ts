@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { pause } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import type { Turn } from '../agent.ts';
 import type { CommandHost } from '../shell/run-command.ts';
 import type { Extension, Tool } from '../tools/tool.ts';

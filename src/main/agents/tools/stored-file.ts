@@ -1,6 +1,6 @@
 // Searching and paging a text file of Clew's own, of any size, for the tools that are scoped to one.
 import { z } from 'zod';
-import { Breather } from '../../disk/breather.ts';
+import { TimeSlice } from '../../disk/time-slice.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { numberLines } from './numbered-lines.ts';
 import { ripgrep } from './ripgrep.ts';
@@ -21,10 +21,10 @@ export const Lookup = z.object({
 });
 
 async function* paced(lines: Iterable<string>): AsyncGenerator<string> {
-  const breather = new Breather();
+  const slice = new TimeSlice();
   for (const line of lines) {
     yield line;
-    if (breather.due) await breather.breathe();
+    if (slice.expired) await slice.yield();
   }
 }
 

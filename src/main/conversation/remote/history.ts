@@ -2,7 +2,7 @@
 import type { TurnEnd } from '../../../shared/log/events.ts';
 import type { Message, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry } from '../../../shared/thread.ts';
-import { Breather } from '../../disk/breather.ts';
+import { TimeSlice } from '../../disk/time-slice.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 
 export interface PastTurn {
@@ -25,12 +25,12 @@ export class History {
 
   static async of(thread: ThreadReader): Promise<History> {
     const history = new History();
-    const breather = new Breather();
+    const slice = new TimeSlice();
     history.#revision = thread.summary.revision;
     history.turnOpen = thread.summary.turn_open;
     for (const entry of thread.within([[1, thread.summary.last_seq]])) {
       history.#add(entry, thread.isVisible(entry.seq));
-      if (breather.due) await breather.breathe();
+      if (slice.expired) await slice.yield();
     }
     return history;
   }

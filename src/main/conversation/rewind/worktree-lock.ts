@@ -1,7 +1,7 @@
 // Turns share a worktree; a rewind has it alone. Either first settles any restore that a crash left half done.
 import { join } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import { tryLock, waitForLock, type Lock } from '../../disk/lock.ts';
 import type { Stores } from '../stores.ts';
 

@@ -1,6 +1,6 @@
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { AgentEvent } from '../../agents/agent.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 

@@ -1,7 +1,7 @@
 import type { Action } from '../../../shared/approval.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
 import type { Receipt } from '../../../shared/receipts.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
 
 /** The receipts of one turn's approved actions. */

@@ -1,4 +1,5 @@
 // Bytes stored once under their SHA-256.
+import { createHash } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readFileSync, readSync, type ReadStream } from 'node:fs';
 import { utimes } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -9,7 +10,7 @@ import { KIB } from '../../../shared/limits.ts';
 import type { BlobRef } from '../../../shared/log/content.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import { writeAtomically, writeThenName } from '../../disk/atomic-write.ts';
-import { sha256, startSha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import { unlessMissing } from '../../disk/fs-errors.ts';
 import { readAt } from '../../disk/lines.ts';
 
@@ -39,7 +40,7 @@ export class BlobStore {
 
   /** Holds one chunk at a time, whatever the size. */
   async putStream(chunks: AsyncIterable<Uint8Array>): Promise<BlobRef> {
-    const digest = startSha256();
+    const digest = createHash('sha256');
     const blob = { hash: '', size: 0 };
     async function* hashed() {
       for await (const chunk of chunks) {

@@ -1,7 +1,7 @@
 // Keeps the cache's row for each thread in line with the folder.
 import type { Clock } from '../../../shared/clock.ts';
 import { Serial } from '../../../shared/serial.ts';
-import { Breather } from '../../disk/breather.ts';
+import { TimeSlice } from '../../disk/time-slice.ts';
 import { isSameFile, markOf, readRow } from './read-row.ts';
 import type { Sources } from './sources.ts';
 import type { TextIndex } from './text/text-index.ts';
@@ -104,25 +104,25 @@ export class Listing {
   }
 
   async #differing(ids: string[], marks: string[]): Promise<{ id: string; modified: number }[]> {
-    const breather = new Breather();
+    const slice = new TimeSlice();
     const found = [];
     let index = 0;
     for (const id of ids) {
       const log = markOf(this.#sources.threads, id);
       if (log?.mark !== marks[index++])
         found.push({ id, modified: log?.modified ?? Number.MAX_SAFE_INTEGER });
-      if (breather.due) await breather.breathe();
+      if (slice.expired) await slice.yield();
     }
     return found;
   }
 
   async #update(ids: string[], isAbandoned = () => false): Promise<void> {
-    const breather = new Breather();
+    const slice = new TimeSlice();
     for (let first = 0; first < ids.length && !isAbandoned(); first += BATCH_THREADS) {
       const rows = new Map<string, ThreadRow | undefined>();
       for (const id of ids.slice(first, first + BATCH_THREADS)) {
         rows.set(id, await readRow(this.#sources.threads, id, ids.length > BATCH_THREADS));
-        if (breather.due) await breather.breathe();
+        if (slice.expired) await slice.yield();
       }
       this.#store(rows);
       this.#text.changed();

@@ -27,7 +27,7 @@ export async function readRow(
   const { mark, modified } = found;
   const toRow = ({ thread, visibleRanges }: ThreadReader) => ({ thread, visible: visibleRanges, mark });
   try {
-    return await (inBulk ? threads.glance(id, toRow) : threads.read(id, toRow));
+    return await (inBulk ? threads.peek(id, toRow) : threads.read(id, toRow));
   } catch (error) {
     if (failedWith(error, 'not_found')) return undefined;
     const thread = toThread(id, emptySummary(new Date(modified).toISOString()));

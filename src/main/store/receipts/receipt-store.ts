@@ -8,7 +8,7 @@ import { Receipt, type ReceiptList } from '../../../shared/receipts.ts';
 import { Serial } from '../../../shared/serial.ts';
 import { appendLines } from '../../disk/append-log.ts';
 import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
-import { Breather } from '../../disk/breather.ts';
+import { TimeSlice } from '../../disk/time-slice.ts';
 import { makeFolder } from '../../disk/folders.ts';
 import { unlessMissing } from '../../disk/fs-errors.ts';
 import { linesOf, readLinesBackward } from '../../disk/lines.ts';
@@ -92,10 +92,10 @@ export class ReceiptStore {
     const descriptor = unlessMissing(() => openSync(this.#path, 'r'));
     if (descriptor === undefined) return;
     const settled = new Map<string, Receipt>();
-    const breather = new Breather();
+    const slice = new TimeSlice();
     try {
       for (const bytes of readLinesBackward(descriptor, fstatSync(descriptor).size)) {
-        if (breather.due) await breather.breathe();
+        if (slice.expired) await slice.yield();
         const receipt = bytes.includes(text) ? parseJson(Receipt, bytes.toString()) : undefined;
         if (!receipt) continue;
         if (receipt.outcome !== 'started') settled.set(receipt.id, receipt);

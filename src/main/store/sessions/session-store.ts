@@ -7,7 +7,7 @@ import { failedWith } from '../../../shared/errors.ts';
 import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
 import { toLine } from '../../disk/append-log.ts';
 import { TEMPORARY_SUFFIX, writeAtomically } from '../../disk/atomic-write.ts';
-import { Breather } from '../../disk/breather.ts';
+import { TimeSlice } from '../../disk/time-slice.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { tryLock, type Lock } from '../../disk/lock.ts';
 import { SerialByKey } from '../../disk/serial.ts';
@@ -101,13 +101,13 @@ export class SessionStore {
 
   /** The record of a session of one of these threads, with all that it has streamed so far on disk. */
   async find(id: string, threads: string[]): Promise<SessionRecord | undefined> {
-    const breather = new Breather();
+    const slice = new TimeSlice();
     for (const thread of isThreadId(id) ? threads : []) {
       const session = this.#running.get(thread)?.session;
       if (session?.id === id) await session.save();
       if (existsSync(join(this.folder, thread, id)))
         return this.records(thread).find((record) => record.id === id);
-      if (breather.due) await breather.breathe();
+      if (slice.expired) await slice.yield();
     }
     return undefined;
   }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { z } from 'zod';
 import { LOCAL_USER } from '../../../shared/ids.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { EditableFile } from './editable-file.ts';
 

@@ -6,7 +6,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { Origin } from '../../../shared/memory.ts';
 import { Suggestion, SUGGESTION_LIMITS } from '../../../shared/suggestions.ts';
 import { foldText } from '../../../shared/text.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import { OwnerFiles, takeOut } from '../settings/owner-files.ts';
 import { newId } from '../threads/thread-store.ts';
 

@@ -3,7 +3,7 @@ import { closeSync, existsSync, fstatSync, openSync, statSync, type Stats } from
 import { isDeepStrictEqual } from 'node:util';
 import { crc32 } from 'node:zlib';
 import { ClewError } from '../../../shared/errors.ts';
-import { Breather } from '../../disk/breather.ts';
+import { TimeSlice } from '../../disk/time-slice.ts';
 import { unlessMissing } from '../../disk/fs-errors.ts';
 import type { ThreadFiles } from './files.ts';
 import { DamagedOffsets, LogIndex } from './log-index.ts';
@@ -160,9 +160,9 @@ export class ThreadLog {
   }
 
   async #extend(to: number): Promise<void> {
-    const breather = new Breather();
+    const slice = new TimeSlice();
     const lines = this.#index.extend(to);
-    while (!lines.next().done) if (breather.due) await breather.breathe();
+    while (!lines.next().done) if (slice.expired) await slice.yield();
   }
 
   #startOver(stats: Stats): void {

@@ -1,4 +1,5 @@
 // The threads folder. Nothing is cached between reads, so what other processes write is always seen.
+import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
@@ -9,7 +10,6 @@ import { FORMAT_VERSION, type Header, type NewEvent } from '../../../shared/log/
 import type { Entry } from '../../../shared/thread.ts';
 import { toLine } from '../../disk/append-log.ts';
 import { removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
-import { randomHex } from '../../disk/digests.ts';
 import { listFolder, syncFolder } from '../../disk/folders.ts';
 import { tryLock, type Lock } from '../../disk/lock.ts';
 import { Serial, SerialByKey } from '../../disk/serial.ts';
@@ -28,7 +28,7 @@ const SHORT_LOG_BYTES = 256 * KIB;
 export type NewThread = Pick<Header, 'user_id' | 'agent'> &
   Partial<Pick<Header, 'client_thread_id' | 'forked_from'>>;
 
-export const newId = (): string => randomHex(8);
+export const newId = (): string => randomBytes(8).toString('hex');
 
 interface StoreEvents {
   /** This process wrote to a thread. `entry` is absent when it was just made or was deleted. */
@@ -89,8 +89,8 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
     }
   }
 
-  /** The same for a pass over many threads. It saves no sidecars for short logs: thousands take many seconds. */
-  async glance<T>(id: string, use: (reader: ThreadReader) => T): Promise<T> {
+  /** `read` for a pass over many threads: it saves no sidecars for short logs, as thousands take many seconds. */
+  async peek<T>(id: string, use: (reader: ThreadReader) => T): Promise<T> {
     const log = await ThreadLog.open(this.files(id));
     try {
       return use(new ThreadReader(log));

@@ -5,7 +5,7 @@ import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent } from '../../../shared/
 import { parseJson } from '../../../shared/parse.ts';
 import { blobsOfEvent, blobsOfTranscript } from '../../conversation/thread-blobs.ts';
 import { toLine } from '../../disk/append-log.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { decodeText } from '../../disk/text.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';

@@ -68,11 +68,11 @@ async function importConversation(
   destination: Destination,
   { tool, file, label, reader, records }: Conversation,
 ): Promise<void> {
-  const { report, signal, breather } = destination;
+  const { report, signal, slice } = destination;
   await using conversation = new ConversationImport(destination, tool, reader.about, file.modified);
   const problems: string[] = [];
   for await (const { place, value, problem } of records) {
-    if (breather.due) await breather.breathe();
+    if (slice.expired) await slice.yield();
     signal.throwIfAborted();
     const said = problem ?? take(reader, value);
     if (typeof said === 'string') problems.push(`${place} ${said}`);

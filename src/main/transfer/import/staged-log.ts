@@ -4,7 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { ImportReport } from '../../../shared/transfer.ts';
 import type { Stores } from '../../conversation/stores.ts';
 import { lockThread } from '../../conversation/turn/recover.ts';
-import type { Breather } from '../../disk/breather.ts';
+import type { TimeSlice } from '../../disk/time-slice.ts';
 import { LINE_FEED } from '../../disk/lines.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
@@ -15,7 +15,7 @@ export interface Destination extends Pick<Stores, 'threads' | 'sessions' | 'cloc
   staging: Staging;
   report: ImportReport;
   signal: AbortSignal;
-  breather: Breather;
+  slice: TimeSlice;
 }
 
 export class StagedLog implements AsyncDisposable {

@@ -1,5 +1,6 @@
 // New files wait here and are synced together, as a sync for each would take most of an import's time.
 // Only then do they get their names, blobs first, so a log never appears before its blobs or in part.
+import { createHash } from 'node:crypto';
 import { closeSync, openSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
@@ -7,7 +8,6 @@ import type { Clock } from '../../../shared/clock.ts';
 import { KIB, MIB } from '../../../shared/limits.ts';
 import type { BlobRef } from '../../../shared/log/content.ts';
 import { BlobStore } from '../../store/blobs/blob-store.ts';
-import { startSha256 } from '../../disk/digests.ts';
 import { makeFolder, PRIVATE_FILE, syncFolder } from '../../disk/folders.ts';
 import { notSaved } from '../../disk/fs-errors.ts';
 
@@ -85,7 +85,7 @@ class StagedBlobs extends BlobStore {
 
   override async putStream(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>): Promise<BlobRef> {
     using file = this.#staging.newFile();
-    const digest = startSha256();
+    const digest = createHash('sha256');
     for await (const chunk of chunks) {
       digest.update(chunk);
       file.write(chunk);

@@ -1,6 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import type { FilesReport } from '../../../shared/rewind.ts';
-import { randomHex } from '../../disk/digests.ts';
 import { makeFolder } from '../../disk/folders.ts';
 import { Applier } from './apply.ts';
 import { caveatsOf, notRestored } from './caveats.ts';
@@ -30,7 +30,7 @@ export async function prepareRestore(site: Site, { thread, commit, keep }: Resto
   const made = undone ? [...undone.files, ...undone.folders] : [];
   const created = new Set(made.filter(({ from }) => from === null).map(({ path }) => path));
   const comparison = await compareOne(site, commit, created);
-  const id = randomHex(8);
+  const id = randomBytes(8).toString('hex');
   const plan = planRestore(site, comparison, {
     keep,
     attic: atticOf(thread, id),

@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { writeAtomically } from '../../disk/atomic-write.ts';
-import { sha256 } from '../../disk/digests.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import { listFolder, makeFolder } from '../../disk/folders.ts';
 import { readDerivedJson, readJson, writeJson } from '../../disk/json-file.ts';
 import { type Lock, tryLock, waitForLock } from '../../disk/lock.ts';

@@ -8,7 +8,7 @@ import { foldText } from '../../../../shared/text.ts';
 import type { Entry } from '../../../../shared/thread.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import { readStretch } from '../../blobs/stored-text.ts';
-import { Breather } from '../../../disk/breather.ts';
+import { TimeSlice } from '../../../disk/time-slice.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../threads/thread-reader.ts';
 import { parseCached, type Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
@@ -103,7 +103,7 @@ export async function findInThread(
   if (phrase.trim() === '') return { places: [], capped: false };
   const [plain, shown] = [patternOf(phrase), shownPatternOf(phrase)];
   return sources.threads.read(id, async (reader) => {
-    const breather = new Breather();
+    const slice = new TimeSlice();
     const byMessage: Place[][] = [];
     let total = 0;
     for (const entry of seq === undefined ? candidates(sources, reader, phrase) : [reader.at(seq)]) {
@@ -113,7 +113,7 @@ export async function findInThread(
         if (place.count > 0) places.push(place);
         total += place.count;
         if (total >= FIND_MATCHES) break;
-        if (breather.due) await breather.breathe();
+        if (slice.expired) await slice.yield();
         signal.throwIfAborted();
       }
       if (places.length > 0) byMessage.push(places);

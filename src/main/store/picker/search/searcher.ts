@@ -5,7 +5,7 @@ import { highlightsOf, patternOf, termsOf } from '../../../../shared/matching.ts
 import { parseInput } from '../../../../shared/parse.ts';
 import { SearchQuery, type SearchHit, type SearchResults } from '../../../../shared/search.ts';
 import type { Thread } from '../../../../shared/thread.ts';
-import { Breather } from '../../../disk/breather.ts';
+import { TimeSlice } from '../../../disk/time-slice.ts';
 import { readAt } from '../../../disk/lines.ts';
 import { parseEvent } from '../../threads/log-index.ts';
 import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
@@ -115,7 +115,7 @@ export class Searcher {
   async *#messageHits(search: Search, after: Position, titles: SearchHit[]): AsyncGenerator<Placed> {
     const { cache, threads, blobs } = this.#sources;
     const { terms, patterns, scope, perThread } = search;
-    const breather = new Breather();
+    const slice = new TimeSlice();
     let latest = { id: '', count: 0, hit: undefined as Placed | undefined };
     const isCut = (id: string) => id === latest.id && latest.count > perThread;
 
@@ -123,7 +123,7 @@ export class Searcher {
       if (thread.id !== latest.id) latest = { id: thread.id, count: 0, hit: undefined };
       using log = LogFile.open(threads.files(thread.id).log);
       for (const [seq, start, length] of lines) {
-        if (breather.due) await breather.breathe();
+        if (slice.expired) await slice.yield();
         search.signal.throwIfAborted();
         if (titles.some((hit) => hit.thread_id === thread.id && hit.seq === seq)) continue;
         const message = log && parseEvent(readAt(log.descriptor, start, length));

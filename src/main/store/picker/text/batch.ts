@@ -1,7 +1,7 @@
 // Reads the new messages of some logs into one segment. It takes no lock until it is stored.
 import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../../../shared/log/messages.ts';
-import { Breather } from '../../../disk/breather.ts';
+import { TimeSlice } from '../../../disk/time-slice.ts';
 import { readLines, type Line } from '../../../disk/lines.ts';
 import { parseEvent } from '../../threads/log-index.ts';
 import { markLog } from '../../threads/sidecars.ts';
@@ -55,7 +55,7 @@ export class Batch {
   readonly #postings: Postings;
   readonly #passages: Passage[] = [];
   readonly #readings: Reading[] = [];
-  readonly #breather = new Breather();
+  readonly #slice = new TimeSlice();
 
   /** The batch before it hands on the words that it knows, unless they have grown too many. */
   constructor(sources: Sources, previous?: Batch) {
@@ -90,7 +90,7 @@ export class Batch {
       indexed = line.start + line.bytes.length + Number(line.complete);
       finished = !this.full;
       if (!finished) break;
-      if (this.#breather.due) await this.#breather.breathe();
+      if (this.#slice.expired) await this.#slice.yield();
     }
     const to = { log: markLog(log.descriptor, log.stats, indexed), last_seq, agent, project };
     this.#readings.push({ ...thread, from, restarted: from !== resumed, to, finished });
@@ -131,7 +131,7 @@ export class Batch {
       const whole = sliceable(searchedText(this.#sources.blobs, text));
       for (let from = 0; from < whole.length; from += SLICE_CHARACTERS) {
         this.#postings.addText(whole.slice(from, from + SLICE_CHARACTERS + SLICE_OVERLAP), number);
-        if (this.#breather.due) await this.#breather.breathe();
+        if (this.#slice.expired) await this.#slice.yield();
       }
       if (isCut(text)) this.#postings.addWord(LEFT_OUT, number);
     }
