@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type Git, runGit } from '../../src/main/workspace/checkpoints/git.ts';
+import { type Git, runGit } from '../../src/main/workspace/git/run-git.ts';
 import { seededRandom } from '../harness.ts';
 
 const FILES_PER_FOLDER = 20;

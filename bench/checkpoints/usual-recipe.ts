@@ -1,7 +1,7 @@
 // How checkpoints are commonly made: stage everything in a copy of the index, and check all of it out again.
 import { copyFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { firstLine, records } from '../../src/main/workspace/checkpoints/git.ts';
+import { firstLine, records } from '../../src/main/workspace/git/run-git.ts';
 import type { ChangeSummary } from '../../src/shared/rewind.ts';
 import type { Project } from './project.ts';
 

@@ -1,6 +1,6 @@
 // Which files differ between two snapshots.
 import { z } from 'zod';
-import { asInput, records } from './git.ts';
+import { asInput, records } from '../git/run-git.ts';
 import { impliedMode, LINK } from './modes.ts';
 import type { Path } from './paths.ts';
 import type { Manifest, Snapshot } from './snapshot.ts';

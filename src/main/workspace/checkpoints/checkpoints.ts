@@ -5,7 +5,7 @@ import type { FileChange } from '../../../shared/log/content.ts';
 import type { ChangeSummary, FilesReport, NotRestored, RewindPreview } from '../../../shared/rewind.ts';
 import { diskFull, errnoOf, notSaved } from '../../disk/fs-errors.ts';
 import { Serial } from '../../disk/serial.ts';
-import { GitFailure } from './git.ts';
+import { GitFailure } from '../git/run-git.ts';
 import { commitPending, readPending, threadFolder } from './journal.ts';
 import { readPins, surplusOf } from './pins.ts';
 import { diffFile, preview, summarise } from './preview.ts';

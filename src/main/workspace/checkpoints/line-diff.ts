@@ -3,7 +3,7 @@
 import { KIB } from '../../../shared/limits.ts';
 import type { FileChange } from '../../../shared/log/content.ts';
 import type { Change, Entry } from './changes.ts';
-import { asInput, records } from './git.ts';
+import { asInput, records } from '../git/run-git.ts';
 import { LINK } from './modes.ts';
 import { shown } from './paths.ts';
 import type { Store } from './store.ts';

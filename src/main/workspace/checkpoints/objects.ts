@@ -1,5 +1,5 @@
 import { ClewError } from '../../../shared/errors.ts';
-import { asInput, records } from './git.ts';
+import { asInput, records } from '../git/run-git.ts';
 import type { Store } from './store.ts';
 
 /** The content of each object that the store has. */

@@ -1,7 +1,7 @@
 // The refs that keep snapshots alive. Their names are the whole catalogue.
 import { rmSync } from 'node:fs';
 import { CHECKPOINTS_PER_WORKTREE } from '../../../shared/limits.ts';
-import { asInput, records } from './git.ts';
+import { asInput, records } from '../git/run-git.ts';
 import type { Store } from './store.ts';
 
 const PREFIX = 'refs/clew/checkpoints';

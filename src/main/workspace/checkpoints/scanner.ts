@@ -6,7 +6,7 @@ import { failedWith } from '../../../shared/errors.ts';
 import { MIB } from '../../../shared/limits.ts';
 import { listFolder, PRIVATE_FILE } from '../../disk/folders.ts';
 import { readDerivedJson } from '../../disk/json-file.ts';
-import { asInput, firstLine, type Git, records } from './git.ts';
+import { asInput, firstLine, type Git, records } from '../git/run-git.ts';
 import { impliedMode } from './modes.ts';
 import { linkPacks } from './packs.ts';
 import { identityOf, locate, look, nameOf, type Path, permissionsOf, stampOf } from './paths.ts';

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { CommitId } from '../../../shared/ids.ts';
 import { parseInput, parseJson } from '../../../shared/parse.ts';
-import { firstLine } from './git.ts';
+import { firstLine } from '../git/run-git.ts';
 import { readObjects } from './objects.ts';
 import { toPath } from './paths.ts';
 import type { Store } from './store.ts';

@@ -9,7 +9,7 @@ import { sha256 } from '../../disk/sha256.ts';
 import { listFolder, makeFolder } from '../../disk/folders.ts';
 import { readDerivedJson, readJson, writeJson } from '../../disk/json-file.ts';
 import { type Lock, tryLock, waitForLock } from '../../disk/lock.ts';
-import { type Git, runGit } from './git.ts';
+import { type Git, runGit } from '../git/run-git.ts';
 import { identityOf, look } from './paths.ts';
 import type { Layout } from './user-repository.ts';
 
