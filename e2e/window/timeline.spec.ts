@@ -1,6 +1,6 @@
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { logText, prompt, reply, turns, writeThread } from '../../src/main/testing/write-thread.ts';
-import { MOST_ENTRIES } from '../../src/renderer/timeline/window.logic.ts';
+import { MOST_ENTRIES } from '../../src/renderer/features/timeline/window.logic.ts';
 import { expect, gate, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
 

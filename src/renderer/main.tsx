@@ -1,11 +1,11 @@
 import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
-import { useApp } from './app/app-store.ts';
+import { useApp } from './bridge/app-store.ts';
 import { App } from './app/App.tsx';
 import { Crash } from './app/Crash.tsx';
 import { start } from './app/start.ts';
-import { QuickApp } from './quick/QuickApp.tsx';
+import { QuickApp } from './app/quick/QuickApp.tsx';
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { shieldComposition } from './ui/ime.ts';
 

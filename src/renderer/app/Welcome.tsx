@@ -1,16 +1,16 @@
 import { Check, FolderOpen, Plug, type LucideIcon } from 'lucide-react';
 import type { CommandId } from '../../shared/commands.ts';
-import { useAgent } from '../agents/agent-store.ts';
-import { runCommand } from '../commands/handlers.ts';
-import { Shortcut } from '../commands/Shortcut.tsx';
-import { useTurnOptions } from '../composer/turn-options.ts';
-import { useModels } from '../models/model-store.ts';
-import { describeFound } from '../models/models.logic.ts';
-import { ImportOffer } from '../transfer/ImportOffer.tsx';
+import { useAgent } from '../features/agents/agent-store.ts';
+import { runCommand } from './commands/handlers.ts';
+import { Shortcut } from '../features/commands/Shortcut.tsx';
+import { useTurnOptions } from '../features/composer/turn-options.ts';
+import { useModels } from '../features/models/model-store.ts';
+import { describeFound } from '../features/models/models.logic.ts';
+import { ImportOffer } from '../features/transfer/ImportOffer.tsx';
 import { Button } from '../ui/Button.tsx';
 import { withTilde } from '../ui/format.logic.ts';
 import { Kbd, Logo } from '../ui/Marks.tsx';
-import { useApp } from './app-store.ts';
+import { useApp } from '../bridge/app-store.ts';
 import styles from './Welcome.module.css';
 
 interface StepProps {

@@ -1,22 +1,22 @@
 // Fills the stores and connects them to the main process, before anything is drawn.
 import type { Startup } from '../../shared/ipc/app-calls.ts';
 import { call, onPush } from '../bridge/client.ts';
-import { listenForCommands } from '../commands/keyboard.ts';
-import { followQueue } from '../composer/queue.ts';
-import { openDialog } from '../dialogs/dialog-store.ts';
-import { followInbox } from '../inbox/inbox-store.ts';
-import { refreshModels } from '../models/model-store.ts';
-import { chooseProject } from '../projects/project-actions.ts';
-import { followQuickWindow } from '../quick/quick-actions.ts';
-import { applySettings, refreshSettings, useSettings } from '../settings/settings-store.ts';
-import { followThreadList } from '../sidebar/sidebar-store.ts';
-import { openThread } from '../thread/navigation.ts';
-import { followThread, useThread } from '../thread/thread-store.ts';
-import { goToThread } from '../thread/ThreadLink.tsx';
-import { followTimeline } from '../timeline/timeline-store.ts';
-import { attempt, toast } from '../toasts/toast-store.ts';
-import { remember, useApp } from './app-store.ts';
-import { firstPaint } from './first-paint.ts';
+import { listenForCommands } from './commands/keyboard.ts';
+import { followQueue } from '../features/composer/queue.ts';
+import { openDialog } from '../ui/dialogs/dialog-store.ts';
+import { followInbox } from '../features/inbox/inbox-store.ts';
+import { refreshModels } from '../features/models/model-store.ts';
+import { chooseProject } from '../features/projects/project-actions.ts';
+import { followQuickWindow } from './quick/quick-actions.ts';
+import { applySettings, refreshSettings, useSettings } from '../features/settings/settings-store.ts';
+import { followThreadList } from '../features/sidebar/sidebar-store.ts';
+import { openThread } from '../features/thread/navigation.ts';
+import { followThread, useThread } from '../features/thread/thread-store.ts';
+import { goToThread } from '../features/thread/ThreadLink.tsx';
+import { followTimeline } from '../features/timeline/timeline-store.ts';
+import { attempt, toast } from '../ui/toasts/toast-store.ts';
+import { remember, useApp } from '../bridge/app-store.ts';
+import { firstPaint } from '../ui/first-paint.ts';
 
 async function startOnProject(path: string): Promise<void> {
   await openThread(null);

@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
-import { attempt } from '../toasts/toast-store.ts';
+import { attempt } from './toasts/toast-store.ts';
 import { IconButton } from './Button.tsx';
 
 export function CopyButton({ label, text }: { label: string; text: string }) {

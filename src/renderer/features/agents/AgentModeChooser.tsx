@@ -1,0 +1,29 @@
+import { useCall } from '../../bridge/useCall.ts';
+import { setOptions } from '../composer/draft-store.ts';
+import { Chooser } from '../composer/OptionChoosers.tsx';
+import { useTurnOptions } from '../composer/turn-options.ts';
+import { useAgent } from './agent-store.ts';
+
+export function AgentModeChooser() {
+  const { agent: id, agent_mode, project } = useTurnOptions();
+  const { label = id, detail } = useAgent(id) ?? {};
+  // Only the agent knows its modes, so one that has not run yet is started to ask.
+  const { error } = useCall('agents.check', detail ? null : { id, project });
+  const choices = (detail?.modes ?? []).map((mode) => ({
+    value: mode.id,
+    label: mode.name,
+    detail: mode.description ?? undefined,
+  }));
+  const none = detail?.needs_sign_in ? `Sign in to ${label} to see its modes.` : `${label} has no modes.`;
+  return (
+    <Chooser
+      // The list takes the focus when its dialog opens, which it cannot while it is empty.
+      key={choices.length}
+      title={`${label} mode`}
+      choices={choices}
+      current={agent_mode ?? detail?.first_mode ?? ''}
+      empty={error ?? (detail ? none : `Asking ${label} for its modes…`)}
+      onPick={(mode) => setOptions({ agent_mode: mode })}
+    />
+  );
+}

@@ -1,0 +1,129 @@
+import { useState } from 'react';
+import type { AgentView } from '../../../shared/agents.ts';
+import { call } from '../../bridge/client.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
+import { currentOptions } from '../composer/turn-options.ts';
+import { Heading } from '../../ui/Setting.tsx';
+import { updateSettings, useSettings } from '../settings/settings-store.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Hint, Item, Items } from '../../ui/Items.tsx';
+import { Spinner, Tag } from '../../ui/Marks.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { AddForm } from './AddForm.tsx';
+import { showAgents, useAgents } from './agent-store.ts';
+import { Removable } from './Removable.tsx';
+import { Facts, Report } from './Report.tsx';
+import { SignIn } from './SignIn.tsx';
+
+function DefaultChoice({ id, label }: Pick<AgentView, 'id' | 'label'>) {
+  const isDefault = useSettings(({ settings }) => settings.agent === id);
+  if (isDefault) return <Tag tone="accent">Default</Tag>;
+  return (
+    <Button
+      look="quiet"
+      aria-label={`Make ${label} the default`}
+      onClick={() => attempt(updateSettings({ agent: id }))}
+    >
+      Make default
+    </Button>
+  );
+}
+
+function Status({ agent: { problem, install, detail } }: { agent: AgentView }) {
+  if (problem) return install ? <Tag>Not installed</Tag> : <Tag tone="danger">Cannot start</Tag>;
+  if (!detail) return null;
+  return detail.needs_sign_in ? <Tag tone="warning">Needs sign-in</Tag> : <Tag tone="success">Ready</Tag>;
+}
+
+function Details({ agent: { problem, install, command, detail } }: { agent: AgentView }) {
+  if (problem) return install ?? problem;
+  const modes = detail?.modes.map(({ name }) => name).join(', ');
+  const told = [detail?.version && `Version ${detail.version}`, modes && `Modes: ${modes}`];
+  return <Facts facts={[command, told.filter(Boolean).join(' · ')]} />;
+}
+
+async function remove(id: string): Promise<void> {
+  showAgents(await call('agents.remove', { id }));
+  if (useSettings.getState().settings.agent === id) await updateSettings({ agent: 'assistant' });
+}
+
+function AgentItem({ agent }: { agent: AgentView }) {
+  const { id, label, problem, install, custom } = agent;
+  const { busy, error, submit } = useSubmit();
+  const check = () => call('agents.check', { id, project: currentOptions().project }).then(showAgents);
+  const actions = (
+    <>
+      {problem && install && <CopyButton label={`Copy the command that installs ${label}`} text={install} />}
+      {!problem && <DefaultChoice id={id} label={label} />}
+      {!problem && (
+        <Button aria-label={`Check ${label}`} onClick={() => submit(check)}>
+          {busy && <Spinner />} Check
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Item
+      detail={error ? <Report text={error} /> : <Details agent={agent} />}
+      actions={
+        custom ? (
+          <Removable name={label} onRemove={() => remove(id)}>
+            {actions}
+          </Removable>
+        ) : (
+          actions
+        )
+      }
+    >
+      {label} {error ? <Tag tone="danger">Failed</Tag> : <Status agent={agent} />}
+    </Item>
+  );
+}
+
+function AddAgent() {
+  const [label, setLabel] = useState('');
+  const [command, setCommand] = useState('');
+  const add = async () => {
+    showAgents(await call('agents.add', { label, command }));
+    setLabel('');
+    setCommand('');
+  };
+  return (
+    <AddForm label="Add agent" onAdd={add}>
+      <Field required label="Name" maxLength={40} value={label} onChange={setLabel} />
+      <Field required label="Command" placeholder="my-agent --acp" value={command} onChange={setCommand} />
+    </AddForm>
+  );
+}
+
+export function AgentSettings() {
+  const { agents, problem } = useAgents();
+  if (problem) return <Notice tone="warning">{problem}</Notice>;
+  if (!agents) return null;
+  return (
+    <>
+      {agents.map((agent) => (
+        <SignIn key={agent.id} agent={agent} />
+      ))}
+      <Items label="Agents">
+        <Item
+          detail="Built in, with the models that you connect"
+          actions={<DefaultChoice id="assistant" label="Assistant" />}
+        >
+          Assistant
+        </Item>
+        {agents.map((agent) => (
+          <AgentItem key={agent.id} agent={agent} />
+        ))}
+      </Items>
+      <Hint>
+        An external agent uses its own models and account. Keys saved in Clew are never passed to it.
+      </Hint>
+      <Heading>Add an agent that speaks ACP</Heading>
+      <AddAgent />
+    </>
+  );
+}

@@ -1,0 +1,132 @@
+import { useState } from 'react';
+import type { McpServerView } from '../../../shared/agents.ts';
+import { countOf } from '../../../shared/text.ts';
+import { call } from '../../bridge/client.ts';
+import { useCall } from '../../bridge/useCall.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
+import { currentOptions } from '../composer/turn-options.ts';
+import { Heading } from '../../ui/Setting.tsx';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Field, Segments } from '../../ui/Field.tsx';
+import { Hint, Item, Items } from '../../ui/Items.tsx';
+import { Spinner, Tag } from '../../ui/Marks.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { AddForm } from './AddForm.tsx';
+import { Removable } from './Removable.tsx';
+import { Facts, Report } from './Report.tsx';
+
+const WAYS = [
+  { value: 'fields', label: 'Command or address' },
+  { value: 'json', label: 'Paste JSON' },
+] as const;
+const EXAMPLE = '{\n  "mcpServers": {\n    "name": { "command": "npx", "args": ["-y", "package"] }\n  }\n}';
+
+type OnChange = (servers: McpServerView[]) => void;
+
+function Status({ server: { enabled, tools, problem } }: { server: McpServerView }) {
+  if (!enabled) return <Tag>Off</Tag>;
+  if (problem) return <Tag tone="danger">Failed</Tag>;
+  return tools && <Tag tone="success">{countOf(tools.length, 'tool')}</Tag>;
+}
+
+function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnChange }) {
+  const { name, target, secrets, enabled, tools, problem } = server;
+  const { busy, error, submit } = useSubmit();
+  const check = () => call('mcp.check', { name, project: currentOptions().project }).then(onChange);
+  const facts = [
+    target,
+    secrets.length > 0 && `With ${secrets.join(', ')}`,
+    !!tools?.length && `Tools: ${tools.join(', ')}`,
+  ];
+  const toggle = enabled ? 'Turn off' : 'Turn on';
+  const actions = (
+    <Removable name={name} onRemove={() => call('mcp.remove', { name }).then(onChange)}>
+      <Button
+        look="quiet"
+        aria-label={`${toggle} ${name}`}
+        onClick={() => attempt(call('mcp.enable', { name, enabled: !enabled }).then(onChange))}
+      >
+        {toggle}
+      </Button>
+      {enabled && (
+        <Button aria-label={`Check ${name}`} onClick={() => submit(check)}>
+          {busy && <Spinner />} Check
+        </Button>
+      )}
+    </Removable>
+  );
+  const failure = error ?? problem;
+  const detail = (
+    <>
+      <Facts facts={facts} />
+      {failure && <Report text={failure} />}
+    </>
+  );
+  return (
+    <Item detail={detail} actions={actions}>
+      {name} <Status server={server} />
+    </Item>
+  );
+}
+
+function AddServer({ onChange }: { onChange: OnChange }) {
+  const [way, setWay] = useState<(typeof WAYS)[number]['value']>('fields');
+  const [name, setName] = useState('');
+  const [target, setTarget] = useState('');
+  const [json, setJson] = useState('');
+  const add = async () => {
+    onChange(await call('mcp.add', way === 'json' ? { json } : { name, target }));
+    for (const set of [setName, setTarget, setJson]) set('');
+  };
+  return (
+    <AddForm label="Add server" onAdd={add}>
+      <Segments label="How to add it" choices={WAYS} value={way} onChange={setWay} />
+      {way === 'json' ? (
+        <textarea
+          required
+          aria-label="JSON"
+          rows={6}
+          spellCheck={false}
+          placeholder={EXAMPLE}
+          value={json}
+          onChange={(event) => setJson(event.target.value)}
+        />
+      ) : (
+        <>
+          <Field required label="Name" value={name} onChange={setName} />
+          <Field
+            required
+            label="Command or address"
+            placeholder="npx -y package, or https://…"
+            value={target}
+            onChange={setTarget}
+          />
+        </>
+      )}
+    </AddForm>
+  );
+}
+
+export function McpSettings() {
+  const listed = useCall('mcp.list', undefined);
+  const [changed, setChanged] = useState<McpServerView[]>();
+  const servers = changed ?? listed.value;
+  if (listed.error) return <Notice tone="warning">{listed.error}</Notice>;
+  if (!servers) return null;
+  return (
+    <>
+      <Items label="MCP servers">
+        {servers.map((server) => (
+          <ServerItem key={server.name} server={server} onChange={setChanged} />
+        ))}
+      </Items>
+      <Hint>
+        {servers.length === 0 && 'There are no servers yet. '}A server starts on first use. The assistant gets
+        its tools, under the same approvals as a command, and external agents are passed it too.
+      </Hint>
+      <Heading>Add a server</Heading>
+      <AddServer onChange={setChanged} />
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
+
+interface Props {
+  name: string;
+  onRemove: () => Promise<void>;
+  /** The row's other buttons, which make way for the question. */
+  children: ReactNode;
+}
+
+/** Asks first, since an entry may hold a secret that is written down nowhere else. */
+export function Removable({ name, onRemove, children }: Props) {
+  const [asking, setAsking] = useState(false);
+  return asking ? (
+    <>
+      <Button look="quiet" autoFocus onClick={() => setAsking(false)}>
+        Keep
+      </Button>
+      <Button look="danger" onClick={() => attempt(onRemove())}>
+        Remove
+      </Button>
+    </>
+  ) : (
+    <>
+      {children}
+      <IconButton label={`Remove ${name}`} icon={Trash2} onClick={() => setAsking(true)} />
+    </>
+  );
+}

@@ -1,0 +1,45 @@
+import { useEffect } from 'react';
+import { create } from 'zustand';
+import { isExternalAgent, type AgentView } from '../../../shared/agents.ts';
+import { messageOf } from '../../../shared/errors.ts';
+import { call, onPush } from '../../bridge/client.ts';
+import { setOptions, useDraft } from '../composer/draft-store.ts';
+import { currentOptions } from '../composer/turn-options.ts';
+
+interface AgentState {
+  /** Null until they are first needed. */
+  agents: AgentView[] | null;
+  /** Why they cannot be listed. */
+  problem: string | null;
+}
+
+const useAgentState = create<AgentState>(() => ({ agents: null, problem: null }));
+
+export const showAgents = (agents: AgentView[]): void => useAgentState.setState({ agents, problem: null });
+
+const refresh = () =>
+  void call('agents.list', undefined).then(showAgents, (error: unknown) =>
+    useAgentState.setState({ problem: messageOf(error) }),
+  );
+
+/** Looks again each time it comes to be wanted, since an agent may have been installed meanwhile. */
+export function useAgents(wanted = true): AgentState {
+  useEffect(() => {
+    if (!wanted) return undefined;
+    refresh();
+    return onPush('agents.changed', refresh);
+  }, [wanted]);
+  return useAgentState();
+}
+
+/** Undefined for a built-in agent. */
+export const useAgent = (id: string): AgentView | undefined =>
+  useAgents(isExternalAgent(id)).agents?.find((agent) => agent.id === id);
+
+/** The composer follows a mode that the agent has taken up itself, unless the user has chosen one meanwhile. */
+export const followAgentMode = () =>
+  onPush('agent.mode', ({ id, agent, asked, mode }) => {
+    const options = currentOptions();
+    if (useDraft.getState().keeper?.id === id && options.agent === agent && options.agent_mode === asked)
+      setOptions({ agent_mode: mode });
+  });

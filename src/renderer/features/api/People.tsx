@@ -1,0 +1,154 @@
+// The operator and the users: their tokens, and what their turns may reach.
+import { useState, type ReactNode } from 'react';
+import { Grant, OPERATOR_USER, type ApiView } from '../../../shared/api.ts';
+import { countOf } from '../../../shared/text.ts';
+import { call } from '../../bridge/client.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Item, Items } from '../../ui/Items.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { describeGrant } from './api.logic.ts';
+import styles from './Api.module.css';
+import { GrantForm } from './GrantForm.tsx';
+
+interface Props {
+  view: ApiView;
+  onChange: (view: ApiView) => void;
+}
+
+interface PersonProps extends Props {
+  user: string;
+  detail: string;
+  /** Ends their token, which breaks whatever uses it, so it asks first. */
+  end?: { verb: string; run: () => Promise<void> };
+  children?: ReactNode;
+}
+
+function Person({ view, onChange, user, detail, end, children }: PersonProps) {
+  const [doing, setDoing] = useState<'access' | 'end'>();
+  const grant = new Map(Object.entries(view.settings.grants)).get(user) ?? Grant.parse({});
+  const done = (changed?: ApiView) => {
+    if (changed) onChange(changed);
+    setDoing(undefined);
+  };
+  const actions =
+    doing === 'end' && end ? (
+      <>
+        <Button key="keep" look="quiet" autoFocus onClick={() => done()}>
+          Keep
+        </Button>
+        <Button look="danger" onClick={() => attempt(end.run().then(() => done()))}>
+          {end.verb}
+        </Button>
+      </>
+    ) : (
+      <>
+        {children}
+        {end && (
+          <Button
+            look="quiet"
+            aria-label={`${end.verb} the token of ${user}`}
+            onClick={() => setDoing('end')}
+          >
+            {end.verb}
+          </Button>
+        )}
+        <Button
+          aria-label={`Access of ${user}`}
+          aria-expanded={doing === 'access'}
+          onClick={() => setDoing(doing ? undefined : 'access')}
+        >
+          Access
+        </Button>
+      </>
+    );
+  return (
+    <>
+      <Item detail={[detail, ...describeGrant(grant)].join(' · ')} actions={actions}>
+        {user}
+      </Item>
+      {doing === 'access' && (
+        <li className={styles.opened}>
+          <GrantForm user={user} grant={grant} onDone={done} />
+        </li>
+      )}
+    </>
+  );
+}
+
+export function People({ view, onChange }: Props) {
+  const [shown, setShown] = useState<{ user: string; token: string }>();
+  const [name, setName] = useState('');
+  const { error, submit } = useSubmit();
+  const showOperator = async (rotate: boolean) =>
+    setShown({ user: OPERATOR_USER, token: await call('api.operatorToken', { rotate }) });
+  async function create() {
+    const user = name.trim();
+    const made = await call('api.createToken', { user_id: user });
+    onChange(made.view);
+    setShown({ user, token: made.token });
+    setName('');
+  }
+  async function revoke(user: string) {
+    onChange(await call('api.revoke', { user_id: user }));
+    if (shown?.user === user) setShown(undefined);
+  }
+  // A grant outlives its tokens, and would apply to the next one of that name.
+  const tokenless = Object.keys(view.settings.grants).filter(
+    (user) => user !== OPERATOR_USER && !view.users.some(({ user_id }) => user_id === user),
+  );
+  const common = { view, onChange };
+
+  return (
+    <>
+      <Items label="Users">
+        <Person
+          {...common}
+          user={OPERATOR_USER}
+          detail="Opens every thread"
+          end={{ verb: 'Replace', run: () => showOperator(true) }}
+        >
+          <Button look="quiet" onClick={() => attempt(showOperator(false))}>
+            Show token
+          </Button>
+        </Person>
+        {view.users.map(({ user_id, tokens }) => (
+          <Person
+            key={user_id}
+            {...common}
+            user={user_id}
+            detail={countOf(tokens, 'token')}
+            end={{ verb: 'Revoke', run: () => revoke(user_id) }}
+          />
+        ))}
+        {tokenless.map((user) => (
+          <Person key={user} {...common} user={user} detail="No token" />
+        ))}
+      </Items>
+      <form
+        className={styles.withButton}
+        onSubmit={(event) => {
+          event.preventDefault();
+          submit(create);
+        }}
+      >
+        <Field required label="User name" value={name} onChange={setName} />
+        <Button type="submit">Create token</Button>
+      </form>
+      {error && <Notice tone="danger">{error}</Notice>}
+      {shown && (
+        <Notice
+          tone="info"
+          title={`Token of ${shown.user}.`}
+          actions={<CopyButton label="Copy the token" text={shown.token} />}
+        >
+          {shown.user !== OPERATOR_USER && 'Copy it now: it cannot be shown again.'}
+          <code className={styles.token}>{shown.token}</code>
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { ShieldAlert } from 'lucide-react';
+import { useState } from 'react';
+import type { Action, Decision } from '../../../shared/approval.ts';
+import { useApp } from '../../bridge/app-store.ts';
+import { Shortcut, useShortcut } from '../commands/Shortcut.tsx';
+import { focusComposer } from '../composer/draft-store.ts';
+import { Diff } from '../diff/Diff.tsx';
+import { useThread } from '../thread/thread-store.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Input } from '../../ui/Field.tsx';
+import { revealHidden, withTilde } from '../../ui/format.logic.ts';
+import styles from './ApprovalCard.module.css';
+import { decide, REASON_FIELD_ID } from './decide.ts';
+
+function answer(decision: Decision): void {
+  attempt(decide(decision));
+  focusComposer();
+}
+
+function describe(action: Action, userFolder: string) {
+  switch (action.kind) {
+    case 'edit':
+      return { question: 'Allow this edit?', subject: action.path, body: action.diff };
+    case 'command':
+      return {
+        question: 'Run this command?',
+        subject: withTilde(action.folder, userFolder),
+        body: action.command,
+      };
+    case 'tool':
+      return { question: 'Use this tool?', subject: action.name, body: action.input };
+  }
+}
+
+function Request({ action }: { action: Action }) {
+  const [reason, setReason] = useState('');
+  const userFolder = useApp((app) => app.user_folder);
+  const denyKeys = useShortcut('approval.deny');
+  const { question, subject, body } = describe(action, userFolder);
+  const isEdit = action.kind === 'edit';
+  return (
+    <section className={styles.card} aria-label="Approval">
+      <div className={styles.question} role="alert">
+        <ShieldAlert />
+        <strong>{question}</strong>
+        <code>{revealHidden(subject)}</code>
+      </div>
+      {isEdit ? <Diff text={body} /> : body && <pre tabIndex={0}>{revealHidden(body)}</pre>}
+      <div className={styles.answers}>
+        <Button look="primary" onClick={() => answer({ choice: 'once' })}>
+          Allow once <Shortcut id="approval.once" />
+        </Button>
+        {!isEdit && (
+          <Button
+            title={`${action.kind === 'tool' ? 'This tool with any input' : 'This very command'}, in this project`}
+            onClick={() => answer({ choice: 'thread' })}
+          >
+            Allow for this thread <Shortcut id="approval.thread" />
+          </Button>
+        )}
+        <form
+          onSubmit={(event) => {
+            event.preventDefault();
+            answer({ choice: 'deny', reason });
+          }}
+        >
+          <Input
+            id={REASON_FIELD_ID}
+            aria-label="Reason for denying"
+            placeholder={`Reason to deny (${denyKeys ?? ''})`}
+            maxLength={10_000}
+            value={reason}
+            onChange={setReason}
+          />
+          <Button type="submit">Deny</Button>
+        </form>
+      </div>
+    </section>
+  );
+}
+
+/** It never takes the focus: whoever is typing goes on typing, and answers with a shortcut. */
+export function ApprovalCard() {
+  const approval = useThread(({ live }) => live?.approval);
+  return approval && <Request key={approval.id} action={approval.action} />;
+}

@@ -1,0 +1,49 @@
+import { Paperclip } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { attachPaths, pathsOf } from './attach.ts';
+import styles from './DropZone.module.css';
+
+interface Props {
+  /** May take some of the dropped paths for itself, and returns those to attach. */
+  intercept?: (paths: string[]) => Promise<string[]>;
+}
+
+/** Takes files dropped anywhere on the window. Dragged text is left to the field it lands in. */
+export function DropZone({ intercept }: Props) {
+  const [over, setOver] = useState(false);
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (
+      type: 'dragover' | 'dragleave' | 'drop',
+      handle: (event: DragEvent, files: FileList) => void,
+    ) => {
+      const forFiles = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes('Files')) return;
+        event.preventDefault();
+        handle(event, event.dataTransfer.files);
+      };
+      window.addEventListener(type, forFiles, { signal: listening.signal });
+    };
+    on('dragover', () => setOver(true));
+    on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
+    on('drop', (_event, files) => {
+      setOver(false);
+      const paths = pathsOf(files);
+      if (intercept) attempt(intercept(paths).then(attachPaths));
+      else attachPaths(paths);
+    });
+    return () => listening.abort();
+  }, [intercept]);
+
+  return (
+    over && (
+      <div className={styles.zone} role="status">
+        <p>
+          <Paperclip /> Drop to attach
+        </p>
+      </div>
+    )
+  );
+}

@@ -1,0 +1,18 @@
+import type { ClipboardEvent } from 'react';
+import { PASTE_BYTES } from '../../../shared/limits.ts';
+import { attachContent, attachPaths, pathsOf } from './attach.ts';
+
+export function onPaste(event: ClipboardEvent): void {
+  const { files } = event.clipboardData;
+  const text = event.clipboardData.getData('text/plain');
+  // A spreadsheet puts a picture of the cells beside their text, while a file manager puts the names beside the files.
+  if (files.length > 0 && (text === '' || [...files].some((file) => window.clew.pathOf(file) !== ''))) {
+    event.preventDefault();
+    attachPaths(pathsOf(files));
+    return;
+  }
+  const content = new Blob([text]);
+  if (content.size <= PASTE_BYTES) return;
+  event.preventDefault();
+  void attachContent('Pasted text.txt', content);
+}

@@ -1,0 +1,20 @@
+import type { ComponentProps } from 'react';
+import { COMMANDS, type CommandId } from '../../../shared/commands.ts';
+import { IconButton } from '../../ui/Button.tsx';
+import { runCommand } from '../../app/commands/handlers.ts';
+import { useShortcut } from './Shortcut.tsx';
+
+type Props = { id: CommandId } & Pick<ComponentProps<typeof IconButton>, 'icon' | 'look'>;
+
+export function CommandButton({ id, ...button }: Props) {
+  const label = COMMANDS[id].label.replace('…', '');
+  const shortcut = useShortcut(id);
+  return (
+    <IconButton
+      {...button}
+      label={label}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      onClick={() => runCommand(id)}
+    />
+  );
+}

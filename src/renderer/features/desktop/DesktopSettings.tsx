@@ -1,0 +1,55 @@
+import { useState } from 'react';
+import type { DesktopSettings as Settings } from '../../../shared/ipc/desktop-calls.ts';
+import { call } from '../../bridge/client.ts';
+import { useCall } from '../../bridge/useCall.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
+import { Heading, Setting } from '../../ui/Setting.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Tick } from '../../ui/Field.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { toAccelerator } from './accelerator.logic.ts';
+
+export function DesktopSettings() {
+  const [version, setVersion] = useState(0);
+  const [listening, setListening] = useState(false);
+  const { value: view } = useCall('desktop.get', undefined, version);
+  const { error, submit } = useSubmit();
+  if (!view) return null;
+  const change = (changed: Partial<Settings>) =>
+    submit(() => call('desktop.set', { ...view, ...changed }).then(() => setVersion(version + 1)));
+  const problem = error ?? view.problem;
+  return (
+    <>
+      <Heading>Quick thread and tray</Heading>
+      <Setting label="Shortcut, from any app">
+        <Button
+          aria-label={`Quick thread shortcut: ${view.shortcut ?? 'none'}`}
+          onClick={() => setListening(true)}
+          onBlur={() => setListening(false)}
+          onKeyDown={(event) => {
+            const shortcut = listening && toAccelerator(event);
+            if (!shortcut) return;
+            event.preventDefault();
+            event.stopPropagation();
+            setListening(false);
+            change({ shortcut });
+          }}
+        >
+          {listening ? 'Press the keys…' : (view.shortcut ?? 'Set a shortcut')}
+        </Button>
+        {view.shortcut !== null && (
+          <Button look="quiet" onClick={() => change({ shortcut: null })}>
+            Turn off
+          </Button>
+        )}
+      </Setting>
+      {problem && <Notice tone="warning">{problem}</Notice>}
+      <Tick checked={view.close_to_tray} onChange={(close_to_tray) => change({ close_to_tray })}>
+        Keep running when the window is closed. With no tray, launch Clew again to get it back.
+      </Tick>
+      <Tick checked={view.notifications} onChange={(notifications) => change({ notifications })}>
+        Notify me of finished turns and approvals while Clew is in the background.
+      </Tick>
+    </>
+  );
+}

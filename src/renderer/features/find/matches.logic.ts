@@ -1,0 +1,42 @@
+// Numbers the matches of a thread from 0, though only their places and counts are known.
+import type { Place } from '../../../shared/search.ts';
+
+export interface Found extends Omit<Place, 'count'> {
+  /** Among all the thread's matches. */
+  index: number;
+  /** Among those in the element that shows this one. */
+  nth: number;
+}
+
+export const totalOf = (places: Place[]): number => places.reduce((sum, { count }) => sum + count, 0);
+
+/** A reply's several pieces of reasoning, for one, are shown as one text. */
+const shownTogether = (a: Place, b: Place) =>
+  a.seq === b.seq &&
+  a.part === b.part &&
+  a.stretch?.hash === b.stretch?.hash &&
+  a.stretch?.offset === b.stretch?.offset;
+
+/** An index past either end wraps around. */
+export function matchAt(places: Place[], unwrapped: number): Found | null {
+  const total = totalOf(places);
+  const index = ((unwrapped % total) + total) % total;
+  let before = 0;
+  for (const [position, place] of places.entries()) {
+    const { count, ...where } = place;
+    if (index < before + count) {
+      const earlier = places.slice(0, position).filter((other) => shownTogether(other, place));
+      return { ...where, index, nth: totalOf(earlier) + index - before };
+    }
+    before += count;
+  }
+  return null;
+}
+
+/** The index of the first match from that message on, or else of the last match. */
+export const indexNear = (places: Place[], seq: number): number =>
+  Math.min(totalOf(places.filter((place) => place.seq < seq)), totalOf(places) - 1);
+
+/** The index that a match has among other results for the same phrase, such as after a reply has come. */
+export const indexAmong = (places: Place[], previous: Place[], { seq, index }: Found): number =>
+  Math.min(indexNear(places, seq) + index - indexNear(previous, seq), totalOf(places) - 1);

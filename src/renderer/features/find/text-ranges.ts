@@ -1,0 +1,57 @@
+// Finds matches in what an element shows, across its text nodes, and brings one into view.
+import { spansOf, unfoldSpans } from '../../../shared/matching.ts';
+import { foldText } from '../../../shared/text.ts';
+
+/** To either side of the one asked for: more than a screen can show. */
+const MOST_RANGES = 500;
+/** Keeps a match clear of the edges, and of the find bar. */
+const MARGIN_PX = 56;
+
+/** The ranges that match, and the `nth` of them, or the last if there are fewer. */
+export function rangesIn(element: Element, pattern: RegExp, nth = 0) {
+  const text = element.textContent;
+  const all = [...spansOf(foldText(text), pattern)];
+  const chosen = Math.min(nth, all.length - 1);
+  const first = Math.max(0, chosen - MOST_RANGES);
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  let passed = 0;
+  walker.nextNode();
+  function locate(offset: number): [Node, number] {
+    for (
+      let { length } = walker.currentNode.textContent ?? '';
+      offset > passed + length && walker.nextNode();
+    ) {
+      passed += length;
+      ({ length } = walker.currentNode.textContent ?? '');
+    }
+    return [walker.currentNode, offset - passed];
+  }
+  const ranges = unfoldSpans(text, all.slice(first, chosen + MOST_RANGES)).map(([start, end]) => {
+    const [startContainer, afterFirst] = locate(start + 1);
+    const [endContainer, endOffset] = locate(end);
+    return new StaticRange({ startContainer, startOffset: afterFirst - 1, endContainer, endOffset });
+  });
+  return { ranges, chosen: ranges[chosen - first] };
+}
+
+/** How far to scroll along one axis to centre a stretch; not at all if it is well within view. */
+function shortfall(start: number, end: number, viewStart: number, viewEnd: number): number {
+  const margin = Math.min(MARGIN_PX, (viewEnd - viewStart) / 8);
+  return start >= viewStart + margin && end <= viewEnd - margin ? 0 : start - (viewStart + viewEnd) / 2;
+}
+
+/** Scrolls each scroller around the range, from the innermost out to `view`. */
+export function scrollToRange(
+  { startContainer, startOffset, endContainer, endOffset }: StaticRange,
+  view: Element,
+) {
+  const range = new Range();
+  range.setStart(startContainer, startOffset);
+  range.setEnd(endContainer, endOffset);
+  for (let box = startContainer.parentElement; box && view.contains(box); box = box.parentElement) {
+    const [match, frame] = [range.getBoundingClientRect(), box.getBoundingClientRect()];
+    const { overflowX, overflowY } = getComputedStyle(box);
+    if (overflowY === 'auto') box.scrollTop += shortfall(match.top, match.bottom, frame.top, frame.bottom);
+    if (overflowX === 'auto') box.scrollLeft += shortfall(match.left, match.right, frame.left, frame.right);
+  }
+}

@@ -1,0 +1,139 @@
+import { useEffect } from 'react';
+import type { Action } from '../../../shared/approval.ts';
+import { oneLine } from '../../../shared/text.ts';
+import { call } from '../../bridge/client.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
+import { openDialog } from '../../ui/dialogs/dialog-store.ts';
+import { Dialog, DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
+import { goToThread, ThreadLink } from '../thread/ThreadLink.tsx';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { revealHidden } from '../../ui/format.logic.ts';
+import { Item, Items } from '../../ui/Items.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { refreshInbox, useInbox, waitingIn } from './inbox-store.ts';
+
+const summaryOf = (action: Action) =>
+  oneLine(
+    action.kind === 'edit'
+      ? `Edit ${action.path}`
+      : action.kind === 'command'
+        ? `Run ${action.command}`
+        : `Use ${action.name}`,
+    140,
+  );
+
+export function InboxDialog() {
+  const inbox = useInbox();
+  const { approvals, proposals, suggestions, problems } = inbox;
+  const { error, submit } = useSubmit();
+  useEffect(() => attempt(refreshInbox()), []);
+  const act = (work: () => Promise<unknown>) => () => submit(() => work().finally(refreshInbox));
+  const open = (id: string) =>
+    call('suggestions.decide', { id, accept: true }).then((thread) => thread && goToThread(thread));
+
+  return (
+    <Dialog title="Inbox">
+      <DialogBody>
+        {[...problems, ...(error ? [error] : [])].map((problem) => (
+          <Notice key={problem} tone="danger">
+            {problem}
+          </Notice>
+        ))}
+        {waitingIn(inbox) === 0 && (
+          <p>Nothing is waiting. Approvals come here, and so do notes and follow-ups that agents propose.</p>
+        )}
+
+        {approvals.length > 0 && <h3>Approvals</h3>}
+        <Items label="Approvals">
+          {approvals.map(({ approval, ...thread }) => (
+            <Item
+              key={approval.id}
+              detail={
+                <>
+                  In <ThreadLink {...thread} />
+                </>
+              }
+              actions={
+                <>
+                  <Button
+                    look="quiet"
+                    onClick={act(() =>
+                      call('turns.decide', {
+                        id: thread.thread_id,
+                        approval_id: approval.id,
+                        decision: { choice: 'deny', reason: '' },
+                      }),
+                    )}
+                  >
+                    Deny
+                  </Button>
+                  <Button onClick={() => goToThread(thread.thread_id)}>Review</Button>
+                </>
+              }
+            >
+              {revealHidden(summaryOf(approval.action))}
+            </Item>
+          ))}
+        </Items>
+
+        {proposals.length > 0 && <h3>Notes to remember</h3>}
+        <Items label="Notes to remember">
+          {proposals.map(({ id, text, ...thread }) => (
+            <Item
+              key={id}
+              detail={
+                <>
+                  From <ThreadLink {...thread} />
+                </>
+              }
+              actions={
+                <>
+                  <Button look="quiet" onClick={act(() => call('memory.decide', { id, accept: false }))}>
+                    Reject
+                  </Button>
+                  <Button onClick={act(() => call('memory.decide', { id, accept: true }))}>Remember</Button>
+                </>
+              }
+            >
+              {revealHidden(text)}
+            </Item>
+          ))}
+        </Items>
+
+        {suggestions.length > 0 && <h3>Follow-ups</h3>}
+        <Items label="Follow-ups">
+          {suggestions.map(({ id, title, reason, ...thread }) => (
+            <Item
+              key={id}
+              detail={
+                <>
+                  {reason}
+                  {'\n'}From <ThreadLink {...thread} />
+                </>
+              }
+              actions={
+                <>
+                  <Button look="quiet" onClick={act(() => call('suggestions.decide', { id, accept: false }))}>
+                    Dismiss
+                  </Button>
+                  <Button onClick={act(() => open(id))}>Open as thread</Button>
+                </>
+              }
+            >
+              {title}
+            </Item>
+          ))}
+        </Items>
+      </DialogBody>
+      <DialogFoot>
+        <Button look="quiet" onClick={() => openDialog({ kind: 'activity' })}>
+          Activity
+        </Button>
+        <Button look="quiet" onClick={() => openDialog({ kind: 'settings', page: 'memory' })}>
+          Memory and follow-ups
+        </Button>
+      </DialogFoot>
+    </Dialog>
+  );
+}

@@ -1,0 +1,49 @@
+import { createBirpc, type BirpcReturn } from 'birpc';
+import { coalesce } from '../../bridge/coalesce.ts';
+import { chunksOf, type Painted } from './code.logic.ts';
+import type { Highlighter } from './highlight.worker.ts';
+
+/** Past this many chunks a block goes on in plain: nobody reads that far, and spans cost memory. */
+const MOST_CHUNKS = 200;
+
+const started: { highlighter?: BirpcReturn<Highlighter> } = {};
+
+function startHighlighter() {
+  const worker = new Worker(new URL('./highlight.worker.ts', import.meta.url), { type: 'module' });
+  return createBirpc<Highlighter>(
+    {},
+    {
+      post: (message) => worker.postMessage(message),
+      on: (receive) => worker.addEventListener('message', ({ data }) => receive(data)),
+    },
+  );
+}
+
+/** Keeps the colours of one block up to date, asking only for the chunks that changed. */
+export function createPainter(onPainted: (painted: Painted[]) => void) {
+  let wanted = { code: '', language: '' };
+  let done = { language: '', painted: [] as Painted[] };
+
+  const repaint = coalesce(async () => {
+    const { code, language } = wanted;
+    const chunks = chunksOf(code).slice(0, MOST_CHUNKS);
+    const from = chunks.findIndex(
+      (chunk, at) => language !== done.language || chunk !== done.painted[at]?.text,
+    );
+    if (from < 0) return;
+    started.highlighter ??= startHighlighter();
+    const fresh = await started.highlighter.paint(
+      language,
+      chunks.slice(0, from).join(''),
+      chunks.slice(from),
+    );
+    done = { language, painted: [...done.painted.slice(0, from), ...fresh] };
+    onPainted(done.painted);
+  });
+
+  return (code: string, language: string): void => {
+    wanted = { code, language };
+    // Without colours the code still reads, so a failure is not put to the user.
+    if (language) repaint().catch(console.error);
+  };
+}

@@ -1,0 +1,105 @@
+import { Pencil, Pin, PinOff, Plus, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { MemoryEntry } from '../../../shared/memory.ts';
+import { call } from '../../bridge/client.ts';
+import { useCall } from '../../bridge/useCall.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
+import { refreshInbox, useInbox } from '../inbox/inbox-store.ts';
+import { Heading, Setting } from '../../ui/Setting.tsx';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { Tick } from '../../ui/Field.tsx';
+import { Hint, Item, Items } from '../../ui/Items.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { NoteForm } from './NoteForm.tsx';
+
+const detailOf = ({ pinned, expires_at, thread_id }: MemoryEntry) =>
+  [
+    pinned && 'Pinned',
+    thread_id !== null && 'Proposed by an agent',
+    expires_at !== null && `Until ${new Date(expires_at).toLocaleDateString()}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+
+export function MemorySettings() {
+  const { memory_enabled, suggestions_enabled } = useInbox();
+  const [version, setVersion] = useState(0);
+  const [busyWith, setBusyWith] = useState<{ id: string | null; forgetting?: true }>();
+  const { value: entries = [], error: unreadable } = useCall('memory.list', undefined, version);
+  const { error = unreadable, submit } = useSubmit();
+  const cancel = () => setBusyWith(undefined);
+  const changed = () => {
+    cancel();
+    setVersion(version + 1);
+  };
+
+  const actionsOf = ({ id, pinned }: MemoryEntry) =>
+    busyWith?.id === id ? (
+      <>
+        <Button look="quiet" autoFocus onClick={cancel}>
+          Keep
+        </Button>
+        <Button look="danger" onClick={() => submit(() => call('memory.forget', { id }).then(changed))}>
+          Forget
+        </Button>
+      </>
+    ) : (
+      <>
+        <IconButton
+          label={pinned ? 'Unpin note' : 'Pin note'}
+          icon={pinned ? PinOff : Pin}
+          onClick={() =>
+            submit(() => call('memory.update', { id, change: { pinned: !pinned } }).then(changed))
+          }
+        />
+        <IconButton label="Edit note" icon={Pencil} onClick={() => setBusyWith({ id })} />
+        <IconButton label="Forget note" icon={Trash2} onClick={() => setBusyWith({ id, forgetting: true })} />
+      </>
+    );
+
+  return (
+    <>
+      {error && <Notice tone="danger">{error}</Notice>}
+      <Tick
+        checked={memory_enabled}
+        onChange={(enabled) => submit(() => call('memory.enable', { enabled }).then(refreshInbox))}
+      >
+        Give my notes to agents, and let them propose new ones
+      </Tick>
+      <Tick
+        checked={suggestions_enabled}
+        onChange={(enabled) => submit(() => call('suggestions.enable', { enabled }).then(refreshInbox))}
+      >
+        Let agents suggest follow-ups
+      </Tick>
+      <Hint>Whatever an agent proposes waits in the Inbox, and is not used until you accept it.</Hint>
+      <Heading>Notes</Heading>
+      {busyWith?.id === null ? (
+        <NoteForm onSave={(note) => call('memory.add', note).then(changed)} onCancel={cancel} />
+      ) : (
+        <Setting label={entries.length === 0 ? 'There are no notes yet.' : 'Pinned notes are given first.'}>
+          <Button icon={Plus} onClick={() => setBusyWith({ id: null })}>
+            Add a note
+          </Button>
+        </Setting>
+      )}
+      <Items label="Notes">
+        {entries.map((entry) =>
+          busyWith?.id === entry.id && !busyWith.forgetting ? (
+            <Item key={entry.id}>
+              <NoteForm
+                entry={entry}
+                onSave={(change) => call('memory.update', { id: entry.id, change }).then(changed)}
+                onCancel={cancel}
+              />
+            </Item>
+          ) : (
+            <Item key={entry.id} detail={detailOf(entry)} actions={actionsOf(entry)}>
+              {entry.text}
+            </Item>
+          ),
+        )}
+      </Items>
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+import { Check, Plug } from 'lucide-react';
+import { useEffect, useState } from 'react';
+import { setOptions } from '../composer/draft-store.ts';
+import { useTurnOptions } from '../composer/turn-options.ts';
+import { closeDialog, openDialog } from '../../ui/dialogs/dialog-store.ts';
+import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
+import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
+import { updateSettings, useSettings } from '../settings/settings-store.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { refreshModels, useModels } from './model-store.ts';
+import { modelChoices } from './models.logic.ts';
+
+interface Props {
+  current: string | null;
+  /** What choosing no model is called. */
+  unset: { label: string; detail: string };
+  onPick: (model: string | null) => void;
+}
+
+function ModelChooser({ current, unset, onPick }: Props) {
+  const [query, setQuery] = useState('');
+  const { catalog } = useModels();
+  useEffect(() => attempt(refreshModels()), []);
+  return (
+    <ListDialog
+      title="Choose model"
+      search={{ query, placeholder: 'Find a model, or type provider/id', onChange: setQuery }}
+      items={[...(query ? [] : [{ model: null, ...unset }]), ...modelChoices(catalog, query)]}
+      keyOf={({ model }) => model ?? ''}
+      initialKey={current ?? ''}
+      row={({ model, label, detail }) => (
+        <ListRow label={label} detail={detail}>
+          {model === current && <Check />}
+        </ListRow>
+      )}
+      empty="No listed model matches. Type it in full as provider/id."
+      foot={() => (
+        <DialogFoot>
+          <Button look="quiet" icon={Plug} onClick={() => openDialog({ kind: 'connect' })}>
+            Connect a model
+          </Button>
+        </DialogFoot>
+      )}
+      onPick={({ model }) => onPick(model)}
+    />
+  );
+}
+
+export function TurnModelChooser() {
+  const fallback = useModels(({ catalog }) => catalog?.default_model);
+  return (
+    <ModelChooser
+      current={useTurnOptions().model}
+      unset={{ label: 'Default', detail: fallback ?? 'None is connected' }}
+      onPick={(model) => {
+        closeDialog();
+        setOptions({ model });
+      }}
+    />
+  );
+}
+
+export function DefaultModelChooser() {
+  return (
+    <ModelChooser
+      current={useSettings(({ settings }) => settings.model)}
+      unset={{ label: 'Automatic', detail: 'From the first connected provider' }}
+      onPick={(model) => {
+        openDialog({ kind: 'settings' });
+        attempt(updateSettings({ model }).then(refreshModels));
+      }}
+    />
+  );
+}

@@ -1,0 +1,93 @@
+import { useState } from 'react';
+import { PAGE_ENTRIES } from '../../../shared/limits.ts';
+import type { SearchHit } from '../../../shared/search.ts';
+import { useCall } from '../../bridge/useCall.ts';
+import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
+import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
+import { ListDialog } from '../../ui/dialogs/ListDialog.tsx';
+import { openFind, showHit } from '../find/find-store.ts';
+import { useSidebar } from '../sidebar/sidebar-store.ts';
+import { openThread } from '../thread/navigation.ts';
+import { useTimeline } from '../timeline/timeline-store.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { useNow } from '../../ui/useNow.ts';
+import { Filters } from './Filters.tsx';
+import { NO_FILTERS, toFilters } from './filters.logic.ts';
+import { ItemRow, keyOf, type Item } from './rows.tsx';
+import { useSearch } from './useSearch.ts';
+
+const STEP = 25;
+/** One thread with many hits must not push the others out of sight. */
+const HITS_PER_THREAD = 3;
+
+const itemsOf = (hit: SearchHit): Item[] => [
+  { kind: 'hit', hit },
+  ...(hit.more ? [{ kind: 'more' as const, hit }] : []),
+];
+
+async function open(item: Item, query: string): Promise<void> {
+  if (item.kind === 'thread') return openThread(item.thread.id);
+  const { thread_id, seq, matched } = item.hit;
+  if (matched === 'title') return openThread(thread_id);
+  await openThread(thread_id, seq);
+  if (useTimeline.getState().id !== thread_id) return;
+  await showHit(query, seq);
+  if (item.kind === 'more') openFind();
+}
+
+export function Picker() {
+  const [{ query, chosen, limit }, setSearch] = useState({ query: '', chosen: NO_FILTERS, limit: STEP });
+  const version = useSidebar((sidebar) => sidebar.version);
+  const now = useNow();
+  const filters = toFilters(chosen, now);
+  const isSearch = query.trim() !== '';
+  const recent = useCall('search.recent', isSearch ? null : { ...filters, limit }, version);
+  // Once the list shows, even an empty query is sent: that gets the search ready while the user starts to type.
+  const request = { ...filters, query, limit, per_thread: HITS_PER_THREAD };
+  const found = useSearch(isSearch || recent.value ? request : null, isSearch ? version : 0);
+  const { value, error, pending } = isSearch ? found : recent;
+  const indexing = found.value?.indexing ?? null;
+  const hasMore = !!value?.next_cursor && !pending;
+  const items = isSearch
+    ? found.value?.items.flatMap(itemsOf)
+    : recent.value?.items.map((thread): Item => ({ kind: 'thread', thread }));
+
+  function whyEmpty(): string {
+    if (indexing) return 'Nothing so far. Older threads are still being indexed.';
+    if (Object.values(chosen).some(Boolean)) return 'Nothing matches with these filters.';
+    return isSearch ? 'No title or message matches.' : 'No threads yet. Send a message to start one.';
+  }
+  return (
+    <ListDialog
+      title="Go to thread"
+      search={{
+        query,
+        placeholder: 'Search titles, messages, output and attachments',
+        onChange: (typed) => setSearch({ query: typed, chosen, limit: STEP }),
+      }}
+      head={
+        <Filters
+          chosen={chosen}
+          indexing={indexing}
+          onChange={(changed) => setSearch({ query, chosen: changed, limit: STEP })}
+        />
+      }
+      items={items ?? []}
+      pending={pending}
+      keyOf={keyOf}
+      row={(item) => <ItemRow item={item} now={now} />}
+      empty={error ?? whyEmpty()}
+      foot={() =>
+        hasMore &&
+        limit === PAGE_ENTRIES && (
+          <DialogFoot>These are the latest {limit}. Type more to find older ones.</DialogFoot>
+        )
+      }
+      onNearEnd={() => hasMore && setSearch({ query, chosen, limit: Math.min(limit + STEP, PAGE_ENTRIES) })}
+      onPick={(item) => {
+        closeDialog();
+        attempt(open(item, query));
+      }}
+    />
+  );
+}

@@ -1,0 +1,30 @@
+import { useEffect, useReducer } from 'react';
+import { useCall } from '../../bridge/useCall.ts';
+import { useTurnOptions } from '../composer/turn-options.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { relink } from './project-actions.ts';
+
+/** Opens the composer's project, and offers to relink it if it has gone. */
+export function MissingProject() {
+  const { project } = useTurnOptions();
+  const [looks, lookAgain] = useReducer((count: number) => count + 1, 0);
+  const { value, pending } = useCall('projects.open', project === null ? null : { path: project }, looks);
+
+  useEffect(() => {
+    window.addEventListener('focus', lookAgain);
+    return () => window.removeEventListener('focus', lookAgain);
+  }, []);
+
+  if (project === null || pending || value?.exists !== false) return null;
+  return (
+    <Notice
+      tone="warning"
+      title="The project folder is missing."
+      actions={<Button onClick={() => attempt(relink(project))}>Relink…</Button>}
+    >
+      It was at {project}.
+    </Notice>
+  );
+}

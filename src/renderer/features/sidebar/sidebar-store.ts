@@ -1,0 +1,91 @@
+import { create } from 'zustand';
+import { LOCAL_USER } from '../../../shared/ids.ts';
+import { API_LIMITS } from '../../../shared/limits.ts';
+import type { ThreadStatus } from '../../../shared/live-turn.ts';
+import type { Thread } from '../../../shared/thread.ts';
+import { firstPaint } from '../../ui/first-paint.ts';
+import { call, onPush } from '../../bridge/client.ts';
+import { coalesce } from '../../bridge/coalesce.ts';
+import { useThread } from '../thread/thread-store.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+
+/** `unread`: a turn ended while another thread was on show. */
+export type RowStatus = ThreadStatus | 'unread';
+
+/** The sidebar holds this many pinned threads and this many others; the picker reaches the rest. */
+const ROWS = 50;
+
+interface SidebarState {
+  /** Whose threads are listed. */
+  owner: string;
+  /** The users of the API who have threads. */
+  others: string[];
+  rows: number;
+  threads: Thread[] | null;
+  hasMore: boolean;
+  statuses: Record<string, RowStatus>;
+  /** Counts changes to any thread, for lists that must stay live. */
+  version: number;
+}
+
+export const useSidebar = create<SidebarState>(() => ({
+  owner: LOCAL_USER,
+  others: [],
+  rows: ROWS,
+  threads: null,
+  hasMore: false,
+  statuses: {},
+  version: 0,
+}));
+
+const refresh = coalesce(async () => {
+  const { owner, rows: limit } = useSidebar.getState();
+  const [others, ...lists] = await Promise.all([
+    call('api.owners', undefined),
+    ...[true, false].map((pinned) => call('api.threads', { user_id: owner, pinned, limit })),
+  ]);
+  if (owner !== useSidebar.getState().owner) return;
+  if (owner !== LOCAL_USER && !others.includes(owner)) {
+    showOwner(LOCAL_USER);
+    return;
+  }
+  useSidebar.setState(({ version }) => ({
+    others,
+    threads: lists.flatMap(({ items }) => items),
+    hasMore: lists.some(({ next_cursor }) => next_cursor !== null),
+    version: version + 1,
+  }));
+});
+
+export const ownerLabel = (owner: string): string =>
+  owner === LOCAL_USER ? 'My threads' : `Threads of ${owner}`;
+
+export function showOwner(owner: string): void {
+  if (owner === useSidebar.getState().owner) return;
+  useSidebar.setState({ owner, rows: ROWS, threads: null });
+  attempt(refresh());
+}
+
+/** The picker knows only the local owner's threads, so another's list grows in place, to the most they can have. */
+export function showAllRows(): void {
+  useSidebar.setState({ rows: API_LIMITS.threads });
+  attempt(refresh());
+}
+
+const setStatus = (id: string, status: RowStatus) =>
+  useSidebar.setState(({ statuses }) => ({ statuses: { ...statuses, [id]: status } }));
+
+export function followThreadList(statuses: Record<string, ThreadStatus>): void {
+  useSidebar.setState({ statuses });
+  onPush('list.changed', () => attempt(refresh()));
+  onPush('thread.status', ({ id, status }) =>
+    setStatus(id, status === 'idle' && id !== useThread.getState().id ? 'unread' : status),
+  );
+  useThread.subscribe(({ id, thread }, before) => {
+    // The list goes with the thread on show, so that a new one of your own is never out of sight.
+    if (thread && thread.id !== before.thread?.id) showOwner(thread.user_id);
+    if (id !== null && useSidebar.getState().statuses[id] === 'unread') setStatus(id, 'idle');
+  });
+  // The first listing starts a worker, which takes a core for a tenth of a second.
+  attempt(firstPaint().then(refresh));
+}

@@ -1,0 +1,53 @@
+import { useState } from 'react';
+import { countOf } from '../../../shared/text.ts';
+import type { Thread } from '../../../shared/thread.ts';
+import { call } from '../../bridge/client.ts';
+import { reloadDraft } from '../composer/draft-store.ts';
+import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
+import { Tick } from '../../ui/Field.tsx';
+import { titleOf } from './title.ts';
+
+const REMOVALS = {
+  delete: {
+    call: 'threads.delete',
+    title: 'Delete thread',
+    confirm: 'Delete',
+    warning: (title: string) => `“${title}” will be removed from disk for good, with its checkpoints.`,
+  },
+  erase: {
+    call: 'rewind.erase',
+    title: 'Erase rewound turns',
+    confirm: 'Erase',
+    warning: (title: string) =>
+      `The rewound turns of “${title}”, and the file versions kept to undo its rewinds, will be removed from disk for good.`,
+  },
+} as const;
+
+interface Props {
+  kind: keyof typeof REMOVALS;
+  thread: Thread;
+  forks: Thread[];
+}
+
+export function RemovalDialog({ kind, thread, forks }: Props) {
+  const [withForks, setWithForks] = useState(false);
+  const removal = REMOVALS[kind];
+  return (
+    <FormDialog
+      destructive
+      title={removal.title}
+      confirm={removal.confirm}
+      onConfirm={async () => {
+        await call(removal.call, { id: thread.id, with_forks: withForks });
+        if (kind === 'erase') await reloadDraft(thread.id);
+      }}
+    >
+      <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
+      {forks.length > 0 && (
+        <Tick checked={withForks} onChange={setWithForks}>
+          Also erase the copy of this conversation held by {countOf(forks.length, 'fork')}
+        </Tick>
+      )}
+    </FormDialog>
+  );
+}

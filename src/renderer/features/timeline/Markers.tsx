@@ -1,0 +1,71 @@
+import { GitFork, Info, RotateCcw, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Rewind } from '../../../shared/log/events.ts';
+import type { Plan } from '../../../shared/log/external.ts';
+import type { SystemMessage } from '../../../shared/log/messages.ts';
+import { countOf } from '../../../shared/text.ts';
+import type { Entry } from '../../../shared/thread.ts';
+import { PlanCard } from '../agents/PlanCard.tsx';
+import { Report } from '../agents/Report.tsx';
+import { useCall } from '../../bridge/useCall.ts';
+import { undoRewind } from '../rewind/rewind-actions.ts';
+import { useSidebar } from '../sidebar/sidebar-store.ts';
+import { openThread } from '../thread/navigation.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Tag } from '../../ui/Marks.tsx';
+import styles from './Activity.module.css';
+import { describeFiles, describeRewind } from './rows.logic.ts';
+import { useTimeline } from './timeline-store.ts';
+
+export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) => (
+  <div className={styles.marker}>
+    <Icon />
+    {children}
+  </div>
+);
+
+export const Note = ({ text }: { text: string }) => (
+  <Marker icon={Info}>
+    <Report text={text} />
+  </Marker>
+);
+
+/** A turn shows its plan once, where it last changed. */
+export function LatestPlan({ plan }: { plan: Plan & Entry }) {
+  const replaced = useTimeline(({ stretch }) =>
+    stretch.entries.some(({ type, turn, seq }) => type === 'plan' && turn === plan.turn && seq > plan.seq),
+  );
+  return replaced ? null : <PlanCard steps={plan.steps} />;
+}
+
+export const RewindMarker = ({ id, rewind }: { id: string; rewind: Rewind }) => (
+  <Marker icon={RotateCcw}>
+    {describeRewind(rewind, describeFiles(rewind.files?.restored ?? 0, rewind.files?.removed ?? 0))}
+    <Button onClick={() => attempt(undoRewind(id, rewind.seq))}>
+      {rewind.undoes === undefined ? 'Undo' : 'Redo'}
+    </Button>
+  </Marker>
+);
+
+export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> }) {
+  const version = useSidebar((sidebar) => sidebar.version);
+  const parent = useCall('threads.page', { id: fork.parent_id, anchor: 'end', limit: 1 }, version);
+  return (
+    <div className={styles.fork}>
+      <GitFork />
+      <div>
+        <strong>Forked from “{fork.parent_title}”</strong>
+        <p>
+          The agent starts fresh, and can look up its {countOf(fork.parent_messages, 'message')} when it needs
+          to.
+        </p>
+      </div>
+      {parent.error === undefined ? (
+        <Button onClick={() => attempt(openThread(fork.parent_id))}>Open parent</Button>
+      ) : (
+        <Tag>Parent is gone</Tag>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import { GitFork, Pencil, RotateCcw, ShieldOff } from 'lucide-react';
+import type { Checkpoint } from '../../../shared/log/events.ts';
+import type { UserMessage } from '../../../shared/log/messages.ts';
+import { countOf } from '../../../shared/text.ts';
+import { Attachments } from '../attachments/Attachments.tsx';
+import { useFound } from '../find/find-store.ts';
+import { inPart, searched } from '../find/searched.ts';
+import { rewindToTurn } from '../rewind/rewind-actions.ts';
+import { forkThread } from '../thread/thread-actions.ts';
+import { useThread } from '../thread/thread-store.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
+import { Fold } from '../../ui/Fold.tsx';
+import { timeLabel } from '../../ui/format.logic.ts';
+import { useNow } from '../../ui/useNow.ts';
+import { useOpened } from '../../ui/useOpened.ts';
+import styles from './Messages.module.css';
+
+const FOLDED_PROMPT = /^(?:[^\n]{0,600}\n){0,11}[^\n]{0,600}/u;
+
+interface ActionsProps {
+  id: string;
+  message: { seq: number; text: string };
+  onEdit?: () => void;
+}
+
+export function MessageActions({ id, message, onEdit }: ActionsProps) {
+  const writable = useThread(({ thread }) => !thread?.read_only);
+  return (
+    <span className={styles.actions}>
+      <CopyButton label="Copy message" text={message.text} />
+      {writable && onEdit && <IconButton label="Edit and resend" icon={Pencil} onClick={onEdit} />}
+      {writable && (
+        <IconButton
+          label="Fork from here"
+          icon={GitFork}
+          onClick={() => attempt(forkThread(id, message.seq))}
+        />
+      )}
+    </span>
+  );
+}
+
+function Protection({ checkpoint, onRewind }: { checkpoint: Checkpoint; onRewind: () => void }) {
+  if (checkpoint.commit === null) {
+    return (
+      <span className={styles.unprotected}>
+        · <ShieldOff /> unprotected{checkpoint.error && `: ${checkpoint.error}`}
+      </span>
+    );
+  }
+  return (
+    <>
+      ·
+      <button
+        type="button"
+        className={styles.checkpoint}
+        title="Rewind to before this turn"
+        onClick={onRewind}
+      >
+        <RotateCcw /> checkpoint
+      </button>
+    </>
+  );
+}
+
+interface Props {
+  id: string;
+  message: UserMessage & { turn: number };
+  checkpoint: Checkpoint | undefined;
+}
+
+export function PromptRow({ id, message, checkpoint }: Props) {
+  const found = inPart(useFound(message.seq), 'text');
+  const [whole, setWhole] = useOpened(found);
+  const now = useNow();
+  const { text, turn } = message;
+  const start = FOLDED_PROMPT.exec(text)?.[0] ?? text;
+  const skipped = checkpoint?.skipped ?? [];
+  const rewind = () => attempt(rewindToTurn(turn));
+  return (
+    <article className={styles.prompt} aria-label={`Turn ${turn}`}>
+      <div className={styles.bubble} data-command={message.agent === 'shell'}>
+        <p {...searched(found)}>{whole || start === text ? text : `${start}…`}</p>
+        {start !== text && (
+          <Button look="quiet" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+            {whole ? 'Show less' : 'Show all'}
+          </Button>
+        )}
+        <Attachments items={message.attachments} />
+      </div>
+      <div className={styles.meta}>
+        <span>
+          Turn {turn} · <time dateTime={message.at}>{timeLabel(message.at, now)}</time>
+        </span>
+        {checkpoint && <Protection checkpoint={checkpoint} onRewind={rewind} />}
+        <MessageActions id={id} message={message} onEdit={rewind} />
+      </div>
+      {skipped.length > 0 && (
+        <Fold icon={<ShieldOff />} label={`${countOf(skipped.length, 'file')} left out of the checkpoint`}>
+          {skipped.map(({ path, reason }) => (
+            <p key={path} className={styles.aside}>
+              <code>{path}</code>: {reason}
+            </p>
+          ))}
+        </Fold>
+      )}
+    </article>
+  );
+}

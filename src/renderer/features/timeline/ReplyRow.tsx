@@ -1,0 +1,72 @@
+import { Brain } from 'lucide-react';
+import type { AssistantMessage } from '../../../shared/log/messages.ts';
+import { useFound } from '../find/find-store.ts';
+import { inPart, searched } from '../find/searched.ts';
+import { Markdown } from '../markdown/Markdown.tsx';
+import { modelName } from '../models/models.logic.ts';
+import { useThread } from '../thread/thread-store.ts';
+import { Fold } from '../../ui/Fold.tsx';
+import { duration } from '../../ui/format.logic.ts';
+import { Tag } from '../../ui/Marks.tsx';
+import styles from './Messages.module.css';
+import { StoredOutput } from './Output.tsx';
+import { MessageActions } from './PromptRow.tsx';
+import { StatusTag } from './ToolLine.tsx';
+
+function ReplyMeta({ id, message }: { id: string; message: AssistantMessage }) {
+  const { command, model, interrupted } = message;
+  return (
+    <div className={styles.meta}>
+      {command?.exit_code ? (
+        <Tag tone="danger">Exit {command.exit_code}</Tag>
+      ) : (
+        command && <StatusTag status={command.status} />
+      )}
+      {interrupted && !command && <Tag tone="warning">Interrupted</Tag>}
+      <span>
+        {command ? command.duration_ms > 0 && duration(command.duration_ms) : modelName(model ?? '')}
+      </span>
+      <MessageActions id={id} message={message} />
+    </div>
+  );
+}
+
+/** With no message yet it shows the stream, and keeps its elements when the message takes over. */
+export function ReplyRow({ id, message }: { id: string; message: AssistantMessage | null }) {
+  const text = useThread(({ live }) => message?.text ?? live?.text ?? '');
+  const streamed = useThread(({ live }) => (message ? undefined : live?.reasoning));
+  const reasoning =
+    streamed ??
+    message?.reasoning
+      ?.map((part) => part.text)
+      .join('\n\n')
+      .trim();
+  const found = useFound(message?.seq);
+  if (!message && !text && !reasoning) return null;
+  const leadsToTools = !!message?.tool_calls?.length && !message.interrupted;
+  return (
+    <article className={styles.reply} aria-label="Reply" aria-busy={!message}>
+      {reasoning && (
+        <Fold
+          icon={<Brain />}
+          label={message || text ? 'Thought' : 'Thinking'}
+          opener={inPart(found, 'reasoning')}
+        >
+          <div className={styles.reasoning} {...searched(inPart(found, 'reasoning'))}>
+            <Markdown text={reasoning} streaming={!message} />
+          </div>
+        </Fold>
+      )}
+      {(text || message?.command) && (
+        <div className={styles.prose} {...(!message?.command && searched(inPart(found, 'text')))}>
+          {message?.command ? (
+            <StoredOutput stored={message} found={inPart(found, 'text')} />
+          ) : (
+            <Markdown text={text} streaming={!message} />
+          )}
+        </div>
+      )}
+      {message && !leadsToTools && <ReplyMeta id={id} message={message} />}
+    </article>
+  );
+}

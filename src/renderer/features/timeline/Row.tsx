@@ -1,0 +1,74 @@
+import { Import, Paperclip, Scissors } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import type { Checkpoint } from '../../../shared/log/events.ts';
+import type { Entry } from '../../../shared/thread.ts';
+import { TOOL_NAMES } from '../../../shared/transfer.ts';
+import { runCommand } from '../../app/commands/handlers.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { ForkCard, LatestPlan, Marker, Note, RewindMarker } from './Markers.tsx';
+import { PromptRow } from './PromptRow.tsx';
+import { ReplyRow } from './ReplyRow.tsx';
+import { describeTrim } from './rows.logic.ts';
+import styles from './Timeline.module.css';
+import { ToolLine } from './ToolLine.tsx';
+import { TurnEndRow } from './TurnEndRow.tsx';
+
+const IMPORTED_FROM = new Map(Object.entries(TOOL_NAMES));
+
+interface Props {
+  /** The thread's id. */
+  id: string;
+  /** Null for the reply being streamed. */
+  entry: Entry | null;
+  checkpoint?: Checkpoint;
+  retryable?: boolean;
+}
+
+function content({ id, entry, checkpoint, retryable = false }: Props): ReactNode {
+  if (!entry) return <ReplyRow id={id} message={null} />;
+  switch (entry.type) {
+    case 'message':
+      if (entry.role === 'user') return <PromptRow id={id} message={entry} checkpoint={checkpoint} />;
+      if (entry.role === 'assistant') return <ReplyRow id={id} message={entry} />;
+      if (entry.role === 'tool') return <ToolLine message={entry} />;
+      return entry.fork ? <ForkCard fork={entry.fork} /> : <Note text={entry.text} />;
+    case 'plan':
+      return <LatestPlan plan={entry} />;
+    case 'turn_end':
+      return <TurnEndRow id={id} end={entry} retryable={retryable} />;
+    case 'rewind':
+      return <RewindMarker id={id} rewind={entry} />;
+    case 'context_trim':
+      return (
+        <Marker icon={Scissors}>
+          {describeTrim(entry)} <Button onClick={() => runCommand('thread.fork')}>Fork</Button>
+        </Marker>
+      );
+    case 'import':
+      return <Marker icon={Import}>Imported from {IMPORTED_FROM.get(entry.format) ?? entry.format}</Marker>;
+    case 'attachment_drop':
+      return <Marker icon={Paperclip}>{entry.name} is no longer sent to the model.</Marker>;
+    case 'damaged':
+      return (
+        <Notice tone="warning" title="Part of this thread’s file is damaged.">
+          It is skipped here and left as it is on disk.
+        </Notice>
+      );
+    default:
+      return null;
+  }
+}
+
+export const Row = memo(function Row(props: Props) {
+  const { entry } = props;
+  return (
+    <div
+      className={styles.row}
+      data-seq={entry?.seq}
+      data-kind={entry?.type === 'message' ? entry.role : entry?.type}
+    >
+      {content(props)}
+    </div>
+  );
+});

@@ -1,0 +1,34 @@
+import { useState } from 'react';
+import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
+import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
+import { useThread } from '../thread/thread-store.ts';
+import { attempt } from '../../ui/toasts/toast-store.ts';
+import { matches } from '../../ui/format.logic.ts';
+import { turnsOf } from './rows.logic.ts';
+import { jumpTo, useTimeline } from './timeline-store.ts';
+
+export function TurnChooser() {
+  const [query, setQuery] = useState('');
+  const count = useThread(({ thread }) => thread?.turn_count ?? 0);
+  const nearby = turnsOf(useTimeline(({ stretch }) => stretch.entries));
+  const typed = Number(query);
+  const exists = Number.isInteger(typed) && typed >= 1 && typed <= count;
+  return (
+    <ListDialog
+      title="Go to turn"
+      search={{ query, placeholder: `Type a turn’s number, up to ${count}`, onChange: setQuery }}
+      items={
+        exists
+          ? [nearby.find(({ turn }) => turn === typed) ?? { turn: typed, prompt: '' }]
+          : nearby.filter(({ prompt }) => matches(prompt, query))
+      }
+      keyOf={({ turn }) => String(turn)}
+      row={({ turn, prompt }) => <ListRow label={`Turn ${turn}`} detail={prompt} />}
+      empty="There is no such turn."
+      onPick={({ turn }) => {
+        closeDialog();
+        attempt(jumpTo({ turn }));
+      }}
+    />
+  );
+}

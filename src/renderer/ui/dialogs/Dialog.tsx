@@ -1,0 +1,105 @@
+import { X } from 'lucide-react';
+import { useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import { useSubmit } from '../../bridge/useSubmit.ts';
+import { Button, IconButton } from '../Button.tsx';
+import { Notice } from '../Notice.tsx';
+import { closeDialog } from './dialog-store.ts';
+import styles from './Dialog.module.css';
+
+interface Props {
+  title: string;
+  size?: 'small' | 'medium' | 'pages' | 'large';
+  /** Leaves out the title bar. */
+  bare?: boolean;
+  onKeyDown?: (event: KeyboardEvent) => void;
+  children: ReactNode;
+}
+
+/** Closing gives a field its focus back but not its caret, and Chromium then drops what is typed. */
+function restoreCaret(): void {
+  const focused = document.activeElement;
+  if (!(focused instanceof HTMLElement)) return;
+  focused.blur();
+  focused.focus({ preventScroll: true });
+}
+
+/** Focus starts on the element marked `data-autofocus`, and goes back where it was on closing. */
+export function Dialog({ title, size = 'medium', bare, onKeyDown, children }: Props) {
+  const ref = useRef<HTMLDialogElement>(null);
+
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    (dialog?.querySelector<HTMLElement>('[data-autofocus]') ?? dialog)?.focus();
+    return () => {
+      dialog?.close();
+      restoreCaret();
+    };
+  }, []);
+
+  return (
+    <dialog
+      ref={ref}
+      className={styles.dialog}
+      data-size={size}
+      aria-label={title}
+      closedby="any"
+      onCancel={closeDialog}
+      onKeyDown={onKeyDown}
+    >
+      {!bare && (
+        <div className={styles.titleBar}>
+          <h2>{title}</h2>
+          <IconButton label="Close" icon={X} onClick={closeDialog} />
+        </div>
+      )}
+      {children}
+    </dialog>
+  );
+}
+
+export const DialogBody = ({ children }: { children: ReactNode }) => (
+  <div className={styles.body}>{children}</div>
+);
+
+export const DialogFoot = ({ children }: { children: ReactNode }) => (
+  <div className={styles.foot}>{children}</div>
+);
+
+interface FormProps {
+  title: string;
+  confirm: string;
+  /** Focus then starts on Cancel, so that a stray Enter loses nothing. */
+  destructive?: boolean;
+  onConfirm: () => Promise<unknown>;
+  children: ReactNode;
+}
+
+export function FormDialog({ title, confirm, destructive, onConfirm, children }: FormProps) {
+  const { busy, error, submit } = useSubmit();
+  return (
+    <Dialog title={title} size="small">
+      <form
+        className={styles.form}
+        aria-busy={busy}
+        onSubmit={(event) => {
+          event.preventDefault();
+          submit(() => onConfirm().then(closeDialog));
+        }}
+      >
+        <DialogBody>
+          {children}
+          {error && <Notice tone="danger">{error}</Notice>}
+        </DialogBody>
+        <DialogFoot>
+          <Button data-autofocus={destructive} onClick={closeDialog}>
+            Cancel
+          </Button>
+          <Button type="submit" look={destructive ? 'danger' : 'primary'}>
+            {confirm}
+          </Button>
+        </DialogFoot>
+      </form>
+    </Dialog>
+  );
+}
