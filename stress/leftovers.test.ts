@@ -1,7 +1,7 @@
 // States that a kill leaves only now and then, set up by hand so that every run meets them.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { keyOf } from '../src/main/workspace/checkpoints/store.ts';
+import { keyOf } from '../src/main/workspace/checkpoints/snapshots/store.ts';
 import { recoverIfCrashed } from '../src/main/conversation/turn/recover.ts';
 import { expect, test } from '../src/main/testing/home.ts';
 import { filesHolding, writeFiles } from '../src/main/testing/sandbox.ts';

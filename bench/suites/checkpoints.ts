@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Checkpoints } from '../../src/main/workspace/checkpoints/checkpoints.ts';
-import { Store } from '../../src/main/workspace/checkpoints/store.ts';
+import { CheckpointStore } from '../../src/main/workspace/checkpoints/snapshots/store.ts';
 import { systemClock } from '../../src/shared/clock.ts';
 import { CHECKPOINTS_PER_WORKTREE } from '../../src/shared/limits.ts';
 import { Project } from '../checkpoints/project.ts';
@@ -55,7 +55,7 @@ async function* measure(folder: string, size: number): AsyncIterable<Row> {
   });
 
   const [ourCommits, theirCommits]: [string[], string[]] = [[], []];
-  const treeOf = (git: Store['git'], commits: string[]) => (commit: string) => {
+  const treeOf = (git: CheckpointStore['git'], commits: string[]) => (commit: string) => {
     commits.unshift(commit);
     return git(['rev-parse', `${commit}^{tree}`]);
   };
@@ -66,7 +66,7 @@ async function* measure(folder: string, size: number): AsyncIterable<Row> {
         ours.edit();
       },
       run: snapshot,
-      check: treeOf(Store.of(root, worktree).git, ourCommits),
+      check: treeOf(CheckpointStore.of(root, worktree).git, ourCommits),
     },
     peers: [
       {

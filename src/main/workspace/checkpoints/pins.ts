@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { CHECKPOINTS_PER_WORKTREE } from '../../../shared/limits.ts';
 import { asInput, records } from '../git/run-git.ts';
-import type { Store } from './store.ts';
+import type { CheckpointStore } from './snapshots/store.ts';
 
 const PREFIX = 'refs/clew/checkpoints';
 const KINDS = ['before', 'after', 'undo'] as const;
@@ -21,7 +21,7 @@ export interface Pin {
 const refOf = ({ owner, order, kind, seq }: Pin) => `${PREFIX}/${owner}/${order}-${kind}-${seq}`;
 
 /** Oldest first. */
-export async function readPins(store: Store): Promise<Pin[]> {
+export async function readPins(store: CheckpointStore): Promise<Pin[]> {
   const output = await store.git(['for-each-ref', '--format=%(objectname)/%(refname:lstrip=3)', PREFIX]);
   return records(output, '\n')
     .flatMap((line) => {
@@ -45,16 +45,16 @@ export function surplusOf(pins: Pin[]): Pin[] {
 }
 
 /** Under the store's lock, a lock of git's can only be the leftover of a crash. */
-function clearStaleLocks(store: Store, pins: Pin[]): void {
+function clearStaleLocks(store: CheckpointStore, pins: Pin[]): void {
   for (const name of ['packed-refs', ...pins.map(refOf)]) rmSync(store.path(`${name}.lock`), { force: true });
 }
 
-export async function addPin(store: Store, pin: Pin): Promise<void> {
+export async function addPin(store: CheckpointStore, pin: Pin): Promise<void> {
   clearStaleLocks(store, [pin]);
   await store.git(['update-ref', refOf(pin), pin.commit]);
 }
 
-export async function dropPins(store: Store, pins: Pin[]): Promise<void> {
+export async function dropPins(store: CheckpointStore, pins: Pin[]): Promise<void> {
   if (pins.length === 0) return;
   clearStaleLocks(store, pins);
   await store.git(['update-ref', '--stdin'], {

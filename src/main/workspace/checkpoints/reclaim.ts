@@ -4,19 +4,19 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import { listFolder } from '../../disk/folders.ts';
-import { dropPending, readPending, threadFolder } from './journal.ts';
-import { cutDownPacks, hasAbandonedPack, hasOwnPack, linkPacks } from './packs.ts';
+import { dropPending, readPending, threadFolder } from './restore/journal.ts';
+import { cutDownPacks, hasAbandonedPack, hasOwnPack, linkPacks } from './snapshots/packs.ts';
 import { dropPins, type Pin, readPins, surplusOf } from './pins.ts';
-import { discardIndex } from './scanner.ts';
-import type { Site } from './site.ts';
-import { keyOf, type Store } from './store.ts';
+import { discardIndex } from './snapshots/scanner.ts';
+import type { ProjectTree } from './snapshots/project-tree.ts';
+import { keyOf, type CheckpointStore } from './snapshots/store.ts';
 
 /** Marks that pins were dropped, so that their objects are pruned even after a crash. */
 const PRUNE_DUE = 'prune-due';
 
 const removeTree = (path: string) => rm(path, { recursive: true, force: true });
 
-export async function reclaim({ store, repository }: Site): Promise<void> {
+export async function reclaim({ store, repository }: ProjectTree): Promise<void> {
   await drop(store, surplusOf(await readPins(store)));
   const abandoned = hasAbandonedPack(store);
   if (abandoned) {
@@ -29,7 +29,11 @@ export async function reclaim({ store, repository }: Site): Promise<void> {
 }
 
 /** With `keepTurns`, those turns stay. The thread's folder goes last, so a failed call can be repeated. */
-export async function forget(store: Store, thread: string, keepTurns: number[] = []): Promise<void> {
+export async function forget(
+  store: CheckpointStore,
+  thread: string,
+  keepTurns: number[] = [],
+): Promise<void> {
   const folder = threadFolder(store, thread);
   if (!existsSync(folder)) return;
   const pins = await readPins(store);
@@ -51,13 +55,13 @@ export async function forget(store: Store, thread: string, keepTurns: number[] =
   if (unwanted.length === pins.length) await store.remove();
 }
 
-async function drop(store: Store, pins: Pin[]): Promise<void> {
+async function drop(store: CheckpointStore, pins: Pin[]): Promise<void> {
   if (pins.length === 0) return;
   writeFileSync(store.path(PRUNE_DUE), '');
   await dropPins(store, pins);
 }
 
-async function prune(store: Store): Promise<void> {
+async function prune(store: CheckpointStore): Promise<void> {
   await store.gitWithIndex(['prune', '--expire=now']);
   rmSync(store.path(PRUNE_DUE), { force: true });
 }

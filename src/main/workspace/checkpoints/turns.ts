@@ -3,16 +3,16 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { FileChange } from '../../../shared/log/content.ts';
 import type { NotRestored } from '../../../shared/rewind.ts';
 import { makeFolder } from '../../disk/folders.ts';
-import { skippedBy } from './caveats.ts';
-import { changesBetween } from './changes.ts';
-import { threadFolder } from './journal.ts';
-import { countLines } from './line-diff.ts';
-import { covers, type Path, pathWithin } from './paths.ts';
+import { skippedBy } from './restore/caveats.ts';
+import { changesBetween } from './snapshots/changes.ts';
+import { threadFolder } from './restore/journal.ts';
+import { countLines } from './snapshots/line-diff.ts';
+import { covers, type Path, pathWithin } from '../git/paths.ts';
 import { addPin, findPin, nextOrder, readPins } from './pins.ts';
-import type { Site } from './site.ts';
-import { commitSnapshot, noLongerKept, readSnapshots, type Snapshot } from './snapshot.ts';
-import { keyOf } from './store.ts';
-import { together } from './together.ts';
+import type { ProjectTree } from './snapshots/project-tree.ts';
+import { commitSnapshot, noLongerKept, readSnapshots, type Snapshot } from './snapshots/snapshot.ts';
+import { keyOf } from './snapshots/store.ts';
+import { allSettledOrThrow } from './snapshots/all-settled.ts';
 
 export interface Turn {
   thread: string;
@@ -23,20 +23,20 @@ const leavesOut = ({ manifest }: Snapshot, path: Path) =>
   covers(manifest.ignored, path) || covers(manifest.skipped, path);
 
 export async function pinStart(
-  site: Site,
+  tree: ProjectTree,
   { thread, seq, project }: Turn & { project: string },
   at: Date,
 ): Promise<{ commit: string; skipped: NotRestored[] }> {
-  const { store } = site;
-  const [scan, pins] = await together([site.scan(), readPins(store)]);
-  const path = pathWithin(site.worktree, project);
+  const { store } = tree;
+  const [scan, pins] = await allSettledOrThrow([tree.scan(), readPins(store)]);
+  const path = pathWithin(tree.root, project);
   if (path !== undefined && covers(scan.manifest.ignored, path))
     throw new ClewError(
       'unavailable',
       'Git ignores the project folder, so no checkpoint can hold its files.',
     );
   if (path === undefined || !scan.manifest.folders.has(path))
-    throw new ClewError('unavailable', `${project} is not among the files of ${site.worktree}.`);
+    throw new ClewError('unavailable', `${project} is not among the files of ${tree.root}.`);
 
   const owner = keyOf(thread);
   // A turn that is retried keeps the state from before its first attempt.
@@ -50,17 +50,17 @@ export async function pinStart(
 }
 
 export async function pinEnd(
-  site: Site,
+  project: ProjectTree,
   { thread, seq }: Turn,
   at: Date,
 ): Promise<{ before: string; after: string; files: FileChange[] }> {
-  const { store } = site;
+  const { store } = project;
   const owner = keyOf(thread);
-  const [end, pins] = await together([site.scan(), readPins(store)]);
+  const [end, pins] = await allSettledOrThrow([project.scan(), readPins(store)]);
   const before = findPin(pins, owner, 'before', seq)?.commit;
   if (before === undefined) throw noLongerKept();
 
-  const [after, snapshotOf] = await together([
+  const [after, snapshotOf] = await allSettledOrThrow([
     commitSnapshot(store, end, 'After a turn', at),
     readSnapshots(store, [before]),
   ]);
@@ -74,7 +74,7 @@ export async function pinEnd(
 }
 
 /** Ends a turn that ran no tool where it began, so that later changes count as made outside it. */
-export async function pinUntouched({ store }: Site, { thread, seq }: Turn): Promise<void> {
+export async function pinUntouched({ store }: ProjectTree, { thread, seq }: Turn): Promise<void> {
   const owner = keyOf(thread);
   const pins = await readPins(store);
   const before = findPin(pins, owner, 'before', seq);

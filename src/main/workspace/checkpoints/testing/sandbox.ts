@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { systemClock } from '../../../../shared/clock.ts';
 import { Checkpoints } from '../checkpoints.ts';
-import { Store } from '../store.ts';
+import { CheckpointStore } from '../snapshots/store.ts';
 
 export const run = promisify(execFile);
 
@@ -73,8 +73,8 @@ export class Sandbox {
     return sandbox;
   }
 
-  get store(): Store {
-    return Store.of(this.root, this.worktree);
+  get store(): CheckpointStore {
+    return CheckpointStore.of(this.root, this.worktree);
   }
 
   async sh(script: string, cwd = this.worktree): Promise<string> {

@@ -2,14 +2,14 @@
 // where an undo finds it.
 import { renameSync, rmSync } from 'node:fs';
 import { z } from 'zod';
-import { CommitId } from '../../../shared/ids.ts';
-import { parseInput } from '../../../shared/parse.ts';
-import { makeFolder, syncFolder } from '../../disk/folders.ts';
-import { readJson, writeJson } from '../../disk/json-file.ts';
-import type { Path } from './paths.ts';
+import { CommitId } from '../../../../shared/ids.ts';
+import { parseInput } from '../../../../shared/parse.ts';
+import { makeFolder, syncFolder } from '../../../disk/folders.ts';
+import { readJson, writeJson } from '../../../disk/json-file.ts';
+import type { Path } from '../../git/paths.ts';
 import { Steps } from './plan.ts';
-import { spare } from './site.ts';
-import { keyOf, type Store } from './store.ts';
+import { spare } from '../snapshots/project-tree.ts';
+import { keyOf, type CheckpointStore } from '../snapshots/store.ts';
 
 const JOURNAL_FILE = 'restore.json';
 
@@ -24,23 +24,28 @@ const Restore = z.object({
 export type Restore = z.infer<typeof Restore>;
 
 /** Exists for as long as the thread has anything in the store. */
-export const threadFolder = (store: Store, thread: string): string => store.path('threads', keyOf(thread));
+export const threadFolder = (store: CheckpointStore, thread: string): string =>
+  store.path('threads', keyOf(thread));
 
 export const atticOf = (thread: string, id: string): Path => `threads/${keyOf(thread)}/attic-${id}`;
 
-const recordOf = (store: Store, thread: string, undoPoint: string) =>
+const recordOf = (store: CheckpointStore, thread: string, undoPoint: string) =>
   store.path('threads', keyOf(thread), `${parseInput(CommitId, undoPoint)}.json`);
 
-export const readPending = (store: Store): Restore | undefined => readJson(store.path(JOURNAL_FILE), Restore);
+export const readPending = (store: CheckpointStore): Restore | undefined =>
+  readJson(store.path(JOURNAL_FILE), Restore);
 
 /** Undefined if the commit is not the undo point of one of the thread's committed restores. */
-export const readCommitted = (store: Store, thread: string, undoPoint: string): Restore | undefined =>
-  readJson(recordOf(store, thread, undoPoint), Restore);
+export const readCommitted = (
+  store: CheckpointStore,
+  thread: string,
+  undoPoint: string,
+): Restore | undefined => readJson(recordOf(store, thread, undoPoint), Restore);
 
-export const writePending = (store: Store, restore: Restore): Promise<void> =>
+export const writePending = (store: CheckpointStore, restore: Restore): Promise<void> =>
   writeJson(store.path(JOURNAL_FILE), restore);
 
-export async function commitPending(store: Store): Promise<void> {
+export async function commitPending(store: CheckpointStore): Promise<void> {
   const restore = readPending(store);
   if (!restore) return;
   await spare(store, restore.spared);
@@ -48,7 +53,7 @@ export async function commitPending(store: Store): Promise<void> {
   renameSync(store.path(JOURNAL_FILE), recordOf(store, restore.thread, restore.undo_point));
 }
 
-export async function dropPending(store: Store): Promise<void> {
+export async function dropPending(store: CheckpointStore): Promise<void> {
   rmSync(store.path(JOURNAL_FILE), { force: true });
   await syncFolder(store.folder);
 }

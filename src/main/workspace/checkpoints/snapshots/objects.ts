@@ -1,9 +1,9 @@
-import { ClewError } from '../../../shared/errors.ts';
-import { asInput, records } from '../git/run-git.ts';
-import type { Store } from './store.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { asInput, records } from '../../git/run-git.ts';
+import type { CheckpointStore } from './store.ts';
 
 /** The content of each object that the store has. */
-export async function readObjects(store: Store, ids: string[]): Promise<Map<string, Buffer>> {
+export async function readObjects(store: CheckpointStore, ids: string[]): Promise<Map<string, Buffer>> {
   const objects = new Map<string, Buffer>();
   if (ids.length === 0) return objects;
   const output = await store.git(['cat-file', '--batch', '--buffer'], { input: asInput(new Set(ids), '\n') });
@@ -17,7 +17,7 @@ export async function readObjects(store: Store, ids: string[]): Promise<Map<stri
 }
 
 /** The size of each object that the store has. */
-export async function sizesOf(store: Store, ids: string[]): Promise<Map<string, number>> {
+export async function sizesOf(store: CheckpointStore, ids: string[]): Promise<Map<string, number>> {
   if (ids.length === 0) return new Map();
   const output = await store.git(['cat-file', '--batch-check', '--buffer'], { input: asInput(ids, '\n') });
   return new Map(

@@ -1,7 +1,7 @@
 // All that is asked of the user's own repository. Nothing here writes to it or runs a hook.
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { asInput, type Git, GitFailure, records, runGit } from '../git/run-git.ts';
+import { asInput, type Git, GitFailure, records, runGit } from './run-git.ts';
 import { foldersAbove, type Path, realPath, stampOf } from './paths.ts';
 
 const FATAL = 128;

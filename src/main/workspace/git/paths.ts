@@ -10,7 +10,7 @@ import { errnoOf, isMissing, unlessMissing } from '../../disk/fs-errors.ts';
 export type Path = string;
 
 export const toPath = (text: string): Path => Buffer.from(text).toString('latin1');
-export const shown = (path: Path): string => Buffer.from(path, 'latin1').toString();
+export const toText = (path: Path): string => Buffer.from(path, 'latin1').toString();
 
 export const childOf = (folder: Path, name: string): Path => (folder ? `${folder}/${name}` : name);
 export const parentOf = (path: Path): Path => path.slice(0, Math.max(0, path.lastIndexOf('/')));
@@ -43,7 +43,7 @@ export function pathWithin(worktree: string, absolute: string): Path | undefined
 }
 
 /** Undefined if nothing can be seen there. */
-export function look(root: string, path: Path): Stats | undefined {
+export function lstatAt(root: string, path: Path): Stats | undefined {
   try {
     return lstatSync(locate(root, path), { throwIfNoEntry: false });
   } catch (error) {

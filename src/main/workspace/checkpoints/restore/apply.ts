@@ -2,16 +2,16 @@
 // holds. So nothing else is ever destroyed, and the inverse steps roll back from any point.
 import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
-import { MIB } from '../../../shared/limits.ts';
-import { errnoOf, notSaved } from '../../disk/fs-errors.ts';
-import type { Entry } from './changes.ts';
+import { MIB } from '../../../../shared/limits.ts';
+import { errnoOf, notSaved } from '../../../disk/fs-errors.ts';
+import type { Entry } from '../snapshots/changes.ts';
 import { holds, isReachable } from './inspect.ts';
-import { LINK } from './modes.ts';
+import { LINK } from '../snapshots/modes.ts';
 import { move } from './move.ts';
-import { contentLost, readObjects } from './objects.ts';
-import { childOf, locate, look, parentOf, type Path, permissionsOf, shown } from './paths.ts';
+import { contentLost, readObjects } from '../snapshots/objects.ts';
+import { childOf, locate, lstatAt, parentOf, type Path, permissionsOf, toText } from '../../git/paths.ts';
 import type { Steps } from './plan.ts';
-import type { Site } from './site.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
 
 /** Content is read this much at a time. A larger file is streamed. */
 const BATCH_BYTES = 32 * MIB;
@@ -25,36 +25,36 @@ interface Write {
 }
 
 export class Applier {
-  readonly #site: Site;
-  readonly #worktree: string;
+  readonly #project: ProjectTree;
+  readonly #root: string;
   readonly #id: string;
   /** Paths that did not hold what their step expected. */
   readonly #left = new Set<Path>();
 
   /** `id` names the temporary files, so that those of a crashed run can be found. */
-  constructor(site: Site, id: string) {
-    this.#site = site;
-    this.#worktree = site.worktree;
+  constructor(project: ProjectTree, id: string) {
+    this.#project = project;
+    this.#root = project.root;
     this.#id = id;
   }
 
   /** `sizes` are of the blobs to write. Returns the paths that were left as they were. */
   async apply(steps: Steps, sizes: Map<string, number>): Promise<Set<Path>> {
-    const store = this.#site.store.folder;
-    const inWorktree = (path: Path) => ({ root: this.#worktree, path });
+    const store = this.#project.store.folder;
+    const inWorktree = (path: Path) => ({ root: this.#root, path });
     const deepestFirst = steps.folders.toReversed();
 
     for (const { path } of steps.folders) this.#openFolder(path);
     this.#each(
       steps.files.filter(({ to }) => !to),
       ({ path, from }) => {
-        if (!holds(this.#worktree, path, from)) return holds(this.#worktree, path, null);
+        if (!holds(this.#root, path, from)) return holds(this.#root, path, null);
         fs.unlinkSync(this.#locate(path));
         return true;
       },
     );
     this.#each(steps.to_attic, ({ path, slot }) => {
-      if (!isReachable(this.#worktree, path)) return true;
+      if (!isReachable(this.#root, path)) return true;
       fs.mkdirSync(locate(store, parentOf(slot)), { recursive: true, mode: 0o700 });
       return move(inWorktree(path), { root: store, path: slot }, this.#temporaryName(0));
     });
@@ -69,7 +69,7 @@ export class Applier {
     this.#each(
       steps.from_attic,
       ({ path, slot }) =>
-        isReachable(this.#worktree, path) &&
+        isReachable(this.#root, path) &&
         move({ root: store, path: slot }, inWorktree(path), this.#temporaryName(0)),
     );
     await this.#writeAll(
@@ -89,7 +89,7 @@ export class Applier {
       if (!this.#isFolder(folder)) continue;
       for (let writer = 0; writer < WRITERS; writer++) {
         const path = childOf(folder, this.#temporaryName(writer));
-        if (look(this.#worktree, path)) fs.unlinkSync(this.#locate(path));
+        if (lstatAt(this.#root, path)) fs.unlinkSync(this.#locate(path));
       }
     }
   }
@@ -99,13 +99,13 @@ export class Applier {
       try {
         if (!perform(step)) this.#left.add(step.path);
       } catch (error) {
-        throw notSaved(shown(step.path), error);
+        throw notSaved(toText(step.path), error);
       }
     }
   }
 
   #openFolder(path: Path): void {
-    const stats = this.#isFolder(path) ? look(this.#worktree, path) : undefined;
+    const stats = this.#isFolder(path) ? lstatAt(this.#root, path) : undefined;
     // The mode of someone else's folder cannot be changed; a write into it then fails by name.
     if (stats && !(stats.mode & 0o200) && stats.uid === (process.getuid?.() ?? stats.uid))
       this.#setMode(path, permissionsOf(stats) | 0o200);
@@ -123,8 +123,7 @@ export class Applier {
 
   #makeFolder(path: Path): boolean {
     // Private until it is filled and given its own mode.
-    if (isReachable(this.#worktree, path) && !look(this.#worktree, path))
-      fs.mkdirSync(this.#locate(path), 0o700);
+    if (isReachable(this.#root, path) && !lstatAt(this.#root, path)) fs.mkdirSync(this.#locate(path), 0o700);
     return this.#isFolder(path);
   }
 
@@ -137,7 +136,7 @@ export class Applier {
       await this.#writeBatch(
         batch,
         await readObjects(
-          this.#site.store,
+          this.#project.store,
           small.map(({ to }) => to.id),
         ),
       );
@@ -159,7 +158,7 @@ export class Applier {
         try {
           if (!(await this.#write(write, blobs.get(write.to.id), writer))) this.#left.add(write.path);
         } catch (error) {
-          failures.push(notSaved(shown(write.path), error));
+          failures.push(notSaved(toText(write.path), error));
         }
       }
     };
@@ -169,27 +168,27 @@ export class Applier {
   }
 
   async #write({ path, from, to }: Write, content: Buffer | undefined, writer: number): Promise<boolean> {
-    if (holds(this.#worktree, path, to)) {
+    if (holds(this.#root, path, to)) {
       if (to.mode !== LINK) this.#setMode(path, to.mode);
       return true;
     }
-    if (!isReachable(this.#worktree, path)) return false;
+    if (!isReachable(this.#root, path)) return false;
     const temporary = this.#locate(childOf(parentOf(path), this.#temporaryName(writer)));
     if (to.mode === LINK) {
-      if (!content) throw contentLost(shown(path));
+      if (!content) throw contentLost(toText(path));
       fs.symlinkSync(content, temporary);
     } else {
       await using file = await open(temporary, 'wx', 0o600);
       if (content) await file.writeFile(content);
-      else await this.#site.store.git(['cat-file', 'blob', to.id], { output: file.fd });
+      else await this.#project.store.git(['cat-file', 'blob', to.id], { output: file.fd });
       // Under sudo or in a container, the file must not pass to root.
-      const owner = look(this.#worktree, path) ?? look(this.#worktree, parentOf(path));
+      const owner = lstatAt(this.#root, path) ?? lstatAt(this.#root, parentOf(path));
       if (owner && process.getuid?.() === 0) await file.chown(owner.uid, owner.gid).catch(() => undefined);
       await file.chmod(to.mode);
       await file.datasync();
     }
     // Checked last, with nothing between the check and the rename.
-    if (!holds(this.#worktree, path, from)) {
+    if (!holds(this.#root, path, from)) {
       fs.unlinkSync(temporary);
       return false;
     }
@@ -200,12 +199,12 @@ export class Applier {
   }
 
   #setMode(path: Path, mode: number | null): void {
-    const stats = look(this.#worktree, path);
+    const stats = lstatAt(this.#root, path);
     if (stats && mode !== null && permissionsOf(stats) !== mode) fs.chmodSync(this.#locate(path), mode);
   }
 
   #isFolder(path: Path): boolean {
-    return isReachable(this.#worktree, path) && look(this.#worktree, path)?.isDirectory() === true;
+    return isReachable(this.#root, path) && lstatAt(this.#root, path)?.isDirectory() === true;
   }
 
   #temporaryName(writer: number): string {
@@ -213,6 +212,6 @@ export class Applier {
   }
 
   #locate(path: Path): string | Buffer {
-    return locate(this.#worktree, path);
+    return locate(this.#root, path);
   }
 }

@@ -1,20 +1,20 @@
 import { randomBytes } from 'node:crypto';
-import { ClewError, messageOf } from '../../../shared/errors.ts';
-import type { FilesReport } from '../../../shared/rewind.ts';
-import { makeFolder } from '../../disk/folders.ts';
+import { ClewError, messageOf } from '../../../../shared/errors.ts';
+import type { FilesReport } from '../../../../shared/rewind.ts';
+import { makeFolder } from '../../../disk/folders.ts';
 import { Applier } from './apply.ts';
 import { caveatsOf, notRestored } from './caveats.ts';
 import { compareOne } from './compare.ts';
 import { atticOf, dropPending, readCommitted, readPending, threadFolder, writePending } from './journal.ts';
-import { contentLost, sizesOf } from './objects.ts';
+import { contentLost, sizesOf } from '../snapshots/objects.ts';
 import { changesRules } from './past-rules.ts';
-import { shown } from './paths.ts';
-import { addPin, nextOrder, readPins } from './pins.ts';
+import { toText } from '../../git/paths.ts';
+import { addPin, nextOrder, readPins } from '../pins.ts';
 import { inverseOf, planRestore, type Steps } from './plan.ts';
-import type { Site } from './site.ts';
-import { commitSnapshot } from './snapshot.ts';
-import { keyOf } from './store.ts';
-import { together } from './together.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
+import { commitSnapshot } from '../snapshots/snapshot.ts';
+import { keyOf } from '../snapshots/store.ts';
+import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 
 export interface RestoreRequest {
   thread: string;
@@ -25,38 +25,38 @@ export interface RestoreRequest {
 }
 
 /** Works out a restore and changes nothing in the worktree. */
-export async function prepareRestore(site: Site, { thread, commit, keep }: RestoreRequest) {
-  const undone = readCommitted(site.store, thread, commit)?.steps;
+export async function prepareRestore(project: ProjectTree, { thread, commit, keep }: RestoreRequest) {
+  const undone = readCommitted(project.store, thread, commit)?.steps;
   const made = undone ? [...undone.files, ...undone.folders] : [];
   const created = new Set(made.filter(({ from }) => from === null).map(({ path }) => path));
-  const comparison = await compareOne(site, commit, created);
+  const comparison = await compareOne(project, commit, created);
   const id = randomBytes(8).toString('hex');
-  const plan = planRestore(site, comparison, {
+  const plan = planRestore(project, comparison, {
     keep,
     attic: atticOf(thread, id),
     returning: undone?.to_attic ?? [],
   });
-  return { id, now: comparison.now, steps: plan.steps, caveats: caveatsOf(site, comparison, plan) };
+  return { id, now: comparison.now, steps: plan.steps, caveats: caveatsOf(project, comparison, plan) };
 }
 
 export async function beginRestore(
-  site: Site,
+  project: ProjectTree,
   request: RestoreRequest,
   at: Date,
 ): Promise<FilesReport & { undo_point: string }> {
-  const { store } = site;
+  const { store } = project;
   const { thread } = request;
   if (readPending(store)) throw new ClewError('busy', 'An earlier rewind of this project is not finished.');
-  const [{ id, now, steps, caveats }, pins] = await together([
-    prepareRestore(site, request),
+  const [{ id, now, steps, caveats }, pins] = await allSettledOrThrow([
+    prepareRestore(project, request),
     readPins(store),
   ]);
-  const [sizes, undoPoint] = await together([
-    measureContent(site, steps),
+  const [sizes, undoPoint] = await allSettledOrThrow([
+    measureContent(project, steps),
     commitSnapshot(store, now, `Undo point ${id}`, at),
   ]);
   for (const { path, from, to } of steps.files)
-    if ([from, to].some((entry) => entry && !sizes.has(entry.id))) throw contentLost(shown(path));
+    if ([from, to].some((entry) => entry && !sizes.has(entry.id))) throw contentLost(toText(path));
 
   makeFolder(threadFolder(store, thread));
   await addPin(store, {
@@ -70,8 +70,8 @@ export async function beginRestore(
   const spared = steps.files.some(changesRules) ? [...now.manifest.ignored.keys()] : now.spared;
   await writePending(store, { id, thread, undo_point: undoPoint, steps, spared });
 
-  const left = await new Applier(site, id).apply(steps, sizes).catch(async (error: unknown) => {
-    const outcome = await rollBack(site).then(
+  const left = await new Applier(project, id).apply(steps, sizes).catch(async (error: unknown) => {
+    const outcome = await rollBack(project).then(
       () => 'The files are as they were.',
       (failure: unknown) =>
         `The files could not be put back yet, and Clew will try again. ${messageOf(failure)}`,
@@ -81,27 +81,27 @@ export async function beginRestore(
   const done = steps.files.filter(({ path }) => !left.has(path));
   return {
     undo_point: undoPoint,
-    restored: done.filter(({ to }) => to).map(({ path }) => shown(path)),
-    removed: done.filter(({ to }) => !to).map(({ path }) => shown(path)),
+    restored: done.filter(({ to }) => to).map(({ path }) => toText(path)),
+    removed: done.filter(({ to }) => !to).map(({ path }) => toText(path)),
     not_restored: [...caveats.not_restored, ...Array.from(left, (path) => notRestored(path, 'changed'))],
     warnings: caveats.warnings,
   };
 }
 
 /** The undo point stays pinned: a file edited since a crash is left, and its older content is only there. */
-export async function rollBack(site: Site): Promise<void> {
-  const restore = readPending(site.store);
+export async function rollBack(project: ProjectTree): Promise<void> {
+  const restore = readPending(project.store);
   if (!restore) return;
-  site.requireWorktree();
-  const applier = new Applier(site, restore.id);
+  project.requireRoot();
+  const applier = new Applier(project, restore.id);
   const steps = inverseOf(restore.steps);
   applier.tidy(restore.steps);
-  await applier.apply(steps, await measureContent(site, steps));
-  await dropPending(site.store);
+  await applier.apply(steps, await measureContent(project, steps));
+  await dropPending(project.store);
 }
 
-const measureContent = (site: Site, { files }: Steps) =>
+const measureContent = (project: ProjectTree, { files }: Steps) =>
   sizesOf(
-    site.store,
+    project.store,
     files.flatMap(({ from, to }) => [from?.id ?? [], to?.id ?? []].flat()),
   );

@@ -1,9 +1,18 @@
 // Finds the files and folders of a worktree that belong in a snapshot. It does not look inside files.
 import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
-import { ClewError } from '../../../shared/errors.ts';
-import { errnoOf, isMissing } from '../../disk/fs-errors.ts';
-import { childOf, covers, foldersAbove, locate, look, type Path, permissionsOf, stampOf } from './paths.ts';
-import type { UserRepository } from './user-repository.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { errnoOf, isMissing } from '../../../disk/fs-errors.ts';
+import {
+  childOf,
+  covers,
+  foldersAbove,
+  locate,
+  lstatAt,
+  type Path,
+  permissionsOf,
+  stampOf,
+} from '../../git/paths.ts';
+import type { UserRepository } from '../../git/user-repository.ts';
 
 const UNTRACKED_FILES = 500_000;
 
@@ -66,7 +75,7 @@ export class Walker {
 
     const enter = (folder: Path) => {
       const lookedAt = Date.now();
-      const stats = look(this.#worktree, folder);
+      const stats = lstatAt(this.#worktree, folder);
       if (!stats?.isDirectory()) return;
       const listing = this.#list(folder, stats, lookedAt);
       if (!listing) {

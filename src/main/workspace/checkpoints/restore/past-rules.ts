@@ -1,11 +1,20 @@
 // Asks what a snapshot's .gitignore files ignore, without putting them back.
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { makeFolder } from '../../disk/folders.ts';
-import type { Change } from './changes.ts';
-import { LINK } from './modes.ts';
-import { readObjects } from './objects.ts';
-import { childOf, covers, foldersAbove, locate, look, nameOf, parentOf, type Path } from './paths.ts';
-import type { Site } from './site.ts';
+import { makeFolder } from '../../../disk/folders.ts';
+import type { Change } from '../snapshots/changes.ts';
+import { LINK } from '../snapshots/modes.ts';
+import { readObjects } from '../snapshots/objects.ts';
+import {
+  childOf,
+  covers,
+  foldersAbove,
+  locate,
+  lstatAt,
+  nameOf,
+  parentOf,
+  type Path,
+} from '../../git/paths.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
 
 const RULES = '.gitignore';
 
@@ -13,7 +22,7 @@ export const changesRules = ({ path }: Change): boolean => nameOf(path) === RULE
 
 /** `changes` lead from the worktree to the snapshot. If they leave the rules alone, nothing is asked. */
 export async function ignoredByPastRules(
-  { worktree, store, repository }: Site,
+  { root, store, repository }: ProjectTree,
   changes: Change[],
   { files, folders }: { files: Path[]; folders: Path[] },
 ): Promise<Set<Path>> {
@@ -29,7 +38,7 @@ export async function ignoredByPastRules(
     // Git does not follow a .gitignore that is a link.
     if (entry !== undefined) return entry && entry.mode !== LINK ? blobs.get(entry.id) : undefined;
     const path = childOf(folder, RULES);
-    return look(worktree, path)?.isFile() ? readFileSync(locate(worktree, path)) : undefined;
+    return lstatAt(root, path)?.isFile() ? readFileSync(locate(root, path)) : undefined;
   };
 
   const scratch = store.path('rules');

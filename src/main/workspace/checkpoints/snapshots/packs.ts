@@ -2,16 +2,16 @@
 // again. Unlike an alternate, a link outlives their `git gc`.
 import { existsSync, linkSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFolder } from '../../disk/folders.ts';
-import type { Store } from './store.ts';
-import type { Layout } from './user-repository.ts';
+import { listFolder } from '../../../disk/folders.ts';
+import type { CheckpointStore } from './store.ts';
+import type { Layout } from '../../git/user-repository.ts';
 
 const LINKED = 'linked-';
 
 const packsIn = (folder: string): string[] =>
   listFolder(folder).flatMap((name) => (name.endsWith('.pack') ? [name.slice(0, -'.pack'.length)] : []));
 
-export function linkPacks(store: Store, { packFolder, objectFormat }: Layout): void {
+export function linkPacks(store: CheckpointStore, { packFolder, objectFormat }: Layout): void {
   const ownFormat = /objectFormat = (\w+)/.exec(readFileSync(store.path('config'), 'utf8'))?.[1] ?? 'sha1';
   if (objectFormat !== ownFormat) return;
   for (const name of packsIn(packFolder)) {
@@ -28,7 +28,7 @@ export function linkPacks(store: Store, { packFolder, objectFormat }: Layout): v
   }
 }
 
-function packsOf(store: Store) {
+function packsOf(store: CheckpointStore) {
   return packsIn(store.path('objects', 'pack')).map((name) => {
     const path = store.path('objects', 'pack', name);
     const linked = name.startsWith(LINKED);
@@ -37,12 +37,13 @@ function packsOf(store: Store) {
 }
 
 /** Whether the store alone holds a pack of the user's, with all the history in it. */
-export const hasAbandonedPack = (store: Store): boolean => packsOf(store).some((pack) => pack.abandoned);
+export const hasAbandonedPack = (store: CheckpointStore): boolean =>
+  packsOf(store).some((pack) => pack.abandoned);
 
-export const hasOwnPack = (store: Store): boolean => packsOf(store).some((pack) => !pack.linked);
+export const hasOwnPack = (store: CheckpointStore): boolean => packsOf(store).some((pack) => !pack.linked);
 
 /** Replaces all packs that are not shared with the user by one that has only what is needed. */
-export async function cutDownPacks(store: Store): Promise<void> {
+export async function cutDownPacks(store: CheckpointStore): Promise<void> {
   for (const { path, abandoned } of packsOf(store)) if (abandoned) rmSync(`${path}.keep`, { force: true });
   await store.gitWithIndex(['repack', '-a', '-d', '-n', '-q', '--window=0']);
 }

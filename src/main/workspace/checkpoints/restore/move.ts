@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
-import { errnoOf } from '../../disk/fs-errors.ts';
-import { childOf, locate, look, parentOf, type Path, permissionsOf } from './paths.ts';
+import { errnoOf } from '../../../disk/fs-errors.ts';
+import { childOf, locate, lstatAt, parentOf, type Path, permissionsOf } from '../../git/paths.ts';
 
 export interface Place {
   root: string;
@@ -14,8 +14,8 @@ export interface Place {
  */
 export function move(from: Place, to: Place, temporaryName: string): boolean {
   const [source, destination] = [locate(from.root, from.path), locate(to.root, to.path)];
-  const stats = look(from.root, from.path);
-  const occupant = look(to.root, to.path);
+  const stats = lstatAt(from.root, from.path);
+  const occupant = lstatAt(to.root, to.path);
   if (!stats) return true;
   if (occupant) {
     const halfMoved = stats.isDirectory() && occupant.isDirectory() && stats.dev !== occupant.dev;

@@ -1,11 +1,11 @@
 // Compares the worktree with snapshots, and decides which of the differences a restore may take back.
-import { type Change, withChanges } from './changes.ts';
+import { type Change, withChanges } from '../snapshots/changes.ts';
 import { ignoredByPastRules } from './past-rules.ts';
-import { covers, identityOf, look, type Path } from './paths.ts';
-import type { Scan } from './scanner.ts';
-import type { Site } from './site.ts';
-import { readSnapshots, type Snapshot } from './snapshot.ts';
-import { together } from './together.ts';
+import { covers, identityOf, lstatAt, type Path } from '../../git/paths.ts';
+import type { Scan } from '../snapshots/scanner.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
+import { readSnapshots, type Snapshot } from '../snapshots/snapshot.ts';
+import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 
 export interface Comparison {
   now: Scan;
@@ -19,17 +19,17 @@ export interface Comparison {
 
 /** `removable` paths may go even if they are ignored: in an undo, those that the rewind created. */
 export async function compare(
-  site: Site,
+  project: ProjectTree,
   commits: string[],
   removable = new Set<Path>(),
 ): Promise<Comparison[]> {
-  const [plain, targets] = await together([
-    site.scan(),
-    readSnapshots(site.store, commits).then((snapshotOf) => commits.map(snapshotOf)),
+  const [plain, targets] = await allSettledOrThrow([
+    project.scan(),
+    readSnapshots(project.store, commits).then((snapshotOf) => commits.map(snapshotOf)),
   ]);
   const diffFrom = (from: Scan) =>
     withChanges(
-      site.store,
+      project.store,
       targets.map((to) => ({ from, to })),
     );
   let pairs = await diffFrom(plain);
@@ -38,10 +38,10 @@ export async function compare(
   const isIgnored = (path: Path) => covers(plain.manifest.ignored, path);
   const wanted = pairs.flatMap(({ changes }) => changes.filter(({ from }) => !from).map(({ path }) => path));
   const forced = new Set([...wanted, ...removable].filter(isIgnored));
-  if (forced.size > 0) pairs = await diffFrom(await site.scan(forced));
+  if (forced.size > 0) pairs = await diffFrom(await project.scan(forced));
 
-  const excluded = site.excluded();
-  const identityAt = rememberIdentities(site.worktree);
+  const excluded = project.excluded();
+  const identityAt = rememberIdentities(project.root);
   const comparisons: Comparison[] = [];
   for (const { from: now, to: target, changes } of pairs) {
     const { ignored, skipped, folders } = target.manifest;
@@ -54,7 +54,7 @@ export async function compare(
       files: changes.filter(({ path, to }) => !to && !removable.has(path)).map(({ path }) => path),
       folders: [...now.manifest.folders.keys()].filter((path) => !folders.has(path) && !removable.has(path)),
     };
-    const ignoredThen = await ignoredByPastRules(site, changes, extra);
+    const ignoredThen = await ignoredByPastRules(project, changes, extra);
     const isGuarded = (path: Path) =>
       isIgnored(path) || ignoredThen.has(path) || covers(uncapturedThen, path);
     const guarded = new Set(extra.files.filter(isGuarded));
@@ -71,8 +71,12 @@ export async function compare(
   return comparisons;
 }
 
-export async function compareOne(site: Site, commit: string, removable?: Set<Path>): Promise<Comparison> {
-  const [comparison] = await compare(site, [commit], removable);
+export async function compareOne(
+  project: ProjectTree,
+  commit: string,
+  removable?: Set<Path>,
+): Promise<Comparison> {
+  const [comparison] = await compare(project, [commit], removable);
   if (!comparison) throw new Error('Each target has a comparison');
   return comparison;
 }
@@ -82,7 +86,7 @@ function rememberIdentities(worktree: string): (path: Path) => string {
   return (path) => {
     let identity = identities.get(path);
     if (identity === undefined) {
-      const stats = look(worktree, path);
+      const stats = lstatAt(worktree, path);
       identities.set(path, (identity = stats ? identityOf(stats) : ''));
     }
     return identity;

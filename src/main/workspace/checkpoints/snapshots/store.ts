@@ -3,15 +3,15 @@ import { existsSync, renameSync, statfsSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { ClewError } from '../../../shared/errors.ts';
-import { writeAtomically } from '../../disk/atomic-write.ts';
-import { sha256 } from '../../disk/sha256.ts';
-import { listFolder, makeFolder } from '../../disk/folders.ts';
-import { readDerivedJson, readJson, writeJson } from '../../disk/json-file.ts';
-import { type Lock, tryLock, waitForLock } from '../../disk/lock.ts';
-import { type Git, runGit } from '../git/run-git.ts';
-import { identityOf, look } from './paths.ts';
-import type { Layout } from './user-repository.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { writeAtomically } from '../../../disk/atomic-write.ts';
+import { sha256 } from '../../../disk/sha256.ts';
+import { listFolder, makeFolder } from '../../../disk/folders.ts';
+import { readDerivedJson, readJson, writeJson } from '../../../disk/json-file.ts';
+import { type Lock, tryLock, waitForLock } from '../../../disk/lock.ts';
+import { type Git, runGit } from '../../git/run-git.ts';
+import { identityOf, lstatAt } from '../../git/paths.ts';
+import type { Layout } from '../../git/user-repository.ts';
 
 const VERSION = 1;
 const DESCRIPTION_FILE = 'worktree.json';
@@ -54,23 +54,23 @@ const SETTINGS = [
 /** A file name and ref name for any text. */
 export const keyOf = (text: string): string => sha256(text).slice(0, 24);
 
-export class Store {
+export class CheckpointStore {
   readonly folder: string;
 
   constructor(folder: string) {
     this.folder = folder;
   }
 
-  static of(root: string, worktree: string): Store {
+  static of(root: string, worktree: string): CheckpointStore {
     const label = basename(worktree)
       .replace(/[^\w-]/g, '_')
       .slice(0, 32);
-    return new Store(join(root, `${label}-${keyOf(worktree)}`));
+    return new CheckpointStore(join(root, `${label}-${keyOf(worktree)}`));
   }
 
-  static all(root: string): Store[] {
+  static all(root: string): CheckpointStore[] {
     return listFolder(root)
-      .map((name) => new Store(join(root, name)))
+      .map((name) => new CheckpointStore(join(root, name)))
       .filter((store) => store.exists());
   }
 
@@ -137,19 +137,19 @@ export class Store {
   }
 
   /** The store that this worktree had under another name, if it has been moved. */
-  static leftBehindBy(root: string, worktree: string): Store | undefined {
+  static leftBehindBy(root: string, worktree: string): CheckpointStore | undefined {
     const identityAt = (folder: string) => {
-      const stats = look(folder, '');
+      const stats = lstatAt(folder, '');
       return stats && identityOf(stats);
     };
     const identity = identityAt(worktree);
-    return Store.all(root).find((store) => {
+    return CheckpointStore.all(root).find((store) => {
       const old = readDerivedJson(store.path(DESCRIPTION_FILE), Description);
       return old && old.identity === identity && identityAt(old.worktree) !== identity;
     });
   }
 
-  takeOver(old: Store): void {
+  takeOver(old: CheckpointStore): void {
     using lock = tryLock(old.folder + LOCK_SUFFIX);
     if (!lock) throw new ClewError('busy', 'The checkpoints of this project are in use under its old name.');
     renameSync(old.folder, this.folder);
@@ -158,7 +158,7 @@ export class Store {
   /** Records where the worktree is now, if it was moved or made anew. */
   async follow(worktree: string): Promise<void> {
     const description = this.describe();
-    const stats = look(worktree, '');
+    const stats = lstatAt(worktree, '');
     const identity = stats ? identityOf(stats) : description.identity;
     if (description.worktree !== worktree || description.identity !== identity)
       await this.#save({ ...description, worktree, identity });

@@ -2,14 +2,14 @@
 import { randomUUID } from 'node:crypto';
 import { closeSync, openSync, rmSync, type Stats, writeFileSync } from 'node:fs';
 import { z } from 'zod';
-import { failedWith } from '../../../shared/errors.ts';
-import { MIB } from '../../../shared/limits.ts';
-import { listFolder, PRIVATE_FILE } from '../../disk/folders.ts';
-import { readDerivedJson } from '../../disk/json-file.ts';
-import { asInput, firstLine, type Git, records } from '../git/run-git.ts';
+import { failedWith } from '../../../../shared/errors.ts';
+import { MIB } from '../../../../shared/limits.ts';
+import { listFolder, PRIVATE_FILE } from '../../../disk/folders.ts';
+import { readDerivedJson } from '../../../disk/json-file.ts';
+import { asInput, firstLine, type Git, records } from '../../git/run-git.ts';
 import { impliedMode } from './modes.ts';
 import { linkPacks } from './packs.ts';
-import { identityOf, locate, look, nameOf, type Path, permissionsOf, stampOf } from './paths.ts';
+import { identityOf, locate, lstatAt, nameOf, type Path, permissionsOf, stampOf } from '../../git/paths.ts';
 import {
   byPath,
   type Manifest,
@@ -18,9 +18,9 @@ import {
   stringifyWithMaps,
   type Trace,
 } from './snapshot.ts';
-import type { Store } from './store.ts';
-import { together } from './together.ts';
-import type { UserRepository } from './user-repository.ts';
+import type { CheckpointStore } from './store.ts';
+import { allSettledOrThrow } from './all-settled.ts';
+import type { UserRepository } from '../../git/user-repository.ts';
 import { type Found, type Scope, tooMuchUntracked, Walker } from './walk.ts';
 
 export const UNTRACKED_FILE_MIB = 50;
@@ -50,21 +50,21 @@ export const traceOf = (stats: Stats): Trace => ({
   state: `${stats.size}:${stats.mtimeMs}`,
 });
 
-export function discardIndex(store: Store): void {
+export function discardIndex(store: CheckpointStore): void {
   for (const name of listFolder(store.folder))
     if (name === STATE_FILE || /^(shared)?index/.test(name)) rmSync(store.path(name), { force: true });
 }
 
 export class Scanner {
   readonly #worktree: string;
-  readonly #store: Store;
+  readonly #store: CheckpointStore;
   readonly #repository: UserRepository;
   readonly #git: Git;
   readonly #walker: Walker;
   /** The index's paths, good until another process scans. */
   #indexed: { id: string; paths: Set<Path> } | undefined;
 
-  constructor(worktree: string, store: Store, repository: UserRepository) {
+  constructor(worktree: string, store: CheckpointStore, repository: UserRepository) {
     this.#worktree = worktree;
     this.#store = store;
     this.#repository = repository;
@@ -88,7 +88,7 @@ export class Scanner {
       discardIndex(this.#store);
       linkPacks(this.#store, await this.#repository.layout());
     }
-    const [touched, indexed, head, found] = await together([
+    const [touched, indexed, head, found] = await allSettledOrThrow([
       last ? this.#git(['diff-files', '-z', '--name-only']).then(records) : [],
       this.#takeIndexed(last),
       this.#repository.head(),
@@ -140,7 +140,7 @@ export class Scanner {
       if (trusted && !last?.fresh.has(path)) continue;
 
       const lookedAt = Date.now();
-      const stats = look(this.#worktree, path);
+      const stats = lstatAt(this.#worktree, path);
       const reason = stats && this.#whyNot(path, stats, found.tracked.has(path));
       modes.delete(path);
       if (!stats || reason) {
@@ -183,7 +183,7 @@ export class Scanner {
 
   #lookAt(paths: Path[]): [Path, Stats][] {
     return paths.flatMap((path) => {
-      const stats = look(this.#worktree, path);
+      const stats = lstatAt(this.#worktree, path);
       return stats ? [[path, stats]] : [];
     });
   }
@@ -202,7 +202,7 @@ export class Scanner {
   }
 
   #signature(): string {
-    const stats = look(this.#store.folder, 'index');
+    const stats = lstatAt(this.#store.folder, 'index');
     return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : '';
   }
 

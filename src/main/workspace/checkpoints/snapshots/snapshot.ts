@@ -1,13 +1,13 @@
 // A snapshot is a git tree, and a manifest of what a tree cannot hold. Stored, it is a parentless commit
 // whose message is the manifest.
 import { z } from 'zod';
-import { ClewError } from '../../../shared/errors.ts';
-import { CommitId } from '../../../shared/ids.ts';
-import { parseInput, parseJson } from '../../../shared/parse.ts';
-import { firstLine } from '../git/run-git.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { CommitId } from '../../../../shared/ids.ts';
+import { parseInput, parseJson } from '../../../../shared/parse.ts';
+import { firstLine } from '../../git/run-git.ts';
 import { readObjects } from './objects.ts';
-import { toPath } from './paths.ts';
-import type { Store } from './store.ts';
+import { toPath } from '../../git/paths.ts';
+import type { CheckpointStore } from './store.ts';
 
 /** Stored as pairs, since a file may be named __proto__. */
 export const byPath = <T>(value: z.ZodType<T>) =>
@@ -44,7 +44,7 @@ export interface Snapshot {
 }
 
 export async function commitSnapshot(
-  store: Store,
+  store: CheckpointStore,
   { tree, manifest }: Snapshot,
   subject: string,
   at: Date,
@@ -60,7 +60,10 @@ export async function commitSnapshot(
 export const noLongerKept = (): ClewError => new ClewError('not_found', 'That checkpoint is no longer kept.');
 
 /** Reads the commits in one call, and returns a look-up that fails for any that is gone. */
-export async function readSnapshots(store: Store, commits: string[]): Promise<(commit: string) => Snapshot> {
+export async function readSnapshots(
+  store: CheckpointStore,
+  commits: string[],
+): Promise<(commit: string) => Snapshot> {
   const objects = await readObjects(store, parseInput(z.array(CommitId), commits));
   return (commit) => {
     const text = objects.get(commit)?.toString();

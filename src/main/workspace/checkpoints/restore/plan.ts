@@ -1,9 +1,9 @@
 // Turns a comparison into the steps of a restore.
 import { z } from 'zod';
-import { Change, reversed } from './changes.ts';
+import { Change, reversed } from '../snapshots/changes.ts';
 import type { Comparison } from './compare.ts';
-import { childOf, covers, foldersAbove, look, parentOf, type Path, shown } from './paths.ts';
-import type { Site } from './site.ts';
+import { childOf, covers, foldersAbove, lstatAt, parentOf, type Path, toText } from '../../git/paths.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
 
 /** Permissions before and after; null where there is no folder. */
 const FolderStep = z.object({ path: z.string(), from: z.int().nullable(), to: z.int().nullable() });
@@ -45,15 +45,19 @@ export interface Choices {
   returning: Move[];
 }
 
-export function planRestore(site: Site, comparison: Comparison, { keep, attic, returning }: Choices): Plan {
+export function planRestore(
+  project: ProjectTree,
+  comparison: Comparison,
+  { keep, attic, returning }: Choices,
+): Plan {
   const { changes, guardedFiles, guardedFolders } = comparison;
   const now = comparison.now.manifest;
   const target = comparison.target.manifest;
 
   const chosen = new Set(keep);
-  const kept = new Set(changes.filter(({ path }) => chosen.has(shown(path))));
+  const kept = new Set(changes.filter(({ path }) => chosen.has(toText(path))));
   const fixed = new Set([
-    ...site.excluded(),
+    ...project.excluded(),
     ...[...kept].filter(({ from }) => from).map(({ path }) => path),
   ]);
   const aboveFixed = foldersAbove(fixed);
@@ -64,7 +68,7 @@ export function planRestore(site: Site, comparison: Comparison, { keep, attic, r
   const claimed = new Set(files.filter(({ from }) => !from).map(({ path }) => path));
   const isInTheWay = (path: Path) =>
     covers(claimed, path) ||
-    (target.folders.has(path) && !now.skipped.has(path) && !look(site.worktree, path)?.isDirectory());
+    (target.folders.has(path) && !now.skipped.has(path) && !lstatAt(project.root, path)?.isDirectory());
   const leftAlone = [...now.ignored.keys(), ...now.skipped.keys(), ...guardedFiles];
   const isNewRepository = (path: Path) =>
     !target.repositories.has(path) && !guardedFolders.has(parentOf(path)) && !aboveFixed.has(parentOf(path));
@@ -74,7 +78,7 @@ export function planRestore(site: Site, comparison: Comparison, { keep, attic, r
   ]);
   const toAttic = [...leaving].map((path) => ({ path, slot: childOf(attic, path) }));
   const fromAttic = [
-    ...returning.filter(({ slot }) => look(site.store.folder, slot)),
+    ...returning.filter(({ slot }) => lstatAt(project.store.folder, slot)),
     ...renamedRepositories(comparison, toAttic),
   ];
 

@@ -1,10 +1,10 @@
 // Puts into words all that a snapshot does not hold, and all that a restore leaves as it is.
-import type { NotRestored } from '../../../shared/rewind.ts';
+import type { NotRestored } from '../../../../shared/rewind.ts';
 import type { Comparison } from './compare.ts';
-import { covers, look, parentOf, type Path, shown } from './paths.ts';
+import { covers, lstatAt, parentOf, type Path, toText } from '../../git/paths.ts';
 import type { Plan } from './plan.ts';
-import { type Scan, traceOf, UNTRACKED_FILE_MIB } from './scanner.ts';
-import type { Site } from './site.ts';
+import { type Scan, traceOf, UNTRACKED_FILE_MIB } from '../snapshots/scanner.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
 
 const REASONS = {
   too_large: `Untracked files over ${UNTRACKED_FILE_MIB} MB are not part of a checkpoint.`,
@@ -21,7 +21,7 @@ const REASONS = {
 type Reason = keyof typeof REASONS;
 
 export const notRestored = (path: Path, reason: Reason): NotRestored => ({
-  path: shown(path),
+  path: toText(path),
   reason: REASONS[reason],
 });
 
@@ -30,7 +30,7 @@ export const skippedBy = ({ manifest, spared }: Scan): NotRestored[] => [
   ...spared.map((path) => notRestored(path, 'spared')),
 ];
 
-export function caveatsOf(site: Site, comparison: Comparison, { steps, blocked, occupied }: Plan) {
+export function caveatsOf(project: ProjectTree, comparison: Comparison, { steps, blocked, occupied }: Plan) {
   const now = comparison.now.manifest;
   const target = comparison.target.manifest;
   const leaving = new Set(steps.to_attic.map(({ path }) => path));
@@ -39,7 +39,7 @@ export function caveatsOf(site: Site, comparison: Comparison, { steps, blocked, 
   const wasUncaptured = (path: Path) => covers(target.ignored, path) || covers(target.skipped, path);
 
   for (const [path, then] of [...target.ignored, ...target.skipped]) {
-    const stats = look(site.worktree, path);
+    const stats = lstatAt(project.root, path);
     if (!stats || traceOf(stats).state !== then.state)
       reasons.set(path, target.skipped.get(path)?.reason ?? 'ignored');
   }
@@ -48,14 +48,16 @@ export function caveatsOf(site: Site, comparison: Comparison, { steps, blocked, 
   for (const path of [...comparison.guardedFiles, ...comparison.guardedFolders])
     if (!wasUncaptured(path) && !comparison.guardedFolders.has(parentOf(path))) reasons.set(path, 'guarded');
   for (const path of target.repositories.keys())
-    if (!look(site.worktree, path)) reasons.set(path, 'repository');
+    if (!lstatAt(project.root, path)) reasons.set(path, 'repository');
   for (const path of blocked) reasons.set(path, 'blocked');
   for (const path of occupied) reasons.set(path, 'occupied');
 
   const passingThrough = new Set(steps.from_attic.map(({ slot }) => slot));
   const warnings = steps.to_attic
     .filter(({ slot }) => !passingThrough.has(slot))
-    .map(({ path }) => `${shown(path)} is set aside in ${site.store.path('threads')}. Undo brings it back.`);
+    .map(
+      ({ path }) => `${toText(path)} is set aside in ${project.store.path('threads')}. Undo brings it back.`,
+    );
   if (now.head !== target.head)
     warnings.push('HEAD has moved since the checkpoint. Commits, branches and the index stay as they are.');
   return {

@@ -1,23 +1,23 @@
 // What a rewind would do, told as what has changed since the checkpoint.
-import type { ChangeSummary, RewindPreview } from '../../../shared/rewind.ts';
-import { type Change, changesBetween, reversed, sameEntry, withChanges } from './changes.ts';
+import type { ChangeSummary, RewindPreview } from '../../../../shared/rewind.ts';
+import { type Change, changesBetween, reversed, sameEntry, withChanges } from '../snapshots/changes.ts';
 import { compare } from './compare.ts';
 import { readCommitted } from './journal.ts';
-import { countLines, patchOf } from './line-diff.ts';
-import { covers, type Path, shown, toPath } from './paths.ts';
-import { findPin, readPins } from './pins.ts';
+import { countLines, patchOf } from '../snapshots/line-diff.ts';
+import { covers, type Path, toText, toPath } from '../../git/paths.ts';
+import { findPin, readPins } from '../pins.ts';
 import { prepareRestore } from './restore.ts';
-import type { Site } from './site.ts';
-import { readSnapshots, type Snapshot } from './snapshot.ts';
-import { keyOf } from './store.ts';
-import { together } from './together.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
+import { readSnapshots, type Snapshot } from '../snapshots/snapshot.ts';
+import { keyOf } from '../snapshots/store.ts';
+import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 
 const CUT_SHORT = 'A turn did not finish, so changes made after it cannot be told from its own.';
 
-export async function summarise(site: Site, commits: string[]): Promise<ChangeSummary[]> {
-  const comparisons = await compare(site, commits);
+export async function summarise(project: ProjectTree, commits: string[]): Promise<ChangeSummary[]> {
+  const comparisons = await compare(project, commits);
   const rows = comparisons.map(({ changes }) => changes.map(reversed));
-  const describe = await countLines(site.store, rows.flat());
+  const describe = await countLines(project.store, rows.flat());
   return rows.map((changes) => {
     const summary = { files: changes.length, added: 0, deleted: 0 };
     for (const { added, deleted } of changes.map(describe)) {
@@ -29,14 +29,14 @@ export async function summarise(site: Site, commits: string[]): Promise<ChangeSu
 }
 
 export async function preview(
-  site: Site,
+  project: ProjectTree,
   { thread, commit, turns }: { thread: string; commit: string; turns: number[] },
 ): Promise<RewindPreview> {
-  const { now, steps, caveats } = await prepareRestore(site, { thread, commit, keep: [] });
+  const { now, steps, caveats } = await prepareRestore(project, { thread, commit, keep: [] });
   const changes = steps.files.map(reversed);
-  const [describe, { outside, certain }] = await together([
-    countLines(site.store, changes),
-    changedOutside(site, thread, turns, now),
+  const [describe, { outside, certain }] = await allSettledOrThrow([
+    countLines(project.store, changes),
+    changedOutside(project, thread, turns, now),
   ]);
   return {
     changes: changes.map((change) => ({ ...describe(change), outside: outside.has(change.path) })),
@@ -46,7 +46,7 @@ export async function preview(
 }
 
 /** The paths that changed in the gaps between the turns, other than by the thread's own restores. */
-async function changedOutside({ store }: Site, thread: string, turns: number[], now: Snapshot) {
+async function changedOutside({ store }: ProjectTree, thread: string, turns: number[], now: Snapshot) {
   const owner = keyOf(thread);
   const pins = (await readPins(store)).filter((pin) => pin.owner === owner);
   const starts = turns.flatMap((seq) => findPin(pins, owner, 'before', seq) ?? []);
@@ -90,18 +90,20 @@ function addsUpTo(steps: Change[], change: Change): boolean {
 
 /** '' if the file is the same in both. */
 export async function diffFile(
-  site: Site,
+  project: ProjectTree,
   { from, to, path }: { from: string; to: string | null; path: string },
 ): Promise<string> {
-  const snapshotOf = await readSnapshots(site.store, to === null ? [from] : [from, to]);
+  const snapshotOf = await readSnapshots(project.store, to === null ? [from] : [from, to]);
   const older = snapshotOf(from);
-  const newer = to === null ? await scanWith(site, toPath(path)) : snapshotOf(to);
-  const change = (await changesBetween(site.store, older, newer)).find((each) => shown(each.path) === path);
-  return change ? patchOf(site.store, change) : '';
+  const newer = to === null ? await scanWith(project, toPath(path)) : snapshotOf(to);
+  const change = (await changesBetween(project.store, older, newer)).find(
+    (each) => toText(each.path) === path,
+  );
+  return change ? patchOf(project.store, change) : '';
 }
 
 /** A file of the preview may have become ignored since the checkpoint. */
-async function scanWith(site: Site, path: Path): Promise<Snapshot> {
-  const scan = await site.scan();
-  return covers(scan.manifest.ignored, path) ? site.scan(new Set([path])) : scan;
+async function scanWith(project: ProjectTree, path: Path): Promise<Snapshot> {
+  const scan = await project.scan();
+  return covers(scan.manifest.ignored, path) ? project.scan(new Set([path])) : scan;
 }

@@ -1,18 +1,23 @@
 // Line counts and patches. Git is shown two made-up trees that hold just the blobs to compare, so a pair
 // that recurs is compared once, and no file name has to survive a command line.
-import { KIB } from '../../../shared/limits.ts';
-import type { FileChange } from '../../../shared/log/content.ts';
+import { KIB } from '../../../../shared/limits.ts';
+import type { FileChange } from '../../../../shared/log/content.ts';
 import type { Change, Entry } from './changes.ts';
-import { asInput, records } from '../git/run-git.ts';
+import { asInput, records } from '../../git/run-git.ts';
 import { LINK } from './modes.ts';
-import { shown } from './paths.ts';
-import type { Store } from './store.ts';
+import { toText } from '../../git/paths.ts';
+import type { CheckpointStore } from './store.ts';
 
 const PATCH_BYTES = 512 * KIB;
 
 const pairOf = ({ from, to }: Change) => `${from?.id ?? ''}-${to?.id ?? ''}`;
 
-async function diffBlobs(store: Store, changes: Change[], format: string[], limit?: number): Promise<Buffer> {
+async function diffBlobs(
+  store: CheckpointStore,
+  changes: Change[],
+  format: string[],
+  limit?: number,
+): Promise<Buffer> {
   const distinct = [...new Map(changes.map((change) => [pairOf(change), change]))];
   const treeOf = (side: 'from' | 'to') =>
     asInput(
@@ -29,14 +34,17 @@ async function diffBlobs(store: Store, changes: Change[], format: string[], limi
 }
 
 /** Counts the lines of all the changes in one go, and returns a look-up. */
-export async function countLines(store: Store, changes: Change[]): Promise<(change: Change) => FileChange> {
+export async function countLines(
+  store: CheckpointStore,
+  changes: Change[],
+): Promise<(change: Change) => FileChange> {
   const lines = changes.length > 0 ? records(await diffBlobs(store, changes, ['--numstat']), '\n') : [];
   const counts = new Map(lines.map((line) => line.split('\t')).map((fields) => [fields[2], fields]));
   return (change) => {
     const [added = '0', deleted = '0'] = counts.get(pairOf(change)) ?? [];
     const binary = added === '-';
     return {
-      path: shown(change.path),
+      path: toText(change.path),
       change: !change.from ? 'added' : change.to ? 'modified' : 'deleted',
       added: binary ? 0 : Number(added),
       deleted: binary ? 0 : Number(deleted),
@@ -48,10 +56,10 @@ export async function countLines(store: Store, changes: Change[]): Promise<(chan
 const modeOf = ({ mode }: Entry) => (mode === LINK ? mode : 0o100000 | mode).toString(8);
 
 /** A unified diff. One that is too long ends at a whole line, with a note. */
-export async function patchOf(store: Store, change: Change): Promise<string> {
+export async function patchOf(store: CheckpointStore, change: Change): Promise<string> {
   const { from, to } = change;
   const label = (side: string, entry: Entry | null) => {
-    const name = `${side}/${shown(change.path)}`;
+    const name = `${side}/${toText(change.path)}`;
     return !entry ? '/dev/null' : /["\\\p{Cc}]/u.test(name) ? JSON.stringify(name) : name;
   };
   const [old, current] = [label('a', from), label('b', to)];

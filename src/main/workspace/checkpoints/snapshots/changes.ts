@@ -1,10 +1,10 @@
 // Which files differ between two snapshots.
 import { z } from 'zod';
-import { asInput, records } from '../git/run-git.ts';
+import { asInput, records } from '../../git/run-git.ts';
 import { impliedMode, LINK } from './modes.ts';
-import type { Path } from './paths.ts';
+import type { Path } from '../../git/paths.ts';
 import type { Manifest, Snapshot } from './snapshot.ts';
-import type { Store } from './store.ts';
+import type { CheckpointStore } from './store.ts';
 
 /** A blob and its mode. */
 const Entry = z.object({ id: z.string(), mode: z.int() });
@@ -24,7 +24,7 @@ export const sameEntry = (a: Entry | null, b: Entry | null): boolean =>
 
 /** Adds to each pair the changes that lead from one snapshot to the other, in order of path. */
 export async function withChanges<Pair extends { from: Snapshot; to: Snapshot }>(
-  store: Store,
+  store: CheckpointStore,
   pairs: Pair[],
 ): Promise<(Pair & { changes: Change[] })[]> {
   const usual = store.describe().usual_mode;
@@ -57,14 +57,18 @@ export async function withChanges<Pair extends { from: Snapshot; to: Snapshot }>
   return results;
 }
 
-export async function changesBetween(store: Store, from: Snapshot, to: Snapshot): Promise<Change[]> {
+export async function changesBetween(
+  store: CheckpointStore,
+  from: Snapshot,
+  to: Snapshot,
+): Promise<Change[]> {
   return (await withChanges(store, [{ from, to }])).flatMap((pair) => pair.changes);
 }
 
 const headingOf = ({ from, to }: { from: Snapshot; to: Snapshot }) => `${from.tree} ${to.tree}`;
 
 /** For each heading and path: the two modes and the two blobs. */
-async function diffTrees(store: Store, pairs: { from: Snapshot; to: Snapshot }[]) {
+async function diffTrees(store: CheckpointStore, pairs: { from: Snapshot; to: Snapshot }[]) {
   const differences = new Map<string, Map<Path, string[]>>();
   const headings = new Set(pairs.filter(({ from, to }) => from.tree !== to.tree).map(headingOf));
   if (headings.size === 0) return differences;
@@ -81,7 +85,7 @@ async function diffTrees(store: Store, pairs: { from: Snapshot; to: Snapshot }[]
 }
 
 /** For each path: mode, type and blob. */
-async function listTree(store: Store, tree: string): Promise<Map<Path, string[]>> {
+async function listTree(store: CheckpointStore, tree: string): Promise<Map<Path, string[]>> {
   return new Map(
     records(await store.git(['ls-tree', '-r', '-z', tree])).map((line) => {
       const tab = line.indexOf('\t');
