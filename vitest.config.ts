@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['src/**/*.test.ts', 'stress/**/*.test.ts'],
+    include: ['src/**/*.test.ts', 'build/**/*.test.ts', 'stress/**/*.test.ts'],
     testTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },
   },

@@ -1,14 +1,10 @@
 // Kernel locks on empty files. The kernel frees them when a process dies, so none is ever stale.
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type * as native from 'fs-native-extensions';
+import { tryLock as tryLockDescriptor } from 'fs-native-extensions';
 import { makeFolder, PRIVATE_FILE } from './folders.ts';
 import { notSaved } from './fs-errors.ts';
-
-/** Called at the first lock: loading it takes 7 ms, which a command that only reads is spared. */
-const load: (name: 'fs-native-extensions') => typeof native = createRequire(import.meta.url);
 
 export type LockMode = 'exclusive' | 'shared';
 
@@ -34,7 +30,7 @@ export function tryLock(path: string, mode: LockMode = 'exclusive'): Lock | unde
   for (;;) {
     const descriptor = openLockFile(path);
     const lock = new Lock(descriptor);
-    const granted = load('fs-native-extensions').tryLock(descriptor, { shared: mode === 'shared' });
+    const granted = tryLockDescriptor(descriptor, { shared: mode === 'shared' });
     // A holder may remove the file. A lock on the removed one would exclude nobody.
     if (granted && statSync(path, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino) return lock;
     lock.release();
