@@ -41,14 +41,17 @@ export interface ThreadDetail extends Thread {
   spent: { input_tokens: number; output_tokens: number; cost_usd: number };
 }
 
-/** Stands for lines that could not be read. Its `seq` lies between those of its neighbours. */
-export interface DamagedLine {
-  type: 'damaged';
+/**
+ * Stands for what could not be read: an event that only a newer Clew knows, or a run of damaged lines,
+ * whose `seq` lies between those of its neighbours.
+ */
+export interface UnreadLine {
+  type: 'unknown' | 'damaged';
   seq: number;
 }
 
 /** A visible event, and the turn it belongs to (0 before the first). */
-export type Entry = (ThreadEvent | DamagedLine) & { turn: number };
+export type Entry = (ThreadEvent | UnreadLine) & { turn: number };
 
 export const PageAnchor = z.union([
   z.literal('end'),

@@ -2,7 +2,7 @@ import { countOf } from '../../shared/text.ts';
 import type { PublicMessage } from '../../shared/thread.ts';
 import { deleteThread } from '../conversation/delete-thread.ts';
 import { forkThread } from '../conversation/fork/fork.ts';
-import { findThread, messagesOf, toPublicMessage } from '../conversation/read-thread.ts';
+import { checkReadable, findThread, messagesOf, toPublicMessage } from '../conversation/read-thread.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
 import { confirm } from './prompts.ts';
@@ -14,7 +14,8 @@ export async function show(name: string, { last, json }: { last?: number; json?:
   await recoverIfCrashed(home, id);
   await home.threads.read(id, async (thread) => {
     const { read_only } = thread.thread;
-    if (read_only) throw new Error(read_only);
+    checkReadable(thread);
+    if (read_only) tell(read_only);
     const damaged = last === undefined ? thread.after(0, ['damaged']).toArray().length : 0;
     if (damaged > 0)
       tell(

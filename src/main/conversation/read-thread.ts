@@ -6,6 +6,7 @@ import type { Message } from '../../shared/log/messages.ts';
 import type { Entry, PageAnchor, PublicMessage } from '../../shared/thread.ts';
 import type { BlobStore } from '../store/blobs/blob-store.ts';
 import { readWhole } from '../store/blobs/stored-text.ts';
+import { whyUnreadable } from '../store/threads/summary.ts';
 import { noSuchThread } from '../store/threads/thread-log.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../store/threads/thread-reader.ts';
 import type { Stores } from './stores.ts';
@@ -102,7 +103,7 @@ export async function earlierPrompts({ threads, picker }: Stores, id: string | n
 }
 
 /** A log that this version cannot read must not pass for an empty thread. */
-export function checkReadable({ thread, summary }: ThreadReader): void {
-  if (thread.read_only)
-    throw new ClewError(summary.recognised ? 'newer_format' : 'unavailable', thread.read_only);
+export function checkReadable({ summary }: ThreadReader): void {
+  const refusal = whyUnreadable(summary);
+  if (refusal) throw refusal;
 }

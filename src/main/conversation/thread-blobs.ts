@@ -1,6 +1,7 @@
 // Which blobs a thread uses. Only a reference counts: a hash that is merely written in a message does not.
 import { open } from 'node:fs/promises';
 import type { Attachment, FileAttachment } from '../../shared/log/content.ts';
+import { blobsOfAttachment, blobsOfEvent } from '../../shared/log/event-types.ts';
 import type { ThreadEvent } from '../../shared/log/events.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { linesOf, readLines } from '../disk/lines.ts';
@@ -12,18 +13,7 @@ import type { Stores } from './stores.ts';
 const filesAmong = (attachments: Attachment[] = []) =>
   attachments.filter((attachment) => attachment.kind === 'file');
 const filesOfEvent = (event: ThreadEvent) => ('attachments' in event ? filesAmong(event.attachments) : []);
-const blobsOfFile = (file: FileAttachment) =>
-  [file, file.image, file.text].flatMap((blob) => blob?.hash ?? []);
-
-export function blobsOfEvent(event: ThreadEvent): string[] {
-  if (event.type !== 'message') return [];
-  const texts = [
-    'full' in event ? event.full : undefined,
-    ...(event.role === 'tool' ? [event.diff?.full] : []),
-    ...(event.role === 'assistant' ? (event.tool_calls ?? []).map((call) => call.full_input) : []),
-  ];
-  return [...texts.flatMap((blob) => blob?.hash ?? []), ...filesOfEvent(event).flatMap(blobsOfFile)];
-}
+const blobsOfFile = (file: FileAttachment) => blobsOfAttachment(file).map(({ hash }) => hash);
 
 function filesOfLine(line: string): FileAttachment[] {
   const marker = parseMarker(line);

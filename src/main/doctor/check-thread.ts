@@ -1,10 +1,11 @@
 // One thread, read from its log alone.
 import { existsSync } from 'node:fs';
 import { open } from 'node:fs/promises';
+import { blobsOfEvent } from '../../shared/log/event-types.ts';
 import { countOf } from '../../shared/text.ts';
 import { ensureTranscript } from '../conversation/fork/transcript.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { blobsOfEvent, blobsOfTranscript } from '../conversation/thread-blobs.ts';
+import { blobsOfTranscript } from '../conversation/thread-blobs.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { readLines } from '../disk/lines.ts';
 import { parseEvent } from '../store/threads/log-index.ts';
@@ -27,7 +28,7 @@ export async function checkLog(stores: Stores, id: string, { repaired, problems 
   const files = threads.files(id);
   const { summary, rebuilt } = await threads.reindex(id);
   const refusal = whyReadOnly(summary);
-  if (refusal) return void problems.push({ path: files.log, message: refusal });
+  if (refusal) return void problems.push({ path: files.log, message: refusal.message });
   if (rebuilt && (await threads.reindex(id)).rebuilt)
     problems.push({ path: files.log, message: 'Its sidecars are wrong, and the disk refuses new ones.' });
   else if (rebuilt) repaired.push({ path: files.log, message: 'Its sidecars were wrong, and are rebuilt.' });

@@ -91,7 +91,7 @@ test('messages are paged by seq, 500 at most, or read from the tail', async ({ a
 });
 
 test('a log of a newer format says so, and does not pass for an empty thread', async ({ api, world }) => {
-  writeThread(world.home, 'newer', turns(1), { user_id: 'ada', version: 2 });
+  writeThread(world.home, 'newer', turns(1), { user_id: 'ada', version: 3 });
   expect((await api.ada.call('GET', '/v1/threads/newer/messages')).body.error.code).toBe('newer_format');
   expect((await api.ada.run('newer', [said('Hello')])).error.code).toBe('newer_format');
 });

@@ -26,7 +26,7 @@ async function checkReadable({ threads, drafts }: Stores, folder: string, name: 
   const id = folder === threads.folder ? idOf(name) : undefined;
   if (id === undefined) return;
   const { reason } = await threads.peek(id, ({ summary }) => ({
-    reason: whyReadOnly(summary) ?? (summary.damaged_lines > 0 ? 'It has a damaged line.' : null),
+    reason: whyReadOnly(summary)?.message ?? (summary.damaged_lines > 0 ? 'It has a damaged line.' : null),
   }));
   if (reason) throw new Error(reason);
 }

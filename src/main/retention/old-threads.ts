@@ -8,7 +8,7 @@ import type { ThreadReader } from '../store/threads/thread-reader.ts';
 
 /** By the log's own times, whatever the file's date. A thread that Clew cannot read is not its to judge. */
 function isIdleSince({ summary }: ThreadReader, time: number): boolean {
-  return !summary.pinned && whyReadOnly(summary) === null && Date.parse(summary.active_at) <= time;
+  return !summary.pinned && !whyReadOnly(summary) && Date.parse(summary.active_at) <= time;
 }
 
 /** Removes the threads with no activity since the time, but none that is pinned, running or open anywhere. */

@@ -113,7 +113,7 @@ test('an old thread stays if it is pinned, open, running, lately imported or of 
   writeThread(world.home, 'old', turns(1));
   writeThread(world.home, 'pinned', [...turns(1), { type: 'pin', pinned: true }]);
   writeThread(world.home, 'open', turns(1));
-  writeThread(world.home, 'newer', turns(1), { version: 2 });
+  writeThread(world.home, 'newer', turns(1), { version: 3 });
   writeThread(world.home, 'imported', [
     ...turns(1),
     { type: 'import', format: 'pi', source_id: 'x', at: now },
@@ -273,7 +273,7 @@ describe('the blob sweep', () => {
 
   for (const [name, damage] of Object.entries({
     'a damaged line': (world) => appendFileSync(world.logPath('t'), 'garbage\n'),
-    'a log of a newer format': (world) => writeThread(world.home, 't', [], { version: 2 }),
+    'a log of a newer format': (world) => writeThread(world.home, 't', [], { version: 3 }),
     'a damaged draft': (world) => writeFiles(world.home, { 'drafts/t.json': '{' }),
   })) {
     test(`removes nothing, and names the file, given ${name}`, async ({ world }) => {

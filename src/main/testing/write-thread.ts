@@ -1,4 +1,5 @@
 // Writes a log directly, as another machine or a person might have.
+import { FORMAT_VERSION } from '../../shared/log/events.ts';
 import { writeFiles } from './sandbox.ts';
 
 export const AT = '2026-01-01T00:00:00.000Z';
@@ -30,7 +31,7 @@ export const turns = (count: number) =>
 export function logText(events: object[], header = {}, at = AT): string {
   const first = {
     type: 'thread',
-    version: 1,
+    version: FORMAT_VERSION,
     created_at: at,
     user_id: 'local',
     agent: 'assistant',

@@ -6,10 +6,13 @@ import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
 
-export const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 2;
 
 /** All that is assumed of the header of a newer format. */
 export const AnyHeader = z.object({ type: z.literal('thread'), version: z.int().positive() });
+
+/** All that is assumed of an event of a newer format. */
+export const AnyEvent = EventBase.extend({ type: z.string() });
 
 export const Header = AnyHeader.extend({
   created_at: Timestamp,
@@ -102,6 +105,9 @@ export type Rewind = z.infer<typeof Rewind>;
 /** Ends a log that was rewritten without its hidden events, so that their `seq` is never used again. */
 const Erase = EventBase.extend({ type: z.literal('erase') });
 
+/** Raises the log's format version from here on, so that an old thread takes new kinds of event with no rewrite. */
+const Format = EventBase.extend({ type: z.literal('format'), version: z.int().positive() });
+
 // These three describe the thread rather than the conversation, so a rewind does not take them back.
 const Title = EventBase.extend({ type: z.literal('title'), title: z.string() });
 const Pin = EventBase.extend({ type: z.literal('pin'), pinned: z.boolean() });
@@ -116,6 +122,7 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   AttachmentDrop,
   Rewind,
   Erase,
+  Format,
   Title,
   Pin,
   Relink,

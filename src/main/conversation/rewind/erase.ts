@@ -1,5 +1,5 @@
 import { ClewError } from '../../../shared/errors.ts';
-import type { ThreadEvent } from '../../../shared/log/events.ts';
+import { EVENT_TYPES } from '../../../shared/log/event-types.ts';
 import type { Prompt } from '../../../shared/prompt.ts';
 import { inRanges } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
@@ -9,9 +9,6 @@ import { forgetProposals } from '../proposals.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { settleRestores } from './worktree-lock.ts';
-
-const ALWAYS_KEPT: ThreadEvent['type'][] = ['title', 'pin', 'relink', 'import'];
-const NEVER_KEPT: ThreadEvent['type'][] = ['rewind', 'erase'];
 
 function isHiddenPrompt(
   thread: ThreadReader,
@@ -59,10 +56,11 @@ export async function eraseRewound(
   const draft = await stores.drafts.draft(id);
   if (isHiddenPrompt(thread, draft, keep))
     await stores.drafts.saveDraft(id, { ...draft, text: '', attachments: [] });
-  await writer.rewrite((event) =>
-    ALWAYS_KEPT.includes(event.type) || (keep(event.seq) && !NEVER_KEPT.includes(event.type))
+  await writer.rewrite((event) => {
+    const { survivesErase } = EVENT_TYPES[event.type];
+    return survivesErase === 'always' || (survivesErase === 'if_visible' && keep(event.seq))
       ? event
-      : undefined,
-  );
+      : undefined;
+  });
   await stores.picker.forget(id);
 }

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { failedWith } from '../../../shared/errors.ts';
 import { applyUpdate } from '../../../shared/live-turn.ts';
 import { removeUnfinishedReplacement } from '../../disk/user-file.ts';
+import { whyReadOnly } from '../../store/threads/summary.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
@@ -15,6 +16,8 @@ type Recovering = Pick<Stores, 'threads' | 'sessions'>;
 export async function lockThread(stores: Recovering, id: string): Promise<ThreadWriter> {
   const writer = await stores.threads.write(id);
   try {
+    const refusal = whyReadOnly(writer.reader.summary);
+    if (refusal) throw refusal;
     if (writer.reader.summary.turn_open) await closeCrashedTurn(stores, writer);
     return writer;
   } catch (error) {
@@ -25,7 +28,8 @@ export async function lockThread(stores: Recovering, id: string): Promise<Thread
 
 /** For readers: says whether it closed a turn. One that is still running, or a disk that takes no writes, leaves the thread as it is. */
 export async function recoverIfCrashed(stores: Recovering, id: string): Promise<boolean> {
-  if (!(await stores.threads.read(id, ({ summary }) => summary.turn_open))) return false;
+  if (!(await stores.threads.read(id, ({ summary }) => summary.turn_open && !whyReadOnly(summary))))
+    return false;
   try {
     await (await lockThread(stores, id)).release();
     return true;

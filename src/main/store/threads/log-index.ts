@@ -1,6 +1,14 @@
 // Finds a log's events by position and by `seq`, and works out which positions are visible.
 import { z } from 'zod';
-import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent, type Rewind } from '../../../shared/log/events.ts';
+import { isKnownType } from '../../../shared/log/event-types.ts';
+import {
+  AnyEvent,
+  AnyHeader,
+  FORMAT_VERSION,
+  Header,
+  ThreadEvent,
+  type Rewind,
+} from '../../../shared/log/events.ts';
 import type { SeqRanges } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import { compiledOnUse } from '../../disk/compiled.ts';
@@ -8,7 +16,7 @@ import { readLines, type Line } from '../../disk/lines.ts';
 import { ReadAhead } from '../../disk/read-ahead.ts';
 import type { Kind, LineRecord, Offsets } from './offsets.ts';
 import { firstWhere } from './ranges.ts';
-import { absorb, KEPT_RANGES, titleFrom, type Summary } from './summary.ts';
+import { absorb, absorbUnknown, KEPT_RANGES, titleFrom, type Summary } from './summary.ts';
 
 /** A record of `<id>.ofs` failed its checksum. */
 export class DamagedOffsets extends Error {}
@@ -49,7 +57,7 @@ export class LogIndex {
   *extend(to: number): Generator<void> {
     for (const line of readLines(this.#descriptor, this.indexed, to)) {
       if (this.summary.header.version > FORMAT_VERSION) break;
-      const understood = this.#takeHeader(line) || this.#takeEvent(line);
+      const understood = this.#takeHeader(line) || this.#takeEvent(line) || this.#takeUnknown(line);
       if (!understood && !line.complete) break;
       if (!understood && line.bytes.toString().trim() !== '') this.#takeDamage(line);
       this.indexed = line.start + line.bytes.length + (line.complete ? 1 : 0);
@@ -63,9 +71,9 @@ export class LogIndex {
     return record;
   }
 
-  /** Undefined for a damaged line, also one damaged since it was indexed. */
+  /** Undefined for an unknown event and for a damaged line, also one damaged since it was indexed. */
   event({ kind, seq, start, length }: LineRecord): ThreadEvent | undefined {
-    if (kind === 'damaged') return undefined;
+    if (kind === 'damaged' || kind === 'unknown') return undefined;
     const event = parseEvent(this.#lines.text(start, length, this.indexed));
     return event?.seq === seq ? event : undefined;
   }
@@ -124,8 +132,8 @@ export class LogIndex {
   }
 
   /**
-   * The first position whose record passes a test that is false, then true. It is nearly always that of
-   * `likelySeq`, which is known by counting back from the end unless an Erase or damage lies between.
+   * Binary search for the first record that passes the test. It first tries where `likelySeq` would be if
+   * the numbers had no gaps, which is right unless an Erase or damage lies between there and the end.
    */
   #search(likelySeq: number, test: (record: LineRecord) => boolean): number {
     const { count } = this.offsets;
@@ -141,6 +149,7 @@ export class LogIndex {
     const header = parseJson(NewerHeader, text);
     if (!header || (header.version <= FORMAT_VERSION && !parseJson(Header, text))) return false;
     Object.assign(this.summary.header, header);
+    this.summary.format = header.version;
     this.summary.updated_at = this.summary.active_at = this.summary.header.created_at;
     this.summary.recognised = true;
     return true;
@@ -152,6 +161,17 @@ export class LogIndex {
     absorb(this.summary, event);
     if (event.type === 'rewind') this.#recount(event);
     this.#add(line, event.seq, kindOf(event));
+    return true;
+  }
+
+  /** Once the format is newer, an event of a known type may have a new shape too. */
+  #takeUnknown(line: Line): boolean {
+    const { recognised, last_seq, format } = this.summary;
+    const event = recognised ? parseJson(AnyEvent, line.bytes.toString()) : undefined;
+    if (!event || event.seq <= last_seq) return false;
+    if (isKnownType(event.type) && format <= FORMAT_VERSION) return false;
+    absorbUnknown(this.summary, event);
+    this.#add(line, event.seq, 'unknown');
     return true;
   }
 

@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import { writeAtomically } from '../../disk/atomic-write.ts';
 import { readAt } from '../../disk/lines.ts';
 
-export const KINDS = ['other', 'damaged', 'user', 'assistant', 'tool', 'system'] as const;
+export const KINDS = ['other', 'damaged', 'user', 'assistant', 'tool', 'system', 'unknown'] as const;
 export type Kind = (typeof KINDS)[number];
 
 export interface LineRecord {

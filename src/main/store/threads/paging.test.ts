@@ -96,7 +96,7 @@ test('a rewind that rots unseen falls back to the one before, and hides nothing 
   const { log } = world.core.threads.files('t');
   utimesSync(log, 1000, 1000);
   await index(world, 't');
-  writeFileSync(log, readFileSync(log, 'utf8').replace(/(.*)"rewind"/s, '$1"rewinx"'));
+  writeFileSync(log, readFileSync(log, 'utf8').replace(/(.*)"rewind"/s, '$1"rewind!'));
   utimesSync(log, 1000, 1000);
   await world.core.threads.read('t', (thread) => {
     const ranges = thread.visibleRanges;

@@ -11,8 +11,8 @@ import type { ThreadFiles } from './files.ts';
 import { Offsets } from './offsets.ts';
 import { Summary } from './summary.ts';
 
-/** Raise it when a sidecar's layout or meaning changes; older ones are then rebuilt. */
-export const SIDECAR_VERSION = 2;
+/** Raise it with the log's format, and when a sidecar's layout or meaning changes. Others are then rebuilt. */
+export const SIDECAR_VERSION = 3;
 const TAIL_BYTES = 256;
 
 /** The log as it was when last read. */

@@ -1,5 +1,6 @@
 // What a log amounts to, folded one event at a time. `<id>.meta.json` keeps it between runs.
 import { z } from 'zod';
+import { ClewError } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import { TITLE_CHARACTERS } from '../../../shared/limits.ts';
 import { FORMAT_VERSION, Header, type ThreadEvent } from '../../../shared/log/events.ts';
@@ -14,6 +15,10 @@ export const Summary = z.object({
   header: Header,
   /** Whether any line was Clew's. If none was, the file is somebody else's and is left alone. */
   recognised: z.boolean(),
+  /** The header's version, or that of the latest `format` event. */
+  format: z.int(),
+  /** Well-formed events that only a newer Clew understands. */
+  unknown_events: z.int(),
   given_title: z.string(),
   prompt_title: z.string(),
   pinned: z.boolean(),
@@ -57,6 +62,8 @@ export const emptySummary = (modified: string): Summary => ({
     forked_from: null,
   },
   recognised: false,
+  format: FORMAT_VERSION,
+  unknown_events: 0,
   given_title: '',
   prompt_title: '',
   pinned: false,
@@ -92,13 +99,21 @@ export function titleFrom(message: Message): string {
   return toTitle(message.text) || toTitle(message.attachments.map(({ name }) => name).join(', '));
 }
 
+function advance(summary: Summary, { seq, at }: { seq: number; at: string }): void {
+  if (!summary.recognised || Date.parse(at) > Date.parse(summary.active_at)) summary.active_at = at;
+  summary.recognised = true;
+  summary.last_seq = seq;
+  summary.next_seq = seq + 1;
+}
+
+export function absorbUnknown(summary: Summary, event: { seq: number; at: string }): void {
+  advance(summary, event);
+  summary.unknown_events++;
+}
+
 /** Updates the summary in place. After a rewind, the caller recounts turns and messages. */
 export function absorb(summary: Summary, event: ThreadEvent): void {
-  if (!summary.recognised || Date.parse(event.at) > Date.parse(summary.active_at))
-    summary.active_at = event.at;
-  summary.recognised = true;
-  summary.last_seq = event.seq;
-  summary.next_seq = event.seq + 1;
+  advance(summary, event);
   switch (event.type) {
     case 'message':
       return absorbMessage(summary, event);
@@ -123,6 +138,9 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
     case 'erase':
       summary.revision = event.seq;
       summary.last_ranges = event.seq > 1 ? [[1, event.seq - 1]] : [];
+      return;
+    case 'format':
+      summary.format = Math.max(summary.format, event.version);
       return;
     case 'title':
       summary.given_title = toTitle(event.title);
@@ -165,16 +183,28 @@ function absorbMessage(summary: Summary, message: Message): void {
   }
 }
 
-export function whyReadOnly({ header, recognised }: Summary): string | null {
+/** Why nothing of the log can be shown. */
+export function whyUnreadable({ header, recognised }: Summary): ClewError | undefined {
   if (header.version > FORMAT_VERSION) {
-    return `This thread was written by a newer Clew (format ${header.version}). Update Clew to open it.`;
+    const message = `This thread was written by a newer Clew (format ${header.version}). Update Clew to open it.`;
+    return new ClewError('newer_format', message);
   }
-  return recognised ? null : 'This file is not a Clew thread in UTF-8, so Clew leaves it as it is.';
+  if (recognised) return undefined;
+  return new ClewError('unavailable', 'This file is not a Clew thread in UTF-8, so Clew leaves it as it is.');
+}
+
+export function whyReadOnly(summary: Summary): ClewError | undefined {
+  const unreadable = whyUnreadable(summary);
+  if (unreadable || (summary.format <= FORMAT_VERSION && summary.unknown_events === 0)) return unreadable;
+  return new ClewError(
+    'newer_format',
+    'Part of this thread was written by a newer Clew. Update Clew to see all of it and go on.',
+  );
 }
 
 export function toThread(id: string, summary: Summary): Thread {
   const { user_id, agent, client_thread_id, created_at, forked_from } = summary.header;
-  const read_only = whyReadOnly(summary);
+  const read_only = whyReadOnly(summary)?.message ?? null;
   return {
     id,
     user_id,

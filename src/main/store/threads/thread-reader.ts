@@ -1,7 +1,7 @@
 // The visible thread. Every read costs what it returns, whatever the length of the log.
 import type { Usage } from '../../../shared/log/content.ts';
 import type { SeqRanges, UserMessage } from '../../../shared/log/messages.ts';
-import type { Entry, Page, PageAnchor, Thread, ThreadDetail } from '../../../shared/thread.ts';
+import type { Entry, Page, PageAnchor, Thread, ThreadDetail, UnreadLine } from '../../../shared/thread.ts';
 import type { Kind, LineRecord } from './offsets.ts';
 import { firstWhere, inRanges } from './ranges.ts';
 import { toThread, type Summary } from './summary.ts';
@@ -83,8 +83,8 @@ export class ThreadReader {
   prompt(turn: number): (UserMessage & Entry) | undefined {
     if (turn < 1 || turn > this.summary.turns) return undefined;
     const record = this.#log.lookUp((index) => {
-      // Turns only rise along the visible thread, so halving the span of `seq` finds the first of this one.
-      // The half steps over a record of damaged lines.
+      // A binary search over `seq`, as turn numbers only rise along the visible thread. Damaged lines are
+      // numbered n + 0.5, so looking after that skips them.
       const reaches = (seq: number) => (index.nextVisible(seq + 0.5, 1)?.record.turns ?? Infinity) >= turn;
       return index.nextVisible(firstWhere(this.summary.last_seq, reaches) + 0.5, 1)?.record;
     });
@@ -140,7 +140,8 @@ export class ThreadReader {
 
   #entry(record: LineRecord): Entry {
     const event = this.#log.lookUp((index) => index.event(record));
-    return Object.assign(event ?? { type: 'damaged' as const, seq: record.seq }, { turn: record.turns });
+    const unread: UnreadLine = { type: record.kind === 'unknown' ? 'unknown' : 'damaged', seq: record.seq };
+    return Object.assign(event ?? unread, { turn: record.turns });
   }
 
   #lastUsage(): Usage | null {

@@ -176,7 +176,7 @@ describe('a damaged log', () => {
 
 describe('writing', () => {
   for (const [name, content, reason] of [
-    ['a newer format', logText(turns(1), { version: 2 }), /newer Clew \(format 2\)/],
+    ['a newer format', logText(turns(1), { version: 3 }), /newer Clew \(format 3\)/],
     ["another program's file", '{"role":"user"}\n', /not a Clew thread/],
   ]) {
     test(`leaves ${name} untouched, and says why`, async ({ world }) => {

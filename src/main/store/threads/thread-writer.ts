@@ -1,8 +1,7 @@
 // The one way to change a log. Holding a writer means holding the thread's write lock.
 import { appendFile, open, rm, truncate } from 'node:fs/promises';
 import type { Clock } from '../../../shared/clock.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import type { NewEvent, ThreadEvent } from '../../../shared/log/events.ts';
+import { FORMAT_VERSION, type NewEvent, type ThreadEvent } from '../../../shared/log/events.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { appendLines, toLine } from '../../disk/append-log.ts';
@@ -20,6 +19,13 @@ import { ThreadReader } from './thread-reader.ts';
 type Numbered<Event> = Event & { seq: number; at: string };
 type Saved<Event> = Numbered<Event> & { turn: number };
 type Edit = (event: ThreadEvent) => ThreadEvent | undefined;
+
+/** An event, and before it the one that raises the format, if the log's is older. */
+interface NewLines<Event> {
+  format: ThreadEvent | undefined;
+  event: Numbered<Event>;
+  all: object[];
+}
 
 export interface WriterHooks {
   clock: Clock;
@@ -48,10 +54,10 @@ export class ThreadWriter implements AsyncDisposable {
   /** Resolves once the event is synced. If it rejects, the log is as it was. */
   append<Event extends NewEvent>(event: Event): Promise<Saved<Event>> {
     return this.#writes.run(async () => {
-      const numbered = await this.#prepare(event);
+      const lines = await this.#prepare(event);
       await this.#setTornTailAside();
-      await appendLines(this.#log.files.log, [numbered], { sync: true });
-      return this.#announce<Event>(numbered);
+      await appendLines(this.#log.files.log, lines.all, { sync: true });
+      return this.#announce<Event>(lines);
     });
   }
 
@@ -61,14 +67,14 @@ export class ThreadWriter implements AsyncDisposable {
    */
   rewrite(edit: Edit): Promise<Entry> {
     return this.#writes.run(async () => {
-      const erase = await this.#prepare({ type: 'erase' });
+      const lines = await this.#prepare({ type: 'erase' });
       await rm(this.#log.files.torn, { force: true });
-      await this.#replace(edit, toLine(erase));
-      return this.#announce(erase);
+      await this.#replace(edit, lines.all.map(toLine).join(''));
+      return this.#announce(lines);
     });
   }
 
-  /** Changes events in their places, leaving rewinds to be undone. It is for erasing a name from them. */
+  /** Edits events in place, to erase a name from them. Unlike `rewrite` it drops none, so rewinds can still be undone. */
   amend(edit: (event: ThreadEvent) => ThreadEvent): Promise<void> {
     return this.#writes.run(async () => {
       await this.#log.refresh();
@@ -98,18 +104,26 @@ export class ThreadWriter implements AsyncDisposable {
     await removeDerived(files);
   }
 
-  async #prepare<Event extends NewEvent>(event: Event): Promise<Numbered<Event>> {
+  async #prepare<Event extends NewEvent>(event: Event): Promise<NewLines<Event>> {
     await this.#log.refresh();
-    const refusal = whyReadOnly(this.#log.summary);
-    if (refusal) throw new ClewError(this.#log.summary.recognised ? 'newer_format' : 'damaged', refusal);
-    const numbered = { seq: this.#log.summary.next_seq, at: this.#hooks.clock.now().toISOString(), ...event };
+    const { summary } = this.#log;
+    const refusal = whyReadOnly(summary);
+    if (refusal) throw refusal;
+    const stamp = { seq: summary.next_seq, at: this.#hooks.clock.now().toISOString() };
+    const format =
+      summary.format < FORMAT_VERSION
+        ? { ...stamp, type: 'format' as const, version: FORMAT_VERSION }
+        : undefined;
+    const numbered = { ...stamp, seq: stamp.seq + (format ? 1 : 0), ...event };
     // A line that would not read back must never be acknowledged.
     parseInput(eventSchema, JSON.parse(JSON.stringify(numbered)));
-    return numbered;
+    return { format, event: numbered, all: format ? [format, numbered] : [numbered] };
   }
 
-  async #announce<Event extends NewEvent>(event: Numbered<Event>): Promise<Saved<Event>> {
+  async #announce<Event extends NewEvent>({ format, event }: NewLines<Event>): Promise<Saved<Event>> {
+    const turnBefore = this.#log.summary.turns;
     await this.#log.refresh();
+    if (format) this.#hooks.changed({ ...format, turn: turnBefore });
     const entry = { ...event, turn: this.#log.summary.turns };
     this.#hooks.changed(entry);
     return entry;

@@ -168,7 +168,7 @@ describe('a zip', () => {
       }),
       [`XX/XX/blobs/${full.hash}`]: 'A forged output',
       'XX/XX/sessions/t/s/session.json': '{"grants":["everything"]}',
-      'new.jsonl': logText(turns(1), { version: 2 }),
+      'new.jsonl': logText(turns(1), { version: 3 }),
     });
     // No zip writer will make such names, so they are put in afterwards.
     world.write({ 't.zip': Buffer.from(readFileSync(zip, 'latin1').replaceAll('XX/', '../'), 'latin1') });
@@ -180,7 +180,7 @@ describe('a zip', () => {
         { partial: true, reason: expect.stringContaining(`${full.hash} is damaged`) },
         {
           source: expect.stringContaining('new.jsonl'),
-          reason: expect.stringContaining('newer Clew (format 2)'),
+          reason: expect.stringContaining('newer Clew (format 3)'),
         },
       ],
     });

@@ -1,9 +1,10 @@
 // Brings in a thread that Clew itself exported: its log line for line, its parent's transcript and its blobs.
+import { blobsOfEvent, isKnownType } from '../../../shared/log/event-types.ts';
 import { ClewError, failedWith } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
-import { AnyHeader, FORMAT_VERSION, Header, ThreadEvent } from '../../../shared/log/events.ts';
+import { AnyEvent, AnyHeader, FORMAT_VERSION, Header, ThreadEvent } from '../../../shared/log/events.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import { blobsOfEvent, blobsOfTranscript } from '../../conversation/thread-blobs.ts';
+import { blobsOfTranscript } from '../../conversation/thread-blobs.ts';
 import { toLine } from '../../disk/append-log.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { linesOf } from '../../disk/lines.ts';
@@ -18,14 +19,13 @@ type Outline = Map<number, string>;
 
 const markOf = (event: ThreadEvent) => `${event.at} ${event.type} ${'id' in event ? event.id : ''}`;
 
+const newerFormat = (detail = '') =>
+  new ClewError('newer_format', `It was written by a newer Clew${detail}. Update Clew to import it.`);
+
 /** The header as it will stand here: the thread becomes the local user's, and no API client's. */
 function headerLine({ value, bytes }: SourceRecord): string | undefined {
   const version = AnyHeader.safeParse(value).data?.version ?? 0;
-  if (version > FORMAT_VERSION)
-    throw new ClewError(
-      'newer_format',
-      `It was written by a newer Clew (format ${version}). Update Clew to import it.`,
-    );
+  if (version > FORMAT_VERSION) throw newerFormat(` (format ${version})`);
   const header = Header.safeParse(value).data;
   if (header?.user_id === LOCAL_USER && header.client_thread_id === null) return `${decodeText(bytes)}\n`;
   return header && toLine({ ...header, user_id: LOCAL_USER, client_thread_id: null });
@@ -38,6 +38,10 @@ async function survey(file: SourceFile, signal: AbortSignal): Promise<{ header: 
     signal.throwIfAborted();
     header ??= headerLine(record);
     const event = ThreadEvent.safeParse(record.value).data;
+    // Its blobs could not be told, and would be left behind.
+    const type = event?.type ?? AnyEvent.safeParse(record.value).data?.type;
+    if (type !== undefined && !isKnownType(type)) throw newerFormat();
+    if (event?.type === 'format' && event.version > FORMAT_VERSION) throw newerFormat();
     if (event) outline.set(event.seq, markOf(event));
   }
   if (!header) throw new ClewError('damaged', 'Its header cannot be read.');

@@ -1,4 +1,5 @@
 // The stretch of a thread that the window holds, and how it moves.
+import { EVENT_TYPES } from '../../../shared/log/event-types.ts';
 import type { Entry, Page, PageAnchor } from '../../../shared/thread.ts';
 
 export const PAGE_SIZE = 60;
@@ -27,8 +28,8 @@ export interface Stretch {
 export const NOTHING: Stretch = { entries: [], first: 0, last: 0, hasOlder: false, hasNewer: false };
 
 function isHeld(entry: Entry): boolean {
-  if (entry.type !== 'message')
-    return !['title', 'pin', 'relink', 'erase', 'agent_session'].includes(entry.type);
+  if (entry.type === 'damaged' || entry.type === 'unknown') return true;
+  if (entry.type !== 'message') return EVENT_TYPES[entry.type].drawn;
   if (entry.role !== 'assistant') return true;
   return (
     !!(entry.text || entry.command) || !!entry.interrupted || !!entry.reasoning?.some(({ text }) => text)
