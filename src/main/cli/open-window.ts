@@ -1,9 +1,8 @@
-import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { resolve } from 'node:path';
-import type { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 import { REPORT_START, STARTED } from '../../shared/start-report.ts';
 import { isFolder } from '../disk/folders.ts';
+import { outputsOf, startProgram, type RunningProgram } from '../workspace/processes/start-program.ts';
 import { UsageError } from './terminal.ts';
 
 const COMPLAINT_LENGTH = 2000;
@@ -30,21 +29,25 @@ export async function openWindow({ folder, quick }: { folder?: string; quick?: t
     ...(folder === undefined ? [] : [`--project=${resolve(folder)}`]),
   ];
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined };
-  const app = spawn(process.execPath, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
+  const app = startProgram(process.execPath, args, {
+    env,
+    outlivesClew: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   await started(app);
-  app.stdout.destroy();
-  app.stderr.destroy();
+  for (const pipe of app.stdio) pipe?.destroy();
   app.unref();
 }
 
 /** The app either says that its page has loaded, or hands over to a running one and exits with 0. */
-function started(app: ChildProcessByStdio<null, Readable, Readable>): Promise<void> {
+function started(app: RunningProgram): Promise<void> {
+  const { stdout, stderr } = outputsOf(app);
   return new Promise((resolve, reject) => {
     let complaint = '';
-    app.stderr.setEncoding('utf8').on('data', (text: string) => {
+    stderr.setEncoding('utf8').on('data', (text: string) => {
       complaint = (complaint + text).slice(-COMPLAINT_LENGTH);
     });
-    app.stdout.setEncoding('utf8').on('data', (text: string) => text.includes(STARTED) && resolve());
+    stdout.setEncoding('utf8').on('data', (text: string) => text.includes(STARTED) && resolve());
     app.on('error', reject).on('close', (code, signal) => {
       if (code === 0) return resolve();
       const reason = complaint.trim() || `It ended with ${signal ?? `code ${code}`}.`;

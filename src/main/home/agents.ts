@@ -6,7 +6,7 @@ import type { ExternalAgents } from '../agents/acp/external-agents.ts';
 import type { Agent, Turn } from '../agents/agent.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import type { McpServers } from '../agents/mcp/mcp-servers.ts';
-import type { CommandHost } from '../agents/shell/run-command.ts';
+import type { CommandHost } from '../workspace/processes/run-command.ts';
 import type { Extension } from '../agents/tools/tool.ts';
 import { ensureTranscript } from '../conversation/fork/transcript.ts';
 import type { Stores } from '../conversation/stores.ts';

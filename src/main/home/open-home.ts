@@ -54,6 +54,7 @@ export interface Home extends Stores, AsyncDisposable {
   sweeps: Sweeps;
   transfer: Services['transfer'];
   media: Services['media'];
+  fileNames: Services['fileNames'];
   /** `threads`: these were added, changed or removed, by any process, and the list shows it. */
   changes: EventEmitter<{
     threads: [ids: string[]];
@@ -119,6 +120,7 @@ export function openHome({
   turns.on('failure', (error) => errors.recordIfInternal('turn', error));
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
+  const fileNames = lazyService(host, 'fileNames', context);
   const sweeps = new Sweeps({ ...stores, settings, env }, () => host('sweeper', context, () => undefined));
   const closers: (() => Promise<void>)[] = [];
 
@@ -132,6 +134,7 @@ export function openHome({
     await Promise.all([
       transfer.close(),
       media.close(),
+      fileNames.close(),
       sweeps.close(),
       ...closers.splice(0).map((stop) => stop()),
     ]);
@@ -157,6 +160,7 @@ export function openHome({
     sweeps,
     transfer,
     media,
+    fileNames,
     beforeClose: (stop) => void closers.push(stop),
     changes,
     models,

@@ -8,6 +8,7 @@ import type { Service } from '../conversation/stores.ts';
 import type { Media } from '../store/media/media.ts';
 import type { Picker } from '../store/picker/picker.ts';
 import type { Transfer } from '../transfer/transfer.ts';
+import type { FileNames } from '../workspace/file-names.ts';
 import type { HomePaths } from './paths.ts';
 import type { Sweeper } from './sweeper.ts';
 
@@ -17,6 +18,7 @@ export interface Services {
   transcripts: Service<Transcripts>;
   transfer: Service<Transfer>;
   media: Service<Media>;
+  fileNames: Service<FileNames>;
   sweeper: Service<Sweeper>;
 }
 export type ServiceName = keyof Services;
@@ -62,6 +64,10 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
   async media({ paths, clock, events }) {
     const { Media } = await import('../store/media/media.ts');
     return new Media({ blobsFolder: paths.blobs, clock, onProgress: events.attachProgress });
+  },
+  async fileNames({ clock }) {
+    const { FileNames } = await import('../workspace/file-names.ts');
+    return new FileNames(clock);
   },
   async sweeper({ clock }) {
     const { Sweeper } = await import('./sweeper.ts');

@@ -3,7 +3,7 @@ import type { AuthMethod, RequestError } from '@agentclientprotocol/sdk';
 import { join } from 'shlex';
 import { z } from 'zod';
 import type { SignInMethod } from '../../../shared/agents.ts';
-import type { Launch } from '../shell/piped-program.ts';
+import type { Launch } from '../../workspace/processes/piped-program.ts';
 
 export const SIGN_IN_REQUIRED = -32000;
 const ERROR_CHARACTERS = 2000;

@@ -6,7 +6,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { MIB } from '../../../shared/limits.ts';
 import { CLIENT_INFO } from '../client-info.ts';
-import { PipedProgram, type Launch } from '../shell/piped-program.ts';
+import { PipedProgram, type Launch } from '../../workspace/processes/piped-program.ts';
 import { unlessAborted } from '../unless-aborted.ts';
 import { describeRefusal, SIGN_IN_REQUIRED, signInNeeded, toSignInMethod } from './agent-errors.ts';
 

@@ -4,8 +4,9 @@ import { parseInput } from '../../../shared/parse.ts';
 import { CustomAgent } from '../../store/settings/agent-settings.ts';
 import { expandProgram, likelySecrets } from '../../store/settings/program-settings.ts';
 import { KEY_VARIABLES, type Environment } from '../../store/settings/providers.ts';
-import { childEnvironment } from '../child-environment.ts';
-import { findProgram, requireProgram, type Launch } from '../shell/piped-program.ts';
+import { childEnvironment } from '../../workspace/processes/child-environment.ts';
+import { findProgram, requireProgram } from '../../workspace/processes/find-program.ts';
+import type { Launch } from '../../workspace/processes/piped-program.ts';
 import type { Asking, Preset } from './presets.ts';
 
 export interface FoundAgent {

@@ -6,7 +6,7 @@ import type { Values } from '../../store/settings/program-settings.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import { absence } from '../notices.ts';
 import { secretsOf } from '../mcp/server-secrets.ts';
-import { requireProgram } from '../shell/piped-program.ts';
+import { requireProgram } from '../../workspace/processes/find-program.ts';
 
 export interface PassedServers {
   servers: acp.McpServer[];

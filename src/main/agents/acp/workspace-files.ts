@@ -4,7 +4,7 @@ import { RequestError, type Diff, type ReadTextFileRequest } from '@agentclientp
 import { ClewError } from '../../../shared/errors.ts';
 import { asTextFile, readProjectFile } from '../tools/project-file.ts';
 import { unifiedDiff } from '../tools/unified-diff.ts';
-import type { Workspace } from '../tools/workspace.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 export interface FileDiff {
   path: string;

@@ -7,7 +7,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { Turn } from '../agent.ts';
-import type { CommandHost } from '../shell/run-command.ts';
+import type { CommandHost } from '../../workspace/processes/run-command.ts';
 import type { Extension, Tool } from '../tools/tool.ts';
 import { unlessAborted } from '../unless-aborted.ts';
 import { absence, Notices } from '../notices.ts';

@@ -7,7 +7,7 @@ import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { McpSettings, type McpEntry, type McpServer } from '../../store/settings/mcp-settings.ts';
 import { hideSecrets, likelySecrets } from '../../store/settings/program-settings.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
-import type { CommandHost } from '../shell/run-command.ts';
+import type { CommandHost } from '../../workspace/processes/run-command.ts';
 import type { ServerConnection } from './server-connection.ts';
 import { ServerPool } from './server-pool.ts';
 import { valuesOf } from './server-secrets.ts';

@@ -6,7 +6,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { MIB } from '../../../shared/limits.ts';
-import type { PipedProgram } from '../shell/piped-program.ts';
+import type { PipedProgram } from '../../workspace/processes/piped-program.ts';
 
 const MESSAGE_BYTES = 64 * MIB;
 

@@ -2,7 +2,7 @@
 import { ClewError } from '../../../shared/errors.ts';
 import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
 import type { McpServer } from '../../store/settings/mcp-settings.ts';
-import type { CommandHost } from '../shell/run-command.ts';
+import type { CommandHost } from '../../workspace/processes/run-command.ts';
 import type { ServerConnection } from './server-connection.ts';
 
 const START_SECONDS = 60;

@@ -2,7 +2,7 @@
 import { homedir } from 'node:os';
 import { ClewError } from '../../../shared/errors.ts';
 import type { Agent, Turn } from '../agent.ts';
-import { runCommand, type CommandHost } from './run-command.ts';
+import { runCommand, type CommandHost } from '../../workspace/processes/run-command.ts';
 
 export function shellAgent(host: CommandHost): Agent {
   async function run(turn: Turn): Promise<void> {
@@ -11,7 +11,11 @@ export function shellAgent(host: CommandHost): Agent {
     await turn.beforeChanges();
     const started = performance.now();
     const folder = turn.options.project ?? homedir();
-    const { output, status, exit_code, ending } = await runCommand(host, turn, { command, folder });
+    const { output, status, exit_code, ending } = await runCommand(
+      host,
+      { command, folder },
+      { signal: turn.signal, onOutput: (delta) => turn.show({ type: 'output', delta }) },
+    );
     const duration_ms = Math.round(performance.now() - started);
     await turn.save({
       type: 'message',

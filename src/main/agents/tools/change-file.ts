@@ -9,7 +9,7 @@ import type { Turn } from '../agent.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
 import { defineTool, type ToolResult } from './tool.ts';
 import { unifiedDiff } from './unified-diff.ts';
-import type { Workspace } from './workspace.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 export const editTool = (workspace: Workspace) =>
   defineTool({

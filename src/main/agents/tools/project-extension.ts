@@ -1,11 +1,11 @@
-import type { CommandHost } from '../shell/run-command.ts';
+import type { CommandHost } from '../../workspace/processes/run-command.ts';
 import { editTool, writeTool } from './change-file.ts';
 import { projectInstructions } from './project-instructions.ts';
 import { readTool } from './read.ts';
 import { grepTool, listTool } from './search.ts';
 import { shellTool } from './shell.ts';
 import type { Extension } from './tool.ts';
-import { Workspace } from './workspace.ts';
+import { Workspace } from '../../workspace/workspace.ts';
 
 /** Gives a turn that has a project the file and shell tools, and the project's own instructions. */
 export const projectExtension =

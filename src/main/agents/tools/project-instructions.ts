@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { KIB } from '../../../shared/limits.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
-import { Workspace } from './workspace.ts';
+import { Workspace } from '../../workspace/workspace.ts';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md'];
 const FILE_BYTES = 64 * KIB;

@@ -6,7 +6,7 @@ import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { numberLines } from './numbered-lines.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
 import { defineTool, type ToolResult } from './tool.ts';
-import type { Workspace } from './workspace.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
 

@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { ignoreMissing } from '../../disk/fs-errors.ts';
-import { ripgrep } from './ripgrep.ts';
+import { searchResults } from './search-results.ts';
 import { defineTool } from './tool.ts';
-import type { Workspace } from './workspace.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 
 const MOST_MATCHES = 200;
 const MOST_ENTRIES = 1000;
@@ -51,7 +51,7 @@ export const grepTool = (workspace: Workspace) =>
           ? undefined
           : `${workspace.name(file)}:${match}`;
       };
-      return { output: await ripgrep({ args, cwd, signal, limit: MOST_MATCHES, present }) };
+      return { output: await searchResults({ args, cwd, signal, limit: MOST_MATCHES, present }) };
     },
   });
 
@@ -66,7 +66,7 @@ export const listTool = (workspace: Workspace) =>
       if (glob) {
         const args = ['--files', '--sort=path', ...walkArguments(glob), '--', real];
         const present = (file: string) => (workspace.excludes(file) ? undefined : workspace.name(file));
-        return { output: await ripgrep({ args, cwd, signal, limit: MOST_ENTRIES, present }) };
+        return { output: await searchResults({ args, cwd, signal, limit: MOST_ENTRIES, present }) };
       }
       const names = (await readdir(real, { withFileTypes: true }))
         .filter(({ name }) => !workspace.excludes(join(real, name)))

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { runCommand, SHELL, type CommandHost } from '../shell/run-command.ts';
+import { runCommand, SHELL, type CommandHost } from '../../workspace/processes/run-command.ts';
 import { defineTool } from './tool.ts';
 
 const DEFAULT_SECONDS = 120;
@@ -18,6 +18,10 @@ export const shellTool = (host: CommandHost, folder: string) =>
     async run({ command, timeout_seconds: timeoutSeconds = DEFAULT_SECONDS }, turn) {
       await turn.approve('shell', { kind: 'command', command, folder });
       await turn.beforeChanges();
-      return runCommand(host, turn, { command, folder, timeoutSeconds, endingInOutput: true });
+      return runCommand(
+        host,
+        { command, folder, timeoutSeconds, endingInOutput: true },
+        { signal: turn.signal, onOutput: (delta) => turn.show({ type: 'output', delta }) },
+      );
     },
   });

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { TimeSlice } from '../../disk/time-slice.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { numberLines } from './numbered-lines.ts';
-import { ripgrep } from './ripgrep.ts';
+import { searchResults } from './search-results.ts';
 
 const MOST_MATCHES = 100;
 
@@ -34,7 +34,7 @@ export async function lookUp(
   signal: AbortSignal,
 ): Promise<string> {
   const search = (args: string[]) =>
-    ripgrep({ args: ['--text', ...args, '--', path], signal, limit: MOST_MATCHES });
+    searchResults({ args: ['--text', ...args, '--', path], signal, limit: MOST_MATCHES });
   if (query !== undefined)
     return search(['-i', '--line-number', '--max-columns=400', '--max-columns-preview', '-e', query]);
   const first = offset < 0 ? Number(await search(['--count', '-e', ''])) + offset + 1 : offset;

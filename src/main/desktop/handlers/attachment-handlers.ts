@@ -39,6 +39,6 @@ export const attachmentHandlers: HandlerFactory<typeof attachmentCalls> = ({ hom
     'attachments.drop': async ({ id, hash, name }) => {
       await home.threads.annotate(id, { type: 'attachment_drop', hash, name });
     },
-    'projects.files': ({ project, query }) => home.media.projectFiles(project, query),
+    'projects.files': ({ project, query }) => home.fileNames.matching(project, query),
   };
 };

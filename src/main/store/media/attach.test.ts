@@ -194,8 +194,8 @@ describe('PDFs', () => {
 test('project files complete by a fuzzy name, without what git ignores', async ({ world }) => {
   world.commit({ '.gitignore': 'out/\n', 'src/thread-store.ts': '', 'README.md': '' });
   world.write({ 'out/thread-store.js': '' });
-  expect(await world.core.media.projectFiles(world.project, 'thstore')).toEqual(['src/thread-store.ts']);
-  expect(await world.core.media.projectFiles(world.project, '')).toEqual([
+  expect(await world.core.fileNames.matching(world.project, 'thstore')).toEqual(['src/thread-store.ts']);
+  expect(await world.core.fileNames.matching(world.project, '')).toEqual([
     '.gitignore',
     'README.md',
     'src/thread-store.ts',

@@ -5,7 +5,6 @@ import type { AttachProgress } from '../../../shared/ipc/attachment-calls.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
 import { attachBytes, attachPath } from './attach.ts';
-import { ProjectFiles } from './project-files.ts';
 
 export interface MediaOptions {
   blobsFolder: string;
@@ -18,14 +17,12 @@ const AT_ONCE = 3;
 
 export class Media {
   readonly #blobs: BlobStore;
-  readonly #projectFiles: ProjectFiles;
   readonly #onProgress: MediaOptions['onProgress'];
   readonly #running = new Map<string, { cancel: AbortController; done: Promise<unknown> }>();
   readonly #limit = pLimit(AT_ONCE);
 
   constructor({ blobsFolder, clock, onProgress }: MediaOptions) {
     this.#blobs = new BlobStore(blobsFolder, clock);
-    this.#projectFiles = new ProjectFiles(clock);
     this.#onProgress = onProgress;
   }
 
@@ -50,10 +47,6 @@ export class Media {
     const work = this.#running.get(token);
     work?.cancel.abort();
     await work?.done.catch(() => undefined);
-  }
-
-  projectFiles(project: string, query: string): Promise<string[]> {
-    return this.#projectFiles.matching(project, query);
   }
 
   async close(): Promise<void> {

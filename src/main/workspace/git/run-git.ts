@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
 import { constants, setPriority } from 'node:os';
 import { ClewError } from '../../../shared/errors.ts';
+import { startProgram } from '../processes/start-program.ts';
 
 export interface GitOptions {
   /** Bytes, one to a character. */
@@ -44,10 +44,9 @@ function giveWay(pid: number | undefined): void {
 export const runGit: Git = (args, { input, env, expect = [0], output, limit = Infinity } = {}) =>
   new Promise((resolve, reject) => {
     // Callers pass -C, because Windows would look for git.exe in a `cwd` first.
-    const child = spawn('git', args, {
+    const child = startProgram('git', args, {
       env: { ...inheritedEnvironment(), LC_ALL: 'C', GIT_FLUSH: '0', ...env },
       stdio: [input === undefined ? 'ignore' : 'pipe', output ?? 'pipe', 'pipe'],
-      windowsHide: true,
     });
     giveWay(child.pid);
     const chunks: Buffer[] = [];

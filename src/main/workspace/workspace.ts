@@ -1,9 +1,9 @@
 // How far the file tools reach. Every path they touch comes through here.
 import { readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { ClewError } from '../../../shared/errors.ts';
-import { isWithin } from '../../disk/folders.ts';
-import { ignoreMissing } from '../../disk/fs-errors.ts';
+import { ClewError } from '../../shared/errors.ts';
+import { isWithin } from '../disk/folders.ts';
+import { ignoreMissing } from '../disk/fs-errors.ts';
 
 const MOST_LINKS = 40;
 

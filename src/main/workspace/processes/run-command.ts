@@ -1,4 +1,3 @@
-import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { Socket } from 'node:net';
@@ -11,17 +10,17 @@ import type { StoredText, ToolStatus } from '../../../shared/log/content.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { storeStream } from '../../store/blobs/stored-text.ts';
 import type { Environment } from '../../store/settings/providers.ts';
-import type { Turn } from '../agent.ts';
-import { childEnvironment } from '../child-environment.ts';
-import { killTree } from './process-tree.ts';
+import { childEnvironment } from './child-environment.ts';
+import { killTree } from './kill-tree.ts';
+import { startProgram, type RunningProgram } from './start-program.ts';
 import { systemProgram } from './system-program.ts';
 
 const OUTPUT_BYTES = 512 * MIB;
 /** After the shell exits, a program it left in the background may hold the pipe open for good. */
 const LAST_OUTPUT_MS = 150;
 
-/** Should Clew die, descriptor 3 closes with no line written, and the command's group goes with it. */
-const WATCHED = '(read _ <&3 || kill -9 0) >/dev/null 2>&1 & exec "$0" -c "$1" 2>&1 3<&-';
+/** One pipe for both outputs keeps them in the order written. */
+const MERGED_OUTPUT = 'exec "$0" -c "$1" 2>&1';
 
 /** PowerShell 5 would otherwise write in the console's code page. */
 const UTF8_OUTPUT = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; ';
@@ -47,6 +46,12 @@ export interface Command {
   endingInOutput?: boolean;
 }
 
+export interface CommandControl {
+  /** Kills the command. */
+  signal: AbortSignal;
+  onOutput: (delta: string) => void;
+}
+
 export interface CommandResult {
   /** stdout and stderr, in the order written. */
   output: StoredText;
@@ -56,16 +61,16 @@ export interface CommandResult {
   ending: string | undefined;
 }
 
-/** Runs a command with no input, showing its output as it comes. Stopping the turn kills it. */
+/** Runs a command with no input, passing on its output as it comes. */
 export async function runCommand(
   { blobs, clock, env }: CommandHost,
-  turn: Pick<Turn, 'signal' | 'show'>,
   { command, folder, timeoutSeconds, endingInOutput }: Command,
+  { signal, onOutput }: CommandControl,
 ): Promise<CommandResult> {
-  turn.signal.throwIfAborted();
+  signal.throwIfAborted();
   const child = await start(command, folder, env);
   const cut = new AbortController();
-  const ended = AbortSignal.any([turn.signal, cut.signal]);
+  const ended = AbortSignal.any([signal, cut.signal]);
   const kill = () => void killTree(child);
   if (ended.aborted) kill();
   ended.addEventListener('abort', kill);
@@ -75,7 +80,7 @@ export async function runCommand(
 
   function ending(): string | undefined {
     if (child.exitCode === 0) return undefined;
-    if (turn.signal.aborted) return 'Stopped by the user.';
+    if (signal.aborted) return 'Stopped by the user.';
     if (cut.signal.aborted) return String(cut.signal.reason);
     return child.exitCode === null
       ? `Ended by ${child.signalCode ?? 'a signal'}.`
@@ -88,7 +93,7 @@ export async function runCommand(
     for await (const chunk of outputOf(child, clock)) {
       size += chunk.length;
       if (size > OUTPUT_BYTES) cut.abort(`Killed at the output limit of ${OUTPUT_BYTES / MIB} MiB.`);
-      turn.show({ type: 'output', delta: decoder.write(chunk) });
+      onOutput(decoder.write(chunk));
       yield chunk;
     }
     const note = endingInOutput && ending();
@@ -97,7 +102,7 @@ export async function runCommand(
 
   try {
     const output = await storeStream(blobs, shown());
-    const status = child.exitCode === 0 ? 'ok' : turn.signal.aborted ? 'stopped' : 'error';
+    const status = child.exitCode === 0 ? 'ok' : signal.aborted ? 'stopped' : 'error';
     return { output, status, exit_code: child.exitCode, ending: ending() };
   } catch (error) {
     kill();
@@ -108,28 +113,17 @@ export async function runCommand(
   }
 }
 
-async function start(command: string, cwd: string, parentEnv: Environment): Promise<ChildProcess> {
-  const env = childEnvironment(parentEnv);
+async function start(command: string, cwd: string, env: Environment): Promise<RunningProgram> {
+  const [shell, args] =
+    process.platform === 'win32'
+      ? [SHELL, ['-NoProfile', '-Command', UTF8_OUTPUT + command]]
+      : ['/bin/sh', ['-c', MERGED_OUTPUT, SHELL, command]];
   try {
-    const child =
-      process.platform === 'win32'
-        ? spawn(SHELL, ['-NoProfile', '-Command', UTF8_OUTPUT + command], {
-            cwd,
-            env,
-            stdio: ['ignore', 'pipe', 'pipe'],
-            windowsHide: true,
-          })
-        : spawn('/bin/sh', ['-c', WATCHED, SHELL, command], {
-            cwd,
-            env,
-            stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-            detached: true,
-          });
-    const watcher = child.stdio[3];
-    if (watcher instanceof Socket) {
-      watcher.on('error', () => undefined).resume();
-      child.once('exit', () => watcher.end('\n'));
-    }
+    const child = startProgram(shell, args, {
+      cwd,
+      env: childEnvironment(env),
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     await once(child, 'spawn');
     return child;
   } catch (error) {
@@ -138,7 +132,7 @@ async function start(command: string, cwd: string, parentEnv: Environment): Prom
 }
 
 /** Ends only after the child has exited. */
-function outputOf(child: ChildProcess, clock: Clock): AsyncIterable<Buffer> {
+function outputOf(child: RunningProgram, clock: Clock): AsyncIterable<Buffer> {
   const output = new PassThrough();
   const pipes = [child.stdout, child.stderr].filter((pipe) => pipe instanceof Socket);
   for (const pipe of pipes) pipe.pipe(output, { end: false });

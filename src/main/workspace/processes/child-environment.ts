@@ -1,4 +1,4 @@
-import { KEY_VARIABLES, type Environment } from '../store/settings/providers.ts';
+import { KEY_VARIABLES, type Environment } from '../../store/settings/providers.ts';
 
 // With the first of these, any Electron app that a command starts would run as plain Node.
 const WITHHELD = new Set(['ELECTRON_RUN_AS_NODE', 'ELECTRON_RENDERER_URL', ...KEY_VARIABLES]);

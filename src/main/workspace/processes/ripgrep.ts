@@ -1,0 +1,48 @@
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { rgPath } from '@vscode/ripgrep';
+import { ClewError } from '../../../shared/errors.ts';
+import { outputsOf, startProgram } from './start-program.ts';
+
+/** A program cannot be started from inside the packaged app's archive, so this one lies beside it. */
+const RIPGREP = rgPath.replace(/\bapp\.asar(?=[\\/]node_modules[\\/])/, 'app.asar.unpacked');
+const NO_MATCH = 1;
+
+export interface RipgrepOptions {
+  cwd?: string;
+  signal: AbortSignal;
+  /** What ends each record of the output. */
+  separator?: string;
+}
+
+/**
+ * Ripgrep's records, in batches as they come. It is stopped when the caller stops reading.
+ * It follows no link and reads no user configuration.
+ */
+export async function* ripgrep(
+  args: string[],
+  { cwd, signal, separator = '\n' }: RipgrepOptions,
+): AsyncGenerator<string[]> {
+  const program = startProgram(RIPGREP, ['--no-config', '--no-messages', ...args], {
+    cwd,
+    signal,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const { stdout, stderr } = outputsOf(program);
+  const ended = Promise.all([text(stderr), once(program, 'close')]);
+  // It is awaited only after the output, or never if the caller stops early.
+  ended.catch(() => undefined);
+  let partial: string | undefined;
+  try {
+    for await (const chunk of stdout.setEncoding('utf8')) {
+      const records = `${partial ?? ''}${String(chunk)}`.split(separator);
+      partial = records.pop();
+      yield records;
+    }
+    const reason = (await ended)[0].trim();
+    if (partial === undefined && program.exitCode !== NO_MATCH && reason)
+      throw new ClewError('invalid', reason);
+  } finally {
+    program.kill();
+  }
+}

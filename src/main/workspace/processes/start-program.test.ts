@@ -1,0 +1,35 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+
+/** A killed orphan stays a zombie where nothing reaps it. */
+const isRunning = (pid) =>
+  existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+
+function hostRunning(code) {
+  const module = JSON.stringify(new URL('start-program.ts', import.meta.url).href);
+  const script = `const { startProgram } = await import(${module}); ${code}`;
+  return spawn(process.execPath, ['--input-type=module', '-e', script], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+}
+
+describe.runIf(process.platform === 'linux')('the watchdog', () => {
+  test('ends every program of a killed Clew, with what left its group or lost its parent', async () => {
+    const host = hostRunning(`
+      for (const line of ['echo $$; exec sleep 600', 'setsid sleep 600 & echo $!; (sleep 600 & echo $!); wait'])
+        startProgram('sh', ['-c', line], { stdio: 'inherit' });`);
+    let output = '';
+    host.stdout.on('data', (chunk) => (output += chunk));
+    await expect.poll(() => output).toMatch(/^(\d+\n){3}$/);
+    const pids = output.trim().split('\n');
+    expect(pids.filter(isRunning)).toHaveLength(3);
+    host.kill('SIGKILL');
+    await expect.poll(() => pids.filter(isRunning)).toEqual([]);
+  });
+
+  test('does not keep Clew from ending', async () => {
+    expect(await once(hostRunning(`startProgram('true', [], {});`), 'exit')).toEqual([0, null]);
+  });
+});
