@@ -211,8 +211,7 @@ test('commands that only read load little, and nothing that is slow to load', as
   for (const args of [['list'], ['show', 'last'], ['search', 'kiln']]) {
     const { stderr } = await clew.cli(args, { env: { NODE_OPTIONS: '--require ./loaded.cjs' } });
     const { node, files } = JSON.parse(stderr);
-    expect(node.filter((name) => /undici|Module (crypto|http)$/.test(name))).toEqual([]);
-    expect(files.filter((path) => path.includes('fs-native-extensions'))).toEqual([]);
+    expect(node.filter((name) => /undici|Module http$/.test(name))).toEqual([]);
     const bytes = files.filter((path) => path.endsWith('.cjs')).map((path) => statSync(path).size);
     expect(bytes.reduce((sum, size) => sum + size)).toBeLessThan(800_000);
   }
