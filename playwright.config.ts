@@ -1,4 +1,9 @@
 import { defineConfig } from '@playwright/test';
+import { ensureElectron } from './build/electron.mjs';
+import { CAN_START_DISPLAYS } from './e2e/support/display.ts';
+
+// An installed copy then runs on the checkout's Electron, and downloads none.
+process.env.ELECTRON_OVERRIDE_DIST_PATH = (await ensureElectron()).folder;
 
 export default defineConfig({
   testDir: 'e2e',
@@ -6,8 +11,8 @@ export default defineConfig({
   grep: process.env.CLEW_TEST_APP ? /launcher\.spec|an approved edit is made/ : undefined,
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  // One at a time: windows on one display take keyboard focus from each other.
-  workers: 1,
+  workers: CAN_START_DISPLAYS ? 2 : 1,
+  fullyParallel: true,
   forbidOnly: true,
   reporter: 'list',
 });

@@ -7,4 +7,5 @@ export default defineConfig({
   testMatch: '*.spec.ts',
   outputDir: '../test-results',
   timeout: 600_000,
+  workers: 1,
 });

@@ -8,6 +8,7 @@ import { _electron, chromium, test as base, type ElectronApplication, type Page 
 import spawn from 'cross-spawn';
 import { findElectron } from '../../build/electron.mjs';
 import { createSandbox, type Sandbox } from '../../src/main/testing/sandbox.ts';
+import { CAN_START_DISPLAYS, startDisplay } from './display.ts';
 
 export { expect } from '@playwright/test';
 export { gate } from '../../src/main/testing/model-server.ts';
@@ -140,7 +141,16 @@ function createClew(sandbox: Sandbox) {
 
 export type Clew = ReturnType<typeof createClew>;
 
-export const test = base.extend<{ clew: Clew }>({
+export const test = base.extend<{ clew: Clew }, { display: void }>({
+  display: [
+    async ({ headless }, use) => {
+      const display = CAN_START_DISPLAYS && headless ? await startDisplay('1600x1000') : undefined;
+      if (display) process.env.DISPLAY = display.name;
+      await use();
+      display?.stop();
+    },
+    { scope: 'worker', auto: true },
+  ],
   clew: async ({ playwright }, use) => {
     void playwright;
     const clew = createClew(await createSandbox());

@@ -1,13 +1,11 @@
 // A display of its own with a window manager and a tray, for real key presses and real clicks.
 import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { expect } from '@playwright/test';
+import { startDisplay } from './display.ts';
 
 export async function startDesktop(home: string, { tray = true } = {}) {
-  const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1400x900x24'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  const DISPLAY = `:${String((await once(server.stdout, 'data'))[0]).trim()}`;
+  const display = await startDisplay('1400x900');
+  const DISPLAY = display.name;
   const env = { PATH: process.env.PATH, HOME: home, DISPLAY };
   const xdotool = (...args: (string | number)[]) =>
     execFileSync('xdotool', args.map(String), { env, encoding: 'utf8', stdio: 'pipe' }).trim();
@@ -23,7 +21,6 @@ export async function startDesktop(home: string, { tray = true } = {}) {
       .split('\n')
       .filter(Boolean);
 
-  // A first client keeps the server from starting over each time xdotool leaves.
   const programs = [spawn('openbox', { env, stdio: 'ignore' })];
   await expect.poll(() => orNothing('get_num_desktops')).not.toBe('');
   if (tray) {
@@ -48,7 +45,8 @@ export async function startDesktop(home: string, { tray = true } = {}) {
       return { x, y, width, height };
     },
     [Symbol.dispose]() {
-      for (const program of [...programs, server]) program.kill();
+      for (const program of programs) program.kill();
+      display.stop();
     },
   };
 }
