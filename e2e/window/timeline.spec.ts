@@ -1,6 +1,6 @@
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { logText, prompt, reply, turns, writeThread } from '../../src/main/testing/write-thread.ts';
-import { MOST_ENTRIES } from '../../src/renderer/features/timeline/window.logic.ts';
+import { MAX_ENTRIES } from '../../src/renderer/features/timeline/range.logic.ts';
 import { expect, gate, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
 
@@ -49,7 +49,7 @@ test('a thread of 100,000 events pages both ways in a bounded window', async ({ 
       const seq = await rows[edge]().evaluate((row) => (row.scrollIntoView(), row.dataset.seq));
       await expect(rows[edge]()).not.toHaveAttribute('data-seq', seq);
       await expect(ui.timeline.locator(`[data-seq="${seq}"]`)).toBeInViewport();
-      expect(await rows.count()).toBeLessThanOrEqual(MOST_ENTRIES);
+      expect(await rows.count()).toBeLessThanOrEqual(MAX_ENTRIES);
     }
     await expect(ui.turn(25_000)).not.toBeAttached();
   }

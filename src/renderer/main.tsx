@@ -1,23 +1,23 @@
 import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
-import { useApp } from './bridge/app-store.ts';
+import { useWindow } from './features/window/window-store.ts';
 import { App } from './app/App.tsx';
 import { Crash } from './app/Crash.tsx';
 import { start } from './app/start.ts';
 import { QuickApp } from './app/quick/QuickApp.tsx';
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
-import { shieldComposition } from './ui/ime.ts';
+import { reserveKeysForIme } from './ui/ime.ts';
 
 const root = createRoot(document.body.appendChild(document.createElement('div')));
 const crash = (error: unknown) => <Crash error={error} />;
 
-shieldComposition();
+reserveKeysForIme();
 start().then(
   () => {
     root.render(
       <ErrorBoundary fallback={crash}>
-        {useApp.getState().surface === 'quick' ? <QuickApp /> : <App />}
+        {useWindow.getState().surface === 'quick' ? <QuickApp /> : <App />}
       </ErrorBoundary>,
     );
   },

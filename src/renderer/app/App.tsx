@@ -7,13 +7,13 @@ import { useTimeline } from '../features/timeline/timeline-store.ts';
 import { Timeline } from '../features/timeline/Timeline.tsx';
 import { Toasts } from '../ui/toasts/Toasts.tsx';
 import { offerImport } from '../features/transfer/import-actions.ts';
-import { useApp } from '../bridge/app-store.ts';
+import { useWindow } from '../features/window/window-store.ts';
 import styles from './App.module.css';
 import { Header } from './Header.tsx';
 import { Welcome } from './Welcome.tsx';
 
 export function App() {
-  const sidebar = useApp((app) => app.window.sidebar);
+  const sidebar = useWindow((app) => app.window.sidebar);
   const hasThread = useTimeline((timeline) => timeline.id !== null);
   return (
     <div className={styles.app}>

@@ -9,7 +9,7 @@ export const Crash = ({ error }: { error: unknown }) => (
     <h1>The window ran into a problem</h1>
     <p>Your threads and drafts are on disk, and running turns carry on.</p>
     <pre>{messageOf(error)}</pre>
-    <Button look="primary" onClick={() => location.reload()}>
+    <Button variant="primary" onClick={() => location.reload()}>
       Reload the window
     </Button>
   </main>

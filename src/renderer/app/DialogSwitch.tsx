@@ -2,7 +2,7 @@
 import { ActivityDialog } from '../features/activity/ActivityDialog.tsx';
 import { AgentChooser } from '../features/agents/AgentChooser.tsx';
 import { AgentModeChooser } from '../features/agents/AgentModeChooser.tsx';
-import { OwnerChooser } from '../features/api/OwnerChooser.tsx';
+import { OwnerChooser } from '../features/sidebar/OwnerChooser.tsx';
 import { ImageViewer } from '../features/attachments/ImageViewer.tsx';
 import { Palette } from '../features/commands/Palette.tsx';
 import { EffortChooser, ModeChooser } from '../features/composer/OptionChoosers.tsx';

@@ -6,7 +6,7 @@ import { useThread } from '../features/thread/thread-store.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Composer } from '../features/composer/Composer.tsx';
 import styles from '../features/composer/Composer.module.css';
-import { ContextWarning, Refusal, Unsaved } from '../features/composer/ComposerNotices.tsx';
+import { ContextWarning, SendError, SaveError } from '../features/composer/ComposerNotices.tsx';
 import { QueueList } from '../features/composer/QueueList.tsx';
 
 /** Everything under the timeline: what needs the user's answer, then the composer. */
@@ -20,10 +20,10 @@ export function Dock() {
         </Notice>
       ) : (
         <>
-          <Unsaved />
+          <SaveError />
           <MissingProject />
           <ContextWarning />
-          <Refusal />
+          <SendError />
           <AgentNotices />
           <AttachmentWarnings />
           <ApprovalCard />

@@ -10,7 +10,7 @@ import { ImportOffer } from '../features/transfer/ImportOffer.tsx';
 import { Button } from '../ui/Button.tsx';
 import { withTilde } from '../ui/format.logic.ts';
 import { Kbd, Logo } from '../ui/Marks.tsx';
-import { useApp } from '../bridge/app-store.ts';
+import { useWindow } from '../features/window/window-store.ts';
 import styles from './Welcome.module.css';
 
 interface StepProps {
@@ -31,18 +31,18 @@ const Step = ({ icon: Icon, title, detail, done, command, action }: StepProps) =
       <h3>{title}</h3>
       <p title={detail}>{detail}</p>
     </div>
-    <Button look={done ? 'quiet' : 'plain'} onClick={() => runCommand(command)}>
+    <Button variant={done ? 'quiet' : 'plain'} onClick={() => runCommand(command)}>
       {action}
     </Button>
   </div>
 );
 
-/** Stands where the timeline will be, and says what a first message still needs. */
+/** Shown in the timeline's place until a thread starts. Lists what is still to be set up. */
 export function Welcome() {
   const { catalog, problem } = useModels();
   const { agent, project } = useTurnOptions();
   const external = useAgent(agent);
-  const userFolder = useApp((app) => app.user_folder);
+  const userFolder = useWindow((app) => app.user_folder);
   const found = catalog && describeFound(catalog);
   const missing = catalog ? 'Use an API key, Ollama or LM Studio.' : 'Looking for keys and local servers…';
   return (

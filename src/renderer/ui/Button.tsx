@@ -3,16 +3,16 @@ import type { ComponentProps } from 'react';
 import styles from './Button.module.css';
 
 type Native = Omit<ComponentProps<'button'>, 'className'>;
-type Look = 'plain' | 'primary' | 'danger' | 'quiet';
+type Variant = 'plain' | 'primary' | 'danger' | 'quiet';
 
 export function Button({
-  look = 'plain',
+  variant = 'plain',
   icon: Icon,
   children,
   ...native
-}: Native & { look?: Look; icon?: LucideIcon }) {
+}: Native & { variant?: Variant; icon?: LucideIcon }) {
   return (
-    <button type="button" className={styles.button} data-look={look} {...native}>
+    <button type="button" className={styles.button} data-variant={variant} {...native}>
       {Icon && <Icon />}
       {children}
     </button>
@@ -22,14 +22,14 @@ export function Button({
 export function IconButton({
   label,
   icon: Icon,
-  look = 'quiet',
+  variant = 'quiet',
   ...native
-}: Native & { label: string; icon: LucideIcon; look?: Look }) {
+}: Native & { label: string; icon: LucideIcon; variant?: Variant }) {
   return (
     <button
       type="button"
       className={styles.icon}
-      data-look={look}
+      data-variant={variant}
       aria-label={label}
       title={label}
       {...native}

@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
-import { attempt } from './toasts/toast-store.ts';
+import { toastOnError } from './toasts/toast-store.ts';
 import { IconButton } from './Button.tsx';
 
 export function CopyButton({ label, text }: { label: string; text: string }) {
@@ -10,7 +10,7 @@ export function CopyButton({ label, text }: { label: string; text: string }) {
     <IconButton
       label={copied ? 'Copied' : label}
       icon={copied ? Check : Copy}
-      onClick={() => attempt(navigator.clipboard.writeText(text).then(() => setCopied(true)))}
+      onClick={() => toastOnError(navigator.clipboard.writeText(text).then(() => setCopied(true)))}
       onBlur={reset}
       onPointerLeave={reset}
     />

@@ -19,10 +19,10 @@ export const Field = ({ label, ...input }: InputProps & { label: string }) => (
   </label>
 );
 
-type TickProps = Omit<ComponentProps<'input'>, 'onChange'> & { onChange: (checked: boolean) => void };
+type CheckboxProps = Omit<ComponentProps<'input'>, 'onChange'> & { onChange: (checked: boolean) => void };
 
-export const Tick = ({ children, onChange, ...native }: TickProps) => (
-  <label className={styles.tick}>
+export const Checkbox = ({ children, onChange, ...native }: CheckboxProps) => (
+  <label className={styles.checkbox}>
     <input type="checkbox" onChange={(event) => onChange(event.target.checked)} {...native} />
     <span>{children}</span>
   </label>
@@ -34,14 +34,19 @@ export interface Choice<Value> {
   detail?: string;
 }
 
-interface SegmentsProps<Value> {
+interface SegmentedControlProps<Value> {
   label: string;
   choices: readonly Choice<Value>[];
   value: Value;
   onChange: (value: Value) => void;
 }
 
-export function Segments<Value extends string>({ label, choices, value, onChange }: SegmentsProps<Value>) {
+export function SegmentedControl<Value extends string>({
+  label,
+  choices,
+  value,
+  onChange,
+}: SegmentedControlProps<Value>) {
   return (
     <div className={styles.segments} role="radiogroup" aria-label={label}>
       {choices.map((choice) => (

@@ -1,7 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import styles from './Fold.module.css';
-import { useOpened } from './useOpened.ts';
+import { useExpanded } from './useExpanded.ts';
 
 interface Props {
   icon?: ReactNode;
@@ -11,16 +11,16 @@ interface Props {
   /** Shown at the line's far end. */
   outcome?: ReactNode;
   startOpen?: boolean;
-  /** Each new object opens it, as a find does to show a match. */
-  opener?: object;
+  /** Opens the fold whenever this becomes another object, such as the next match of a find. */
+  expandFor?: object;
   /** More attributes for the target's element. */
   targetProps?: object;
   children: ReactNode;
 }
 
-/** One quiet line that opens to more. What it holds costs nothing until then. */
-export function Fold({ icon, label, target, outcome, startOpen, opener, targetProps, children }: Props) {
-  const [open, setOpen] = useOpened(opener, startOpen);
+/** A line that expands on a click. Its children are rendered only while it is open. */
+export function Fold({ icon, label, target, outcome, startOpen, expandFor, targetProps, children }: Props) {
+  const [open, setOpen] = useExpanded(expandFor, startOpen);
   return (
     <div className={styles.fold}>
       <button type="button" className={styles.line} aria-expanded={open} onClick={() => setOpen(!open)}>

@@ -12,7 +12,7 @@ interface Props {
   actions?: ReactNode;
 }
 
-/** Says what happened, and stays for as long as it holds. */
+/** An inline message. Unlike a toast, it stays until its cause is gone. */
 export function Notice({ tone, title, children, actions }: Props) {
   const Icon = ICONS[tone];
   return (

@@ -1,9 +1,9 @@
 /** While an IME is composing, Enter, Esc and the arrows are its own: no field, form or dialog sees them. */
-export function shieldComposition(): void {
-  const shield = (event: KeyboardEvent) => {
+export function reserveKeysForIme(): void {
+  const reserve = (event: KeyboardEvent) => {
     if (!event.isComposing) return;
     event.stopImmediatePropagation();
     if (event.key === 'Enter' || event.key === 'Escape') event.preventDefault();
   };
-  window.addEventListener('keydown', shield, { capture: true });
+  window.addEventListener('keydown', reserve, { capture: true });
 }

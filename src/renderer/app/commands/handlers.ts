@@ -1,6 +1,6 @@
 import type { CommandId } from '../../../shared/commands.ts';
 import type { ThreadDetail } from '../../../shared/thread.ts';
-import { remember, useApp } from '../../bridge/app-store.ts';
+import { saveWindowState, useWindow } from '../../features/window/window-store.ts';
 import { askForReason, decide } from '../../features/approval/decide.ts';
 import { chooseAttachments } from '../../features/attachments/attach.ts';
 import { call } from '../../bridge/client.ts';
@@ -19,7 +19,7 @@ import { openThread } from '../../features/thread/navigation.ts';
 import { confirmRemoval, forkThread, togglePin } from '../../features/thread/thread-actions.ts';
 import { settledThread, useThread } from '../../features/thread/thread-store.ts';
 import { jumpTo } from '../../features/timeline/timeline-store.ts';
-import { attempt, toast } from '../../ui/toasts/toast-store.ts';
+import { toastOnError, toast } from '../../ui/toasts/toast-store.ts';
 
 const onThread = (run: (thread: ThreadDetail) => unknown) => async () => {
   const thread = await settledThread();
@@ -68,16 +68,16 @@ const HANDLERS: Record<CommandId, () => unknown> = {
   'timeline.first': onThread(() => jumpTo({ after: 0 })),
   'timeline.last': onThread(() => jumpTo('end')),
   'composer.focus': focusComposer,
-  'sidebar.toggle': () => remember({ sidebar: !useApp.getState().window.sidebar }),
+  'sidebar.toggle': () => saveWindowState({ sidebar: !useWindow.getState().window.sidebar }),
   'home.reveal': () => call('app.revealHome', undefined),
 };
 
-export const runCommand = (id: CommandId): void => attempt(HANDLERS[id]());
+export const runCommand = (id: CommandId): void => toastOnError(HANDLERS[id]());
 
 /** False for the commands that answer a running turn, when there is nothing to answer, and for those of the other window. */
 export function isOffered(id: CommandId): boolean {
   const { live } = useThread.getState();
-  if (id.startsWith('quick.')) return (useApp.getState().surface === 'quick') === (id === 'quick.toMain');
+  if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
   if (id === 'approval.thread') return !!live?.approval && live.approval.action.kind !== 'edit';
   if (id.startsWith('approval.')) return !!live?.approval;
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';

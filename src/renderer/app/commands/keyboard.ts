@@ -1,5 +1,5 @@
 import type { CommandId } from '../../../shared/commands.ts';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../../features/window/window-store.ts';
 import { onPush } from '../../bridge/client.ts';
 import { closeDialog, useDialog } from '../../ui/dialogs/dialog-store.ts';
 import { runCommand } from './handlers.ts';
@@ -15,7 +15,7 @@ function runOverDialog(id: CommandId): void {
 export function listenForCommands(): void {
   onPush('command', ({ id }) => runOverDialog(id));
   window.addEventListener('keydown', (event) => {
-    const id = commandFor(event, useApp.getState().platform === 'darwin');
+    const id = commandFor(event, useWindow.getState().platform === 'darwin');
     if (!id) return;
     event.preventDefault();
     // A held key must not go on to approve what the agent asks next.

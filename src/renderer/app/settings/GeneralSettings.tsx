@@ -1,12 +1,12 @@
 import { ChevronDown } from 'lucide-react';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../../features/window/window-store.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { runCommand } from '../commands/handlers.ts';
 import { EFFORTS, MODES } from '../../features/composer/choices.ts';
 import { openDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DesktopSettings } from '../../features/desktop/DesktopSettings.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Segments } from '../../ui/Field.tsx';
+import { SegmentedControl } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Heading, Setting } from '../../ui/Setting.tsx';
 import { updateSettings, useSettings } from '../../features/settings/settings-store.ts';
@@ -19,14 +19,14 @@ const THEMES = [
 
 export function GeneralSettings() {
   const { settings } = useSettings();
-  const version = useApp((app) => app.version);
+  const version = useWindow((app) => app.version);
   const { error, submit } = useSubmit();
   const change = (changed: Parameters<typeof updateSettings>[0]) => submit(() => updateSettings(changed));
   return (
     <>
       {error && <Notice tone="danger">{error}</Notice>}
       <Setting label="Theme">
-        <Segments
+        <SegmentedControl
           label="Theme"
           choices={THEMES}
           value={settings.theme}
@@ -40,7 +40,7 @@ export function GeneralSettings() {
         </Button>
       </Setting>
       <Setting label="Reasoning effort">
-        <Segments
+        <SegmentedControl
           label="Reasoning effort"
           choices={EFFORTS}
           value={settings.effort}
@@ -48,7 +48,7 @@ export function GeneralSettings() {
         />
       </Setting>
       <Setting label="Permissions">
-        <Segments
+        <SegmentedControl
           label="Permissions"
           choices={MODES}
           value={settings.mode}

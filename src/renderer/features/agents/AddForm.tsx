@@ -5,7 +5,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import styles from './Agents.module.css';
 
 interface Props {
-  /** The button's. */
+  /** The submit button's text. */
   label: string;
   onAdd: () => Promise<void>;
   children: ReactNode;

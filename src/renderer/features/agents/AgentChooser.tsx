@@ -9,10 +9,10 @@ const BUILT_IN = [
   { value: 'assistant', label: 'Assistant', detail: 'A model of your choice, with Clew’s tools' },
   { value: 'shell', label: 'Shell', detail: 'Run the message as a command' },
 ];
-/** No agent has this id: one that is typed in Settings always has a letter or a digit. */
+/** Cannot clash with an agent's id, which always has a letter or a digit. */
 const MORE = { value: '…', label: 'More agents…', detail: 'Install one, or add your own' };
 
-/** A command is told by its `!`, so choosing the shell adds one, and choosing another agent takes it away. */
+/** A leading `!` marks a command, so choosing the shell adds one and choosing another agent removes it. */
 function choose(agent: string): void {
   if (agent === MORE.value) return openDialog({ kind: 'settings', page: 'agents' });
   const { text, options } = useDraft.getState().draft;

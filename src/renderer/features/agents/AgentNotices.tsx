@@ -5,10 +5,10 @@ import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { useAgent } from './agent-store.ts';
 
-/** Says before a message is typed that the chosen agent could not take it. */
+/** Warns, before anything is sent, that the chosen agent cannot start. */
 export function AgentNotices() {
   const agent = useAgent(useTurnOptions().agent);
-  // A refused message has said so already.
+  // After a failed send, its own notice gives the same reason.
   const refused = useDraft(({ refusal }) => refusal !== null);
   if (!agent?.problem || refused) return null;
   const another = <Button onClick={() => openDialog({ kind: 'agent' })}>Choose another</Button>;

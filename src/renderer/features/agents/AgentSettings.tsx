@@ -5,7 +5,7 @@ import { useSubmit } from '../../bridge/useSubmit.ts';
 import { currentOptions } from '../composer/turn-options.ts';
 import { Heading } from '../../ui/Setting.tsx';
 import { updateSettings, useSettings } from '../settings/settings-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Field } from '../../ui/Field.tsx';
@@ -13,9 +13,9 @@ import { Hint, Item, Items } from '../../ui/Items.tsx';
 import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { AddForm } from './AddForm.tsx';
-import { showAgents, useAgents } from './agent-store.ts';
+import { setAgents, useAgents } from './agent-store.ts';
 import { Removable } from './Removable.tsx';
-import { Facts, Report } from './Report.tsx';
+import { DetailLines, ProgramMessage } from './ProgramMessage.tsx';
 import { SignIn } from './SignIn.tsx';
 
 function DefaultChoice({ id, label }: Pick<AgentView, 'id' | 'label'>) {
@@ -23,9 +23,9 @@ function DefaultChoice({ id, label }: Pick<AgentView, 'id' | 'label'>) {
   if (isDefault) return <Tag tone="accent">Default</Tag>;
   return (
     <Button
-      look="quiet"
+      variant="quiet"
       aria-label={`Make ${label} the default`}
-      onClick={() => attempt(updateSettings({ agent: id }))}
+      onClick={() => toastOnError(updateSettings({ agent: id }))}
     >
       Make default
     </Button>
@@ -41,19 +41,19 @@ function Status({ agent: { problem, install, detail } }: { agent: AgentView }) {
 function Details({ agent: { problem, install, command, detail } }: { agent: AgentView }) {
   if (problem) return install ?? problem;
   const modes = detail?.modes.map(({ name }) => name).join(', ');
-  const told = [detail?.version && `Version ${detail.version}`, modes && `Modes: ${modes}`];
-  return <Facts facts={[command, told.filter(Boolean).join(' · ')]} />;
+  const reported = [detail?.version && `Version ${detail.version}`, modes && `Modes: ${modes}`];
+  return <DetailLines facts={[command, reported.filter(Boolean).join(' · ')]} />;
 }
 
 async function remove(id: string): Promise<void> {
-  showAgents(await call('agents.remove', { id }));
+  setAgents(await call('agents.remove', { id }));
   if (useSettings.getState().settings.agent === id) await updateSettings({ agent: 'assistant' });
 }
 
 function AgentItem({ agent }: { agent: AgentView }) {
   const { id, label, problem, install, custom } = agent;
   const { busy, error, submit } = useSubmit();
-  const check = () => call('agents.check', { id, project: currentOptions().project }).then(showAgents);
+  const check = () => call('agents.check', { id, project: currentOptions().project }).then(setAgents);
   const actions = (
     <>
       {problem && install && <CopyButton label={`Copy the command that installs ${label}`} text={install} />}
@@ -67,7 +67,7 @@ function AgentItem({ agent }: { agent: AgentView }) {
   );
   return (
     <Item
-      detail={error ? <Report text={error} /> : <Details agent={agent} />}
+      detail={error ? <ProgramMessage text={error} /> : <Details agent={agent} />}
       actions={
         custom ? (
           <Removable name={label} onRemove={() => remove(id)}>
@@ -87,7 +87,7 @@ function AddAgent() {
   const [label, setLabel] = useState('');
   const [command, setCommand] = useState('');
   const add = async () => {
-    showAgents(await call('agents.add', { label, command }));
+    setAgents(await call('agents.add', { label, command }));
     setLabel('');
     setCommand('');
   };

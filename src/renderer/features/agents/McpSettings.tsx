@@ -6,17 +6,17 @@ import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { currentOptions } from '../composer/turn-options.ts';
 import { Heading } from '../../ui/Setting.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Field, Segments } from '../../ui/Field.tsx';
+import { Field, SegmentedControl } from '../../ui/Field.tsx';
 import { Hint, Item, Items } from '../../ui/Items.tsx';
 import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { AddForm } from './AddForm.tsx';
 import { Removable } from './Removable.tsx';
-import { Facts, Report } from './Report.tsx';
+import { DetailLines, ProgramMessage } from './ProgramMessage.tsx';
 
-const WAYS = [
+const INPUT_FORMATS = [
   { value: 'fields', label: 'Command or address' },
   { value: 'json', label: 'Paste JSON' },
 ] as const;
@@ -43,9 +43,9 @@ function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnC
   const actions = (
     <Removable name={name} onRemove={() => call('mcp.remove', { name }).then(onChange)}>
       <Button
-        look="quiet"
+        variant="quiet"
         aria-label={`${toggle} ${name}`}
-        onClick={() => attempt(call('mcp.enable', { name, enabled: !enabled }).then(onChange))}
+        onClick={() => toastOnError(call('mcp.enable', { name, enabled: !enabled }).then(onChange))}
       >
         {toggle}
       </Button>
@@ -59,8 +59,8 @@ function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnC
   const failure = error ?? problem;
   const detail = (
     <>
-      <Facts facts={facts} />
-      {failure && <Report text={failure} />}
+      <DetailLines facts={facts} />
+      {failure && <ProgramMessage text={failure} />}
     </>
   );
   return (
@@ -71,18 +71,18 @@ function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnC
 }
 
 function AddServer({ onChange }: { onChange: OnChange }) {
-  const [way, setWay] = useState<(typeof WAYS)[number]['value']>('fields');
+  const [format, setFormat] = useState<(typeof INPUT_FORMATS)[number]['value']>('fields');
   const [name, setName] = useState('');
   const [target, setTarget] = useState('');
   const [json, setJson] = useState('');
   const add = async () => {
-    onChange(await call('mcp.add', way === 'json' ? { json } : { name, target }));
+    onChange(await call('mcp.add', format === 'json' ? { json } : { name, target }));
     for (const set of [setName, setTarget, setJson]) set('');
   };
   return (
     <AddForm label="Add server" onAdd={add}>
-      <Segments label="How to add it" choices={WAYS} value={way} onChange={setWay} />
-      {way === 'json' ? (
+      <SegmentedControl label="How to add it" choices={INPUT_FORMATS} value={format} onChange={setFormat} />
+      {format === 'json' ? (
         <textarea
           required
           aria-label="JSON"

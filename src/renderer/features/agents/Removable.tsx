@@ -1,12 +1,12 @@
 import { Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 
 interface Props {
   name: string;
   onRemove: () => Promise<void>;
-  /** The row's other buttons, which make way for the question. */
+  /** The row's other buttons, hidden while it asks for confirmation. */
   children: ReactNode;
 }
 
@@ -15,10 +15,10 @@ export function Removable({ name, onRemove, children }: Props) {
   const [asking, setAsking] = useState(false);
   return asking ? (
     <>
-      <Button look="quiet" autoFocus onClick={() => setAsking(false)}>
+      <Button variant="quiet" autoFocus onClick={() => setAsking(false)}>
         Keep
       </Button>
-      <Button look="danger" onClick={() => attempt(onRemove())}>
+      <Button variant="danger" onClick={() => toastOnError(onRemove())}>
         Remove
       </Button>
     </>

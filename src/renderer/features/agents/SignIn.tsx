@@ -6,11 +6,11 @@ import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { showAgents } from './agent-store.ts';
+import { setAgents } from './agent-store.ts';
 import styles from './Agents.module.css';
-import { Report } from './Report.tsx';
+import { ProgramMessage } from './ProgramMessage.tsx';
 
-function Way({
+function SignInOption({
   id,
   method: { id: method, name, description, command },
 }: {
@@ -19,7 +19,7 @@ function Way({
 }) {
   const { busy, error, submit } = useSubmit();
   const signIn = () =>
-    call('agents.signIn', { id, method, project: currentOptions().project }).then(showAgents);
+    call('agents.signIn', { id, method, project: currentOptions().project }).then(setAgents);
   return (
     <li>
       <div>
@@ -27,7 +27,7 @@ function Way({
         {command ? <code>{command}</code> : <small>{description}</small>}
         {error && (
           <div role="alert">
-            <Report text={error} />
+            <ProgramMessage text={error} />
           </div>
         )}
       </div>
@@ -50,7 +50,7 @@ export function SignIn({ agent: { id, label, detail } }: { agent: AgentView }) {
       {detail.sign_in.length === 0 && 'Run it once in a terminal to do so.'}
       <ul className={styles.ways}>
         {detail.sign_in.map((method) => (
-          <Way key={method.id} id={id} method={method} />
+          <SignInOption key={method.id} id={id} method={method} />
         ))}
       </ul>
     </Notice>

@@ -15,20 +15,20 @@ interface AgentState {
 
 const useAgentState = create<AgentState>(() => ({ agents: null, problem: null }));
 
-export const showAgents = (agents: AgentView[]): void => useAgentState.setState({ agents, problem: null });
+export const setAgents = (agents: AgentView[]): void => useAgentState.setState({ agents, problem: null });
 
 const refresh = () =>
-  void call('agents.list', undefined).then(showAgents, (error: unknown) =>
+  void call('agents.list', undefined).then(setAgents, (error: unknown) =>
     useAgentState.setState({ problem: messageOf(error) }),
   );
 
-/** Looks again each time it comes to be wanted, since an agent may have been installed meanwhile. */
-export function useAgents(wanted = true): AgentState {
+/** Reloads the list whenever a component starts to use it, since an agent may have been installed meanwhile. */
+export function useAgents(enabled = true): AgentState {
   useEffect(() => {
-    if (!wanted) return undefined;
+    if (!enabled) return undefined;
     refresh();
     return onPush('agents.changed', refresh);
-  }, [wanted]);
+  }, [enabled]);
   return useAgentState();
 }
 

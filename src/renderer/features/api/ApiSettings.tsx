@@ -3,13 +3,13 @@ import type { ApiView } from '../../../shared/api.ts';
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { Heading, Setting } from '../../ui/Setting.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { Segments } from '../../ui/Field.tsx';
+import { SegmentedControl } from '../../ui/Field.tsx';
 import { Hint } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { NetworkForm } from './NetworkForm.tsx';
-import { People } from './People.tsx';
+import { Users } from './Users.tsx';
 
 const SWITCH = [
   { value: 'off', label: 'Off' },
@@ -26,11 +26,11 @@ export function ApiSettings() {
   return (
     <>
       <Setting label="Serve threads over HTTP and AG-UI while Clew is open">
-        <Segments
+        <SegmentedControl
           label="HTTP API"
           choices={SWITCH}
           value={settings.enabled ? 'on' : 'off'}
-          onChange={(value) => attempt(call('api.update', { enabled: value === 'on' }).then(setChanged))}
+          onChange={(value) => toastOnError(call('api.update', { enabled: value === 'on' }).then(setChanged))}
         />
       </Setting>
       {problem && <Notice tone="danger">{problem}</Notice>}
@@ -40,7 +40,7 @@ export function ApiSettings() {
         </Notice>
       )}
       <Heading>Who can connect</Heading>
-      <People view={view} onChange={setChanged} />
+      <Users view={view} onChange={setChanged} />
       <Hint>
         Each user sees only their own threads. You can read them all, and they are not encrypted on disk.
       </Hint>

@@ -3,7 +3,7 @@ import type { ApiView, Grant } from '../../../shared/api.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Field, Tick } from '../../ui/Field.tsx';
+import { Field, Checkbox } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { describeGrant, runsCommands, splitList } from './api.logic.ts';
 import styles from './Api.module.css';
@@ -11,7 +11,7 @@ import styles from './Api.module.css';
 interface Props {
   user: string;
   grant: Grant;
-  /** With no view if it was cancelled. */
+  /** `view` is absent if the user cancelled. */
   onDone: (view?: ApiView) => void;
 }
 
@@ -51,9 +51,9 @@ export function GrantForm({ user, grant: saved, onDone }: Props) {
         onChange={setTools}
       />
       <Field label="Other agents" placeholder="shell, opencode" value={agents} onChange={setAgents} />
-      <Tick checked={mcp} onChange={setMcp}>
+      <Checkbox checked={mcp} onChange={setMcp}>
         Offer the tools of your MCP servers
-      </Tick>
+      </Checkbox>
       {runsCommands(grant) && (
         <Notice tone="warning">
           This lets {user} run commands as you, and so read every thread and key.
@@ -61,10 +61,10 @@ export function GrantForm({ user, grant: saved, onDone }: Props) {
       )}
       {error && <Notice tone="danger">{error}</Notice>}
       <div className={styles.buttons}>
-        <Button look="quiet" onClick={() => onDone()}>
+        <Button variant="quiet" onClick={() => onDone()}>
           Cancel
         </Button>
-        <Button type="submit" look="primary">
+        <Button type="submit" variant="primary">
           Save access
         </Button>
       </div>

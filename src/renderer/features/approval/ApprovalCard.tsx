@@ -1,12 +1,12 @@
 import { ShieldAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { Action, Decision } from '../../../shared/approval.ts';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../window/window-store.ts';
 import { Shortcut, useShortcut } from '../commands/Shortcut.tsx';
 import { focusComposer } from '../composer/draft-store.ts';
 import { Diff } from '../diff/Diff.tsx';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { revealHidden, withTilde } from '../../ui/format.logic.ts';
@@ -14,7 +14,7 @@ import styles from './ApprovalCard.module.css';
 import { decide, REASON_FIELD_ID } from './decide.ts';
 
 function answer(decision: Decision): void {
-  attempt(decide(decision));
+  toastOnError(decide(decision));
   focusComposer();
 }
 
@@ -35,7 +35,7 @@ function describe(action: Action, userFolder: string) {
 
 function Request({ action }: { action: Action }) {
   const [reason, setReason] = useState('');
-  const userFolder = useApp((app) => app.user_folder);
+  const userFolder = useWindow((app) => app.user_folder);
   const denyKeys = useShortcut('approval.deny');
   const { question, subject, body } = describe(action, userFolder);
   const isEdit = action.kind === 'edit';
@@ -48,7 +48,7 @@ function Request({ action }: { action: Action }) {
       </div>
       {isEdit ? <Diff text={body} /> : body && <pre tabIndex={0}>{revealHidden(body)}</pre>}
       <div className={styles.answers}>
-        <Button look="primary" onClick={() => answer({ choice: 'once' })}>
+        <Button variant="primary" onClick={() => answer({ choice: 'once' })}>
           Allow once <Shortcut id="approval.once" />
         </Button>
         {!isEdit && (

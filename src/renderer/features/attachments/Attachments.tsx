@@ -2,7 +2,7 @@ import { Download, EyeOff, File, FileText, Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Attachment } from '../../../shared/log/content.ts';
 import { openDialog } from '../../ui/dialogs/dialog-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { bytes } from '../../ui/format.logic.ts';
 import styles from './Attachments.module.css';
@@ -69,12 +69,12 @@ export const Attachments = ({ items }: { items: Attachment[] }) =>
               <IconButton
                 label={`Save ${item.name}`}
                 icon={Download}
-                onClick={() => attempt(saveFile(item))}
+                onClick={() => toastOnError(saveFile(item))}
               />
               <IconButton
                 label={`Drop ${item.name} from the context`}
                 icon={EyeOff}
-                onClick={() => attempt(dropFromContext(item))}
+                onClick={() => toastOnError(dropFromContext(item))}
               />
             </>
           )}

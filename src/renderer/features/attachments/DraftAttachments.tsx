@@ -3,7 +3,7 @@ import { useCall } from '../../bridge/useCall.ts';
 import { editDraft, useDraft } from '../composer/draft-store.ts';
 import { isCommand } from '../composer/draft.logic.ts';
 import { useTurnOptions } from '../composer/turn-options.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
@@ -36,7 +36,7 @@ export function DraftAttachments() {
           <IconButton
             label={`Cancel ${arrival.name}`}
             icon={X}
-            onClick={() => attempt(cancelArrival(arrival))}
+            onClick={() => toastOnError(cancelArrival(arrival))}
           />
         </Chip>
       ))}

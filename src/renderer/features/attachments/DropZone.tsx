@@ -1,6 +1,6 @@
 import { Paperclip } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { attachPaths, pathsOf } from './attach.ts';
 import styles from './DropZone.module.css';
 
@@ -31,7 +31,7 @@ export function DropZone({ intercept }: Props) {
     on('drop', (_event, files) => {
       setOver(false);
       const paths = pathsOf(files);
-      if (intercept) attempt(intercept(paths).then(attachPaths));
+      if (intercept) toastOnError(intercept(paths).then(attachPaths));
       else attachPaths(paths);
     });
     return () => listening.abort();

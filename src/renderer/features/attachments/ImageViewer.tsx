@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { blobUrl } from '../../../shared/ipc/channels.ts';
 import type { FileAttachment } from '../../../shared/log/content.ts';
 import { Dialog, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { bytes } from '../../ui/format.logic.ts';
 import styles from './Attachments.module.css';
@@ -21,7 +21,7 @@ export function ImageViewer({ file }: { file: FileAttachment }) {
         onError={() => setHash(file.image?.hash ?? hash)}
       />
       <DialogFoot>
-        <Button icon={Download} onClick={() => attempt(saveFile(file))}>
+        <Button icon={Download} onClick={() => toastOnError(saveFile(file))}>
           Save original ({bytes(file.size)})
         </Button>
       </DialogFoot>

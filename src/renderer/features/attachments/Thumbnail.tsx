@@ -1,14 +1,14 @@
 import { useEffect, useRef } from 'react';
 import { blobUrl } from '../../../shared/ipc/channels.ts';
 import type { ModelImage } from '../../../shared/log/content.ts';
-import { useSeen } from '../../ui/useSeen.ts';
+import { useHasBeenVisible } from '../../ui/useHasBeenVisible.ts';
 
 type Picture = Pick<ModelImage, 'hash' | 'width' | 'height'>;
 
-/** Sharp at three device pixels to each of the preview's. */
+/** Three times the preview's size in CSS pixels, to stay sharp on dense screens. */
 const PIXELS = 114;
 
-async function drawMiddle(canvas: HTMLCanvasElement, { hash, width, height }: Picture): Promise<void> {
+async function drawCenterSquare(canvas: HTMLCanvasElement, { hash, width, height }: Picture): Promise<void> {
   const side = Math.min(width, height);
   const [left, top] = [(width - side) / 2, (height - side) / 2];
   const file = await (await fetch(blobUrl(hash))).blob();
@@ -24,10 +24,11 @@ async function drawMiddle(canvas: HTMLCanvasElement, { hash, width, height }: Pi
 /** Not an `img`: Chromium would keep each picture decoded at its full size, long after it has left the page. */
 export function Thumbnail({ image: { hash, width, height } }: { image: Picture }) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const seen = useSeen(canvas);
+  const seen = useHasBeenVisible(canvas);
   useEffect(() => {
-    // A blob that is missing leaves the square blank.
-    if (seen && canvas.current) drawMiddle(canvas.current, { hash, width, height }).catch(() => undefined);
+    // Only the preview is lost: the square stays blank, and the chip still names and saves the file.
+    if (seen && canvas.current)
+      drawCenterSquare(canvas.current, { hash, width, height }).catch(() => undefined);
   }, [seen, hash, width, height]);
   return <canvas ref={canvas} width={PIXELS} height={PIXELS} />;
 }

@@ -5,7 +5,7 @@ import { call, onPush } from '../../bridge/client.ts';
 import type { DraftKeeper } from '../composer/draft-keeper.ts';
 import { focusComposer, refill, useDraft } from '../composer/draft-store.ts';
 import { currentOptions } from '../composer/turn-options.ts';
-import { reportFailure } from '../../ui/toasts/toast-store.ts';
+import { toastError } from '../../ui/toasts/toast-store.ts';
 import { folderName } from '../../ui/format.logic.ts';
 
 /** A file that is still being stored. */
@@ -29,7 +29,7 @@ function receive(name: string, store: (token: string) => Promise<Attachment>): P
   if (!keeper) return Promise.resolve(false);
   const token = crypto.randomUUID();
   const isWanted = () => useArrivals.getState().arrivals.some((arrival) => arrival.token === token);
-  const stopFollowing = onPush('attach.progress', (progress) => {
+  const unsubscribe = onPush('attach.progress', (progress) => {
     if (progress.token === token)
       change((all) =>
         all.map((arrival) => (arrival.token === token ? { ...arrival, percent: progress.percent } : arrival)),
@@ -43,12 +43,12 @@ function receive(name: string, store: (token: string) => Promise<Attachment>): P
         return isWanted();
       },
       (error: unknown) => {
-        if (isWanted()) reportFailure(error);
+        if (isWanted()) toastError(error);
         return false;
       },
     )
     .finally(() => {
-      stopFollowing();
+      unsubscribe();
       forget(token);
     });
   change((arrivals) => [...arrivals, { token, name, percent: 0, keeper, done }]);

@@ -34,13 +34,12 @@ export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
 
   return {
     close,
-    /** Call it when the text has changed. */
-    follow: ({ value: text, selectionStart }: HTMLTextAreaElement) => {
+    onChange: ({ value: text, selectionStart }: HTMLTextAreaElement) => {
       setMention(mentionAt(text, selectionStart));
       setSelected(0);
     },
-    /** Whether the list took the key. */
-    takes: (event: KeyboardEvent): boolean => {
+    /** Returns whether the list used the key. */
+    handleKey: (event: KeyboardEvent): boolean => {
       if (paths.length === 0) return false;
       if (event.key === 'Escape') close();
       else if (event.key === 'Enter' || event.key === 'Tab') pick(paths[index]);

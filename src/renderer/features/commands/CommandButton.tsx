@@ -4,7 +4,7 @@ import { IconButton } from '../../ui/Button.tsx';
 import { runCommand } from '../../app/commands/handlers.ts';
 import { useShortcut } from './Shortcut.tsx';
 
-type Props = { id: CommandId } & Pick<ComponentProps<typeof IconButton>, 'icon' | 'look'>;
+type Props = { id: CommandId } & Pick<ComponentProps<typeof IconButton>, 'icon' | 'variant'>;
 
 export function CommandButton({ id, ...button }: Props) {
   const label = COMMANDS[id].label.replace('…', '');

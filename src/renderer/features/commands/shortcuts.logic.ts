@@ -2,7 +2,7 @@ import { COMMAND_LIST, COMMANDS, type CommandId, type CommandSpec } from '../../
 
 type Keystroke = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
 
-/** On a layout with no Latin letters, a shortcut goes by the key's place. */
+/** On a layout with no Latin letters, the key's physical position is used. */
 const keyName = ({ key, code }: Keystroke) =>
   (/^[ -~]+$/.test(key) ? key : code.replace(/^Key/, '')).toLowerCase();
 

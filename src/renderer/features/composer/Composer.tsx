@@ -5,33 +5,33 @@ import { onPaste } from '../attachments/paste.ts';
 import { useMentions } from '../attachments/useMentions.tsx';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import styles from './Composer.module.css';
 import { editDraft, focusComposer, useDraft } from './draft-store.ts';
 import { isCommand, isSendable } from './draft.logic.ts';
 import { OptionBar } from './OptionBar.tsx';
 import { send } from './send.ts';
-import { useRecall } from './useRecall.ts';
+import { usePromptHistory } from './usePromptHistory.ts';
 
 export function Composer() {
   const field = useRef<HTMLTextAreaElement>(null);
   const draft = useDraft((state) => state.draft);
   const focusRequests = useDraft((state) => state.focusRequests);
   const running = useThread(({ live }) => live !== null);
-  const recall = useRecall();
+  const browseHistory = usePromptHistory();
   const mentions = useMentions(field);
   const sendable = isSendable(draft);
 
   useLayoutEffect(() => field.current?.focus(), [focusRequests]);
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
-    recall(event);
-    if (mentions.takes(event)) return;
+    browseHistory(event);
+    if (mentions.handleKey(event)) return;
     if (/^(Arrow|Home|End|Enter)/.test(event.key)) mentions.close();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    attempt(send());
+    toastOnError(send());
   };
 
   return (
@@ -49,7 +49,7 @@ export function Composer() {
           value={draft.text}
           onChange={({ target }) => {
             void editDraft({ text: target.value });
-            mentions.follow(target);
+            mentions.onChange(target);
           }}
           onPaste={onPaste}
           onBlur={mentions.close}
@@ -59,15 +59,15 @@ export function Composer() {
         />
         <div className={styles.send}>
           <CommandButton id="attach.choose" icon={Paperclip} />
-          {running && <CommandButton id="turn.stop" icon={Square} look="plain" />}
+          {running && <CommandButton id="turn.stop" icon={Square} variant="plain" />}
           {(sendable || !running) && (
             <IconButton
               label={running ? 'Queue message' : 'Send'}
               icon={ArrowUp}
-              look="primary"
+              variant="primary"
               disabled={!sendable}
               onClick={() => {
-                attempt(send());
+                toastOnError(send());
                 focusComposer();
               }}
             />

@@ -8,7 +8,7 @@ import { contextShare, NEARLY_FULL } from './context.logic.ts';
 import { useDraft } from './draft-store.ts';
 import { useTurnOptions } from './turn-options.ts';
 
-export function Unsaved() {
+export function SaveError() {
   const turn = useThread(({ live }) => live?.unsaved);
   const draft = useDraft(({ refusal, unsaved }) =>
     refusal?.code === 'not_saved' ? refusal.message : unsaved,
@@ -23,7 +23,7 @@ export function Unsaved() {
   );
 }
 
-export function Refusal() {
+export function SendError() {
   const refusal = useDraft((state) => state.refusal);
   const hasDefault = useModels(({ catalog }) => !!catalog?.default_model);
   const { model } = useTurnOptions();
@@ -37,7 +37,7 @@ export function Refusal() {
   }
   if (hasDefault && model === null) return null;
   const connect = (
-    <Button look="primary" onClick={() => runCommand('model.connect')}>
+    <Button variant="primary" onClick={() => runCommand('model.connect')}>
       Connect a model
     </Button>
   );

@@ -5,7 +5,7 @@ import { call } from '../../bridge/client.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import type { Choice } from '../../ui/Field.tsx';
 import { EFFORTS, MODES } from './choices.ts';
 import { setOptions } from './draft-store.ts';
@@ -43,7 +43,7 @@ export function Chooser<Value extends string>({ title, choices, current, onPick,
 function setMode(mode: Mode): void {
   setOptions({ mode });
   const { id, live } = useThread.getState();
-  if (id !== null && live) attempt(call('turns.setMode', { id, mode }));
+  if (id !== null && live) toastOnError(call('turns.setMode', { id, mode }));
 }
 
 export const ModeChooser = () => (

@@ -1,6 +1,6 @@
 import { Clock, Pencil, X } from 'lucide-react';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { firstLine } from '../../ui/format.logic.ts';
 import styles from './Composer.module.css';
@@ -20,12 +20,12 @@ export function QueueList() {
           <IconButton
             label="Edit queued message"
             icon={Pencil}
-            onClick={() => attempt(takeBack(id, queued).then(focusComposer))}
+            onClick={() => toastOnError(takeBack(id, queued).then(focusComposer))}
           />
           <IconButton
             label="Remove queued message"
             icon={X}
-            onClick={() => attempt(unqueue(id, queued).then(focusComposer))}
+            onClick={() => toastOnError(unqueue(id, queued).then(focusComposer))}
           />
         </li>
       ))}

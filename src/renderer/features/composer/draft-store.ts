@@ -3,7 +3,7 @@ import { failedWith, toFailure, type Failure } from '../../../shared/errors.ts';
 import type { Draft, Prompt } from '../../../shared/prompt.ts';
 import { Serial } from '../../../shared/serial.ts';
 import { call } from '../../bridge/client.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { DraftKeeper } from './draft-keeper.ts';
 import { EMPTY_DRAFT, joinPrompts } from './draft.logic.ts';
 
@@ -46,7 +46,7 @@ export async function openDraft(id: string | null): Promise<void> {
     () => publish(keeper),
     (error: unknown) => {
       // Opening the thread itself reports that it is gone.
-      if (!failedWith(error, 'not_found')) attempt(keeper.loaded);
+      if (!failedWith(error, 'not_found')) toastOnError(keeper.loaded);
     },
   );
 }

@@ -2,7 +2,7 @@ import type { QueuedPrompt } from '../../../shared/prompt.ts';
 import { call } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt, toast } from '../../ui/toasts/toast-store.ts';
+import { toastOnError, toast } from '../../ui/toasts/toast-store.ts';
 import { editDraft, refill, useDraft } from './draft-store.ts';
 import { asTyped } from './draft.logic.ts';
 
@@ -35,6 +35,7 @@ const returnUndelivered = coalesce(async () => {
 
 export function followQueue(): void {
   useThread.subscribe(({ live, queue }, before) => {
-    if (!live && queue.length > 0 && (before.live || before.queue !== queue)) attempt(returnUndelivered());
+    if (!live && queue.length > 0 && (before.live || before.queue !== queue))
+      toastOnError(returnUndelivered());
   });
 }

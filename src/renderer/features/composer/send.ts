@@ -6,7 +6,7 @@ import { call } from '../../bridge/client.ts';
 import { openThread } from '../thread/navigation.ts';
 import { settledThread, useThread } from '../thread/thread-store.ts';
 import { jumpTo } from '../timeline/timeline-store.ts';
-import { attempt, reportFailure } from '../../ui/toasts/toast-store.ts';
+import { toastOnError, toastError } from '../../ui/toasts/toast-store.ts';
 import type { DraftKeeper } from './draft-keeper.ts';
 import { draftOrder, editDraft, publish, useDraft } from './draft-store.ts';
 import { EMPTY_DRAFT, isSendable, joinPrompts, toRequest } from './draft.logic.ts';
@@ -22,9 +22,10 @@ async function deliver(keeper: DraftKeeper, prompt: Prompt, options: TurnOptions
   const { agent, mode, effort } = options;
   void editDraft({ options: { agent, mode, effort, ...keeper.draft.options } }, keeper);
 
-  if (useDraft.getState().keeper === keeper) attempt(id === null ? openThread(thread_id) : jumpTo('end'));
+  if (useDraft.getState().keeper === keeper)
+    toastOnError(id === null ? openThread(thread_id) : jumpTo('end'));
   // The message is sent, so a failure here must not put it back in the composer.
-  if (id === null) await call('drafts.save', { id, draft: EMPTY_DRAFT }).catch(reportFailure);
+  if (id === null) await call('drafts.save', { id, draft: EMPTY_DRAFT }).catch(toastError);
 }
 
 /** Empties the composer at once, and puts the message back if it is refused. */

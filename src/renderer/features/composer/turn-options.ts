@@ -1,6 +1,6 @@
 import { useShallow } from 'zustand/react/shallow';
 import type { TurnOptions } from '../../../shared/prompt.ts';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../window/window-store.ts';
 import { useSettings } from '../settings/settings-store.ts';
 import { useThread } from '../thread/thread-store.ts';
 import { useDraft } from './draft-store.ts';
@@ -12,7 +12,7 @@ export const currentOptions = (): TurnOptions =>
     useDraft.getState().draft.options,
     useThread.getState().thread,
     useSettings.getState().settings,
-    useApp.getState().window.projects[0],
+    useWindow.getState().window.projects[0],
   );
 
 export const useTurnOptions = (): TurnOptions =>
@@ -20,5 +20,5 @@ export const useTurnOptions = (): TurnOptions =>
     useDraft(useShallow(({ draft }) => draft.options)),
     useThread(({ thread }) => thread),
     useSettings(({ settings }) => settings),
-    useApp(({ window }) => window.projects[0]),
+    useWindow(({ window }) => window.projects[0]),
   );

@@ -5,7 +5,7 @@ import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Heading, Setting } from '../../ui/Setting.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Tick } from '../../ui/Field.tsx';
+import { Checkbox } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { toAccelerator } from './accelerator.logic.ts';
 
@@ -38,18 +38,18 @@ export function DesktopSettings() {
           {listening ? 'Press the keys…' : (view.shortcut ?? 'Set a shortcut')}
         </Button>
         {view.shortcut !== null && (
-          <Button look="quiet" onClick={() => change({ shortcut: null })}>
+          <Button variant="quiet" onClick={() => change({ shortcut: null })}>
             Turn off
           </Button>
         )}
       </Setting>
       {problem && <Notice tone="warning">{problem}</Notice>}
-      <Tick checked={view.close_to_tray} onChange={(close_to_tray) => change({ close_to_tray })}>
+      <Checkbox checked={view.close_to_tray} onChange={(close_to_tray) => change({ close_to_tray })}>
         Keep running when the window is closed. With no tray, launch Clew again to get it back.
-      </Tick>
-      <Tick checked={view.notifications} onChange={(notifications) => change({ notifications })}>
+      </Checkbox>
+      <Checkbox checked={view.notifications} onChange={(notifications) => change({ notifications })}>
         Notify me of finished turns and approvals while Clew is in the background.
-      </Tick>
+      </Checkbox>
     </>
   );
 }

@@ -22,7 +22,7 @@ export function DiffView({ text }: { text: string }) {
         </div>
       ))}
       {lines.length > shown && (
-        <Button look="quiet" onClick={() => setShown(shown + LINES_AT_A_TIME)}>
+        <Button variant="quiet" onClick={() => setShown(shown + LINES_AT_A_TIME)}>
           Show more ({countOf(lines.length - shown, 'line')} left)
         </Button>
       )}

@@ -3,7 +3,7 @@ import { useEffect, useLayoutEffect, useRef } from 'react';
 import { onPush } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
 import { useDialog } from '../../ui/dialogs/dialog-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { closeFind, runFind, setFindQuery, stepFind, useFind } from './find-store.ts';
 import styles from './Find.module.css';
@@ -24,7 +24,7 @@ function Bar({ bar }: { bar: object }) {
     input.current?.focus();
     input.current?.select();
   }, [bar]);
-  useEffect(() => onPush('thread.changed', () => attempt(countAgain())), []);
+  useEffect(() => onPush('thread.changed', () => toastOnError(countAgain())), []);
 
   return (
     <div className={styles.bar} role="search" aria-label="This thread">

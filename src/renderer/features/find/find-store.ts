@@ -7,9 +7,9 @@ import { call } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
 import { focusComposer } from '../composer/draft-store.ts';
 import { topSeq } from '../timeline/scroller.ts';
-import { bringIn, useTimeline } from '../timeline/timeline-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
-import { indexAmong, indexNear, matchAt, type Found } from './matches.logic.ts';
+import { ensureLoaded, useTimeline } from '../timeline/timeline-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { indexAmong, indexNear, matchAt, type Match } from './matches.logic.ts';
 
 interface FindState {
   /** Null while the bar is closed. Each request to focus it makes a new object. */
@@ -21,7 +21,7 @@ interface FindState {
   /** The folded texts to highlight. `current` is a match of the first. */
   terms: string[];
   /** The match to show. Each move makes a new object. */
-  current: Found | null;
+  current: Match | null;
   /** Its number, which can change while it stays where it is. */
   index: number;
   /** Outdates the requests before it. */
@@ -35,17 +35,17 @@ export const useFind = create<FindState>(() => ({ ...CLOSED, query: '', index: 0
 const { getState, setState } = useFind;
 
 /** The current match, if it is in this message. */
-export const useFound = (seq: number | undefined): Found | undefined =>
+export const useCurrentMatch = (seq: number | undefined): Match | undefined =>
   useFind(({ current }) => (current && current.seq === seq ? current : undefined));
 
 const loadCurrent = coalesce(async () => {
   const { current } = getState();
-  if (current) await bringIn(current.seq);
+  if (current) await ensureLoaded(current.seq);
 });
 
-function moveTo(current: Found | null): void {
+function moveTo(current: Match | null): void {
   setState({ current, index: current?.index ?? 0 });
-  attempt(loadCurrent());
+  toastOnError(loadCurrent());
 }
 
 /** Undefined if it failed, or was outdated on the way. */
@@ -76,13 +76,13 @@ export async function runFind(): Promise<void> {
 
 export function setFindQuery(query: string): void {
   setState({ query });
-  attempt(runFind());
+  toastOnError(runFind());
 }
 
 export function openFind(): void {
   const wasOpen = getState().bar !== null;
   setState({ bar: {} });
-  if (!wasOpen) attempt(runFind());
+  if (!wasOpen) toastOnError(runFind());
 }
 
 export const clearFind = (): void => setState(CLOSED);

@@ -1,8 +1,8 @@
-// Paints the matches in the rows that are drawn, with the browser's highlights, so that no row renders for it.
+// Paints the matches in the rows that are drawn, with the browser's highlights, so that React renders nothing again.
 import { patternOf } from '../../../shared/matching.ts';
 import { useTimeline } from '../timeline/timeline-store.ts';
 import { useFind } from './find-store.ts';
-import type { Found } from './matches.logic.ts';
+import type { Match } from './matches.logic.ts';
 import { rangesIn, scrollToRange } from './text-ranges.ts';
 
 export class Highlighter {
@@ -13,9 +13,9 @@ export class Highlighter {
     else if (current !== before.current) this.#schedule();
   });
   #patterns: RegExp[] = [];
-  /** Kept until the element changes, so that a stream costs only its own reply. */
+  /** Kept until the element changes, so that only the streaming reply is searched again. */
   #ranges = new WeakMap<Element, StaticRange[]>();
-  #scrolledTo: Found | undefined;
+  #scrolledTo: Match | undefined;
   #frame: number | undefined;
 
   constructor(view: HTMLElement) {
@@ -35,7 +35,7 @@ export class Highlighter {
     this.#ranges = new WeakMap();
     this.#mutations.disconnect();
     if (this.#patterns.length > 0) {
-      const watched = { childList: true, characterData: true, attributeFilter: ['data-searched'] };
+      const watched = { childList: true, characterData: true, attributeFilter: ['data-searchable'] };
       this.#mutations.observe(this.#view, { ...watched, subtree: true });
     }
     this.#schedule();
@@ -43,7 +43,9 @@ export class Highlighter {
 
   #changed(records: MutationRecord[]): void {
     for (const { target } of records) {
-      const element = (target instanceof Element ? target : target.parentElement)?.closest('[data-searched]');
+      const element = (target instanceof Element ? target : target.parentElement)?.closest(
+        '[data-searchable]',
+      );
       if (element) this.#ranges.delete(element);
     }
     this.#schedule();
@@ -59,7 +61,7 @@ export class Highlighter {
 
   #paintAll(): void {
     const highlight = new Highlight();
-    for (const element of this.#view.querySelectorAll('[data-searched]')) {
+    for (const element of this.#view.querySelectorAll('[data-searchable]')) {
       const ranges =
         this.#ranges.get(element) ?? this.#patterns.flatMap((pattern) => rangesIn(element, pattern).ranges);
       this.#ranges.set(element, ranges);
@@ -73,15 +75,15 @@ export class Highlighter {
     const { current } = useFind.getState();
     const [pattern] = this.#patterns;
     if (!current || !pattern) return;
-    // Text in a blob has to load first. Other text that no element marks, such as a file's name, is in the row.
+    // With no element marked, a match in a blob is still loading. Any other, such as in a file's name, is in its row.
     const element =
-      this.#view.querySelector('[data-searched="current"]') ??
+      this.#view.querySelector('[data-searchable="current"]') ??
       (current.stretch ? null : this.#view.querySelector(`[data-seq="${current.seq}"]`));
     if (!element) return;
     const { chosen } = rangesIn(element, pattern, current.nth);
     if (chosen) CSS.highlights.set('current-match', Object.assign(new Highlight(chosen), { priority: 1 }));
 
-    // A diff is drawn late, the first time.
+    // An empty element is a diff whose code is still loading. Scroll once it has been drawn.
     if (this.#scrolledTo === current || element.textContent === '') return;
     this.#scrolledTo = current;
     useTimeline.setState({ following: false });

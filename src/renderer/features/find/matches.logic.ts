@@ -1,16 +1,16 @@
 // Numbers the matches of a thread from 0, though only their places and counts are known.
 import type { Place } from '../../../shared/search.ts';
 
-export interface Found extends Omit<Place, 'count'> {
-  /** Among all the thread's matches. */
+export interface Match extends Omit<Place, 'count'> {
+  /** Its position among all the thread's matches. */
   index: number;
-  /** Among those in the element that shows this one. */
+  /** Its position among the matches in the same element. */
   nth: number;
 }
 
 export const totalOf = (places: Place[]): number => places.reduce((sum, { count }) => sum + count, 0);
 
-/** A reply's several pieces of reasoning, for one, are shown as one text. */
+/** Several places can share an element: a reply's pieces of reasoning, for example, are shown as one text. */
 const shownTogether = (a: Place, b: Place) =>
   a.seq === b.seq &&
   a.part === b.part &&
@@ -18,7 +18,7 @@ const shownTogether = (a: Place, b: Place) =>
   a.stretch?.offset === b.stretch?.offset;
 
 /** An index past either end wraps around. */
-export function matchAt(places: Place[], unwrapped: number): Found | null {
+export function matchAt(places: Place[], unwrapped: number): Match | null {
   const total = totalOf(places);
   const index = ((unwrapped % total) + total) % total;
   let before = 0;
@@ -37,6 +37,6 @@ export function matchAt(places: Place[], unwrapped: number): Found | null {
 export const indexNear = (places: Place[], seq: number): number =>
   Math.min(totalOf(places.filter((place) => place.seq < seq)), totalOf(places) - 1);
 
-/** The index that a match has among other results for the same phrase, such as after a reply has come. */
-export const indexAmong = (places: Place[], previous: Place[], { seq, index }: Found): number =>
+/** A match's index in newer results for the same query, such as after a reply has arrived. */
+export const indexAmong = (places: Place[], previous: Place[], { seq, index }: Match): number =>
   Math.min(indexNear(places, seq) + index - indexNear(previous, seq), totalOf(places) - 1);

@@ -2,8 +2,8 @@
 import { spansOf, unfoldSpans } from '../../../shared/matching.ts';
 import { foldText } from '../../../shared/text.ts';
 
-/** To either side of the one asked for: more than a screen can show. */
-const MOST_RANGES = 500;
+/** How many matches are highlighted on each side of the `nth`: more than a screen can show. */
+const MAX_RANGES = 500;
 /** Keeps a match clear of the edges, and of the find bar. */
 const MARGIN_PX = 56;
 
@@ -12,7 +12,7 @@ export function rangesIn(element: Element, pattern: RegExp, nth = 0) {
   const text = element.textContent;
   const all = [...spansOf(foldText(text), pattern)];
   const chosen = Math.min(nth, all.length - 1);
-  const first = Math.max(0, chosen - MOST_RANGES);
+  const first = Math.max(0, chosen - MAX_RANGES);
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   let passed = 0;
   walker.nextNode();
@@ -26,7 +26,7 @@ export function rangesIn(element: Element, pattern: RegExp, nth = 0) {
     }
     return [walker.currentNode, offset - passed];
   }
-  const ranges = unfoldSpans(text, all.slice(first, chosen + MOST_RANGES)).map(([start, end]) => {
+  const ranges = unfoldSpans(text, all.slice(first, chosen + MAX_RANGES)).map(([start, end]) => {
     const [startContainer, afterFirst] = locate(start + 1);
     const [endContainer, endOffset] = locate(end);
     return new StaticRange({ startContainer, startOffset: afterFirst - 1, endContainer, endOffset });
@@ -34,8 +34,8 @@ export function rangesIn(element: Element, pattern: RegExp, nth = 0) {
   return { ranges, chosen: ranges[chosen - first] };
 }
 
-/** How far to scroll along one axis to centre a stretch; not at all if it is well within view. */
-function shortfall(start: number, end: number, viewStart: number, viewEnd: number): number {
+/** How far to scroll along one axis to centre `start` to `end`; not at all if it is well within view. */
+function distanceToCenter(start: number, end: number, viewStart: number, viewEnd: number): number {
   const margin = Math.min(MARGIN_PX, (viewEnd - viewStart) / 8);
   return start >= viewStart + margin && end <= viewEnd - margin ? 0 : start - (viewStart + viewEnd) / 2;
 }
@@ -51,7 +51,9 @@ export function scrollToRange(
   for (let box = startContainer.parentElement; box && view.contains(box); box = box.parentElement) {
     const [match, frame] = [range.getBoundingClientRect(), box.getBoundingClientRect()];
     const { overflowX, overflowY } = getComputedStyle(box);
-    if (overflowY === 'auto') box.scrollTop += shortfall(match.top, match.bottom, frame.top, frame.bottom);
-    if (overflowX === 'auto') box.scrollLeft += shortfall(match.left, match.right, frame.left, frame.right);
+    if (overflowY === 'auto')
+      box.scrollTop += distanceToCenter(match.top, match.bottom, frame.top, frame.bottom);
+    if (overflowX === 'auto')
+      box.scrollLeft += distanceToCenter(match.left, match.right, frame.left, frame.right);
   }
 }

@@ -6,7 +6,7 @@ import { useSubmit } from '../../bridge/useSubmit.ts';
 import { openDialog } from '../../ui/dialogs/dialog-store.ts';
 import { Dialog, DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { goToThread, ThreadLink } from '../thread/ThreadLink.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { revealHidden } from '../../ui/format.logic.ts';
 import { Item, Items } from '../../ui/Items.tsx';
@@ -27,7 +27,7 @@ export function InboxDialog() {
   const inbox = useInbox();
   const { approvals, proposals, suggestions, problems } = inbox;
   const { error, submit } = useSubmit();
-  useEffect(() => attempt(refreshInbox()), []);
+  useEffect(() => toastOnError(refreshInbox()), []);
   const act = (work: () => Promise<unknown>) => () => submit(() => work().finally(refreshInbox));
   const open = (id: string) =>
     call('suggestions.decide', { id, accept: true }).then((thread) => thread && goToThread(thread));
@@ -57,7 +57,7 @@ export function InboxDialog() {
               actions={
                 <>
                   <Button
-                    look="quiet"
+                    variant="quiet"
                     onClick={act(() =>
                       call('turns.decide', {
                         id: thread.thread_id,
@@ -89,7 +89,7 @@ export function InboxDialog() {
               }
               actions={
                 <>
-                  <Button look="quiet" onClick={act(() => call('memory.decide', { id, accept: false }))}>
+                  <Button variant="quiet" onClick={act(() => call('memory.decide', { id, accept: false }))}>
                     Reject
                   </Button>
                   <Button onClick={act(() => call('memory.decide', { id, accept: true }))}>Remember</Button>
@@ -114,7 +114,10 @@ export function InboxDialog() {
               }
               actions={
                 <>
-                  <Button look="quiet" onClick={act(() => call('suggestions.decide', { id, accept: false }))}>
+                  <Button
+                    variant="quiet"
+                    onClick={act(() => call('suggestions.decide', { id, accept: false }))}
+                  >
                     Dismiss
                   </Button>
                   <Button onClick={act(() => open(id))}>Open as thread</Button>
@@ -127,10 +130,10 @@ export function InboxDialog() {
         </Items>
       </DialogBody>
       <DialogFoot>
-        <Button look="quiet" onClick={() => openDialog({ kind: 'activity' })}>
+        <Button variant="quiet" onClick={() => openDialog({ kind: 'activity' })}>
           Activity
         </Button>
-        <Button look="quiet" onClick={() => openDialog({ kind: 'settings', page: 'memory' })}>
+        <Button variant="quiet" onClick={() => openDialog({ kind: 'settings', page: 'memory' })}>
           Memory and follow-ups
         </Button>
       </DialogFoot>

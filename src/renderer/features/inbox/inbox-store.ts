@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Inbox } from '../../../shared/ipc/inbox-calls.ts';
 import { call, onPush } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 
 export const useInbox = create<Inbox>(() => ({
   approvals: [],
@@ -19,8 +19,8 @@ export const waitingIn = ({ approvals, proposals, suggestions }: Inbox): number 
   approvals.length + proposals.length + suggestions.length;
 
 /** Whatever adds to the inbox, in any process, also writes to a thread. */
-export function followInbox(): void {
-  const refresh = () => attempt(refreshInbox());
+export function subscribeToInbox(): void {
+  const refresh = () => toastOnError(refreshInbox());
   onPush('thread.status', refresh);
   onPush('list.changed', refresh);
   window.addEventListener('focus', refresh);

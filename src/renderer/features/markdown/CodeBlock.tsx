@@ -1,14 +1,14 @@
 import { memo, useEffect, useRef, useState } from 'react';
 import { CopyButton } from '../../ui/CopyButton.tsx';
-import { useSeen } from '../../ui/useSeen.ts';
-import { chunksOf, spansFor, type Painted } from './code.logic.ts';
+import { useHasBeenVisible } from '../../ui/useHasBeenVisible.ts';
+import { chunksOf, spansFor, type ColoredChunk } from './code.logic.ts';
 import styles from './Markdown.module.css';
-import { createPainter } from './painter.ts';
+import { createColorizer } from './colorizer.ts';
 
-const Chunk = memo(function Chunk({ text, painted }: { text: string; painted: Painted | undefined }) {
+const Chunk = memo(function Chunk({ text, colored }: { text: string; colored: ColoredChunk | undefined }) {
   return (
     <code>
-      {spansFor(text, painted).map(([run, color], index) =>
+      {spansFor(text, colored).map(([run, color], index) =>
         color ? (
           <span key={index} style={{ color }}>
             {run}
@@ -24,13 +24,13 @@ const Chunk = memo(function Chunk({ text, painted }: { text: string; painted: Pa
 /** Drawn plain at once, and coloured by a worker when it first comes into view. */
 export function CodeBlock({ code, language }: { code: string; language: string }) {
   const block = useRef<HTMLDivElement>(null);
-  const seen = useSeen(block);
-  const [painted, setPainted] = useState<Painted[]>([]);
-  const [paint] = useState(() => createPainter(setPainted));
+  const seen = useHasBeenVisible(block);
+  const [colored, setColored] = useState<ColoredChunk[]>([]);
+  const [colorize] = useState(() => createColorizer(setColored));
 
   useEffect(() => {
-    if (seen) paint(code, language.toLowerCase());
-  }, [seen, paint, code, language]);
+    if (seen) colorize(code, language.toLowerCase());
+  }, [seen, colorize, code, language]);
 
   return (
     <div ref={block} className={styles.code}>
@@ -40,7 +40,7 @@ export function CodeBlock({ code, language }: { code: string; language: string }
       </div>
       <pre tabIndex={0}>
         {chunksOf(code).map((text, index) => (
-          <Chunk key={index} text={text} painted={painted[index]} />
+          <Chunk key={index} text={text} colored={colored[index]} />
         ))}
       </pre>
     </div>

@@ -4,7 +4,7 @@ import { Image, Square, SquareCheck } from 'lucide-react';
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { memo, type ReactNode } from 'react';
 import { call } from '../../bridge/client.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 import styles from './Markdown.module.css';
 
@@ -18,7 +18,7 @@ function Link({ href, children: label }: { href: string; children: ReactNode }) 
       title={href}
       onClick={(event) => {
         event.preventDefault();
-        attempt(call('app.openLink', { url: href }));
+        toastOnError(call('app.openLink', { url: href }));
       }}
     >
       {label}

@@ -15,7 +15,8 @@ const LONG_LIST_ITEMS = 16;
 const isList = (token: Token | undefined): token is Tokens.List => token?.type === 'list';
 const sourceOf = (tokens: Token[]) => tokens.map(({ raw }) => raw).join('');
 
-const continuing = (start: Tokens.List | undefined, [first, ...others]: Token[]): Token[] | undefined =>
+/** Joins the settled items of a long list to its newly lexed ones. */
+const continueList = (start: Tokens.List | undefined, [first, ...others]: Token[]): Token[] | undefined =>
   start && isList(first) ? [{ ...start, items: [...start.items, ...first.items] }, ...others] : undefined;
 
 /**
@@ -30,7 +31,7 @@ export function createBlockLexer(): (text: string, finished: boolean) => Token[]
     if (!text.startsWith(settled.text)) settled = { text: '', blocks: [] };
     const rest = text.slice(settled.text.length);
     const fresh = Lexer.lex(rest);
-    const open = continuing(settled.list, fresh) ?? fresh;
+    const open = continueList(settled.list, fresh) ?? fresh;
     const blocks = [...settled.blocks, ...open];
     // A link's definition may stand anywhere, so references resolve once the text is whole.
     if (finished)

@@ -9,7 +9,7 @@ test('chunks hold 25 whole lines and lose nothing', () => {
 });
 
 test('a grown chunk keeps its colours, and a changed one drops them', () => {
-  const painted = { text: 'let\n', spans: [['let', 'red'], ['\n']] };
-  expect(spansFor('let x\n', painted)).toEqual([['let', 'red'], [' x\n']]);
-  expect(spansFor('var\n', painted)).toEqual([['var\n']]);
+  const colored = { text: 'let\n', spans: [['let', 'red'], ['\n']] };
+  expect(spansFor('let x\n', colored)).toEqual([['let', 'red'], [' x\n']]);
+  expect(spansFor('var\n', colored)).toEqual([['var\n']]);
 });

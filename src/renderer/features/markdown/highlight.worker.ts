@@ -7,7 +7,7 @@ import {
 } from 'shiki/core';
 import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
 import { bundledLanguagesInfo } from 'shiki/langs';
-import type { Painted, Span } from './code.logic.ts';
+import type { ColoredChunk, Span } from './code.logic.ts';
 
 const PLAIN = 'var(--code-foreground)';
 
@@ -17,7 +17,7 @@ const shiki = createHighlighterCoreSync({
   langs: [],
 });
 
-/** Where the last block's final chunk began. A streaming block asks to go on from there. */
+/** The grammar's state at the start of the last chunk coloured, which is where a streaming block continues. */
 const resume: { at?: { lang: string; before: string; state: GrammarState | undefined } } = {};
 
 const toSpans = (line: ThemedToken[]): Span[] => [
@@ -41,7 +41,7 @@ function stateAfter(before: string, lang: string): GrammarState | undefined {
 
 const highlighter = {
   /** Colours the chunks that follow `before`. In an unknown language there are none. */
-  async paint(language: string, before: string, chunks: string[]): Promise<Painted[]> {
+  async colorize(language: string, before: string, chunks: string[]): Promise<ColoredChunk[]> {
     const grammar = bundledLanguagesInfo.find(
       ({ id, aliases }) => id === language || aliases?.includes(language),
     );

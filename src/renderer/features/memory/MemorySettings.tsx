@@ -7,7 +7,7 @@ import { useSubmit } from '../../bridge/useSubmit.ts';
 import { refreshInbox, useInbox } from '../inbox/inbox-store.ts';
 import { Heading, Setting } from '../../ui/Setting.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
-import { Tick } from '../../ui/Field.tsx';
+import { Checkbox } from '../../ui/Field.tsx';
 import { Hint, Item, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { NoteForm } from './NoteForm.tsx';
@@ -24,22 +24,22 @@ const detailOf = ({ pinned, expires_at, thread_id }: MemoryEntry) =>
 export function MemorySettings() {
   const { memory_enabled, suggestions_enabled } = useInbox();
   const [version, setVersion] = useState(0);
-  const [busyWith, setBusyWith] = useState<{ id: string | null; forgetting?: true }>();
+  const [editing, setEditing] = useState<{ id: string | null; forgetting?: true }>();
   const { value: entries = [], error: unreadable } = useCall('memory.list', undefined, version);
   const { error = unreadable, submit } = useSubmit();
-  const cancel = () => setBusyWith(undefined);
+  const cancel = () => setEditing(undefined);
   const changed = () => {
     cancel();
     setVersion(version + 1);
   };
 
   const actionsOf = ({ id, pinned }: MemoryEntry) =>
-    busyWith?.id === id ? (
+    editing?.id === id ? (
       <>
-        <Button look="quiet" autoFocus onClick={cancel}>
+        <Button variant="quiet" autoFocus onClick={cancel}>
           Keep
         </Button>
-        <Button look="danger" onClick={() => submit(() => call('memory.forget', { id }).then(changed))}>
+        <Button variant="danger" onClick={() => submit(() => call('memory.forget', { id }).then(changed))}>
           Forget
         </Button>
       </>
@@ -52,40 +52,40 @@ export function MemorySettings() {
             submit(() => call('memory.update', { id, change: { pinned: !pinned } }).then(changed))
           }
         />
-        <IconButton label="Edit note" icon={Pencil} onClick={() => setBusyWith({ id })} />
-        <IconButton label="Forget note" icon={Trash2} onClick={() => setBusyWith({ id, forgetting: true })} />
+        <IconButton label="Edit note" icon={Pencil} onClick={() => setEditing({ id })} />
+        <IconButton label="Forget note" icon={Trash2} onClick={() => setEditing({ id, forgetting: true })} />
       </>
     );
 
   return (
     <>
       {error && <Notice tone="danger">{error}</Notice>}
-      <Tick
+      <Checkbox
         checked={memory_enabled}
         onChange={(enabled) => submit(() => call('memory.enable', { enabled }).then(refreshInbox))}
       >
         Give my notes to agents, and let them propose new ones
-      </Tick>
-      <Tick
+      </Checkbox>
+      <Checkbox
         checked={suggestions_enabled}
         onChange={(enabled) => submit(() => call('suggestions.enable', { enabled }).then(refreshInbox))}
       >
         Let agents suggest follow-ups
-      </Tick>
+      </Checkbox>
       <Hint>Whatever an agent proposes waits in the Inbox, and is not used until you accept it.</Hint>
       <Heading>Notes</Heading>
-      {busyWith?.id === null ? (
+      {editing?.id === null ? (
         <NoteForm onSave={(note) => call('memory.add', note).then(changed)} onCancel={cancel} />
       ) : (
         <Setting label={entries.length === 0 ? 'There are no notes yet.' : 'Pinned notes are given first.'}>
-          <Button icon={Plus} onClick={() => setBusyWith({ id: null })}>
+          <Button icon={Plus} onClick={() => setEditing({ id: null })}>
             Add a note
           </Button>
         </Setting>
       )}
       <Items label="Notes">
         {entries.map((entry) =>
-          busyWith?.id === entry.id && !busyWith.forgetting ? (
+          editing?.id === entry.id && !editing.forgetting ? (
             <Item key={entry.id}>
               <NoteForm
                 entry={entry}

@@ -39,10 +39,10 @@ export function NoteForm({ entry, onSave, onCancel }: Props) {
           Forget after
           <Input type="date" max="9999-12-31" value={day} onChange={setDay} />
         </label>
-        <Button look="quiet" onClick={onCancel}>
+        <Button variant="quiet" onClick={onCancel}>
           Cancel
         </Button>
-        <Button type="submit" look="primary" disabled={text.trim() === ''}>
+        <Button type="submit" variant="primary" disabled={text.trim() === ''}>
           Save
         </Button>
       </div>

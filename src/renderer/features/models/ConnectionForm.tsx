@@ -75,7 +75,7 @@ export function ConnectionForm({ provider, onConnected }: Props) {
       {error && <Notice tone="danger">{error}</Notice>}
       <div className={styles.submit}>
         <p>{provider?.key_variable && `Clew also reads ${provider.key_variable}.`}</p>
-        <Button type="submit" look="primary">
+        <Button type="submit" variant="primary">
           {busy && <Spinner />} Test and save
         </Button>
       </div>

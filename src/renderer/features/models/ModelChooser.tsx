@@ -6,14 +6,14 @@ import { closeDialog, openDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { updateSettings, useSettings } from '../settings/settings-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { refreshModels, useModels } from './model-store.ts';
 import { modelChoices } from './models.logic.ts';
 
 interface Props {
   current: string | null;
-  /** What choosing no model is called. */
+  /** The row that clears the choice. */
   unset: { label: string; detail: string };
   onPick: (model: string | null) => void;
 }
@@ -21,7 +21,7 @@ interface Props {
 function ModelChooser({ current, unset, onPick }: Props) {
   const [query, setQuery] = useState('');
   const { catalog } = useModels();
-  useEffect(() => attempt(refreshModels()), []);
+  useEffect(() => toastOnError(refreshModels()), []);
   return (
     <ListDialog
       title="Choose model"
@@ -37,7 +37,7 @@ function ModelChooser({ current, unset, onPick }: Props) {
       empty="No listed model matches. Type it in full as provider/id."
       foot={() => (
         <DialogFoot>
-          <Button look="quiet" icon={Plug} onClick={() => openDialog({ kind: 'connect' })}>
+          <Button variant="quiet" icon={Plug} onClick={() => openDialog({ kind: 'connect' })}>
             Connect a model
           </Button>
         </DialogFoot>
@@ -68,7 +68,7 @@ export function DefaultModelChooser() {
       unset={{ label: 'Automatic', detail: 'From the first connected provider' }}
       onPick={(model) => {
         openDialog({ kind: 'settings' });
-        attempt(updateSettings({ model }).then(refreshModels));
+        toastOnError(updateSettings({ model }).then(refreshModels));
       }}
     />
   );

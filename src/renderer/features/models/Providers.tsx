@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import type { ProviderView } from '../../../shared/settings.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { useSettings } from '../settings/settings-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
@@ -20,7 +20,9 @@ interface RowProps {
 function ProviderRow({ provider, onConnected }: RowProps) {
   const [editing, setEditing] = useState(false);
   const { error, submit } = useSubmit();
-  const moved = useSettings(({ settings }) => !!provider && Object.hasOwn(settings.endpoints, provider.id));
+  const hasEndpoint = useSettings(
+    ({ settings }) => !!provider && Object.hasOwn(settings.endpoints, provider.id),
+  );
   const label = provider?.label ?? 'Custom endpoint';
   const verb = provider?.connected ? 'Change' : 'Set up';
   return (
@@ -32,9 +34,9 @@ function ProviderRow({ provider, onConnected }: RowProps) {
             (provider.problem ? <Tag tone="warning">Problem</Tag> : <Tag tone="success">Connected</Tag>)}
           <p>{provider ? describeProvider(provider) : 'Any server that speaks the OpenAI API'}</p>
         </div>
-        {provider && (moved || provider.key_source === 'saved') && (
+        {provider && (hasEndpoint || provider.key_source === 'saved') && (
           <Button
-            look="quiet"
+            variant="quiet"
             aria-label={`Remove ${label}`}
             onClick={() => submit(() => disconnect(provider.id))}
           >
@@ -62,7 +64,7 @@ function ProviderRow({ provider, onConnected }: RowProps) {
 export function Providers({ onConnected }: Pick<RowProps, 'onConnected'>) {
   const { catalog, problem } = useModels();
   // A local server may have been started since the last look.
-  useEffect(() => attempt(refreshModels()), []);
+  useEffect(() => toastOnError(refreshModels()), []);
   if (problem) return <Notice tone="warning">{problem}</Notice>;
   if (!catalog) {
     return (

@@ -2,7 +2,7 @@ import type { ModelCatalog, ProviderView } from '../../../shared/settings.ts';
 import { countOf } from '../../../shared/text.ts';
 import { matches } from '../../ui/format.logic.ts';
 
-const MOST_LISTED = 200;
+const MAX_LISTED = 200;
 
 export const modelName = (model: string): string => model.slice(model.indexOf('/') + 1);
 
@@ -40,7 +40,7 @@ export function modelChoices(catalog: ModelCatalog | null, query: string): Model
     )
     .filter(({ model, detail }) => matches(`${model} ${detail}`, typed));
   const exact = listed.find(({ model }) => model === typed);
-  const others = listed.filter((choice) => choice !== exact).slice(0, MOST_LISTED);
+  const others = listed.filter((choice) => choice !== exact).slice(0, MAX_LISTED);
   if (exact) return [exact, ...others];
   return /^[^\s/]+\/\S+$/.test(typed)
     ? [...others, { model: typed, label: typed, detail: 'Use as typed' }]

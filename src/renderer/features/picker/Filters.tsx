@@ -1,16 +1,16 @@
 import { useState } from 'react';
 import type { IndexProgress } from '../../../shared/search.ts';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../window/window-store.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { folderName, withTilde } from '../../ui/format.logic.ts';
 import { Spinner } from '../../ui/Marks.tsx';
 import { FilterMenu } from './FilterMenu.tsx';
-import { PERIODS, type Chosen } from './filters.logic.ts';
+import { PERIODS, type FilterValues } from './filters.logic.ts';
 import styles from './Picker.module.css';
 
 interface Props {
-  chosen: Chosen;
-  onChange: (chosen: Chosen) => void;
+  chosen: FilterValues;
+  onChange: (chosen: FilterValues) => void;
   indexing: IndexProgress | null;
 }
 
@@ -18,11 +18,11 @@ const asChoice = (value: string) => ({ value, label: value });
 
 export function Filters({ chosen, onChange, indexing }: Props) {
   // Gathering the choices reads every thread's row, so it waits until a menu opens.
-  const [openings, setOpenings] = useState(0);
-  const gather = () => setOpenings(openings + 1);
+  const [openCount, setOpenCount] = useState(0);
+  const gather = () => setOpenCount(openCount + 1);
   const { projects = [], agents = [] } =
-    useCall('search.choices', openings > 0 ? undefined : null, openings).value ?? {};
-  const userFolder = useApp((app) => app.user_folder);
+    useCall('search.choices', openCount > 0 ? undefined : null, openCount).value ?? {};
+  const userFolder = useWindow((app) => app.user_folder);
   const asProject = (value: string) => ({
     value,
     label: folderName(value),

@@ -9,7 +9,7 @@ import { openFind, showHit } from '../find/find-store.ts';
 import { useSidebar } from '../sidebar/sidebar-store.ts';
 import { openThread } from '../thread/navigation.ts';
 import { useTimeline } from '../timeline/timeline-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
 import { Filters } from './Filters.tsx';
 import { NO_FILTERS, toFilters } from './filters.logic.ts';
@@ -86,7 +86,7 @@ export function Picker() {
       onNearEnd={() => hasMore && setSearch({ query, chosen, limit: Math.min(limit + STEP, PAGE_ENTRIES) })}
       onPick={(item) => {
         closeDialog();
-        attempt(open(item, query));
+        toastOnError(open(item, query));
       }}
     />
   );

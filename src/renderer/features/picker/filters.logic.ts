@@ -1,6 +1,6 @@
 import type { SearchFilters } from '../../../shared/search.ts';
 
-/** Each is the whole days before today that it starts and ends at. */
+/** A period's start and end, each as the midnight that many days ago. */
 export const PERIODS: Record<string, { from?: number; to?: number }> = {
   Today: { from: 0 },
   Yesterday: { from: 1, to: 0 },
@@ -12,15 +12,15 @@ export const PERIODS: Record<string, { from?: number; to?: number }> = {
 };
 
 /** As the menus hold them: an empty string for no filter. */
-export interface Chosen {
+export interface FilterValues {
   project: string;
   agent: string;
   period: string;
 }
 
-export const NO_FILTERS: Chosen = { project: '', agent: '', period: '' };
+export const NO_FILTERS: FilterValues = { project: '', agent: '', period: '' };
 
-export function toFilters({ project, agent, period }: Chosen, now: Date): SearchFilters {
+export function toFilters({ project, agent, period }: FilterValues, now: Date): SearchFilters {
   const midnight = (daysAgo: number | undefined) =>
     daysAgo === undefined
       ? undefined

@@ -3,36 +3,39 @@ import { toOutcome, type Outcome } from '../../../shared/errors.ts';
 import type { InputOf } from '../../../shared/ipc/contract.ts';
 import type { SearchResults } from '../../../shared/search.ts';
 import { call } from '../../bridge/client.ts';
-import type { Answer } from '../../bridge/useCall.ts';
+import type { CallResult } from '../../bridge/useCall.ts';
 
 const WHILE_INDEXING_MS = 200;
 
-/** Like `useCall`, but a new query ends the one that is out, and it asks again until the index has caught up. */
-export function useSearch(input: InputOf<'search.threads'> | null, version: number): Answer<SearchResults> {
-  const question = JSON.stringify(input);
-  const [answer, setAnswer] = useState<{ question: string; outcome: Outcome<SearchResults> }>();
-  const ask = useEffectEvent(() => input && toOutcome(() => call('search.threads', input)));
+/** Like `useCall`, but a new query does not wait for the one in flight, and the search repeats until the index has caught up. */
+export function useSearch(
+  input: InputOf<'search.threads'> | null,
+  version: number,
+): CallResult<SearchResults> {
+  const key = JSON.stringify(input);
+  const [result, setResult] = useState<{ key: string; outcome: Outcome<SearchResults> }>();
+  const request = useEffectEvent(() => input && toOutcome(() => call('search.threads', input)));
 
   useEffect(() => {
-    let wanted = true;
+    let current = true;
     let timer: number | undefined;
     const search = () =>
-      void ask()?.then((outcome) => {
-        if (!wanted) return;
-        setAnswer({ question, outcome });
+      void request()?.then((outcome) => {
+        if (!current) return;
+        setResult({ key, outcome });
         if (outcome.ok && outcome.value.indexing) timer = window.setTimeout(search, WHILE_INDEXING_MS);
       });
     search();
     return () => {
-      wanted = false;
+      current = false;
       clearTimeout(timer);
     };
-  }, [question, version]);
+  }, [key, version]);
 
-  const outcome = answer?.outcome;
+  const outcome = result?.outcome;
   return {
     value: outcome?.ok ? outcome.value : undefined,
     error: outcome?.ok === false ? outcome.failure.message : undefined,
-    pending: answer?.question !== question,
+    pending: result?.key !== key,
   };
 }

@@ -1,7 +1,7 @@
 import { useEffect, useReducer } from 'react';
 import { useCall } from '../../bridge/useCall.ts';
 import { useTurnOptions } from '../composer/turn-options.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { relink } from './project-actions.ts';
@@ -9,12 +9,12 @@ import { relink } from './project-actions.ts';
 /** Opens the composer's project, and offers to relink it if it has gone. */
 export function MissingProject() {
   const { project } = useTurnOptions();
-  const [looks, lookAgain] = useReducer((count: number) => count + 1, 0);
-  const { value, pending } = useCall('projects.open', project === null ? null : { path: project }, looks);
+  const [version, recheck] = useReducer((count: number) => count + 1, 0);
+  const { value, pending } = useCall('projects.open', project === null ? null : { path: project }, version);
 
   useEffect(() => {
-    window.addEventListener('focus', lookAgain);
-    return () => window.removeEventListener('focus', lookAgain);
+    window.addEventListener('focus', recheck);
+    return () => window.removeEventListener('focus', recheck);
   }, []);
 
   if (project === null || pending || value?.exists !== false) return null;
@@ -22,7 +22,7 @@ export function MissingProject() {
     <Notice
       tone="warning"
       title="The project folder is missing."
-      actions={<Button onClick={() => attempt(relink(project))}>Relink…</Button>}
+      actions={<Button onClick={() => toastOnError(relink(project))}>Relink…</Button>}
     >
       It was at {project}.
     </Notice>

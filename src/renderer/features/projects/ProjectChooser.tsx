@@ -1,17 +1,17 @@
 import { Check, Folder, FolderOpen, FolderX } from 'lucide-react';
 import { useState } from 'react';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../window/window-store.ts';
 import { useTurnOptions } from '../composer/turn-options.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { folderName, matches, withTilde } from '../../ui/format.logic.ts';
 import { browseForProject, chooseProject } from './project-actions.ts';
 
 export function ProjectChooser() {
   const [query, setQuery] = useState('');
   const { project } = useTurnOptions();
-  const { window, user_folder } = useApp();
+  const { window, user_folder } = useWindow();
   const typed = query.trim().replace(/^~(?=$|[\\/])/, () => user_folder);
   const known = [...(project === null ? [] : [project]), ...window.projects].filter((path) =>
     matches(path, typed),
@@ -31,7 +31,7 @@ export function ProjectChooser() {
       icon: <FolderOpen />,
       label: 'Open a folder…',
       detail: '',
-      pick: () => attempt(browseForProject(project)),
+      pick: () => toastOnError(browseForProject(project)),
     },
     {
       key: 'none',

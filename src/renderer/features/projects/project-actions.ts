@@ -1,18 +1,20 @@
-import { remember, useApp } from '../../bridge/app-store.ts';
+import { saveWindowState, useWindow } from '../window/window-store.ts';
 import { call } from '../../bridge/client.ts';
 import { setOptions } from '../composer/draft-store.ts';
 import { settledThread } from '../thread/thread-store.ts';
 
 const RECENT_PROJECTS = 20;
 
-function listProject(path: string, replacing = path): void {
-  const others = useApp.getState().window.projects.filter((other) => other !== path && other !== replacing);
-  remember({ projects: [path, ...others].slice(0, RECENT_PROJECTS) });
+function addRecentProject(path: string, replacing = path): void {
+  const others = useWindow
+    .getState()
+    .window.projects.filter((other) => other !== path && other !== replacing);
+  saveWindowState({ projects: [path, ...others].slice(0, RECENT_PROJECTS) });
 }
 
 export function chooseProject(project: string | null): void {
   setOptions({ project });
-  if (project !== null) listProject(project);
+  if (project !== null) addRecentProject(project);
 }
 
 export async function browseForProject(from: string | null): Promise<void> {
@@ -27,5 +29,5 @@ export async function relink(missing: string): Promise<void> {
   const thread = await settledThread();
   if (thread) await call('threads.relink', { id: thread.id, project });
   setOptions({ project });
-  listProject(project, missing);
+  addRecentProject(project, missing);
 }

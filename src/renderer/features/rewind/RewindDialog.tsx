@@ -6,9 +6,9 @@ import { useCall } from '../../bridge/useCall.ts';
 import { closeDialog, type RewindChoices } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog } from '../../ui/dialogs/ListDialog.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Segments, type Choice } from '../../ui/Field.tsx';
+import { SegmentedControl, type Choice } from '../../ui/Field.tsx';
 import { ago } from '../../ui/format.logic.ts';
 import { Kbd, LineCounts, Spinner } from '../../ui/Marks.tsx';
 import { useNow } from '../../ui/useNow.ts';
@@ -60,7 +60,7 @@ export function RewindDialog(choices: RewindChoices) {
   const run = ({ turn }: CheckpointRow) => {
     if (busy) return;
     setBusy(true);
-    attempt(rewind(id, { turn, scope, revision, keep: kept[turn] ?? [] }));
+    toastOnError(rewind(id, { turn, scope, revision, keep: kept[turn] ?? [] }));
   };
   const stepScope = (key: string) => {
     const step = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
@@ -86,10 +86,10 @@ export function RewindDialog(choices: RewindChoices) {
       )}
       foot={(row) => (
         <DialogFoot>
-          <Segments label="What to rewind" choices={scopes} value={scope} onChange={setScope} />
+          <SegmentedControl label="What to rewind" choices={scopes} value={scope} onChange={setScope} />
           <span className={styles.keys}>{scopes.length > 1 && <Kbd>← →</Kbd>} You can undo this.</span>
           <Button onClick={closeDialog}>Cancel</Button>
-          <Button look="primary" onClick={() => row && run(row)}>
+          <Button variant="primary" onClick={() => row && run(row)}>
             {busy && <Spinner />} Rewind
           </Button>
         </DialogFoot>

@@ -6,7 +6,7 @@ import { useCall } from '../../bridge/useCall.ts';
 import { FetchedDiff } from '../diff/FetchedDiff.tsx';
 import { FileFold } from '../diff/FileFold.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { Tick } from '../../ui/Field.tsx';
+import { Checkbox } from '../../ui/Field.tsx';
 import { Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import styles from './Rewind.module.css';
@@ -35,9 +35,9 @@ function Files({ id, turn, kept, onKeep, preview }: Props & { preview: Preview }
   const keep = (paths: string[], wanted: boolean) =>
     onKeep([...(wanted ? keeps.union(new Set(paths)) : keeps.difference(new Set(paths)))]);
   const keepAll = (
-    <Tick checked={outside.every((path) => keeps.has(path))} onChange={(wanted) => keep(outside, wanted)}>
+    <Checkbox checked={outside.every((path) => keeps.has(path))} onChange={(wanted) => keep(outside, wanted)}>
       Keep {outside.length === 1 ? 'it' : 'them'}
-    </Tick>
+    </Checkbox>
   );
   return (
     <>
@@ -69,13 +69,13 @@ function Files({ id, turn, kept, onKeep, preview }: Props & { preview: Preview }
               <DiffSince id={id} turn={turn} path={file.path} />
             </FileFold>
             <div className={styles.keep}>
-              <Tick
+              <Checkbox
                 aria-label={`Keep ${file.path}`}
                 checked={keeps.has(file.path)}
                 onChange={(wanted) => keep([file.path], wanted)}
               >
                 Keep
-              </Tick>
+              </Checkbox>
             </div>
           </div>
         ))}

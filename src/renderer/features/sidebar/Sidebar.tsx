@@ -21,7 +21,7 @@ import { openThread } from '../thread/navigation.ts';
 import { confirmRemoval, togglePin } from '../thread/thread-actions.ts';
 import { useThread } from '../thread/thread-store.ts';
 import { titleOf } from '../thread/title.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Logo } from '../../ui/Marks.tsx';
 import { useNow } from '../../ui/useNow.ts';
@@ -45,7 +45,7 @@ interface RowProps {
 }
 
 const ThreadRow = memo(function ThreadRow({ thread, current, tabStop }: RowProps) {
-  const confirmDelete = () => attempt(confirmRemoval('delete', thread));
+  const confirmDelete = () => toastOnError(confirmRemoval('delete', thread));
   return (
     <li className={styles.thread}>
       <button
@@ -55,7 +55,7 @@ const ThreadRow = memo(function ThreadRow({ thread, current, tabStop }: RowProps
         aria-current={current ? 'page' : undefined}
         tabIndex={tabStop ? 0 : -1}
         title={titleOf(thread)}
-        onClick={() => attempt(openThread(thread.id))}
+        onClick={() => toastOnError(openThread(thread.id))}
         onKeyDown={({ key }) => (key === 'Delete' || key === 'Backspace') && confirmDelete()}
       >
         {thread.forked_from && <GitFork />}
@@ -67,7 +67,7 @@ const ThreadRow = memo(function ThreadRow({ thread, current, tabStop }: RowProps
           tabIndex={-1}
           label={thread.pinned ? 'Unpin' : 'Pin'}
           icon={thread.pinned ? PinOff : Pin}
-          onClick={() => attempt(togglePin(thread))}
+          onClick={() => toastOnError(togglePin(thread))}
         />
         <IconButton tabIndex={-1} label="Delete" icon={Trash2} onClick={confirmDelete} />
       </span>

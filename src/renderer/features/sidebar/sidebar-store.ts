@@ -7,9 +7,9 @@ import { firstPaint } from '../../ui/first-paint.ts';
 import { call, onPush } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 
-/** `unread`: a turn ended while another thread was on show. */
+/** `unread`: a turn ended while another thread was open. */
 export type RowStatus = ThreadStatus | 'unread';
 
 /** The sidebar holds this many pinned threads and this many others; the picker reaches the rest. */
@@ -63,29 +63,29 @@ export const ownerLabel = (owner: string): string =>
 export function showOwner(owner: string): void {
   if (owner === useSidebar.getState().owner) return;
   useSidebar.setState({ owner, rows: ROWS, threads: null });
-  attempt(refresh());
+  toastOnError(refresh());
 }
 
-/** The picker knows only the local owner's threads, so another's list grows in place, to the most they can have. */
+/** The picker searches only the local user's threads, so for an API user the sidebar lists them all. */
 export function showAllRows(): void {
   useSidebar.setState({ rows: API_LIMITS.threads });
-  attempt(refresh());
+  toastOnError(refresh());
 }
 
 const setStatus = (id: string, status: RowStatus) =>
   useSidebar.setState(({ statuses }) => ({ statuses: { ...statuses, [id]: status } }));
 
-export function followThreadList(statuses: Record<string, ThreadStatus>): void {
+export function subscribeToThreadList(statuses: Record<string, ThreadStatus>): void {
   useSidebar.setState({ statuses });
-  onPush('list.changed', () => attempt(refresh()));
+  onPush('list.changed', () => toastOnError(refresh()));
   onPush('thread.status', ({ id, status }) =>
     setStatus(id, status === 'idle' && id !== useThread.getState().id ? 'unread' : status),
   );
   useThread.subscribe(({ id, thread }, before) => {
-    // The list goes with the thread on show, so that a new one of your own is never out of sight.
+    // List the open thread's owner, so that a thread the user has just started is always in the list.
     if (thread && thread.id !== before.thread?.id) showOwner(thread.user_id);
     if (id !== null && useSidebar.getState().statuses[id] === 'unread') setStatus(id, 'idle');
   });
   // The first listing starts a worker, which takes a core for a tenth of a second.
-  attempt(firstPaint().then(refresh));
+  toastOnError(firstPaint().then(refresh));
 }

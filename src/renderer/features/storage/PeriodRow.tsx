@@ -43,7 +43,7 @@ export function PeriodRow({
         <>
           {changed && (
             <Button
-              look={preview.value ? 'danger' : 'primary'}
+              variant={preview.value ? 'danger' : 'primary'}
               disabled={preview.pending}
               onClick={() => submit(() => call('storage.setPeriod', { period, days: typed }).then(onSaved))}
             >

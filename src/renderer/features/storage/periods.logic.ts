@@ -19,10 +19,10 @@ export const NOUNS: Record<keyof SweepCounts, string> = {
   blobs: 'unused file',
 };
 
-/** Empty means for good, which is 0. Undefined if it is no number of days. */
-export function parseDays(text: string, most: number): number | undefined {
+/** An empty field gives 0, which means keep for ever. Undefined if the text is not a valid number of days. */
+export function parseDays(text: string, max: number): number | undefined {
   if (!/^\s*\d*\s*$/.test(text)) return undefined;
-  return Number(text) <= most ? Number(text) : undefined;
+  return Number(text) <= max ? Number(text) : undefined;
 }
 
 export function describeSweep(counts: SweepCounts): string {

@@ -4,7 +4,7 @@ import type { Thread } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
 import { reloadDraft } from '../composer/draft-store.ts';
 import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
-import { Tick } from '../../ui/Field.tsx';
+import { Checkbox } from '../../ui/Field.tsx';
 import { titleOf } from './title.ts';
 
 const REMOVALS = {
@@ -44,9 +44,9 @@ export function RemovalDialog({ kind, thread, forks }: Props) {
     >
       <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
       {forks.length > 0 && (
-        <Tick checked={withForks} onChange={setWithForks}>
+        <Checkbox checked={withForks} onChange={setWithForks}>
           Also erase the copy of this conversation held by {countOf(forks.length, 'fork')}
-        </Tick>
+        </Checkbox>
       )}
     </FormDialog>
   );

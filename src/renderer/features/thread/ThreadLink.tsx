@@ -1,13 +1,13 @@
 import { oneLine } from '../../../shared/text.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { openThread } from './navigation.ts';
 
 const TITLE_CHARACTERS = 60;
 
 export function goToThread(id: string): void {
   closeDialog();
-  attempt(openThread(id));
+  toastOnError(openThread(id));
 }
 
 /** Names a thread inside a dialog, and leaves the dialog for it. */

@@ -3,7 +3,7 @@ import { call } from '../../bridge/client.ts';
 import { focusComposer, openDraft } from '../composer/draft-store.ts';
 import { clearFind } from '../find/find-store.ts';
 import { showTimeline } from '../timeline/timeline-store.ts';
-import { firstPageAt } from '../timeline/window.logic.ts';
+import { firstPageAt } from '../timeline/range.logic.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
 import { showThread, useThread } from './thread-store.ts';
 

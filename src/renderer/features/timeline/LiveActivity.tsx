@@ -3,7 +3,7 @@ import { Fold } from '../../ui/Fold.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import styles from './Activity.module.css';
 import { Output } from './Output.tsx';
-import { lookOf } from './tools.ts';
+import { displayOf } from './tools.ts';
 
 /** The last line of a running turn: its tool, or what it is waiting for. */
 export function LiveActivity() {
@@ -15,7 +15,7 @@ export function LiveActivity() {
         <Fold
           key={tool.call_id}
           icon={<Spinner />}
-          label={lookOf(tool.name).verb}
+          label={displayOf(tool.name).verb}
           target={tool.target}
           startOpen
         >

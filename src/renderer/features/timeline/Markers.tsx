@@ -6,12 +6,12 @@ import type { SystemMessage } from '../../../shared/log/messages.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { PlanCard } from '../agents/PlanCard.tsx';
-import { Report } from '../agents/Report.tsx';
+import { ProgramMessage } from '../agents/ProgramMessage.tsx';
 import { useCall } from '../../bridge/useCall.ts';
 import { undoRewind } from '../rewind/rewind-actions.ts';
 import { useSidebar } from '../sidebar/sidebar-store.ts';
 import { openThread } from '../thread/navigation.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Tag } from '../../ui/Marks.tsx';
 import styles from './Activity.module.css';
@@ -27,7 +27,7 @@ export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: R
 
 export const Note = ({ text }: { text: string }) => (
   <Marker icon={Info}>
-    <Report text={text} />
+    <ProgramMessage text={text} />
   </Marker>
 );
 
@@ -42,7 +42,7 @@ export function LatestPlan({ plan }: { plan: Plan & Entry }) {
 export const RewindMarker = ({ id, rewind }: { id: string; rewind: Rewind }) => (
   <Marker icon={RotateCcw}>
     {describeRewind(rewind, describeFiles(rewind.files?.restored ?? 0, rewind.files?.removed ?? 0))}
-    <Button onClick={() => attempt(undoRewind(id, rewind.seq))}>
+    <Button onClick={() => toastOnError(undoRewind(id, rewind.seq))}>
       {rewind.undoes === undefined ? 'Undo' : 'Redo'}
     </Button>
   </Marker>
@@ -62,7 +62,7 @@ export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> })
         </p>
       </div>
       {parent.error === undefined ? (
-        <Button onClick={() => attempt(openThread(fork.parent_id))}>Open parent</Button>
+        <Button onClick={() => toastOnError(openThread(fork.parent_id))}>Open parent</Button>
       ) : (
         <Tag>Parent is gone</Tag>
       )}

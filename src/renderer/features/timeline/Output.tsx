@@ -3,8 +3,8 @@ import stripAnsi from 'strip-ansi';
 import type { StoredText } from '../../../shared/log/content.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { Diff } from '../diff/Diff.tsx';
-import type { Found } from '../find/matches.logic.ts';
-import { searched } from '../find/searched.ts';
+import type { Match } from '../find/matches.logic.ts';
+import { searchable } from '../find/searchable.ts';
 import { Button } from '../../ui/Button.tsx';
 import { bytes } from '../../ui/format.logic.ts';
 import styles from './Activity.module.css';
@@ -18,17 +18,17 @@ export const Output = ({ text, live }: { text: string; live?: boolean }) => (
 interface Props {
   stored: StoredText;
   isDiff?: boolean;
-  /** A match in this text, whose part of the blob it turns to. */
-  found?: Found;
+  /** The current match, if it is in this text. The part of the blob that holds it is then shown. */
+  match?: Match;
 }
 
 /** Shows the preview, and on request the whole blob a part at a time, so any size costs the same. */
-export function StoredOutput({ stored: { text, full }, isDiff, found }: Props) {
+export function StoredOutput({ stored: { text, full }, isDiff, match }: Props) {
   const [offsets, setOffsets] = useState<number[]>([]);
-  const [turnedTo, setTurnedTo] = useState<Found>();
-  if (found?.stretch && found !== turnedTo) {
-    setTurnedTo(found);
-    setOffsets([...new Set([0, found.stretch.offset])]);
+  const [shownMatch, setShownMatch] = useState<Match>();
+  if (match?.stretch && match !== shownMatch) {
+    setShownMatch(match);
+    setOffsets([...new Set([0, match.stretch.offset])]);
   }
   const offset = offsets.at(-1);
   const { value, error, pending } = useCall(
@@ -38,24 +38,24 @@ export function StoredOutput({ stored: { text, full }, isDiff, found }: Props) {
   const shown = value?.text ?? text;
   const next = value ? value.next_offset : 0;
   const position = value ? `${bytes(offset ?? 0)} to ${bytes(next ?? full?.size ?? 0)}` : 'Preview';
-  const showsFound = !pending && (!found?.stretch || found.stretch.offset === offset);
+  const showsMatch = !pending && (!match?.stretch || match.stretch.offset === offset);
   // A long diff is drawn some lines at a time, which could leave a match out.
-  const asDiff = isDiff && !offset && !turnedTo;
+  const asDiff = isDiff && !offset && !shownMatch;
   return (
     <div>
-      <div {...searched(showsFound ? found : undefined)}>
+      <div {...searchable(showsMatch ? match : undefined)}>
         {asDiff ? <Diff text={shown} /> : <Output key={next} text={shown} />}
       </div>
       {full && (
         <div className={styles.pager}>
           <span>{error ?? `${position} of ${bytes(full.size)}`}</span>
           {offsets.length > 1 && (
-            <Button look="quiet" onClick={() => setOffsets(offsets.slice(0, -1))}>
+            <Button variant="quiet" onClick={() => setOffsets(offsets.slice(0, -1))}>
               {offsets.length === 2 ? 'First part' : 'Previous part'}
             </Button>
           )}
           {next !== null && (
-            <Button look="quiet" onClick={() => pending || setOffsets([...offsets, next])}>
+            <Button variant="quiet" onClick={() => pending || setOffsets([...offsets, next])}>
               {value ? 'Next part' : 'Show full output'}
             </Button>
           )}

@@ -3,18 +3,18 @@ import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import { countOf } from '../../../shared/text.ts';
 import { Attachments } from '../attachments/Attachments.tsx';
-import { useFound } from '../find/find-store.ts';
-import { inPart, searched } from '../find/searched.ts';
+import { useCurrentMatch } from '../find/find-store.ts';
+import { inPart, searchable } from '../find/searchable.ts';
 import { rewindToTurn } from '../rewind/rewind-actions.ts';
 import { forkThread } from '../thread/thread-actions.ts';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { timeLabel } from '../../ui/format.logic.ts';
 import { useNow } from '../../ui/useNow.ts';
-import { useOpened } from '../../ui/useOpened.ts';
+import { useExpanded } from '../../ui/useExpanded.ts';
 import styles from './Messages.module.css';
 
 const FOLDED_PROMPT = /^(?:[^\n]{0,600}\n){0,11}[^\n]{0,600}/u;
@@ -35,7 +35,7 @@ export function MessageActions({ id, message, onEdit }: ActionsProps) {
         <IconButton
           label="Fork from here"
           icon={GitFork}
-          onClick={() => attempt(forkThread(id, message.seq))}
+          onClick={() => toastOnError(forkThread(id, message.seq))}
         />
       )}
     </span>
@@ -72,19 +72,19 @@ interface Props {
 }
 
 export function PromptRow({ id, message, checkpoint }: Props) {
-  const found = inPart(useFound(message.seq), 'text');
-  const [whole, setWhole] = useOpened(found);
+  const match = inPart(useCurrentMatch(message.seq), 'text');
+  const [whole, setWhole] = useExpanded(match);
   const now = useNow();
   const { text, turn } = message;
   const start = FOLDED_PROMPT.exec(text)?.[0] ?? text;
   const skipped = checkpoint?.skipped ?? [];
-  const rewind = () => attempt(rewindToTurn(turn));
+  const rewind = () => toastOnError(rewindToTurn(turn));
   return (
     <article className={styles.prompt} aria-label={`Turn ${turn}`}>
       <div className={styles.bubble} data-command={message.agent === 'shell'}>
-        <p {...searched(found)}>{whole || start === text ? text : `${start}…`}</p>
+        <p {...searchable(match)}>{whole || start === text ? text : `${start}…`}</p>
         {start !== text && (
-          <Button look="quiet" aria-expanded={whole} onClick={() => setWhole(!whole)}>
+          <Button variant="quiet" aria-expanded={whole} onClick={() => setWhole(!whole)}>
             {whole ? 'Show less' : 'Show all'}
           </Button>
         )}

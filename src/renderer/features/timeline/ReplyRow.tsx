@@ -1,7 +1,7 @@
 import { Brain } from 'lucide-react';
 import type { AssistantMessage } from '../../../shared/log/messages.ts';
-import { useFound } from '../find/find-store.ts';
-import { inPart, searched } from '../find/searched.ts';
+import { useCurrentMatch } from '../find/find-store.ts';
+import { inPart, searchable } from '../find/searchable.ts';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { modelName } from '../models/models.logic.ts';
 import { useThread } from '../thread/thread-store.ts';
@@ -41,7 +41,7 @@ export function ReplyRow({ id, message }: { id: string; message: AssistantMessag
       ?.map((part) => part.text)
       .join('\n\n')
       .trim();
-  const found = useFound(message?.seq);
+  const match = useCurrentMatch(message?.seq);
   if (!message && !text && !reasoning) return null;
   const leadsToTools = !!message?.tool_calls?.length && !message.interrupted;
   return (
@@ -50,17 +50,17 @@ export function ReplyRow({ id, message }: { id: string; message: AssistantMessag
         <Fold
           icon={<Brain />}
           label={message || text ? 'Thought' : 'Thinking'}
-          opener={inPart(found, 'reasoning')}
+          expandFor={inPart(match, 'reasoning')}
         >
-          <div className={styles.reasoning} {...searched(inPart(found, 'reasoning'))}>
+          <div className={styles.reasoning} {...searchable(inPart(match, 'reasoning'))}>
             <Markdown text={reasoning} streaming={!message} />
           </div>
         </Fold>
       )}
       {(text || message?.command) && (
-        <div className={styles.prose} {...(!message?.command && searched(inPart(found, 'text')))}>
+        <div className={styles.prose} {...(!message?.command && searchable(inPart(match, 'text')))}>
           {message?.command ? (
-            <StoredOutput stored={message} found={inPart(found, 'text')} />
+            <StoredOutput stored={message} match={inPart(match, 'text')} />
           ) : (
             <Markdown text={text} streaming={!message} />
           )}

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'react';
 import { CommandButton } from '../commands/CommandButton.tsx';
 import { useFind } from '../find/find-store.ts';
 import { FindBar } from '../find/FindBar.tsx';
-import { FoundAttachment } from '../find/FoundAttachment.tsx';
+import { MatchedAttachment } from './MatchedAttachment.tsx';
 import { Highlighter } from '../find/highlighter.ts';
 import { useThread } from '../thread/thread-store.ts';
 import { LiveActivity } from './LiveActivity.tsx';
@@ -17,7 +17,9 @@ function Rows({ id }: { id: string }) {
   const { entries, hasNewer } = useTimeline((timeline) => timeline.stretch);
   const replies = useTimeline((timeline) => timeline.replies);
   const running = useThread(({ live }) => live !== null);
-  const foundInFileOf = useFind(({ current }) => (current?.part === 'attachment' ? current.seq : undefined));
+  const attachmentMatchSeq = useFind(({ current }) =>
+    current?.part === 'attachment' ? current.seq : undefined,
+  );
   const checkpoints = checkpointsOf(entries);
   const retryable = running || hasNewer ? undefined : retryableSeq(entries);
   const showsLive = running && !hasNewer;
@@ -31,8 +33,8 @@ function Rows({ id }: { id: string }) {
       retryable={entry.seq === retryable}
     />
   ));
-  const foundAt = entries.findIndex(({ seq }) => seq === foundInFileOf);
-  if (foundAt !== -1) rows.splice(foundAt + 1, 0, <FoundAttachment key="found" />);
+  const matchRow = entries.findIndex(({ seq }) => seq === attachmentMatchSeq);
+  if (matchRow !== -1) rows.splice(matchRow + 1, 0, <MatchedAttachment key="match" />);
   if (showsLive) rows.push(<Row key={streamKey(replies)} id={id} entry={null} />);
   return (
     <>
@@ -73,7 +75,7 @@ export function Timeline() {
       </div>
       {!following && (
         <div className={styles.latest}>
-          <CommandButton id="timeline.last" icon={ArrowDown} look="plain" />
+          <CommandButton id="timeline.last" icon={ArrowDown} variant="plain" />
         </div>
       )}
     </div>

@@ -1,14 +1,14 @@
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
 import { Attachments } from '../attachments/Attachments.tsx';
-import { useFound } from '../find/find-store.ts';
-import { inPart, searched } from '../find/searched.ts';
+import { useCurrentMatch } from '../find/find-store.ts';
+import { inPart, searchable } from '../find/searchable.ts';
 import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
 import styles from './Activity.module.css';
 import { StoredOutput } from './Output.tsx';
-import { lookOf } from './tools.ts';
+import { displayOf } from './tools.ts';
 
 const OUTCOMES = { error: 'Failed', denied: 'Denied', stopped: 'Stopped', unknown: 'May have run in part' };
 
@@ -16,10 +16,10 @@ export const StatusTag = ({ status }: { status: ToolStatus }) =>
   status !== 'ok' && <Tag tone={status === 'error' ? 'danger' : 'warning'}>{OUTCOMES[status]}</Tag>;
 
 export function ToolLine({ message }: { message: ToolMessage }) {
-  const { icon: Icon, verb } = lookOf(message.name);
+  const { icon: Icon, verb } = displayOf(message.name);
   const { status, diff, attachments = [] } = message;
-  const found = useFound(message.seq);
-  const inOutput = inPart(found, 'text');
+  const match = useCurrentMatch(message.seq);
+  const inOutput = inPart(match, 'text');
   const outcome = (
     <>
       <StatusTag status={status} /> {message.duration_ms > 0 && duration(message.duration_ms)}
@@ -32,11 +32,11 @@ export function ToolLine({ message }: { message: ToolMessage }) {
         label={verb}
         target={message.target}
         outcome={outcome}
-        opener={found?.part === 'target' ? undefined : found}
-        targetProps={searched(inPart(found, 'target'))}
+        expandFor={match?.part === 'target' ? undefined : match}
+        targetProps={searchable(inPart(match, 'target'))}
       >
-        {diff && <StoredOutput stored={diff} isDiff found={inPart(found, 'diff')} />}
-        {(!diff || status !== 'ok' || inOutput) && <StoredOutput stored={message} found={inOutput} />}
+        {diff && <StoredOutput stored={diff} isDiff match={inPart(match, 'diff')} />}
+        {(!diff || status !== 'ok' || inOutput) && <StoredOutput stored={message} match={inOutput} />}
         <Attachments items={attachments} />
       </Fold>
     </div>

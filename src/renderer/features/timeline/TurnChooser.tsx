@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { matches } from '../../ui/format.logic.ts';
 import { turnsOf } from './rows.logic.ts';
 import { jumpTo, useTimeline } from './timeline-store.ts';
@@ -27,7 +27,7 @@ export function TurnChooser() {
       empty="There is no such turn."
       onPick={({ turn }) => {
         closeDialog();
-        attempt(jumpTo({ turn }));
+        toastOnError(jumpTo({ turn }));
       }}
     />
   );

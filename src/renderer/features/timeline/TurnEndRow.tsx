@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { isExternalAgent } from '../../../shared/agents.ts';
 import type { TurnChanges, TurnEnd } from '../../../shared/log/events.ts';
 import { countOf } from '../../../shared/text.ts';
-import { Report } from '../agents/Report.tsx';
+import { ProgramMessage } from '../agents/ProgramMessage.tsx';
 import { useCall } from '../../bridge/useCall.ts';
 import { runCommand } from '../../app/commands/handlers.ts';
 import { openDialog } from '../../ui/dialogs/dialog-store.ts';
@@ -53,7 +53,7 @@ function Changes({
         </FileFold>
       ))}
       {shown.length < files.length && (
-        <Button look="quiet" aria-expanded={false} onClick={() => setAll(true)}>
+        <Button variant="quiet" aria-expanded={false} onClick={() => setAll(true)}>
           Show {files.length - shown.length} more
         </Button>
       )}
@@ -81,7 +81,7 @@ function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable
   );
   return (
     <Notice tone="danger" actions={actions}>
-      <Report text={error?.message ?? 'The turn failed.'} />
+      <ProgramMessage text={error?.message ?? 'The turn failed.'} />
     </Notice>
   );
 }

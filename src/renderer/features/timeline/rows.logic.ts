@@ -9,7 +9,7 @@ import { bytes, firstLine } from '../../ui/format.logic.ts';
 export const checkpointsOf = (entries: Entry[]): Map<number, Checkpoint> =>
   new Map(entries.flatMap((entry) => (entry.type === 'checkpoint' ? [[entry.prompt_seq, entry]] : [])));
 
-/** The `seq` of the turn's end that Retry would take up, if nothing has been said since. */
+/** The `seq` of the unfinished turn's end that Retry applies to, if nothing has been said since. */
 export function retryableSeq(entries: Entry[]): number | undefined {
   const last = entries.findLast(
     ({ type }) => type === 'message' || type === 'turn_end' || type === 'turn_retry',

@@ -8,7 +8,7 @@ const below = ({ scrollTop, scrollHeight, clientHeight }: Viewport) =>
 
 export const isAtBottom = (view: Viewport): boolean => below(view) <= BOTTOM_SLACK_PX;
 
-/** Growth alone never stops the following: only moving up does, and only the bottom starts it again. */
+/** Whether the view sticks to the bottom: scrolling up stops that, reaching the bottom resumes it, and new content does neither. */
 export function followsAfterScroll(view: Viewport, previousTop: number, wasFollowing: boolean): boolean {
   return isAtBottom(view) || (wasFollowing && view.scrollTop >= previousTop);
 }

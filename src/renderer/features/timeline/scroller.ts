@@ -1,5 +1,5 @@
 // Keeps the timeline's scroll position. The browser's own anchoring mostly holds it while the user reads above.
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { followsAfterScroll, isAtBottom, pageWanted } from './scroll.logic.ts';
 import { loadNewer, loadOlder, useTimeline } from './timeline-store.ts';
 
@@ -93,7 +93,7 @@ export class Scroller {
     this.#pagingFrame ||= requestAnimationFrame(() => {
       this.#pagingFrame = 0;
       const wanted = pageWanted(this.#view, useTimeline.getState().stretch);
-      if (wanted) attempt(wanted === 'older' ? loadOlder() : loadNewer());
+      if (wanted) toastOnError(wanted === 'older' ? loadOlder() : loadNewer());
     });
   }
 }

@@ -3,24 +3,24 @@ import type { ThreadView } from '../../../shared/ipc/thread-calls.ts';
 import type { Entry, Page, PageAnchor } from '../../../shared/thread.ts';
 import { call, onPush } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import {
   firstPageAt,
   fromPage,
-  NOTHING,
+  EMPTY_RANGE,
   PAGE_SIZE,
   withNewer,
   withOlder,
   withSaved,
-  type Stretch,
-} from './window.logic.ts';
+  type LoadedRange,
+} from './range.logic.ts';
 
 interface TimelineState {
   id: string | null;
   revision: number;
   /** The thread's last `seq`, by the latest news. */
   lastSeq: number;
-  stretch: Stretch;
+  stretch: LoadedRange;
   /** Where to scroll. Each jump makes a new object, which outdates the pages asked for before it. */
   landing: { seq: number | 'end' };
   /** The view stays at the bottom as the thread grows. */
@@ -33,7 +33,7 @@ export const useTimeline = create<TimelineState>(() => ({
   id: null,
   revision: 0,
   lastSeq: 0,
-  stretch: NOTHING,
+  stretch: EMPTY_RANGE,
   landing: { seq: 'end' },
   following: true,
   replies: 0,
@@ -49,7 +49,7 @@ const toSeq = (seq: number) => ({ landing: { seq }, following: false });
 
 export function showTimeline(view: ThreadView | null, at?: number): void {
   if (!view) {
-    setState({ id: null, stretch: NOTHING, ...toEnd() });
+    setState({ id: null, stretch: EMPTY_RANGE, ...toEnd() });
     return;
   }
   const { thread, page } = view;
@@ -66,7 +66,7 @@ export function showTimeline(view: ThreadView | null, at?: number): void {
 /** Adds a page at one end, unless that end has moved or the thread was rewound meanwhile. */
 async function extend(
   end: 'first' | 'last',
-  add: (stretch: Stretch, page: Page, knownLast: number) => Stretch,
+  add: (stretch: LoadedRange, page: Page, knownLast: number) => LoadedRange,
 ) {
   const { id, stretch, landing, lastSeq } = getState();
   if (id === null) return;
@@ -98,7 +98,7 @@ const loadMissed = coalesce(async () => {
 
 /** Pages in the events that no push carried, such as another process's. */
 function catchUp(): void {
-  if (isBehind()) attempt(loadMissed());
+  if (isBehind()) toastOnError(loadMissed());
 }
 
 async function replace(anchor: PageAnchor): Promise<void> {
@@ -119,7 +119,7 @@ export async function jumpTo(anchor: PageAnchor): Promise<void> {
 }
 
 /** Jumps to an event, unless it is held already. */
-export async function bringIn(seq: number): Promise<void> {
+export async function ensureLoaded(seq: number): Promise<void> {
   const { first, last } = getState().stretch;
   if (seq < first || seq > last) await replace({ around: seq });
 }
@@ -143,6 +143,6 @@ export function followTimeline(): void {
     if (thread.id !== getState().id) return;
     setState({ lastSeq: thread.last_seq });
     if (thread.revision === getState().revision) catchUp();
-    else attempt(replace('end'));
+    else toastOnError(replace('end'));
   });
 }

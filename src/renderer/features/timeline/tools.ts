@@ -17,12 +17,12 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 
-interface ToolLook {
+interface ToolDisplay {
   icon: LucideIcon;
   verb: string;
 }
 
-const LOOKS = new Map<string, ToolLook>([
+const DISPLAYS = new Map<string, ToolDisplay>([
   ['read', { icon: FileText, verb: 'Read' }],
   ['grep', { icon: Search, verb: 'Search' }],
   ['list', { icon: FolderTree, verb: 'List' }],
@@ -54,8 +54,8 @@ const ALIASES = new Map(
   }),
 );
 
-export const lookOf = (tool: string): ToolLook =>
-  LOOKS.get(ALIASES.get(tool.toLowerCase()) ?? tool.toLowerCase()) ?? {
+export const displayOf = (tool: string): ToolDisplay =>
+  DISPLAYS.get(ALIASES.get(tool.toLowerCase()) ?? tool.toLowerCase()) ?? {
     icon: Wrench,
     verb: tool.replace(/^mcp__(.+?)__/, '$1: '),
   };

@@ -1,10 +1,10 @@
 import { EXPORT_FORMATS, type ExportFormat } from '../../../shared/transfer.ts';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../window/window-store.ts';
 import { call } from '../../bridge/client.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { useThread } from '../thread/thread-store.ts';
-import { attempt, toast } from '../../ui/toasts/toast-store.ts';
+import { toastOnError, toast } from '../../ui/toasts/toast-store.ts';
 import { withTilde } from '../../ui/format.logic.ts';
 
 const ROWS = {
@@ -17,7 +17,7 @@ async function exportThread(format: ExportFormat): Promise<void> {
   closeDialog();
   const { id } = useThread.getState();
   const path = id && (await call('export.save', { id, format }));
-  if (path) toast({ text: `Exported to ${withTilde(path, useApp.getState().user_folder)}` });
+  if (path) toast({ text: `Exported to ${withTilde(path, useWindow.getState().user_folder)}` });
 }
 
 export const ExportChooser = () => (
@@ -26,6 +26,6 @@ export const ExportChooser = () => (
     items={EXPORT_FORMATS}
     keyOf={(format) => format}
     row={(format) => <ListRow {...ROWS[format]} />}
-    onPick={(format) => attempt(exportThread(format))}
+    onPick={(format) => toastOnError(exportThread(format))}
   />
 );

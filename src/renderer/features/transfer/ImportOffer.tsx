@@ -20,7 +20,7 @@ function Offer() {
     <div className={styles.offer} data-found={found.length > 0}>
       <p>{describeFound(found)}</p>
       <Button
-        look={found.length > 0 ? 'primary' : 'quiet'}
+        variant={found.length > 0 ? 'primary' : 'quiet'}
         icon={Import}
         onClick={() => openDialog({ kind: 'import' })}
       >

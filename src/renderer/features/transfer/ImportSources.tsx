@@ -2,23 +2,23 @@ import { FileArchive, FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import { countOf } from '../../../shared/text.ts';
 import { TOOL_NAMES, type FoundHistory, type ToolId } from '../../../shared/transfer.ts';
-import { useApp } from '../../bridge/app-store.ts';
+import { useWindow } from '../window/window-store.ts';
 import { attachPaths } from '../attachments/attach.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Tick } from '../../ui/Field.tsx';
+import { Checkbox } from '../../ui/Field.tsx';
 import { bytes, folderName, withTilde } from '../../ui/format.logic.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { chooseAndImport, runImport } from './import-actions.ts';
 import styles from './Import.module.css';
 
-const PROMISE = 'The originals are only read, and importing again adds only what is new.';
+const REASSURANCE = 'The originals are only read, and importing again adds only what is new.';
 
 function Place({ paths }: { paths: string[] }) {
-  const userFolder = useApp((app) => app.user_folder);
+  const userFolder = useWindow((app) => app.user_folder);
   return <small>{paths.map((path) => withTilde(path, userFolder)).join(', ')}</small>;
 }
 
@@ -39,7 +39,7 @@ export function FoundSources() {
   return (
     <>
       <DialogBody>
-        <p>{PROMISE}</p>
+        <p>{REASSURANCE}</p>
         {error && <Notice tone="danger">{error}</Notice>}
         <div
           className={styles.sources}
@@ -48,7 +48,7 @@ export function FoundSources() {
           aria-busy={pending}
         >
           {found.map((history) => (
-            <Tick
+            <Checkbox
               key={history.tool}
               checked={!unticked.includes(history.tool)}
               onChange={(ticked) =>
@@ -58,7 +58,7 @@ export function FoundSources() {
               }
             >
               <Found history={history} />
-            </Tick>
+            </Checkbox>
           ))}
           {found.length === 0 && (
             <p>
@@ -70,17 +70,21 @@ export function FoundSources() {
         </div>
         <div className={styles.elsewhere}>
           <p>A ChatGPT, Claude.ai or Clew export:</p>
-          <Button icon={FileArchive} onClick={() => attempt(chooseAndImport('file'))}>
+          <Button icon={FileArchive} onClick={() => toastOnError(chooseAndImport('file'))}>
             Choose a file…
           </Button>
-          <Button icon={FolderOpen} onClick={() => attempt(chooseAndImport('folder'))}>
+          <Button icon={FolderOpen} onClick={() => toastOnError(chooseAndImport('folder'))}>
             Choose a folder…
           </Button>
         </div>
       </DialogBody>
       <DialogFoot>
         <Button onClick={closeDialog}>Cancel</Button>
-        <Button look="primary" disabled={paths.length === 0} onClick={() => attempt(runImport(paths))}>
+        <Button
+          variant="primary"
+          disabled={paths.length === 0}
+          onClick={() => toastOnError(runImport(paths))}
+        >
           Import
         </Button>
       </DialogFoot>
@@ -96,7 +100,7 @@ export function DroppedSources({ paths }: { paths: string[] }) {
   return (
     <>
       <DialogBody>
-        <p>{PROMISE}</p>
+        <p>{REASSURANCE}</p>
         <div className={styles.sources}>
           {paths.map((path) => (
             <span key={path} className={styles.source}>
@@ -107,7 +111,7 @@ export function DroppedSources({ paths }: { paths: string[] }) {
       </DialogBody>
       <DialogFoot>
         <Button onClick={attach}>Attach instead</Button>
-        <Button look="primary" data-autofocus onClick={() => attempt(runImport(paths))}>
+        <Button variant="primary" data-autofocus onClick={() => toastOnError(runImport(paths))}>
           Import
         </Button>
       </DialogFoot>

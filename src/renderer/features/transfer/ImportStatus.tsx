@@ -8,7 +8,7 @@ import {
 import { call } from '../../bridge/client.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { bytes } from '../../ui/format.logic.ts';
 import { Notice } from '../../ui/Notice.tsx';
@@ -31,7 +31,7 @@ export const Progress = ({ progress }: { progress: ImportProgress | null }) => (
       </p>
     </DialogBody>
     <DialogFoot>
-      <Button onClick={() => attempt(call('import.cancel', undefined))}>Stop</Button>
+      <Button onClick={() => toastOnError(call('import.cancel', undefined))}>Stop</Button>
       <Button autoFocus data-autofocus onClick={closeDialog}>
         Continue in the background
       </Button>
@@ -66,7 +66,7 @@ export function Report({ report }: { report: ImportReport }) {
         )}
       </DialogBody>
       <DialogFoot>
-        <Button look="primary" autoFocus data-autofocus onClick={closeDialog}>
+        <Button variant="primary" autoFocus data-autofocus onClick={closeDialog}>
           Done
         </Button>
       </DialogFoot>

@@ -11,9 +11,9 @@ export type ImportStage =
   | { name: 'running'; progress: ImportProgress | null }
   | { name: 'done'; report: ImportReport };
 
-const AT_REST: ImportStage = { name: 'choosing', dropped: [] };
+const IDLE: ImportStage = { name: 'choosing', dropped: [] };
 
-export const useImport = create<{ stage: ImportStage }>(() => ({ stage: AT_REST }));
+export const useImport = create<{ stage: ImportStage }>(() => ({ stage: IDLE }));
 
 const enter = (stage: ImportStage) => useImport.setState({ stage });
 const isRunning = () => useImport.getState().stage.name === 'running';
@@ -23,20 +23,20 @@ const isOnShow = () => useDialog.getState().request?.kind === 'import';
 function show(stage: ImportStage): void {
   enter(stage);
   openDialog({ kind: 'import' });
-  const stopWatching = useDialog.subscribe(() => {
+  const unsubscribe = useDialog.subscribe(() => {
     if (isOnShow()) return;
-    stopWatching();
-    if (!isRunning()) enter(AT_REST);
+    unsubscribe();
+    if (!isRunning()) enter(IDLE);
   });
 }
 
 export async function runImport(paths: string[]): Promise<void> {
   if (paths.length === 0 || isRunning()) return;
   enter({ name: 'running', progress: null });
-  const stopFollowing = onPush('import.progress', ({ progress }) => enter({ name: 'running', progress }));
+  const unsubscribe = onPush('import.progress', ({ progress }) => enter({ name: 'running', progress }));
   const report = await call('import.run', { paths }).finally(() => {
-    stopFollowing();
-    enter(AT_REST);
+    unsubscribe();
+    enter(IDLE);
   });
   const showReport = () => show({ name: 'done', report });
   if (isOnShow()) {

@@ -95,7 +95,7 @@ export function FormDialog({ title, confirm, destructive, onConfirm, children }:
           <Button data-autofocus={destructive} onClick={closeDialog}>
             Cancel
           </Button>
-          <Button type="submit" look={destructive ? 'danger' : 'primary'}>
+          <Button type="submit" variant={destructive ? 'danger' : 'primary'}>
             {confirm}
           </Button>
         </DialogFoot>

@@ -20,7 +20,7 @@ interface Props<Item> {
   onPick: (item: Item) => void;
   /** Without it the list itself has the focus, and j and k move too. */
   search?: { query: string; placeholder: string; onChange: (query: string) => void };
-  /** The items answer an earlier query, so Enter waits for the next ones. */
+  /** The items are those of an earlier query, so Enter waits for the new ones. */
   pending?: boolean;
   /** Shown between the search field and the list. */
   head?: ReactNode;

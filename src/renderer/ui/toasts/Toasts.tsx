@@ -1,15 +1,15 @@
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Button, IconButton } from '../Button.tsx';
-import { attempt, dismiss, useToasts, type Toast } from './toast-store.ts';
+import { toastOnError, dismiss, useToasts, type Toast } from './toast-store.ts';
 import styles from './Toasts.module.css';
 
 const SHOWN_MS = 8000;
 
 function ToastCard({ toast }: { toast: Toast }) {
-  const [held, setHeld] = useState(false);
+  const [paused, setPaused] = useState(false);
   const { text, details = [], action, failed } = toast;
-  const stays = held || details.length > 0;
+  const stays = paused || details.length > 0;
 
   useEffect(() => {
     if (stays) return undefined;
@@ -20,10 +20,10 @@ function ToastCard({ toast }: { toast: Toast }) {
   return (
     <div
       className={styles.toast}
-      onPointerEnter={() => setHeld(true)}
-      onPointerLeave={() => setHeld(false)}
-      onFocus={() => setHeld(true)}
-      onBlur={() => setHeld(false)}
+      onPointerEnter={() => setPaused(true)}
+      onPointerLeave={() => setPaused(false)}
+      onFocus={() => setPaused(true)}
+      onBlur={() => setPaused(false)}
     >
       {failed && <CircleAlert />}
       <div className={styles.text}>
@@ -40,7 +40,7 @@ function ToastCard({ toast }: { toast: Toast }) {
         <Button
           onClick={() => {
             dismiss(toast);
-            attempt(action.run());
+            toastOnError(action.run());
           }}
         >
           {action.label}

@@ -9,13 +9,13 @@ export interface Toast {
   failed?: boolean;
 }
 
-const MOST_TOASTS = 3;
+const MAX_TOASTS = 3;
 
 export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
 export function toast(next: Toast): void {
   useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter(({ text }) => text !== next.text), next].slice(-MOST_TOASTS),
+    toasts: [...toasts.filter(({ text }) => text !== next.text), next].slice(-MAX_TOASTS),
   }));
 }
 
@@ -23,9 +23,9 @@ export function dismiss(gone: Toast): void {
   useToasts.setState(({ toasts }) => ({ toasts: toasts.filter((other) => other !== gone) }));
 }
 
-export const reportFailure = (error: unknown): void => toast({ text: messageOf(error), failed: true });
+export const toastError = (error: unknown): void => toast({ text: messageOf(error), failed: true });
 
 /** Lets work go on in the background, and tells the user if it fails. */
-export function attempt(work: unknown): void {
-  Promise.resolve(work).catch(reportFailure);
+export function toastOnError(work: unknown): void {
+  Promise.resolve(work).catch(toastError);
 }

@@ -1,10 +1,10 @@
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { coalesce } from '../../bridge/coalesce.ts';
-import { chunksOf, type Painted } from './code.logic.ts';
+import { chunksOf, type ColoredChunk } from './code.logic.ts';
 import type { Highlighter } from './highlight.worker.ts';
 
 /** Past this many chunks a block goes on in plain: nobody reads that far, and spans cost memory. */
-const MOST_CHUNKS = 200;
+const MAX_CHUNKS = 200;
 
 const started: { highlighter?: BirpcReturn<Highlighter> } = {};
 
@@ -20,30 +20,30 @@ function startHighlighter() {
 }
 
 /** Keeps the colours of one block up to date, asking only for the chunks that changed. */
-export function createPainter(onPainted: (painted: Painted[]) => void) {
+export function createColorizer(onColored: (colored: ColoredChunk[]) => void) {
   let wanted = { code: '', language: '' };
-  let done = { language: '', painted: [] as Painted[] };
+  let done = { language: '', colored: [] as ColoredChunk[] };
 
-  const repaint = coalesce(async () => {
+  const recolor = coalesce(async () => {
     const { code, language } = wanted;
-    const chunks = chunksOf(code).slice(0, MOST_CHUNKS);
+    const chunks = chunksOf(code).slice(0, MAX_CHUNKS);
     const from = chunks.findIndex(
-      (chunk, at) => language !== done.language || chunk !== done.painted[at]?.text,
+      (chunk, at) => language !== done.language || chunk !== done.colored[at]?.text,
     );
     if (from < 0) return;
     started.highlighter ??= startHighlighter();
-    const fresh = await started.highlighter.paint(
+    const fresh = await started.highlighter.colorize(
       language,
       chunks.slice(0, from).join(''),
       chunks.slice(from),
     );
-    done = { language, painted: [...done.painted.slice(0, from), ...fresh] };
-    onPainted(done.painted);
+    done = { language, colored: [...done.colored.slice(0, from), ...fresh] };
+    onColored(done.colored);
   });
 
   return (code: string, language: string): void => {
     wanted = { code, language };
-    // Without colours the code still reads, so a failure is not put to the user.
-    if (language) repaint().catch(console.error);
+    // Without colours the code still reads, so a failure is only logged.
+    if (language) recolor().catch(console.error);
   };
 }

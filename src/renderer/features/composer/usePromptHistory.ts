@@ -1,11 +1,11 @@
 import { useRef, type KeyboardEvent } from 'react';
 import { call } from '../../bridge/client.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { editDraft, useDraft } from './draft-store.ts';
 import { asTyped } from './draft.logic.ts';
 
 /** ↑ in an empty composer walks back through earlier prompts, until the one shown is edited. */
-export function useRecall() {
+export function usePromptHistory() {
   const walk = useRef({ prompts: [''], index: 0 });
 
   const step = (by: number) => {
@@ -29,7 +29,7 @@ export function useRecall() {
     if ((!up && event.key !== 'ArrowDown') || event.shiftKey || event.altKey || event.metaKey) return;
     const { value, selectionStart } = event.currentTarget;
     if (value === '') {
-      if (up) attempt(begin());
+      if (up) toastOnError(begin());
       return;
     }
     const linesBeyond = (up ? value.slice(0, selectionStart) : value.slice(selectionStart)).includes('\n');

@@ -4,7 +4,7 @@ import { Grant, OPERATOR_USER, type ApiView } from '../../../shared/api.ts';
 import { countOf } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { attempt } from '../../ui/toasts/toast-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Field } from '../../ui/Field.tsx';
@@ -19,47 +19,47 @@ interface Props {
   onChange: (view: ApiView) => void;
 }
 
-interface PersonProps extends Props {
+interface UserRowProps extends Props {
   user: string;
   detail: string;
-  /** Ends their token, which breaks whatever uses it, so it asks first. */
-  end?: { verb: string; run: () => Promise<void> };
+  /** Revokes or replaces the token. That breaks whatever uses it, so the row asks first. */
+  revoke?: { verb: string; run: () => Promise<void> };
   children?: ReactNode;
 }
 
-function Person({ view, onChange, user, detail, end, children }: PersonProps) {
-  const [doing, setDoing] = useState<'access' | 'end'>();
+function UserRow({ view, onChange, user, detail, revoke, children }: UserRowProps) {
+  const [open, setOpen] = useState<'access' | 'revoke'>();
   const grant = new Map(Object.entries(view.settings.grants)).get(user) ?? Grant.parse({});
   const done = (changed?: ApiView) => {
     if (changed) onChange(changed);
-    setDoing(undefined);
+    setOpen(undefined);
   };
   const actions =
-    doing === 'end' && end ? (
+    open === 'revoke' && revoke ? (
       <>
-        <Button key="keep" look="quiet" autoFocus onClick={() => done()}>
+        <Button key="keep" variant="quiet" autoFocus onClick={() => done()}>
           Keep
         </Button>
-        <Button look="danger" onClick={() => attempt(end.run().then(() => done()))}>
-          {end.verb}
+        <Button variant="danger" onClick={() => toastOnError(revoke.run().then(() => done()))}>
+          {revoke.verb}
         </Button>
       </>
     ) : (
       <>
         {children}
-        {end && (
+        {revoke && (
           <Button
-            look="quiet"
-            aria-label={`${end.verb} the token of ${user}`}
-            onClick={() => setDoing('end')}
+            variant="quiet"
+            aria-label={`${revoke.verb} the token of ${user}`}
+            onClick={() => setOpen('revoke')}
           >
-            {end.verb}
+            {revoke.verb}
           </Button>
         )}
         <Button
           aria-label={`Access of ${user}`}
-          aria-expanded={doing === 'access'}
-          onClick={() => setDoing(doing ? undefined : 'access')}
+          aria-expanded={open === 'access'}
+          onClick={() => setOpen(open ? undefined : 'access')}
         >
           Access
         </Button>
@@ -70,7 +70,7 @@ function Person({ view, onChange, user, detail, end, children }: PersonProps) {
       <Item detail={[detail, ...describeGrant(grant)].join(' · ')} actions={actions}>
         {user}
       </Item>
-      {doing === 'access' && (
+      {open === 'access' && (
         <li className={styles.opened}>
           <GrantForm user={user} grant={grant} onDone={done} />
         </li>
@@ -79,7 +79,7 @@ function Person({ view, onChange, user, detail, end, children }: PersonProps) {
   );
 }
 
-export function People({ view, onChange }: Props) {
+export function Users({ view, onChange }: Props) {
   const [shown, setShown] = useState<{ user: string; token: string }>();
   const [name, setName] = useState('');
   const { error, submit } = useSubmit();
@@ -105,27 +105,27 @@ export function People({ view, onChange }: Props) {
   return (
     <>
       <Items label="Users">
-        <Person
+        <UserRow
           {...common}
           user={OPERATOR_USER}
           detail="Opens every thread"
-          end={{ verb: 'Replace', run: () => showOperator(true) }}
+          revoke={{ verb: 'Replace', run: () => showOperator(true) }}
         >
-          <Button look="quiet" onClick={() => attempt(showOperator(false))}>
+          <Button variant="quiet" onClick={() => toastOnError(showOperator(false))}>
             Show token
           </Button>
-        </Person>
+        </UserRow>
         {view.users.map(({ user_id, tokens }) => (
-          <Person
+          <UserRow
             key={user_id}
             {...common}
             user={user_id}
             detail={countOf(tokens, 'token')}
-            end={{ verb: 'Revoke', run: () => revoke(user_id) }}
+            revoke={{ verb: 'Revoke', run: () => revoke(user_id) }}
           />
         ))}
         {tokenless.map((user) => (
-          <Person key={user} {...common} user={user} detail="No token" />
+          <UserRow key={user} {...common} user={user} detail="No token" />
         ))}
       </Items>
       <form

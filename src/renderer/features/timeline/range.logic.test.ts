@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fromPage, MOST_ENTRIES, PAGE_SIZE, withNewer, withOlder, withSaved } from './window.logic.ts';
+import { fromPage, MAX_ENTRIES, PAGE_SIZE, withNewer, withOlder, withSaved } from './range.logic.ts';
 
 const TOTAL = 1000;
 const entry = (seq) => (seq % 5 === 0 ? { type: 'pin', seq } : { type: 'message', role: 'user', seq });
@@ -20,7 +20,7 @@ test('any walk through a thread holds a bounded stretch with no gap', () => {
         held = older
           ? withOlder(held, page(held.first - PAGE_SIZE, held.first - 1))
           : withNewer(held, page(held.last + 1, held.last + PAGE_SIZE), TOTAL, 'newest');
-        expect(held.entries.length).toBeLessThanOrEqual(MOST_ENTRIES);
+        expect(held.entries.length).toBeLessThanOrEqual(MAX_ENTRIES);
         expect(held.entries.map(({ seq }) => seq)).toEqual(
           range(held.first, held.last).filter((seq) => seq % 5),
         );
@@ -41,5 +41,5 @@ test('an entry saved after a gap shows, and the gap is still to be read', () => 
 test('a reader who has scrolled up keeps their rows while the thread grows', () => {
   let held = fromPage(page(941, TOTAL), TOTAL);
   for (const seq of range(1001, 1500)) held = withSaved(held, entry(seq), 'oldest');
-  expect(held).toMatchObject({ first: 941, hasNewer: true, entries: { length: MOST_ENTRIES } });
+  expect(held).toMatchObject({ first: 941, hasNewer: true, entries: { length: MAX_ENTRIES } });
 });

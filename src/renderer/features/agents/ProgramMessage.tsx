@@ -1,7 +1,7 @@
 import styles from './Agents.module.css';
 
 /** A message about a program. What follows its first blank line is the program's own output. */
-export function Report({ text }: { text: string }) {
+export function ProgramMessage({ text }: { text: string }) {
   const [message, ...output] = text.split('\n\n');
   return (
     <div className={styles.report}>
@@ -11,8 +11,8 @@ export function Report({ text }: { text: string }) {
   );
 }
 
-/** Each on one line, cut short if need be. */
-export const Facts = ({ facts }: { facts: (string | false | null | undefined)[] }) =>
+/** One truncated line for each text. Empty values are skipped. */
+export const DetailLines = ({ facts }: { facts: (string | false | null | undefined)[] }) =>
   facts
     .filter((fact) => typeof fact === 'string' && fact !== '')
     .map((fact, index) => (

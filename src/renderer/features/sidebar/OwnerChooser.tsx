@@ -4,7 +4,7 @@ import { LOCAL_USER } from '../../../shared/ids.ts';
 import { foldText } from '../../../shared/text.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { ownerLabel, showOwner, useSidebar } from '../sidebar/sidebar-store.ts';
+import { ownerLabel, showOwner, useSidebar } from './sidebar-store.ts';
 
 export function OwnerChooser() {
   const owner = useSidebar((sidebar) => sidebar.owner);
