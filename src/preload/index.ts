@@ -13,6 +13,3 @@ const bridge: Bridge = {
 };
 
 contextBridge.exposeInMainWorld('clew', bridge);
-
-// The first date to be formatted loads ICU's tables, in 10 ms. Here that passes while the page's script is fetched.
-setTimeout(() => new Date().toLocaleString());

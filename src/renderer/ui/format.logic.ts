@@ -22,20 +22,8 @@ export function duration(ms: number): string {
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-// Making a format takes fifty times as long as using one, and `toLocaleString` would make one at each call.
-const formats = new Map<string, Intl.DateTimeFormat>();
-
-function formatted(date: Date, options: Intl.DateTimeFormatOptions): string {
-  if (Number.isNaN(date.getTime())) return String(date);
-  // A format keeps its time zone, and the computer may move to another.
-  const key = JSON.stringify([options, [0, 6].map((month) => new Date(2025, month).getTimezoneOffset())]);
-  const format = formats.get(key) ?? new Intl.DateTimeFormat(undefined, options);
-  formats.set(key, format);
-  return format.format(date);
-}
-
 const shortDate = (date: Date, now: Date) =>
-  formatted(date, {
+  date.toLocaleString(undefined, {
     month: 'short',
     day: 'numeric',
     year: date.getFullYear() === now.getFullYear() ? undefined : 'numeric',
@@ -50,12 +38,12 @@ export function dayLabel(at: string, now: Date): string {
   const days = daysBetween(date, now);
   if (days <= 0) return 'Today';
   if (days === 1) return 'Yesterday';
-  return days < 7 ? formatted(date, { weekday: 'long' }) : shortDate(date, now);
+  return days < 7 ? date.toLocaleString(undefined, { weekday: 'long' }) : shortDate(date, now);
 }
 
 export function timeLabel(at: string, now: Date): string {
   const date = new Date(at);
-  const time = formatted(date, { hour: 'numeric', minute: '2-digit' });
+  const time = date.toLocaleString(undefined, { hour: 'numeric', minute: '2-digit' });
   return daysBetween(date, now) === 0 ? time : `${shortDate(date, now)}, ${time}`;
 }
 
