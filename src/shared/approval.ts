@@ -1,16 +1,20 @@
 import { z } from 'zod';
 
 /** Exactly what a tool is about to do. */
-export type Action =
+export type Action = { kind: 'read'; path: string } | Effect;
+
+/** An action that may change something. */
+export type Effect =
   | { kind: 'edit'; path: string; diff: string }
-  | { kind: 'command'; command: string; folder: string }
+  /** `typed`: by the user, after a `!`. */
+  | { kind: 'command'; command: string; folder: string; typed?: true }
   /** A tool that Clew knows only by name: an MCP server's, or an external agent's. */
   | { kind: 'tool'; name: string; input: string };
 
 export interface Approval {
   id: string;
   tool: string;
-  action: Action;
+  action: Effect;
 }
 
 export const Decision = z.discriminatedUnion('choice', [

@@ -1,15 +1,28 @@
 // What a running turn shows beyond its log. The core and each window keep it with the same reducer.
 import type { Approval } from './approval.ts';
 import { LIVE_OUTPUT_CHARACTERS } from './limits.ts';
+import type { Message } from './log/messages.ts';
 import type { Entry } from './thread.ts';
+
+export interface CallHeader {
+  call_id: string;
+  name: string;
+  /** One line that says what the call acts on. */
+  target: string;
+}
+
+export interface LiveCall extends CallHeader {
+  /** The tail of it. */
+  output: string;
+}
 
 export interface LiveTurn {
   started_at: string;
   /** The reply being streamed. */
   text: string;
   reasoning: string;
-  /** The running tool or `!` command, with the tail of its output. */
-  tool: { call_id: string; name: string; target: string; output: string } | null;
+  /** The tool calls, or the `!` command, that have no saved result yet. Oldest first. */
+  calls: LiveCall[];
   approval: Approval | null;
   /** Why the turn is waiting, such as a rate limit. */
   waiting: string | null;
@@ -19,19 +32,30 @@ export interface LiveTurn {
 
 export type TurnUpdate =
   | { type: 'started'; at: string }
-  | { type: 'text' | 'reasoning' | 'output'; delta: string }
-  | { type: 'tool'; call_id: string; name: string; target: string }
+  | { type: 'text' | 'reasoning'; delta: string }
+  /** Shows a call, or shows it afresh with no output. */
+  | ({ type: 'tool' } & CallHeader)
+  | { type: 'output'; call_id: string; delta: string }
   | { type: 'approval'; approval: Approval | null }
   | { type: 'waiting' | 'unsaved'; reason: string | null }
   /** An event reached the log. If it is a message, it takes the place of what was streamed for it. */
   | { type: 'saved'; entry: Entry }
   | { type: 'ended' };
 
-const NOTHING_STREAMED = { text: '', reasoning: '', tool: null, waiting: null };
+/** Deltas of one stream can be joined. */
+export const streamOf = ({ type, call_id = '' }: { type: string; call_id?: string }): string =>
+  `${type} ${call_id}`;
+
+const NOTHING_STREAMED = { text: '', reasoning: '', waiting: null };
+
+function unansweredBy(message: Message, calls: LiveCall[]): LiveCall[] {
+  if (message.role === 'tool') return calls.filter(({ call_id }) => call_id !== message.call_id);
+  return message.role === 'assistant' && message.command ? [] : calls;
+}
 
 export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn | null {
   if (update.type === 'started') {
-    return { ...NOTHING_STREAMED, started_at: update.at, approval: null, unsaved: null };
+    return { ...NOTHING_STREAMED, started_at: update.at, calls: [], approval: null, unsaved: null };
   }
   if (!live) return null;
   switch (update.type) {
@@ -39,22 +63,29 @@ export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn
     case 'reasoning':
       return { ...live, waiting: null, [update.type]: live[update.type] + update.delta };
     case 'output': {
-      if (!live.tool) return live;
-      const output = (live.tool.output + update.delta).slice(-LIVE_OUTPUT_CHARACTERS);
-      return { ...live, tool: { ...live.tool, output } };
-    }
-    case 'tool':
+      const extend = (call: LiveCall) => ({
+        ...call,
+        output: (call.output + update.delta).slice(-LIVE_OUTPUT_CHARACTERS),
+      });
       return {
         ...live,
-        tool: { call_id: update.call_id, name: update.name, target: update.target, output: '' },
+        calls: live.calls.map((call) => (call.call_id === update.call_id ? extend(call) : call)),
       };
+    }
+    case 'tool': {
+      const { call_id, name, target } = update;
+      const call = { call_id, name, target, output: '' };
+      const index = live.calls.findIndex((known) => known.call_id === call_id);
+      return { ...live, calls: index === -1 ? [...live.calls, call] : live.calls.with(index, call) };
+    }
     case 'approval':
       return { ...live, approval: update.approval };
     case 'waiting':
     case 'unsaved':
       return { ...live, [update.type]: update.reason };
     case 'saved':
-      return update.entry.type === 'message' ? { ...live, ...NOTHING_STREAMED } : live;
+      if (update.entry.type !== 'message') return live;
+      return { ...live, ...NOTHING_STREAMED, calls: unansweredBy(update.entry, live.calls) };
     case 'ended':
       return null;
   }

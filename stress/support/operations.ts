@@ -21,14 +21,14 @@ export const OPERATIONS = {
   },
 
   async stream({ turns }, { id, text, project, waits = true }, acknowledge) {
-    const onUpdate = ({ type, entry }) => {
+    turns.on('update', (_id, { type, entry }) => {
       if (type === 'saved' && entry.type === 'message') acknowledge(entry.seq);
-    };
+    });
     const { done } = await turns.send({
       thread_id: id,
       prompt: { text, attachments: [] },
       options: { agent: 'assistant', model: null, effort: 'default', mode: 'allow_all', project },
-      sender: { ...WINDOW_SENDER, waits, onUpdate },
+      sender: { ...WINDOW_SENDER, waits },
     });
     return done;
   },

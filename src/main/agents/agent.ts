@@ -1,12 +1,14 @@
 // The one interface behind which every agent works.
-import type { Action } from '../../shared/approval.ts';
 import type { TurnUpdate } from '../../shared/live-turn.ts';
 import type { ContextTrim, OmitFromEach } from '../../shared/log/events.ts';
 import type { AgentSession, Plan } from '../../shared/log/external.ts';
 import type { Message, UserMessage } from '../../shared/log/messages.ts';
+import type { Place } from '../../shared/log/place.ts';
 import type { TurnOptions } from '../../shared/prompt.ts';
 import type { Session } from '../store/sessions/session.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Gate } from './gate.ts';
 
 export interface Agent {
   /** Fails, before anything is stored, if a turn with these options cannot run. */
@@ -15,42 +17,34 @@ export interface Agent {
 
 export interface PreparedAgent {
   model: string | null;
-  /** Answers the turn's prompt. If it throws or is stopped, what it had streamed is saved for it. */
-  run(turn: Turn): Promise<void>;
+  /** Where it runs when there is no project, if not in the user's home. */
+  defaultFolder?: string;
+  /** Answers the prompt. If it throws or is stopped, what it had streamed is saved for it. */
+  run(attempt: Attempt): Promise<void>;
 }
 
 export type StreamUpdate =
-  Extract<TurnUpdate, { delta: string } | { type: 'tool' }> | { type: 'waiting'; reason: string | null };
+  Extract<TurnUpdate, { type: 'text' | 'reasoning' }> | { type: 'waiting'; reason: string | null };
 
 export type AgentEvent =
   | OmitFromEach<Exclude<Message, UserMessage>, 'seq' | 'at' | 'id' | 'session_id'>
   | OmitFromEach<ContextTrim | AgentSession | Plan, 'seq' | 'at'>;
 
-/** What an agent may see and do while it answers. */
-export interface Turn {
+/** A send or a retry, as its agent sees it. The agent's own parts are each given only what they need of it. */
+export interface Attempt {
   readonly prompt: UserMessage;
-  readonly options: TurnOptions;
-  /** How far file tools may reach; null with no project. */
-  readonly workspace: string | null;
+  readonly options: Omit<TurnOptions, 'project'>;
+  readonly place: Place;
+  /** The place's reach, for file tools; null with no project. */
+  readonly workspace: Workspace | null;
   /** Whether the MCP servers of the settings may be used. */
   readonly mcp: boolean;
   readonly thread: ThreadReader;
   readonly session: Session;
   readonly signal: AbortSignal;
-  /** Resolves once the checkpoint is taken, or known to have failed. Nothing may change a file before. */
-  beforeChanges(): Promise<void>;
+  readonly gate: Gate;
   /** A message is waiting: the agent should end its turn at the next tool boundary. */
-  hasQueued(): boolean;
-  show(update: StreamUpdate): void;
-  save(event: AgentEvent): Promise<void>;
-  /** Resolves if the action may go ahead, and otherwise throws `Denied`. `withdrawn` takes the question back. */
-  approve(tool: string, action: Action, withdrawn?: AbortSignal): Promise<void>;
-}
-
-/** Its message is what the agent is told. */
-export class Denied extends Error {
-  /** The user's own words, if any. */
-  get reason(): string {
-    return this.message.replace(/^Denied\.\s*/, '');
-  }
+  readonly hasQueued: () => boolean;
+  readonly show: (update: StreamUpdate) => void;
+  readonly save: (event: AgentEvent) => Promise<void>;
 }

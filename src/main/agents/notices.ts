@@ -1,5 +1,5 @@
 import type { Session } from '../store/sessions/session.ts';
-import type { Turn } from './agent.ts';
+import type { Attempt } from './agent.ts';
 
 export const absence = (server: string, why: string): string =>
   `The MCP server "${server}" is not available. ${why}`;
@@ -8,16 +8,16 @@ export const absence = (server: string, why: string): string =>
 export class Notices {
   readonly #told = new WeakMap<Session, Set<string>>();
 
-  async report(turn: Turn, notes: string[]): Promise<void> {
-    const told = this.#told.get(turn.session) ?? new Set();
-    this.#told.set(turn.session, told);
+  async report(attempt: Pick<Attempt, 'session' | 'show' | 'save'>, notes: string[]): Promise<void> {
+    const told = this.#told.get(attempt.session) ?? new Set();
+    this.#told.set(attempt.session, told);
     for (const text of notes) {
       // What follows the first line is a program's stderr, which may differ each time.
       const [gist = ''] = text.split('\n');
       if (told.has(gist)) continue;
       told.add(gist);
-      turn.show({ type: 'waiting', reason: text });
-      await turn.save({ type: 'message', role: 'system', text });
+      attempt.show({ type: 'waiting', reason: text });
+      await attempt.save({ type: 'message', role: 'system', text });
     }
   }
 }

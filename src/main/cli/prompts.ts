@@ -1,6 +1,6 @@
 // Questions to the person at the terminal.
 import { createInterface } from 'node:readline/promises';
-import type { Action, Approval, Decision } from '../../shared/approval.ts';
+import type { Effect, Approval, Decision } from '../../shared/approval.ts';
 import { spelledOut, tell, UsageError } from './terminal.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
@@ -27,7 +27,7 @@ export async function confirm(question: string, yes: boolean | undefined): Promi
   if (!/^y(es)?$/i.test(await ask(`${spelledOut(question)} [y/N] `))) throw new Error('Nothing was changed.');
 }
 
-function describe(action: Action): string {
+function describe(action: Effect): string {
   if (action.kind === 'edit') return action.diff.replaceAll('\r\n', '\n');
   return action.kind === 'command'
     ? `In ${action.folder}:\n$ ${action.command}`

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Approval } from '../../shared/approval.ts';
 import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
@@ -43,7 +44,18 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   const prompt = { text, attachments: await attach(home, flags.attach, options) };
 
   const printer = new TurnPrinter({ isCommand: flags.agent === 'shell', json: flags.json ?? false });
-  const sender = terminalSender(home, printer, { checkpoints: kept, workspace: flags.workspace });
+  home.turns.on('update', (id, update) => {
+    printer.show(update);
+    if (update.type === 'approval' && update.approval) void ask(home, id, update.approval);
+  });
+  const sender: Sender = {
+    user_id: LOCAL_USER,
+    approves: canAsk(),
+    waits: false,
+    mcp: true,
+    checkpoints: kept,
+    workspace: flags.workspace,
+  };
   const send = (accepted?: SendRequest['accepted']) =>
     sendStoppably(home, { thread_id, prompt, options, sender, accepted });
   const { idempotencyKey: key, resume, agent, model, effort, workspace, yes } = flags;
@@ -69,27 +81,12 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
       : EXIT.failed;
 }
 
-function terminalSender(
-  home: Home,
-  printer: TurnPrinter,
-  reach: Pick<Sender, 'checkpoints' | 'workspace'>,
-): Sender {
-  return {
-    user_id: LOCAL_USER,
-    approves: canAsk(),
-    waits: false,
-    mcp: true,
-    ...reach,
-    onUpdate(update, id) {
-      printer.show(update);
-      if (update.type !== 'approval' || !update.approval) return;
-      const { approval } = update;
-      // After Ctrl+C the question is gone by the time it is answered.
-      askApproval(approval)
-        .then((decision) => home.turns.decide(id, approval.id, decision))
-        .catch(() => undefined);
-    },
-  };
+async function ask({ turns }: Home, id: string, approval: Approval): Promise<void> {
+  try {
+    turns.decide(id, approval.id, await askApproval(approval));
+  } catch {
+    // After Ctrl+C the question is gone by the time it is answered.
+  }
 }
 
 /** From here on a signal stops the turn, which saves what it has, rather than ending the process. */
@@ -105,7 +102,8 @@ function replay({ blobs }: Home, { receipt, entries }: Repeat, printer: TurnPrin
   tell('This key has been used: nothing was run, and this is the reply it got.');
   for (const entry of entries) {
     if (entry.type !== 'message' || entry.role !== 'assistant') continue;
-    printer.show({ type: entry.command ? 'output' : 'text', delta: readWhole(blobs, entry) });
+    const delta = readWhole(blobs, entry);
+    printer.show(entry.command ? { type: 'output', call_id: entry.id, delta } : { type: 'text', delta });
     printer.show({ type: 'saved', entry });
   }
   const { status = 'interrupted', error } = entries.find((entry) => entry.type === 'turn_end') ?? {};

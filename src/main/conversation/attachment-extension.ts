@@ -5,14 +5,14 @@ import { ClewError } from '../../shared/errors.ts';
 import { BlobHash } from '../../shared/ids.ts';
 import { KIB } from '../../shared/limits.ts';
 import { lookUp, Lookup } from '../agents/tools/stored-file.ts';
-import { defineTool, type Extension } from '../agents/tools/tool.ts';
+import { defineTool, internalPlan, type Extension } from '../agents/tools/tool.ts';
 import { missingBlob } from '../store/blobs/blob-store.ts';
 import type { Stores } from './stores.ts';
 import { findAttachment } from './thread-blobs.ts';
 
 const RAW_BYTES = 8 * KIB;
 
-const attachmentTool = (stores: Stores) =>
+const attachmentTool = (stores: Stores, threadId: string) =>
   defineTool({
     name: 'read_attachment',
     description:
@@ -26,28 +26,30 @@ const attachmentTool = (stores: Stores) =>
         .describe('Read from this byte: for a file that is not text, or has very long lines'),
     }),
     target: ({ id, query }) => query ?? id.slice(0, 12),
-    async run({ id, byte_offset, ...lookup }, { thread, signal }) {
-      const file = await findAttachment(stores, thread.id, id);
-      if (!file) throw new ClewError('not_found', 'This thread has no attachment with that id.');
-      if (file.image) return { output: file.name, attachments: [file] };
+    readOnly: true,
+    plan: ({ id, byte_offset, ...lookup }) =>
+      internalPlan(async ({ signal }) => {
+        const file = await findAttachment(stores, threadId, id);
+        if (!file) throw new ClewError('not_found', 'This thread has no attachment with that id.');
+        if (file.image) return { output: file.name, attachments: [file] };
 
-      const { hash, size } = file.text ?? file;
-      if (!existsSync(stores.blobs.path(hash))) throw missingBlob(hash);
-      if (file.text && byte_offset === undefined)
-        return { output: await lookUp(stores.blobs.path(hash), lookup, signal) };
-      const start = byte_offset ?? 0;
-      const bytes = stores.blobs.readPart(hash, start, RAW_BYTES) ?? Buffer.alloc(0);
-      return {
-        output: `Bytes ${start} to ${start + bytes.length} of ${size}:\n${bytes.toString(file.text ? 'utf8' : 'hex')}`,
-      };
-    },
+        const { hash, size } = file.text ?? file;
+        if (!existsSync(stores.blobs.path(hash))) throw missingBlob(hash);
+        if (file.text && byte_offset === undefined)
+          return { output: await lookUp(stores.blobs.path(hash), lookup, signal) };
+        const start = byte_offset ?? 0;
+        const bytes = stores.blobs.readPart(hash, start, RAW_BYTES) ?? Buffer.alloc(0);
+        return {
+          output: `Bytes ${start} to ${start + bytes.length} of ${size}:\n${bytes.toString(file.text ? 'utf8' : 'hex')}`,
+        };
+      }),
   });
 
 export const attachmentExtension =
-  (stores: Stores): Extension =>
-  ({ thread: { summary } }) =>
+  (stores: Stores): Extension<'thread'> =>
+  ({ thread: { id, summary } }) =>
     Promise.resolve(
       summary.has_attachments || summary.header.forked_from !== null
-        ? { tools: [attachmentTool(stores)] }
+        ? { tools: [attachmentTool(stores, id)] }
         : {},
     );

@@ -3,16 +3,14 @@ import { z } from 'zod';
 import { KIB } from '../../shared/limits.ts';
 import { MemoryText, type MemoryEntry, type Origin } from '../../shared/memory.ts';
 import { SUGGESTION_LIMITS } from '../../shared/suggestions.ts';
-import type { Turn } from '../agents/agent.ts';
 import { numberLines } from '../agents/tools/numbered-lines.ts';
-import { defineTool, type Extension } from '../agents/tools/tool.ts';
+import { defineTool, internalPlan, type Extension } from '../agents/tools/tool.ts';
+import type { MemoryStore } from '../store/memory/memory-store.ts';
+import type { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import type { Stores } from './stores.ts';
 
 /** All 200 notes at their longest would fill most context windows. */
 const GIVEN_BYTES = 16 * KIB;
-
-const ownerOf = ({ thread }: Turn) => thread.summary.header.user_id;
-const originOf = ({ thread, prompt }: Turn): Origin => ({ thread_id: thread.id, seq: prompt.seq });
 
 /** One JSON string a line, so that no note can pass for an instruction around it. */
 const asLines = (entries: MemoryEntry[]) => entries.map(({ text }) => JSON.stringify(text));
@@ -28,21 +26,22 @@ function describeNotes(lines: string[]): { instructions: string | undefined; mor
   };
 }
 
-const proposeTool = ({ memory }: Stores) =>
+const proposeTool = (memory: MemoryStore, owner: string, origin: Origin) =>
   defineTool({
     name: 'propose_memory',
     description:
       'Propose a short note to remember in later threads: a lasting preference or fact, never a secret. The user decides.',
     input: z.object({ text: MemoryText }),
     target: ({ text }) => text,
-    async run({ text }, turn) {
-      const added = await memory.propose(ownerOf(turn), text, originOf(turn));
-      return {
-        output: added
-          ? 'Proposed. It is used only if the user accepts it.'
-          : 'That is remembered or proposed already.',
-      };
-    },
+    plan: ({ text }) =>
+      internalPlan(async () => {
+        const added = await memory.propose(owner, text, origin);
+        return {
+          output: added
+            ? 'Proposed. It is used only if the user accepts it.'
+            : 'That is remembered or proposed already.',
+        };
+      }),
   });
 
 const readTool = (lines: string[]) =>
@@ -51,7 +50,8 @@ const readTool = (lines: string[]) =>
     description: "Read all of the user's notes. There are more than you were given.",
     input: z.object({ offset: z.int().min(1).optional() }),
     target: () => 'notes',
-    run: async ({ offset }) => ({ output: await numberLines(lines, offset) }),
+    readOnly: true,
+    plan: ({ offset }) => internalPlan(async () => ({ output: await numberLines(lines, offset) })),
   });
 
 const ANSWERS = {
@@ -60,7 +60,7 @@ const ANSWERS = {
   dismissed: 'The user has dismissed that before. Do not suggest it again.',
 };
 
-const suggestTool = ({ suggestions }: Stores) =>
+const suggestTool = (suggestions: SuggestionStore, owner: string, origin: Origin) =>
   defineTool({
     name: 'suggest_follow_up',
     description:
@@ -75,9 +75,10 @@ const suggestTool = ({ suggestions }: Stores) =>
       reason: z.string().trim().min(1).max(SUGGESTION_LIMITS.reasonCharacters),
     }),
     target: ({ title }) => title,
-    run: async (suggestion, turn) => ({
-      output: ANSWERS[await suggestions.suggest(ownerOf(turn), suggestion, originOf(turn))],
-    }),
+    plan: (suggestion) =>
+      internalPlan(async () => ({
+        output: ANSWERS[await suggestions.suggest(owner, suggestion, origin)],
+      })),
   });
 
 /** A damaged file costs the turn its notes and no more. The inbox says what is wrong with it. */
@@ -91,16 +92,18 @@ function unlessDamaged<T>(read: () => T): T | undefined {
 
 /** `mayPropose` is false for a run that must leave nothing behind. */
 export const ownerExtension =
-  (stores: Stores, mayPropose: boolean): Extension =>
-  (turn) => {
-    const memory = unlessDamaged(() => stores.memory.read(ownerOf(turn)));
-    const suggesting = unlessDamaged(() => stores.suggestions.read(ownerOf(turn)))?.enabled;
+  (stores: Stores, mayPropose: boolean): Extension<'thread' | 'prompt'> =>
+  ({ thread, prompt }) => {
+    const owner = thread.summary.header.user_id;
+    const origin = { thread_id: thread.id, seq: prompt.seq };
+    const memory = unlessDamaged(() => stores.memory.read(owner));
+    const suggesting = unlessDamaged(() => stores.suggestions.read(owner))?.enabled;
     const lines = memory?.enabled ? asLines(memory.entries) : [];
     const { instructions, more } = describeNotes(lines);
     const tools = [
       ...(more ? [readTool(lines)] : []),
-      ...(mayPropose && memory?.enabled ? [proposeTool(stores)] : []),
-      ...(mayPropose && suggesting ? [suggestTool(stores)] : []),
+      ...(mayPropose && memory?.enabled ? [proposeTool(stores.memory, owner, origin)] : []),
+      ...(mayPropose && suggesting ? [suggestTool(stores.suggestions, owner, origin)] : []),
     ];
     return Promise.resolve({ instructions, tools });
   };

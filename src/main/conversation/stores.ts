@@ -30,4 +30,6 @@ export interface Stores {
   transcripts: Service<Transcripts>;
   /** For the locks of worktrees. */
   locksFolder: string;
+  /** Clew's own, which are outside every workspace. */
+  ownFolders: string[];
 }

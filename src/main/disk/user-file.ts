@@ -1,11 +1,16 @@
 // Replaces a file of the user's, whole or not at all, keeping its owner and mode.
-import { open, realpath, rm, stat } from 'node:fs/promises';
+import { mkdir, open, realpath, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { removeTemporaries, renamePatiently, uniqueSuffix } from './atomic-write.ts';
+import { syncFolder } from './folders.ts';
 import { ignoreMissing } from './fs-errors.ts';
 
-/** The path has no link in it. The temporary file lies beside it, under a name that is found again after a kill. */
+/**
+ * Resolves once the file, and the folders made for it, would survive a power cut. The path has no link in it.
+ * The temporary file lies beside it, under a name that is found again after a kill.
+ */
 export async function replaceUserFile(path: string, content: Uint8Array): Promise<void> {
+  const firstMade = await mkdir(dirname(path), { recursive: true });
   const before = await stat(path).catch(ignoreMissing);
   const temporary = path + uniqueSuffix();
   try {
@@ -22,6 +27,8 @@ export async function replaceUserFile(path: string, content: Uint8Array): Promis
     await rm(temporary, { force: true }).catch(() => undefined);
     throw error;
   }
+  for (let entry = path; entry.length >= (firstMade ?? path).length; entry = dirname(entry))
+    await syncFolder(dirname(entry));
 }
 
 /** Removes what a kill left of a replacement. */

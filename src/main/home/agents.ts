@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { isExternalAgent } from '../../shared/agents.ts';
 import type { AgentPush } from '../../shared/ipc/agent-calls.ts';
 import type { ExternalAgents } from '../agents/acp/external-agents.ts';
-import type { Agent, Turn } from '../agents/agent.ts';
+import type { Prompted } from '../agents/acp/handover.ts';
+import type { Agent } from '../agents/agent.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import type { McpServers } from '../agents/mcp/mcp-servers.ts';
 import type { CommandHost } from '../workspace/processes/run-command.ts';
@@ -75,9 +76,8 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
     const host = {
       ...this.#host,
       mcp,
-      ownFolders: paths.own,
       emptyFolder: join(paths.home, 'no-project'),
-      memoryFor: async (turn: Turn) => (await ownerExtension(stores, false)(turn)).instructions,
+      memoryFor: async (attempt: Prompted) => (await ownerExtension(stores, false)(attempt)).instructions,
       parentTranscript: (id: string) =>
         ensureTranscript(stores, id).then(() => stores.threads.files(id).parent),
     };

@@ -103,6 +103,7 @@ export function openHome({
     checkpoints: lazyService(host, 'checkpoints', context),
     transcripts: lazyService(host, 'transcripts', context),
     locksFolder: paths.locks,
+    ownFolders: paths.own,
   };
   // A cache that misses a change is put right by its next reconcile.
   if (!scratch) threads.on('changed', (id) => void stores.picker.touch(id).catch(() => undefined));

@@ -1,6 +1,6 @@
 // What the routes of one server share.
 import { OwnedThreads } from '../conversation/remote/owned-threads.ts';
-import { RunSlots } from '../conversation/remote/remote-turn.ts';
+import { RunSlots } from '../conversation/remote/remote-run.ts';
 import { SerialByKey } from '../disk/serial.ts';
 import type { Home } from '../home/open-home.ts';
 

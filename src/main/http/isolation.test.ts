@@ -214,13 +214,11 @@ test("a turn at the desktop lends a user's thread no project, grant, mode or ses
   const [{ id }] = (await api.ada.get('/v1/threads')).items;
   const count = { call: 'shell', input: { command: 'echo ran >> count.txt' } };
   world.model.reply(count);
-  const desktop = await world.say('Count', {
-    thread: id,
-    mode: 'ask',
-    sender: {
-      onUpdate: ({ approval }) => approval && world.core.turns.decide(id, approval.id, { choice: 'thread' }),
-    },
-  });
+  world.core.turns.on(
+    'update',
+    (_id, { approval }) => approval && world.core.turns.decide(id, approval.id, { choice: 'thread' }),
+  );
+  const desktop = await world.say('Count', { thread: id, mode: 'ask' });
 
   world.model.reply(count);
   await api.ada.run('chat', [said('Again')]);

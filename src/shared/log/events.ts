@@ -5,6 +5,7 @@ import { FileChange } from './content.ts';
 import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
+import { Place } from './place.ts';
 
 export const FORMAT_VERSION = 2;
 
@@ -50,9 +51,11 @@ const TurnRetry = EventBase.extend({
   type: z.literal('turn_retry'),
   session_id: z.string(),
   model: z.string().nullable(),
+  /** Absent in format 1. */
+  place: Place.optional(),
 });
 
-/** The worktree as it was before a turn: a commit, or the reason why there is none. */
+/** The files as they were before an attempt: a commit, or the reason why there is none. */
 export const Checkpoint = EventBase.extend({
   type: z.literal('checkpoint'),
   prompt_seq: Seq,
@@ -62,6 +65,9 @@ export const Checkpoint = EventBase.extend({
   skipped: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
+
+/** A snapshot failed during an attempt, so some of its changes may be missing from a rewind. */
+const SnapshotFailure = EventBase.extend({ type: z.literal('snapshot_failure'), error: z.string() });
 
 /** What later requests to a model leave out so as to fit its window. The thread keeps all of it. */
 export const ContextTrim = EventBase.extend({
@@ -118,6 +124,7 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   TurnEnd,
   TurnRetry,
   Checkpoint,
+  SnapshotFailure,
   ContextTrim,
   AttachmentDrop,
   Rewind,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Seq, ThreadId, Timestamp } from '../ids.ts';
 import { Attachment, BlobRef, Reasoning, StoredText, ToolCall, ToolStatus, Usage } from './content.ts';
+import { Place } from './place.ts';
 
 /** Inclusive `[first, last]` ranges of `seq`, ascending. */
 export const SeqRanges = z.array(z.tuple([Seq, Seq]));
@@ -21,6 +22,8 @@ export const UserMessage = MessageBase.extend({
   agent: z.string(),
   model: z.string().nullable(),
   project: z.string().nullable(),
+  /** Absent if no agent ran for it, and in format 1. */
+  place: Place.optional(),
   attachments: z.array(Attachment),
   /** The API client's name for the run that this message started. */
   run_id: z.string().optional(),

@@ -3,16 +3,15 @@ import type { Clock } from '../../../shared/clock.ts';
 import { failedWith } from '../../../shared/errors.ts';
 import { makeFolder } from '../../disk/folders.ts';
 import type { Environment } from '../../store/settings/providers.ts';
-import type { Turn } from '../agent.ts';
+import type { Attempt } from '../agent.ts';
 import { Notices } from '../notices.ts';
 import type { McpServers } from '../mcp/mcp-servers.ts';
 import type { Launch } from '../../workspace/processes/piped-program.ts';
-import { Workspace } from '../../workspace/workspace.ts';
 import { Connection } from './connection.ts';
 import { Conversation } from './conversation.ts';
 import { Exchange } from './exchange.ts';
 import type { FoundAgent } from './find-agent.ts';
-import { lastMark, type HandoverHost, type Mark } from './handover.ts';
+import { lastResumePoint, type HandoverHost, type ResumePoint } from './handover.ts';
 import { passedServers, takenBy, type PassedServers } from './passed-servers.ts';
 import { WorkspaceFiles } from './workspace-files.ts';
 import { promptBlocks } from './prompt-blocks.ts';
@@ -22,7 +21,6 @@ export interface RunnerHost extends HandoverHost {
   clock: Clock;
   env: Environment;
   mcp: McpServers;
-  ownFolders: string[];
   /** Where an agent runs when there is no project. */
   emptyFolder: string;
 }
@@ -32,15 +30,15 @@ export interface RunnerEvents {
   signInOf(agent: string): string | undefined;
   /** It has opened a conversation, or refused to for want of a sign-in. */
   opened(agent: string, connection: Connection, conversation: Conversation | undefined, isNew: boolean): void;
-  modeChanged(turn: Turn, mode: string): void;
+  modeChanged(attempt: Pick<Attempt, 'thread' | 'options'>, mode: string): void;
 }
 
 interface Running {
   conversation: Conversation;
   /** All that it was started with. A turn that needs anything else starts another. */
   startedWith: string;
-  /** The thread's last mark when it last ran. A later one means that another process has added to its conversation. */
-  markSeq: number | undefined;
+  /** The thread's last resume point when it last ran. A later one means that another process has added to its conversation. */
+  resumeSeq: number | undefined;
   spending: Spending;
 }
 
@@ -62,29 +60,29 @@ export class AgentRunner {
     return project ?? this.#host.emptyFolder;
   }
 
-  async run(agent: FoundAgent, turn: Turn): Promise<void> {
-    const { thread, options, signal } = turn;
-    const folder = this.folderFor(options.project);
-    const last = lastMark(thread, agent.id);
+  async run(agent: FoundAgent, attempt: Attempt): Promise<void> {
+    const { thread, options, place, signal } = attempt;
+    const { folder } = place;
+    const last = lastResumePoint(thread, agent.id);
     const resumable = last?.folder === folder ? last : undefined;
     try {
       // The checkpoint is being taken meanwhile.
-      const running = await this.#enter(agent, turn, folder, resumable);
+      const running = await this.#enter(agent, attempt, folder, resumable);
       const { conversation, spending } = running;
       if (options.agent_mode !== undefined) await conversation.setMode(options.agent_mode, signal);
-      const mark = running.markSeq === resumable?.seq ? resumable : undefined;
+      const point = running.resumeSeq === resumable?.seq ? resumable : undefined;
       const takes = conversation.connection.capabilities.promptCapabilities ?? {};
-      const { blocks, notes } = await promptBlocks(this.#host, turn, takes, mark);
-      await this.#notices.report(turn, notes);
-      const files = await this.#filesOf(turn);
-      await turn.beforeChanges();
+      const { blocks, notes } = await promptBlocks(this.#host, attempt, takes, point);
+      await this.#notices.report(attempt, notes);
+      const files = new WorkspaceFiles(attempt.workspace);
+      await attempt.gate.handOver();
       try {
-        await new Exchange(turn, { ...this.#host, conversation, folder, files, spending }).run(blocks);
+        await new Exchange(attempt, { ...this.#host, conversation, folder, files, spending }).run(blocks);
       } finally {
-        const now = lastMark(thread, agent.id);
-        if (now?.seq !== last?.seq) running.markSeq = now?.seq;
+        const now = lastResumePoint(thread, agent.id);
+        if (now?.seq !== last?.seq) running.resumeSeq = now?.seq;
         const mode = conversation.modes?.current;
-        if (mode !== undefined && mode !== options.agent_mode) this.#events.modeChanged(turn, mode);
+        if (mode !== undefined && mode !== options.agent_mode) this.#events.modeChanged(attempt, mode);
       }
     } catch (error) {
       const { connection } = this.#running.get(thread.id)?.conversation ?? {};
@@ -101,64 +99,65 @@ export class AgentRunner {
     await Promise.all(this.#leaving.keys());
   }
 
-  async #filesOf({ options: { project }, workspace }: Turn): Promise<WorkspaceFiles> {
-    if (project === null || workspace === null) return new WorkspaceFiles(null);
-    return new WorkspaceFiles(await Workspace.open(project, workspace, this.#host.ownFolders));
-  }
-
-  async #enter(agent: FoundAgent, turn: Turn, folder: string, mark: Mark | undefined): Promise<Running> {
-    const { thread, session, options } = turn;
-    const passed = await passedServers(turn.mcp ? this.#host.mcp.enabled() : [], this.#host.env, folder);
+  async #enter(
+    agent: FoundAgent,
+    attempt: Attempt,
+    folder: string,
+    point: ResumePoint | undefined,
+  ): Promise<Running> {
+    const { thread, session, options } = attempt;
+    const passed = await passedServers(attempt.mcp ? this.#host.mcp.enabled() : [], this.#host.env, folder);
     const launch = agent.launch(folder, {
       mode: options.mode,
       servers: passed.servers.map(({ name }) => name),
     });
-    const startedWith = JSON.stringify([session.id, launch, passed.servers, turn.workspace]);
+    const startedWith = JSON.stringify([session.id, launch, passed.servers, attempt.place.reach]);
     const kept = this.#running.get(thread.id);
-    const fits = kept?.startedWith === startedWith && mark !== undefined && kept.markSeq === mark.seq;
+    const fits = kept?.startedWith === startedWith && point !== undefined && kept.resumeSeq === point.seq;
     if (fits && !kept.conversation.connection.closed) return kept;
 
     await this.#stop(thread.id);
-    turn.show({ type: 'waiting', reason: `Starting ${agent.label}…` });
+    attempt.show({ type: 'waiting', reason: `Starting ${agent.label}…` });
     const guarded = { ...launch, secrets: [...launch.secrets, ...passed.secrets] };
-    const { conversation, isNew } = await this.#open(agent, turn, guarded, passed, mark);
+    const { conversation, isNew } = await this.#open(agent, attempt, guarded, passed, point);
     const running = {
       conversation,
       startedWith,
-      markSeq: isNew ? undefined : mark?.seq,
+      resumeSeq: isNew ? undefined : point?.seq,
       spending: { usd: isNew ? 0 : undefined },
     };
     this.#running.set(thread.id, running);
     session.ended.addEventListener('abort', () => {
       if (this.#running.get(thread.id) === running) void this.#stop(thread.id);
     });
-    turn.show({ type: 'waiting', reason: null });
-    await this.#notices.report(turn, takenBy(conversation.connection.capabilities, passed).notes);
+    attempt.show({ type: 'waiting', reason: null });
+    await this.#notices.report(attempt, takenBy(conversation.connection.capabilities, passed).notes);
     return running;
   }
 
   async #open(
     agent: FoundAgent,
-    turn: Turn,
+    attempt: Attempt,
     launch: Launch,
     passed: PassedServers,
-    mark: Mark | undefined,
+    point: ResumePoint | undefined,
   ): Promise<{ conversation: Conversation; isNew: boolean }> {
-    const { signal, workspace } = turn;
+    const { signal } = attempt;
+    const { reach } = attempt.place;
     const connection = await Connection.open(agent.label, launch, this.#host.clock, signal);
     const { capabilities } = connection;
-    const widened = workspace !== null && workspace !== launch.folder;
+    const widened = reach !== null && reach !== launch.folder;
     const setting = {
       cwd: launch.folder,
       mcpServers: takenBy(capabilities, passed).servers,
       additionalDirectories:
-        widened && capabilities.sessionCapabilities?.additionalDirectories ? [workspace] : undefined,
+        widened && capabilities.sessionCapabilities?.additionalDirectories ? [reach] : undefined,
     };
     const opening = { setting, signIn: this.#events.signInOf(agent.id), signal };
     try {
-      const resumed = mark && (await Conversation.resume(connection, mark.session, opening));
+      const resumed = point && (await Conversation.resume(connection, point.session, opening));
       // A conversation that brings the agent down must not hold up the thread for good.
-      if (mark && connection.closed) return await this.#open(agent, turn, launch, passed, undefined);
+      if (point && connection.closed) return await this.#open(agent, attempt, launch, passed, undefined);
       const conversation = resumed ?? (await Conversation.start(connection, opening));
       this.#events.opened(agent.id, connection, conversation, !resumed);
       return { conversation, isNew: !resumed };

@@ -142,11 +142,11 @@ export class Connection {
         outcome: (await this.listener?.permit(params, signal)) ?? { outcome: 'cancelled' },
       }))
       .onRequest('fs/read_text_file', async ({ params }) => ({
-        content: await inTurn((turn) => turn.read(params)),
+        content: await inTurn((attempt) => attempt.read(params)),
       }))
       .onRequest('fs/write_text_file', async ({ params }) => {
         // opencode makes the change itself and does not wait for this copy, which could land on top of its next.
-        if (this.#greeting.agentInfo?.name !== 'OpenCode') await inTurn((turn) => turn.write(params));
+        if (this.#greeting.agentInfo?.name !== 'OpenCode') await inTurn((attempt) => attempt.write(params));
       });
   }
 

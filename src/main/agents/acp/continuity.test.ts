@@ -42,6 +42,17 @@ test.for([
   );
 });
 
+test('messages that were queued reach it as one request, and not as history', async ({ world }) => {
+  const scripted = scriptedAgent(world);
+  scripted.will([{ until: join(world.project, 'go') }]);
+  const { thread_id: thread, done } = await world.send('First', { agent });
+  await world.send('delete n.txt', { agent, thread });
+  await world.send('no, keep it', { agent, thread });
+  world.write({ go: '' });
+  await done;
+  expect(scripted.prompts()).toEqual(['First', 'delete n.txt\n\nno, keep it']);
+});
+
 test('it is handed just what it missed: other agents, commands, and its own turns in another process', async ({
   world,
 }) => {

@@ -5,7 +5,8 @@ import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { Serial } from '../../../shared/serial.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
-import { Denied, type Turn } from '../agent.ts';
+import type { Attempt } from '../agent.ts';
+import { Denied } from '../gate.ts';
 import type { Listener } from './connection.ts';
 import type { Conversation } from './conversation.ts';
 import { Permissions } from './permissions.ts';
@@ -26,6 +27,8 @@ const SHORTFALLS: Partial<Record<acp.StopReason, string>> = {
   cancelled: 'cancelled the turn.',
 };
 
+type Exchanging = Pick<Attempt, 'thread' | 'options' | 'signal' | 'gate' | 'show' | 'save'>;
+
 export interface ExchangeSetting {
   blobs: BlobStore;
   clock: Clock;
@@ -36,7 +39,7 @@ export interface ExchangeSetting {
 }
 
 export class Exchange implements Listener {
-  readonly #turn: Turn;
+  readonly #attempt: Exchanging;
   readonly #setting: ExchangeSetting;
   readonly #transcript: Transcript;
   readonly #permissions: Permissions;
@@ -46,15 +49,15 @@ export class Exchange implements Listener {
   readonly #giveUp = new AbortController();
   readonly #over = new AbortController();
   #silence: SilenceWatch | undefined;
-  #takenUp = false;
+  #resumePointSaved = false;
   #unsaved: Error | undefined;
 
-  constructor(turn: Turn, setting: ExchangeSetting) {
+  constructor(attempt: Exchanging, setting: ExchangeSetting) {
     const { blobs, conversation, folder, files, spending } = setting;
-    this.#turn = turn;
+    this.#attempt = attempt;
     this.#setting = setting;
-    this.#transcript = new Transcript(turn, blobs, files, spending);
-    this.#permissions = new Permissions(turn, { label: conversation.connection.label, folder }, files);
+    this.#transcript = new Transcript(attempt, blobs, files, spending);
+    this.#permissions = new Permissions({ label: conversation.connection.label, folder }, files);
   }
 
   async run(prompt: acp.ContentBlock[]): Promise<void> {
@@ -65,28 +68,30 @@ export class Exchange implements Listener {
       reason = await this.#prompt(prompt);
       for (let text; reason === 'end_turn' && (text = this.#permissions.takeReasons());)
         reason = await this.#prompt([{ type: 'text', text }]);
-      if (reason !== 'cancelled' && reason !== 'refusal') this.#takeUp();
+      if (reason !== 'cancelled' && reason !== 'refusal') this.#saveResumePoint();
     } finally {
       connection.listener = undefined;
       this.#over.abort();
       // A write that is under way must land before the turn's changes are counted.
       await Promise.allSettled(this.#requests);
-      await this.#record(() => this.#transcript.finish(reason === 'end_turn' && !this.#turn.signal.aborted));
+      await this.#record(() =>
+        this.#transcript.finish(reason === 'end_turn' && !this.#attempt.signal.aborted),
+      );
       this.#throwIfUnsaved();
     }
-    this.#turn.signal.throwIfAborted();
+    this.#attempt.signal.throwIfAborted();
     const shortfall = SHORTFALLS[reason];
     if (shortfall) throw new ClewError('provider', `${connection.label} ${shortfall}`);
   }
 
   update(update: acp.SessionUpdate): void {
     this.#silence?.heard();
-    if (WORK.test(update.sessionUpdate)) this.#takeUp();
+    if (WORK.test(update.sessionUpdate)) this.#saveResumePoint();
     void this.#record(() => this.#transcript.record(update));
   }
 
   permit({ toolCall, options }: acp.RequestPermissionRequest, withdrawn: AbortSignal) {
-    this.#takeUp();
+    this.#saveResumePoint();
     return this.#serve(async (ended): Promise<acp.RequestPermissionOutcome> => {
       const call = await this.#recording.run(() => this.#transcript.track(toolCall));
       const { outcome, refusal } = await this.#permissions.decide(
@@ -94,14 +99,15 @@ export class Exchange implements Listener {
         options,
         AbortSignal.any([ended, withdrawn]),
       );
-      call.started = performance.now();
       if (refusal !== undefined) await this.#record(() => this.#transcript.end(call, 'denied', refusal));
       return outcome;
     });
   }
 
   read(request: acp.ReadTextFileRequest): Promise<string> {
-    return this.#serve(() => this.#setting.files.read(request));
+    return this.#serve(async (ended) =>
+      this.#attempt.gate.open(newId()).perform('read', await this.#setting.files.planRead(request), ended),
+    );
   }
 
   /** A write belongs to the call that is running. With none, it is recorded as a call of its own. */
@@ -126,7 +132,7 @@ export class Exchange implements Listener {
   async #prompt(prompt: acp.ContentBlock[]): Promise<acp.StopReason> {
     const { clock, conversation } = this.#setting;
     const { connection, id: sessionId } = conversation;
-    const { signal } = this.#turn;
+    const { signal } = this.#attempt;
     signal.throwIfAborted();
     using cleanUp = new DisposableStack();
     const stop = () => {
@@ -139,7 +145,7 @@ export class Exchange implements Listener {
       new SilenceWatch(connection.label, clock, {
         waitingFor: () =>
           this.#requests.size > 0 ? 'user' : this.#transcript.latestCall ? 'call' : undefined,
-        warn: (reason) => this.#turn.show({ type: 'waiting', reason }),
+        warn: (reason) => this.#attempt.show({ type: 'waiting', reason }),
         giveUp: (message) => this.#giveUp.abort(new Error(message)),
       }),
     );
@@ -148,7 +154,7 @@ export class Exchange implements Listener {
   }
 
   async #serve<T>(work: (ended: AbortSignal) => Promise<T>): Promise<T> {
-    const request = work(AbortSignal.any([this.#turn.signal, this.#over.signal]));
+    const request = work(AbortSignal.any([this.#attempt.signal, this.#over.signal]));
     this.#requests.add(request);
     try {
       return await request;
@@ -158,14 +164,14 @@ export class Exchange implements Listener {
     }
   }
 
-  /** Only now is it certain that the agent's conversation holds the prompt, and what was handed over with it. */
-  #takeUp(): void {
-    if (this.#takenUp) return;
-    this.#takenUp = true;
-    const { options, thread } = this.#turn;
+  /** Called once the agent works on the prompt, which shows that its conversation holds it and the handover. */
+  #saveResumePoint(): void {
+    if (this.#resumePointSaved) return;
+    this.#resumePointSaved = true;
+    const { options, thread } = this.#attempt;
     const { conversation, folder } = this.#setting;
-    const mark = { agent: options.agent, session: conversation.id, thread_id: thread.id, folder };
-    void this.#record(() => this.#turn.save({ type: 'agent_session', ...mark }));
+    const point = { agent: options.agent, session: conversation.id, thread_id: thread.id, folder };
+    void this.#record(() => this.#attempt.save({ type: 'agent_session', ...point }));
   }
 
   /** An agent must not work on unrecorded, so a step that fails ends it. */

@@ -55,7 +55,14 @@ export class ExternalAgents {
   async named(id: string): Promise<Agent> {
     const found = await this.#find(id);
     const runner = await this.#loadRunner();
-    return { prepare: () => Promise.resolve({ model: null, run: (turn) => runner.run(found, turn) }) };
+    return {
+      prepare: ({ project }) =>
+        Promise.resolve({
+          model: null,
+          defaultFolder: runner.folderFor(project),
+          run: (attempt) => runner.run(found, attempt),
+        }),
+    };
   }
 
   list(): Promise<AgentView[]> {

@@ -2,12 +2,12 @@
 import { KIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
 import type { AgentSession } from '../../../shared/log/external.ts';
-import type { Message } from '../../../shared/log/messages.ts';
+import type { Message, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { Turn } from '../agent.ts';
+import type { Attempt } from '../agent.ts';
 import { parentMessages } from './parent-messages.ts';
 
 /** About 25,000 tokens. */
@@ -23,18 +23,20 @@ const INTRODUCTION =
   'The conversation below took place before the request that follows it, and you have not seen it. Take it as what has been said and done so far; do not answer it again.';
 const LEFT_OUT = '[Earlier messages are left out.]';
 
-export type Mark = AgentSession & Entry;
+export type ResumePoint = AgentSession & Entry;
+
+export type Prompted = Pick<Attempt, 'thread' | 'prompt'>;
 
 export interface HandoverHost {
   blobs: BlobStore;
   /** The path of a fork's parent transcript, once it is written. */
   parentTranscript(thread: string): Promise<string>;
   /** The owner's notes as the assistant is given them, if memory is on. */
-  memoryFor(turn: Turn): Promise<string | undefined>;
+  memoryFor(attempt: Prompted): Promise<string | undefined>;
 }
 
 /** Where the agent last took up a turn. One from before a rewind does not count: it remembers too much. */
-export function lastMark(thread: ThreadReader, agent: string): Mark | undefined {
+export function lastResumePoint(thread: ThreadReader, agent: string): ResumePoint | undefined {
   for (const entry of thread.before(Infinity, ['other', 'user']).take(SEARCHED_EVENTS)) {
     if (entry.seq <= thread.summary.revision) break;
     if (entry.type === 'agent_session' && entry.agent === agent)
@@ -43,8 +45,8 @@ export function lastMark(thread: ThreadReader, agent: string): Mark | undefined 
   return undefined;
 }
 
-/** Words messages for another agent. It is given them newest first. */
-class Teller {
+/** Formats messages for another agent. It must be given them newest first. */
+class MessageFormatter {
   readonly dropped = new Set<string>();
   readonly #blobs: BlobStore;
   #results = 0;
@@ -53,7 +55,7 @@ class Teller {
     this.#blobs = blobs;
   }
 
-  tell(message: Message): string {
+  format(message: Message): string {
     const said = clipText(message.text, MESSAGE_BYTES);
     switch (message.role) {
       case 'user': {
@@ -83,19 +85,30 @@ class Teller {
   }
 }
 
-/** Newest first. With a mark, only what came after that turn. */
+/** The prompt, after any messages that were delivered together with it. */
+export function requestOf({ thread, prompt }: Prompted): [UserMessage, ...UserMessage[]] {
+  const request: [UserMessage, ...UserMessage[]] = [prompt];
+  for (const entry of thread.before(prompt.seq)) {
+    if (entry.type !== 'message' || entry.role !== 'user' || entry.session_id !== null) break;
+    request.unshift(entry);
+  }
+  return request;
+}
+
+/** Newest first. With a resume point, only what came after that turn. */
 async function* unseen(
   host: HandoverHost,
-  { thread, prompt }: Turn,
-  mark: Mark | undefined,
+  { thread, prompt }: Prompted,
+  point: ResumePoint | undefined,
 ): AsyncGenerator<string> {
-  const teller = new Teller(host.blobs);
+  const formatter = new MessageFormatter(host.blobs);
+  const [first] = requestOf({ thread, prompt });
   for (const entry of thread.before(Infinity)) {
-    if (mark && entry.turn <= mark.turn) return;
-    if (entry.type === 'attachment_drop') teller.dropped.add(entry.hash);
-    else if (entry.type === 'message' && entry.seq < prompt.seq) yield teller.tell(entry);
+    if (point && entry.turn <= point.turn) return;
+    if (entry.type === 'attachment_drop') formatter.dropped.add(entry.hash);
+    else if (entry.type === 'message' && entry.seq < first.seq) yield formatter.format(entry);
   }
-  if (mark || thread.summary.header.forked_from === null) return;
+  if (point || thread.summary.header.forked_from === null) return;
   const path = await host.parentTranscript(thread.id);
   yield* (await parentMessages(path, { message: MESSAGE_BYTES, output: OUTPUT_BYTES })).reverse();
 }
@@ -110,24 +123,28 @@ async function newestThatFit(newestFirst: AsyncIterable<string> | Iterable<strin
 }
 
 /** What goes before the prompt; empty if the agent has seen everything. */
-export async function history(host: HandoverHost, turn: Turn, mark: Mark | undefined): Promise<string> {
-  const { kept, whole } = await newestThatFit(unseen(host, turn, mark), HANDOVER_BYTES - MESSAGE_BYTES);
+export async function history(
+  host: HandoverHost,
+  attempt: Prompted,
+  point: ResumePoint | undefined,
+): Promise<string> {
+  const { kept, whole } = await newestThatFit(unseen(host, attempt, point), HANDOVER_BYTES - MESSAGE_BYTES);
   if (kept.length === 0) return '';
   // The opening request is often what all the rest is about.
-  const first = whole || mark ? undefined : turn.thread.prompt(1);
+  const first = whole || point ? undefined : attempt.thread.prompt(1);
   const opening =
-    first && first.seq !== turn.prompt.seq ? `## User\n${clipText(first.text, OUTPUT_BYTES)}` : [];
+    first && first.seq !== attempt.prompt.seq ? `## User\n${clipText(first.text, OUTPUT_BYTES)}` : [];
   const told = [whole ? [] : [opening, LEFT_OUT], kept].flat(2).join('\n\n');
   return `${INTRODUCTION}\n\n<conversation>\n${told}\n</conversation>\n\n`;
 }
 
 /** For a retry that an agent takes up afresh: what was done about the prompt before the turn was cut short. */
-export async function progress({ blobs }: HandoverHost, { thread, prompt }: Turn): Promise<string> {
-  const teller = new Teller(blobs);
+export async function progress({ blobs }: HandoverHost, { thread, prompt }: Prompted): Promise<string> {
+  const formatter = new MessageFormatter(blobs);
   function* done(): Generator<string> {
     for (const entry of thread.before(Infinity, ['user', 'assistant', 'tool'])) {
       if (entry.seq <= prompt.seq) return;
-      if (entry.type === 'message') yield teller.tell(entry);
+      if (entry.type === 'message') yield formatter.format(entry);
     }
   }
   const { kept } = await newestThatFit(done(), 2 * MESSAGE_BYTES);

@@ -21,12 +21,15 @@ const answers = (scripted) =>
 /** Runs a turn, giving these decisions in order, and returns what was asked. */
 async function deciding(world: World, decisions: object[], options = {}) {
   const asked = [];
-  const onUpdate = ({ type, approval }, id) => {
+  const onUpdate = (id, { type, approval }) => {
     if (type !== 'approval' || !approval) return;
     const decision = decisions[asked.push(approval.action) - 1];
     queueMicrotask(() => world.core.turns.decide(id, approval.id, decision));
   };
-  return { asked, ...(await world.say('Go', { agent, mode: 'ask', sender: { onUpdate }, ...options })) };
+  world.core.turns.on('update', onUpdate);
+  const result = await world.say('Go', { agent, mode: 'ask', ...options });
+  world.core.turns.off('update', onUpdate);
+  return { asked, ...result };
 }
 
 test('a grant for the thread spares the question, and is still only "once" to the agent', async ({

@@ -1,4 +1,4 @@
-// An agent's requests to act, put to the same approvals as the assistant's.
+// An agent's requests to act, taken through the gate.
 import type {
   PermissionOption,
   RequestPermissionOutcome,
@@ -6,12 +6,12 @@ import type {
 } from '@agentclientprotocol/sdk';
 import type { Action } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import { Denied, type Turn } from '../agent.ts';
-import { writeTool } from '../tools/change-file.ts';
+import { Denied } from '../gate.ts';
+import { planChange } from '../tools/change-file.ts';
 import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
 import type { ReportedCall } from './reported-call.ts';
 
-export interface Verdict {
+export interface PermissionAnswer {
   outcome: RequestPermissionOutcome;
   /** Why not, if the call was refused. */
   refusal?: string;
@@ -27,30 +27,27 @@ function select(options: PermissionOption[], kind: 'allow_once' | 'reject_once')
 }
 
 export class Permissions {
-  readonly #turn: Turn;
   readonly #label: string;
   readonly #folder: string;
   readonly #files: WorkspaceFiles;
-  /** Approved, and not yet written. An agent may go on to have Clew write one, which needs no second yes. */
-  readonly #approvedDiffs = new Set<string>();
   readonly #reasonsGiven = new Set<string>();
   readonly #untold: string[] = [];
 
-  constructor(turn: Turn, agent: { label: string; folder: string }, files: WorkspaceFiles) {
-    this.#turn = turn;
+  constructor(agent: { label: string; folder: string }, files: WorkspaceFiles) {
     this.#label = agent.label;
     this.#folder = agent.folder;
     this.#files = files;
   }
 
-  async decide(call: ReportedCall, options: PermissionOption[], withdrawn: AbortSignal): Promise<Verdict> {
+  async decide(
+    call: ReportedCall,
+    options: PermissionOption[],
+    withdrawn: AbortSignal,
+  ): Promise<PermissionAnswer> {
     try {
       const outcome = select(options, 'allow_once');
       if (outcome.outcome === 'cancelled') throw new ClewError('unavailable', ALWAYS_ONLY);
-      const actions = await this.#actionsOf(call);
-      for (const action of actions) await this.#turn.approve(call.name, action, withdrawn);
-      withdrawn.throwIfAborted();
-      for (const action of actions) if (action.kind === 'edit') this.#approvedDiffs.add(action.diff);
+      await call.gated.permit(call.name, await this.#actionsOf(call), withdrawn);
       return { outcome };
     } catch (error) {
       if (withdrawn.aborted || !(error instanceof Error)) return { outcome: { outcome: 'cancelled' } };
@@ -64,14 +61,8 @@ export class Permissions {
     { path, content }: WriteTextFileRequest,
     withdrawn: AbortSignal,
   ): Promise<void> {
-    const approve = async (_tool: string, action: Action) => {
-      if (action.kind === 'edit' && this.#approvedDiffs.delete(action.diff)) return;
-      await this.#turn.approve(call.name, action, withdrawn);
-    };
-    const { diff } = await writeTool(this.#files.workspace).run(
-      { path, content },
-      { ...this.#turn, approve },
-    );
+    const plan = await planChange(this.#files.workspace, path, () => content);
+    const { diff } = await call.gated.perform(call.name, plan, withdrawn);
     if (call.diffs.length === 0) call.shownDiff = diff;
   }
 

@@ -5,8 +5,14 @@ import { KIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
-import type { Turn } from '../agent.ts';
-import { history, progress, type HandoverHost, type Mark } from './handover.ts';
+import {
+  history,
+  progress,
+  requestOf,
+  type HandoverHost,
+  type ResumePoint,
+  type Prompted,
+} from './handover.ts';
 
 /** Shared by the files of one message. The agent's window is not known, and most hold this with room to work. */
 const ATTACHED_TEXT_BYTES = 384 * KIB;
@@ -54,32 +60,37 @@ function attach(
   };
 }
 
-/** `mark` is where the conversation being prompted last took up a turn. `notes` are for the user too. */
+/** `point` is where the conversation being prompted last took up a turn. `notes` are for the user too. */
 export async function promptBlocks(
   host: HandoverHost,
-  turn: Turn,
+  attempt: Prompted,
   takes: PromptCapabilities,
-  mark: Mark | undefined,
+  point: ResumePoint | undefined,
 ) {
-  const { prompt } = turn;
-  if (mark && mark.seq > prompt.seq) return { blocks: textBlock(GO_ON), notes: [] };
+  const { prompt } = attempt;
+  if (point && point.seq > prompt.seq) return { blocks: textBlock(GO_ON), notes: [] };
 
   // The user may have dropped one before a retry.
-  const drops = turn.thread.after(prompt.seq, ['other']).filter((entry) => entry.type === 'attachment_drop');
+  const drops = attempt.thread
+    .after(prompt.seq, ['other'])
+    .filter((entry) => entry.type === 'attachment_drop');
   const dropped = new Set(drops.map(({ hash }) => hash));
-  const attachments = prompt.attachments.filter((file) => file.kind !== 'file' || !dropped.has(file.hash));
+  const request = requestOf(attempt);
+  const attachments = request
+    .flatMap((message) => message.attachments)
+    .filter((file) => file.kind !== 'file' || !dropped.has(file.hash));
   const texts = attachments.filter((attachment) => attachment.kind === 'file' && attachment.text);
   const share = Math.floor(ATTACHED_TEXT_BYTES / Math.max(texts.length, 1));
   const attached = attachments.map((attachment) => attach(attachment, host.blobs, takes, share));
   const notes = attached.flatMap(({ note }) => note ?? []);
-  const memory = mark ? undefined : await host.memoryFor(turn);
+  const memory = point ? undefined : await host.memoryFor(attempt);
   const blocks = [
     ...textBlock(memory ? `${memory}\n\n` : ''),
-    ...textBlock(await history(host, turn, mark)),
-    ...textBlock(prompt.text),
+    ...textBlock(await history(host, attempt, point)),
+    ...textBlock(request.map(({ text }) => text).join('\n\n')),
     ...attached.flatMap(({ block }) => block ?? []),
     ...textBlock(notes.map((note) => `\n[${note}]`).join('')),
-    ...textBlock(await progress(host, turn)),
+    ...textBlock(await progress(host, attempt)),
   ];
   return { blocks, notes };
 }

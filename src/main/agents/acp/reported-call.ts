@@ -2,6 +2,7 @@
 import type { Diff, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import { join } from 'shlex';
 import { z } from 'zod';
+import type { Call } from '../gate.ts';
 import { textOf, type Block } from '../mcp/content-blocks.ts';
 import { toTarget } from '../stored-call.ts';
 
@@ -24,6 +25,7 @@ const FENCED = /^(`{3,})\w*\n(.*)\n\1\s*$/s;
 
 export class ReportedCall {
   readonly id: string;
+  readonly gated: Call;
   kind: ToolKind = 'other';
   input: unknown;
   blocks: Block[] = [];
@@ -31,16 +33,17 @@ export class ReportedCall {
   paths: string[] = [];
   /** The diff that the user was shown, which is fuller than the one an agent reports afterwards. */
   shownDiff: string | undefined;
-  /** The time shown is the tool's own, so this moves on past the user's time to decide. */
-  started = performance.now();
+  /** What is on screen of it. */
+  shown: { line: string; output: string } | undefined;
   #name: string | undefined;
   #firstTitle = '';
   #title = '';
   #rawOutput: unknown;
   #pending = false;
 
-  constructor(id: string) {
+  constructor(id: string, gated: Call) {
     this.id = id;
+    this.gated = gated;
   }
 
   absorb({ kind, status, name, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): void {

@@ -79,7 +79,10 @@ test('shows a running call with its output, and keeps both on Stop, with the age
   const { thread_id: id, done } = await world.send('Go', { agent });
   await expect
     .poll(() => world.core.turns.running(id)?.live)
-    .toMatchObject({ text: 'Running.', tool: { name: 'shell', target: 'make', output: 'step 1\nstep 2' } });
+    .toMatchObject({
+      text: 'Running.',
+      calls: [{ name: 'shell', target: 'make', output: 'step 1\nstep 2' }],
+    });
   world.core.turns.stop(id);
 
   expect((await done).status).toBe('stopped');

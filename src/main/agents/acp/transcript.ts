@@ -6,7 +6,7 @@ import type { ToolCall, ToolStatus, Usage } from '../../../shared/log/content.ts
 import { PlanStep } from '../../../shared/log/external.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
-import type { Turn } from '../agent.ts';
+import type { Attempt } from '../agent.ts';
 import { bytesOf, readBlocks, textOf } from '../mcp/content-blocks.ts';
 import { storeInput, storeResult } from '../stored-call.ts';
 import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
@@ -20,9 +20,11 @@ export interface Spending {
   usd: number | undefined;
 }
 
+type Recording = Pick<Attempt, 'options' | 'signal' | 'gate' | 'show' | 'save'>;
+
 /** Its methods must be called one at a time, as a message that is saved replaces all that was streamed. */
 export class Transcript {
-  readonly #turn: Turn;
+  readonly #attempt: Recording;
   readonly #blobs: BlobStore;
   readonly #files: WorkspaceFiles;
   readonly #spending: Spending;
@@ -30,12 +32,11 @@ export class Transcript {
   readonly #ended = new Set<string>();
   #said = { text: '', reasoning: '' };
   #lastChunk: { text?: string | null; reasoning?: string | null } = {};
-  #shown: { id: string; line: string; output: string } | undefined;
   #plan = '';
   #usage: UsageUpdate | undefined;
 
-  constructor(turn: Turn, blobs: BlobStore, files: WorkspaceFiles, spending: Spending) {
-    this.#turn = turn;
+  constructor(attempt: Recording, blobs: BlobStore, files: WorkspaceFiles, spending: Spending) {
+    this.#attempt = attempt;
     this.#blobs = blobs;
     this.#files = files;
     this.#spending = spending;
@@ -70,7 +71,8 @@ export class Transcript {
 
   /** The call with the update applied, opened if it is new. */
   track(update: ToolCallUpdate): ReportedCall {
-    const call = this.#open.get(update.toolCallId) ?? new ReportedCall(update.toolCallId);
+    const id = update.toolCallId;
+    const call = this.#open.get(id) ?? new ReportedCall(id, this.#attempt.gate.open(id));
     this.#open.set(call.id, call);
     this.#ended.delete(call.id);
     call.absorb(update);
@@ -82,7 +84,7 @@ export class Transcript {
   async end(call: ReportedCall, status: ToolStatus, note?: string): Promise<void> {
     if (!this.#open.delete(call.id)) return;
     this.#ended.add(call.id);
-    const duration_ms = Math.round(performance.now() - call.started);
+    const { duration_ms } = call.gated;
     const named = { name: call.name, target: this.#targetOf(call) };
     const input = call.input ?? {};
     const diffs = call.shownDiff
@@ -99,7 +101,7 @@ export class Transcript {
       ...named,
       ...(await storeInput(this.#blobs, JSON.stringify(input), input)),
     });
-    await this.#turn.save({
+    await call.gated.save({
       type: 'message',
       role: 'tool',
       call_id: call.id,
@@ -109,13 +111,12 @@ export class Transcript {
     });
     const todos = status === 'ok' ? TodoInput.safeParse(input).data?.todos : undefined;
     if (todos) await this.#savePlan(todos);
-    this.#showLatest();
   }
 
   /** Saves all that is left, whether or not the agent brought its turn to an end. */
   async finish(completed: boolean): Promise<void> {
     for (const call of [...this.#open.values()]) {
-      if (this.#turn.signal.aborted) await this.end(call, 'stopped', 'Stopped by the user.');
+      if (this.#attempt.signal.aborted) await this.end(call, 'stopped', 'Stopped by the user.');
       else await this.end(call, 'unknown', 'The agent reported no result. The call may have run in part.');
     }
     await this.#saveReply(undefined, !completed);
@@ -131,14 +132,14 @@ export class Transcript {
     const delta = (startsAnother ? '\n\n' : '') + textOf(content);
     this.#lastChunk[part] = messageId ?? this.#lastChunk[part];
     this.#said[part] += delta;
-    this.#turn.show({ type: part, delta });
+    this.#attempt.show({ type: part, delta });
   }
 
   async #advance(update: ToolCallUpdate): Promise<void> {
     const call = this.track(update);
     if (update.status === 'completed') await this.end(call, 'ok');
     else if (update.status === 'failed')
-      await this.end(call, this.#turn.signal.aborted ? 'stopped' : 'error');
+      await this.end(call, this.#attempt.signal.aborted ? 'stopped' : 'error');
   }
 
   #targetOf(call: ReportedCall): string {
@@ -148,39 +149,31 @@ export class Transcript {
   /** An agent sends all of a call's output each time. Only what is new of it is passed on. */
   #show(call: ReportedCall): void {
     if (!call.isDescribed) return;
-    const { id, name, output } = call;
+    const { name, output, shown, gated } = call;
     const target = this.#targetOf(call);
     const line = `${name} ${target}`;
-    const shown = this.#shown;
-    const goesOn = shown?.id === id && shown.line === line && output.startsWith(shown.output);
-    if (!goesOn) this.#turn.show({ type: 'tool', call_id: id, name, target });
+    const goesOn = shown?.line === line && output.startsWith(shown.output);
+    if (!goesOn) gated.show(name, target);
     const delta = goesOn ? output.slice(shown.output.length) : output;
-    if (delta !== '') this.#turn.show({ type: 'output', delta });
-    this.#shown = { id, line, output };
-  }
-
-  #showLatest(): void {
-    const latest = this.latestCall;
-    if (latest) this.#show(latest);
+    if (delta !== '') gated.output(delta);
+    call.shown = { line, output };
   }
 
   async #saveReply(call?: ToolCall, interrupted = false): Promise<void> {
     const { text, reasoning } = this.#said;
     if (!call && text === '' && reasoning === '') return;
-    await this.#turn.save({
+    await this.#attempt.save({
       type: 'message',
       role: 'assistant',
       text,
       // Which model an agent uses is its own affair, so a reply is credited to the agent.
-      model: this.#turn.options.agent,
+      model: this.#attempt.options.agent,
       reasoning: reasoning === '' ? undefined : [{ text: reasoning }],
       tool_calls: call && [call],
       usage: this.#takeUsage(),
       interrupted: interrupted || undefined,
     });
     this.#said = { text: '', reasoning: '' };
-    this.#shown = undefined;
-    if (!call) this.#showLatest();
   }
 
   async #savePlan(entries: { content: string; status: string }[]): Promise<void> {
@@ -190,7 +183,7 @@ export class Transcript {
     if (JSON.stringify(steps) === this.#plan) return;
     this.#plan = JSON.stringify(steps);
     await this.#saveReply();
-    await this.#turn.save({ type: 'plan', steps });
+    await this.#attempt.save({ type: 'plan', steps });
   }
 
   /** Agents tell how full their context is and what they have cost in all, but not what they wrote. */

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { RequestError, type Diff, type ReadTextFileRequest } from '@agentclientprotocol/sdk';
 import { ClewError } from '../../../shared/errors.ts';
+import type { Plan } from '../gate.ts';
 import { asTextFile, readProjectFile } from '../tools/project-file.ts';
 import { unifiedDiff } from '../tools/unified-diff.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -43,7 +44,12 @@ export class WorkspaceFiles {
     return this.#workspace?.name(resolve(this.#workspace.project, path)) ?? path;
   }
 
-  async read({ path, line, limit }: ReadTextFileRequest): Promise<string> {
+  async planRead(request: ReadTextFileRequest): Promise<Plan<string>> {
+    const path = this.workspace.name(await this.workspace.resolve(request.path));
+    return { actions: [{ kind: 'read', path }], run: () => this.#read(request) };
+  }
+
+  async #read({ path, line, limit }: ReadTextFileRequest): Promise<string> {
     const text = await this.#textOf(path);
     if (text === undefined) throw RequestError.resourceNotFound(path);
     if (!line && !limit) return text;

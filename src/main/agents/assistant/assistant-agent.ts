@@ -2,13 +2,13 @@
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import type { Agent, Turn } from '../agent.ts';
+import type { Agent, Attempt } from '../agent.ts';
 import type { Extension } from '../tools/tool.ts';
-import { Asker } from './ask-model.ts';
+import { ReplyRequester } from './reply-requester.ts';
 import type { ModelDirectory } from './model-directory.ts';
 import { loadModel, type Model } from './model.ts';
 import type { Reply } from './stream-reply.ts';
-import { prepareCall, runCall } from './tool-calls.ts';
+import { prepareCall, runCalls } from './tool-calls.ts';
 
 const IDENTITY =
   'You are the assistant in Clew, a desktop app for working with AI agents. Be direct and brief. Write in Markdown.';
@@ -23,13 +23,13 @@ export interface AssistantHost {
 export const assistantAgent = (host: AssistantHost): Agent => ({
   async prepare(options) {
     const choice = await host.models.choose(options.model);
-    return { model: choice.name, run: async (turn) => answer(host, await loadModel(choice), turn) };
+    return { model: choice.name, run: async (attempt) => answer(host, await loadModel(choice), attempt) };
   },
 });
 
-async function answer(host: AssistantHost, model: Model, turn: Turn): Promise<void> {
+async function answer(host: AssistantHost, model: Model, attempt: Attempt): Promise<void> {
   const { blobs, clock } = host;
-  const extensions = await Promise.all(host.extensions.map((extend) => extend(turn)));
+  const extensions = await Promise.all(host.extensions.map((extend) => extend(attempt)));
   const tools = extensions.flatMap((extension) => extension.tools ?? []);
   const instructions = [IDENTITY, ...extensions.flatMap((extension) => extension.instructions ?? [])].join(
     '\n\n',
@@ -40,16 +40,16 @@ async function answer(host: AssistantHost, model: Model, turn: Turn): Promise<vo
     description,
     inputSchema: schema,
   }));
-  const asker = new Asker(model, turn, host, instructions.toWellFormed(), offered);
+  const requester = new ReplyRequester(model, attempt, host, instructions.toWellFormed(), offered);
 
   do {
-    const reply = await asker.ask();
+    const reply = await requester.request();
     const shortfall = shortfallOf(reply);
     // A call that was cut off may be missing the end of its input.
     const calls = await Promise.all(
       (shortfall ? [] : reply.calls).map((call) => prepareCall(call, tools, blobs)),
     );
-    await turn.save({
+    await attempt.save({
       type: 'message',
       role: 'assistant',
       text: reply.text,
@@ -61,12 +61,8 @@ async function answer(host: AssistantHost, model: Model, turn: Turn): Promise<vo
     });
     if (shortfall) throw new ClewError('provider', shortfall);
     if (calls.length === 0) return;
-    for (const call of calls) {
-      turn.signal.throwIfAborted();
-      await runCall(call, turn, blobs);
-    }
-    turn.signal.throwIfAborted();
-  } while (!turn.hasQueued());
+    await runCalls(calls, attempt, blobs);
+  } while (!attempt.hasQueued());
 }
 
 function shortfallOf({ finish }: Reply): string | undefined {

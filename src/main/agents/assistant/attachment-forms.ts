@@ -4,7 +4,7 @@ import type { Attachment, FileAttachment } from '../../../shared/log/content.ts'
 import { tokensIn } from './tokens.ts';
 
 /** What a request can hold. */
-export interface Room {
+export interface ContextBudget {
   tokens: number;
   images: boolean;
   pdfs: boolean;
@@ -23,32 +23,41 @@ const INLINE_TEXT_BYTES = 256 * KIB;
 const REFERENCE_TOKENS = 60;
 
 /** In tokens, but never less than the file's share of what one request may carry. */
-const weightOf = (tokens: number, pictures: number, bytes: number, room: Room) =>
-  Math.max(tokens, (room.tokens * pictures) / REQUEST_PICTURES, (room.tokens * bytes) / REQUEST_FILE_BYTES);
+const weightOf = (tokens: number, pictures: number, bytes: number, budget: ContextBudget) =>
+  Math.max(
+    tokens,
+    (budget.tokens * pictures) / REQUEST_PICTURES,
+    (budget.tokens * bytes) / REQUEST_FILE_BYTES,
+  );
 
 /** The forms that the model takes, best first. */
 function* candidates(
   { image, text, pages, size }: FileAttachment,
-  room: Room,
+  budget: ContextBudget,
 ): Generator<{ form: Form; tokens: number }> {
   if (image)
     yield {
       form: 'image',
-      tokens: weightOf((image.width * image.height) / PIXELS_PER_TOKEN, 1, image.size, room),
+      tokens: weightOf((image.width * image.height) / PIXELS_PER_TOKEN, 1, image.size, budget),
     };
-  if (pages && room.pdfs) yield { form: 'pdf', tokens: weightOf(pages * TOKENS_PER_PAGE, pages, size, room) };
+  if (pages && budget.pdfs)
+    yield { form: 'pdf', tokens: weightOf(pages * TOKENS_PER_PAGE, pages, size, budget) };
   if (text && text.size <= INLINE_TEXT_BYTES) yield { form: 'text', tokens: tokensIn(text.size) };
 }
 
 /** The best form that takes no more than half the room, nor more than `bytes` of text would. */
-export function formOf(attachment: Attachment, room: Room, bytes = Infinity): { form: Form; tokens: number } {
+export function formOf(
+  attachment: Attachment,
+  budget: ContextBudget,
+  bytes = Infinity,
+): { form: Form; tokens: number } {
   if (attachment.kind === 'folder' || attachment.problem)
     return { form: 'reference', tokens: REFERENCE_TOKENS };
-  if (attachment.image && !room.images) return { form: 'unseen', tokens: REFERENCE_TOKENS };
+  if (attachment.image && !budget.images) return { form: 'unseen', tokens: REFERENCE_TOKENS };
   // An image has no lesser form, so it may take all there is.
-  const most = Math.min(tokensIn(bytes), attachment.image ? room.tokens : room.tokens / 2);
+  const most = Math.min(tokensIn(bytes), attachment.image ? budget.tokens : budget.tokens / 2);
   return (
-    candidates(attachment, room).find(({ tokens }) => tokens <= most) ?? {
+    candidates(attachment, budget).find(({ tokens }) => tokens <= most) ?? {
       form: 'reference',
       tokens: REFERENCE_TOKENS,
     }

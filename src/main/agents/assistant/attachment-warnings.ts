@@ -1,17 +1,22 @@
 // What a user should know of their attachments before they send them.
 import type { AttachmentWarning } from '../../../shared/ipc/attachment-calls.ts';
 import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
-import { formOf, type Room } from './attachment-forms.ts';
+import { formOf, type ContextBudget } from './attachment-forms.ts';
 import type { ModelDirectory } from './model-directory.ts';
-import { loadModel, roomIn } from './model.ts';
+import { loadModel, budgetOf } from './model.ts';
 
 /** About what the tools and the instructions take. */
 const INSTRUCTION_TOKENS = 2000;
 
-function warningFor(file: FileAttachment, model: string, room: Room, crowded: boolean): string | undefined {
+function warningFor(
+  file: FileAttachment,
+  model: string,
+  budget: ContextBudget,
+  crowded: boolean,
+): string | undefined {
   const { name, problem, text, pages, image } = file;
   if (problem) return `The model will get only the name of ${name}: ${problem}.`;
-  const { form } = formOf(file, room);
+  const { form } = formOf(file, budget);
   if (form === 'unseen') return `${model} does not take images, so it will get only the name of ${name}.`;
   if (form !== 'reference')
     return crowded
@@ -30,11 +35,11 @@ export async function attachmentWarnings(
   attachments: Attachment[],
 ): Promise<AttachmentWarning[]> {
   const model = await loadModel(await models.choose(wanted));
-  const room = roomIn(model, INSTRUCTION_TOKENS);
+  const budget = budgetOf(model, INSTRUCTION_TOKENS);
   const files = attachments.filter((attachment) => attachment.kind === 'file');
-  const crowded = files.reduce((tokens, file) => tokens + formOf(file, room).tokens, 0) > room.tokens;
+  const crowded = files.reduce((tokens, file) => tokens + formOf(file, budget).tokens, 0) > budget.tokens;
   return files.flatMap((file) => {
-    const message = warningFor(file, model.id, room, crowded);
+    const message = warningFor(file, model.id, budget, crowded);
     return message ? { hash: file.hash, message } : [];
   });
 }

@@ -5,7 +5,7 @@ import type { ContextTrim } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
-import { formOf, type Room } from './attachment-forms.ts';
+import { formOf, type ContextBudget } from './attachment-forms.ts';
 import { tokensIn, tokensOf } from './tokens.ts';
 
 export type Trim = Pick<ContextTrim, 'output_before' | 'messages_before' | 'message_bytes'>;
@@ -30,7 +30,7 @@ const TOKENS_PER_PART = 20;
 const SMALLEST_MESSAGE_BYTES = 256;
 
 /** What a message costs under a trim. */
-function weigh(message: Message, trim: Trim, room: Room): number {
+function weigh(message: Message, trim: Trim, budget: ContextBudget): number {
   const cap = trim.message_bytes ?? Infinity;
   const withOutput = message.seq >= trim.output_before;
   let tokens = TOKENS_PER_PART;
@@ -49,14 +49,14 @@ function weigh(message: Message, trim: Trim, room: Room): number {
     }
   } else if (message.role !== 'system') {
     for (const attachment of message.attachments ?? []) {
-      tokens += TOKENS_PER_PART + (withOutput ? formOf(attachment, room, cap).tokens : 0);
+      tokens += TOKENS_PER_PART + (withOutput ? formOf(attachment, budget, cap).tokens : 0);
     }
   }
   return tokens;
 }
 
-const sum = (messages: Message[], trim: Trim, room: Room) =>
-  messages.reduce((total, message) => total + weigh(message, trim, room), 0);
+const sum = (messages: Message[], trim: Trim, budget: ContextBudget) =>
+  messages.reduce((total, message) => total + weigh(message, trim, budget), 0);
 
 const withoutOutput = (trim: Trim): Trim => ({ ...trim, output_before: Infinity });
 
@@ -69,7 +69,7 @@ function markDropped<Read extends Message>(message: Read, dropped: Set<string>):
 }
 
 /** Reads back from the end of the thread, and no further than the budget could hold. */
-export function readContext(thread: ThreadReader, model: string, room: Room): Context {
+export function readContext(thread: ThreadReader, model: string, budget: ContextBudget): Context {
   const newestFirst: (Message & { turn: number })[] = [];
   const dropped = new Set<string>();
   let latest: ContextTrim | undefined;
@@ -80,25 +80,25 @@ export function readContext(thread: ThreadReader, model: string, room: Room): Co
     if (entry.type === 'context_trim' && entry.model === model) latest ??= entry;
     if (entry.type === 'attachment_drop') dropped.add(entry.hash);
     if (entry.type !== 'message') continue;
-    if (leastTokens > room.tokens && !latest && newestFirst.at(-1)?.role !== 'tool') {
+    if (leastTokens > budget.tokens && !latest && newestFirst.at(-1)?.role !== 'tool') {
       complete = false;
       break;
     }
     newestFirst.push(markDropped(entry, dropped));
-    leastTokens += weigh(entry, withoutOutput(UNTRIMMED), room);
+    leastTokens += weigh(entry, withoutOutput(UNTRIMMED), budget);
   }
 
   const oldest = newestFirst.at(-1);
   const itsPrompt = oldest && oldest.role !== 'user' && thread.prompt(oldest.turn);
   const messages = [...(itsPrompt ? [markDropped(itsPrompt, dropped)] : []), ...newestFirst.reverse()];
   const trim = latest ?? { ...UNTRIMMED, messages_before: complete ? 0 : (oldest?.seq ?? 0) };
-  const tokens = sum(messages, trim, room);
-  return { messages, trim, trimmed_at: latest?.seq ?? 0, tokens, fits: complete && tokens <= room.tokens };
+  const tokens = sum(messages, trim, budget);
+  return { messages, trim, trimmed_at: latest?.seq ?? 0, tokens, fits: complete && tokens <= budget.tokens };
 }
 
 /** A trim that brings the context well within the budget: old output goes first, then old messages. */
-export function planTrim({ messages, trim: current }: Context, room: Room): Trim {
-  const target = room.tokens * SHARE_AFTER_TRIM;
+export function planTrim({ messages, trim: current }: Context, budget: ContextBudget): Trim {
+  const target = budget.tokens * SHARE_AFTER_TRIM;
   // The last step, and the prompt it serves, are kept whatever they cost.
   const step = Math.max(
     0,
@@ -111,35 +111,35 @@ export function planTrim({ messages, trim: current }: Context, room: Room): Trim
   const trim: Trim = { output_before: stepSeq, messages_before: current.messages_before };
   for (
     let cap = 4 * MIB;
-    sum(essential, trim, room) > room.tokens * 0.9 && cap >= SMALLEST_MESSAGE_BYTES;
+    sum(essential, trim, budget) > budget.tokens * 0.9 && cap >= SMALLEST_MESSAGE_BYTES;
     cap /= 2
   ) {
     trim.message_bytes = cap;
   }
 
   let older = messages.slice(0, step).reverse();
-  let used = sum(messages.slice(step), trim, room);
-  if (used + sum(older, trim, room) > target) {
+  let used = sum(messages.slice(step), trim, budget);
+  if (used + sum(older, trim, budget) > target) {
     const kept: Message[] = [];
     trim.messages_before = stepSeq;
-    let tokens = sum(essential, trim, room);
+    let tokens = sum(essential, trim, budget);
     for (const [index, message] of older.entries()) {
-      tokens += weigh(message, trim, room);
+      tokens += weigh(message, trim, budget);
       // A cut inside a turn brings that turn's prompt along, so it must have room too.
       const itsPrompt =
         message.role === 'user' ? undefined : older.find((other, at) => at > index && other.role === 'user');
-      const brought = itsPrompt && itsPrompt !== prompt ? weigh(itsPrompt, trim, room) : 0;
+      const brought = itsPrompt && itsPrompt !== prompt ? weigh(itsPrompt, trim, budget) : 0;
       if (tokens + brought > target * SHARE_OF_MESSAGES) break;
       kept.push(message);
       if (message.role !== 'tool') trim.messages_before = message.seq;
     }
     older = kept.filter(({ seq }) => seq >= trim.messages_before);
-    used = sum(essential, trim, room);
+    used = sum(essential, trim, budget);
   }
 
-  used += sum(older, trim, room);
+  used += sum(older, trim, budget);
   for (const message of older) {
-    used += weigh(message, { ...trim, output_before: 0 }, room) - weigh(message, trim, room);
+    used += weigh(message, { ...trim, output_before: 0 }, budget) - weigh(message, trim, budget);
     if (used > target || message.seq < current.output_before) break;
     trim.output_before = message.seq;
   }

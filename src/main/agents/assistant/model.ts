@@ -2,7 +2,7 @@
 import type { LanguageModelV4, LanguageModelV4Usage, SharedV4ProviderOptions } from '@ai-sdk/provider';
 import type { Usage } from '../../../shared/log/content.ts';
 import type { Protocol } from '../../store/settings/providers.ts';
-import type { Room } from './attachment-forms.ts';
+import type { ContextBudget } from './attachment-forms.ts';
 import { localTraits } from './local-traits.ts';
 import type { ModelChoice } from './model-directory.ts';
 
@@ -101,7 +101,7 @@ export async function loadModel(choice: ModelChoice): Promise<Model> {
 }
 
 /** What is left for the thread, once the reply and the instructions have their share. */
-export function roomIn({ window, images, pdfs }: Model, instructionTokens: number): Room {
+export function budgetOf({ window, images, pdfs }: Model, instructionTokens: number): ContextBudget {
   const forRequest = window - Math.min(window / 4, MOST_REPLY_TOKENS);
   return { tokens: Math.max(forRequest - instructionTokens, window / 8), images, pdfs };
 }

@@ -129,7 +129,7 @@ describe('a long thread', () => {
     expect(trims(world, 't')).toMatchObject([{ messages_before: 0 }]);
   });
 
-  test('then loses old messages, which a model with more room gets back', async ({ world }) => {
+  test('then loses old messages, which a model with more budget gets back', async ({ world }) => {
     world.connectModel({ context_window: 8000 });
     writeThread(world.home, 't', turns(1000));
     await world.say('Next', { thread: 't' });

@@ -26,7 +26,7 @@ const ABOUT_FILES = /image|vision|multimodal|pdf|document/i;
 
 export class ProviderError extends ClewError {
   /** Asking again may work: after a rate limit, an overload or a dropped connection. */
-  passing = false;
+  retryable = false;
   retryAfterMs: number | undefined;
   /** The request was refused for its images or PDFs. */
   refusesFiles = false;
@@ -55,7 +55,7 @@ export function toProviderError(provider: Provider, error: unknown): ProviderErr
   const withoutKey = provider.key ? detail.replaceAll(provider.key, '[key]') : detail;
   const failure = new ProviderError(code, `${lead}: ${oneLine(withoutKey, DETAIL_CHARACTERS)}`);
   // A refused connection means that nothing is listening, and the user should hear so at once.
-  failure.passing =
+  failure.retryable =
     code === 'provider' &&
     reported.isRetryable === true &&
     !OUT_OF_CREDIT.test(said) &&

@@ -7,7 +7,7 @@ import { parseJson } from '../../../shared/parse.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
-import { formOf, type Room } from './attachment-forms.ts';
+import { formOf, type ContextBudget } from './attachment-forms.ts';
 import { attachmentParts, type Part } from './attachment-parts.ts';
 import type { Context } from './context-plan.ts';
 
@@ -15,7 +15,7 @@ type AssistantContent = Extract<LanguageModelV4Message, { role: 'assistant' }>['
 
 export interface Recipient {
   model: string;
-  room: Room;
+  budget: ContextBudget;
   /** A request with no tools may hold no calls, so earlier ones are told as text. */
   hasTools: boolean;
 }
@@ -156,7 +156,7 @@ class RequestBuilder {
     // With no bytes to spare, each is only named.
     const cap = this.#keepsOutput(message) ? this.#cap : 0;
     return (message.attachments ?? []).flatMap((attachment) =>
-      attachmentParts(attachment, formOf(attachment, this.#recipient.room, cap).form, this.#blobs),
+      attachmentParts(attachment, formOf(attachment, this.#recipient.budget, cap).form, this.#blobs),
     );
   }
 

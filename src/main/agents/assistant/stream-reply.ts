@@ -7,7 +7,7 @@ import type {
 import { ClewError } from '../../../shared/errors.ts';
 import { ProviderData, type Reasoning } from '../../../shared/log/content.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import type { Turn } from '../agent.ts';
+import type { Attempt } from '../agent.ts';
 import type { Model } from './model.ts';
 import { toProviderError } from './provider-errors.ts';
 
@@ -36,9 +36,9 @@ const toProviderData = (metadata: SharedV4ProviderMetadata | undefined) =>
 export async function streamReply(
   model: Model,
   request: Pick<LanguageModelV4CallOptions, 'prompt' | 'tools'>,
-  turn: Turn,
+  attempt: Pick<Attempt, 'options' | 'signal' | 'show'>,
 ): Promise<Reply> {
-  const { effort } = turn.options;
+  const { effort } = attempt.options;
   const reasoning = new Map<string, Reasoning>();
   const calls: RequestedCall[] = [];
   let text = '';
@@ -49,12 +49,12 @@ export async function streamReply(
       ...request,
       reasoning: effort === 'default' ? undefined : effort,
       providerOptions: model.providerOptions,
-      abortSignal: turn.signal,
+      abortSignal: attempt.signal,
     });
     for await (const part of stream) {
       if (part.type === 'text-delta') {
         text += part.delta;
-        turn.show({ type: 'text', delta: part.delta });
+        attempt.show({ type: 'text', delta: part.delta });
       } else if (
         part.type === 'reasoning-start' ||
         part.type === 'reasoning-delta' ||
@@ -65,7 +65,7 @@ export async function streamReply(
         block.provider_data = toProviderData(part.providerMetadata) ?? block.provider_data;
         if (part.type !== 'reasoning-delta') continue;
         block.text += part.delta;
-        turn.show({ type: 'reasoning', delta: part.delta });
+        attempt.show({ type: 'reasoning', delta: part.delta });
       } else if (part.type === 'tool-call') {
         const provider_data = toProviderData(part.providerMetadata);
         calls.push({ id: part.toolCallId, name: part.toolName, json: part.input, provider_data });

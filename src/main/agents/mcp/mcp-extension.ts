@@ -6,18 +6,19 @@ import { pause } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import { sha256 } from '../../disk/sha256.ts';
-import type { Turn } from '../agent.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import type { Attempt } from '../agent.ts';
 import type { CommandHost } from '../../workspace/processes/run-command.ts';
-import type { Extension, Tool } from '../tools/tool.ts';
+import type { Extension, Tool, ToolResult } from '../tools/tool.ts';
 import { unlessAborted } from '../unless-aborted.ts';
 import { absence, Notices } from '../notices.ts';
 import { readBlocks } from './content-blocks.ts';
 import type { McpServers } from './mcp-servers.ts';
 
 /** How long a turn waits for a server to start. One that takes longer joins a later turn. */
-const PATIENCE_MS = 10_000;
+const START_WAIT_MS = 10_000;
 /** A server that is running answers well within this, so the user is told of no wait. */
-const MOMENT_MS = 100;
+const SILENT_WAIT_MS = 100;
 /** OpenAI takes 128 tools in a request, and Clew has some of its own. */
 const MOST_TOOLS = 120;
 /** What every provider accepts as a tool's name. */
@@ -33,70 +34,74 @@ function nameFor(server: string, tool: string): string {
   return `${plain.slice(0, NAME_CHARACTERS - mark.length - 1)}_${mark}`;
 }
 
-function toTool({ blobs }: CommandHost, servers: McpServers, server: string, tool: ServerTool): Tool {
-  const name = nameFor(server, tool.name);
+function toTool(
+  blobs: BlobStore,
+  servers: McpServers,
+  { server, project }: { server: string; project: string | null },
+  tool: ServerTool,
+): Tool {
+  async function run(input: Record<string, unknown>, signal: AbortSignal): Promise<ToolResult> {
+    const call = servers.call({ server, tool: tool.name, project }, input, signal);
+    const { result, connection } = await unlessAborted(call, signal);
+    const { output, attachments } = await readBlocks(blobs, result.content);
+    const text =
+      output || (result.structuredContent === undefined ? '' : JSON.stringify(result.structuredContent));
+    return { output: connection.withoutSecrets(text), attachments, status: result.isError ? 'error' : 'ok' };
+  }
+
   return {
-    name,
+    name: nameFor(server, tool.name),
     description: (tool.description ?? tool.title ?? '').toWellFormed(),
     // Some providers refuse an object with no `properties`. The two libraries type the same standard differently.
     schema: { properties: {}, ...tool.inputSchema } as JSONSchema7,
     target: (input) =>
       Object.values(Arguments.safeParse(input).data ?? {}).find((value) => typeof value === 'string') ?? '',
-    async run(given, turn) {
+    // A server's own word that a tool only reads is not to be relied on.
+    readOnly: false,
+    plan(given) {
       const input = parseInput(Arguments, given);
-      await turn.approve(name, {
-        kind: 'tool',
-        name: `${server}: ${tool.name}`,
-        input: JSON.stringify(input, null, 2),
+      return Promise.resolve({
+        actions: [{ kind: 'tool', name: `${server}: ${tool.name}`, input: JSON.stringify(input, null, 2) }],
+        run: ({ signal }) => run(input, signal),
       });
-      await turn.beforeChanges();
-      const { signal, options } = turn;
-      const call = servers.call({ server, tool: tool.name, project: options.project }, input, signal);
-      const { result, connection } = await unlessAborted(call, signal);
-      const { output, attachments } = await readBlocks(blobs, result.content);
-      const text =
-        output || (result.structuredContent === undefined ? '' : JSON.stringify(result.structuredContent));
-      return {
-        output: connection.withoutSecrets(text),
-        attachments,
-        status: result.isError ? 'error' : 'ok',
-      };
     },
   };
 }
 
-export function mcpExtension(host: CommandHost, servers: McpServers): Extension {
+type Needs = 'mcp' | 'place' | 'signal' | 'session' | 'show' | 'save';
+
+export function mcpExtension(host: CommandHost, servers: McpServers): Extension<Needs> {
   const notices = new Notices();
   /** Servers that have kept a turn waiting in vain. No turn waits for one again until it has started. */
   const slow = new Set<string>();
 
   /** The server's tools, or why the turn goes without them. */
-  async function toolsOf(server: string, turn: Turn): Promise<ServerTool[] | string> {
+  async function toolsOf(server: string, attempt: Pick<Attempt, Needs>): Promise<ServerTool[] | string> {
     const settled = new AbortController();
-    const waitEnds = AbortSignal.any([settled.signal, turn.signal]);
+    const waitEnds = AbortSignal.any([settled.signal, attempt.signal]);
     let outcome: ServerTool[] | string | undefined;
     void servers
-      .tools(server, turn.options.project)
+      .tools(server, attempt.place.project)
       .then((tools) => (slow.delete(server), tools), messageOf)
       .then((result) => {
         outcome = result;
         settled.abort();
       });
-    await pause(host.clock, MOMENT_MS, waitEnds);
+    await pause(host.clock, SILENT_WAIT_MS, waitEnds);
     if (!waitEnds.aborted && !slow.has(server)) {
-      turn.show({ type: 'waiting', reason: `Starting the MCP server "${server}"…` });
-      await pause(host.clock, PATIENCE_MS, waitEnds);
+      attempt.show({ type: 'waiting', reason: `Starting the MCP server "${server}"…` });
+      await pause(host.clock, START_WAIT_MS, waitEnds);
     }
-    turn.signal.throwIfAborted();
+    attempt.signal.throwIfAborted();
     if (outcome === undefined) slow.add(server);
     return outcome ?? 'It is slow to start, so this turn goes on without it.';
   }
 
-  return async (turn) => {
-    const names = turn.mcp ? servers.enabled().map(({ name }) => name) : [];
+  return async (attempt) => {
+    const names = attempt.mcp ? servers.enabled().map(({ name }) => name) : [];
     if (names.length === 0) return {};
     const outcomes = await Promise.all(
-      names.map(async (name) => ({ name, found: await toolsOf(name, turn) })),
+      names.map(async (name) => ({ name, found: await toolsOf(name, attempt) })),
     );
     const tools = new Map<string, Tool>();
     const notes: string[] = [];
@@ -107,10 +112,13 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension 
           absence(name, `Its ${found.length} tools would pass the limit of ${MOST_TOOLS} for all servers.`),
         );
       else
-        for (const tool of found.map((one) => toTool(host, servers, name, one))) tools.set(tool.name, tool);
+        for (const tool of found.map((one) =>
+          toTool(host.blobs, servers, { server: name, project: attempt.place.project }, one),
+        ))
+          tools.set(tool.name, tool);
     }
-    turn.show({ type: 'waiting', reason: null });
-    await notices.report(turn, notes);
+    attempt.show({ type: 'waiting', reason: null });
+    await notices.report(attempt, notes);
     return { tools: [...tools.values()] };
   };
 }

@@ -68,7 +68,7 @@ test('Stop ends a call that the server never answers', async ({ world }) => {
   changeSettings(world, { mcp: { calc: server.entry } });
   world.model.reply({ call: 'mcp__calc__wait', input: {} });
   const { thread_id: id, done } = await world.send('Wait');
-  await expect.poll(() => world.core.turns.running(id).live.tool).toBeTruthy();
+  await expect.poll(() => world.core.turns.running(id).live.calls[0]).toBeTruthy();
   world.core.turns.stop(id);
   await done;
   expect(await withRole(world, id, 'tool')).toMatchObject([{ status: 'stopped' }]);

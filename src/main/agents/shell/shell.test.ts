@@ -6,7 +6,7 @@ const shell = { agent: 'shell' };
 /** A killed orphan stays a zombie where nothing reaps it. */
 const isRunning = (pid) =>
   existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-const liveOutput = (world, id) => world.core.turns.running(id)?.live?.tool?.output ?? '';
+const liveOutput = (world, id) => world.core.turns.running(id)?.live?.calls[0]?.output ?? '';
 
 describe.skipIf(process.platform !== 'linux')('a command', () => {
   test('runs in the project with no model, and its output is stored in order', async ({ world }) => {

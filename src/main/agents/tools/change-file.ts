@@ -1,13 +1,12 @@
 // The two tools that change a file: edit and write. Both keep its encoding, line ends and mode.
-import { access, constants, mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { access, constants } from 'node:fs/promises';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { countOf } from '../../../shared/text.ts';
 import { replaceUserFile } from '../../disk/user-file.ts';
-import type { Turn } from '../agent.ts';
+import type { Plan } from '../gate.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
-import { defineTool, type ToolResult } from './tool.ts';
+import { defineTool, readPlan, type ToolResult } from './tool.ts';
 import { unifiedDiff } from './unified-diff.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
@@ -22,8 +21,8 @@ export const editTool = (workspace: Workspace) =>
       replace_all: z.boolean().optional(),
     }),
     target: ({ path }) => path,
-    run: ({ path, old_text, new_text, replace_all }, turn) =>
-      changeFile(workspace, turn, 'edit', path, (text) => {
+    plan: ({ path, old_text, new_text, replace_all }) =>
+      planChange(workspace, path, (text) => {
         if (text === undefined)
           throw new ClewError('not_found', `${path} does not exist. Use the write tool.`);
         // In a file of mixed line ends, the model has seen them all as LF.
@@ -49,42 +48,40 @@ export const writeTool = (workspace: Workspace) =>
     description: 'Create a text file, or replace all of one.',
     input: z.object({ path: z.string(), content: z.string() }),
     target: ({ path }) => path,
-    run: ({ path, content }, turn) => changeFile(workspace, turn, 'write', path, () => content),
+    plan: ({ path, content }) => planChange(workspace, path, () => content),
   });
 
-async function changeFile(
+export async function planChange(
   workspace: Workspace,
-  turn: Turn,
-  tool: string,
   path: string,
   change: (text: string | undefined) => string,
-): Promise<ToolResult> {
+): Promise<Plan<ToolResult>> {
   const real = await workspace.resolve(path);
   const name = workspace.name(real);
   const bytes = await readProjectFile(real, name);
   const file = bytes && asTextFile(bytes, name);
   const text = change(file?.text);
-  if (text === file?.text) return { output: `${name} already has that content.` };
+  if (text === file?.text)
+    return readPlan(name, () => Promise.resolve({ output: `${name} already has that content.` }));
   const content = file?.encode(text) ?? Buffer.from(text);
   // Replacing by rename would otherwise get past a file's being read-only.
   if (bytes) await access(real, constants.W_OK);
 
   const diff = unifiedDiff(name, file?.text, text);
-  await turn.approve(tool, { kind: 'edit', path: name, diff });
-  await turn.beforeChanges();
 
-  const now = await readProjectFile(real, name);
-  const untouched = bytes && now ? bytes.equals(now) : bytes === now;
-  if (!untouched || (await workspace.resolve(path)) !== real) {
-    throw new ClewError(
-      'busy',
-      `${name} was changed by someone else meanwhile, so it was left alone. Read it again.`,
-    );
+  async function run(): Promise<ToolResult> {
+    const now = await readProjectFile(real, name);
+    const untouched = bytes && now ? bytes.equals(now) : bytes === now;
+    if (!untouched || (await workspace.resolve(path)) !== real) {
+      throw new ClewError(
+        'busy',
+        `${name} was changed by someone else meanwhile, so it was left alone. Read it again.`,
+      );
+    }
+    // A project that has been moved away is not made again.
+    await access(workspace.project);
+    await replaceUserFile(real, content);
+    return { output: `${bytes ? 'Changed' : 'Created'} ${name}.`, diff };
   }
-  // A project that has been moved away is not made again.
-  await access(workspace.project);
-  await mkdir(dirname(real), { recursive: true });
-  await replaceUserFile(real, content);
-  await turn.session.addArtifacts([real]);
-  return { output: `${bytes ? 'Changed' : 'Created'} ${name}.`, diff };
+  return { actions: [{ kind: 'edit', path: name, diff }], run };
 }

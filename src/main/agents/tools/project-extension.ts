@@ -5,16 +5,14 @@ import { readTool } from './read.ts';
 import { grepTool, listTool } from './search.ts';
 import { shellTool } from './shell.ts';
 import type { Extension } from './tool.ts';
-import { Workspace } from '../../workspace/workspace.ts';
 
 /** Gives a turn that has a project the file and shell tools, and the project's own instructions. */
 export const projectExtension =
-  (host: CommandHost, ownFolders: string[]): Extension =>
-  async ({ options: { project }, workspace: root }) => {
-    if (project === null || root === null) {
+  (host: CommandHost, ownFolders: string[]): Extension<'workspace'> =>
+  async ({ workspace }) => {
+    if (!workspace) {
       return { instructions: 'No project is open, so you cannot read or change files or run commands.' };
     }
-    const workspace = await Workspace.open(project, root, ownFolders);
     const setting = [
       `You are working in the folder ${workspace.project} on ${process.platform}.`,
       'Read a file before you change it, make the smallest change that does the job, and check your work.',

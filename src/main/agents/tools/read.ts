@@ -5,7 +5,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { numberLines } from './numbered-lines.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
-import { defineTool, type ToolResult } from './tool.ts';
+import { defineTool, readPlan, type ToolResult } from './tool.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
@@ -20,13 +20,17 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
       limit: z.int().min(1).optional().describe('How many lines'),
     }),
     target: ({ path, offset }) => (offset ? `${path}:${offset}` : path),
-    async run({ path, offset, limit }) {
-      const bytes = await readProjectFile(await workspace.resolve(path), path);
-      if (!bytes) throw new ClewError('not_found', `${path} does not exist.`);
-      const type = (await fileTypeFromBuffer(bytes))?.mime;
-      if (type && IMAGE_TYPES.has(type)) return readImage(blobs, bytes, basename(path), type);
-      const { text } = asTextFile(bytes, path);
-      return { output: await numberLines(text.replace(/\r?\n$/, '').split(/\r?\n/), offset, limit) };
+    readOnly: true,
+    async plan({ path, offset, limit }) {
+      const real = await workspace.resolve(path);
+      return readPlan(workspace.name(real), async () => {
+        const bytes = await readProjectFile(real, path);
+        if (!bytes) throw new ClewError('not_found', `${path} does not exist.`);
+        const type = (await fileTypeFromBuffer(bytes))?.mime;
+        if (type && IMAGE_TYPES.has(type)) return readImage(blobs, bytes, basename(path), type);
+        const { text } = asTextFile(bytes, path);
+        return { output: await numberLines(text.replace(/\r?\n$/, '').split(/\r?\n/), offset, limit) };
+      });
     },
   });
 

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { ignoreMissing } from '../../disk/fs-errors.ts';
 import { searchResults } from './search-results.ts';
-import { defineTool } from './tool.ts';
+import { defineTool, readPlan } from './tool.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 const MOST_MATCHES = 200;
@@ -34,7 +34,8 @@ export const grepTool = (workspace: Workspace) =>
       ignore_case: z.boolean().optional(),
     }),
     target: ({ pattern, path }) => (path ? `${pattern} in ${path}` : pattern),
-    async run({ pattern, path = '.', glob, ignore_case }, { signal }) {
+    readOnly: true,
+    async plan({ pattern, path = '.', glob, ignore_case }) {
       const { real, cwd } = await locate(workspace, path);
       const layout = [
         '--null',
@@ -51,7 +52,9 @@ export const grepTool = (workspace: Workspace) =>
           ? undefined
           : `${workspace.name(file)}:${match}`;
       };
-      return { output: await searchResults({ args, cwd, signal, limit: MOST_MATCHES, present }) };
+      return readPlan(workspace.name(real), async ({ signal }) => ({
+        output: await searchResults({ args, cwd, signal, limit: MOST_MATCHES, present }),
+      }));
     },
   });
 
@@ -61,18 +64,23 @@ export const listTool = (workspace: Workspace) =>
     description: "List a folder's entries or, with a glob, the matching files at any depth.",
     input: z.object({ path: z.string().optional().describe('The project by default'), glob: Glob }),
     target: ({ path = '.', glob }) => (glob ? `${glob} in ${path}` : path),
-    async run({ path = '.', glob }, { signal }) {
+    readOnly: true,
+    async plan({ path = '.', glob }) {
       const { real, cwd } = await locate(workspace, path);
-      if (glob) {
+      return readPlan(workspace.name(real), async ({ signal }) => {
+        if (!glob) return { output: await listEntries(workspace, real) };
         const args = ['--files', '--sort=path', ...walkArguments(glob), '--', real];
         const present = (file: string) => (workspace.excludes(file) ? undefined : workspace.name(file));
         return { output: await searchResults({ args, cwd, signal, limit: MOST_ENTRIES, present }) };
-      }
-      const names = (await readdir(real, { withFileTypes: true }))
-        .filter(({ name }) => !workspace.excludes(join(real, name)))
-        .map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name))
-        .sort();
-      const more = names.length > MOST_ENTRIES ? [`[${names.length - MOST_ENTRIES} more. Use a glob.]`] : [];
-      return { output: [...names.slice(0, MOST_ENTRIES), ...more].join('\n') || 'The folder is empty.' };
+      });
     },
   });
+
+async function listEntries(workspace: Workspace, folder: string): Promise<string> {
+  const names = (await readdir(folder, { withFileTypes: true }))
+    .filter(({ name }) => !workspace.excludes(join(folder, name)))
+    .map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name))
+    .sort();
+  const more = names.length > MOST_ENTRIES ? [`[${names.length - MOST_ENTRIES} more. Use a glob.]`] : [];
+  return [...names.slice(0, MOST_ENTRIES), ...more].join('\n') || 'The folder is empty.';
+}

@@ -15,13 +15,8 @@ export const shellTool = (host: CommandHost, folder: string) =>
       timeout_seconds: z.int().min(1).max(MOST_SECONDS).optional().describe(`${DEFAULT_SECONDS} by default`),
     }),
     target: ({ command }) => command,
-    async run({ command, timeout_seconds: timeoutSeconds = DEFAULT_SECONDS }, turn) {
-      await turn.approve('shell', { kind: 'command', command, folder });
-      await turn.beforeChanges();
-      return runCommand(
-        host,
-        { command, folder, timeoutSeconds, endingInOutput: true },
-        { signal: turn.signal, onOutput: (delta) => turn.show({ type: 'output', delta }) },
-      );
-    },
+    plan: ({ command, timeout_seconds: timeoutSeconds = DEFAULT_SECONDS }) => ({
+      actions: [{ kind: 'command', command, folder }],
+      run: (control) => runCommand(host, { command, folder, timeoutSeconds, endingInOutput: true }, control),
+    }),
   });

@@ -2,7 +2,8 @@ import type { JSONSchema7 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import type { Attachment, StoredText, ToolStatus } from '../../../shared/log/content.ts';
 import { parseInput } from '../../../shared/parse.ts';
-import type { Turn } from '../agent.ts';
+import type { Attempt } from '../agent.ts';
+import type { Plan } from '../gate.ts';
 
 /** The most text of one result that a model is sent. Tools that can page stay below it. */
 export const RESULT_BYTES = 48 * 1024;
@@ -20,19 +21,24 @@ export interface Tool {
   schema: JSONSchema7;
   /** One line for the timeline. The input is as the model gave it, and may be wrong. */
   target(input: unknown): string;
-  /** What it throws becomes an error result that the model can act on. */
-  run(input: unknown, turn: Turn): Promise<ToolResult>;
+  /** It changes nothing, so it can run beside its like. */
+  readOnly: boolean;
+  /** Works out what the call would do, and does none of it. What it or the plan throws is told to the model. */
+  plan(input: unknown): Promise<Plan<ToolResult>>;
 }
 
-/** What a feature adds to the assistant for one turn. */
-export type Extension = (turn: Turn) => Promise<{ tools?: Tool[]; instructions?: string }>;
+/** What a feature adds to the assistant for one attempt. */
+export type Extension<Needs extends keyof Attempt = keyof Attempt> = (
+  attempt: Pick<Attempt, Needs>,
+) => Promise<{ tools?: Tool[]; instructions?: string }>;
 
 export function defineTool<Input>(tool: {
   name: string;
   description: string;
   input: z.ZodType<Input>;
   target(input: Input): string;
-  run(input: Input, turn: Turn): Promise<ToolResult>;
+  readOnly?: true;
+  plan(input: Input): Plan<ToolResult> | Promise<Plan<ToolResult>>;
 }): Tool {
   return {
     name: tool.name,
@@ -43,6 +49,15 @@ export function defineTool<Input>(tool: {
       const parsed = tool.input.safeParse(input);
       return parsed.success ? tool.target(parsed.data) : '';
     },
-    run: (input, turn) => tool.run(parseInput(tool.input, input), turn),
+    readOnly: tool.readOnly ?? false,
+    plan: async (input) => tool.plan(parseInput(tool.input, input)),
   };
 }
+
+/** For a tool that touches only Clew's own record of the thread or its owner, and so has no action to declare. */
+export const internalPlan = (run: Plan<ToolResult>['run']): Plan<ToolResult> => ({ actions: [], run });
+
+export const readPlan = (path: string, run: Plan<ToolResult>['run']): Plan<ToolResult> => ({
+  actions: [{ kind: 'read', path }],
+  run,
+});

@@ -2,26 +2,30 @@
 import { existsSync } from 'node:fs';
 import { ClewError } from '../../../shared/errors.ts';
 import { lookUp, Lookup } from '../../agents/tools/stored-file.ts';
-import { defineTool, type Extension } from '../../agents/tools/tool.ts';
+import { defineTool, internalPlan, type Extension } from '../../agents/tools/tool.ts';
 import type { Stores } from '../stores.ts';
 import { ensureTranscript } from './transcript.ts';
 
-const transcriptTool = (stores: Stores) =>
+const transcriptTool = (stores: Stores, threadId: string) =>
   defineTool({
     name: 'parent_transcript',
     description: 'Search or read the transcript of the thread this one was forked from.',
     input: Lookup,
     target: ({ query, offset = 1 }) => query ?? `line ${offset}`,
-    async run(lookup, { thread, signal }) {
-      const path = stores.threads.files(thread.id).parent;
-      await ensureTranscript(stores, thread.id);
-      if (!existsSync(path))
-        throw new ClewError('not_found', 'The parent thread and its transcript are gone.');
-      return { output: await lookUp(path, lookup, signal) };
-    },
+    readOnly: true,
+    plan: (lookup) =>
+      internalPlan(async ({ signal }) => {
+        const path = stores.threads.files(threadId).parent;
+        await ensureTranscript(stores, threadId);
+        if (!existsSync(path))
+          throw new ClewError('not_found', 'The parent thread and its transcript are gone.');
+        return { output: await lookUp(path, lookup, signal) };
+      }),
   });
 
 export const forkExtension =
-  (stores: Stores): Extension =>
+  (stores: Stores): Extension<'thread'> =>
   ({ thread }) =>
-    Promise.resolve(thread.summary.header.forked_from === null ? {} : { tools: [transcriptTool(stores)] });
+    Promise.resolve(
+      thread.summary.header.forked_from === null ? {} : { tools: [transcriptTool(stores, thread.id)] },
+    );

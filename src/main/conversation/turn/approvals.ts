@@ -1,70 +1,61 @@
-// Whether an action may go ahead: by the mode, by an earlier grant, or by asking.
-import type { Action, Approval, Decision } from '../../../shared/approval.ts';
-import { ClewError } from '../../../shared/errors.ts';
+// Applies an attempt's policy to actions, asking where it says to, and keeps what the user answered.
+import type { Action, Approval, Decision, Effect } from '../../../shared/approval.ts';
 import type { Mode } from '../../../shared/prompt.ts';
+import { Denied } from '../../agents/gate.ts';
+import { Serial } from '../../disk/serial.ts';
 import type { ApprovalRecord } from '../../store/sessions/session-files.ts';
-import { newId } from '../../store/threads/thread-store.ts';
+import { decide, targetOf, type Policy } from '../../workspace/policy/permission.ts';
+import { ApprovalPrompt } from './approval-prompt.ts';
 
-/** Git runs what is in its folder, so an edit there is as good as a command. */
-const IN_GIT_FOLDER = /(^|[\\/])\.git([\\/]|$)/i;
+const UNATTENDED: Decision = {
+  choice: 'deny',
+  reason: 'This needs approval, and nobody is here to give it.',
+};
 
-export function modeAllows(mode: Mode, action: Action): boolean {
-  if (mode === 'allow_all') return true;
-  return mode === 'accept_edits' && action.kind === 'edit' && !IN_GIT_FOLDER.test(action.path);
+export interface ApprovalHooks {
+  show: (approval: Approval | null) => void;
+  record: (answer: Pick<ApprovalRecord, 'tool' | 'kind' | 'target' | 'choice'>) => Promise<void>;
 }
 
-export const targetOf = (action: Action): string =>
-  action.kind === 'edit' ? action.path : action.kind === 'command' ? action.command : action.name;
+export class Approvals {
+  readonly #policy: Policy;
+  readonly #prompt: ApprovalPrompt;
+  readonly #record: ApprovalHooks['record'];
+  /** The user is asked one thing at a time. */
+  readonly #questions = new Serial();
 
-/** Grants are in session records and not in the log, so none travels with a fork or an import. */
-export const isGranted = (records: ApprovalRecord[], action: Action, project: string | null): boolean =>
-  action.kind !== 'edit' &&
-  records.some(
-    (record) =>
-      record.choice === 'thread' &&
-      record.kind === action.kind &&
-      record.target === targetOf(action) &&
-      record.project === project,
-  );
-
-/** A granted edit is still kept out of git's folder. */
-export const toolAllows = (tools: string[], tool: string, action: Action): boolean =>
-  tools.includes(tool) && (action.kind !== 'edit' || modeAllows('accept_edits', action));
-
-/** The question that is before the user. A turn asks one at a time. */
-export class ApprovalPrompt {
-  readonly #show: (approval: Approval | null) => void;
-  #open: { approval: Approval; answer: (decision: Decision) => void } | undefined;
-
-  constructor(show: (approval: Approval | null) => void) {
-    this.#show = show;
+  constructor(policy: Policy, { show, record }: ApprovalHooks) {
+    this.#policy = policy;
+    this.#prompt = new ApprovalPrompt(show);
+    this.#record = record;
   }
 
-  async ask(tool: string, action: Action, signal: AbortSignal): Promise<Decision> {
-    signal.throwIfAborted();
-    const { promise, resolve, reject } = Promise.withResolvers<Decision>();
-    const stop = () => reject(signal.reason);
-    signal.addEventListener('abort', stop);
-    const approval = { id: newId(), tool, action };
-    this.#open = { approval, answer: resolve };
-    this.#show(approval);
-    try {
-      return await promise;
-    } finally {
-      signal.removeEventListener('abort', stop);
-      this.#open = undefined;
-      this.#show(null);
-    }
+  /** Resolves if the action may go ahead, and otherwise throws `Denied`. */
+  async require(tool: string, action: Action, signal: AbortSignal): Promise<void> {
+    if (action.kind === 'read' || decide(tool, action, this.#policy) === 'allow') return;
+    await this.#questions.run(() => this.#ask(tool, action, signal));
   }
 
-  decide(id: string, decision: Decision): void {
-    if (this.#open?.approval.id !== id)
-      throw new ClewError('not_found', 'That approval is no longer waiting.');
-    this.#open.answer(decision);
+  answer(id: string, decision: Decision): void {
+    this.#prompt.answer(id, decision);
   }
 
-  /** Answers the open question if the new mode would not have asked it. */
-  applyMode(mode: Mode): void {
-    if (this.#open && modeAllows(mode, this.#open.approval.action)) this.#open.answer({ choice: 'once' });
+  /** Also answers a waiting question that the new mode would not have asked. */
+  setMode(mode: Mode): void {
+    this.#policy.mode = mode;
+    const { waiting } = this.#prompt;
+    if (waiting && decide(waiting.tool, waiting.action, this.#policy) === 'allow')
+      this.answer(waiting.id, { choice: 'once' });
+  }
+
+  async #ask(tool: string, action: Effect, signal: AbortSignal): Promise<void> {
+    // An answer to an earlier question may have settled this one.
+    const verdict = decide(tool, action, this.#policy);
+    if (verdict === 'allow') return;
+    const decision = verdict === 'ask' ? await this.#prompt.ask(tool, action, signal) : UNATTENDED;
+    const asked = { kind: action.kind, target: targetOf(action) };
+    if (decision.choice === 'thread') this.#policy.grants.push(asked);
+    await this.#record({ tool, ...asked, choice: decision.choice });
+    if (decision.choice === 'deny') throw new Denied(decision.reason.trim());
   }
 }

@@ -1,6 +1,6 @@
 // A running turn's updates: kept as a snapshot, logged to its session, and passed on at most once a frame.
 import type { Clock } from '../../../shared/clock.ts';
-import { applyUpdate, type LiveTurn, type TurnUpdate } from '../../../shared/live-turn.ts';
+import { applyUpdate, streamOf, type LiveTurn, type TurnUpdate } from '../../../shared/live-turn.ts';
 import type { Session } from '../../store/sessions/session.ts';
 
 const FRAME_MS = 16;
@@ -25,15 +25,15 @@ export class LiveFeed {
     return this.#live;
   }
 
-  /** From now on the stream is logged as following that message. */
+  /** Logs later updates to the session, marked as coming after the message with that `seq`. */
   logTo(session: Session, messageSeq: number): void {
     this.#log = { session, after_seq: messageSeq };
   }
 
   push(update: TurnUpdate): void {
     this.#record(update);
-    if ('delta' in update && this.#cancelFrame && (this.#held?.type ?? update.type) === update.type) {
-      this.#held = { type: update.type, delta: (this.#held?.delta ?? '') + update.delta };
+    if ('delta' in update && this.#cancelFrame && streamOf(this.#held ?? update) === streamOf(update)) {
+      this.#held = { ...update, delta: (this.#held?.delta ?? '') + update.delta };
       return;
     }
     this.flush();

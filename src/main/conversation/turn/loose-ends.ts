@@ -31,25 +31,29 @@ export function looseEnds(
   status: keyof typeof NOTES,
 ): AgentEvent[] {
   const prompt = thread.prompt(thread.summary.turns);
-  const output = clipText(live?.tool?.output ?? '', INLINE_BYTES / 2);
+  const calls = live?.calls ?? [];
+  const outputOf = (id: string) =>
+    clipText(calls.find(({ call_id }) => call_id === id)?.output ?? '', INLINE_BYTES / 2);
   const resultOf = ({ id, name, target }: ToolCall): AgentEvent => {
-    const text = id === live?.tool?.call_id && output ? `${output}\n[${NOTES[status]}]` : NOTES[status];
+    const text = outputOf(id) ? `${outputOf(id)}\n[${NOTES[status]}]` : NOTES[status];
     return { type: 'message', role: 'tool', call_id: id, name, target, status, duration_ms: 0, text };
   };
   const reply = { type: 'message', role: 'assistant', interrupted: true } as const;
-  if (live?.tool && prompt?.agent === 'shell') {
-    return [{ ...reply, text: output, command: { status, exit_code: null, duration_ms: 0 } }];
+  if (calls[0] && prompt?.agent === 'shell') {
+    const command = { status, exit_code: null, duration_ms: 0 };
+    return [{ ...reply, text: outputOf(calls[0].call_id), command }];
   }
 
   const unanswered = unansweredCalls(thread);
-  // An external agent's call is saved only with its result, so the running one may not be in the log yet.
-  const running = live?.tool && unanswered.length === 0 ? live.tool : undefined;
-  const unsaved = running && { id: running.call_id, name: running.name, target: running.target, input: {} };
+  // An external agent's call is saved only with its result, so a running one may not be in the log yet.
+  const unsaved = calls
+    .filter(({ call_id }) => !unanswered.some(({ id }) => id === call_id))
+    .map(({ call_id: id, name, target }) => ({ id, name, target, input: {} }));
   const events = unanswered.map(resultOf);
-  if (live && (live.text || live.reasoning || unsaved)) {
+  if (live && (live.text || live.reasoning || unsaved.length > 0)) {
     const reasoning = live.reasoning ? [{ text: live.reasoning }] : undefined;
     const model = (prompt?.agent === 'assistant' ? thread.summary.model : prompt?.model) ?? undefined;
-    events.push({ ...reply, text: live.text, reasoning, model, tool_calls: unsaved && [unsaved] });
+    events.push({ ...reply, text: live.text, reasoning, model, tool_calls: unsaved[0] && unsaved });
   }
-  return unsaved ? [...events, resultOf(unsaved)] : events;
+  return [...events, ...unsaved.map(resultOf)];
 }

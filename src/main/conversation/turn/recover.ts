@@ -1,8 +1,9 @@
 // A turn that is open while nobody holds the thread's lock ended in a crash.
 import { resolve } from 'node:path';
 import { failedWith } from '../../../shared/errors.ts';
-import { applyUpdate } from '../../../shared/live-turn.ts';
+import { applyUpdate, type LiveTurn } from '../../../shared/live-turn.ts';
 import { removeUnfinishedReplacement } from '../../disk/user-file.ts';
+import type { SessionEvent } from '../../store/sessions/session-files.ts';
 import { whyReadOnly } from '../../store/threads/summary.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
@@ -48,17 +49,27 @@ async function tidyProject(thread: ThreadReader): Promise<void> {
       await removeUnfinishedReplacement(resolve(project, target)).catch(() => undefined);
 }
 
+/** Replays the last turn's stream between its saved messages, to find what was on screen and not yet saved. */
+function liveAtCrash(thread: ThreadReader, stream: Iterable<SessionEvent>): LiveTurn | null {
+  const from = thread.prompt(thread.summary.turns)?.seq ?? 0;
+  const streamed = Map.groupBy(stream, ({ after_seq }) => after_seq);
+  let live = applyUpdate(null, { type: 'started', at: thread.summary.updated_at });
+  for (const entry of thread.after(from - 1, MESSAGE_KINDS)) {
+    live = applyUpdate(live, { type: 'saved', entry });
+    for (const event of streamed.get(entry.seq) ?? []) {
+      if (event.type === 'output')
+        live = applyUpdate(live, { ...event, call_id: event.call_id ?? live?.calls.at(-1)?.call_id ?? '' });
+      else if (event.type !== 'saved') live = applyUpdate(live, event);
+    }
+  }
+  return live;
+}
+
 async function closeCrashedTurn({ sessions }: Recovering, writer: ThreadWriter): Promise<void> {
   const thread = writer.reader;
   const { session_id } = thread.summary;
-  const [lastMessage] = thread.before(Infinity, MESSAGE_KINDS);
-
   await tidyProject(thread);
-
-  let live = applyUpdate(null, { type: 'started', at: thread.summary.updated_at });
-  for (const event of session_id === null ? [] : sessions.events(thread.id, session_id)) {
-    if (event.after_seq === lastMessage?.seq && event.type !== 'saved') live = applyUpdate(live, event);
-  }
+  const live = liveAtCrash(thread, session_id === null ? [] : sessions.events(thread.id, session_id));
   for (const event of looseEnds(thread, live, 'unknown'))
     await writer.append(inSession(event, session_id, thread));
   await writer.append({ type: 'turn_end', status: 'interrupted' });

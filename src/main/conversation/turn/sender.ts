@@ -1,6 +1,5 @@
 import type { Failure } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
-import type { TurnUpdate } from '../../../shared/live-turn.ts';
 import type { TurnStatus } from '../../../shared/log/events.ts';
 
 /** Who sends a message, and what can be expected of them while it is answered. */
@@ -22,7 +21,6 @@ export interface Sender {
    * What was granted at the desktop does not count for them, and they share no session with it.
    */
   remote?: { tools: string[] };
-  onUpdate?: (update: TurnUpdate, threadId: string) => void;
 }
 
 export const WINDOW_SENDER: Sender = {

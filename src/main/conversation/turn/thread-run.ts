@@ -1,49 +1,54 @@
 // A thread while this process holds its lock: one turn, and then those that were queued behind it.
 import { ClewError } from '../../../shared/errors.ts';
 import type { TurnUpdate } from '../../../shared/live-turn.ts';
-import type { Prompt, QueuedPrompt, TurnOptions } from '../../../shared/prompt.ts';
+import type { Place } from '../../../shared/log/place.ts';
+import type { Prompt, TurnOptions } from '../../../shared/prompt.ts';
 import type { PreparedAgent } from '../../agents/agent.ts';
 import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
 import { LiveFeed } from './live-feed.ts';
-import { RunningTurn, type TurnSetting, type TurnStart } from './running-turn.ts';
+import { PromptQueue } from './prompt-queue.ts';
+import { RunningAttempt, type AttemptContext, type AttemptStart } from './running-attempt.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
 export interface NamedPrompt extends Prompt {
   id: string;
   run_id?: string;
+  /** Its own, if it was queued. */
+  options?: TurnOptions;
 }
 
 export class ThreadRun {
   readonly writer: ThreadWriter;
   readonly sender: Sender;
   readonly feed: LiveFeed;
-  readonly queue: QueuedPrompt[] = [];
-  readonly followers = new Set<(update: TurnUpdate) => void>();
+  readonly queue: PromptQueue;
   readonly #finish = Promise.withResolvers<TurnResult>();
   readonly #stop = new AbortController();
   readonly #abandon = new AbortController();
-  readonly #setting: TurnSetting;
-  #turn: RunningTurn | undefined;
+  readonly #context: AttemptContext;
+  #attempt: RunningAttempt | undefined;
 
   constructor(stores: Stores, writer: ThreadWriter, sender: Sender, publish: (update: TurnUpdate) => void) {
     this.writer = writer;
     this.sender = sender;
     this.feed = new LiveFeed(stores.clock, publish);
-    this.#setting = {
+    this.queue = new PromptQueue(stores.drafts, writer.reader.id);
+    this.#context = {
       stores,
       writer,
       sender,
       feed: this.feed,
       signal: this.#stop.signal,
       abandoned: this.#abandon.signal,
-      hasQueued: () => this.queue.length > 0,
+      hasQueued: () => !this.queue.isEmpty,
     };
   }
 
-  get turn(): RunningTurn | undefined {
-    return this.#turn;
+  get attempt(): RunningAttempt | undefined {
+    return this.#attempt;
   }
 
   get stopped(): boolean {
@@ -61,31 +66,36 @@ export class ThreadRun {
     options: TurnOptions,
     agent: PreparedAgent,
     preceding: NamedPrompt[] = [],
-  ): Promise<RunningTurn> {
+  ): Promise<RunningAttempt> {
+    const place = await this.#resolvePlace(options, agent);
     const session = this.#enterSession(options);
-    const append = ({ id, text, attachments, run_id }: NamedPrompt, session_id: string | null) =>
+    const append = (
+      { id, text, attachments, run_id, options: own = options }: NamedPrompt,
+      answered?: { session_id: string; place: Place },
+    ) =>
       this.writer.append({
         type: 'message',
         role: 'user',
         id,
-        session_id,
+        session_id: null,
         text,
         attachments,
-        agent: options.agent,
+        agent: own.agent,
         model: agent.model,
         project: options.project,
         run_id,
+        ...answered,
       });
-    for (const unanswered of preceding) await append(unanswered, null);
-    const prompt = await append(last, session.id);
-    return this.#open({ prompt, options, session, agent });
+    for (const unanswered of preceding) await append(unanswered);
+    const prompt = await append(last, { session_id: session.id, place });
+    return this.#open({ prompt, options, place, session, agent });
   }
 
-  /** Takes up the last turn again, with the model and the mode as they are now. */
-  async resume(
+  /** Takes up the last turn again, with the model, the mode and the project as they are now. */
+  async retry(
     options: TurnOptions,
     prepare: (options: TurnOptions) => Promise<PreparedAgent>,
-  ): Promise<RunningTurn> {
+  ): Promise<RunningAttempt> {
     const { reader } = this.writer;
     const prompt = reader.prompt(reader.summary.turns);
     const end = reader.before(Infinity).find(({ type }) => type === 'turn_end' || type === 'message');
@@ -94,9 +104,10 @@ export class ThreadRun {
     }
     const same = { ...options, agent: prompt.agent };
     const agent = await prepare(same);
+    const place = await this.#resolvePlace(same, agent);
     const session = this.#enterSession(same);
-    await this.writer.append({ type: 'turn_retry', session_id: session.id, model: agent.model });
-    return this.#open({ prompt, options: same, session, agent });
+    await this.writer.append({ type: 'turn_retry', session_id: session.id, model: agent.model, place });
+    return this.#open({ prompt, options: same, place, session, agent });
   }
 
   stop(): void {
@@ -110,20 +121,25 @@ export class ThreadRun {
 
   async release(result: TurnResult): Promise<void> {
     await this.writer.release();
-    this.#setting.stores.sessions.rest(this.writer.reader.id);
+    this.#context.stores.sessions.rest(this.writer.reader.id);
     this.#finish.resolve(result);
+  }
+
+  #resolvePlace({ project }: TurnOptions, { defaultFolder }: PreparedAgent): Promise<Place> {
+    const { workspace, checkpoints } = this.sender;
+    return resolvePlace({ project, defaultFolder, workspace, checkpoints });
   }
 
   #enterSession({ agent, project }: TurnOptions) {
     const { remote, mcp } = this.sender;
     const reach = remote ? JSON.stringify([project, mcp, remote.tools]) : null;
-    return this.#setting.stores.sessions.enter(this.writer.reader.id, agent, reach);
+    return this.#context.stores.sessions.enter(this.writer.reader.id, agent, reach);
   }
 
-  #open(start: TurnStart): RunningTurn {
+  #open(start: AttemptStart): RunningAttempt {
     const [last] = this.writer.reader.before(Infinity, MESSAGE_KINDS);
     this.feed.logTo(start.session, last?.seq ?? 0);
-    this.feed.push({ type: 'started', at: this.#setting.stores.clock.now().toISOString() });
-    return (this.#turn = new RunningTurn(this.#setting, start));
+    this.feed.push({ type: 'started', at: this.#context.stores.clock.now().toISOString() });
+    return (this.#attempt = new RunningAttempt(this.#context, start));
   }
 }

@@ -139,6 +139,29 @@ describe('a message sent during a turn', () => {
     expect([world.model.requests.length, world.core.drafts.queue(thread)]).toEqual([2, []]);
   });
 
+  test('is delivered together with all that is queued, so a later one can take it back', async ({
+    world,
+  }) => {
+    const hold = gate();
+    world.model.reply(hold, { call: 'list', input: {} });
+    const { thread_id: thread, done } = await world.send('First');
+    await world.send('delete n.txt', { thread });
+    await world.send('echo between', { thread, agent: 'shell' });
+    await world.send('no, keep it', { thread });
+    await world.send('and say why', { thread });
+    await world.send('echo last', { thread, agent: 'shell' });
+    hold.open();
+    await done;
+    expect(world.model.requests).toHaveLength(2);
+    expect(JSON.stringify(world.model.requests[1].messages.at(-1))).toMatch(
+      /delete n.txt.*echo between.*no, keep it.*and say why/,
+    );
+    expect([(await world.messages(thread)).at(-1).text, world.core.drafts.queue(thread)]).toEqual([
+      'last\n',
+      [],
+    ]);
+  });
+
   test('can be taken back, and after Stop is kept rather than sent', async ({ world }) => {
     world.model.reply(gate());
     const { thread_id: thread, done } = await world.send('First');
@@ -165,6 +188,27 @@ describe('a message sent during a turn', () => {
     });
     expect((await world.say('Elsewhere')).status).toBe('completed');
   });
+});
+
+test('reads in one reply run side by side, never beside an edit, and are saved in order', async ({
+  world,
+}) => {
+  world.write({ 'a.txt': 'old' });
+  const read = { call: 'read', input: { path: 'a.txt' } };
+  const write = { call: 'write', input: { path: 'a.txt', content: 'new' } };
+  world.model.reply({ call: 'grep', input: { pattern: 'old' } }, read, write, read);
+  const running = [];
+  world.core.turns.on('update', (id, { type }) => {
+    if (type === 'tool') running.push(live(world, id).calls.map(({ name }) => name));
+  });
+  const { id } = await world.say('Go');
+  expect(running).toEqual([['grep'], ['grep', 'read'], ['write'], ['read']]);
+  expect((await world.messages(id)).filter(({ role }) => role === 'tool').map(({ text }) => text)).toEqual([
+    'a.txt:1:old',
+    expect.stringContaining('old'),
+    'Changed a.txt.',
+    expect.stringContaining('new'),
+  ]);
 });
 
 describe('a session', () => {

@@ -13,7 +13,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from './recover.ts';
-import type { RunningTurn } from './running-turn.ts';
+import type { RunningAttempt } from './running-attempt.ts';
 import type { Sender, TurnResult } from './sender.ts';
 import { ThreadRun, type NamedPrompt } from './thread-run.ts';
 
@@ -40,6 +40,15 @@ export interface Sent {
   done: Promise<TurnResult>;
 }
 
+/** A turn that runs in this process, as it is at this instant. */
+export interface Running {
+  live: LiveTurn | null;
+  /** In step with `live`. */
+  reader: ThreadReader;
+  done: Promise<TurnResult>;
+}
+
+/** The one way to follow turns: for the window, the command line and the server alike. */
 interface TurnEvents {
   update: [id: string, update: TurnUpdate];
   status: [id: string, status: ThreadStatus];
@@ -52,12 +61,14 @@ export class Turns extends EventEmitter<TurnEvents> {
   readonly #stores: Stores;
   readonly #agentNamed: (name: string) => Promise<Agent>;
   readonly #runs = new Map<string, ThreadRun>();
-  /** Starting a run, queueing behind it and ending it take turns, so no message falls between them. */
+  /** Starting a run, queueing behind it and ending it never overlap, so no message is lost between them. */
   readonly #admission = new SerialByKey();
   #closed = false;
 
   constructor(stores: Stores, agentNamed: (name: string) => Promise<Agent>) {
     super();
+    // Each client that follows a run over HTTP is a listener.
+    this.setMaxListeners(0);
     this.#stores = stores;
     this.#agentNamed = agentNamed;
     stores.threads.on(
@@ -72,14 +83,12 @@ export class Turns extends EventEmitter<TurnEvents> {
     for (const each of [...preceding, prompt]) checkPrompt(each);
     const agent = await this.#prepare(options);
     this.#checkOpen();
-    const { threads, drafts } = this.#stores;
+    const { threads } = this.#stores;
     const id = thread_id ?? (await threads.create({ user_id: sender.user_id, agent: options.agent }));
     return this.#admission.run(id, async () => {
       const running = this.#runs.get(id);
       if (running?.sender.waits && sender.waits) {
-        const queued = { id: message_id, ...prompt, options };
-        await drafts.enqueue(id, queued);
-        running.queue.push(queued);
+        await running.queue.add({ id: message_id, ...prompt, options });
         this.#queueChanged(id);
         return { thread_id: id, queued: true, done: running.finished };
       }
@@ -87,13 +96,13 @@ export class Turns extends EventEmitter<TurnEvents> {
         try {
           this.#checkOpen();
           request.check?.(run.writer.reader);
-          const turn = await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
-          await request.accepted?.(id, turn.prompt);
-          return turn;
+          const attempt = await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
+          await request.accepted?.(id, attempt.prompt);
+          return attempt;
         } catch (error) {
           if (thread_id === null) await threads.remove(run.writer);
-          // The prompt is stored. Left open, its turn would pass for a crash.
-          else if (run.turn)
+          // The prompt is stored, so its turn is closed. If that fails too, it is recovered as after a crash.
+          else if (run.attempt)
             await run.writer
               .append({ type: 'turn_end', status: 'failed', error: toFailure(error) })
               .catch(() => undefined);
@@ -106,7 +115,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   retry(id: string, options: TurnOptions, sender: Sender): Promise<Sent> {
     return this.#admission.run(id, () => {
       this.#checkOpen();
-      return this.#start(id, sender, (run) => run.resume(options, (same) => this.#prepare(same)));
+      return this.#start(id, sender, (run) => run.retry(options, (same) => this.#prepare(same)));
     });
   }
 
@@ -115,39 +124,31 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   decide(id: string, approvalId: string, decision: Decision): void {
-    const turn = this.#runs.get(id)?.turn;
-    if (!turn) throw new ClewError('not_found', 'No turn is running in this thread.');
-    turn.approval.decide(approvalId, decision);
+    const attempt = this.#runs.get(id)?.attempt;
+    if (!attempt) throw new ClewError('not_found', 'No turn is running in this thread.');
+    attempt.approvals.answer(approvalId, decision);
   }
 
   setMode(id: string, mode: Mode): void {
     const run = this.#runs.get(id);
-    // The mode of a window that happens to show the thread is not the remote sender's to use.
+    // A window that shows the thread must not widen what a remote sender may do.
     if (!run || run.sender.remote) return;
-    run.turn?.setMode(mode);
-    for (const { options } of run.queue) options.mode = mode;
+    run.attempt?.approvals.setMode(mode);
+    run.queue.setMode(mode);
   }
 
   /** False if the message has been delivered meanwhile. */
   unqueue(id: string, promptId: string): Promise<boolean> {
     return this.#admission.run(id, async () => {
       if (!this.#stores.drafts.queue(id).some((prompt) => prompt.id === promptId)) return false;
-      await this.#dequeue(id, promptId);
+      await this.#dequeue(id, [promptId]);
       return true;
     });
   }
 
-  /** The running turn, and a reader that is in step with it. */
-  running(id: string): { live: LiveTurn | null; reader: ThreadReader } | undefined {
+  running(id: string): Running | undefined {
     const run = this.#runs.get(id);
-    return run && { live: run.feed.live, reader: run.writer.reader };
-  }
-
-  /** Passes on the running turn's updates from this instant. Undefined if none runs here. */
-  follow(id: string, listener: (update: TurnUpdate) => void): Promise<TurnResult> | undefined {
-    const run = this.#runs.get(id);
-    run?.followers.add(listener);
-    return run?.finished;
+    return run && { live: run.feed.live, reader: run.writer.reader, done: run.finished };
   }
 
   statuses(): Record<string, ThreadStatus> {
@@ -167,7 +168,7 @@ export class Turns extends EventEmitter<TurnEvents> {
     await Promise.all(this.#runs.keys().map((id) => this.abandon(id)));
   }
 
-  /** A turn that began after `close` had looked would run on with nobody to stop it. */
+  /** `close` stops only the turns that are running when it is called, so no other may begin. */
   #checkOpen(): void {
     if (this.#closed) throw new ClewError('unavailable', 'Clew is quitting, so the message was not sent.');
   }
@@ -182,15 +183,17 @@ export class Turns extends EventEmitter<TurnEvents> {
     return (await this.#agentNamed(options.agent)).prepare(options);
   }
 
-  async #start(id: string, sender: Sender, first: (run: ThreadRun) => Promise<RunningTurn>): Promise<Sent> {
+  async #start(
+    id: string,
+    sender: Sender,
+    first: (run: ThreadRun) => Promise<RunningAttempt>,
+  ): Promise<Sent> {
     let status: ThreadStatus = 'idle';
     const run: ThreadRun = new ThreadRun(
       this.#stores,
       await lockThread(this.#stores, id),
       sender,
       (update) => {
-        sender.onUpdate?.(update, id);
-        for (const follower of run.followers) follower(update);
         this.emit('update', id, update);
         if (status !== statusOf(run.feed.live)) this.emit('status', id, (status = statusOf(run.feed.live)));
       },
@@ -205,34 +208,37 @@ export class Turns extends EventEmitter<TurnEvents> {
     }
   }
 
-  async #runToEnd(id: string, run: ThreadRun, turn: RunningTurn): Promise<void> {
-    const result = await turn.run((error) => this.emit('failure', error));
+  async #runToEnd(id: string, run: ThreadRun, attempt: RunningAttempt): Promise<void> {
+    const onFailure = (error: unknown) => void this.emit('failure', error);
+    const result = await attempt.run(onFailure);
     const goesOn = !run.stopped && (result.status === 'completed' || result.error?.code === 'command_failed');
     const next = await this.#admission.run(id, async () => {
       // A message that cannot be delivered stays in the queue, from where the composer takes it back.
-      const begun = goesOn ? await this.#beginQueued(id, run).catch(() => undefined) : undefined;
+      const begun = goesOn ? await this.#beginQueued(id, run).catch(onFailure) : undefined;
       if (!begun) await this.#end(id, run, result);
       return begun;
     });
     if (next) await this.#runToEnd(id, run, next);
   }
 
-  async #beginQueued(id: string, run: ThreadRun): Promise<RunningTurn | undefined> {
-    const [queued] = run.queue;
-    if (!queued) return undefined;
-    const agent = await this.#prepare(queued.options);
+  async #beginQueued(id: string, run: ThreadRun): Promise<RunningAttempt | undefined> {
+    const batch = run.queue.next;
+    const last = batch.at(-1);
+    if (!last) return undefined;
+    const agent = await this.#prepare(last.options);
     if (run.stopped || this.#closed) return undefined;
-    const turn = await run.begin(queued, queued.options, agent);
-    // It is in the log now. Should the queue's file keep it too, it merely comes back to the composer.
-    await this.#dequeue(id, queued.id).catch(() => run.queue.shift());
-    return turn;
+    const attempt = await run.begin(last, last.options, agent, batch.slice(0, -1));
+    // They are in the log now. Should the draft's file keep them too, they merely come back to the composer.
+    await this.#dequeue(
+      id,
+      batch.map((prompt) => prompt.id),
+    ).catch(() => undefined);
+    return attempt;
   }
 
-  async #dequeue(id: string, promptId: string): Promise<void> {
-    await this.#stores.drafts.dequeue(id, promptId);
-    const queue = this.#runs.get(id)?.queue ?? [];
-    const index = queue.findIndex((prompt) => prompt.id === promptId);
-    if (index !== -1) queue.splice(index, 1);
+  async #dequeue(id: string, promptIds: string[]): Promise<void> {
+    // With no turn running, they are left over from one that was stopped.
+    await (this.#runs.get(id)?.queue.remove(promptIds) ?? this.#stores.drafts.dequeue(id, promptIds));
     this.#queueChanged(id);
   }
 

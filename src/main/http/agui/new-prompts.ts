@@ -7,7 +7,7 @@ import type { FileAttachment } from '../../../shared/log/content.ts';
 import { describeIssues } from '../../../shared/parse.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { History, PastTurn } from '../../conversation/remote/history.ts';
-import { checkMessageSize } from '../../conversation/remote/remote-turn.ts';
+import { checkMessageSize } from '../../conversation/remote/remote-run.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
 import { Parts, TextPart, type RunInput, type SentMessage } from './run-input.ts';
 

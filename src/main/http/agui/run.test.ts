@@ -1,11 +1,11 @@
 import { API_LIMITS } from '../../../shared/limits.ts';
-import { RunSlots } from '../../conversation/remote/remote-turn.ts';
+import { RunSlots } from '../../conversation/remote/remote-run.ts';
 import { rewindThread } from '../../conversation/rewind/rewind.ts';
 import { imagePart, PIXEL, said, textOf, untilText } from '../testing/clients.ts';
 import { expect, gate, test } from '../testing/served.ts';
 
 const stored = async (world) => (await world.messages(world.core.threads.ids()[0])).map(({ text }) => text);
-const turnEnds = (world) => world.core.turns.follow(world.core.threads.ids()[0], () => {});
+const turnEnds = (world) => world.core.turns.running(world.core.threads.ids()[0])?.done;
 
 test('what a client builds from the stream is what a new client is given, ids and all', async ({
   api,

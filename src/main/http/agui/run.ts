@@ -1,12 +1,13 @@
 // One AG-UI run: a turn for the messages that are new or, with none, the thread as it stands.
 import { DEFAULT_AGENT } from '../../../shared/api.ts';
 import { ClewError } from '../../../shared/errors.ts';
+import type { TurnUpdate } from '../../../shared/live-turn.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { checkReadable } from '../../conversation/read-thread.ts';
 import { ownerFor, readAs } from '../../conversation/remote/access.ts';
 import { History } from '../../conversation/remote/history.ts';
 import { checkSameAgent } from '../../conversation/remote/owned-threads.ts';
-import { remoteTurn, type RemoteTurn } from '../../conversation/remote/remote-turn.ts';
+import { remoteRun, type RemoteRun } from '../../conversation/remote/remote-run.ts';
 import { sendOnce } from '../../conversation/send-once.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
 import type { SendRequest } from '../../conversation/turn/turns.ts';
@@ -69,7 +70,7 @@ class Run {
   readonly #input: RunInput;
   readonly #events: RunEvents;
   readonly #origin: string;
-  readonly #turn: RemoteTurn;
+  readonly #remote: RemoteRun;
 
   constructor(api: Api, caller: Caller, input: RunInput, events: RunEvents, origin: string) {
     this.#api = api;
@@ -78,7 +79,7 @@ class Run {
     this.#events = events;
     this.#origin = origin;
     const { agent = DEFAULT_AGENT, user_id } = input.forwardedProps ?? {};
-    this.#turn = remoteTurn(api.home.settings, ownerFor(caller, user_id) ?? caller.user_id, agent);
+    this.#remote = remoteRun(api.home.settings, ownerFor(caller, user_id) ?? caller.user_id, agent);
   }
 
   /** A client may well make new ids for a retry, so only what it says tells one request from another. */
@@ -86,9 +87,9 @@ class Run {
     const { threadId, messages } = this.#input;
     const said = messages.map((message) => [message.role, 'content' in message ? message.content : null]);
     const once = {
-      user_id: this.#turn.sender.user_id,
+      user_id: this.#remote.sender.user_id,
       key,
-      request: [threadId, this.#turn.options.agent, said],
+      request: [threadId, this.#remote.options.agent, said],
     };
     const sent = await sendOnce(this.#api.home, once, (accepted) => this.start(accepted));
     if (!('repeat' in sent)) return sent;
@@ -104,7 +105,7 @@ class Run {
       this.#events.snapshot([]);
       return over(COMPLETED);
     }
-    checkSameAgent(thread, this.#turn.options.agent);
+    checkSameAgent(thread, this.#remote.options.agent);
     return admission.run(thread.id, async () => {
       const history = await this.#read(thread.id);
       const { fresh, repeated } = planRun(this.#input, history);
@@ -118,7 +119,7 @@ class Run {
   /** A thread is made only for a run that can begin. Checking that yields its prompts. */
   async #findThread(): Promise<{ thread: Thread | undefined; prompts?: NamedPrompt[] }> {
     const { owned, home } = this.#api;
-    const { options, sender } = this.#turn;
+    const { options, sender } = this.#remote;
     const { user_id } = sender;
     const name = this.#input.threadId;
     const known = (await owned.byId(user_id, name)) ?? (await owned.cached(user_id, name));
@@ -149,20 +150,20 @@ class Run {
     id: string,
     history: History,
     last: NamedPrompt,
-    more: Pick<SendRequest, 'preceding' | 'accepted'>,
+    { preceding, accepted }: Pick<SendRequest, 'preceding' | 'accepted'>,
   ): Promise<Started> {
-    const { options, sender } = this.#turn;
+    const { options, sender } = this.#remote;
     return this.#api.home.turns.send({
       thread_id: id,
       prompt: last,
-      ...more,
+      preceding,
       message_id: last.id,
       run_id: this.#input.runId,
       options,
-      sender: {
-        ...sender,
-        onUpdate: (update) =>
-          update.type === 'started' ? this.#begin(id, history) : this.#events.update(update),
+      sender,
+      accepted: async (thread, prompt) => {
+        await accepted?.(thread, prompt);
+        this.#join(id, history);
       },
       check(thread) {
         if (history.isOvertaken(thread))
@@ -173,9 +174,14 @@ class Run {
 
   /** Follows the turn that is running here, if one is, from the start of its current reply. */
   #join(id: string, history: History): Started | undefined {
-    const done = this.#api.home.turns.follow(id, (update) => this.#events.update(update));
-    if (done) this.#begin(id, history);
-    return done && { done };
+    const { turns } = this.#api.home;
+    const done = turns.running(id)?.done;
+    if (!done) return undefined;
+    const follow = (thread: string, update: TurnUpdate) => thread === id && this.#events.update(update);
+    turns.on('update', follow);
+    void done.then(() => turns.off('update', follow));
+    this.#begin(id, history);
+    return { done };
   }
 
   /** A request that repeats a prompt ends as that prompt's turn did. */

@@ -5,7 +5,7 @@ import { Seq } from '../../../shared/ids.ts';
 import { Thread } from '../../../shared/thread.ts';
 import { deleteThread } from '../../conversation/delete-thread.ts';
 import { checkAccess, ownerFor, readAs } from '../../conversation/remote/access.ts';
-import { remoteTurn } from '../../conversation/remote/remote-turn.ts';
+import { remoteRun } from '../../conversation/remote/remote-run.ts';
 import { ById, listOf, PageSize, route } from '../route.ts';
 
 const LISTED_THREADS = 100;
@@ -43,7 +43,7 @@ export const threadRoutes = [
     async handle({ home, owned, caller, body: { agent, title, client_thread_id = null, ...body } }) {
       const user_id = ownerFor(caller, body.user_id);
       if (user_id === undefined) throw new ClewError('invalid', 'user_id: The operator must name the owner.');
-      remoteTurn(home.settings, user_id, agent);
+      remoteRun(home.settings, user_id, agent);
       if (agent !== DEFAULT_AGENT) await home.agents.named(agent);
       return owned.open({ user_id, agent, client_thread_id, title: title ?? '' });
     },

@@ -54,8 +54,11 @@ export class DraftStore {
     return this.#change(id, ({ queue }) => queue.push(prompt));
   }
 
-  dequeue(id: string, promptId: string): Promise<void> {
-    return this.#change(id, (file) => (file.queue = file.queue.filter((prompt) => prompt.id !== promptId)));
+  dequeue(id: string, promptIds: string[]): Promise<void> {
+    return this.#change(
+      id,
+      (file) => (file.queue = file.queue.filter((prompt) => !promptIds.includes(prompt.id))),
+    );
   }
 
   remove(id: string): Promise<void> {

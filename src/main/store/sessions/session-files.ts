@@ -38,7 +38,9 @@ export type SessionRecord = z.infer<typeof SessionRecord>;
 const Stamp = z.object({ at: z.string(), after_seq: z.int() });
 
 export const SessionEvent = z.discriminatedUnion('type', [
-  Stamp.extend({ type: z.enum(['text', 'reasoning', 'output']), delta: z.string() }),
+  Stamp.extend({ type: z.enum(['text', 'reasoning']), delta: z.string() }),
+  // Format 1 ran one call at a time, and did not name it.
+  Stamp.extend({ type: z.literal('output'), call_id: z.string().optional(), delta: z.string() }),
   Stamp.extend({ type: z.literal('tool'), call_id: z.string(), name: z.string(), target: z.string() }),
   Stamp.extend({ type: z.literal('saved'), seq: z.number(), event: z.string() }),
 ]);

@@ -1,5 +1,6 @@
 // A session that runs in this process. Its writes never fail a turn: the thread's own log reports a full disk.
 import type { Clock } from '../../../shared/clock.ts';
+import { streamOf } from '../../../shared/live-turn.ts';
 import { LIVE_OUTPUT_CHARACTERS } from '../../../shared/limits.ts';
 import type { OmitFromEach } from '../../../shared/log/events.ts';
 import { appendLines } from '../../disk/append-log.ts';
@@ -59,7 +60,7 @@ export class Session {
       'delta' in event &&
       last &&
       'delta' in last &&
-      last.type === event.type &&
+      streamOf(last) === streamOf(event) &&
       last.after_seq === event.after_seq
     ) {
       last.delta += event.delta;

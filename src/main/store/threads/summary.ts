@@ -121,6 +121,7 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       summary.turn_open = true;
       summary.session_id = event.session_id;
       summary.model = event.model ?? summary.model;
+      if (event.place) summary.project = event.place.project;
       return;
     case 'turn_end':
       summary.turn_open = false;
@@ -154,6 +155,7 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
     case 'import':
       summary.last_import = { seq: event.seq, at: event.at };
       return;
+    case 'snapshot_failure':
     case 'context_trim':
     case 'attachment_drop':
     case 'agent_session':

@@ -1,6 +1,6 @@
 import { ShieldAlert } from 'lucide-react';
 import { useState } from 'react';
-import type { Action, Decision } from '../../../shared/approval.ts';
+import type { Effect, Decision } from '../../../shared/approval.ts';
 import { useWindow } from '../window/window-store.ts';
 import { Shortcut, useShortcut } from '../commands/Shortcut.tsx';
 import { focusComposer } from '../composer/draft-store.ts';
@@ -18,7 +18,7 @@ function answer(decision: Decision): void {
   focusComposer();
 }
 
-function describe(action: Action, userFolder: string) {
+function describe(action: Effect, userFolder: string) {
   switch (action.kind) {
     case 'edit':
       return { question: 'Allow this edit?', subject: action.path, body: action.diff };
@@ -33,7 +33,7 @@ function describe(action: Action, userFolder: string) {
   }
 }
 
-function Request({ action }: { action: Action }) {
+function Request({ action }: { action: Effect }) {
   const [reason, setReason] = useState('');
   const userFolder = useWindow((app) => app.user_folder);
   const denyKeys = useShortcut('approval.deny');

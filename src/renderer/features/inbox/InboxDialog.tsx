@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import type { Action } from '../../../shared/approval.ts';
+import type { Effect } from '../../../shared/approval.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
@@ -13,7 +13,7 @@ import { Item, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { refreshInbox, useInbox, waitingIn } from './inbox-store.ts';
 
-const summaryOf = (action: Action) =>
+const summaryOf = (action: Effect) =>
   oneLine(
     action.kind === 'edit'
       ? `Edit ${action.path}`

@@ -5,24 +5,18 @@ import styles from './Activity.module.css';
 import { Output } from './Output.tsx';
 import { displayOf } from './tools.ts';
 
-/** The last line of a running turn: its tool, or what it is waiting for. */
+/** The last lines of a running turn: its calls, or what it is waiting for. */
 export function LiveActivity() {
-  const tool = useThread(({ live }) => live?.tool);
+  const calls = useThread(({ live }) => live?.calls);
   const waiting = useThread(({ live }) => (live?.approval ? 'Waiting for your approval' : live?.waiting));
-  if (tool && !waiting) {
-    return (
-      <div className={styles.tool}>
-        <Fold
-          key={tool.call_id}
-          icon={<Spinner />}
-          label={displayOf(tool.name).verb}
-          target={tool.target}
-          startOpen
-        >
-          {tool.output && <Output text={tool.output} live />}
+  if (calls?.length && !waiting) {
+    return calls.map(({ call_id, name, target, output }) => (
+      <div key={call_id} className={styles.tool}>
+        <Fold icon={<Spinner />} label={displayOf(name).verb} target={target} startOpen>
+          {output && <Output text={output} live />}
         </Fold>
       </div>
-    );
+    ));
   }
   return (
     <p className={styles.working} role="status">

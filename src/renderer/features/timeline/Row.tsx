@@ -49,6 +49,12 @@ function content({ id, entry, checkpoint, retryable = false }: Props): ReactNode
       return <Marker icon={Import}>Imported from {IMPORTED_FROM.get(entry.format) ?? entry.format}</Marker>;
     case 'attachment_drop':
       return <Marker icon={Paperclip}>{entry.name} is no longer sent to the model.</Marker>;
+    case 'snapshot_failure':
+      return (
+        <Notice tone="warning" title="A snapshot failed, so a rewind may miss some of this turn’s changes.">
+          {entry.error}
+        </Notice>
+      );
     case 'unknown':
       return <Note text="A newer Clew wrote something here that this version cannot show." />;
     case 'damaged':

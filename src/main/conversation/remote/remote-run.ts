@@ -7,13 +7,13 @@ import { apiSettings } from '../../store/settings/api-settings.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { Sender } from '../turn/sender.ts';
 
-export interface RemoteTurn {
+export interface RemoteRun {
   options: TurnOptions;
   sender: Sender;
 }
 
 /** Fails as `not_found` for an agent that the owner has not been granted, whether or not there is one. */
-export function remoteTurn(settings: SettingsStore, user_id: string, agent: string): RemoteTurn {
+export function remoteRun(settings: SettingsStore, user_id: string, agent: string): RemoteRun {
   const granted = new Map(Object.entries(apiSettings(settings).read().grants)).get(user_id);
   const { agents, project, mcp, tools } = granted ?? Grant.parse({});
   if (agent !== DEFAULT_AGENT && !agents.includes(agent))

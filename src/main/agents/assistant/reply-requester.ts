@@ -1,11 +1,11 @@
-// Gets one reply, working round what can be worked round: a rate limit, a full context, no eye for images.
+// Requests a reply, and tries again after a rate limit, a full context, or a refusal of images or PDFs.
 import type { LanguageModelV4FunctionTool, LanguageModelV4Message } from '@ai-sdk/provider';
 import { pause, type Clock } from '../../../shared/clock.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import type { Turn } from '../agent.ts';
-import type { Room } from './attachment-forms.ts';
+import type { Attempt } from '../agent.ts';
+import type { ContextBudget } from './attachment-forms.ts';
 import { planTrim, readContext, type Context } from './context-plan.ts';
-import { roomIn, type Model } from './model.ts';
+import { budgetOf, type Model } from './model.ts';
 import { ProviderError } from './provider-errors.ts';
 import { requestMessages } from './request-messages.ts';
 import { streamReply, type Reply } from './stream-reply.ts';
@@ -16,36 +16,38 @@ const RETRY_WAITS_MS = [1000, 2000, 4000, 8000, 16_000];
 const LONGEST_WAIT_MS = 120_000;
 const MOST_SHRINKS = 4;
 
-export class Asker {
+type Requesting = Pick<Attempt, 'thread' | 'options' | 'signal' | 'show' | 'save'>;
+
+export class ReplyRequester {
   readonly #model: Model;
-  readonly #turn: Turn;
+  readonly #attempt: Requesting;
   readonly #host: { blobs: BlobStore; clock: Clock };
   readonly #instructions: string;
   readonly #tools: LanguageModelV4FunctionTool[];
-  readonly #room: Room;
+  readonly #budget: ContextBudget;
 
   constructor(
     model: Model,
-    turn: Turn,
+    attempt: Requesting,
     host: { blobs: BlobStore; clock: Clock },
     instructions: string,
     tools: LanguageModelV4FunctionTool[],
   ) {
     this.#model = model;
-    this.#turn = turn;
+    this.#attempt = attempt;
     this.#host = host;
     this.#instructions = instructions;
     this.#tools = tools;
-    this.#room = roomIn(model, tokensOf(instructions + JSON.stringify(tools)));
+    this.#budget = budgetOf(model, tokensOf(instructions + JSON.stringify(tools)));
   }
 
-  async ask(): Promise<Reply> {
+  async request(): Promise<Reply> {
     const waits = [...RETRY_WAITS_MS];
     for (let shrinks = 0; ;) {
       const context = await this.#fittedContext();
       const recipient = {
         model: this.#model.name,
-        room: this.#room,
+        budget: this.#budget,
         hasTools: this.#tools.length > 0,
       };
       const messages = requestMessages(context, recipient, this.#host.blobs);
@@ -54,14 +56,14 @@ export class Asker {
         return await streamReply(
           this.#model,
           { prompt, tools: recipient.hasTools ? this.#tools : undefined },
-          this.#turn,
+          this.#attempt,
         );
       } catch (error) {
-        if (!(error instanceof ProviderError) || this.#turn.signal.aborted) throw error;
+        if (!(error instanceof ProviderError) || this.#attempt.signal.aborted) throw error;
         const refused = error.refusesFiles ? fileKindIn(messages) : undefined;
-        if (refused) this.#room[refused] = false;
+        if (refused) this.#budget[refused] = false;
         else if (error.code === 'context_full' && shrinks++ < MOST_SHRINKS && this.#canShrink(context))
-          this.#room.tokens = context.tokens * 0.8;
+          this.#budget.tokens = context.tokens * 0.8;
         else await this.#waitOrThrow(error, waits.shift());
       }
     }
@@ -73,27 +75,27 @@ export class Asker {
   }
 
   async #fittedContext(): Promise<Context> {
-    const read = () => readContext(this.#turn.thread, this.#model.name, this.#room);
+    const read = () => readContext(this.#attempt.thread, this.#model.name, this.#budget);
     const context = read();
     if (context.fits) return context;
-    await this.#turn.save({
+    await this.#attempt.save({
       type: 'context_trim',
       model: this.#model.name,
-      ...planTrim(context, this.#room),
+      ...planTrim(context, this.#budget),
     });
     return read();
   }
 
   async #waitOrThrow(error: ProviderError, backOff: number | undefined): Promise<void> {
     const wait = error.retryAfterMs ?? backOff ?? 0;
-    if (!error.passing || backOff === undefined || wait > LONGEST_WAIT_MS) throw error;
-    this.#turn.show({
+    if (!error.retryable || backOff === undefined || wait > LONGEST_WAIT_MS) throw error;
+    this.#attempt.show({
       type: 'waiting',
       reason: `Trying again in ${Math.ceil(wait / 1000)} s. ${error.message}`,
     });
-    await pause(this.#host.clock, wait, this.#turn.signal);
-    this.#turn.signal.throwIfAborted();
-    this.#turn.show({ type: 'waiting', reason: null });
+    await pause(this.#host.clock, wait, this.#attempt.signal);
+    this.#attempt.signal.throwIfAborted();
+    this.#attempt.show({ type: 'waiting', reason: null });
   }
 }
 

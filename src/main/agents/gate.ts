@@ -1,0 +1,45 @@
+// The gate as an agent sees it: the one road for every action. It is built in conversation/turn/gate.ts.
+import type { Action } from '../../shared/approval.ts';
+import type { OmitFromEach } from '../../shared/log/events.ts';
+import type { AssistantMessage, ToolMessage } from '../../shared/log/messages.ts';
+import type { CommandControl } from '../workspace/processes/run-command.ts';
+
+/** What a call is about to do, and the doing of it. Only the gate calls `run`. */
+export interface Plan<Result> {
+  actions: Action[];
+  run(control: CommandControl): Promise<Result>;
+}
+
+export type CallResult = OmitFromEach<ToolMessage | AssistantMessage, 'seq' | 'at' | 'id' | 'session_id'>;
+
+/** `withdrawn` takes back a question that is waiting. A call that is refused throws `Denied`. */
+export interface Call {
+  /** The time since it was opened or last allowed, which leaves out the user's time to decide. */
+  readonly duration_ms: number;
+  /** Puts it on screen, with no output. */
+  show(name: string, target: string): void;
+  output(delta: string): void;
+  /** Decides, asks, writes the receipt, snapshots and runs. */
+  perform<Result>(tool: string, plan: Plan<Result>, withdrawn?: AbortSignal): Promise<Result>;
+  /** The same for actions that an external agent will carry out itself. */
+  permit(tool: string, actions: Action[], withdrawn: AbortSignal): Promise<void>;
+  /** Saves the result and settles the receipts. */
+  save(result: CallResult): Promise<void>;
+}
+
+export interface Gate {
+  open(callId: string): Call;
+  /** Must resolve before an external agent is prompted, as it may change files without asking. */
+  handOver(): Promise<void>;
+}
+
+/** Its message is what the agent is told. */
+export class Denied extends Error {
+  /** The user's own words, if any. */
+  readonly reason: string;
+
+  constructor(reason: string) {
+    super(`Denied. ${reason}`.trim());
+    this.reason = reason;
+  }
+}

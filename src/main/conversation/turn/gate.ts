@@ -1,0 +1,119 @@
+// The one road for every action of every agent: decide, ask, write the receipt, snapshot, run, save.
+import type { Action } from '../../../shared/approval.ts';
+import type { TurnUpdate } from '../../../shared/live-turn.ts';
+import type { ToolStatus } from '../../../shared/log/content.ts';
+import type { Receipt } from '../../../shared/receipts.ts';
+import type { Call, CallResult, Gate, Plan } from '../../agents/gate.ts';
+import { sha256 } from '../../disk/sha256.ts';
+import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
+import { needsApproval } from '../../workspace/policy/permission.ts';
+import type { Approvals } from './approvals.ts';
+import type { Protection } from './protection.ts';
+
+export interface GateParts {
+  approvals: Approvals;
+  protection: Protection;
+  receipts: ReceiptStore;
+  /** What every receipt of the attempt says. */
+  receipt: Omit<NewReceipt, 'tool' | 'input_hash'>;
+  signal: AbortSignal;
+  show: (update: TurnUpdate) => void;
+  save: (result: CallResult) => Promise<void>;
+  /** Told of each file that Clew has written, by its name in the workspace. */
+  edited: (path: string) => void;
+}
+
+interface CallState {
+  id: string;
+  started: number;
+  receipts: Receipt[];
+}
+
+const hashOf = (action: Action) => sha256(JSON.stringify(action));
+
+export class AttemptGate implements Gate {
+  readonly #parts: GateParts;
+  /** The calls that were let through and have no saved result. */
+  readonly #unsettled = new Set<CallState>();
+  /** Edits allowed to an external agent. It may go on to have Clew write one, which needs no second yes. */
+  readonly #permittedEdits = new Set<string>();
+
+  constructor(parts: GateParts) {
+    this.#parts = parts;
+  }
+
+  open(id: string): Call {
+    const call: CallState = { id, started: performance.now(), receipts: [] };
+    const { show } = this.#parts;
+    return {
+      get duration_ms() {
+        return Math.round(performance.now() - call.started);
+      },
+      show: (name, target) => show({ type: 'tool', call_id: id, name, target }),
+      output: (delta) => show({ type: 'output', call_id: id, delta }),
+      perform: (tool, plan, withdrawn) => this.#perform(call, tool, plan, withdrawn),
+      permit: (tool, actions, withdrawn) => this.#permit(call, tool, actions, withdrawn),
+      save: (result) => this.#save(call, result),
+    };
+  }
+
+  async handOver(): Promise<void> {
+    await this.#parts.protection.beforeChanges();
+    this.#parts.signal.throwIfAborted();
+  }
+
+  /** For actions that an agent was allowed and never reported on. */
+  async close(): Promise<void> {
+    for (const call of this.#unsettled) await this.#settle(call, 'unknown');
+  }
+
+  async #perform<Result>(call: CallState, tool: string, plan: Plan<Result>, withdrawn?: AbortSignal) {
+    const { protection, signal, show } = this.#parts;
+    const undecided = plan.actions.filter(
+      (action) => action.kind !== 'edit' || !this.#permittedEdits.delete(hashOf(action)),
+    );
+    await this.#admit(call, tool, undecided, withdrawn);
+    const result = await protection.step(plan.actions, () => {
+      signal.throwIfAborted();
+      call.started = performance.now();
+      return plan.run({ signal, onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }) });
+    });
+    for (const action of plan.actions) if (action.kind === 'edit') this.#parts.edited(action.path);
+    return result;
+  }
+
+  async #permit(call: CallState, tool: string, actions: Action[], withdrawn: AbortSignal): Promise<void> {
+    await this.#admit(call, tool, actions, withdrawn);
+    withdrawn.throwIfAborted();
+    for (const action of actions) if (action.kind === 'edit') this.#permittedEdits.add(hashOf(action));
+  }
+
+  /** Receipts are written before anything runs, so that not even a crash leaves an action without one. */
+  async #admit(call: CallState, tool: string, actions: Action[], withdrawn?: AbortSignal): Promise<void> {
+    const { approvals, receipts, receipt, signal } = this.#parts;
+    const ended = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal;
+    try {
+      for (const action of actions) await approvals.require(tool, action, ended);
+    } finally {
+      call.started = performance.now();
+    }
+    for (const action of actions.filter(needsApproval)) {
+      call.receipts.push(await receipts.open({ ...receipt, tool, input_hash: hashOf(action) }));
+      this.#unsettled.add(call);
+    }
+  }
+
+  async #save(call: CallState, result: CallResult): Promise<void> {
+    await this.#parts.save(result);
+    await this.#settle(call, result.role === 'tool' ? result.status : (result.command?.status ?? 'ok'));
+  }
+
+  async #settle(call: CallState, status: ToolStatus): Promise<void> {
+    this.#unsettled.delete(call);
+    // An earlier action of a denied call was allowed, and may have run.
+    const outcome = status === 'denied' ? 'unknown' : status;
+    // If the disk refuses the outcome, the receipt stands as `started`, and the log has the result.
+    for (const receipt of call.receipts.splice(0))
+      await this.#parts.receipts.settle(receipt, outcome).catch(() => undefined);
+  }
+}

@@ -1,0 +1,168 @@
+// One send or retry, from its being in the log to its `turn_end`.
+import { resolve } from 'node:path';
+import { pause } from '../../../shared/clock.ts';
+import { failedWith, toFailure, type Failure } from '../../../shared/errors.ts';
+import type { NewEvent } from '../../../shared/log/events.ts';
+import type { UserMessage } from '../../../shared/log/messages.ts';
+import type { Place } from '../../../shared/log/place.ts';
+import type { TurnOptions } from '../../../shared/prompt.ts';
+import type { AgentEvent, Attempt, PreparedAgent } from '../../agents/agent.ts';
+import { Serial } from '../../disk/serial.ts';
+import type { Session } from '../../store/sessions/session.ts';
+import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
+import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import type { Policy } from '../../workspace/policy/permission.ts';
+import { Workspace } from '../../workspace/workspace.ts';
+import type { Stores } from '../stores.ts';
+import { Approvals } from './approvals.ts';
+import { AttemptGate } from './gate.ts';
+import type { LiveFeed } from './live-feed.ts';
+import { looseEnds } from './loose-ends.ts';
+import { inSession } from './message-ids.ts';
+import { Protection } from './protection.ts';
+import type { Sender, TurnResult } from './sender.ts';
+
+const SAVE_AGAIN_MS = 1000;
+
+/** What the attempts of one run of a thread share. */
+export interface AttemptContext {
+  stores: Stores;
+  writer: ThreadWriter;
+  feed: LiveFeed;
+  sender: Sender;
+  /** Aborts on Stop. */
+  signal: AbortSignal;
+  /** Aborts when even what is unsaved must be given up: on quit, or on Delete. */
+  abandoned: AbortSignal;
+  hasQueued: () => boolean;
+}
+
+export interface AttemptStart {
+  prompt: UserMessage;
+  options: TurnOptions;
+  place: Place;
+  session: Session;
+  agent: PreparedAgent;
+}
+
+export class RunningAttempt {
+  readonly approvals: Approvals;
+  readonly #context: AttemptContext;
+  readonly #start: AttemptStart;
+  readonly #saves = new Serial();
+
+  constructor(context: AttemptContext, start: AttemptStart) {
+    this.#context = context;
+    this.#start = start;
+    const { feed, writer } = context;
+    this.approvals = new Approvals(this.#policy(), {
+      show: (approval) => feed.push({ type: 'approval', approval }),
+      record(answer) {
+        const [asking] = writer.reader.before(Infinity, MESSAGE_KINDS);
+        return start.session.addApproval({
+          ...answer,
+          after_seq: asking?.seq ?? 0,
+          project: start.place.project,
+        });
+      },
+    });
+  }
+
+  get prompt(): UserMessage {
+    return this.#start.prompt;
+  }
+
+  /** Never rejects: how it went is in its result. */
+  async run(onFailure: (error: unknown) => void): Promise<TurnResult> {
+    const { stores, writer, feed, signal } = this.#context;
+    const { prompt, place, session, agent } = this.#start;
+    const { id: thread_id, user_id } = writer.reader.thread;
+    const protection = new Protection(stores, place, { thread: thread_id, seq: prompt.seq }, (event) =>
+      this.#save(() => event),
+    );
+    const gate = new AttemptGate({
+      approvals: this.approvals,
+      protection,
+      receipts: stores.receipts,
+      receipt: { user_id, thread_id, session_id: session.id, seq: prompt.seq },
+      signal,
+      show: (update) => feed.push(update),
+      save: (result) => this.#saveFromAgent(result),
+      edited: (path) => void session.addArtifacts([resolve(place.folder, path)]),
+    });
+
+    let thrown: Failure | undefined;
+    try {
+      await agent.run(await this.#forAgent(gate));
+    } catch (error) {
+      thrown = toFailure(error);
+      if (!signal.aborted) onFailure(error);
+    }
+    const status = signal.aborted && thrown ? 'stopped' : thrown ? 'failed' : 'completed';
+    const error = status === 'failed' ? thrown : undefined;
+    try {
+      const changed = await protection.finish();
+      feed.flush();
+      for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await this.#saveFromAgent(event);
+      await gate.close();
+      if (changed) await session.addArtifacts(changed.paths);
+      await this.#save(() => ({ type: 'turn_end', status, error, changes: changed?.changes }));
+      return { session_id: session.id, status, error };
+    } catch (failure) {
+      onFailure(failure);
+      return { session_id: session.id, status: 'failed', error: toFailure(failure) };
+    }
+  }
+
+  /** Grants are in session records and not in the log, so none travels with a fork or an import. */
+  #policy(): Policy {
+    const { stores, writer, sender } = this.#context;
+    const { options, place } = this.#start;
+    const grants = (sender.remote ? [] : stores.sessions.records(writer.reader.id))
+      .flatMap(({ approvals }) => approvals)
+      .filter(({ choice, project }) => choice === 'thread' && project === place.project);
+    return { mode: options.mode, grants, tools: sender.remote?.tools ?? [], attended: sender.approves };
+  }
+
+  async #forAgent(gate: AttemptGate): Promise<Attempt> {
+    const { stores, writer, feed, sender, signal, hasQueued } = this.#context;
+    const { prompt, options, place, session } = this.#start;
+    return {
+      prompt,
+      options,
+      place,
+      workspace:
+        place.reach === null ? null : await Workspace.open(place.folder, place.reach, stores.ownFolders),
+      mcp: sender.mcp,
+      thread: writer.reader,
+      session,
+      signal,
+      gate,
+      hasQueued,
+      show: (update) => feed.push(update),
+      save: (event) => this.#saveFromAgent(event),
+    };
+  }
+
+  #saveFromAgent(event: AgentEvent): Promise<void> {
+    return this.#save(() => inSession(event, this.#start.session.id, this.#context.writer.reader));
+  }
+
+  /** While the disk refuses, the attempt waits with its text on screen, and goes on once there is space. */
+  #save(event: () => NewEvent): Promise<void> {
+    const { stores, writer, feed, sender, abandoned } = this.#context;
+    return this.#saves.run(async () => {
+      for (;;) {
+        try {
+          await writer.append(event());
+          if (feed.live?.unsaved) feed.push({ type: 'unsaved', reason: null });
+          return;
+        } catch (error) {
+          if (!failedWith(error, 'not_saved') || !sender.waits || abandoned.aborted) throw error;
+          if (feed.live?.unsaved !== error.message) feed.push({ type: 'unsaved', reason: error.message });
+          await pause(stores.clock, SAVE_AGAIN_MS, abandoned);
+        }
+      }
+    });
+  }
+}
