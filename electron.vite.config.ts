@@ -32,8 +32,14 @@ export default defineConfig({
     worker: { format: 'es' },
     build: {
       minify: true,
-      // The page takes limits and types from files that also hold schemas. It must not load zod for those.
-      rolldownOptions: { treeshake: { manualPureFunctions: ['z'] } },
+      rolldownOptions: {
+        treeshake: {
+          // The page takes limits and types from files that also hold schemas. It must not load zod for those.
+          manualPureFunctions: ['z'],
+          // Otherwise a feature's index.ts would pull its dialogs into the first script.
+          moduleSideEffects: [{ test: /renderer[\\/]features[\\/].*\.tsx?$/, sideEffects: false }],
+        },
+      },
     },
   },
 });

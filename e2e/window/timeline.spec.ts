@@ -1,6 +1,6 @@
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { logText, prompt, reply, turns, writeThread } from '../../src/main/testing/write-thread.ts';
-import { MAX_ENTRIES } from '../../src/renderer/features/timeline/range.logic.ts';
+import { MAX_ENTRIES } from '../../src/renderer/features/thread-view/timeline/range.logic.ts';
 import { expect, gate, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
 

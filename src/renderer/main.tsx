@@ -1,11 +1,9 @@
 import './ui/tokens.css';
 import './ui/base.css';
 import { createRoot } from 'react-dom/client';
-import { useWindow } from './features/window/window-store.ts';
-import { App } from './app/App.tsx';
 import { Crash } from './app/Crash.tsx';
+import { Shell } from './app/Shell.tsx';
 import { start } from './app/start.ts';
-import { QuickApp } from './app/quick/QuickApp.tsx';
 import { ErrorBoundary } from './ui/ErrorBoundary.tsx';
 import { reserveKeysForIme } from './ui/ime.ts';
 
@@ -14,10 +12,10 @@ const crash = (error: unknown) => <Crash error={error} />;
 
 reserveKeysForIme();
 start().then(
-  () => {
+  (shell) => {
     root.render(
       <ErrorBoundary fallback={crash}>
-        {useWindow.getState().surface === 'quick' ? <QuickApp /> : <App />}
+        <Shell {...shell} />
       </ErrorBoundary>,
     );
   },

@@ -1,34 +1,43 @@
-import { DropZone } from '../features/attachments/DropZone.tsx';
-import { Dock } from './Dock.tsx';
-import { DialogLayer } from './DialogLayer.tsx';
-import { SettingsProblem } from '../features/settings/SettingsProblem.tsx';
-import { Sidebar } from '../features/sidebar/Sidebar.tsx';
-import { useTimeline } from '../features/timeline/timeline-store.ts';
-import { Timeline } from '../features/timeline/Timeline.tsx';
+import { useCallback } from 'react';
+import type { Thread } from '../../shared/thread.ts';
+import { DropZone } from '../features/attachments/index.ts';
+import { useCommands } from '../features/commands/index.ts';
+import { SettingsProblem } from '../features/settings/index.ts';
+import { Sidebar } from '../features/sidebar/index.ts';
+import { useTimeline } from '../features/thread-view/index.ts';
+import { offerImport } from '../features/transfer/index.ts';
+import { useWindow } from '../features/window/index.ts';
+import { DialogHost } from '../ui/dialogs/dialog-store.ts';
+import { toastOnError } from '../ui/toasts/toast-store.ts';
 import { Toasts } from '../ui/toasts/Toasts.tsx';
-import { offerImport } from '../features/transfer/import-actions.ts';
-import { useWindow } from '../features/window/window-store.ts';
 import styles from './App.module.css';
+import { Conversation } from './Conversation.tsx';
+import { confirmRemoval } from './dialogs/show-dialog.tsx';
+import { Dock } from './Dock.tsx';
 import { Header } from './Header.tsx';
 import { Welcome } from './Welcome.tsx';
 
+const confirmDelete = (thread: Thread) => toastOnError(confirmRemoval('delete', thread));
+
 export function App() {
+  const commands = useCommands();
+  const takeExports = useCallback((paths: string[]) => offerImport(paths, commands), [commands]);
   const sidebar = useWindow((app) => app.window.sidebar);
   const hasThread = useTimeline((timeline) => timeline.id !== null);
   return (
     <div className={styles.app}>
-      {sidebar && <Sidebar />}
+      {sidebar && <Sidebar onDelete={confirmDelete} />}
       <main className={styles.main}>
         <Header />
         <div className={styles.banners}>
           <SettingsProblem />
         </div>
-        {hasThread ? <Timeline /> : <Welcome />}
+        {hasThread ? <Conversation /> : <Welcome />}
         <Dock />
       </main>
       <Toasts />
-      <DialogLayer />
-      <DropZone intercept={offerImport} />
+      <DialogHost />
+      <DropZone intercept={takeExports} />
     </div>
   );
 }

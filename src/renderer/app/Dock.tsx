@@ -1,13 +1,12 @@
-import { AgentNotices } from '../features/agents/AgentNotices.tsx';
-import { ApprovalCard } from '../features/approval/ApprovalCard.tsx';
-import { AttachmentWarnings } from '../features/attachments/DraftAttachments.tsx';
-import { MissingProject } from '../features/projects/MissingProject.tsx';
-import { useThread } from '../features/thread/thread-store.ts';
+import { AgentNotices } from '../features/agents/index.ts';
+import { ApprovalCard } from '../features/approval/index.ts';
+import { AttachmentWarnings } from '../features/attachments/index.ts';
+import { Composer, ContextWarning, QueueList, SaveError, SendError } from '../features/composer/index.ts';
+import { MissingProject } from '../features/projects/index.ts';
+import { useThread } from '../features/thread-view/index.ts';
 import { Notice } from '../ui/Notice.tsx';
-import { Composer } from '../features/composer/Composer.tsx';
-import styles from '../features/composer/Composer.module.css';
-import { ContextWarning, SendError, SaveError } from '../features/composer/ComposerNotices.tsx';
-import { QueueList } from '../features/composer/QueueList.tsx';
+import { showDialog } from './dialogs/show-dialog.tsx';
+import styles from './Dock.module.css';
 
 /** Everything under the timeline: what needs the user's answer, then the composer. */
 export function Dock() {
@@ -28,7 +27,7 @@ export function Dock() {
           <AttachmentWarnings />
           <ApprovalCard />
           <QueueList />
-          <Composer />
+          <Composer onChooseAgentMode={() => showDialog({ kind: 'agent-mode' })} />
         </>
       )}
     </div>

@@ -1,9 +1,9 @@
 import { Command, GitFork, History, PanelLeft, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { useEffect } from 'react';
-import { CommandButton } from '../features/commands/CommandButton.tsx';
-import { InboxButton } from '../features/inbox/InboxButton.tsx';
-import { useThread } from '../features/thread/thread-store.ts';
-import { titleOf } from '../features/thread/title.ts';
+import { CommandButton } from '../features/commands/index.ts';
+import { InboxButton } from '../features/inbox/index.ts';
+import { useThread } from '../features/thread-view/index.ts';
+import { titleOf } from '../features/thread/index.ts';
 import styles from './App.module.css';
 
 export function Header() {

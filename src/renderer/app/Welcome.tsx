@@ -1,16 +1,14 @@
 import { Check, FolderOpen, Plug, type LucideIcon } from 'lucide-react';
 import type { CommandId } from '../../shared/commands.ts';
-import { useAgent } from '../features/agents/agent-store.ts';
-import { runCommand } from './commands/handlers.ts';
-import { Shortcut } from '../features/commands/Shortcut.tsx';
-import { useTurnOptions } from '../features/composer/turn-options.ts';
-import { useModels } from '../features/models/model-store.ts';
-import { describeFound } from '../features/models/models.logic.ts';
-import { ImportOffer } from '../features/transfer/ImportOffer.tsx';
+import { useAgent } from '../features/agents/index.ts';
+import { Shortcut, useCommands } from '../features/commands/index.ts';
+import { describeFound, useModels } from '../features/models/index.ts';
+import { useTurnOptions } from '../features/thread-view/index.ts';
+import { ImportOffer } from '../features/transfer/index.ts';
+import { useWindow } from '../features/window/index.ts';
 import { Button } from '../ui/Button.tsx';
 import { withTilde } from '../ui/format.logic.ts';
 import { Kbd, Logo } from '../ui/Marks.tsx';
-import { useWindow } from '../features/window/window-store.ts';
 import styles from './Welcome.module.css';
 
 interface StepProps {
@@ -22,20 +20,23 @@ interface StepProps {
   action: string;
 }
 
-const Step = ({ icon: Icon, title, detail, done, command, action }: StepProps) => (
-  <div className={styles.step}>
-    <span className={styles.badge} data-done={done}>
-      {done ? <Check /> : <Icon />}
-    </span>
-    <div>
-      <h3>{title}</h3>
-      <p title={detail}>{detail}</p>
+function Step({ icon: Icon, title, detail, done, command, action }: StepProps) {
+  const commands = useCommands();
+  return (
+    <div className={styles.step}>
+      <span className={styles.badge} data-done={done}>
+        {done ? <Check /> : <Icon />}
+      </span>
+      <div>
+        <h3>{title}</h3>
+        <p title={detail}>{detail}</p>
+      </div>
+      <Button variant={done ? 'quiet' : 'plain'} onClick={() => commands.run(command)}>
+        {action}
+      </Button>
     </div>
-    <Button variant={done ? 'quiet' : 'plain'} onClick={() => runCommand(command)}>
-      {action}
-    </Button>
-  </div>
-);
+  );
+}
 
 /** Shown in the timeline's place until a thread starts. Lists what is still to be set up. */
 export function Welcome() {

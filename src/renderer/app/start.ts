@@ -1,33 +1,31 @@
 // Fills the stores and connects them to the main process, before anything is drawn.
 import type { Startup } from '../../shared/ipc/app-calls.ts';
 import { call, onPush } from '../bridge/client.ts';
+import type { Commands } from '../features/commands/index.ts';
+import { subscribeToInbox } from '../features/inbox/index.ts';
+import { refreshModels } from '../features/models/index.ts';
+import { chooseProject } from '../features/projects/index.ts';
+import { applySettings, refreshSettings, useSettings } from '../features/settings/index.ts';
+import { refreshThreadList, subscribeToThreadList } from '../features/sidebar/index.ts';
+import { createThreadView, openThread, type ThreadView } from '../features/thread-view/index.ts';
+import { goToThread } from '../features/thread/index.ts';
+import { saveWindowState, useWindow } from '../features/window/index.ts';
+import { toast, toastOnError } from '../ui/toasts/toast-store.ts';
+import { createCommands } from './commands/create-commands.ts';
 import { listenForCommands } from './commands/keyboard.ts';
-import { followQueue } from '../features/composer/queue.ts';
-import { openDialog } from '../ui/dialogs/dialog-store.ts';
-import { subscribeToInbox } from '../features/inbox/inbox-store.ts';
-import { refreshModels } from '../features/models/model-store.ts';
-import { chooseProject } from '../features/projects/project-actions.ts';
+import { showDialog } from './dialogs/show-dialog.tsx';
 import { startQuickWindow } from './quick/quick-actions.ts';
-import { applySettings, refreshSettings, useSettings } from '../features/settings/settings-store.ts';
-import { subscribeToThreadList } from '../features/sidebar/sidebar-store.ts';
-import { openThread } from '../features/thread/navigation.ts';
-import { followThread, useThread } from '../features/thread/thread-store.ts';
-import { goToThread } from '../features/thread/ThreadLink.tsx';
-import { followTimeline } from '../features/timeline/timeline-store.ts';
-import { toastOnError, toast } from '../ui/toasts/toast-store.ts';
-import { saveWindowState, useWindow } from '../features/window/window-store.ts';
-import { firstPaint } from '../ui/first-paint.ts';
 
-async function startOnProject(path: string): Promise<void> {
-  await openThread(null);
-  chooseProject(path);
+async function startOnProject(view: ThreadView, path: string): Promise<void> {
+  await openThread(view, null);
+  chooseProject(view, path);
 }
 
-function startMainWindow(statuses: Startup['statuses']): void {
-  subscribeToThreadList(statuses);
+function startMainWindow(view: ThreadView, statuses: Startup['statuses']): void {
+  subscribeToThreadList(view, statuses);
   subscribeToInbox();
-  onPush('project.opened', ({ path }) => toastOnError(startOnProject(path)));
-  onPush('thread.requested', ({ id }) => goToThread(id));
+  onPush('project.opened', ({ path }) => toastOnError(startOnProject(view, path)));
+  onPush('thread.requested', ({ id }) => goToThread(view, id));
   onPush('sweep.problems', ({ problems }) =>
     toast({ text: 'The hourly sweep could not finish.', details: problems }),
   );
@@ -37,34 +35,39 @@ function startMainWindow(statuses: Startup['statuses']): void {
 async function reportShortcutProblem(): Promise<void> {
   const { problem } = await call('desktop.get', undefined);
   if (problem === null) return;
-  const action = { label: 'Change', run: () => openDialog({ kind: 'settings' }) };
+  const action = { label: 'Change', run: () => showDialog({ kind: 'settings' }) };
   toast({ text: 'The quick thread has no shortcut.', details: [problem], action });
 }
 
-export async function start(): Promise<void> {
+function keepSettingsFresh(): void {
+  // The settings file may have been edited in another program.
+  window.addEventListener('focus', () => toastOnError(refreshSettings()));
+  useSettings.subscribe(({ problem }, before) => {
+    if (problem !== before.problem) toastOnError(refreshModels());
+  });
+}
+
+export async function start(): Promise<{ view: ThreadView; commands: Commands }> {
   const { settings, problem, statuses, launched_on, ...app } = await call('app.start', undefined);
   useWindow.setState(app);
   applySettings({ settings, problem });
+  keepSettingsFresh();
 
-  followThread();
-  followTimeline();
-  followQueue();
-  listenForCommands();
-  useThread.subscribe(({ id }, before) => {
+  const view = createThreadView();
+  view.thread.subscribe(({ id }, before) => {
     if (id !== before.id) saveWindowState({ thread_id: id });
   });
-  onPush('thread.deleted', ({ id }) => {
-    if (id === useThread.getState().id) toastOnError(openThread(null));
-  });
-  // The settings file may have been edited in another program.
-  window.addEventListener('focus', () => toastOnError(refreshSettings()));
-  useSettings.subscribe((view, before) => {
-    if (view.problem !== before.problem) toastOnError(refreshModels());
-  });
+  window.addEventListener('beforeunload', () => view.drafts.flush());
+  const commands = createCommands(view);
+  listenForCommands(commands);
 
-  const opened = launched_on ? startOnProject(launched_on) : openThread(app.window.thread_id);
-  if (app.surface === 'quick') startQuickWindow();
-  else startMainWindow(statuses);
+  const opened = launched_on ? startOnProject(view, launched_on) : openThread(view, app.window.thread_id);
+  if (app.surface === 'quick') startQuickWindow(view);
+  else startMainWindow(view, statuses);
   await opened;
-  toastOnError(firstPaint().then(refreshModels));
+
+  // The window is drawn without waiting for these.
+  if (app.surface === 'main') toastOnError(refreshThreadList());
+  toastOnError(refreshModels());
+  return { view, commands };
 }

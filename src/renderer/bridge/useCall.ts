@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from 'react';
-import { toOutcome, type Outcome } from '../../shared/errors.ts';
+import { toOutcome, type ErrorCode, type Outcome } from '../../shared/errors.ts';
 import type { CallName, InputOf, OutputOf } from '../../shared/ipc/contract.ts';
 import { Serial } from '../../shared/serial.ts';
 import { call } from './client.ts';
@@ -8,6 +8,7 @@ export interface CallResult<T> {
   /** While `pending`, `value` and `error` are still those of the previous input. */
   value: T | undefined;
   error: string | undefined;
+  errorCode?: ErrorCode;
   pending: boolean;
 }
 
@@ -41,6 +42,7 @@ export function useCall<Name extends CallName>(
   return {
     value: outcome?.ok ? outcome.value : undefined,
     error: outcome?.ok === false ? outcome.failure.message : undefined,
+    errorCode: outcome?.ok === false ? outcome.failure.code : undefined,
     pending: result.key !== key,
   };
 }

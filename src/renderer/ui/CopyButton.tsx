@@ -1,7 +1,7 @@
 import { Check, Copy } from 'lucide-react';
 import { useState } from 'react';
-import { toastOnError } from './toasts/toast-store.ts';
 import { IconButton } from './Button.tsx';
+import { toastOnError } from './toasts/toast-store.ts';
 
 export function CopyButton({ label, text }: { label: string; text: string }) {
   const [copied, setCopied] = useState(false);

@@ -1,6 +1,6 @@
 // The parts that every page of the settings is laid out with.
 import type { ReactNode } from 'react';
-import styles from '../app/settings/SettingsDialog.module.css';
+import styles from './Setting.module.css';
 
 export const Setting = ({ label, children }: { label: ReactNode; children: ReactNode }) => (
   <div className={styles.setting}>

@@ -1,15 +1,14 @@
 import { Maximize2, SquarePen, X } from 'lucide-react';
-import { DropZone } from '../../features/attachments/DropZone.tsx';
-import { CommandButton } from '../../features/commands/CommandButton.tsx';
-import { Shortcut } from '../../features/commands/Shortcut.tsx';
-import { Dock } from '../Dock.tsx';
-import { DialogLayer } from '../DialogLayer.tsx';
-import { useThread } from '../../features/thread/thread-store.ts';
-import { titleOf } from '../../features/thread/title.ts';
-import { Timeline } from '../../features/timeline/Timeline.tsx';
-import { Toasts } from '../../ui/toasts/Toasts.tsx';
+import { DropZone } from '../../features/attachments/index.ts';
+import { CommandButton, Shortcut } from '../../features/commands/index.ts';
+import { useThread } from '../../features/thread-view/index.ts';
+import { titleOf } from '../../features/thread/index.ts';
 import { IconButton } from '../../ui/Button.tsx';
+import { DialogHost } from '../../ui/dialogs/dialog-store.ts';
 import { Kbd, Logo } from '../../ui/Marks.tsx';
+import { Toasts } from '../../ui/toasts/Toasts.tsx';
+import { Conversation } from '../Conversation.tsx';
+import { Dock } from '../Dock.tsx';
 import { hideQuick } from './quick-actions.ts';
 import styles from './Quick.module.css';
 
@@ -26,7 +25,7 @@ export function QuickApp() {
           <IconButton label="Hide" title="Hide (Esc)" icon={X} onClick={hideQuick} />
         </header>
         {thread ? (
-          <Timeline />
+          <Conversation />
         ) : (
           <div className={styles.hints}>
             <p>
@@ -40,7 +39,7 @@ export function QuickApp() {
         <Dock />
       </main>
       <Toasts />
-      <DialogLayer />
+      <DialogHost />
       <DropZone />
     </>
   );

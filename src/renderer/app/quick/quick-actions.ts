@@ -1,8 +1,6 @@
 import { call, onPush } from '../../bridge/client.ts';
-import { focusComposer, useDraft } from '../../features/composer/draft-store.ts';
-import { useDialog } from '../../ui/dialogs/dialog-store.ts';
-import { openThread } from '../../features/thread/navigation.ts';
-import { useThread } from '../../features/thread/thread-store.ts';
+import { openThread, type ThreadView } from '../../features/thread-view/index.ts';
+import { currentDialog } from '../../ui/dialogs/dialog-store.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 
 /** Back within this time, the user most likely wants the answer they left. */
@@ -10,25 +8,26 @@ const SAME_THREAD_MS = 10 * 60_000;
 
 export const hideQuick = (): void => toastOnError(call('quick.hide', undefined));
 
-export async function moveToMain(id: string): Promise<void> {
+export async function moveToMain(view: ThreadView, id: string): Promise<void> {
   // The main window reads the draft from disk.
-  await useDraft.getState().keeper?.save();
-  await openThread(null);
+  const draft = view.drafts.current;
+  if (!(await draft.save())) throw new Error(draft.state.saveError ?? 'The draft is not saved.');
+  await openThread(view, null);
   await call('quick.toMain', { id });
 }
 
-export function startQuickWindow(): void {
+export function startQuickWindow(view: ThreadView): void {
   window.addEventListener('keydown', (event) => {
-    if (event.key === 'Escape' && !event.defaultPrevented && !useDialog.getState().request) hideQuick();
+    if (event.key === 'Escape' && !event.defaultPrevented && !currentDialog()) hideQuick();
   });
   onPush('quick.shown', () => {
-    const { thread, live } = useThread.getState();
-    const isOver =
+    const { thread, live } = view.thread.state;
+    const isStale =
       thread &&
       !live &&
-      useDraft.getState().draft.text === '' &&
+      view.drafts.current.state.draft.text === '' &&
       Date.now() - Date.parse(thread.updated_at) > SAME_THREAD_MS;
-    if (isOver) toastOnError(openThread(null));
-    focusComposer();
+    if (isStale) toastOnError(openThread(view, null));
+    view.drafts.focusComposer();
   });
 }

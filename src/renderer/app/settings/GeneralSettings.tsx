@@ -1,15 +1,14 @@
 import { ChevronDown } from 'lucide-react';
-import { useWindow } from '../../features/window/window-store.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { runCommand } from '../commands/handlers.ts';
-import { EFFORTS, MODES } from '../../features/composer/choices.ts';
-import { openDialog } from '../../ui/dialogs/dialog-store.ts';
-import { DesktopSettings } from '../../features/desktop/DesktopSettings.tsx';
+import { useCommands } from '../../features/commands/index.ts';
+import { EFFORTS, MODES } from '../../features/composer/index.ts';
+import { DesktopSettings } from '../../features/desktop/index.ts';
+import { updateSettings, useSettings } from '../../features/settings/index.ts';
+import { useWindow } from '../../features/window/index.ts';
 import { Button } from '../../ui/Button.tsx';
 import { SegmentedControl } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Heading, Setting } from '../../ui/Setting.tsx';
-import { updateSettings, useSettings } from '../../features/settings/settings-store.ts';
 
 const THEMES = [
   { value: 'system', label: 'System' },
@@ -17,7 +16,8 @@ const THEMES = [
   { value: 'dark', label: 'Dark' },
 ] as const;
 
-export function GeneralSettings() {
+export function GeneralSettings({ onChooseModel }: { onChooseModel: () => void }) {
+  const commands = useCommands();
   const { settings } = useSettings();
   const version = useWindow((app) => app.version);
   const { error, submit } = useSubmit();
@@ -35,7 +35,7 @@ export function GeneralSettings() {
       </Setting>
       <Heading>New threads</Heading>
       <Setting label="Model">
-        <Button onClick={() => openDialog({ kind: 'default-model' })}>
+        <Button onClick={onChooseModel}>
           {settings.model ?? 'Automatic'} <ChevronDown />
         </Button>
       </Setting>
@@ -58,7 +58,7 @@ export function GeneralSettings() {
       <DesktopSettings />
       <Heading>Clew {version}</Heading>
       <Setting label="Threads, settings and keys are plain files on this computer.">
-        <Button onClick={() => runCommand('home.reveal')}>Open data folder</Button>
+        <Button onClick={() => commands.run('home.reveal')}>Open data folder</Button>
       </Setting>
     </>
   );

@@ -1,18 +1,16 @@
-import { Blocks, Bot, Cpu, HardDrive, NotebookPen, Server, Settings2, type LucideIcon } from 'lucide-react';
-import { useState, type ComponentType, type KeyboardEvent } from 'react';
-import { AgentSettings } from '../../features/agents/AgentSettings.tsx';
-import { McpSettings } from '../../features/agents/McpSettings.tsx';
-import { ApiSettings } from '../../features/api/ApiSettings.tsx';
-import type { SettingsPage } from '../../ui/dialogs/dialog-store.ts';
+import { Blocks, Bot, Cpu, HardDrive, NotebookPen, Server, Settings2 } from 'lucide-react';
+import { useState, type KeyboardEvent } from 'react';
+import { AgentSettings, McpSettings } from '../../features/agents/index.ts';
+import { ApiSettings } from '../../features/api/index.ts';
+import { MemorySettings } from '../../features/memory/index.ts';
+import { Providers } from '../../features/models/index.ts';
+import { SettingsProblem } from '../../features/settings/index.ts';
+import { StorageSettings } from '../../features/storage/index.ts';
 import { Dialog } from '../../ui/dialogs/Dialog.tsx';
-import { MemorySettings } from '../../features/memory/MemorySettings.tsx';
-import { Providers } from '../../features/models/Providers.tsx';
-import { StorageSettings } from '../../features/storage/StorageSettings.tsx';
 import { GeneralSettings } from './GeneralSettings.tsx';
 import styles from './SettingsDialog.module.css';
-import { SettingsProblem } from '../../features/settings/SettingsProblem.tsx';
 
-const PAGES: { id: SettingsPage; label: string; icon: LucideIcon; View: ComponentType }[] = [
+const PAGES = [
   { id: 'general', label: 'General', icon: Settings2, View: GeneralSettings },
   { id: 'models', label: 'Models', icon: Cpu, View: Providers },
   { id: 'agents', label: 'Agents', icon: Bot, View: AgentSettings },
@@ -20,7 +18,14 @@ const PAGES: { id: SettingsPage; label: string; icon: LucideIcon; View: Componen
   { id: 'memory', label: 'Memory', icon: NotebookPen, View: MemorySettings },
   { id: 'api', label: 'API', icon: Server, View: ApiSettings },
   { id: 'storage', label: 'Storage', icon: HardDrive, View: StorageSettings },
-];
+] as const;
+
+export type SettingsPage = (typeof PAGES)[number]['id'];
+
+interface Props {
+  page?: SettingsPage;
+  onChooseModel: () => void;
+}
 
 function moveFocus(event: KeyboardEvent<HTMLButtonElement>): void {
   const { previousElementSibling, nextElementSibling } = event.currentTarget;
@@ -29,7 +34,7 @@ function moveFocus(event: KeyboardEvent<HTMLButtonElement>): void {
   if (next instanceof HTMLElement) next.focus();
 }
 
-export function SettingsDialog({ page: first = 'general' }: { page?: SettingsPage }) {
+export function SettingsDialog({ page: first = 'general', onChooseModel }: Props) {
   const [shown, setShown] = useState(first);
   return (
     <Dialog title="Settings" size="pages">
@@ -53,7 +58,7 @@ export function SettingsDialog({ page: first = 'general' }: { page?: SettingsPag
         {PAGES.filter(({ id }) => id === shown).map(({ id, label, View }) => (
           <div key={id} className={styles.page} role="tabpanel" aria-label={label} tabIndex={0}>
             <SettingsProblem />
-            <View />
+            {id === 'general' ? <View onChooseModel={onChooseModel} /> : <View />}
           </div>
         ))}
       </div>

@@ -1,14 +1,14 @@
 import { useState } from 'react';
 import type { Receipt } from '../../../shared/receipts.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { Dialog, DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { ThreadLink } from '../thread/ThreadLink.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { Dialog, DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { timeLabel } from '../../ui/format.logic.ts';
 import { Hint, Item, Items } from '../../ui/Items.tsx';
 import { Tag, type Tone } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { useNow } from '../../ui/useNow.ts';
+import { ThreadLink } from '../thread/index.ts';
 
 const PAGE_SIZE = 50;
 

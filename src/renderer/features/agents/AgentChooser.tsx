@@ -1,8 +1,12 @@
-import { editDraft, focusComposer, useDraft } from '../composer/draft-store.ts';
-import { isCommand } from '../composer/draft.logic.ts';
-import { Chooser } from '../composer/OptionChoosers.tsx';
-import { currentOptions, useTurnOptions } from '../composer/turn-options.ts';
-import { openDialog } from '../../ui/dialogs/dialog-store.ts';
+import { Chooser } from '../../ui/dialogs/Chooser.tsx';
+import {
+  isCommand,
+  turnOptions,
+  useDraft,
+  useThreadView,
+  useTurnOptions,
+  type ThreadView,
+} from '../thread-view/index.ts';
 import { useAgents } from './agent-store.ts';
 
 const BUILT_IN = [
@@ -13,17 +17,18 @@ const BUILT_IN = [
 const MORE = { value: '…', label: 'More agents…', detail: 'Install one, or add your own' };
 
 /** A leading `!` marks a command, so choosing the shell adds one and choosing another agent removes it. */
-function choose(agent: string): void {
-  if (agent === MORE.value) return openDialog({ kind: 'settings', page: 'agents' });
-  const { text, options } = useDraft.getState().draft;
+function setAgent(view: ThreadView, agent: string): void {
+  const draft = view.drafts.current;
+  const { text, options } = draft.state.draft;
   const plain = isCommand(text) ? text.slice(1) : text;
-  if (agent === 'shell') void editDraft({ text: `!${plain}` });
-  else if (agent === currentOptions().agent) void editDraft({ text: plain });
-  else void editDraft({ text: plain, options: { ...options, agent, agent_mode: undefined } });
-  focusComposer();
+  if (agent === 'shell') void draft.edit({ text: `!${plain}` });
+  else if (agent === turnOptions(view).agent) void draft.edit({ text: plain });
+  else void draft.edit({ text: plain, options: { ...options, agent, agent_mode: undefined } });
+  view.drafts.focusComposer();
 }
 
-export function AgentChooser() {
+export function AgentChooser({ onMore }: { onMore: () => void }) {
+  const view = useThreadView();
   const { agents, problem } = useAgents();
   const { agent } = useTurnOptions();
   const shell = useDraft(({ draft }) => isCommand(draft.text));
@@ -31,5 +36,6 @@ export function AgentChooser() {
     .filter(({ problem }) => problem === null)
     .map(({ id, label, command }) => ({ value: id, label, detail: command }));
   const choices = agents || problem ? [...BUILT_IN, ...offered, MORE] : BUILT_IN;
+  const choose = (value: string) => (value === MORE.value ? onMore() : setAgent(view, value));
   return <Chooser title="Agent" choices={choices} current={shell ? 'shell' : agent} onPick={choose} />;
 }

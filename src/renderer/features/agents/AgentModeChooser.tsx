@@ -1,10 +1,10 @@
 import { useCall } from '../../bridge/useCall.ts';
-import { setOptions } from '../composer/draft-store.ts';
-import { Chooser } from '../composer/OptionChoosers.tsx';
-import { useTurnOptions } from '../composer/turn-options.ts';
+import { Chooser } from '../../ui/dialogs/Chooser.tsx';
+import { useCurrentDraft, useTurnOptions } from '../thread-view/index.ts';
 import { useAgent } from './agent-store.ts';
 
 export function AgentModeChooser() {
+  const draft = useCurrentDraft();
   const { agent: id, agent_mode, project } = useTurnOptions();
   const { label = id, detail } = useAgent(id) ?? {};
   // Only the agent knows its modes, so one that has not run yet is started to ask.
@@ -23,7 +23,7 @@ export function AgentModeChooser() {
       choices={choices}
       current={agent_mode ?? detail?.first_mode ?? ''}
       empty={error ?? (detail ? none : `Asking ${label} for its modes…`)}
-      onPick={(mode) => setOptions({ agent_mode: mode })}
+      onPick={(mode) => draft.setOptions({ agent_mode: mode })}
     />
   );
 }

@@ -2,20 +2,20 @@ import { useState } from 'react';
 import type { AgentView } from '../../../shared/agents.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { currentOptions } from '../composer/turn-options.ts';
-import { Heading } from '../../ui/Setting.tsx';
-import { updateSettings, useSettings } from '../settings/settings-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Hint, Item, Items } from '../../ui/Items.tsx';
 import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { Heading } from '../../ui/Setting.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { updateSettings, useSettings } from '../settings/index.ts';
+import { useTurnOptions } from '../thread-view/index.ts';
 import { AddForm } from './AddForm.tsx';
 import { setAgents, useAgents } from './agent-store.ts';
-import { Removable } from './Removable.tsx';
 import { DetailLines, ProgramMessage } from './ProgramMessage.tsx';
+import { Removable } from './Removable.tsx';
 import { SignIn } from './SignIn.tsx';
 
 function DefaultChoice({ id, label }: Pick<AgentView, 'id' | 'label'>) {
@@ -51,9 +51,10 @@ async function remove(id: string): Promise<void> {
 }
 
 function AgentItem({ agent }: { agent: AgentView }) {
+  const { project } = useTurnOptions();
   const { id, label, problem, install, custom } = agent;
   const { busy, error, submit } = useSubmit();
-  const check = () => call('agents.check', { id, project: currentOptions().project }).then(setAgents);
+  const check = () => call('agents.check', { id, project }).then(setAgents);
   const actions = (
     <>
       {problem && install && <CopyButton label={`Copy the command that installs ${label}`} text={install} />}

@@ -4,17 +4,17 @@ import { countOf } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { currentOptions } from '../composer/turn-options.ts';
-import { Heading } from '../../ui/Setting.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field, SegmentedControl } from '../../ui/Field.tsx';
 import { Hint, Item, Items } from '../../ui/Items.tsx';
 import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { Heading } from '../../ui/Setting.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useTurnOptions } from '../thread-view/index.ts';
 import { AddForm } from './AddForm.tsx';
-import { Removable } from './Removable.tsx';
 import { DetailLines, ProgramMessage } from './ProgramMessage.tsx';
+import { Removable } from './Removable.tsx';
 
 const INPUT_FORMATS = [
   { value: 'fields', label: 'Command or address' },
@@ -31,9 +31,10 @@ function Status({ server: { enabled, tools, problem } }: { server: McpServerView
 }
 
 function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnChange }) {
+  const { project } = useTurnOptions();
   const { name, target, secrets, enabled, tools, problem } = server;
   const { busy, error, submit } = useSubmit();
-  const check = () => call('mcp.check', { name, project: currentOptions().project }).then(onChange);
+  const check = () => call('mcp.check', { name, project }).then(onChange);
   const facts = [
     target,
     secrets.length > 0 && `With ${secrets.join(', ')}`,

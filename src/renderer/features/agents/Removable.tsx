@@ -1,7 +1,7 @@
 import { Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 
 interface Props {
   name: string;

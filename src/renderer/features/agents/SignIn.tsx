@@ -1,11 +1,11 @@
 import type { AgentView, SignInMethod } from '../../../shared/agents.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { currentOptions } from '../composer/turn-options.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { useTurnOptions } from '../thread-view/index.ts';
 import { setAgents } from './agent-store.ts';
 import styles from './Agents.module.css';
 import { ProgramMessage } from './ProgramMessage.tsx';
@@ -17,9 +17,9 @@ function SignInOption({
   id: string;
   method: SignInMethod;
 }) {
+  const { project } = useTurnOptions();
   const { busy, error, submit } = useSubmit();
-  const signIn = () =>
-    call('agents.signIn', { id, method, project: currentOptions().project }).then(setAgents);
+  const signIn = () => call('agents.signIn', { id, method, project }).then(setAgents);
   return (
     <li>
       <div>

@@ -3,8 +3,6 @@ import { create } from 'zustand';
 import { isExternalAgent, type AgentView } from '../../../shared/agents.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { call, onPush } from '../../bridge/client.ts';
-import { setOptions, useDraft } from '../composer/draft-store.ts';
-import { currentOptions } from '../composer/turn-options.ts';
 
 interface AgentState {
   /** Null until they are first needed. */
@@ -35,11 +33,3 @@ export function useAgents(enabled = true): AgentState {
 /** Undefined for a built-in agent. */
 export const useAgent = (id: string): AgentView | undefined =>
   useAgents(isExternalAgent(id)).agents?.find((agent) => agent.id === id);
-
-/** The composer follows a mode that the agent has taken up itself, unless the user has chosen one meanwhile. */
-export const followAgentMode = () =>
-  onPush('agent.mode', ({ id, agent, asked, mode }) => {
-    const options = currentOptions();
-    if (useDraft.getState().keeper?.id === id && options.agent === agent && options.agent_mode === asked)
-      setOptions({ agent_mode: mode });
-  });

@@ -2,12 +2,12 @@ import { useState } from 'react';
 import type { ApiView } from '../../../shared/api.ts';
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { Heading, Setting } from '../../ui/Setting.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { SegmentedControl } from '../../ui/Field.tsx';
 import { Hint } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { Heading, Setting } from '../../ui/Setting.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { NetworkForm } from './NetworkForm.tsx';
 import { Users } from './Users.tsx';
 

@@ -3,7 +3,7 @@ import type { ApiView, Grant } from '../../../shared/api.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Field, Checkbox } from '../../ui/Field.tsx';
+import { Checkbox, Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { describeGrant, runsCommands, splitList } from './api.logic.ts';
 import styles from './Api.module.css';

@@ -1,22 +1,16 @@
 import { ShieldAlert } from 'lucide-react';
 import { useState } from 'react';
-import type { Effect, Decision } from '../../../shared/approval.ts';
-import { useWindow } from '../window/window-store.ts';
-import { Shortcut, useShortcut } from '../commands/Shortcut.tsx';
-import { focusComposer } from '../composer/draft-store.ts';
-import { Diff } from '../diff/Diff.tsx';
-import { useThread } from '../thread/thread-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import type { Approval, Decision, Effect } from '../../../shared/approval.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { revealHidden, withTilde } from '../../ui/format.logic.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { Shortcut, useShortcut } from '../commands/index.ts';
+import { Diff } from '../diff/index.ts';
+import { useThread, useThreadView } from '../thread-view/index.ts';
+import { useWindow } from '../window/index.ts';
 import styles from './ApprovalCard.module.css';
-import { decide, REASON_FIELD_ID } from './decide.ts';
-
-function answer(decision: Decision): void {
-  toastOnError(decide(decision));
-  focusComposer();
-}
+import { decide, reasonFieldId } from './decide.ts';
 
 function describe(action: Effect, userFolder: string) {
   switch (action.kind) {
@@ -33,12 +27,17 @@ function describe(action: Effect, userFolder: string) {
   }
 }
 
-function Request({ action }: { action: Effect }) {
+function Request({ approval: { id, action } }: { approval: Approval }) {
+  const view = useThreadView();
   const [reason, setReason] = useState('');
   const userFolder = useWindow((app) => app.user_folder);
   const denyKeys = useShortcut('approval.deny');
   const { question, subject, body } = describe(action, userFolder);
   const isEdit = action.kind === 'edit';
+  const answer = (decision: Decision) => {
+    toastOnError(decide(view, decision));
+    view.drafts.focusComposer();
+  };
   return (
     <section className={styles.card} aria-label="Approval">
       <div className={styles.question} role="alert">
@@ -66,7 +65,7 @@ function Request({ action }: { action: Effect }) {
           }}
         >
           <Input
-            id={REASON_FIELD_ID}
+            id={reasonFieldId(id)}
             aria-label="Reason for denying"
             placeholder={`Reason to deny (${denyKeys ?? ''})`}
             maxLength={10_000}
@@ -83,5 +82,5 @@ function Request({ action }: { action: Effect }) {
 /** It never takes the focus: whoever is typing goes on typing, and answers with a shortcut. */
 export function ApprovalCard() {
   const approval = useThread(({ live }) => live?.approval);
-  return approval && <Request key={approval.id} action={approval.action} />;
+  return approval && <Request key={approval.id} approval={approval} />;
 }

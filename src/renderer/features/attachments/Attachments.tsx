@@ -1,13 +1,17 @@
 import { Download, EyeOff, File, FileText, Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Attachment } from '../../../shared/log/content.ts';
-import { openDialog } from '../../ui/dialogs/dialog-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
+import { openDialog } from '../../ui/dialogs/dialog-store.ts';
 import { bytes } from '../../ui/format.logic.ts';
+import { onDemand } from '../../ui/on-demand.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useThreadView } from '../thread-view/index.ts';
 import styles from './Attachments.module.css';
 import { dropFromContext, saveFile } from './file-actions.ts';
 import { Thumbnail } from './Thumbnail.tsx';
+
+const ImageViewer = onDemand(async () => (await import('./ImageViewer.tsx')).ImageViewer);
 
 interface ChipProps {
   name: string;
@@ -41,7 +45,7 @@ function Preview({ item }: { item: Attachment }) {
     <button
       type="button"
       aria-label={`View ${item.name}`}
-      onClick={() => openDialog({ kind: 'image', file: item })}
+      onClick={() => openDialog(<ImageViewer file={item} />)}
     >
       <Thumbnail key={item.image.hash} image={item.image} />
     </button>
@@ -59,8 +63,10 @@ export const AttachmentChip = ({ item, children }: { item: Attachment; children:
 );
 
 /** The files of a message that has been sent. */
-export const Attachments = ({ items }: { items: Attachment[] }) =>
-  items.length > 0 && (
+export function Attachments({ items }: { items: Attachment[] }) {
+  const view = useThreadView();
+  if (items.length === 0) return null;
+  return (
     <Chips>
       {items.map((item, index) => (
         <AttachmentChip key={index} item={item}>
@@ -74,7 +80,7 @@ export const Attachments = ({ items }: { items: Attachment[] }) =>
               <IconButton
                 label={`Drop ${item.name} from the context`}
                 icon={EyeOff}
-                onClick={() => toastOnError(dropFromContext(item))}
+                onClick={() => toastOnError(dropFromContext(view, item))}
               />
             </>
           )}
@@ -82,3 +88,4 @@ export const Attachments = ({ items }: { items: Attachment[] }) =>
       ))}
     </Chips>
   );
+}

@@ -1,20 +1,17 @@
 import { X } from 'lucide-react';
 import { useCall } from '../../bridge/useCall.ts';
-import { editDraft, useDraft } from '../composer/draft-store.ts';
-import { isCommand } from '../composer/draft.logic.ts';
-import { useTurnOptions } from '../composer/turn-options.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { cancelArrival, useArrivals } from './attach.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { isCommand, useCurrentDraft, useDraft, useTurnOptions, useUploads } from '../thread-view/index.ts';
 import { AttachmentChip, Chip, Chips } from './Attachments.tsx';
 
 export function DraftAttachments() {
-  const keeper = useDraft((state) => state.keeper);
+  const current = useCurrentDraft();
   const items = useDraft(({ draft }) => draft.attachments);
-  const arrivals = useArrivals().arrivals.filter((arrival) => arrival.keeper === keeper);
-  if (items.length + arrivals.length === 0) return null;
+  const uploads = useUploads();
+  if (items.length + uploads.length === 0) return null;
   return (
     <Chips>
       {items.map((item, index) => (
@@ -22,21 +19,21 @@ export function DraftAttachments() {
           <IconButton
             label={`Remove ${item.name}`}
             icon={X}
-            onClick={() => void editDraft({ attachments: items.toSpliced(index, 1) })}
+            onClick={() => void current.edit({ attachments: items.toSpliced(index, 1) })}
           />
         </AttachmentChip>
       ))}
-      {arrivals.map((arrival) => (
+      {uploads.map((upload) => (
         <Chip
-          key={arrival.token}
-          name={arrival.name}
+          key={upload.token}
+          name={upload.name}
           preview={<Spinner />}
-          detail={<progress aria-label={`Attaching ${arrival.name}`} max={100} value={arrival.percent} />}
+          detail={<progress aria-label={`Attaching ${upload.name}`} max={100} value={upload.percent} />}
         >
           <IconButton
-            label={`Cancel ${arrival.name}`}
+            label={`Cancel ${upload.name}`}
             icon={X}
-            onClick={() => toastOnError(cancelArrival(arrival))}
+            onClick={() => toastOnError(current.uploads.cancel(upload.token))}
           />
         </Chip>
       ))}

@@ -1,7 +1,8 @@
 import { Paperclip } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { attachPaths, pathsOf } from './attach.ts';
+import { useThreadView } from '../thread-view/index.ts';
+import { attachInMemory, attachPaths } from './attach.ts';
 import styles from './DropZone.module.css';
 
 interface Props {
@@ -11,6 +12,7 @@ interface Props {
 
 /** Takes files dropped anywhere on the window. Dragged text is left to the field it lands in. */
 export function DropZone({ intercept }: Props) {
+  const view = useThreadView();
   const [over, setOver] = useState(false);
 
   useEffect(() => {
@@ -30,12 +32,12 @@ export function DropZone({ intercept }: Props) {
     on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
     on('drop', (_event, files) => {
       setOver(false);
-      const paths = pathsOf(files);
-      if (intercept) toastOnError(intercept(paths).then(attachPaths));
-      else attachPaths(paths);
+      const paths = attachInMemory(view, files);
+      if (intercept) toastOnError(intercept(paths).then((rest) => attachPaths(view, rest)));
+      else attachPaths(view, paths);
     });
     return () => listening.abort();
-  }, [intercept]);
+  }, [view, intercept]);
 
   return (
     over && (

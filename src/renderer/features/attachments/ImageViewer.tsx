@@ -2,10 +2,10 @@ import { Download } from 'lucide-react';
 import { useState } from 'react';
 import { blobUrl } from '../../../shared/ipc/channels.ts';
 import type { FileAttachment } from '../../../shared/log/content.ts';
-import { Dialog, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Dialog, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { bytes } from '../../ui/format.logic.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import styles from './Attachments.module.css';
 import { saveFile } from './file-actions.ts';
 

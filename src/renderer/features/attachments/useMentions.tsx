@@ -1,13 +1,13 @@
 import { FileText } from 'lucide-react';
 import { useId, useState, type KeyboardEvent, type RefObject } from 'react';
 import { useCall } from '../../bridge/useCall.ts';
-import { editDraft } from '../composer/draft-store.ts';
-import { useTurnOptions } from '../composer/turn-options.ts';
+import { useCurrentDraft, useTurnOptions } from '../thread-view/index.ts';
 import { mentionAt, mentionOf, type Mention } from './mention.logic.ts';
 import styles from './Mentions.module.css';
 
 /** Completes `@` to the project's files, in a list above the field. */
 export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
+  const draft = useCurrentDraft();
   const listId = useId();
   const { project } = useTurnOptions();
   const [mention, setMention] = useState<Mention>();
@@ -28,7 +28,7 @@ export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
       mention.start + 1 + mention.query.length,
       'end',
     );
-    void editDraft({ text: field.current.value });
+    void draft.edit({ text: field.current.value });
     close();
   }
 

@@ -1,12 +1,13 @@
 import type { ComponentProps } from 'react';
 import { COMMANDS, type CommandId } from '../../../shared/commands.ts';
 import { IconButton } from '../../ui/Button.tsx';
-import { runCommand } from '../../app/commands/handlers.ts';
+import { useCommands } from './commands-context.ts';
 import { useShortcut } from './Shortcut.tsx';
 
 type Props = { id: CommandId } & Pick<ComponentProps<typeof IconButton>, 'icon' | 'variant'>;
 
 export function CommandButton({ id, ...button }: Props) {
+  const commands = useCommands();
   const label = COMMANDS[id].label.replace('…', '');
   const shortcut = useShortcut(id);
   return (
@@ -14,7 +15,7 @@ export function CommandButton({ id, ...button }: Props) {
       {...button}
       label={label}
       title={shortcut ? `${label} (${shortcut})` : label}
-      onClick={() => runCommand(id)}
+      onClick={() => commands.run(id)}
     />
   );
 }

@@ -3,12 +3,13 @@ import { COMMAND_LIST } from '../../../shared/commands.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { matches } from '../../ui/format.logic.ts';
-import { isOffered, runCommand } from '../../app/commands/handlers.ts';
+import { useCommands } from './commands-context.ts';
 import { Shortcut } from './Shortcut.tsx';
 
 export function Palette() {
+  const commands = useCommands();
   const [query, setQuery] = useState('');
-  const found = COMMAND_LIST.filter(([id, { label }]) => isOffered(id) && matches(label, query));
+  const found = COMMAND_LIST.filter(([id, { label }]) => commands.isOffered(id) && matches(label, query));
   const leads = (label: string) => Number(label.toLowerCase().startsWith(query.toLowerCase()));
   return (
     <ListDialog
@@ -24,7 +25,7 @@ export function Palette() {
       empty="No command matches."
       onPick={([id]) => {
         closeDialog();
-        runCommand(id);
+        commands.run(id);
       }}
     />
   );

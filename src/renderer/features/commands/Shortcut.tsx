@@ -1,6 +1,6 @@
 import type { CommandId } from '../../../shared/commands.ts';
-import { useWindow } from '../window/window-store.ts';
 import { Kbd } from '../../ui/Marks.tsx';
+import { useWindow } from '../window/index.ts';
 import { shortcutLabel } from './shortcuts.logic.ts';
 
 export const useShortcut = (id: CommandId) =>

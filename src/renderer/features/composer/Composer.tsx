@@ -1,23 +1,27 @@
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import { useLayoutEffect, useRef, type KeyboardEvent } from 'react';
-import { DraftAttachments } from '../attachments/DraftAttachments.tsx';
-import { onPaste } from '../attachments/paste.ts';
-import { useMentions } from '../attachments/useMentions.tsx';
-import { CommandButton } from '../commands/CommandButton.tsx';
-import { useThread } from '../thread/thread-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { attachPasted, DraftAttachments, useMentions } from '../attachments/index.ts';
+import { CommandButton } from '../commands/index.ts';
+import {
+  isCommand,
+  isSendable,
+  send,
+  useDraft,
+  useDrafts,
+  useThread,
+  useThreadView,
+} from '../thread-view/index.ts';
 import styles from './Composer.module.css';
-import { editDraft, focusComposer, useDraft } from './draft-store.ts';
-import { isCommand, isSendable } from './draft.logic.ts';
 import { OptionBar } from './OptionBar.tsx';
-import { send } from './send.ts';
 import { usePromptHistory } from './usePromptHistory.ts';
 
-export function Composer() {
+export function Composer({ onChooseAgentMode }: { onChooseAgentMode: () => void }) {
+  const view = useThreadView();
   const field = useRef<HTMLTextAreaElement>(null);
   const draft = useDraft((state) => state.draft);
-  const focusRequests = useDraft((state) => state.focusRequests);
+  const focusRequests = useDrafts((state) => state.focusRequests);
   const running = useThread(({ live }) => live !== null);
   const browseHistory = usePromptHistory();
   const mentions = useMentions(field);
@@ -31,7 +35,7 @@ export function Composer() {
     if (/^(Arrow|Home|End|Enter)/.test(event.key)) mentions.close();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    toastOnError(send());
+    toastOnError(send(view));
   };
 
   return (
@@ -48,10 +52,10 @@ export function Composer() {
           spellCheck={false}
           value={draft.text}
           onChange={({ target }) => {
-            void editDraft({ text: target.value });
+            void view.drafts.current.edit({ text: target.value });
             mentions.onChange(target);
           }}
-          onPaste={onPaste}
+          onPaste={(event) => attachPasted(view, event)}
           onBlur={mentions.close}
           onClick={mentions.close}
           {...mentions.fieldProps}
@@ -67,14 +71,14 @@ export function Composer() {
               variant="primary"
               disabled={!sendable}
               onClick={() => {
-                toastOnError(send());
-                focusComposer();
+                toastOnError(send(view));
+                view.drafts.focusComposer();
               }}
             />
           )}
         </div>
       </div>
-      <OptionBar />
+      <OptionBar onChooseAgentMode={onChooseAgentMode} />
     </div>
   );
 }

@@ -1,17 +1,15 @@
 import { GitFork } from 'lucide-react';
-import { runCommand } from '../../app/commands/handlers.ts';
-import { useModels } from '../models/model-store.ts';
-import { useThread } from '../thread/thread-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { useCommands } from '../commands/index.ts';
+import { useModels } from '../models/index.ts';
+import { useDraft, useThread, useTurnOptions } from '../thread-view/index.ts';
 import { contextShare, NEARLY_FULL } from './context.logic.ts';
-import { useDraft } from './draft-store.ts';
-import { useTurnOptions } from './turn-options.ts';
 
 export function SaveError() {
   const turn = useThread(({ live }) => live?.unsaved);
-  const draft = useDraft(({ refusal, unsaved }) =>
-    refusal?.code === 'not_saved' ? refusal.message : unsaved,
+  const draft = useDraft(({ sendError, saveError }) =>
+    sendError?.code === 'not_saved' ? sendError.message : saveError,
   );
   const reason = turn ?? draft;
   return (
@@ -24,35 +22,37 @@ export function SaveError() {
 }
 
 export function SendError() {
-  const refusal = useDraft((state) => state.refusal);
+  const commands = useCommands();
+  const sendError = useDraft((state) => state.sendError);
   const hasDefault = useModels(({ catalog }) => !!catalog?.default_model);
   const { model } = useTurnOptions();
-  if (!refusal || refusal.code === 'not_saved') return null;
-  if (refusal.code !== 'no_model') {
+  if (!sendError || sendError.code === 'not_saved') return null;
+  if (sendError.code !== 'no_model') {
     return (
       <Notice tone="danger" title="Not sent.">
-        {refusal.message}
+        {sendError.message}
       </Notice>
     );
   }
   if (hasDefault && model === null) return null;
   const connect = (
-    <Button variant="primary" onClick={() => runCommand('model.connect')}>
+    <Button variant="primary" onClick={() => commands.run('model.connect')}>
       Connect a model
     </Button>
   );
   return (
     <Notice tone="info" title="Your message is kept." actions={connect}>
-      {model === null ? 'Connect a model to send it.' : refusal.message}
+      {model === null ? 'Connect a model to send it.' : sendError.message}
     </Notice>
   );
 }
 
 export function ContextWarning() {
+  const commands = useCommands();
   const share = useThread(({ thread, live }) => (live ? 0 : contextShare(thread?.last_usage)));
   if (share < NEARLY_FULL) return null;
   const fork = (
-    <Button icon={GitFork} onClick={() => runCommand('thread.fork')}>
+    <Button icon={GitFork} onClick={() => commands.run('thread.fork')}>
       Fork
     </Button>
   );

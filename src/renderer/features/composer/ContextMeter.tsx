@@ -1,5 +1,5 @@
-import { useThread } from '../thread/thread-store.ts';
 import { compact, dollars } from '../../ui/format.logic.ts';
+import { useThread } from '../thread-view/index.ts';
 import styles from './Composer.module.css';
 import { contextShare, contextTokens, NEARLY_FULL } from './context.logic.ts';
 

@@ -10,21 +10,16 @@ import {
   SquareTerminal,
   type LucideIcon,
 } from 'lucide-react';
-import { useEffect } from 'react';
 import { isExternalAgent, type AgentDetail } from '../../../shared/agents.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
-import { followAgentMode, useAgent } from '../agents/agent-store.ts';
-import { runCommand } from '../../app/commands/handlers.ts';
-import { openDialog } from '../../ui/dialogs/dialog-store.ts';
-import { useModels } from '../models/model-store.ts';
-import { modelName } from '../models/models.logic.ts';
 import { folderName } from '../../ui/format.logic.ts';
+import { useAgent } from '../agents/index.ts';
+import { useCommands } from '../commands/index.ts';
+import { modelName, useModels } from '../models/index.ts';
+import { isCommand, useDraft, useTurnOptions } from '../thread-view/index.ts';
 import { EFFORTS, labelOf, MODES } from './choices.ts';
 import styles from './Composer.module.css';
 import { ContextMeter } from './ContextMeter.tsx';
-import { useDraft } from './draft-store.ts';
-import { isCommand } from './draft.logic.ts';
-import { useTurnOptions } from './turn-options.ts';
 
 const MODE_ICONS = { ask: Shield, accept_edits: ShieldCheck, allow_all: ShieldOff };
 
@@ -52,6 +47,7 @@ const Chip = ({ name, value, icon: Icon, weight, onClick }: ChipProps) => (
 );
 
 function ModelChips({ model: chosen, effort }: TurnOptions) {
+  const commands = useCommands();
   const { catalog } = useModels();
   const model = chosen ?? catalog?.default_model;
   const unnamed = catalog ? 'No model' : 'Default model';
@@ -61,21 +57,26 @@ function ModelChips({ model: chosen, effort }: TurnOptions) {
         name="Model"
         value={model ? modelName(model) : unnamed}
         icon={Cpu}
-        onClick={() => runCommand(model === null ? 'model.connect' : 'model.choose')}
+        onClick={() => commands.run(model === null ? 'model.connect' : 'model.choose')}
       />
       <Chip
         name="Reasoning"
         value={effort === 'none' ? 'No reasoning' : `${labelOf(EFFORTS, effort)} effort`}
         icon={Brain}
         weight="minor"
-        onClick={() => runCommand('effort.choose')}
+        onClick={() => commands.run('effort.choose')}
       />
     </>
   );
 }
 
-function AgentModeChip({ detail, chosen }: { detail: AgentDetail | null; chosen: string | undefined }) {
-  useEffect(followAgentMode, []);
+interface AgentModeProps {
+  detail: AgentDetail | null;
+  chosen: string | undefined;
+  onClick: () => void;
+}
+
+function AgentModeChip({ detail, chosen, onClick }: AgentModeProps) {
   const mode = chosen ?? detail?.first_mode;
   if (!mode && detail && !detail.needs_sign_in) return null;
   return (
@@ -83,12 +84,13 @@ function AgentModeChip({ detail, chosen }: { detail: AgentDetail | null; chosen:
       name="Mode"
       value={detail?.modes.find(({ id }) => id === mode)?.name ?? mode ?? 'Default mode'}
       icon={SlidersHorizontal}
-      onClick={() => openDialog({ kind: 'agent-mode' })}
+      onClick={onClick}
     />
   );
 }
 
-export function OptionBar() {
+export function OptionBar({ onChooseAgentMode }: { onChooseAgentMode: () => void }) {
+  const commands = useCommands();
   const options = useTurnOptions();
   const { project, mode } = options;
   const shell = useDraft(({ draft }) => isCommand(draft.text));
@@ -100,19 +102,23 @@ export function OptionBar() {
         name="Project"
         value={project === null ? 'No project' : folderName(project)}
         icon={Folder}
-        onClick={() => runCommand('project.choose')}
+        onClick={() => commands.run('project.choose')}
       />
       <Chip
         name="Agent"
         value={shell ? 'Shell' : external ? (agent?.label ?? options.agent) : 'Assistant'}
         icon={shell ? SquareTerminal : Bot}
         weight={shell || external ? undefined : 'minor'}
-        onClick={() => runCommand('agent.choose')}
+        onClick={() => commands.run('agent.choose')}
       />
       {!shell && (
         <>
           {external ? (
-            <AgentModeChip detail={agent?.detail ?? null} chosen={options.agent_mode} />
+            <AgentModeChip
+              detail={agent?.detail ?? null}
+              chosen={options.agent_mode}
+              onClick={onChooseAgentMode}
+            />
           ) : (
             <ModelChips {...options} />
           )}
@@ -121,7 +127,7 @@ export function OptionBar() {
             value={labelOf(MODES, mode)}
             icon={MODE_ICONS[mode]}
             weight={mode === 'allow_all' ? 'warning' : undefined}
-            onClick={() => runCommand('mode.choose')}
+            onClick={() => commands.run('mode.choose')}
           />
         </>
       )}

@@ -1,60 +1,32 @@
-import { Check } from 'lucide-react';
-import type { ReactNode } from 'react';
 import type { Mode } from '../../../shared/prompt.ts';
 import { call } from '../../bridge/client.ts';
-import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
-import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { useThread } from '../thread/thread-store.ts';
+import { Chooser } from '../../ui/dialogs/Chooser.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import type { Choice } from '../../ui/Field.tsx';
+import { useCurrentDraft, useThreadView, useTurnOptions, type ThreadView } from '../thread-view/index.ts';
 import { EFFORTS, MODES } from './choices.ts';
-import { setOptions } from './draft-store.ts';
-import { useTurnOptions } from './turn-options.ts';
 
-interface Props<Value> {
-  title: string;
-  choices: Choice<Value>[];
-  current: Value;
-  onPick: (value: Value) => void;
-  empty?: ReactNode;
-}
-
-export function Chooser<Value extends string>({ title, choices, current, onPick, empty }: Props<Value>) {
-  return (
-    <ListDialog
-      title={title}
-      items={choices}
-      keyOf={({ value }) => value}
-      initialKey={current}
-      empty={empty}
-      row={({ value, label, detail }) => (
-        <ListRow label={label} detail={detail}>
-          {value === current && <Check />}
-        </ListRow>
-      )}
-      onPick={({ value }) => {
-        closeDialog();
-        onPick(value);
-      }}
-    />
-  );
-}
-
-function setMode(mode: Mode): void {
-  setOptions({ mode });
-  const { id, live } = useThread.getState();
+function setMode({ drafts, thread }: ThreadView, mode: Mode): void {
+  drafts.current.setOptions({ mode });
+  const { id, live } = thread.state;
   if (id !== null && live) toastOnError(call('turns.setMode', { id, mode }));
 }
 
-export const ModeChooser = () => (
-  <Chooser title="Permissions" choices={MODES} current={useTurnOptions().mode} onPick={setMode} />
-);
+export function ModeChooser() {
+  const view = useThreadView();
+  const { mode } = useTurnOptions();
+  return (
+    <Chooser title="Permissions" choices={MODES} current={mode} onPick={(picked) => setMode(view, picked)} />
+  );
+}
 
-export const EffortChooser = () => (
-  <Chooser
-    title="Reasoning effort"
-    choices={EFFORTS}
-    current={useTurnOptions().effort}
-    onPick={(effort) => setOptions({ effort })}
-  />
-);
+export function EffortChooser() {
+  const draft = useCurrentDraft();
+  return (
+    <Chooser
+      title="Reasoning effort"
+      choices={EFFORTS}
+      current={useTurnOptions().effort}
+      onPick={(effort) => draft.setOptions({ effort })}
+    />
+  );
+}

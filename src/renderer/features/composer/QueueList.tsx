@@ -1,16 +1,16 @@
 import { Clock, Pencil, X } from 'lucide-react';
-import { useThread } from '../thread/thread-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { firstLine } from '../../ui/format.logic.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { moveToComposer, queuedText, unqueue, useThread, useThreadView } from '../thread-view/index.ts';
 import styles from './Composer.module.css';
-import { focusComposer } from './draft-store.ts';
-import { queuedText, takeBack, unqueue } from './queue.ts';
 
 export function QueueList() {
+  const view = useThreadView();
   const id = useThread(({ thread }) => thread?.id);
   const queue = useThread((state) => state.queue);
   if (id === undefined || queue.length === 0) return null;
+  const focusComposer = () => view.drafts.focusComposer();
   return (
     <ul className={styles.queue} aria-label="Queued messages">
       {queue.map((queued) => (
@@ -20,7 +20,7 @@ export function QueueList() {
           <IconButton
             label="Edit queued message"
             icon={Pencil}
-            onClick={() => toastOnError(takeBack(id, queued).then(focusComposer))}
+            onClick={() => toastOnError(moveToComposer(view, id, queued).then(focusComposer))}
           />
           <IconButton
             label="Remove queued message"

@@ -1,26 +1,26 @@
 import { useRef, type KeyboardEvent } from 'react';
 import { call } from '../../bridge/client.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { editDraft, useDraft } from './draft-store.ts';
-import { asTyped } from './draft.logic.ts';
+import { asTyped, useThreadView } from '../thread-view/index.ts';
 
 /** ↑ in an empty composer walks back through earlier prompts, until the one shown is edited. */
 export function usePromptHistory() {
-  const walk = useRef({ prompts: [''], index: 0 });
+  const { drafts } = useThreadView();
+  const history = useRef({ prompts: [''], index: 0 });
 
   const step = (by: number) => {
-    const { prompts, index } = walk.current;
+    const { prompts, index } = history.current;
     const text = prompts[index + by];
     if (text === undefined) return;
-    walk.current.index += by;
-    void editDraft({ text });
+    history.current.index += by;
+    void drafts.current.edit({ text });
   };
 
   const begin = async () => {
-    const { keeper } = useDraft.getState();
-    const earlier = await call('threads.prompts', { id: keeper?.id ?? null });
-    if (useDraft.getState().keeper !== keeper || keeper?.draft.text !== '') return;
-    walk.current = { prompts: [...new Set(['', ...earlier.map(asTyped)])], index: 0 };
+    const draft = drafts.current;
+    const earlier = await call('threads.prompts', { id: draft.id });
+    if (drafts.current !== draft || draft.state.draft.text !== '') return;
+    history.current = { prompts: [...new Set(['', ...earlier.map(asTyped)])], index: 0 };
     step(1);
   };
 
@@ -33,7 +33,7 @@ export function usePromptHistory() {
       return;
     }
     const linesBeyond = (up ? value.slice(0, selectionStart) : value.slice(selectionStart)).includes('\n');
-    if (linesBeyond || value !== walk.current.prompts[walk.current.index]) return;
+    if (linesBeyond || value !== history.current.prompts[history.current.index]) return;
     event.preventDefault();
     step(up ? 1 : -1);
   };

@@ -3,18 +3,18 @@ import type { DesktopSettings as Settings } from '../../../shared/ipc/desktop-ca
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { Heading, Setting } from '../../ui/Setting.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { Heading, Setting } from '../../ui/Setting.tsx';
 import { toAccelerator } from './accelerator.logic.ts';
 
 export function DesktopSettings() {
   const [version, setVersion] = useState(0);
   const [listening, setListening] = useState(false);
-  const { value: view } = useCall('desktop.get', undefined, version);
+  const { value: view, error: unreadable } = useCall('desktop.get', undefined, version);
   const { error, submit } = useSubmit();
-  if (!view) return null;
+  if (!view) return unreadable && <Notice tone="warning">{unreadable}</Notice>;
   const change = (changed: Partial<Settings>) =>
     submit(() => call('desktop.set', { ...view, ...changed }).then(() => setVersion(version + 1)));
   const problem = error ?? view.problem;

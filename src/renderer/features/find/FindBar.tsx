@@ -1,30 +1,29 @@
 import { ChevronDown, ChevronUp, Search, X } from 'lucide-react';
 import { useEffect, useLayoutEffect, useRef } from 'react';
-import { onPush } from '../../bridge/client.ts';
-import { coalesce } from '../../bridge/coalesce.ts';
-import { useDialog } from '../../ui/dialogs/dialog-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
-import { closeFind, runFind, setFindQuery, stepFind, useFind } from './find-store.ts';
+import { currentDialog } from '../../ui/dialogs/dialog-store.ts';
+import { totalOf, useFind, useThreadView, type ThreadView } from '../thread-view/index.ts';
 import styles from './Find.module.css';
-import { totalOf } from './matches.logic.ts';
 
-const countAgain = coalesce(runFind);
+function closeFind({ find, drafts }: ThreadView): void {
+  find.close();
+  drafts.focusComposer();
+}
 
-function Bar({ bar }: { bar: object }) {
+function Bar() {
+  const view = useThreadView();
   const input = useRef<HTMLInputElement>(null);
-  const { query, answer, index, error } = useFind();
-  const total = totalOf(answer?.places ?? []);
+  const { query, results, index, error, focusRequests } = useFind((find) => find);
+  const total = totalOf(results?.places ?? []);
   const tally =
     total === 0
       ? 'No matches'
-      : `${(index + 1).toLocaleString('en')} of ${total.toLocaleString('en')}${answer?.capped ? '+' : ''}`;
+      : `${(index + 1).toLocaleString('en')} of ${total.toLocaleString('en')}${results?.capped ? '+' : ''}`;
 
   useLayoutEffect(() => {
     input.current?.focus();
     input.current?.select();
-  }, [bar]);
-  useEffect(() => onPush('thread.changed', () => toastOnError(countAgain())), []);
+  }, [focusRequests]);
 
   return (
     <div className={styles.bar} role="search" aria-label="This thread">
@@ -36,37 +35,43 @@ function Bar({ bar }: { bar: object }) {
         spellCheck={false}
         maxLength={500}
         value={query}
-        onChange={(event) => setFindQuery(event.target.value)}
-        onKeyDown={({ key, shiftKey }) => key === 'Enter' && stepFind(shiftKey ? -1 : 1)}
+        onChange={(event) => view.find.setQuery(event.target.value)}
+        onKeyDown={({ key, shiftKey }) => key === 'Enter' && view.find.step(shiftKey ? -1 : 1)}
       />
-      <output title={error ?? undefined}>{error ?? (answer?.query.trim() && tally)}</output>
+      <output title={error ?? undefined}>{error ?? (results?.query.trim() && tally)}</output>
       <IconButton
         label="Previous match"
         icon={ChevronUp}
         disabled={total === 0}
-        onClick={() => stepFind(-1)}
+        onClick={() => view.find.step(-1)}
       />
-      <IconButton label="Next match" icon={ChevronDown} disabled={total === 0} onClick={() => stepFind(1)} />
-      <IconButton label="Close find" icon={X} onClick={closeFind} />
+      <IconButton
+        label="Next match"
+        icon={ChevronDown}
+        disabled={total === 0}
+        onClick={() => view.find.step(1)}
+      />
+      <IconButton label="Close find" icon={X} onClick={() => closeFind(view)} />
     </div>
   );
 }
 
 export function FindBar() {
-  const bar = useFind((find) => find.bar);
-  const isShowing = useFind((find) => find.bar !== null || find.terms.length > 0);
+  const view = useThreadView();
+  const open = useFind((find) => find.open);
+  const isShowing = useFind((find) => find.open || find.terms.length > 0);
 
   useEffect(() => {
     if (!isShowing) return undefined;
     const closeOnEscape = (event: KeyboardEvent) => {
-      if (event.key !== 'Escape' || event.defaultPrevented || useDialog.getState().request) return;
+      if (event.key !== 'Escape' || event.defaultPrevented || currentDialog()) return;
       event.preventDefault();
-      closeFind();
+      closeFind(view);
     };
     // On the document, so that it comes before the window's own use of the key.
     document.addEventListener('keydown', closeOnEscape);
     return () => document.removeEventListener('keydown', closeOnEscape);
-  }, [isShowing]);
+  }, [view, isShowing]);
 
-  return bar && <Bar bar={bar} />;
+  return open && <Bar />;
 }

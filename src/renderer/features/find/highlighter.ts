@@ -1,42 +1,65 @@
 // Paints the matches in the rows that are drawn, with the browser's highlights, so that React renders nothing again.
 import { patternOf } from '../../../shared/matching.ts';
-import { useTimeline } from '../timeline/timeline-store.ts';
-import { useFind } from './find-store.ts';
-import type { Match } from './matches.logic.ts';
+import type { Match, ThreadView } from '../thread-view/index.ts';
 import { rangesIn, scrollToRange } from './text-ranges.ts';
 
+/** One view's part of a named highlight, which the whole document shares. */
+class HighlightRanges {
+  readonly #highlight: Highlight;
+  #ranges: StaticRange[] = [];
+
+  constructor(name: string, priority: number) {
+    this.#highlight = CSS.highlights.get(name) ?? Object.assign(new Highlight(), { priority });
+    CSS.highlights.set(name, this.#highlight);
+  }
+
+  replace(ranges: StaticRange[]): void {
+    for (const range of this.#ranges) this.#highlight.delete(range);
+    for (const range of ranges) this.#highlight.add(range);
+    this.#ranges = ranges;
+  }
+}
+
 export class Highlighter {
-  readonly #view: HTMLElement;
+  readonly #container: HTMLElement;
+  readonly #find: ThreadView['find'];
+  readonly #timeline: ThreadView['timeline'];
+  readonly #unsubscribe: () => void;
   readonly #mutations = new MutationObserver((records) => this.#changed(records));
-  readonly #unsubscribe = useFind.subscribe(({ terms, current }, before) => {
-    if (terms !== before.terms) this.#restart();
-    else if (current !== before.current) this.#schedule();
-  });
+  readonly #allMatches = new HighlightRanges('match', 0);
+  readonly #currentMatch = new HighlightRanges('current-match', 1);
   #patterns: RegExp[] = [];
   /** Kept until the element changes, so that only the streaming reply is searched again. */
   #ranges = new WeakMap<Element, StaticRange[]>();
   #scrolledTo: Match | undefined;
   #frame: number | undefined;
 
-  constructor(view: HTMLElement) {
-    this.#view = view;
+  constructor(container: HTMLElement, { find, timeline }: ThreadView) {
+    this.#container = container;
+    this.#find = find;
+    this.#timeline = timeline;
+    this.#unsubscribe = find.subscribe(({ terms, current }, before) => {
+      if (terms !== before.terms) this.#restart();
+      else if (current !== before.current) this.#schedule();
+    });
     this.#restart();
   }
 
-  stop(): void {
+  dispose(): void {
     this.#unsubscribe();
     this.#mutations.disconnect();
     cancelAnimationFrame(this.#frame ?? 0);
-    CSS.highlights.clear();
+    this.#allMatches.replace([]);
+    this.#currentMatch.replace([]);
   }
 
   #restart(): void {
-    this.#patterns = useFind.getState().terms.map(patternOf);
+    this.#patterns = this.#find.state.terms.map(patternOf);
     this.#ranges = new WeakMap();
     this.#mutations.disconnect();
     if (this.#patterns.length > 0) {
       const watched = { childList: true, characterData: true, attributeFilter: ['data-searchable'] };
-      this.#mutations.observe(this.#view, { ...watched, subtree: true });
+      this.#mutations.observe(this.#container, { ...watched, subtree: true });
     }
     this.#schedule();
   }
@@ -60,40 +83,41 @@ export class Highlighter {
   }
 
   #paintAll(): void {
-    const highlight = new Highlight();
-    for (const element of this.#view.querySelectorAll('[data-searchable]')) {
-      const ranges =
-        this.#ranges.get(element) ?? this.#patterns.flatMap((pattern) => rangesIn(element, pattern).ranges);
-      this.#ranges.set(element, ranges);
-      for (const range of ranges) highlight.add(range);
-    }
-    CSS.highlights.set('match', highlight);
+    const elements = [...this.#container.querySelectorAll('[data-searchable]')];
+    this.#allMatches.replace(elements.flatMap((element) => this.#rangesOf(element)));
+  }
+
+  #rangesOf(element: Element): StaticRange[] {
+    const ranges =
+      this.#ranges.get(element) ?? this.#patterns.flatMap((pattern) => rangesIn(element, pattern).ranges);
+    this.#ranges.set(element, ranges);
+    return ranges;
   }
 
   #paintCurrent(): void {
-    CSS.highlights.delete('current-match');
-    const { current } = useFind.getState();
+    this.#currentMatch.replace([]);
+    const { current } = this.#find.state;
     const [pattern] = this.#patterns;
     if (!current || !pattern) return;
     // With no element marked, a match in a blob is still loading. Any other, such as in a file's name, is in its row.
     const element =
-      this.#view.querySelector('[data-searchable="current"]') ??
-      (current.stretch ? null : this.#view.querySelector(`[data-seq="${current.seq}"]`));
+      this.#container.querySelector('[data-searchable="current"]') ??
+      (current.stretch ? null : this.#container.querySelector(`[data-seq="${current.seq}"]`));
     if (!element) return;
     const { chosen } = rangesIn(element, pattern, current.nth);
-    if (chosen) CSS.highlights.set('current-match', Object.assign(new Highlight(chosen), { priority: 1 }));
+    if (chosen) this.#currentMatch.replace([chosen]);
 
     // An empty element is a diff whose code is still loading. Scroll once it has been drawn.
     if (this.#scrolledTo === current || element.textContent === '') return;
     this.#scrolledTo = current;
-    useTimeline.setState({ following: false });
+    this.#timeline.setFollowing(false);
     // The match can be in what Markdown does not show, such as a link's address.
     const scroll = () =>
-      chosen ? scrollToRange(chosen, this.#view) : element.scrollIntoView({ block: 'nearest' });
+      chosen ? scrollToRange(chosen, this.#container) : element.scrollIntoView({ block: 'nearest' });
     scroll();
     // Rows that come into view get their true heights only once they are drawn.
     requestAnimationFrame(() =>
-      requestAnimationFrame(() => useFind.getState().current === current && element.isConnected && scroll()),
+      requestAnimationFrame(() => this.#find.state.current === current && element.isConnected && scroll()),
     );
   }
 }

@@ -1,5 +1,5 @@
 import type { Part } from '../../../shared/search.ts';
-import type { Match } from './matches.logic.ts';
+import type { Match } from '../thread-view/index.ts';
 
 export const inPart = (match: Match | undefined, part: Part): Match | undefined =>
   match?.part === part ? match : undefined;

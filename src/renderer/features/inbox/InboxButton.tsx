@@ -1,5 +1,5 @@
 import { Inbox } from 'lucide-react';
-import { CommandButton } from '../commands/CommandButton.tsx';
+import { CommandButton } from '../commands/index.ts';
 import { useInbox, waitingIn } from './inbox-store.ts';
 import styles from './InboxButton.module.css';
 

@@ -3,14 +3,15 @@ import type { Effect } from '../../../shared/approval.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { openDialog } from '../../ui/dialogs/dialog-store.ts';
-import { Dialog, DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { goToThread, ThreadLink } from '../thread/ThreadLink.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Dialog, DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { revealHidden } from '../../ui/format.logic.ts';
 import { Item, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useCommands } from '../commands/index.ts';
+import { useThreadView } from '../thread-view/index.ts';
+import { goToThread, ThreadLink } from '../thread/index.ts';
 import { refreshInbox, useInbox, waitingIn } from './inbox-store.ts';
 
 const summaryOf = (action: Effect) =>
@@ -24,13 +25,15 @@ const summaryOf = (action: Effect) =>
   );
 
 export function InboxDialog() {
+  const view = useThreadView();
+  const commands = useCommands();
   const inbox = useInbox();
   const { approvals, proposals, suggestions, problems } = inbox;
   const { error, submit } = useSubmit();
   useEffect(() => toastOnError(refreshInbox()), []);
   const act = (work: () => Promise<unknown>) => () => submit(() => work().finally(refreshInbox));
   const open = (id: string) =>
-    call('suggestions.decide', { id, accept: true }).then((thread) => thread && goToThread(thread));
+    call('suggestions.decide', { id, accept: true }).then((thread) => thread && goToThread(view, thread));
 
   return (
     <Dialog title="Inbox">
@@ -68,7 +71,7 @@ export function InboxDialog() {
                   >
                     Deny
                   </Button>
-                  <Button onClick={() => goToThread(thread.thread_id)}>Review</Button>
+                  <Button onClick={() => goToThread(view, thread.thread_id)}>Review</Button>
                 </>
               }
             >
@@ -130,10 +133,10 @@ export function InboxDialog() {
         </Items>
       </DialogBody>
       <DialogFoot>
-        <Button variant="quiet" onClick={() => openDialog({ kind: 'activity' })}>
+        <Button variant="quiet" onClick={() => commands.run('activity.open')}>
           Activity
         </Button>
-        <Button variant="quiet" onClick={() => openDialog({ kind: 'settings', page: 'memory' })}>
+        <Button variant="quiet" onClick={() => commands.run('memory.open')}>
           Memory and follow-ups
         </Button>
       </DialogFoot>

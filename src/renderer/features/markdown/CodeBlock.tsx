@@ -2,8 +2,8 @@ import { memo, useEffect, useRef, useState } from 'react';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { useHasBeenVisible } from '../../ui/useHasBeenVisible.ts';
 import { chunksOf, spansFor, type ColoredChunk } from './code.logic.ts';
-import styles from './Markdown.module.css';
 import { createColorizer } from './colorizer.ts';
+import styles from './Markdown.module.css';
 
 const Chunk = memo(function Chunk({ text, colored }: { text: string; colored: ColoredChunk | undefined }) {
   return (

@@ -4,12 +4,12 @@ import type { MemoryEntry } from '../../../shared/memory.ts';
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { refreshInbox, useInbox } from '../inbox/inbox-store.ts';
-import { Heading, Setting } from '../../ui/Setting.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { Hint, Item, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { Heading, Setting } from '../../ui/Setting.tsx';
+import { refreshInbox, useInbox } from '../inbox/index.ts';
 import { NoteForm } from './NoteForm.tsx';
 
 const detailOf = ({ pinned, expires_at, thread_id }: MemoryEntry) =>
@@ -77,7 +77,11 @@ export function MemorySettings() {
       {editing?.id === null ? (
         <NoteForm onSave={(note) => call('memory.add', note).then(changed)} onCancel={cancel} />
       ) : (
-        <Setting label={entries.length === 0 ? 'There are no notes yet.' : 'Pinned notes are given first.'}>
+        <Setting
+          label={
+            entries.length === 0 && !unreadable ? 'There are no notes yet.' : 'Pinned notes are given first.'
+          }
+        >
           <Button icon={Plus} onClick={() => setEditing({ id: null })}>
             Add a note
           </Button>

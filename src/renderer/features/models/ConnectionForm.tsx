@@ -1,11 +1,11 @@
 import { useState } from 'react';
 import type { ProviderView } from '../../../shared/settings.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { useSettings } from '../settings/settings-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { useSettings } from '../settings/index.ts';
 import { connect } from './model-store.ts';
 import styles from './Providers.module.css';
 

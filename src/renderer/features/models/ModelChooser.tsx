@@ -1,13 +1,13 @@
 import { Check, Plug } from 'lucide-react';
 import { useEffect, useState } from 'react';
-import { setOptions } from '../composer/draft-store.ts';
-import { useTurnOptions } from '../composer/turn-options.ts';
-import { closeDialog, openDialog } from '../../ui/dialogs/dialog-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { updateSettings, useSettings } from '../settings/settings-store.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { Button } from '../../ui/Button.tsx';
+import { useCommands } from '../commands/index.ts';
+import { updateSettings, useSettings } from '../settings/index.ts';
+import { useCurrentDraft, useTurnOptions } from '../thread-view/index.ts';
 import { refreshModels, useModels } from './model-store.ts';
 import { modelChoices } from './models.logic.ts';
 
@@ -19,6 +19,7 @@ interface Props {
 }
 
 function ModelChooser({ current, unset, onPick }: Props) {
+  const commands = useCommands();
   const [query, setQuery] = useState('');
   const { catalog } = useModels();
   useEffect(() => toastOnError(refreshModels()), []);
@@ -37,7 +38,7 @@ function ModelChooser({ current, unset, onPick }: Props) {
       empty="No listed model matches. Type it in full as provider/id."
       foot={() => (
         <DialogFoot>
-          <Button variant="quiet" icon={Plug} onClick={() => openDialog({ kind: 'connect' })}>
+          <Button variant="quiet" icon={Plug} onClick={() => commands.run('model.connect')}>
             Connect a model
           </Button>
         </DialogFoot>
@@ -48,6 +49,7 @@ function ModelChooser({ current, unset, onPick }: Props) {
 }
 
 export function TurnModelChooser() {
+  const draft = useCurrentDraft();
   const fallback = useModels(({ catalog }) => catalog?.default_model);
   return (
     <ModelChooser
@@ -55,19 +57,20 @@ export function TurnModelChooser() {
       unset={{ label: 'Default', detail: fallback ?? 'None is connected' }}
       onPick={(model) => {
         closeDialog();
-        setOptions({ model });
+        draft.setOptions({ model });
       }}
     />
   );
 }
 
 export function DefaultModelChooser() {
+  const commands = useCommands();
   return (
     <ModelChooser
       current={useSettings(({ settings }) => settings.model)}
       unset={{ label: 'Automatic', detail: 'From the first connected provider' }}
       onPick={(model) => {
-        openDialog({ kind: 'settings' });
+        commands.run('settings.open');
         toastOnError(updateSettings({ model }).then(refreshModels));
       }}
     />

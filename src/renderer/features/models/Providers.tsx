@@ -1,11 +1,11 @@
 import { useEffect, useState } from 'react';
 import type { ProviderView } from '../../../shared/settings.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { useSettings } from '../settings/settings-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useSettings } from '../settings/index.ts';
 import { ConnectionForm } from './ConnectionForm.tsx';
 import { disconnect, refreshModels, useModels } from './model-store.ts';
 import { describeProvider } from './models.logic.ts';

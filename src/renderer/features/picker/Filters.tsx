@@ -1,9 +1,9 @@
 import { useState } from 'react';
 import type { IndexProgress } from '../../../shared/search.ts';
-import { useWindow } from '../window/window-store.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { folderName, withTilde } from '../../ui/format.logic.ts';
 import { Spinner } from '../../ui/Marks.tsx';
+import { useWindow } from '../window/index.ts';
 import { FilterMenu } from './FilterMenu.tsx';
 import { PERIODS, type FilterValues } from './filters.logic.ts';
 import styles from './Picker.module.css';

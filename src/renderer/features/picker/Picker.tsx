@@ -5,14 +5,12 @@ import { useCall } from '../../bridge/useCall.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog } from '../../ui/dialogs/ListDialog.tsx';
-import { openFind, showHit } from '../find/find-store.ts';
-import { useSidebar } from '../sidebar/sidebar-store.ts';
-import { openThread } from '../thread/navigation.ts';
-import { useTimeline } from '../timeline/timeline-store.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
-import { Filters } from './Filters.tsx';
+import { useSidebar } from '../sidebar/index.ts';
+import { openThread, useThreadView, type ThreadView } from '../thread-view/index.ts';
 import { NO_FILTERS, toFilters } from './filters.logic.ts';
+import { Filters } from './Filters.tsx';
 import { ItemRow, keyOf, type Item } from './rows.tsx';
 import { useSearch } from './useSearch.ts';
 
@@ -25,17 +23,18 @@ const itemsOf = (hit: SearchHit): Item[] => [
   ...(hit.more ? [{ kind: 'more' as const, hit }] : []),
 ];
 
-async function open(item: Item, query: string): Promise<void> {
-  if (item.kind === 'thread') return openThread(item.thread.id);
+async function open(view: ThreadView, item: Item, query: string): Promise<void> {
+  if (item.kind === 'thread') return openThread(view, item.thread.id);
   const { thread_id, seq, matched } = item.hit;
-  if (matched === 'title') return openThread(thread_id);
-  await openThread(thread_id, seq);
-  if (useTimeline.getState().id !== thread_id) return;
-  await showHit(query, seq);
-  if (item.kind === 'more') openFind();
+  if (matched === 'title') return openThread(view, thread_id);
+  await openThread(view, thread_id, seq);
+  if (view.timeline.state.id !== thread_id) return;
+  await view.find.showHit(query, seq);
+  if (item.kind === 'more') view.find.open();
 }
 
 export function Picker() {
+  const view = useThreadView();
   const [{ query, chosen, limit }, setSearch] = useState({ query: '', chosen: NO_FILTERS, limit: STEP });
   const version = useSidebar((sidebar) => sidebar.version);
   const now = useNow();
@@ -86,7 +85,7 @@ export function Picker() {
       onNearEnd={() => hasMore && setSearch({ query, chosen, limit: Math.min(limit + STEP, PAGE_ENTRIES) })}
       onPick={(item) => {
         closeDialog();
-        toastOnError(open(item, query));
+        toastOnError(open(view, item, query));
       }}
     />
   );

@@ -3,9 +3,9 @@ import { piecesOf } from '../../../shared/matching.ts';
 import type { SearchHit, Span } from '../../../shared/search.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { StatusMark } from '../sidebar/StatusMark.tsx';
-import { titleOf } from '../thread/title.ts';
 import { ago, folderName } from '../../ui/format.logic.ts';
+import { StatusMark } from '../sidebar/index.ts';
+import { titleOf } from '../thread/index.ts';
 import styles from './Picker.module.css';
 
 export type Item = { kind: 'thread'; thread: Thread } | { kind: 'hit' | 'more'; hit: SearchHit };

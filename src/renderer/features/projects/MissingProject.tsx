@@ -1,13 +1,14 @@
 import { useEffect, useReducer } from 'react';
 import { useCall } from '../../bridge/useCall.ts';
-import { useTurnOptions } from '../composer/turn-options.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useThreadView, useTurnOptions } from '../thread-view/index.ts';
 import { relink } from './project-actions.ts';
 
 /** Opens the composer's project, and offers to relink it if it has gone. */
 export function MissingProject() {
+  const view = useThreadView();
   const { project } = useTurnOptions();
   const [version, recheck] = useReducer((count: number) => count + 1, 0);
   const { value, pending } = useCall('projects.open', project === null ? null : { path: project }, version);
@@ -22,7 +23,7 @@ export function MissingProject() {
     <Notice
       tone="warning"
       title="The project folder is missing."
-      actions={<Button onClick={() => toastOnError(relink(project))}>Relink…</Button>}
+      actions={<Button onClick={() => toastOnError(relink(view, project))}>Relink…</Button>}
     >
       It was at {project}.
     </Notice>

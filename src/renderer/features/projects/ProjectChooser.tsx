@@ -1,14 +1,15 @@
 import { Check, Folder, FolderOpen, FolderX } from 'lucide-react';
 import { useState } from 'react';
-import { useWindow } from '../window/window-store.ts';
-import { useTurnOptions } from '../composer/turn-options.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { folderName, matches, withTilde } from '../../ui/format.logic.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useThreadView, useTurnOptions } from '../thread-view/index.ts';
+import { useWindow } from '../window/index.ts';
 import { browseForProject, chooseProject } from './project-actions.ts';
 
 export function ProjectChooser() {
+  const view = useThreadView();
   const [query, setQuery] = useState('');
   const { project } = useTurnOptions();
   const { window, user_folder } = useWindow();
@@ -24,21 +25,21 @@ export function ProjectChooser() {
       icon: <Folder />,
       label: folderName(path),
       detail: withTilde(path, user_folder),
-      pick: () => chooseProject(path),
+      pick: () => chooseProject(view, path),
     })),
     {
       key: 'browse',
       icon: <FolderOpen />,
       label: 'Open a folder…',
       detail: '',
-      pick: () => toastOnError(browseForProject(project)),
+      pick: () => toastOnError(browseForProject(view, project)),
     },
     {
       key: 'none',
       icon: <FolderX />,
       label: 'No project',
       detail: 'Chat without file tools',
-      pick: () => chooseProject(null),
+      pick: () => chooseProject(view, null),
     },
   ];
 

@@ -1,7 +1,6 @@
-import { saveWindowState, useWindow } from '../window/window-store.ts';
 import { call } from '../../bridge/client.ts';
-import { setOptions } from '../composer/draft-store.ts';
-import { settledThread } from '../thread/thread-store.ts';
+import type { ThreadView } from '../thread-view/index.ts';
+import { saveWindowState, useWindow } from '../window/index.ts';
 
 const RECENT_PROJECTS = 20;
 
@@ -12,22 +11,22 @@ function addRecentProject(path: string, replacing = path): void {
   saveWindowState({ projects: [path, ...others].slice(0, RECENT_PROJECTS) });
 }
 
-export function chooseProject(project: string | null): void {
-  setOptions({ project });
+export function chooseProject(view: ThreadView, project: string | null): void {
+  view.drafts.current.setOptions({ project });
   if (project !== null) addRecentProject(project);
 }
 
-export async function browseForProject(from: string | null): Promise<void> {
+export async function browseForProject(view: ThreadView, from: string | null): Promise<void> {
   const path = await call('projects.choose', { from });
-  if (path !== null) chooseProject(path);
+  if (path !== null) chooseProject(view, path);
 }
 
 /** Asks where a folder that has moved is now. */
-export async function relink(missing: string): Promise<void> {
+export async function relink(view: ThreadView, missing: string): Promise<void> {
   const project = await call('projects.choose', { from: null });
   if (project === null) return;
-  const thread = await settledThread();
+  const thread = await view.thread.whenOpen();
   if (thread) await call('threads.relink', { id: thread.id, project });
-  setOptions({ project });
+  view.drafts.current.setOptions({ project });
   addRecentProject(project, missing);
 }

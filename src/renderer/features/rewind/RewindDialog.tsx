@@ -3,16 +3,17 @@ import type { RewindScope } from '../../../shared/log/events.ts';
 import type { ChangeSummary, CheckpointRow } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { closeDialog, type RewindChoices } from '../../ui/dialogs/dialog-store.ts';
+import { Button } from '../../ui/Button.tsx';
+import { closeDialog, currentDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog } from '../../ui/dialogs/ListDialog.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { Button } from '../../ui/Button.tsx';
 import { SegmentedControl, type Choice } from '../../ui/Field.tsx';
 import { ago } from '../../ui/format.logic.ts';
 import { Kbd, LineCounts, Spinner } from '../../ui/Marks.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
-import { rewind } from './rewind-actions.ts';
+import { useThreadView } from '../thread-view/index.ts';
+import { rewind, type RewindChoices } from './rewind-actions.ts';
 import styles from './Rewind.module.css';
 import { RewindPreview } from './RewindPreview.tsx';
 
@@ -50,6 +51,7 @@ function TurnRow({ row, summary }: { row: CheckpointRow; summary: ChangeSummary 
 }
 
 export function RewindDialog(choices: RewindChoices) {
+  const view = useThreadView();
   const { id, revision, rows, chatOnly } = choices;
   const scopes = SCOPES.filter(({ value }) => chatOnly === null || value === 'chat');
   const [scope, setScope] = useState<RewindScope>(chatOnly === null ? 'both' : 'chat');
@@ -60,7 +62,10 @@ export function RewindDialog(choices: RewindChoices) {
   const run = ({ turn }: CheckpointRow) => {
     if (busy) return;
     setBusy(true);
-    toastOnError(rewind(id, { turn, scope, revision, keep: kept[turn] ?? [] }));
+    // The user may open another dialog while the rewind runs.
+    const self = currentDialog();
+    const close = () => currentDialog() === self && closeDialog();
+    toastOnError(rewind(view, id, { turn, scope, revision, keep: kept[turn] ?? [] }, close));
   };
   const stepScope = (key: string) => {
     const step = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');

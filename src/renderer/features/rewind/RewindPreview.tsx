@@ -3,12 +3,11 @@ import type { RewindScope } from '../../../shared/log/events.ts';
 import type { RewindPreview as Preview } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { FetchedDiff } from '../diff/FetchedDiff.tsx';
-import { FileFold } from '../diff/FileFold.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { FetchedDiff, FileFold } from '../diff/index.ts';
 import styles from './Rewind.module.css';
 
 const FILES_AT_A_TIME = 100;

@@ -14,38 +14,43 @@ import { memo, type KeyboardEvent } from 'react';
 import type { CommandId } from '../../../shared/commands.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import { runCommand } from '../../app/commands/handlers.ts';
-import { useShortcut } from '../commands/Shortcut.tsx';
-import { moveSelection } from '../../ui/dialogs/list.logic.ts';
-import { openThread } from '../thread/navigation.ts';
-import { confirmRemoval, togglePin } from '../thread/thread-actions.ts';
-import { useThread } from '../thread/thread-store.ts';
-import { titleOf } from '../thread/title.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { IconButton } from '../../ui/Button.tsx';
+import { moveSelection } from '../../ui/dialogs/list.logic.ts';
 import { Logo } from '../../ui/Marks.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
+import { useCommands, useShortcut } from '../commands/index.ts';
+import { openThread, useThread, useThreadView } from '../thread-view/index.ts';
+import { titleOf, togglePin } from '../thread/index.ts';
 import { groupThreads } from './groups.logic.ts';
 import { ownerLabel, showAllRows, useSidebar } from './sidebar-store.ts';
 import styles from './Sidebar.module.css';
 import { StatusMark } from './StatusMark.tsx';
 
-const CommandRow = ({ id, icon: Icon, label }: { id: CommandId; icon: LucideIcon; label: string }) => (
-  <button type="button" className={styles.row} onClick={() => runCommand(id)}>
-    <Icon />
-    <span className={styles.title}>{label}</span>
-    <kbd aria-hidden>{useShortcut(id)}</kbd>
-  </button>
-);
+function CommandRow({ id, icon: Icon, label }: { id: CommandId; icon: LucideIcon; label: string }) {
+  const commands = useCommands();
+  return (
+    <button type="button" className={styles.row} onClick={() => commands.run(id)}>
+      <Icon />
+      <span className={styles.title}>{label}</span>
+      <kbd aria-hidden>{useShortcut(id)}</kbd>
+    </button>
+  );
+}
 
-interface RowProps {
+interface Props {
+  onDelete: (thread: Thread) => void;
+}
+
+interface RowProps extends Props {
   thread: Thread;
   current: boolean;
   tabStop: boolean;
 }
 
-const ThreadRow = memo(function ThreadRow({ thread, current, tabStop }: RowProps) {
-  const confirmDelete = () => toastOnError(confirmRemoval('delete', thread));
+const ThreadRow = memo(function ThreadRow({ thread, current, tabStop, onDelete }: RowProps) {
+  const view = useThreadView();
+  const confirmDelete = () => onDelete(thread);
   return (
     <li className={styles.thread}>
       <button
@@ -55,7 +60,7 @@ const ThreadRow = memo(function ThreadRow({ thread, current, tabStop }: RowProps
         aria-current={current ? 'page' : undefined}
         tabIndex={tabStop ? 0 : -1}
         title={titleOf(thread)}
-        onClick={() => toastOnError(openThread(thread.id))}
+        onClick={() => toastOnError(openThread(view, thread.id))}
         onKeyDown={({ key }) => (key === 'Delete' || key === 'Backspace') && confirmDelete()}
       >
         {thread.forked_from && <GitFork />}
@@ -85,7 +90,7 @@ function moveFocus(event: KeyboardEvent): void {
   next.focus();
 }
 
-function ThreadList({ threads }: { threads: Thread[] }) {
+function ThreadList({ threads, onDelete }: Props & { threads: Thread[] }) {
   const currentId = useThread((state) => state.id);
   const hasMore = useSidebar((sidebar) => sidebar.hasMore);
   const mine = useSidebar((sidebar) => sidebar.owner === LOCAL_USER);
@@ -104,6 +109,7 @@ function ThreadList({ threads }: { threads: Thread[] }) {
                 thread={thread}
                 current={thread.id === currentId}
                 tabStop={thread === tabStop}
+                onDelete={onDelete}
               />
             ))}
           </ul>
@@ -126,7 +132,7 @@ function OwnerRow() {
   return shared && <CommandRow id="owner.choose" icon={Users} label={ownerLabel(owner)} />;
 }
 
-export function Sidebar() {
+export function Sidebar({ onDelete }: Props) {
   const threads = useSidebar((sidebar) => sidebar.threads);
   return (
     <nav className={styles.sidebar} aria-label="Threads">
@@ -139,7 +145,7 @@ export function Sidebar() {
         <OwnerRow />
       </div>
       <div className={styles.list} onKeyDown={moveFocus}>
-        {threads && <ThreadList threads={threads} />}
+        {threads && <ThreadList threads={threads} onDelete={onDelete} />}
       </div>
       <div className={styles.section}>
         <CommandRow id="settings.open" icon={Settings} label="Settings" />

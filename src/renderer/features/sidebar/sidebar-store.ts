@@ -3,11 +3,10 @@ import { LOCAL_USER } from '../../../shared/ids.ts';
 import { API_LIMITS } from '../../../shared/limits.ts';
 import type { ThreadStatus } from '../../../shared/live-turn.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import { firstPaint } from '../../ui/first-paint.ts';
 import { call, onPush } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
-import { useThread } from '../thread/thread-store.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import type { ThreadView } from '../thread-view/index.ts';
 
 /** `unread`: a turn ended while another thread was open. */
 export type RowStatus = ThreadStatus | 'unread';
@@ -38,7 +37,7 @@ export const useSidebar = create<SidebarState>(() => ({
   version: 0,
 }));
 
-const refresh = coalesce(async () => {
+export const refreshThreadList = coalesce(async () => {
   const { owner, rows: limit } = useSidebar.getState();
   const [others, ...lists] = await Promise.all([
     call('api.owners', undefined),
@@ -63,29 +62,27 @@ export const ownerLabel = (owner: string): string =>
 export function showOwner(owner: string): void {
   if (owner === useSidebar.getState().owner) return;
   useSidebar.setState({ owner, rows: ROWS, threads: null });
-  toastOnError(refresh());
+  toastOnError(refreshThreadList());
 }
 
 /** The picker searches only the local user's threads, so for an API user the sidebar lists them all. */
 export function showAllRows(): void {
   useSidebar.setState({ rows: API_LIMITS.threads });
-  toastOnError(refresh());
+  toastOnError(refreshThreadList());
 }
 
 const setStatus = (id: string, status: RowStatus) =>
   useSidebar.setState(({ statuses }) => ({ statuses: { ...statuses, [id]: status } }));
 
-export function subscribeToThreadList(statuses: Record<string, ThreadStatus>): void {
+export function subscribeToThreadList(view: ThreadView, statuses: Record<string, ThreadStatus>): void {
   useSidebar.setState({ statuses });
-  onPush('list.changed', () => toastOnError(refresh()));
+  onPush('list.changed', () => toastOnError(refreshThreadList()));
   onPush('thread.status', ({ id, status }) =>
-    setStatus(id, status === 'idle' && id !== useThread.getState().id ? 'unread' : status),
+    setStatus(id, status === 'idle' && id !== view.thread.state.id ? 'unread' : status),
   );
-  useThread.subscribe(({ id, thread }, before) => {
+  view.thread.subscribe(({ id, thread }, before) => {
     // List the open thread's owner, so that a thread the user has just started is always in the list.
     if (thread && thread.id !== before.thread?.id) showOwner(thread.user_id);
     if (id !== null && useSidebar.getState().statuses[id] === 'unread') setStatus(id, 'idle');
   });
-  // The first listing starts a worker, which takes a core for a tenth of a second.
-  toastOnError(firstPaint().then(refresh));
 }

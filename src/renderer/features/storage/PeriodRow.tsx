@@ -44,7 +44,7 @@ export function PeriodRow({
           {changed && (
             <Button
               variant={preview.value ? 'danger' : 'primary'}
-              disabled={preview.pending}
+              disabled={preview.pending || (typed !== 0 && preview.error !== undefined)}
               onClick={() => submit(() => call('storage.setPeriod', { period, days: typed }).then(onSaved))}
             >
               Apply

@@ -3,12 +3,12 @@ import type { StorageKind, SweepReport } from '../../../shared/retention.ts';
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
-import { Heading, Setting } from '../../ui/Setting.tsx';
-import { ThreadLink } from '../thread/ThreadLink.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { bytes } from '../../ui/format.logic.ts';
 import { Hint, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { Heading, Setting } from '../../ui/Setting.tsx';
+import { ThreadLink } from '../thread/index.ts';
 import { PeriodRow } from './PeriodRow.tsx';
 import { describeSweep } from './periods.logic.ts';
 import styles from './Storage.module.css';
@@ -33,7 +33,9 @@ export function StorageSettings() {
 
   return (
     <>
-      <Heading>{report.value ? `${bytes(total)} on disk` : 'Measuring…'}</Heading>
+      <Heading>
+        {report.value ? `${bytes(total)} on disk` : report.error ? 'Size unknown' : 'Measuring…'}
+      </Heading>
       <table className={styles.sizes} aria-label="Space by kind">
         <tbody>
           {KINDS.map(([kind, label]) => (

@@ -2,9 +2,9 @@ import { useState } from 'react';
 import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
-import { reloadDraft } from '../composer/draft-store.ts';
 import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
+import { useCurrentDraft } from '../thread-view/index.ts';
 import { titleOf } from './title.ts';
 
 const REMOVALS = {
@@ -30,6 +30,7 @@ interface Props {
 }
 
 export function RemovalDialog({ kind, thread, forks }: Props) {
+  const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
   const removal = REMOVALS[kind];
   return (
@@ -39,7 +40,7 @@ export function RemovalDialog({ kind, thread, forks }: Props) {
       confirm={removal.confirm}
       onConfirm={async () => {
         await call(removal.call, { id: thread.id, with_forks: withForks });
-        if (kind === 'erase') await reloadDraft(thread.id);
+        if (kind === 'erase' && draft.id === thread.id) await draft.reload();
       }}
     >
       <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>

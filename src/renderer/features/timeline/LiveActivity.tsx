@@ -1,6 +1,6 @@
-import { useThread } from '../thread/thread-store.ts';
 import { Fold } from '../../ui/Fold.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
+import { useThread } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 import { Output } from './Output.tsx';
 import { displayOf } from './tools.ts';

@@ -1,22 +1,21 @@
-import { GitFork, Info, RotateCcw, type LucideIcon } from 'lucide-react';
+import { GitFork, Info, RotateCcw, Scissors, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Rewind } from '../../../shared/log/events.ts';
+import type { ContextTrim, Rewind } from '../../../shared/log/events.ts';
 import type { Plan } from '../../../shared/log/external.ts';
 import type { SystemMessage } from '../../../shared/log/messages.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Entry } from '../../../shared/thread.ts';
-import { PlanCard } from '../agents/PlanCard.tsx';
-import { ProgramMessage } from '../agents/ProgramMessage.tsx';
 import { useCall } from '../../bridge/useCall.ts';
-import { undoRewind } from '../rewind/rewind-actions.ts';
-import { useSidebar } from '../sidebar/sidebar-store.ts';
-import { openThread } from '../thread/navigation.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Tag } from '../../ui/Marks.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { PlanCard, ProgramMessage } from '../agents/index.ts';
+import { useCommands } from '../commands/index.ts';
+import { describeFiles, describeRewind, undoRewind } from '../rewind/index.ts';
+import { useSidebar } from '../sidebar/index.ts';
+import { openThread, useThreadView, useTimeline } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
-import { describeFiles, describeRewind } from './rows.logic.ts';
-import { useTimeline } from './timeline-store.ts';
+import { describeTrim } from './rows.logic.ts';
 
 export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) => (
   <div className={styles.marker}>
@@ -33,8 +32,8 @@ export const Note = ({ text }: { text: string }) => (
 
 /** A turn shows its plan once, where it last changed. */
 export function LatestPlan({ plan }: { plan: Plan & Entry }) {
-  const replaced = useTimeline(({ stretch }) =>
-    stretch.entries.some(({ type, turn, seq }) => type === 'plan' && turn === plan.turn && seq > plan.seq),
+  const replaced = useTimeline(({ range }) =>
+    range.entries.some(({ type, turn, seq }) => type === 'plan' && turn === plan.turn && seq > plan.seq),
   );
   return replaced ? null : <PlanCard steps={plan.steps} />;
 }
@@ -48,7 +47,17 @@ export const RewindMarker = ({ id, rewind }: { id: string; rewind: Rewind }) => 
   </Marker>
 );
 
+export function TrimMarker({ trim }: { trim: ContextTrim }) {
+  const commands = useCommands();
+  return (
+    <Marker icon={Scissors}>
+      {describeTrim(trim)} <Button onClick={() => commands.run('thread.fork')}>Fork</Button>
+    </Marker>
+  );
+}
+
 export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> }) {
+  const view = useThreadView();
   const version = useSidebar((sidebar) => sidebar.version);
   const parent = useCall('threads.page', { id: fork.parent_id, anchor: 'end', limit: 1 }, version);
   return (
@@ -61,8 +70,8 @@ export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> })
           to.
         </p>
       </div>
-      {parent.error === undefined ? (
-        <Button onClick={() => toastOnError(openThread(fork.parent_id))}>Open parent</Button>
+      {parent.errorCode !== 'not_found' ? (
+        <Button onClick={() => toastOnError(openThread(view, fork.parent_id))}>Open parent</Button>
       ) : (
         <Tag>Parent is gone</Tag>
       )}

@@ -1,7 +1,7 @@
 import { FileText } from 'lucide-react';
+import { useFind } from '../thread-view/index.ts';
+import styles from './Activity.module.css';
 import { StoredOutput } from './Output.tsx';
-import { useFind } from '../find/find-store.ts';
-import styles from '../find/Find.module.css';
 
 /** A message only names its attachments, so while the current match is in one, its text shows under the message. */
 export function MatchedAttachment() {

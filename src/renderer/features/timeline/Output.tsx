@@ -2,11 +2,11 @@ import { useState } from 'react';
 import stripAnsi from 'strip-ansi';
 import type { StoredText } from '../../../shared/log/content.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { Diff } from '../diff/Diff.tsx';
-import type { Match } from '../find/matches.logic.ts';
-import { searchable } from '../find/searchable.ts';
 import { Button } from '../../ui/Button.tsx';
 import { bytes } from '../../ui/format.logic.ts';
+import { Diff } from '../diff/index.ts';
+import { searchable } from '../find/index.ts';
+import type { Match } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 
 export const Output = ({ text, live }: { text: string; live?: boolean }) => (

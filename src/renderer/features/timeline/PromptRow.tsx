@@ -2,20 +2,19 @@ import { GitFork, Pencil, RotateCcw, ShieldOff } from 'lucide-react';
 import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import { countOf } from '../../../shared/text.ts';
-import { Attachments } from '../attachments/Attachments.tsx';
-import { useCurrentMatch } from '../find/find-store.ts';
-import { inPart, searchable } from '../find/searchable.ts';
-import { rewindToTurn } from '../rewind/rewind-actions.ts';
-import { forkThread } from '../thread/thread-actions.ts';
-import { useThread } from '../thread/thread-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { timeLabel } from '../../ui/format.logic.ts';
-import { useNow } from '../../ui/useNow.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useExpanded } from '../../ui/useExpanded.ts';
+import { useNow } from '../../ui/useNow.ts';
+import { Attachments } from '../attachments/index.ts';
+import { inPart, searchable } from '../find/index.ts';
+import { useCurrentMatch, useThread, useThreadView } from '../thread-view/index.ts';
+import { forkThread } from '../thread/index.ts';
 import styles from './Messages.module.css';
+import { useRowActions } from './row-actions.ts';
 
 const FOLDED_PROMPT = /^(?:[^\n]{0,600}\n){0,11}[^\n]{0,600}/u;
 
@@ -26,6 +25,7 @@ interface ActionsProps {
 }
 
 export function MessageActions({ id, message, onEdit }: ActionsProps) {
+  const view = useThreadView();
   const writable = useThread(({ thread }) => !thread?.read_only);
   return (
     <span className={styles.actions}>
@@ -35,7 +35,7 @@ export function MessageActions({ id, message, onEdit }: ActionsProps) {
         <IconButton
           label="Fork from here"
           icon={GitFork}
-          onClick={() => toastOnError(forkThread(id, message.seq))}
+          onClick={() => toastOnError(forkThread(view, id, message.seq))}
         />
       )}
     </span>
@@ -72,13 +72,14 @@ interface Props {
 }
 
 export function PromptRow({ id, message, checkpoint }: Props) {
+  const { rewindTo } = useRowActions();
   const match = inPart(useCurrentMatch(message.seq), 'text');
   const [whole, setWhole] = useExpanded(match);
   const now = useNow();
   const { text, turn } = message;
   const start = FOLDED_PROMPT.exec(text)?.[0] ?? text;
   const skipped = checkpoint?.skipped ?? [];
-  const rewind = () => toastOnError(rewindToTurn(turn));
+  const rewind = () => rewindTo(turn);
   return (
     <article className={styles.prompt} aria-label={`Turn ${turn}`}>
       <div className={styles.bubble} data-command={message.agent === 'shell'}>

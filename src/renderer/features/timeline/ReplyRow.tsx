@@ -1,13 +1,12 @@
 import { Brain } from 'lucide-react';
 import type { AssistantMessage } from '../../../shared/log/messages.ts';
-import { useCurrentMatch } from '../find/find-store.ts';
-import { inPart, searchable } from '../find/searchable.ts';
-import { Markdown } from '../markdown/Markdown.tsx';
-import { modelName } from '../models/models.logic.ts';
-import { useThread } from '../thread/thread-store.ts';
 import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
+import { inPart, searchable } from '../find/index.ts';
+import { Markdown } from '../markdown/index.ts';
+import { modelName } from '../models/index.ts';
+import { useCurrentMatch, useThread } from '../thread-view/index.ts';
 import styles from './Messages.module.css';
 import { StoredOutput } from './Output.tsx';
 import { MessageActions } from './PromptRow.tsx';

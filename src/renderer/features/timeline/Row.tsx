@@ -1,15 +1,12 @@
-import { Import, Paperclip, Scissors } from 'lucide-react';
+import { Import, Paperclip } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { TOOL_NAMES } from '../../../shared/transfer.ts';
-import { runCommand } from '../../app/commands/handlers.ts';
-import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { ForkCard, LatestPlan, Marker, Note, RewindMarker } from './Markers.tsx';
+import { ForkCard, LatestPlan, Marker, Note, RewindMarker, TrimMarker } from './Markers.tsx';
 import { PromptRow } from './PromptRow.tsx';
 import { ReplyRow } from './ReplyRow.tsx';
-import { describeTrim } from './rows.logic.ts';
 import styles from './Timeline.module.css';
 import { ToolLine } from './ToolLine.tsx';
 import { TurnEndRow } from './TurnEndRow.tsx';
@@ -40,11 +37,7 @@ function content({ id, entry, checkpoint, retryable = false }: Props): ReactNode
     case 'rewind':
       return <RewindMarker id={id} rewind={entry} />;
     case 'context_trim':
-      return (
-        <Marker icon={Scissors}>
-          {describeTrim(entry)} <Button onClick={() => runCommand('thread.fork')}>Fork</Button>
-        </Marker>
-      );
+      return <TrimMarker trim={entry} />;
     case 'import':
       return <Marker icon={Import}>Imported from {IMPORTED_FROM.get(entry.format) ?? entry.format}</Marker>;
     case 'attachment_drop':

@@ -1,20 +1,18 @@
 import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
-import { CommandButton } from '../commands/CommandButton.tsx';
-import { useFind } from '../find/find-store.ts';
-import { FindBar } from '../find/FindBar.tsx';
-import { MatchedAttachment } from './MatchedAttachment.tsx';
-import { Highlighter } from '../find/highlighter.ts';
-import { useThread } from '../thread/thread-store.ts';
+import { CommandButton } from '../commands/index.ts';
+import { FindBar, Highlighter } from '../find/index.ts';
+import { streamKey, useFind, useThread, useThreadView, useTimeline } from '../thread-view/index.ts';
 import { LiveActivity } from './LiveActivity.tsx';
+import { MatchedAttachment } from './MatchedAttachment.tsx';
+import { RowActionsContext, type RowActions } from './row-actions.ts';
 import { Row } from './Row.tsx';
 import { checkpointsOf, retryableSeq } from './rows.logic.ts';
 import { Scroller } from './scroller.ts';
-import { streamKey, useTimeline } from './timeline-store.ts';
 import styles from './Timeline.module.css';
 
 function Rows({ id }: { id: string }) {
-  const { entries, hasNewer } = useTimeline((timeline) => timeline.stretch);
+  const { entries, hasNewer } = useTimeline((timeline) => timeline.range);
   const replies = useTimeline((timeline) => timeline.replies);
   const running = useThread(({ live }) => live !== null);
   const attachmentMatchSeq = useFind(({ current }) =>
@@ -44,34 +42,40 @@ function Rows({ id }: { id: string }) {
   );
 }
 
-export function Timeline() {
-  const view = useRef<HTMLDivElement>(null);
+export function Timeline({ actions }: { actions: RowActions }) {
+  const view = useThreadView();
+  const container = useRef<HTMLDivElement>(null);
   const scroller = useRef<Scroller>(null);
   const id = useTimeline((timeline) => timeline.id);
-  const stretch = useTimeline((timeline) => timeline.stretch);
-  const landing = useTimeline((timeline) => timeline.landing);
+  const range = useTimeline((timeline) => timeline.range);
+  const scrollTarget = useTimeline((timeline) => timeline.scrollTarget);
   const following = useTimeline((timeline) => timeline.following);
 
   useLayoutEffect(() => {
-    if (!view.current) return undefined;
-    const parts = [(scroller.current = new Scroller(view.current)), new Highlighter(view.current)];
-    return () => parts.forEach((part) => part.stop());
-  }, []);
-  useLayoutEffect(() => scroller.current?.land(landing.seq), [landing]);
-  useLayoutEffect(() => scroller.current?.settle(), [stretch]);
+    if (!container.current) return undefined;
+    const parts = [
+      (scroller.current = new Scroller(container.current, view.timeline)),
+      new Highlighter(container.current, view),
+    ];
+    return () => parts.forEach((part) => part.dispose());
+  }, [view]);
+  useLayoutEffect(() => scroller.current?.scrollTo(scrollTarget.seq), [scrollTarget]);
+  useLayoutEffect(() => scroller.current?.onResize(), [range]);
 
   return (
     <div className={styles.timeline}>
       <FindBar />
       <div
-        ref={view}
+        ref={container}
         className={styles.view}
         role="region"
         aria-label="Conversation"
         tabIndex={0}
         data-following={following}
       >
-        <div className={styles.column}>{id !== null && <Rows key={id} id={id} />}</div>
+        <div className={styles.column}>
+          <RowActionsContext value={actions}>{id !== null && <Rows key={id} id={id} />}</RowActionsContext>
+        </div>
       </div>
       {!following && (
         <div className={styles.latest}>

@@ -1,11 +1,11 @@
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
-import { Attachments } from '../attachments/Attachments.tsx';
-import { useCurrentMatch } from '../find/find-store.ts';
-import { inPart, searchable } from '../find/searchable.ts';
 import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
+import { Attachments } from '../attachments/index.ts';
+import { inPart, searchable } from '../find/index.ts';
+import { useCurrentMatch } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 import { StoredOutput } from './Output.tsx';
 import { displayOf } from './tools.ts';

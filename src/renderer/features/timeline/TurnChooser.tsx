@@ -1,16 +1,15 @@
 import { useState } from 'react';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { useThread } from '../thread/thread-store.ts';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { matches } from '../../ui/format.logic.ts';
-import { turnsOf } from './rows.logic.ts';
-import { jumpTo, useTimeline } from './timeline-store.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { turnsOf, useThread, useThreadView, useTimeline } from '../thread-view/index.ts';
 
 export function TurnChooser() {
+  const { timeline } = useThreadView();
   const [query, setQuery] = useState('');
   const count = useThread(({ thread }) => thread?.turn_count ?? 0);
-  const nearby = turnsOf(useTimeline(({ stretch }) => stretch.entries));
+  const nearby = turnsOf(useTimeline(({ range }) => range.entries));
   const typed = Number(query);
   const exists = Number.isInteger(typed) && typed >= 1 && typed <= count;
   return (
@@ -27,7 +26,7 @@ export function TurnChooser() {
       empty="There is no such turn."
       onPick={({ turn }) => {
         closeDialog();
-        toastOnError(jumpTo({ turn }));
+        toastOnError(timeline.jumpTo({ turn }));
       }}
     />
   );

@@ -3,28 +3,31 @@ import { useState } from 'react';
 import { isExternalAgent } from '../../../shared/agents.ts';
 import type { TurnChanges, TurnEnd } from '../../../shared/log/events.ts';
 import { countOf } from '../../../shared/text.ts';
-import { ProgramMessage } from '../agents/ProgramMessage.tsx';
 import { useCall } from '../../bridge/useCall.ts';
-import { runCommand } from '../../app/commands/handlers.ts';
-import { openDialog } from '../../ui/dialogs/dialog-store.ts';
-import { FetchedDiff } from '../diff/FetchedDiff.tsx';
-import { FileFold, totalLines } from '../diff/FileFold.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { LineCounts } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { ProgramMessage } from '../agents/index.ts';
+import { useCommands } from '../commands/index.ts';
+import { FetchedDiff, FileFold, totalLines } from '../diff/index.ts';
+import { useTimeline } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 import { Marker } from './Markers.tsx';
+import { useRowActions } from './row-actions.ts';
 import { lastAgent } from './rows.logic.ts';
-import { useTimeline } from './timeline-store.ts';
 
 const FILES_AT_FIRST = 6;
-const CONNECT = { label: 'Connect a model', run: () => runCommand('model.connect') };
-const SIGN_IN = { label: 'Sign in…', run: () => openDialog({ kind: 'settings', page: 'agents' }) };
-const REMEDIES = new Map([
-  ['auth', CONNECT],
-  ['no_model', CONNECT],
-  ['context_full', { label: 'Fork', run: () => runCommand('thread.fork') }],
-]);
+
+/** The next step to offer after a failed turn, if there is one. */
+function Remedy({ code }: { code: string | undefined }) {
+  const commands = useCommands();
+  const { signIn } = useRowActions();
+  const external = useTimeline(({ range }) => isExternalAgent(lastAgent(range.entries)));
+  if (code === 'auth' && external) return <Button onClick={signIn}>Sign in…</Button>;
+  if (code === 'auth' || code === 'no_model')
+    return <Button onClick={() => commands.run('model.connect')}>Connect a model</Button>;
+  return code === 'context_full' && <Button onClick={() => commands.run('thread.fork')}>Fork</Button>;
+}
 
 const TurnDiff = (file: { id: string; seq: number; path: string }) => (
   <FetchedDiff {...useCall('rewind.turnDiff', file)} />
@@ -63,8 +66,8 @@ function Changes({
 }
 
 function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable: boolean }) {
-  const external = useTimeline(({ stretch }) => retryable && isExternalAgent(lastAgent(stretch.entries)));
-  const retry = retryable && <Button onClick={() => runCommand('turn.retry')}>Retry</Button>;
+  const commands = useCommands();
+  const retry = retryable && <Button onClick={() => commands.run('turn.retry')}>Retry</Button>;
   if (status !== 'failed') {
     return (
       <Marker icon={CirclePause}>
@@ -72,10 +75,9 @@ function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable
       </Marker>
     );
   }
-  const remedy = external && error?.code === 'auth' ? SIGN_IN : REMEDIES.get(error?.code ?? '');
   const actions = retryable && (
     <>
-      {remedy && <Button onClick={remedy.run}>{remedy.label}</Button>}
+      <Remedy code={error?.code} />
       {retry}
     </>
   );

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { describeFiles, describeRewind, describeTrim, retryableSeq } from './rows.logic.ts';
+import { describeTrim, retryableSeq } from './rows.logic.ts';
 
 test('only an unfinished turn with nothing said since can be retried', () => {
   const failed = { type: 'turn_end', status: 'failed', seq: 2 };
@@ -13,11 +13,4 @@ test('a trim says what is left out and nothing else', () => {
   const text = describeTrim({ model: 'a/b', messages_before: 0, output_before: 40 });
   expect(text).toContain('older tool output');
   expect(text).not.toContain('oldest messages');
-});
-
-test('a rewind says how far it went and what it did to files', () => {
-  expect(describeRewind({ scope: 'both', to_turn: 3 }, describeFiles(2, 1))).toBe(
-    'Rewound to before turn 3 · 2 files restored, 1 file removed',
-  );
-  expect(describeRewind({ scope: 'chat' }, describeFiles(0, 0))).toBe('Rewind undone');
 });

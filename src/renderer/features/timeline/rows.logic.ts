@@ -1,9 +1,6 @@
-import type { Checkpoint, ContextTrim, Rewind } from '../../../shared/log/events.ts';
-import type { CheckpointRow } from '../../../shared/rewind.ts';
-import { countOf } from '../../../shared/text.ts';
+import type { Checkpoint, ContextTrim } from '../../../shared/log/events.ts';
 import type { Entry } from '../../../shared/thread.ts';
-import { asTyped } from '../composer/draft.logic.ts';
-import { bytes, firstLine } from '../../ui/format.logic.ts';
+import { bytes } from '../../ui/format.logic.ts';
 
 /** Each checkpoint, by the `seq` of the prompt it came before. */
 export const checkpointsOf = (entries: Entry[]): Map<number, Checkpoint> =>
@@ -21,23 +18,6 @@ export function retryableSeq(entries: Entry[]): number | undefined {
 export const lastAgent = (entries: Entry[]): string =>
   entries.findLast((entry) => entry.type === 'message' && entry.role === 'user')?.agent ?? 'assistant';
 
-/** The turns that begin among the entries, newest first. */
-export const turnsOf = (entries: Entry[]): CheckpointRow[] =>
-  entries
-    .flatMap((entry) =>
-      entry.type === 'message' && entry.role === 'user'
-        ? [
-            {
-              turn: entry.turn,
-              prompt_seq: entry.seq,
-              prompt: firstLine(asTyped(entry)),
-              created_at: entry.at,
-            },
-          ]
-        : [],
-    )
-    .reverse();
-
 export function describeTrim({ model, messages_before, output_before, message_bytes }: ContextTrim): string {
   const omitted = [
     messages_before > 1 && 'the oldest messages',
@@ -45,22 +25,4 @@ export function describeTrim({ model, messages_before, output_before, message_by
     message_bytes !== undefined && `anything past ${bytes(message_bytes)} in one message`,
   ].filter(Boolean);
   return `To fit ${model}, requests now leave out ${omitted.join(', and ') || 'older content'}. The thread keeps it all.`;
-}
-
-export function describeFiles(restored: number, removed: number): string {
-  const parts = [
-    restored > 0 && `${countOf(restored, 'file')} restored`,
-    removed > 0 && `${countOf(removed, 'file')} removed`,
-  ];
-  return parts.filter(Boolean).join(', ');
-}
-
-const REWOUND = { both: 'Rewound', chat: 'Chat rewound', files: 'Files rewound' };
-
-export function describeRewind(
-  { scope, to_turn: turn }: Pick<Rewind, 'scope' | 'to_turn'>,
-  files: string,
-): string {
-  const what = turn === undefined ? 'Rewind undone' : `${REWOUND[scope]} to before turn ${turn}`;
-  return files ? `${what} · ${files}` : what;
 }

@@ -1,99 +1,103 @@
 // Keeps the timeline's scroll position. The browser's own anchoring mostly holds it while the user reads above.
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import type { ThreadView } from '../thread-view/index.ts';
 import { followsAfterScroll, isAtBottom, pageWanted } from './scroll.logic.ts';
-import { loadNewer, loadOlder, useTimeline } from './timeline-store.ts';
-
-function follow(wanted: boolean): void {
-  const { following, stretch } = useTimeline.getState();
-  const next = wanted && !stretch.hasNewer;
-  if (next !== following) useTimeline.setState({ following: next });
-}
-
-const rowsOf = (parent: ParentNode) => [...parent.querySelectorAll<HTMLElement>('[data-seq]')];
-
-function firstRowInView(): HTMLElement | undefined {
-  const rows = rowsOf(document);
-  const top = rows[0]?.closest('[data-following]')?.getBoundingClientRect().top ?? 0;
-  return rows.find((row) => row.getBoundingClientRect().bottom > top + 1);
-}
-
-/** The `seq` of the first row that is in view. */
-export const topSeq = (): number => Number(firstRowInView()?.dataset.seq ?? Infinity);
 
 export class Scroller {
-  readonly #view: HTMLElement;
-  readonly #resizes = new ResizeObserver(() => this.settle());
+  readonly #container: HTMLElement;
+  readonly #timeline: ThreadView['timeline'];
+  readonly #resizes = new ResizeObserver(() => this.onResize());
   readonly #listening = new AbortController();
-  /** The first row in view, and where it was when the scroll position was `#top`. */
-  #place: { row: HTMLElement; top: number } | undefined;
-  #top = 0;
+  /** The first visible row, and where it was when the scroll position was `#scrollTop`. */
+  #anchor: { row: HTMLElement; top: number } | undefined;
+  #scrollTop = 0;
   #pagingFrame = 0;
 
-  constructor(view: HTMLElement) {
-    this.#view = view;
-    for (const element of [view, ...view.children]) this.#resizes.observe(element);
+  constructor(container: HTMLElement, timeline: ThreadView['timeline']) {
+    this.#container = container;
+    this.#timeline = timeline;
+    timeline.setViewport(this);
+    for (const element of [container, ...container.children]) this.#resizes.observe(element);
     const options = { passive: true, signal: this.#listening.signal };
-    view.addEventListener('scroll', () => this.#onScroll(), options);
+    container.addEventListener('scroll', () => this.#onScroll(), options);
     // Opening a fold must leave its line under the pointer.
-    view.addEventListener(
+    container.addEventListener(
       'click',
-      ({ target }) => target instanceof Element && target.closest('[aria-expanded]') && follow(false),
+      ({ target }) =>
+        target instanceof Element && target.closest('[aria-expanded]') && timeline.setFollowing(false),
       options,
     );
   }
 
-  land(seq: number | 'end'): void {
-    this.#place = undefined;
+  firstVisibleSeq(): number | undefined {
+    const row = this.#firstVisibleRow();
+    return row && Number(row.dataset.seq);
+  }
+
+  scrollTo(seq: number | 'end'): void {
+    this.#anchor = undefined;
     if (seq !== 'end') {
-      rowsOf(this.#view)
+      this.#rows()
         .find((row) => Number(row.dataset.seq) >= seq)
         ?.scrollIntoView({ block: 'start' });
     }
-    this.settle();
+    this.onResize();
   }
 
-  /** To be called whenever the content or the view has changed size. */
-  settle(): void {
-    const view = this.#view;
-    this.#returnToPlace();
-    if (useTimeline.getState().following) view.scrollTop = view.scrollHeight;
-    else if (isAtBottom(view)) follow(true);
-    this.#markPlace();
-    this.#page();
+  /** To be called whenever the content or the container has changed size. */
+  onResize(): void {
+    const container = this.#container;
+    this.#restoreAnchor();
+    if (this.#timeline.state.following) container.scrollTop = container.scrollHeight;
+    else if (isAtBottom(container)) this.#timeline.setFollowing(true);
+    this.#saveAnchor();
+    this.#loadPageNearEdge();
   }
 
-  stop(): void {
+  dispose(): void {
+    this.#timeline.setViewport(undefined);
     this.#resizes.disconnect();
     this.#listening.abort();
     cancelAnimationFrame(this.#pagingFrame);
   }
 
-  /** The browser does not anchor at the very top, nor always after a jump, while rows find their real height. */
-  #returnToPlace(): void {
-    const place = this.#place;
-    if (!place?.row.isConnected || this.#view.scrollTop !== this.#top) return;
-    const moved = place.row.getBoundingClientRect().top - place.top;
-    if (Math.abs(moved) >= 1) this.#view.scrollTop += moved;
+  #rows(): HTMLElement[] {
+    return [...this.#container.querySelectorAll<HTMLElement>('[data-seq]')];
+  }
+
+  #firstVisibleRow(): HTMLElement | undefined {
+    const { top } = this.#container.getBoundingClientRect();
+    return this.#rows().find((row) => row.getBoundingClientRect().bottom > top + 1);
   }
 
   #onScroll(): void {
-    follow(followsAfterScroll(this.#view, this.#top, useTimeline.getState().following));
-    this.#markPlace();
-    this.#page();
+    const timeline = this.#timeline;
+    timeline.setFollowing(followsAfterScroll(this.#container, this.#scrollTop, timeline.state.following));
+    this.#saveAnchor();
+    this.#loadPageNearEdge();
   }
 
-  #markPlace(): void {
-    const row = useTimeline.getState().following ? undefined : firstRowInView();
-    this.#place = row && { row, top: row.getBoundingClientRect().top };
-    this.#top = this.#view.scrollTop;
+  #saveAnchor(): void {
+    const row = this.#timeline.state.following ? undefined : this.#firstVisibleRow();
+    this.#anchor = row && { row, top: row.getBoundingClientRect().top };
+    this.#scrollTop = this.#container.scrollTop;
   }
 
-  /** Asks with the next frame, so that the answer cannot hold that frame back. */
-  #page(): void {
+  /** The browser does not anchor at the very top, nor always after a jump, while rows find their real height. */
+  #restoreAnchor(): void {
+    const anchor = this.#anchor;
+    if (!anchor?.row.isConnected || this.#container.scrollTop !== this.#scrollTop) return;
+    const moved = anchor.row.getBoundingClientRect().top - anchor.top;
+    if (Math.abs(moved) >= 1) this.#container.scrollTop += moved;
+  }
+
+  /** Waits for the next frame, so that drawing the new page cannot delay this one. */
+  #loadPageNearEdge(): void {
+    const timeline = this.#timeline;
     this.#pagingFrame ||= requestAnimationFrame(() => {
       this.#pagingFrame = 0;
-      const wanted = pageWanted(this.#view, useTimeline.getState().stretch);
-      if (wanted) toastOnError(wanted === 'older' ? loadOlder() : loadNewer());
+      const wanted = pageWanted(this.#container, timeline.state.range);
+      if (wanted) toastOnError(wanted === 'older' ? timeline.loadOlder() : timeline.loadNewer());
     });
   }
 }

@@ -1,11 +1,11 @@
 import { EXPORT_FORMATS, type ExportFormat } from '../../../shared/transfer.ts';
-import { useWindow } from '../window/window-store.ts';
 import { call } from '../../bridge/client.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
-import { useThread } from '../thread/thread-store.ts';
-import { toastOnError, toast } from '../../ui/toasts/toast-store.ts';
 import { withTilde } from '../../ui/format.logic.ts';
+import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useThread } from '../thread-view/index.ts';
+import { useWindow } from '../window/index.ts';
 
 const ROWS = {
   md: { label: 'Markdown', detail: 'The visible thread as text' },
@@ -13,19 +13,21 @@ const ROWS = {
   zip: { label: 'Zip', detail: 'To import on another machine; includes rewound turns' },
 };
 
-async function exportThread(format: ExportFormat): Promise<void> {
+async function exportThread(id: string | null, format: ExportFormat): Promise<void> {
   closeDialog();
-  const { id } = useThread.getState();
   const path = id && (await call('export.save', { id, format }));
   if (path) toast({ text: `Exported to ${withTilde(path, useWindow.getState().user_folder)}` });
 }
 
-export const ExportChooser = () => (
-  <ListDialog
-    title="Export thread"
-    items={EXPORT_FORMATS}
-    keyOf={(format) => format}
-    row={(format) => <ListRow {...ROWS[format]} />}
-    onPick={(format) => toastOnError(exportThread(format))}
-  />
-);
+export function ExportChooser() {
+  const id = useThread((state) => state.id);
+  return (
+    <ListDialog
+      title="Export thread"
+      items={EXPORT_FORMATS}
+      keyOf={(format) => format}
+      row={(format) => <ListRow {...ROWS[format]} />}
+      onPick={(format) => toastOnError(exportThread(id, format))}
+    />
+  );
+}

@@ -1,7 +1,8 @@
+import { useEffect } from 'react';
 import { Dialog } from '../../ui/dialogs/Dialog.tsx';
-import { useImport } from './import-actions.ts';
-import { Progress, Report } from './ImportStatus.tsx';
+import { trackDialog, useImport } from './import-actions.ts';
 import { DroppedSources, FoundSources } from './ImportSources.tsx';
+import { Progress, Report } from './ImportStatus.tsx';
 
 function Stage() {
   const { stage } = useImport();
@@ -10,8 +11,11 @@ function Stage() {
   return stage.dropped.length > 0 ? <DroppedSources paths={stage.dropped} /> : <FoundSources />;
 }
 
-export const ImportDialog = () => (
-  <Dialog title="Import history">
-    <Stage />
-  </Dialog>
-);
+export function ImportDialog() {
+  useEffect(trackDialog, []);
+  return (
+    <Dialog title="Import history">
+      <Stage />
+    </Dialog>
+  );
+}

@@ -2,9 +2,9 @@ import { Import } from 'lucide-react';
 import { countOf } from '../../../shared/text.ts';
 import { TOOL_NAMES, type FoundHistory } from '../../../shared/transfer.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { openDialog } from '../../ui/dialogs/dialog-store.ts';
-import { useSidebar } from '../sidebar/sidebar-store.ts';
 import { Button } from '../../ui/Button.tsx';
+import { useCommands } from '../commands/index.ts';
+import { useSidebar } from '../sidebar/index.ts';
 import styles from './ImportOffer.module.css';
 
 function describeFound(found: FoundHistory[]): string {
@@ -15,6 +15,7 @@ function describeFound(found: FoundHistory[]): string {
 }
 
 function Offer() {
+  const commands = useCommands();
   const { value: found = [] } = useCall('import.find', undefined);
   return (
     <div className={styles.offer} data-found={found.length > 0}>
@@ -22,7 +23,7 @@ function Offer() {
       <Button
         variant={found.length > 0 ? 'primary' : 'quiet'}
         icon={Import}
-        onClick={() => openDialog({ kind: 'import' })}
+        onClick={() => commands.run('history.import')}
       >
         Import…
       </Button>

@@ -2,16 +2,18 @@ import { FileArchive, FolderOpen } from 'lucide-react';
 import { useState } from 'react';
 import { countOf } from '../../../shared/text.ts';
 import { TOOL_NAMES, type FoundHistory, type ToolId } from '../../../shared/transfer.ts';
-import { useWindow } from '../window/window-store.ts';
-import { attachPaths } from '../attachments/attach.ts';
 import { useCall } from '../../bridge/useCall.ts';
+import { Button } from '../../ui/Button.tsx';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { Button } from '../../ui/Button.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { bytes, folderName, withTilde } from '../../ui/format.logic.ts';
 import { Notice } from '../../ui/Notice.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { attachPaths } from '../attachments/index.ts';
+import { useCommands } from '../commands/index.ts';
+import { useThreadView } from '../thread-view/index.ts';
+import { useWindow } from '../window/index.ts';
 import { chooseAndImport, runImport } from './import-actions.ts';
 import styles from './Import.module.css';
 
@@ -33,6 +35,7 @@ const Found = ({ history }: { history: FoundHistory }) => (
 );
 
 export function FoundSources() {
+  const commands = useCommands();
   const { value: found = [], error, pending } = useCall('import.find', undefined);
   const [unticked, setUnticked] = useState<ToolId[]>([]);
   const paths = found.flatMap(({ tool, folders }) => (unticked.includes(tool) ? [] : folders));
@@ -60,7 +63,7 @@ export function FoundSources() {
               <Found history={history} />
             </Checkbox>
           ))}
-          {found.length === 0 && (
+          {found.length === 0 && !error && (
             <p>
               {pending
                 ? 'Looking for histories…'
@@ -70,10 +73,10 @@ export function FoundSources() {
         </div>
         <div className={styles.elsewhere}>
           <p>A ChatGPT, Claude.ai or Clew export:</p>
-          <Button icon={FileArchive} onClick={() => toastOnError(chooseAndImport('file'))}>
+          <Button icon={FileArchive} onClick={() => toastOnError(chooseAndImport('file', commands))}>
             Choose a file…
           </Button>
-          <Button icon={FolderOpen} onClick={() => toastOnError(chooseAndImport('folder'))}>
+          <Button icon={FolderOpen} onClick={() => toastOnError(chooseAndImport('folder', commands))}>
             Choose a folder…
           </Button>
         </div>
@@ -83,7 +86,7 @@ export function FoundSources() {
         <Button
           variant="primary"
           disabled={paths.length === 0}
-          onClick={() => toastOnError(runImport(paths))}
+          onClick={() => toastOnError(runImport(paths, commands))}
         >
           Import
         </Button>
@@ -93,9 +96,11 @@ export function FoundSources() {
 }
 
 export function DroppedSources({ paths }: { paths: string[] }) {
+  const view = useThreadView();
+  const commands = useCommands();
   const attach = () => {
     closeDialog();
-    attachPaths(paths);
+    attachPaths(view, paths);
   };
   return (
     <>
@@ -111,7 +116,7 @@ export function DroppedSources({ paths }: { paths: string[] }) {
       </DialogBody>
       <DialogFoot>
         <Button onClick={attach}>Attach instead</Button>
-        <Button variant="primary" data-autofocus onClick={() => toastOnError(runImport(paths))}>
+        <Button variant="primary" data-autofocus onClick={() => toastOnError(runImport(paths, commands))}>
           Import
         </Button>
       </DialogFoot>

@@ -6,12 +6,12 @@ import {
   type ImportReport,
 } from '../../../shared/transfer.ts';
 import { call } from '../../bridge/client.ts';
+import { Button } from '../../ui/Button.tsx';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogBody, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { Button } from '../../ui/Button.tsx';
 import { bytes } from '../../ui/format.logic.ts';
 import { Notice } from '../../ui/Notice.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import styles from './Import.module.css';
 
 const FAILURES_LISTED = 200;

@@ -2,8 +2,8 @@
 import { create } from 'zustand';
 import { describeCounts, type ImportProgress, type ImportReport } from '../../../shared/transfer.ts';
 import { call, onPush } from '../../bridge/client.ts';
-import { openDialog, useDialog } from '../../ui/dialogs/dialog-store.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
+import type { Commands } from '../commands/index.ts';
 
 export type ImportStage =
   /** `dropped` is empty unless the dialog was opened by a drop. */
@@ -13,24 +13,29 @@ export type ImportStage =
 
 const IDLE: ImportStage = { name: 'choosing', dropped: [] };
 
-export const useImport = create<{ stage: ImportStage }>(() => ({ stage: IDLE }));
+export const useImport = create<{ stage: ImportStage; dialogOpen: boolean }>(() => ({
+  stage: IDLE,
+  dialogOpen: false,
+}));
 
 const enter = (stage: ImportStage) => useImport.setState({ stage });
 const isRunning = () => useImport.getState().stage.name === 'running';
-const isOnShow = () => useDialog.getState().request?.kind === 'import';
 
-/** Opens the dialog at that stage, and returns it to rest when it closes. */
-function show(stage: ImportStage): void {
-  enter(stage);
-  openDialog({ kind: 'import' });
-  const unsubscribe = useDialog.subscribe(() => {
-    if (isOnShow()) return;
-    unsubscribe();
+/** For the dialog's effect. Closing the dialog forgets a drop or a report, but not a running import. */
+export function trackDialog(): () => void {
+  useImport.setState({ dialogOpen: true });
+  return () => {
+    useImport.setState({ dialogOpen: false });
     if (!isRunning()) enter(IDLE);
-  });
+  };
 }
 
-export async function runImport(paths: string[]): Promise<void> {
+function showDialogAt(stage: ImportStage, commands: Commands): void {
+  enter(stage);
+  commands.run('history.import');
+}
+
+export async function runImport(paths: string[], commands: Commands): Promise<void> {
   if (paths.length === 0 || isRunning()) return;
   enter({ name: 'running', progress: null });
   const unsubscribe = onPush('import.progress', ({ progress }) => enter({ name: 'running', progress }));
@@ -38,8 +43,8 @@ export async function runImport(paths: string[]): Promise<void> {
     unsubscribe();
     enter(IDLE);
   });
-  const showReport = () => show({ name: 'done', report });
-  if (isOnShow()) {
+  const showReport = () => showDialogAt({ name: 'done', report }, commands);
+  if (useImport.getState().dialogOpen) {
     showReport();
     return;
   }
@@ -50,14 +55,14 @@ export async function runImport(paths: string[]): Promise<void> {
   });
 }
 
-export const chooseAndImport = async (kind: 'file' | 'folder'): Promise<void> =>
-  runImport(await call('import.choose', { kind }));
+export const chooseAndImport = async (kind: 'file' | 'folder', commands: Commands): Promise<void> =>
+  runImport(await call('import.choose', { kind }), commands);
 
 /** Offers to import those of the dropped paths that are exports, and returns the others. */
-export async function offerImport(paths: string[]): Promise<string[]> {
+export async function offerImport(paths: string[], commands: Commands): Promise<string[]> {
   const dropped = paths.length > 0 ? await call('import.recognise', { paths }) : [];
   if (dropped.length > 0 && isRunning())
     toast({ text: 'An import is running. Drop this again when it is done.' });
-  else if (dropped.length > 0) show({ name: 'choosing', dropped });
+  else if (dropped.length > 0) showDialogAt({ name: 'choosing', dropped }, commands);
   return paths.filter((path) => !dropped.includes(path));
 }

@@ -1,7 +1,7 @@
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Button, IconButton } from '../Button.tsx';
-import { toastOnError, dismiss, useToasts, type Toast } from './toast-store.ts';
+import { dismiss, toastOnError, useToasts, type Toast } from './toast-store.ts';
 import styles from './Toasts.module.css';
 
 const SHOWN_MS = 8000;

@@ -1,5 +1,5 @@
 // Numbers the matches of a thread from 0, though only their places and counts are known.
-import type { Place } from '../../../shared/search.ts';
+import type { Place } from '../../../../shared/search.ts';
 
 export interface Match extends Omit<Place, 'count'> {
   /** Its position among all the thread's matches. */

@@ -1,6 +1,6 @@
-import type { Draft, Prompt, TurnOptions } from '../../../shared/prompt.ts';
-import type { Settings } from '../../../shared/settings.ts';
-import type { ThreadDetail } from '../../../shared/thread.ts';
+import type { Draft, Prompt, TurnOptions } from '../../../../shared/prompt.ts';
+import type { Settings } from '../../../../shared/settings.ts';
+import type { ThreadDetail } from '../../../../shared/thread.ts';
 
 export const EMPTY_DRAFT: Draft = { text: '', attachments: [], options: {} };
 

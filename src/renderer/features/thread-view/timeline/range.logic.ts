@@ -1,6 +1,6 @@
 // The range of a thread that is in memory, and how pages extend it.
-import { EVENT_TYPES } from '../../../shared/log/event-types.ts';
-import type { Entry, Page, PageAnchor } from '../../../shared/thread.ts';
+import { EVENT_TYPES } from '../../../../shared/log/event-types.ts';
+import type { Entry, Page, PageAnchor } from '../../../../shared/thread.ts';
 
 export const PAGE_SIZE = 60;
 export const MAX_ENTRIES = 200;

@@ -1,0 +1,83 @@
+import type { CommandId } from '../../../shared/commands.ts';
+import type { ThreadDetail } from '../../../shared/thread.ts';
+import { call } from '../../bridge/client.ts';
+import { askForReason, decide } from '../../features/approval/index.ts';
+import { chooseAttachments } from '../../features/attachments/index.ts';
+import type { Commands } from '../../features/commands/index.ts';
+import { offerChatRewind, offerRewind, undoRewind } from '../../features/rewind/index.ts';
+import { openThread, retry, type ThreadView } from '../../features/thread-view/index.ts';
+import { forkThread, togglePin } from '../../features/thread/index.ts';
+import { saveWindowState, useWindow } from '../../features/window/index.ts';
+import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
+import { confirmRemoval, showDialog, showRewindDialog } from '../dialogs/show-dialog.tsx';
+import { moveToMain } from '../quick/quick-actions.ts';
+
+async function confirmErase(thread: ThreadDetail): Promise<void> {
+  if (thread.has_rewinds) await confirmRemoval('erase', thread);
+  else toast({ text: 'This thread has no rewound turns to erase.' });
+}
+
+/** False for the commands that answer a running turn, when there is nothing to answer, and for those of the other window. */
+function isOffered(view: ThreadView, id: CommandId): boolean {
+  const { live } = view.thread.state;
+  if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
+  if (id === 'approval.thread') return !!live?.approval && live.approval.action.kind !== 'edit';
+  if (id.startsWith('approval.')) return !!live?.approval;
+  return id === 'turn.stop' ? live !== null : id !== 'palette.open';
+}
+
+/** Every command, with those about a thread acting on this view. */
+export function createCommands(view: ThreadView): Commands {
+  const withThread = (run: (thread: ThreadDetail) => unknown) => async () => {
+    const thread = await view.thread.whenOpen();
+    if (thread) await run(thread);
+    else toast({ text: 'This thread is empty. Send a message first.' });
+  };
+
+  const handlers: Record<CommandId, () => unknown> = {
+    'thread.new': () => openThread(view, null),
+    'picker.open': () => showDialog({ kind: 'picker' }),
+    'project.choose': () => showDialog({ kind: 'project' }),
+    'model.connect': () => showDialog({ kind: 'connect' }),
+    'settings.open': () => showDialog({ kind: 'settings' }),
+    'quick.open': () => call('quick.show', undefined),
+    'quick.toMain': () => isOffered(view, 'quick.toMain') && withThread(({ id }) => moveToMain(view, id))(),
+    'history.import': () => showDialog({ kind: 'import' }),
+    'thread.export': withThread(() => showDialog({ kind: 'export' })),
+    'attach.choose': () => chooseAttachments(view),
+    'agent.choose': () => showDialog({ kind: 'agent' }),
+    'find.open': withThread(() => view.find.open()),
+    'find.next': () => view.find.step(1),
+    'find.previous': () => view.find.step(-1),
+    'inbox.open': () => showDialog({ kind: 'inbox' }),
+    'activity.open': () => showDialog({ kind: 'activity' }),
+    'memory.open': () => showDialog({ kind: 'settings', page: 'memory' }),
+    'storage.open': () => showDialog({ kind: 'settings', page: 'storage' }),
+    'owner.choose': () => showDialog({ kind: 'owner' }),
+    'turn.stop': withThread(({ id }) => call('turns.stop', { id })),
+    'turn.retry': withThread(({ id }) => retry(view, id)),
+    'approval.once': () => decide(view, { choice: 'once' }),
+    'approval.thread': () => decide(view, { choice: 'thread' }),
+    'approval.deny': () => askForReason(view),
+    'model.choose': () => showDialog({ kind: 'model' }),
+    'mode.choose': () => showDialog({ kind: 'mode' }),
+    'effort.choose': () => showDialog({ kind: 'effort' }),
+    'rewind.open': withThread(() => offerRewind(view, showRewindDialog)),
+    'rewind.chat': withThread(() => offerChatRewind(view, showRewindDialog)),
+    'rewind.undo': withThread(({ id }) => undoRewind(id)),
+    'rewind.erase': withThread(confirmErase),
+    'thread.fork': withThread(({ id }) => forkThread(view, id)),
+    'thread.rename': withThread((thread) => showDialog({ kind: 'rename', thread })),
+    'thread.pin': withThread(togglePin),
+    'thread.delete': withThread((thread) => confirmRemoval('delete', thread)),
+    'palette.open': () => showDialog({ kind: 'palette' }),
+    'turn.jump': withThread(() => showDialog({ kind: 'turn' })),
+    'timeline.first': withThread(() => view.timeline.jumpTo({ after: 0 })),
+    'timeline.last': withThread(() => view.timeline.jumpTo('end')),
+    'composer.focus': () => view.drafts.focusComposer(),
+    'sidebar.toggle': () => saveWindowState({ sidebar: !useWindow.getState().window.sidebar }),
+    'home.reveal': () => call('app.revealHome', undefined),
+  };
+
+  return { run: (id) => toastOnError(handlers[id]()), isOffered: (id) => isOffered(view, id) };
+}

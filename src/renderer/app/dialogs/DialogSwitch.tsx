@@ -1,0 +1,67 @@
+// The shell's dialogs are all reached from here, so that they load together, after the window is drawn.
+import type { Thread } from '../../../shared/thread.ts';
+import { ActivityDialog } from '../../features/activity/index.ts';
+import { AgentChooser, AgentModeChooser } from '../../features/agents/index.ts';
+import { Palette } from '../../features/commands/index.ts';
+import { EffortChooser, ModeChooser } from '../../features/composer/index.ts';
+import { InboxDialog } from '../../features/inbox/index.ts';
+import { ConnectDialog, DefaultModelChooser, TurnModelChooser } from '../../features/models/index.ts';
+import { Picker } from '../../features/picker/index.ts';
+import { ProjectChooser } from '../../features/projects/index.ts';
+import { RewindDialog, type RewindChoices } from '../../features/rewind/index.ts';
+import { OwnerChooser } from '../../features/sidebar/index.ts';
+import { RemovalDialog, RenameDialog } from '../../features/thread/index.ts';
+import { TurnChooser } from '../../features/timeline/index.ts';
+import { ExportChooser, ImportDialog } from '../../features/transfer/index.ts';
+import { SettingsDialog, type SettingsPage } from '../settings/SettingsDialog.tsx';
+
+const PLAIN_DIALOGS = {
+  palette: Palette,
+  picker: Picker,
+  project: ProjectChooser,
+  model: TurnModelChooser,
+  'default-model': DefaultModelChooser,
+  mode: ModeChooser,
+  effort: EffortChooser,
+  turn: TurnChooser,
+  connect: ConnectDialog,
+  'agent-mode': AgentModeChooser,
+  inbox: InboxDialog,
+  activity: ActivityDialog,
+  import: ImportDialog,
+  export: ExportChooser,
+  owner: OwnerChooser,
+};
+
+export type DialogRequest =
+  | { kind: keyof typeof PLAIN_DIALOGS | 'agent' }
+  | { kind: 'settings'; page?: SettingsPage }
+  | { kind: 'rename'; thread: Thread }
+  | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[] }
+  | { kind: 'rewind'; choices: RewindChoices };
+
+interface Props {
+  request: DialogRequest;
+  /** Replaces this dialog with another. */
+  show: (request: DialogRequest) => void;
+}
+
+export function DialogSwitch({ request, show }: Props) {
+  switch (request.kind) {
+    case 'settings':
+      return <SettingsDialog page={request.page} onChooseModel={() => show({ kind: 'default-model' })} />;
+    case 'agent':
+      return <AgentChooser onMore={() => show({ kind: 'settings', page: 'agents' })} />;
+    case 'rename':
+      return <RenameDialog thread={request.thread} />;
+    case 'delete':
+    case 'erase':
+      return <RemovalDialog {...request} />;
+    case 'rewind':
+      return <RewindDialog {...request.choices} />;
+    default: {
+      const View = PLAIN_DIALOGS[request.kind];
+      return <View />;
+    }
+  }
+}

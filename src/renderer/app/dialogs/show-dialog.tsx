@@ -1,0 +1,20 @@
+import type { Thread } from '../../../shared/thread.ts';
+import { call } from '../../bridge/client.ts';
+import type { RewindChoices } from '../../features/rewind/index.ts';
+import { openDialog } from '../../ui/dialogs/dialog-store.ts';
+import { onDemand } from '../../ui/on-demand.tsx';
+import type { DialogRequest } from './DialogSwitch.tsx';
+
+const Dialogs = onDemand(async () => (await import('./DialogSwitch.tsx')).DialogSwitch);
+
+export const preloadDialogs = Dialogs.preload;
+
+export function showDialog(request: DialogRequest): void {
+  openDialog(<Dialogs key={request.kind} request={request} show={showDialog} />);
+}
+
+export const showRewindDialog = (choices: RewindChoices): void => showDialog({ kind: 'rewind', choices });
+
+export async function confirmRemoval(kind: 'delete' | 'erase', thread: Thread): Promise<void> {
+  showDialog({ kind, thread, forks: await call('threads.forks', { id: thread.id }) });
+}

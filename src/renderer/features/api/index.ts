@@ -1,0 +1,1 @@
+export { ApiSettings } from './ApiSettings.tsx';

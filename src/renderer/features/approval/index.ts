@@ -1,0 +1,2 @@
+export { ApprovalCard } from './ApprovalCard.tsx';
+export { askForReason, decide } from './decide.ts';

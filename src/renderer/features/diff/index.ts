@@ -1,0 +1,3 @@
+export { Diff } from './Diff.tsx';
+export { FetchedDiff } from './FetchedDiff.tsx';
+export { FileFold, totalLines } from './FileFold.tsx';

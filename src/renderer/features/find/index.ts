@@ -1,0 +1,3 @@
+export { FindBar } from './FindBar.tsx';
+export { Highlighter } from './highlighter.ts';
+export { inPart, searchable } from './searchable.ts';

@@ -1,0 +1,1 @@
+export { MemorySettings } from './MemorySettings.tsx';

@@ -1,0 +1,3 @@
+export { MissingProject } from './MissingProject.tsx';
+export { chooseProject } from './project-actions.ts';
+export { ProjectChooser } from './ProjectChooser.tsx';

@@ -1,0 +1,32 @@
+import { DraftsStore } from './draft/drafts-store.ts';
+import { FindStore } from './find/find-store.ts';
+import { closeWhenDeleted } from './open-thread.ts';
+import { returnUndeliveredMessages } from './queue.ts';
+import { ThreadStore } from './thread-store.ts';
+import { TimelineStore } from './timeline/timeline-store.ts';
+import { followAgentMode } from './turn-options.ts';
+import type { ThreadView } from './view.ts';
+
+/** Makes a view with no thread. `openThread` gives it one. */
+export function createThreadView(): ThreadView {
+  const timeline = new TimelineStore();
+  const view: ThreadView = {
+    thread: new ThreadStore(),
+    timeline,
+    drafts: new DraftsStore(),
+    find: new FindStore(timeline),
+    dispose() {
+      for (const unsubscribe of subscriptions) unsubscribe();
+      view.drafts.flush();
+    },
+  };
+  const subscriptions = [
+    ...view.thread.listen(),
+    ...view.timeline.listen(),
+    view.find.listen(),
+    returnUndeliveredMessages(view),
+    followAgentMode(view),
+    closeWhenDeleted(view),
+  ];
+  return view;
+}

@@ -1,0 +1,23 @@
+export { createThreadView } from './create-view.ts';
+export { asTyped, isCommand, isSendable } from './draft/draft.logic.ts';
+export { totalOf, type Match } from './find/matches.logic.ts';
+export {
+  ThreadViewContext,
+  useCurrentDraft,
+  useCurrentMatch,
+  useDraft,
+  useDrafts,
+  useFind,
+  useThread,
+  useThreadView,
+  useTimeline,
+  useTurnOptions,
+  useUploads,
+} from './hooks.ts';
+export { openThread } from './open-thread.ts';
+export { moveToComposer, queuedText, unqueue } from './queue.ts';
+export { retry, send } from './send.ts';
+export { streamKey } from './timeline/timeline-store.ts';
+export { turnsOf } from './timeline/turns.logic.ts';
+export { turnOptions } from './turn-options.ts';
+export type { ThreadView } from './view.ts';

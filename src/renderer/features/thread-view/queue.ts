@@ -1,0 +1,45 @@
+import type { QueuedPrompt } from '../../../shared/prompt.ts';
+import { call } from '../../bridge/client.ts';
+import { coalesce } from '../../bridge/coalesce.ts';
+import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
+import { asTyped } from './draft/draft.logic.ts';
+import type { Unsubscribe } from './store.ts';
+import type { ThreadView } from './view.ts';
+
+export const queuedText = ({ text, options }: QueuedPrompt): string =>
+  asTyped({ text, agent: options.agent });
+
+export async function unqueue(id: string, queued: QueuedPrompt): Promise<boolean> {
+  const removed = await call('turns.unqueue', { id, prompt_id: queued.id });
+  if (!removed) toast({ text: 'That message has already been delivered.' });
+  return removed;
+}
+
+/** Moves a queued message to the composer. It leaves the queue only once the draft is on disk. */
+export async function moveToComposer(
+  { drafts }: ThreadView,
+  id: string,
+  queued: QueuedPrompt,
+): Promise<void> {
+  const { current } = drafts;
+  if (current.id !== id) return;
+  await current.load();
+  const before = current.state.draft;
+  const saved = current.append({ ...queued, text: queuedText(queued) });
+  const after = current.state.draft;
+  if (!(await saved) || (await unqueue(id, queued))) return;
+  // It was delivered meanwhile, so take it out again, unless the user has typed since.
+  if (current.state.draft === after) await current.edit(before);
+}
+
+/** Messages still queued when no turn is running will never be delivered, so they go back to the composer. */
+export function returnUndeliveredMessages(view: ThreadView): Unsubscribe {
+  const returnAll = coalesce(async () => {
+    const { thread, live, queue } = view.thread.state;
+    if (!thread || live) return;
+    for (const queued of queue) await moveToComposer(view, thread.id, queued);
+  });
+  return view.thread.subscribe(({ live, queue }, before) => {
+    if (!live && queue.length > 0 && (before.live || before.queue !== queue)) toastOnError(returnAll());
+  });
+}

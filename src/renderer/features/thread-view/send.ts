@@ -1,0 +1,32 @@
+import { call } from '../../bridge/client.ts';
+import { toast } from '../../ui/toasts/toast-store.ts';
+import { isSendable } from './draft/draft.logic.ts';
+import { openThread } from './open-thread.ts';
+import { turnOptions } from './turn-options.ts';
+import type { ThreadView } from './view.ts';
+
+/** Sends the composer's draft. */
+export async function send(view: ThreadView): Promise<void> {
+  const draft = view.drafts.current;
+  const isStillOpen = () => view.drafts.current === draft;
+  // A message waits for its files. It stays a draft if one fails, or if the user leaves the thread meanwhile.
+  if (draft.uploads.isBusy && !((await draft.uploads.finished()) && isStillOpen())) return;
+  if (!isSendable(draft.state.draft)) return;
+
+  // The options of a thread that is still opening are not known yet.
+  const sent = await draft.send(view.thread.whenOpen().then(() => turnOptions(view)));
+  if (sent && isStillOpen()) {
+    const startedThread = draft.id !== view.thread.state.id;
+    await (startedThread ? openThread(view, draft.id) : view.timeline.jumpTo('end'));
+  } else if (!sent && !isStillOpen()) {
+    // The composer explains a refusal only for the thread that it shows.
+    toast({
+      text: 'A message was not sent. It is back in its thread’s draft.',
+      details: [draft.state.sendError?.message ?? ''],
+      failed: true,
+    });
+  }
+}
+
+export const retry = (view: ThreadView, id: string) =>
+  call('turns.retry', { id, options: turnOptions(view) });

@@ -1,0 +1,3 @@
+export type { RowActions } from './row-actions.ts';
+export { Timeline } from './Timeline.tsx';
+export { TurnChooser } from './TurnChooser.tsx';

@@ -1,0 +1,12 @@
+import { createContext } from 'react';
+import { useRequiredContext } from '../../ui/useRequiredContext.ts';
+
+/** What rows ask of the shell, because each opens one of its dialogs. */
+export interface RowActions {
+  rewindTo: (turn: number) => void;
+  signIn: () => void;
+}
+
+export const RowActionsContext = createContext<RowActions | null>(null);
+
+export const useRowActions = (): RowActions => useRequiredContext(RowActionsContext);

@@ -1,0 +1,1 @@
+export { saveWindowState, useWindow } from './window-store.ts';
