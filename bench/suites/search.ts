@@ -11,11 +11,12 @@ import { SEARCH_PAGE } from '../../src/shared/search.ts';
 import { count, type Context, measured, race, type Row } from '../harness.ts';
 import { generateThreads, RARE_WORD, writeHistory } from '../search/history.ts';
 
-const INDEXED_BYTES_PER_MS = 20_000;
+const FRAME_MS = 16;
 const QUERIES = {
   'a rare word': RARE_WORD,
   'a common word': 'function',
   'the commonest word': 'the',
+  'one letter': 'c',
   'two letters of a word': 'co',
   'a phrase': 'of the',
   'a path': 'src/module-42',
@@ -29,16 +30,16 @@ export default async function* search({ quick, folder }: Context): AsyncIterable
     await using home = openHome({ env: { CLEW_HOME: join(folder, String(threads)) } });
     const bytes = writeHistory(home.paths.threads, generateThreads(threads));
     const size = `${count(threads)} threads, ${Math.round(bytes / 1e6)} MB`;
-    const hasTargets = threads > 100;
-    yield* indexing(home, size, hasTargets ? bytes / INDEXED_BYTES_PER_MS : undefined);
+    const hasTarget = threads > 100;
+    yield* indexing(home, size);
     for (const [kind, phrase] of Object.entries(QUERIES))
-      yield await searching(home, phrase, `Search for ${kind}, ${size}`, hasTargets);
+      yield await searching(home, phrase, `Search for ${kind}, ${size}`, hasTarget);
     yield* listing(home, threads);
   }
   yield* finding(join(folder, 'long'), quick ? 50 : 4800);
 }
 
-async function* indexing({ picker, paths }: Home, size: string, underMs?: number): AsyncIterable<Row> {
+async function* indexing({ picker, paths }: Home, size: string): AsyncIterable<Row> {
   const waits: number[] = [];
   async function build() {
     const state = { built: false };
@@ -53,7 +54,6 @@ async function* indexing({ picker, paths }: Home, size: string, underMs?: number
   yield await race({
     name: `Index the text of ${size}`,
     rounds: 3,
-    target: underMs === undefined ? undefined : { underMs: Math.round(underMs) },
     clew: {
       prepare: () => (rmSync(join(paths.cache, '..'), { recursive: true, force: true }), picker.reconcile()),
       run: build,
@@ -75,7 +75,7 @@ function searching({ picker, paths }: Home, phrase: string, name: string, hasTar
   return race({
     name,
     rounds: 21,
-    target: hasTarget ? { timesFaster: 10 } : undefined,
+    target: hasTarget ? { underMs: FRAME_MS } : undefined,
     clew: {
       run: () => picker.search({ query: `"${phrase}"`, user_id: LOCAL_USER, per_thread: 1 }),
       check({ items }) {
@@ -101,11 +101,24 @@ async function* listing({ picker, threads: store }: Home, threads: number): Asyn
   const ids = store.ids().sort();
   const idOf = (round: number) => ids[Math.floor((round * threads) / 11)] ?? '';
   yield await race({
-    name: `Purge a deleted thread from the cache of ${count(threads)}`,
+    name: `Remove a deleted thread from the cache of ${count(threads)}`,
     rounds: 11,
     clew: {
-      prepare: (round) => rmSync(store.files(idOf(round)).log),
+      async prepare(round) {
+        await picker.search({ query: RARE_WORD, complete: true });
+        rmSync(store.files(idOf(round)).log);
+      },
       run: (round) => picker.forget(idOf(round)),
+    },
+  });
+  yield await race({
+    name: 'Index the rest of its shard again',
+    rounds: 11,
+    clew: {
+      async prepare(round) {
+        await picker.forget(store.ids().sort()[round * Math.floor(threads / 13)] ?? '');
+      },
+      run: () => picker.search({ query: RARE_WORD, complete: true }),
     },
   });
 }

@@ -1,4 +1,4 @@
-// The SQLite file behind the picker. It is only a cache, so any fault is cured by starting it again.
+// The SQLite file behind the picker. It is only a cache, so a damaged or outdated one is deleted and filled again.
 import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
@@ -64,11 +64,21 @@ export class Connection {
       });
   }
 
-  /** Whole columns of text that has no line feed. A string crosses from SQLite many times faster than its rows. */
+  /** Whole columns, whose values must have no line feed. One joined string is many times faster to fetch than rows. */
   columns(names: string[], from: string, ...values: unknown[]): string[][] {
     const joined = names.map((name) => `group_concat(${name}, char(10))`);
     const [columns = []] = this.rows(Joined, `SELECT ${joined.join()} FROM ${from}`, ...values);
     return columns.map((column) => column?.split('\n') ?? []);
+  }
+
+  /** The JSON value that a query selects. */
+  json<T>(schema: Parser<T>, text: string, ...values: unknown[]): T {
+    return parseCached(
+      schema,
+      this.sql(text)
+        .pluck()
+        .get(...values),
+    );
   }
 
   /** The number that a query selects; 0 for none. */
@@ -89,14 +99,14 @@ export class Connection {
     return this.#database.transaction(change).immediate();
   }
 
-  /** Empties the write-ahead log, which still holds what was just deleted. */
-  scrub(): void {
-    this.#database.pragma('wal_checkpoint(TRUNCATE)');
+  /** Moves the write-ahead log into the file and empties it. False if another process was in the way. */
+  checkpoint(): boolean {
+    return this.number('PRAGMA wal_checkpoint(TRUNCATE)') === 0;
   }
 
-  /** Writes the file afresh. It cannot be part of a transaction. */
-  vacuum(): void {
-    this.#database.exec('VACUUM');
+  /** Runs statements that are not worth keeping prepared. */
+  exec(statements: string): void {
+    this.#database.exec(statements);
   }
 
   close(): void {

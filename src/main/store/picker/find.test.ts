@@ -29,6 +29,17 @@ test('counts the same, inside words too, whether or not the thread is indexed', 
   expect((await find(world, 'needle', { seq: 3 })).places).toMatchObject([{ seq: 3 }]);
 });
 
+test('sees words that were indexed since the last find, and the end of a very long word', async ({
+  world,
+}) => {
+  writeThread(world.home, 'a', [prompt('Hi'), reply(`${'x'.repeat(40_000)}needle`), ...turns(60)]);
+  await search(world, 'index it');
+  expect(await counts(world, 'needle')).toEqual(['2 text 1']);
+  const { seq } = await world.core.threads.annotate('a', reply('pineneedles'));
+  await search(world, 'index it');
+  expect(await counts(world, 'needle')).toEqual(['2 text 1', `${seq} text 1`]);
+});
+
 test('gives a stretch of big output that shows the match, also one across two', async ({ world }) => {
   const { blobs } = world.core;
   const stored = await storeText(blobs, `${'é'.repeat(128 * 1024 - 1)}needle ${'hay '.repeat(99_999)}needle`);

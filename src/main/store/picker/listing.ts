@@ -7,7 +7,7 @@ import type { Sources } from './sources.ts';
 import type { TextIndex } from './text/text-index.ts';
 import { logMarks, putThread, removeThread, type ThreadRow } from './thread-rows.ts';
 
-/** Lets the burst of writes of one step of a turn pass, and keeps the cache off that step's path. */
+/** One step of a turn writes several times. The row is updated once, after the step has moved on. */
 const TOUCH_DELAY_MS = 25;
 const BATCH_THREADS = 200;
 
@@ -39,6 +39,7 @@ export class Listing {
   /** Reports that the cache has been replaced by an empty one. */
   refill(): void {
     this.resets++;
+    // A caller that needs the whole list waits in `filled`, which tries again and reports the error.
     this.reconcile().catch(() => undefined);
   }
 
@@ -71,7 +72,7 @@ export class Listing {
         await this.#update(await this.#staleIds(), () => this.#isClosed());
       } while (resets !== this.resets && !this.#isClosed());
       this.#filledAt = resets;
-      await this.#text.purge();
+      await this.#text.scrub();
     });
   }
 
@@ -91,7 +92,7 @@ export class Listing {
     return this.#closed;
   }
 
-  /** Those that are gone, then those that changed, the latest first. */
+  /** Threads whose logs are gone, then those whose logs are new or changed, the latest first. */
   async #staleIds(): Promise<string[]> {
     const { cache, threads } = this.#sources;
     const { ids, marks } = cache.use(logMarks);

@@ -1,6 +1,7 @@
 // The list of threads and the search of their text: answered at once from the cache, which follows the folder.
 import { join } from 'node:path';
 import type { Clock } from '../../../shared/clock.ts';
+import { ClewError } from '../../../shared/errors.ts';
 import type {
   FilterChoices,
   FindQuery,
@@ -34,7 +35,7 @@ export class Picker implements AsyncDisposable {
   readonly #text: TextIndex;
   readonly #listing: Listing;
   readonly #queries: Queries;
-  /** Resolves to a way to stop. */
+  /** Resolves to the function that stops the watcher. */
   #watching: Promise<() => Promise<void>> | undefined;
 
   constructor({ cacheFile, threadsFolder, clock, onChange }: PickerOptions) {
@@ -49,37 +50,37 @@ export class Picker implements AsyncDisposable {
 
   /** Shows every write reported by `touch`. Outside edits show after a reconcile. */
   list(request: ListRequest): Promise<ThreadList> {
-    return this.#ask((cache) => listThreads(cache, request));
+    return this.#query((cache) => listThreads(cache, request));
   }
 
-  /** The same, but never from a cache that is still being filled. */
+  /** Like `list`, but never from a cache that is still being filled. */
   listComplete(request: ListRequest): Promise<ThreadList> {
-    return this.#onOneCache(() => this.#listing.filled().then(() => this.list(request)));
+    return this.#retryOnReset(() => this.#listing.filled().then(() => this.list(request)));
   }
 
-  /** The same, but true of the folder as it is now. */
+  /** Like `list`, after a reconcile. */
   listReconciled(request: ListRequest): Promise<ThreadList> {
-    return this.#onOneCache(() => this.reconcile().then(() => this.list(request)));
+    return this.#retryOnReset(() => this.reconcile().then(() => this.list(request)));
   }
 
   /** Everyone who has a thread, by name. */
   owners(): Promise<string[]> {
-    return this.#ask(listOwners);
+    return this.#query(listOwners);
   }
 
   /** Threads by title, then messages by their text: the latest thread first, and in each its latest message. */
   search({ complete, ...request }: SearchRequest): Promise<SearchResults> {
-    return this.#onOneCache(async () => {
+    return this.#retryOnReset(async () => {
       if (complete) await (this.#watching ? this.#listing.filled() : this.reconcile());
       await this.#listing.flush();
       if (complete) await this.#text.catchUp();
-      const indexing = complete ? null : this.#text.hurry();
+      const indexing = complete ? null : this.#text.startIndexing();
       return { ...(await this.#queries.search(request)), indexing };
     });
   }
 
   filterChoices(user_id: string): Promise<FilterChoices> {
-    return this.#ask((cache) => filterChoices(cache, user_id));
+    return this.#query((cache) => filterChoices(cache, user_id));
   }
 
   /** Every match in one thread, to the end of its longest output. It never waits for the index. */
@@ -97,8 +98,13 @@ export class Picker implements AsyncDisposable {
   /** After Delete or Erase: resolves once no trace of the old text is left in the cache's files. */
   async forget(id: string): Promise<void> {
     this.#listing.touch(id);
-    await this.#ask((cache) => cache.write(() => this.#text.drop(cache, id)));
-    await Promise.all([this.#text.purge(), this.#threads.saved()]);
+    await this.#query((cache) => cache.write(() => this.#text.drop(cache, id)));
+    const [scrubbed] = await Promise.all([this.#text.scrub(), this.#threads.saved()]);
+    if (!scrubbed)
+      throw new ClewError(
+        'unavailable',
+        'The text is still in the search cache, which another program is using. Close that program and run `clew list`.',
+      );
   }
 
   /** Brings the list in line with the folder, the most recently changed logs first. It indexes no text. */
@@ -121,23 +127,27 @@ export class Picker implements AsyncDisposable {
 
   async close(): Promise<void> {
     this.#queries.close();
+    // `watch` has already reported a failure to start.
     const stopWatching = await this.#watching?.catch(() => undefined);
-    await Promise.all([stopWatching?.(), this.#text.stop(), this.#listing.close()]);
-    await Promise.all([this.#text.finishPurges(), this.#threads.idle()]);
-    this.#cache.close();
+    try {
+      await Promise.all([stopWatching?.(), this.#text.stop(), this.#listing.close()]);
+      await Promise.all([this.#text.finishScrubs(), this.#threads.idle()]);
+    } finally {
+      this.#cache.close();
+    }
   }
 
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }
 
-  async #ask<T>(query: (cache: Connection) => T): Promise<T> {
+  async #query<T>(query: (cache: Connection) => T): Promise<T> {
     await this.#listing.flush();
     return this.#cache.use(query);
   }
 
   /** Asks again if the cache proved damaged and was replaced on the way. */
-  async #onOneCache<T>(ask: () => Promise<T>): Promise<T> {
+  async #retryOnReset<T>(ask: () => Promise<T>): Promise<T> {
     for (;;) {
       const { resets } = this.#listing;
       const answer = await ask();

@@ -32,6 +32,7 @@ describe('a query', () => {
       'snake_case',
       'case_na',
       'name wrap',
+      '"callback, or call"',
     ],
     path: ['src/main/picker.ts', 'main/pick', 'picker.ts:42', 'users\\me', '.txt'],
     accents: ['creme brulee', 'BRÛL', 'lodz', 'strasse', 'café', 'istanbul', 'οδος', "don't"],
@@ -68,6 +69,7 @@ describe('a query', () => {
       'quick OR slow',
       'quick -fox',
       'qui*',
+      'quick rown',
       '20.1',
       '12:56',
       'snake-case',
@@ -76,6 +78,9 @@ describe('a query', () => {
       "'); --",
       '.*',
       '\0',
+      'NEAR(quick fox)',
+      '^quick',
+      'quick""',
       '\ud83c(',
       '9fceb02d0ae598e95dc970b74767f19372d61af9',
     ],
@@ -190,6 +195,11 @@ test('finds the words at every place in a long text, and is not held up by odd o
   expect((await world.core.picker.find({ id: 'a', query: ' b' })).places).toEqual([]);
 });
 
+test('finds the words after a NUL', async ({ world }) => {
+  writeReplies(world, 'a', ['before\0after']);
+  expect(await hits(world, 'after')).toEqual(['a:2']);
+});
+
 test('puts titles first, as typed before abbreviated, and gives no message twice', async ({ world }) => {
   writeThread(world.home, 'typed', [prompt('Auth flow')], {}, day(1));
   writeThread(world.home, 'loose', [prompt('A user thread')], {}, day(2));
@@ -205,7 +215,6 @@ test('puts titles first, as typed before abbreviated, and gives no message twice
 });
 
 test('pages through every hit, the latest thread and message first', async ({ world }) => {
-  // Enough passages for the search to walk the threads rather than look each one up.
   const count = 420;
   for (let index = 0; index < count; index++) {
     const word = index % 100 === 0 ? 'common rare' : 'common';
@@ -312,16 +321,12 @@ test.skipIf(!CAN_COUNT_READS)(
   },
 );
 
-test('finds a phrase across any amount of white space, also where a long text is cut for indexing', async ({
-  world,
-}) => {
+test('finds a phrase across any amount of white space', async ({ world }) => {
   writeReplies(world, 't', [`${'x '.repeat(31_998)}rate${' \n\u2028'.repeat(500)}limit`]);
   expect(await hits(world, '"rate limit"')).toEqual(['t:2']);
 });
 
-test('a first search finds the same titles as a later one, among the latest threads or not', async ({
-  world,
-}) => {
+test('a first search finds the same titles as a later one', async ({ world }) => {
   for (let at = 0; at < 600; at++)
     writeThread(
       world.home,

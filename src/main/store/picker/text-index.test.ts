@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, vi } from 'vitest';
@@ -9,7 +9,7 @@ import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { logText, prompt, reply, writeThread } from '../../testing/write-thread.ts';
 import { Connection } from './database.ts';
-import { hits, search, toolResult, writeReplies } from './testing/searching.ts';
+import { day, hits, search, toolResult, writeReplies } from './testing/searching.ts';
 
 const inCache = (world, text) => filesHolding(join(world.home, 'cache'), text).length > 0;
 const words = (stem, count) =>
@@ -59,29 +59,69 @@ test('reads only what was appended, and only the messages that may match', async
   expect(await hits(world, 'olda')).toEqual(['a:2']);
 });
 
-test('goes on in the next segment when a thread does not fit in one', async ({ world }) => {
+test('takes a long thread in several batches, and forgets them all', async ({ world }) => {
   writeReplies(
     world,
     'a',
-    Array.from('bcdef', (letter) => `shared ${words(`stem${letter}`, 40_000)}`),
+    Array.from('bcdef', (letter) => `shared ${letter}stem ${'filler '.repeat(80_000)}`),
   );
   expect(await hits(world, 'shared')).toEqual(['a:6', 'a:5', 'a:4', 'a:3', 'a:2']);
-  const cache = new Connection(world.core.paths.cache);
-  expect(cache.number('SELECT count(*) FROM segments')).toBeGreaterThan(1);
-  cache.close();
+  expect(inCache(world, 'stem')).toBe(true);
   await world.core.picker.forget('a');
   expect(inCache(world, 'stem')).toBe(false);
 });
 
-test('wins back the room of what it has replaced', async ({ world }) => {
-  writeReplies(world, 'kept', [words('keptforalongwhile', 40_000)]);
-  const sizes = [];
-  for (let round = 0; round < 6; round++) {
-    expect(await hits(world, 'keptforalongwhilea')).toEqual(['kept:2']);
-    await world.core.picker.forget('kept');
-    sizes.push(statSync(join(world.home, 'cache/picker.sqlite')).size);
+describe('with several shards', () => {
+  /** The shards take `a` and `b`, then `c` and `d`. */
+  async function fillShards(world) {
+    for (const [index, id] of ['a', 'b', 'c', 'd'].entries()) {
+      const padding = id === 'b' ? ' '.repeat(4_000_000) : '';
+      writeThread(world.home, id, [prompt('Hi'), reply(`word${padding}`)], {}, day(index + 1));
+      await search(world, 'word');
+    }
   }
-  expect(sizes).not.toEqual(sizes.toSorted((a, b) => a - b));
+
+  test('orders hits by activity, whichever shard a thread is in', async ({ world }) => {
+    await fillShards(world);
+    await world.core.threads.annotate('a', reply('word'));
+    const expected = ['a:3', 'a:2', 'd:2', 'c:2', 'b:2'];
+    expect(await hits(world, 'word')).toEqual(expected);
+    const { next_cursor } = await search(world, 'word', { limit: 3 });
+    expect(await hits(world, 'word', { cursor: next_cursor })).toEqual(expected.slice(3));
+  });
+
+  test('indexes again only the threads that shared a shard with a deleted one', async ({ world }) => {
+    await fillShards(world);
+    rmSync(world.logPath('c'));
+    await world.core.picker.forget('c');
+    expect((await search(world, 'word', { complete: false })).indexing).toEqual({ done: 2, total: 3 });
+    expect(await hits(world, 'word')).toEqual(['d:2', 'b:2', 'a:2']);
+  });
+});
+
+test('gives back the room of what it has forgotten', async ({ world }) => {
+  writeReplies(world, 'a', [words('w', 5000).replaceAll(' ', `${'x'.repeat(1000)} `)]);
+  const core = world.reopen();
+  await search({ core }, 'word');
+  await core.close();
+  const size = () => statSync(world.core.paths.cache).size;
+  expect(size()).toBeGreaterThan(4_000_000);
+  rmSync(world.logPath('a'));
+  await world.core.picker.forget('a');
+  expect(size()).toBeLessThan(200_000);
+});
+
+test('replaces the cache of an earlier release, and keeps none of its text', async ({ world }) => {
+  writeReplies(world, 'a', ['word']);
+  mkdirSync(join(world.home, 'cache'), { recursive: true });
+  const earlier = new Database(world.core.paths.cache);
+  earlier.exec(
+    `PRAGMA journal_mode = WAL; PRAGMA user_version = 7; CREATE TABLE buckets AS SELECT 'xylophone'`,
+  );
+  expect(inCache(world, 'xylophone')).toBe(true);
+  expect(await hits(world, 'word')).toEqual(['a:2']);
+  expect(inCache(world, 'xylophone')).toBe(false);
+  earlier.close();
 });
 
 test('takes each message once when two processes build it together', async ({ world }) => {
@@ -146,6 +186,48 @@ describe('keeps no word of', () => {
     });
   }
 
+  test('a thread, or says so if another program holds the file', async ({ world }) => {
+    writeReplies(world, 'a', ['xylophone']);
+    await search(world, 'word');
+    rmSync(world.logPath('a'));
+    {
+      using checkpoints = vi.spyOn(Connection.prototype, 'checkpoint');
+      checkpoints.mockImplementation(() => {
+        world.clock.advance(3000);
+        return false;
+      });
+      await expect(world.core.picker.forget('a')).rejects.toThrow('still in the search cache');
+    }
+    await world.core.picker.reconcile();
+    expect(inCache(world, 'xylophone')).toBe(false);
+  });
+
+  test('a thread whose words begin pages of the index, where FTS5 also keeps them as keys', async ({
+    world,
+  }) => {
+    const ending = (last) => words('w', 5000).replace(/\S+/g, `$&xylophon${last}`);
+    writeReplies(world, 'a', [ending('e')]);
+    writeReplies(world, 'b', [ending('a')]);
+    await search(world, 'word');
+    expect(inCache(world, 'xylophone')).toBe(true);
+    rmSync(world.logPath('a'));
+    await world.core.picker.forget('a');
+    expect(await hits(world, 'waxylophona')).toEqual(['b:2']);
+    expect(inCache(world, 'xylophone')).toBe(false);
+  });
+
+  test('a thread whose deletion another process left unfinished', async ({ world }) => {
+    writeReplies(world, 'a', ['xylophone']);
+    await search(world, 'word');
+    rmSync(world.logPath('a'));
+    await world.core.picker.touch('a');
+    // The clock stands still, so this process never gets to its own scrub.
+    await world.core.picker.list({});
+    expect(inCache(world, 'xylophone')).toBe(true);
+    await world.reopen().picker.reconcile();
+    expect(inCache(world, 'xylophone')).toBe(false);
+  });
+
   test('a thread deleted while another process was reading it', async ({ world }) => {
     writeThread(world.home, 'a', [
       prompt('Hi'),
@@ -176,7 +258,10 @@ describe('keeps no word of', () => {
       const removed = all.filter((index) => index % 7 === remainder);
       for (const index of removed) rmSync(world.logPath(`t${index}`));
       await world.core.picker.reconcile();
-      const bytes = readFileSync(join(world.home, 'cache/picker.sqlite'));
+      await search(world, 'word');
+      const bytes = Buffer.concat(
+        ['', '-wal'].map((suffix) => readFileSync(world.core.paths.cache + suffix)),
+      );
       expect(all.filter((index) => index % 7 === 2).every((index) => bytes.includes(secret(index)))).toBe(
         true,
       );

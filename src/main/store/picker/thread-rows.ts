@@ -4,10 +4,11 @@ import type { SearchFilters } from '../../../shared/search.ts';
 import { foldText } from '../../../shared/text.ts';
 import { Thread, type ThreadList } from '../../../shared/thread.ts';
 import { compiledOnUse } from '../../disk/compiled.ts';
-import { blankRows } from './blanking.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { parseCached, type Connection } from './database.ts';
+import { blankLabel } from './scrubbing.ts';
 import { scopeOf } from './search/scope.ts';
+import { shardOf } from './text/shards.ts';
 
 export interface ListRequest {
   /** Absent for every owner's threads. */
@@ -33,13 +34,14 @@ export const CachedThread = compiledOnUse(Thread);
 const Cursor = z.tuple([z.int(), z.string()]);
 
 export function putThread(cache: Connection, { thread, visible, mark }: ThreadRow): void {
+  const shard = shardOf(cache, thread.id);
   removeThread(cache, thread.id);
   const label = cache
     .sql('INSERT INTO labels VALUES (NULL, ?, ?)')
     .run(foldText(thread.title), foldText(thread.project ?? '')).lastInsertRowid;
   cache.sql('INSERT INTO details VALUES (?, ?)').run(label, JSON.stringify(thread));
   cache
-    .sql('INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
+    .sql('INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
     .run(
       thread.id,
       mark,
@@ -52,12 +54,13 @@ export function putThread(cache: Connection, { thread, visible, mark }: ThreadRo
       thread.project,
       JSON.stringify(visible),
       label,
+      shard,
     );
 }
 
 export function removeThread(cache: Connection, id: string): void {
   const label = cache.number('DELETE FROM threads WHERE id = ? RETURNING label', id);
-  if (label > 0) for (const table of ['labels', 'details'] as const) blankRows(cache, table, label);
+  if (label > 0) blankLabel(cache, label);
 }
 
 /** For each cached thread, the state of its log when its row was written. */
@@ -101,7 +104,7 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
 
 const cursorAfter = ({ updated_at, id }: Thread) => writeCursor([Date.parse(updated_at), id]);
 
-/** Skips along the index, so it costs one step an owner however many threads there are. */
+/** One index lookup for each owner, however many threads there are. */
 export function listOwners(cache: Connection): string[] {
   const next = cache.sql('SELECT min(user_id) FROM threads WHERE user_id > ?').pluck();
   const owners: string[] = [];

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { watch } from 'chokidar';
 import { idOf } from '../threads/files.ts';
 
-/** Reports the threads whose logs change, by any hand. Resolves, once it is watching, to a way to stop. */
+/** Reports the threads whose logs change, whoever changes them. Once it is watching, resolves to a function that stops it. */
 export async function watchFolder(
   folder: string,
   changed: (id: string) => void,

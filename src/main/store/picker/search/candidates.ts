@@ -4,91 +4,126 @@ import { SeqRanges } from '../../../../shared/log/messages.ts';
 import type { Thread } from '../../../../shared/thread.ts';
 import { inRanges } from '../../threads/ranges.ts';
 import { parseCached, type CacheFile, type Connection } from '../database.ts';
-import { Lines } from '../text/passages.ts';
+import { groupByPassage, linesOf, type Lines } from '../text/passages.ts';
+import { matchingRows } from '../text/shards.ts';
+import { queriesFor } from '../text/tokens.ts';
 import { CachedThread } from '../thread-rows.ts';
-import { hasBit, messagesBeginning } from './look-up.ts';
 import type { Scope } from './scope.ts';
 
-/** Up to this many passages are looked up and sorted. More are met soon enough by walking the threads. */
-const FEW_PASSAGES = 400;
-const FIRST_STRIDE = 64;
-const MAX_STRIDE = 2048;
-
-/** A place in the results, which run downwards in all three. */
+/** A place in the results, which are sorted by these three, descending. */
 export const Position = z.tuple([z.number(), z.string(), z.number()]);
 export type Position = [updated: number, thread_id: string, seq: number];
 export const TOP: Position = [Number.MAX_SAFE_INTEGER, '', 0];
 
-const Placed = z.tuple([z.number(), z.number(), z.string(), z.number()]);
-const Texts = z.array(z.string());
+const ShardRow = z.tuple([z.int(), z.number()]).transform(([id, newest]) => ({ id, newest }));
+const PassageRow = z.tuple([z.int(), z.number(), z.string(), z.number()]);
+const ThreadRow = z.tuple([z.string(), z.string()]);
+
+interface MatchedPassage {
+  id: number;
+  updated: number;
+  threadId: string;
+  firstSeq: number;
+  /** The index's rows that matched in it; undefined if the query had nothing to look up. */
+  rows: number[] | undefined;
+}
 
 export interface Candidates {
   thread: Thread;
   updated: number;
   /** Visible lines of the thread's log, the latest first. */
-  lines: z.infer<typeof Lines>;
+  lines: Lines;
 }
 
-/** A passage at a time. `skips` names a thread of which no more is wanted. */
-export function* candidatesAfter(
-  file: CacheFile,
-  terms: string[],
-  scope: Scope,
-  after: Position,
-  skips: (threadId: string) => boolean,
-): Generator<Candidates> {
-  const bits = file.use((cache) => cache.read(() => messagesBeginning(cache, terms)));
-  let row: ReturnType<typeof rowOf>;
+const latestFirst = (a: MatchedPassage, b: MatchedPassage) =>
+  b.updated - a.updated ||
+  (a.threadId === b.threadId ? b.firstSeq - a.firstSeq : a.threadId < b.threadId ? 1 : -1);
 
-  for (const [id, updated, threadId] of passagesAfter(file, bits, scope, after)) {
-    if (skips(threadId)) continue;
-    if (row?.thread.id !== threadId) row = file.use((cache) => rowOf(cache, threadId));
-    if (!row) continue;
-    const { thread, visible } = row;
-    const end = threadId === after[1] ? after[2] : Infinity;
-    const lines = file
-      .use((cache) => linesOf(cache, id))
-      .filter(([seq], index) => hasBit(bits, id, index) && seq < end && inRanges(visible, seq));
-    if (lines.length > 0) yield { thread, updated, lines: lines.reverse() };
+/** The shards with a thread in scope, each with its latest activity, the latest first. */
+const shardsInScope = (cache: Connection, scope: Scope, [updated]: Position) =>
+  cache.rows(
+    ShardRow,
+    `WITH dated AS MATERIALIZED (
+       SELECT id, (
+         SELECT updated FROM threads t INDEXED BY threads_by_shard
+         WHERE shard = s.id AND updated <= @updated AND ${scope.threads} ORDER BY updated DESC
+       ) AS newest FROM shards s
+     ) SELECT * FROM dated WHERE newest IS NOT NULL ORDER BY newest DESC`,
+    { ...scope.values, updated },
+  );
+
+function matchesInShard(
+  cache: Connection,
+  shard: number,
+  queries: string[],
+  scope: Scope,
+  [updated, thread, seq]: Position,
+): MatchedPassage[] {
+  const matched = queries.length === 0 ? undefined : groupByPassage(matchingRows(cache, shard, queries));
+  if (matched?.size === 0) return [];
+  const tables = matched
+    ? 'json_each(@ids) CROSS JOIN passages p ON p.id = value CROSS JOIN threads t ON t.id = p.thread_id'
+    : 'threads t INDEXED BY threads_by_shard CROSS JOIN passages p ON p.thread_id = t.id';
+  const ids = JSON.stringify([...(matched?.keys() ?? [])]);
+  return cache
+    .rows(
+      PassageRow,
+      `SELECT p.id, t.updated, t.id, p.first_seq FROM ${tables}
+       WHERE t.shard = @shard AND ${scope.passages} AND (t.updated, t.id, p.first_seq) < (@updated, @thread, @seq)`,
+      { ...scope.values, ids, shard, updated, thread, seq },
+    )
+    .map(([id, updated, threadId, firstSeq]) => ({
+      id,
+      updated,
+      threadId,
+      firstSeq,
+      rows: matched?.get(id),
+    }));
+}
+
+/** Asks a shard only once the results have reached its latest thread, so a common word needs just the first. */
+function* matchesAfter(file: CacheFile, terms: string[], scope: Scope, after: Position) {
+  const queries = queriesFor(terms);
+  const shards = file.use((cache) => shardsInScope(cache, scope, after));
+  let waiting: MatchedPassage[] = [];
+  for (const [index, shard] of shards.entries()) {
+    const found = file.use((cache) =>
+      cache.read(() => matchesInShard(cache, shard.id, queries, scope, after)),
+    );
+    const sorted = [...waiting, ...found].sort(latestFirst);
+    const newestUnasked = shards[index + 1]?.newest ?? -Infinity;
+    waiting = sorted.filter(({ updated }) => updated <= newestUnasked);
+    yield* sorted.filter(({ updated }) => updated > newestUnasked);
   }
 }
 
-function rowOf(cache: Connection, id: string) {
+function cachedThread(cache: Connection, id: string) {
   const [row] = cache.rows(
-    Texts,
+    ThreadRow,
     'SELECT json, visible FROM threads JOIN details USING (label) WHERE id = ?',
     id,
   );
   return row && { thread: parseCached(CachedThread, row[0]), visible: parseCached(SeqRanges, row[1]) };
 }
 
-function linesOf(cache: Connection, passage: number): z.infer<typeof Lines> {
-  const [row] = cache.rows(Texts, 'SELECT lines FROM passages WHERE id = ?', passage);
-  return row ? parseCached(Lines, row[0]) : [];
-}
-
-/** In strides, so that no query stays open while the caller waits. */
-function* passagesAfter(file: CacheFile, bits: Int32Array, scope: Scope, after: Position) {
-  const ids: number[] = [];
-  for (let id = 0; id < bits.length && ids.length <= FEW_PASSAGES; id++) if (bits[id]) ids.push(id);
-  if (ids.length === 0) return;
-  const few = ids.length <= FEW_PASSAGES;
-  const tables = few
-    ? 'json_each(@ids) CROSS JOIN passages p ON p.id = value CROSS JOIN threads t ON t.id = p.thread_id'
-    : 'threads t CROSS JOIN passages p ON p.thread_id = t.id';
-  const query = `
-    SELECT p.id, t.updated, t.id, p.first_seq FROM ${tables}
-    WHERE ${scope.passages} AND (t.updated, t.id) <= (@updated, @thread)
-      AND p.first_seq < iif(t.id = @thread, @seq, 1e18)
-    ORDER BY t.updated DESC, t.id DESC, p.first_seq DESC LIMIT @stride`;
-
-  let [updated, thread, seq] = after;
-  for (let stride = few ? MAX_STRIDE : FIRST_STRIDE; ; stride = Math.min(stride * 2, MAX_STRIDE)) {
-    const values = { ...scope.values, ids: JSON.stringify(ids), updated, thread, seq, stride };
-    const rows = file.use((cache) => cache.rows(Placed, query, values));
-    yield* rows.filter(([id]) => bits[id]);
-    const last = rows[stride - 1];
-    if (!last) return;
-    [, updated, thread, seq] = last;
+/** A passage at a time. `hasEnough` is true of a thread whose remaining passages are not wanted. */
+export function* candidatesAfter(
+  file: CacheFile,
+  terms: string[],
+  scope: Scope,
+  after: Position,
+  hasEnough: (threadId: string) => boolean,
+): Generator<Candidates> {
+  let cached: ReturnType<typeof cachedThread>;
+  for (const { id, updated, threadId, rows } of matchesAfter(file, terms, scope, after)) {
+    if (hasEnough(threadId)) continue;
+    if (cached?.thread.id !== threadId) cached = file.use((cache) => cachedThread(cache, threadId));
+    if (!cached) continue;
+    const { thread, visible } = cached;
+    const end = threadId === after[1] ? after[2] : Infinity;
+    const lines = file
+      .use((cache) => linesOf(cache, id, rows))
+      .filter(([seq]) => seq < end && inRanges(visible, seq));
+    if (lines.length > 0) yield { thread, updated, lines: lines.reverse() };
   }
 }

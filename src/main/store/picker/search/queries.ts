@@ -2,12 +2,14 @@
 import { ClewError } from '../../../../shared/errors.ts';
 import type { FindQuery, FindResults, SearchRequest, Typed } from '../../../../shared/search.ts';
 import type { Sources } from '../sources.ts';
+import type { Finder } from './find.ts';
 import type { Searcher } from './searcher.ts';
 
 export class Queries {
   readonly #sources: Sources;
   readonly #closing = new AbortController();
   readonly #byField = new Map<string, AbortController>();
+  #finder: Promise<Finder> | undefined;
   #searcher: Promise<Searcher> | undefined;
 
   constructor(sources: Sources) {
@@ -22,7 +24,8 @@ export class Queries {
 
   async find({ field, ...request }: FindQuery & Typed): Promise<FindResults> {
     const signal = this.#begin(field);
-    return (await import('./find.ts')).findInThread(this.#sources, request, signal);
+    this.#finder ??= import('./find.ts').then(({ Finder }) => new Finder(this.#sources));
+    return (await this.#finder).find(request, signal);
   }
 
   close(): void {

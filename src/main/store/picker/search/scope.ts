@@ -7,7 +7,7 @@ export interface Scope {
   passages: string;
   /** True of the threads whose titles to search. */
   threads: string;
-  /** By more than the owner. */
+  /** Whether there is a filter besides the owner. */
   filtered: boolean;
   values: { since: number; until: number } & Record<string, string | number | undefined>;
 }

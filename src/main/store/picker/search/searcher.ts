@@ -21,7 +21,7 @@ import { TitleMatcher } from './titles.ts';
 /** How many title hits have been given, or the last message that was. */
 const Cursor = z.int().positive().or(Position);
 
-interface Placed {
+interface PagedHit {
   hit: SearchHit;
   cursor: z.infer<typeof Cursor>;
 }
@@ -34,7 +34,7 @@ interface Search {
   signal: AbortSignal;
 }
 
-const describe = ({ id, title, project, updated_at }: Thread, message: Message | undefined) => ({
+const hitFields = ({ id, title, project, updated_at }: Thread, message: Message | undefined) => ({
   thread_id: id,
   seq: message?.seq ?? 0,
   title,
@@ -68,18 +68,18 @@ export class Searcher {
     };
 
     if (terms.length === 0) {
-      // The first keystroke is near.
+      // The picker asks this when it opens, so the titles are ready for the first keystroke.
       this.#sources.cache.use((cache) => this.#titles.load(cache, search.scope));
       return { items: [], next_cursor: null };
     }
 
     const titles = await this.#titleHits(search);
     const inTitles = typeof after === 'number';
-    const found: Placed[] = inTitles
+    const found: PagedHit[] = inTitles
       ? titles.map((hit, index) => ({ hit, cursor: index + 1 })).slice(after)
       : [];
-    for await (const placed of this.#messageHits(search, inTitles ? TOP : after, titles)) {
-      if (found.push(placed) > limit) break;
+    for await (const paged of this.#messageHits(search, inTitles ? TOP : after, titles)) {
+      if (found.push(paged) > limit) break;
     }
     const next_cursor = found.length > limit ? writeCursor(found[limit - 1]?.cursor) : null;
     return { items: found.slice(0, limit).map(({ hit }) => hit), next_cursor };
@@ -87,13 +87,13 @@ export class Searcher {
 
   async #titleHits({ terms, patterns, scope }: Search): Promise<SearchHit[]> {
     const { cache: file, threads, blobs } = this.#sources;
-    const ways = titlePatterns(terms);
+    const titleTerms = titlePatterns(terms);
     const hits = file
-      .use((cache) => this.#titles.best(cache, scope, ways))
+      .use((cache) => this.#titles.best(cache, scope, titleTerms))
       .map((id) =>
         threads.read(id, (reader): SearchHit[] => {
           const { thread, summary } = reader;
-          const title_highlights = titleHighlights(thread.title, ways);
+          const title_highlights = titleHighlights(thread.title, titleTerms);
           // A thread that was rewound to its start is still named after the prompt that it hid.
           if (
             title_highlights.length === 0 ||
@@ -105,21 +105,21 @@ export class Searcher {
             ...snippetOf(first?.text ?? '', [0, 0], patterns),
             attachment: null,
           };
-          return [{ ...describe(thread, first), ...excerpt, matched: 'title', title_highlights }];
+          return [{ ...hitFields(thread, first), ...excerpt, matched: 'title', title_highlights }];
         }),
       );
-    // A log that has gone or cannot be read any more is no hit.
+    // A log that has gone or cannot be read is no hit. The list shows what is wrong with it.
     return (await Promise.all(hits.map((hit) => hit.catch(() => [])))).flat();
   }
 
-  async *#messageHits(search: Search, after: Position, titles: SearchHit[]): AsyncGenerator<Placed> {
+  async *#messageHits(search: Search, after: Position, titles: SearchHit[]): AsyncGenerator<PagedHit> {
     const { cache, threads, blobs } = this.#sources;
     const { terms, patterns, scope, perThread } = search;
     const slice = new TimeSlice();
-    let latest = { id: '', count: 0, hit: undefined as Placed | undefined };
-    const isCut = (id: string) => id === latest.id && latest.count > perThread;
+    let latest = { id: '', count: 0, hit: undefined as PagedHit | undefined };
+    const hasEnough = (id: string) => id === latest.id && latest.count > perThread;
 
-    for (const { thread, updated, lines } of candidatesAfter(cache, terms, scope, after, isCut)) {
+    for (const { thread, updated, lines } of candidatesAfter(cache, terms, scope, after, hasEnough)) {
       if (thread.id !== latest.id) latest = { id: thread.id, count: 0, hit: undefined };
       using log = LogFile.open(threads.files(thread.id).log);
       for (const [seq, start, length] of lines) {
@@ -139,7 +139,7 @@ export class Searcher {
           break;
         }
         const hit = {
-          ...describe(thread, message),
+          ...hitFields(thread, message),
           ...excerpt,
           title_highlights: highlightsOf(thread.title, patterns),
         };

@@ -43,7 +43,7 @@ export function excerptOf(blobs: BlobStore, message: Message, patterns: RegExp[]
     const text = searchedText(blobs, stored);
     const folded = foldText(text);
     missing = missing.filter((pattern) => folded.search(pattern) === -1);
-    // What was said is a better excerpt than the reasoning behind it.
+    // A reply makes a better excerpt than its reasoning.
     const span = leading && (!best || best.matched === 'reasoning') && bestSpan(folded, leading);
     if (span) best = { text, span, matched: stored.part, attachment: stored.name ?? null };
     if (missing.length === 0 && best?.matched !== 'reasoning') break;

@@ -10,11 +10,11 @@ const ABBREVIATION = /^[a-z0-9\u0370-\u052f]{3,14}$/;
 export interface TitlePattern {
   /** The term as typed, at the start of a word. */
   typed: RegExp;
-  /** That, or inside a word, or abbreviated. */
+  /** The term anywhere, or abbreviated. */
   loose: RegExp;
 }
 
-/** The look-behind comes second, so that the engine can skip to the letter. */
+/** The look-behind comes second, which lets the engine jump to the first letter. */
 const atWordStart = (text: string) => `(${literally(text)})(?<![a-z0-9]${literally(text)})`;
 
 /** From the start of a word, each letter is later in that word or starts the next: `dbmgr` for `DB migration`. */

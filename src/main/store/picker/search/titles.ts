@@ -2,38 +2,25 @@
 import { z } from 'zod';
 import { firstWhere } from '../../threads/ranges.ts';
 import type { Connection } from '../database.ts';
-import { nextPassageId } from '../text/segments.ts';
 import type { Scope } from './scope.ts';
 import type { TitlePattern } from './title-patterns.ts';
 
 const TITLE_HITS = 6;
-/** Rows written since the titles were read are read apart, until there are this many. */
-const MOST_NEW_LABELS = 1000;
 
-/** A common word is in enough of this many titles, which spares a first search the reading of the rest. */
-const LATEST_TITLES = 500;
-
-const Row = z.tuple([z.number(), z.string()]);
+const ThreadId = z.tuple([z.string()]);
 
 class Titles {
   readonly #labels: string[];
   readonly #text: string;
   readonly #starts = [0];
 
-  /** Those of the threads in scope, the latest first; with `afterLabel`, only of rows written since that one. */
-  constructor(
-    cache: Connection,
-    scope: Scope,
-    { afterLabel, limit = -1 }: { afterLabel?: number; limit?: number } = {},
-  ) {
-    const rows =
-      afterLabel === undefined
-        ? 'threads t CROSS JOIN labels USING (label) WHERE'
-        : 'labels CROSS JOIN threads t USING (label) WHERE labels.label > @afterLabel AND';
+  /** Those of the threads in scope, the latest first. */
+  constructor(cache: Connection, scope: Scope) {
     const [labels = [], titles = []] = cache.columns(
       ['label', 'folded_title'],
-      `(SELECT label, folded_title FROM ${rows} ${scope.threads} ORDER BY updated DESC, id DESC LIMIT @limit)`,
-      { ...scope.values, afterLabel, limit },
+      `(SELECT label, folded_title FROM threads t CROSS JOIN labels USING (label)
+        WHERE ${scope.threads} ORDER BY updated DESC, id DESC)`,
+      scope.values,
     );
     this.#labels = labels;
     this.#text = titles.join('\n');
@@ -41,7 +28,7 @@ class Titles {
       this.#starts.push(at + 1);
   }
 
-  /** The labels of the titles that match all the patterns. Each skips what it rules out, so the rarest sets the cost. */
+  /** The labels of the titles that match every pattern. Each pattern jumps to its next match, so the rarest sets the cost. */
   *matching(patterns: RegExp[]): Generator<number> {
     const scans = patterns.map(({ source }) => new RegExp(source, 'g'));
     for (let line = 0; line < this.#labels.length;) {
@@ -60,49 +47,35 @@ class Titles {
   }
 }
 
-/** Enough of the threads whose titles match, the latest first. */
-function latestIds(cache: Connection, sources: Titles[], patterns: RegExp[]): string[] {
-  // A thread gets a new label with each change, so a title that is out of date finds no row.
-  const rowOf = (label: number) => cache.rows(Row, 'SELECT updated, id FROM threads WHERE label = ?', label);
-  return sources
-    .flatMap((source) =>
-      source
-        .matching(patterns)
-        .flatMap(rowOf)
-        .take(2 * TITLE_HITS)
-        .toArray(),
-    )
-    .sort((a, b) => b[0] - a[0] || (a[1] < b[1] ? 1 : -1))
-    .map(([, id]) => id);
-}
-
 export class TitleMatcher {
-  #held: { cache: Connection; state: string; lastLabel: number; titles: Titles } | undefined;
+  #loaded: { cache: Connection; version: string; titles: Titles } | undefined;
 
   /** The ids of the best few threads: those that hold the terms as typed first, and among equals the latest. */
   best(cache: Connection, scope: Scope, patterns: TitlePattern[]): string[] {
+    const titles = this.load(cache, scope);
     const longestFirst = patterns.toSorted((a, b) => b.typed.source.length - a.typed.source.length);
-    const typed = longestFirst.map((pattern) => pattern.typed);
-    const loose = longestFirst.map((pattern) => pattern.loose);
-    let ids = new Set(
-      this.#held ? [] : latestIds(cache, [new Titles(cache, scope, { limit: LATEST_TITLES })], typed),
-    );
-    if (ids.size < TITLE_HITS) {
-      const { titles, lastLabel } = this.load(cache, scope);
-      const sources = [titles, new Titles(cache, scope, { afterLabel: lastLabel })];
-      ids = new Set(latestIds(cache, sources, typed));
-      if (ids.size < TITLE_HITS) for (const id of latestIds(cache, sources, loose)) ids.add(id);
+    const ids = new Set<string>();
+    for (const kind of ['typed', 'loose'] as const) {
+      for (const label of titles.matching(longestFirst.map((pattern) => pattern[kind]))) {
+        // A thread that was deleted since the titles were loaded has no row.
+        for (const [id] of cache.rows(ThreadId, 'SELECT id FROM threads WHERE label = ?', label)) ids.add(id);
+        if (ids.size === TITLE_HITS) return [...ids];
+      }
     }
-    return [...ids].slice(0, TITLE_HITS);
+    return [...ids];
   }
 
-  load(cache: Connection, scope: Scope) {
-    const lastLabel = cache.number('SELECT max(label) FROM labels');
-    // Which threads pass a filter depends on what has been indexed.
-    const state = JSON.stringify([scope, scope.filtered && nextPassageId(cache)]);
-    const held = this.#held;
-    if (held?.cache === cache && held.state === state && lastLabel - held.lastLabel < MOST_NEW_LABELS)
-      return held;
-    return (this.#held = { cache, state, lastLabel, titles: new Titles(cache, scope) });
+  /** Reads the titles, unless they are unchanged since the last time. */
+  load(cache: Connection, scope: Scope): Titles {
+    const version = JSON.stringify([
+      scope,
+      // A thread gets a new label with each change.
+      cache.number('SELECT max(label) FROM labels'),
+      // Which threads pass a filter depends on what has been indexed.
+      scope.filtered && cache.number('SELECT max(id) FROM passages'),
+    ]);
+    if (this.#loaded?.cache !== cache || this.#loaded.version !== version)
+      this.#loaded = { cache, version, titles: new Titles(cache, scope) };
+    return this.#loaded.titles;
   }
 }

@@ -1,35 +1,27 @@
-// Reads the new messages of some logs into one segment. It takes no lock until it is stored.
+// Reads the new messages of some logs, and then stores them in one transaction. It holds no lock while it reads.
 import { isDeepStrictEqual } from 'node:util';
 import type { Message } from '../../../../shared/log/messages.ts';
-import { TimeSlice } from '../../../disk/time-slice.ts';
 import { readLines, type Line } from '../../../disk/lines.ts';
+import { TimeSlice } from '../../../disk/time-slice.ts';
 import { parseEvent } from '../../threads/log-index.ts';
 import { markLog } from '../../threads/sidecars.ts';
 import type { Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
-import { PASSAGE_MESSAGES } from './bucket.ts';
-import { Lexicon } from './lexicon.ts';
 import { LogFile } from './log-file.ts';
 import { isCut, searchedText, textsOf } from './message-texts.ts';
 import {
+  addPassage,
   bookmarkOf,
-  dropPassages,
+  PASSAGE_MESSAGES,
   putBookmark,
-  putPassage,
   type Bookmark,
   type Passage,
 } from './passages.ts';
-import { Postings } from './postings.ts';
-import { addSegment, nextPassageId, SEGMENT_WEIGHT } from './segments.ts';
-import { LEFT_OUT } from './words.ts';
+import { assignShard } from './shards.ts';
+import { INCOMPLETE, indexedText } from './tokens.ts';
 
-/** A long text is taken in slices, which overlap by more than a word, so that queries get their turn. */
-const SLICE_CHARACTERS = 64_000;
-const SLICE_OVERLAP = 200;
-const HANDED_ON_WORDS = 300_000;
-
-/** Neighbouring words must be in one slice, however much white space is between them. */
-const sliceable = (text: string) => (text.length > SLICE_CHARACTERS ? text.replace(/\s{20,}/g, ' ') : text);
+/** Queries wait while a batch is stored. */
+const BATCH_CHARACTERS = 1_000_000;
 
 /** A thread with text to index, as the list last saw it. */
 export interface Unindexed {
@@ -40,77 +32,76 @@ export interface Unindexed {
 
 interface Reading extends Unindexed {
   from: Bookmark | undefined;
-  /** The log was rewritten since `from`, so it was read from its start. */
-  restarted: boolean;
-  /** Undefined if the log could not be opened. */
+  /** Undefined if the log is gone or was rewritten, which the list deals with when it next reads it. */
   to: Bookmark | undefined;
+  passages: Passage[];
   finished: boolean;
 }
 
-type Turn = Pick<Bookmark, 'agent' | 'project'>;
+/** The last passage if the next message belongs in it, or else a new one. */
+function openPassage(passages: Passage[], agent: string, project: string | null): Passage {
+  const last = passages.at(-1);
+  if (last?.agent === agent && last.project === project && last.lines.length < PASSAGE_MESSAGES) return last;
+  const passage = { agent, project, earliest: Infinity, latest: -Infinity, lines: [], texts: [] };
+  passages.push(passage);
+  return passage;
+}
 
 export class Batch {
   readonly #sources: Sources;
-  readonly #lexicon: Lexicon;
-  readonly #postings: Postings;
-  readonly #passages: Passage[] = [];
   readonly #readings: Reading[] = [];
   readonly #slice = new TimeSlice();
+  #characters = 0;
 
-  /** The batch before it hands on the words that it knows, unless they have grown too many. */
-  constructor(sources: Sources, previous?: Batch) {
+  constructor(sources: Sources) {
     this.#sources = sources;
-    const known = previous && previous.#lexicon;
-    this.#lexicon = known && known.words.length < HANDED_ON_WORDS ? known : new Lexicon();
-    this.#postings = new Postings(this.#lexicon);
   }
 
   get full(): boolean {
-    return this.#postings.weight >= SEGMENT_WEIGHT;
+    return this.#characters >= BATCH_CHARACTERS;
   }
 
-  /** Takes in a log from its bookmark on, or as much of it as there is room for. */
-  async read(thread: Unindexed, from: Bookmark | undefined): Promise<void> {
+  /** Reads a log from its bookmark on, or as much of it as there is room for. */
+  async read(thread: Unindexed): Promise<void> {
+    const from = this.#sources.cache.use((cache) => bookmarkOf(cache, thread.id));
+    const reading: Reading = { ...thread, from, to: undefined, passages: [], finished: true };
+    this.#readings.push(reading);
     using log = LogFile.open(this.#sources.threads.files(thread.id).log);
-    if (!log)
-      return void this.#readings.push({ ...thread, from, restarted: false, to: undefined, finished: true });
+    if (!log || (from && !log.continues(from.log))) return;
 
-    const resumed = from && log.continues(from.log) ? from : undefined;
-    let { last_seq, agent, project } = resumed ?? { last_seq: 0, agent: thread.agent, project: null };
-    let indexed = resumed?.log.indexed ?? 0;
-    let finished = true;
+    let { last_seq, agent, project } = from ?? { last_seq: 0, agent: thread.agent, project: null };
+    let indexed = from?.log.indexed ?? 0;
     for (const line of readLines(log.descriptor, indexed, log.stats.size)) {
       const event = parseEvent(line.bytes);
       if (!event && !line.complete) break;
       if (event && event.seq > last_seq) {
         last_seq = event.seq;
         if (event.type === 'message' && event.role === 'user') ({ agent, project } = event);
-        if (event.type === 'message') await this.#add(thread.id, { agent, project }, event, line);
+        if (event.type === 'message') this.#add(openPassage(reading.passages, agent, project), event, line);
       }
       indexed = line.start + line.bytes.length + Number(line.complete);
-      finished = !this.full;
-      if (!finished) break;
+      reading.finished = !this.full;
+      if (!reading.finished) break;
       if (this.#slice.expired) await this.#slice.yield();
     }
-    const to = { log: markLog(log.descriptor, log.stats, indexed), last_seq, agent, project };
-    this.#readings.push({ ...thread, from, restarted: from !== resumed, to, finished });
+    reading.to = { log: markLog(log.descriptor, log.stats, indexed), last_seq, agent, project };
   }
 
-  /** Stores nothing, and says so, if another process indexed one of the logs meanwhile, or one was erased. */
-  store(cache: Connection): boolean {
-    if (!this.#readings.every((reading) => this.#stillHolds(cache, reading))) return false;
-    for (const { id, mark, restarted, to, finished } of this.#readings) {
-      if (restarted) dropPassages(cache, id);
-      if (to) putBookmark(cache, id, to);
+  /** Leaves out a log that was erased meanwhile, or that another process indexed first. */
+  store(cache: Connection): void {
+    for (const { id, mark, to, passages, finished } of this.#readings.filter((one) =>
+      this.#isCurrent(cache, one),
+    )) {
+      if (to) {
+        const shard = assignShard(cache, id);
+        for (const passage of passages) addPassage(cache, shard, id, passage);
+        putBookmark(cache, id, to);
+      }
       if (finished) cache.sql('UPDATE threads SET unindexed = 0 WHERE id = ? AND log_mark = ?').run(id, mark);
     }
-    const first = nextPassageId(cache);
-    this.#passages.forEach((passage, index) => putPassage(cache, first + index, passage));
-    if (this.#passages.length > 0) addSegment(cache, this.#postings, this.#passages.length);
-    return true;
   }
 
-  #stillHolds(cache: Connection, { id, from, to }: Reading): boolean {
+  #isCurrent(cache: Connection, { id, from, to }: Reading): boolean {
     if (!to) return true;
     using log = LogFile.open(this.#sources.threads.files(id).log);
     return (
@@ -120,29 +111,16 @@ export class Batch {
     );
   }
 
-  async #add(threadId: string, turn: Turn, message: Message, { start, bytes }: Line): Promise<void> {
-    const passage = this.#passageFor(threadId, turn);
-    const number = (this.#passages.length - 1) * PASSAGE_MESSAGES + passage.lines.length;
+  #add(passage: Passage, message: Message, { start, bytes }: Line): void {
+    const text = Array.from(textsOf(message), (part) => {
+      const indexed = indexedText(searchedText(this.#sources.blobs, part));
+      return isCut(part) ? `${indexed} ${INCOMPLETE}` : indexed;
+    }).join(' ');
     const at = Date.parse(message.at);
     passage.lines.push([message.seq, start, bytes.length]);
+    passage.texts.push(text);
     passage.earliest = Math.min(passage.earliest, at);
     passage.latest = Math.max(passage.latest, at);
-    for (const text of textsOf(message)) {
-      const whole = sliceable(searchedText(this.#sources.blobs, text));
-      for (let from = 0; from < whole.length; from += SLICE_CHARACTERS) {
-        this.#postings.addText(whole.slice(from, from + SLICE_CHARACTERS + SLICE_OVERLAP), number);
-        if (this.#slice.expired) await this.#slice.yield();
-      }
-      if (isCut(text)) this.#postings.addWord(LEFT_OUT, number);
-    }
-  }
-
-  #passageFor(thread_id: string, { agent, project }: Turn): Passage {
-    const last = this.#passages.at(-1);
-    const fits = last?.thread_id === thread_id && last.agent === agent && last.project === project;
-    if (fits && last.lines.length < PASSAGE_MESSAGES) return last;
-    const passage = { thread_id, agent, project, earliest: Infinity, latest: -Infinity, lines: [] };
-    this.#passages.push(passage);
-    return passage;
+    this.#characters += text.length;
   }
 }

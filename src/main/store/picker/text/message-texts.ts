@@ -38,7 +38,7 @@ export function* textsOf(message: Message): Generator<MessageText> {
   }
 }
 
-/** A blob that cannot be read costs its own text and no other. */
+/** Undefined if the blob cannot be read, so that the rest of the message is still searched. */
 function headOf(blobs: BlobStore, { hash, size }: BlobRef): string | undefined {
   try {
     return blobs.readPart(hash, 0, Math.min(size, SEARCHED_BYTES))?.toString();
@@ -53,7 +53,7 @@ export const isCut = ({ full }: Pick<StoredText, 'full'>): boolean => (full?.siz
 export const asShown = (text: string): string =>
   text.includes('\x1b') ? stripVTControlCharacters(text) : text;
 
-/** What a search of all threads covers. Past the limit that includes the preview, which shows how the text ends. */
+/** What a search of all threads covers. Of a text over the limit, that is its start and its preview, which has its end. */
 export function searchedText(blobs: BlobStore, { text, full }: StoredText): string {
   const head = full && headOf(blobs, full);
   return asShown(head === undefined ? text : isCut({ full }) ? `${head}\n${text}` : head);

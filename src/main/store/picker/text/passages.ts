@@ -2,20 +2,24 @@
 import { z } from 'zod';
 import type { FilterChoices } from '../../../../shared/search.ts';
 import { parseCached, type Connection } from '../database.ts';
-import { markStale } from './segments.ts';
+import { addTexts } from './shards.ts';
 
+/** A message's row id in FTS5 is its passage's id times this, plus its place in the passage. */
+export const PASSAGE_MESSAGES = 32;
 const MAX_CHOICES = 200;
 
-export const Lines = z.array(z.tuple([z.number(), z.number(), z.number()]));
+const Lines = z.array(z.tuple([z.number(), z.number(), z.number()]));
+export type Lines = [seq: number, start: number, length: number][];
 
-/** Consecutive messages of a thread, from turns with one agent and one project. */
+/** Consecutive messages of a thread, from turns with one agent and one project. Filters test these, not each message. */
 export interface Passage {
-  thread_id: string;
   agent: string;
   project: string | null;
   earliest: number;
   latest: number;
-  lines: [seq: number, start: number, length: number][];
+  lines: Lines;
+  /** For each line, what FTS5 indexes. */
+  texts: string[];
 }
 
 /** How far a log has been indexed, and what is needed to go on from there. */
@@ -42,18 +46,22 @@ export function putBookmark(cache: Connection, threadId: string, bookmark: Bookm
   cache.sql('REPLACE INTO bookmarks VALUES (?, ?)').run(threadId, JSON.stringify(bookmark));
 }
 
-export function putPassage(cache: Connection, id: number, passage: Passage): void {
-  const { thread_id, agent, project, earliest, latest, lines } = passage;
-  cache
-    .sql('INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)')
-    .run(id, thread_id, lines[0]?.[0], agent, project, earliest, latest, JSON.stringify(lines));
+export function addPassage(cache: Connection, shard: number, threadId: string, passage: Passage): void {
+  const { agent, project, earliest, latest, lines, texts } = passage;
+  const { lastInsertRowid } = cache
+    .sql('INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)')
+    .run(threadId, lines[0]?.[0], agent, project, earliest, latest, JSON.stringify(lines));
+  addTexts(cache, shard, Number(lastInsertRowid) * PASSAGE_MESSAGES, texts);
 }
 
-/** From now on the thread's text matches nothing. Its words go when the stale segments are purged. */
-export function dropPassages(cache: Connection, threadId: string): void {
-  markStale(cache, threadId);
-  cache.sql('DELETE FROM passages WHERE thread_id = ?').run(threadId);
-  cache.sql('DELETE FROM bookmarks WHERE thread_id = ?').run(threadId);
+export const groupByPassage = (rows: number[]): Map<number, number[]> =>
+  Map.groupBy(rows, (row) => Math.floor(row / PASSAGE_MESSAGES));
+
+/** The lines with these row ids, or all. None if the passage has been removed. */
+export function linesOf(cache: Connection, passage: number, rows?: number[]): Lines {
+  const json = cache.sql('SELECT lines FROM passages WHERE id = ?').pluck().get(passage);
+  const lines = json === undefined ? [] : parseCached(Lines, json);
+  return lines.filter((_line, index) => rows?.includes(passage * PASSAGE_MESSAGES + index) ?? true);
 }
 
 export function filterChoices(cache: Connection, userId: string): FilterChoices {

@@ -1,22 +1,21 @@
-// Keeps the index of the threads' text behind the list: it adds what is new, and purges what was removed.
+// Keeps the text index in step with the list: it adds what is new, and drops what was removed.
 import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Clock } from '../../../../shared/clock.ts';
 import type { IndexProgress } from '../../../../shared/search.ts';
 import { Serial } from '../../../disk/serial.ts';
-import { reclaimBlanks } from '../blanking.ts';
 import type { Connection } from '../database.ts';
+import { requestScrub, scrub } from '../scrubbing.ts';
 import type { Sources } from '../sources.ts';
-import type { Batch } from './batch.ts';
 import { LogFile } from './log-file.ts';
-import { bookmarkOf, dropPassages } from './passages.ts';
-import { hasStaleSegment, purgeSegment } from './segments.ts';
+import { bookmarkOf } from './passages.ts';
+import { emptyShard, shardOf } from './shards.ts';
 
 /** Gathers the steps of a busy turn into one write. A search does not wait for it. */
 const INDEX_DELAY_MS = 2000;
-/** Threads are often removed by the hundred, and one purge serves them all. Delete and Erase purge at once. */
-const PURGE_DELAY_MS = 250;
-const BATCH_THREADS = 1000;
+/** Threads are often removed by the hundred, and one scrub serves them all. Delete and Erase scrub at once. */
+const SCRUB_DELAY_MS = 250;
+const BATCH_THREADS = 200;
 
 const Unindexed = z
   .tuple([z.string(), z.string(), z.string()])
@@ -26,13 +25,11 @@ export class TextIndex {
   readonly #sources: Sources;
   readonly #clock: Clock;
   readonly #indexing = new Serial();
-  readonly #purges = new Serial();
+  readonly #scrubs = new Serial();
   #state: 'on_demand' | 'keeping_up' | 'stopped' = 'on_demand';
   #nextCatchUp: Promise<void> | undefined;
-  #cancelDelay: (() => void) | undefined;
-  #cancelPurge: (() => void) | undefined;
-  /** Removed text may be left in the write-ahead log. */
-  #scrubDue = false;
+  #cancelIndexing: (() => void) | undefined;
+  #cancelScrub: (() => void) | undefined;
 
   constructor(sources: Sources, clock: Clock) {
     this.#sources = sources;
@@ -48,11 +45,11 @@ export class TextIndex {
   /** Reports that the list has changed. */
   changed(): void {
     if (this.#state === 'keeping_up')
-      this.#cancelDelay ??= this.#clock.after(INDEX_DELAY_MS, () => this.#start());
+      this.#cancelIndexing ??= this.#clock.after(INDEX_DELAY_MS, () => this.#start());
   }
 
   /** Starts on whatever is not indexed yet, and says how much that is. */
-  hurry(): IndexProgress | null {
+  startIndexing(): IndexProgress | null {
     const count = (query: string) => this.#sources.cache.use((cache) => cache.number(query));
     const left = count('SELECT count(*) FROM threads WHERE unindexed');
     if (left === 0) return null;
@@ -65,20 +62,21 @@ export class TextIndex {
   catchUp(): Promise<void> {
     return (this.#nextCatchUp ??= this.#indexing.run(async () => {
       this.#nextCatchUp = undefined;
-      let batch = await this.#indexBatch();
-      while (batch) batch = await this.#indexBatch(batch);
+      while (this.#state !== 'stopped' && (await this.#indexBatch()));
+      await this.scrub();
     }));
   }
 
-  /** For inside a write. A purge finishes the job, soon if nobody asks for one. */
+  /** Call it inside a write. The text stays in the files' bytes until `scrub`, which follows soon if nobody asks. */
   drop(cache: Connection, id: string): void {
-    dropPassages(cache, id);
-    // If the thread lives on, what is left of it is indexed again.
-    cache.sql("UPDATE threads SET unindexed = visible <> '[]' WHERE id = ?").run(id);
-    this.#scrubDue = true;
-    this.#cancelPurge?.();
-    // A purge that fails stays due.
-    this.#cancelPurge = this.#clock.after(PURGE_DELAY_MS, () => void this.purge().catch(() => undefined));
+    const shard = shardOf(cache, id);
+    if (shard) emptyShard(cache, shard);
+    // Even a thread with no indexed text has had its title here.
+    requestScrub(cache);
+    this.changed();
+    this.#cancelScrub?.();
+    // A scrub that fails stays requested in the file, and the next reconcile runs it or reports its error.
+    this.#cancelScrub = this.#clock.after(SCRUB_DELAY_MS, () => void this.scrub().catch(() => undefined));
   }
 
   /** Drops a thread's text unless its log has only grown. */
@@ -88,44 +86,34 @@ export class TextIndex {
     if (bookmark && !log?.continues(bookmark.log)) this.drop(cache, id);
   }
 
-  /** Resolves once the cache's files hold no word of what was dropped, by this process or one that crashed. */
-  purge(): Promise<void> {
-    const { cache: file } = this.#sources;
-    this.#cancelPurge?.();
-    this.#cancelPurge = undefined;
-    return this.#purges.run(async () => {
-      while (file.use(hasStaleSegment)) {
-        this.#scrubDue = true;
-        await setImmediate();
-        file.use((cache) => cache.write(() => purgeSegment(cache)));
-      }
-      if (this.#scrubDue) file.use((cache) => cache.scrub());
-      this.#scrubDue = false;
-      file.use(reclaimBlanks);
-    });
+  /** Removes from the cache's files all that any process has dropped. False if another process kept them busy. */
+  scrub(): Promise<boolean> {
+    this.#cancelScrub?.();
+    this.#cancelScrub = undefined;
+    return this.#scrubs.run(() => scrub(this.#sources.cache, this.#clock));
   }
 
-  /** Abandons the batch in hand. */
+  /** Abandons the batch that is being read. */
   stop(): Promise<void> {
     this.#state = 'stopped';
-    this.#cancelDelay?.();
+    this.#cancelIndexing?.();
     return this.#indexing.idle();
   }
 
-  /** Resolves once no purge is running or waiting to. */
-  async finishPurges(): Promise<void> {
-    await (this.#cancelPurge ? this.purge().catch(() => undefined) : this.#purges.idle());
+  /** Resolves once no scrub is running or scheduled. */
+  async finishScrubs(): Promise<void> {
+    await (this.#cancelScrub ? this.scrub() : this.#scrubs.idle());
   }
 
   #start(): void {
-    this.#cancelDelay?.();
-    this.#cancelDelay = undefined;
-    // What fails stays unindexed, and the next change or search tries it again.
+    this.#cancelIndexing?.();
+    this.#cancelIndexing = undefined;
+    // What fails stays unindexed: the next change tries it again, and a search that waits reports the error.
     this.catchUp().catch(() => undefined);
   }
 
-  /** The latest threads first. Returns the batch if there may be more to do. */
-  async #indexBatch(previous?: Batch): Promise<Batch | undefined> {
+  /** The latest threads first. False if there was nothing to do. */
+  async #indexBatch(): Promise<boolean> {
     const { cache: file } = this.#sources;
     const threads = file.use((cache) =>
       cache.rows(
@@ -133,19 +121,17 @@ export class TextIndex {
         `SELECT id, log_mark, agent FROM threads WHERE unindexed ORDER BY updated DESC LIMIT ${BATCH_THREADS}`,
       ),
     );
-    if (threads.length === 0) return undefined;
-    const batch = new (await import('./batch.ts')).Batch(this.#sources, previous);
+    if (threads.length === 0) return false;
+    file.use((cache) => cache.write(() => threads.forEach(({ id }) => this.dropIfRewritten(cache, id))));
+    const { Batch } = await import('./batch.ts');
+    const batch = new Batch(this.#sources);
     for (const thread of threads) {
-      if (this.#state === 'stopped') return undefined;
-      await batch.read(
-        thread,
-        file.use((cache) => bookmarkOf(cache, thread.id)),
-      );
+      if (this.#state === 'stopped') return false;
+      await batch.read(thread);
       if (batch.full) break;
     }
     await setImmediate();
-    const stored = file.use((cache) => cache.write(() => batch.store(cache)));
-    await this.purge();
-    return !stored || batch.full || threads.length === BATCH_THREADS ? batch : undefined;
+    file.use((cache) => cache.write(() => batch.store(cache)));
+    return true;
   }
 }
