@@ -73,9 +73,10 @@ export class Picker implements AsyncDisposable {
     return this.#retryOnReset(async () => {
       if (complete) await (this.#watching ? this.#listing.filled() : this.reconcile());
       await this.#listing.flush();
-      if (complete) await this.#text.catchUp();
-      const indexing = complete ? null : this.#text.startIndexing();
-      return { ...(await this.#queries.search(request)), indexing };
+      const query = () => this.#queries.search(request);
+      if (complete) return { ...(await this.#text.whenComplete(query)), indexing: null };
+      const indexing = this.#text.startIndexing();
+      return { ...(await query()), indexing };
     });
   }
 

@@ -37,7 +37,7 @@ export const SCHEMA = `
   );
   CREATE UNIQUE INDEX passages_by_thread ON passages (thread_id, first_seq);
   -- Each has an FTS5 table of its own: see text/shards.ts.
-  CREATE TABLE shards (id INTEGER PRIMARY KEY, characters INTEGER NOT NULL);
+  CREATE TABLE shards (id INTEGER PRIMARY KEY, characters INTEGER NOT NULL, times_emptied INTEGER NOT NULL);
 
   -- Titles are kept out of threads so that they can be scrubbed: see scrubbing.ts. A search reads every label, so
   -- the rest of a thread's description is in details.

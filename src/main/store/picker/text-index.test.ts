@@ -9,6 +9,7 @@ import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { logText, prompt, reply, writeThread } from '../../testing/write-thread.ts';
 import { Connection } from './database.ts';
+import { Searcher } from './search/searcher.ts';
 import { day, hits, search, toolResult, writeReplies } from './testing/searching.ts';
 
 const inCache = (world, text) => filesHolding(join(world.home, 'cache'), text).length > 0;
@@ -97,6 +98,17 @@ describe('with several shards', () => {
     expect((await search(world, 'word', { complete: false })).indexing).toEqual({ done: 2, total: 3 });
     expect(await hits(world, 'word')).toEqual(['d:2', 'b:2', 'a:2']);
   });
+});
+
+test('misses nothing when another process deletes a thread during a search that waits', async ({ world }) => {
+  for (const id of 'ab') writeReplies(world, id, ['word']);
+  using searches = vi.spyOn(Searcher.prototype, 'search');
+  searches.mockImplementationOnce(async function (...request) {
+    rmSync(world.logPath('a'));
+    await world.reopen().picker.forget('a');
+    return this.search(...request);
+  });
+  expect(await hits(world, 'word')).toEqual(['b:2']);
 });
 
 test('gives back the room of what it has forgotten', async ({ world }) => {

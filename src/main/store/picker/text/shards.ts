@@ -17,7 +17,7 @@ export const shardOf = (cache: Connection, threadId: string): number | undefined
   cache.number('SELECT shard FROM threads WHERE id = ?', threadId) || undefined;
 
 function createShard(cache: Connection): number {
-  const shard = cache.number('INSERT INTO shards VALUES (NULL, 0) RETURNING id');
+  const shard = cache.number('INSERT INTO shards VALUES (NULL, 0, 0) RETURNING id');
   const table = tableOf(shard);
   // Contentless, because hits are read from the logs. Nothing is ranked, so it needs no column sizes.
   // Without the prefix index, two letters typed would merge the lists of thousands of words.
@@ -48,7 +48,7 @@ export function addTexts(cache: Connection, shard: number, firstRow: number, tex
 export function emptyShard(cache: Connection, shard: number): void {
   const table = tableOf(shard);
   cache.exec(`INSERT INTO ${table} (${table}) VALUES ('delete-all')`);
-  cache.sql('UPDATE shards SET characters = 0 WHERE id = ?').run(shard);
+  cache.sql('UPDATE shards SET characters = 0, times_emptied = times_emptied + 1 WHERE id = ?').run(shard);
   for (const dependent of ['passages', 'bookmarks'])
     cache
       .sql(`DELETE FROM ${dependent} WHERE thread_id IN (SELECT id FROM threads WHERE shard = ?)`)
@@ -56,6 +56,9 @@ export function emptyShard(cache: Connection, shard: number): void {
   cache.sql('UPDATE threads SET shard = NULL, unindexed = 1 WHERE shard = ?').run(shard);
   requestScrub(cache);
 }
+
+export const timesEmptied = (cache: Connection): number =>
+  cache.number('SELECT sum(times_emptied) FROM shards');
 
 /** The rows that match all the queries. Put the rarest first. */
 export function matchingRows(cache: Connection, shard: number, queries: string[]): number[] {

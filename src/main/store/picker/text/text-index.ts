@@ -9,7 +9,7 @@ import { requestScrub, scrub } from '../scrubbing.ts';
 import type { Sources } from '../sources.ts';
 import { LogFile } from './log-file.ts';
 import { bookmarkOf } from './passages.ts';
-import { emptyShard, shardOf } from './shards.ts';
+import { emptyShard, shardOf, timesEmptied } from './shards.ts';
 
 /** Gathers the steps of a busy turn into one write. A search does not wait for it. */
 const INDEX_DELAY_MS = 2000;
@@ -58,13 +58,15 @@ export class TextIndex {
     return { done: total - left, total };
   }
 
-  /** Resolves once every log is indexed as far as the list has seen it. */
-  catchUp(): Promise<void> {
-    return (this.#nextCatchUp ??= this.#indexing.run(async () => {
-      this.#nextCatchUp = undefined;
-      while (this.#state !== 'stopped' && (await this.#indexBatch()));
-      await this.scrub();
-    }));
+  /** Runs a query on the whole index. It runs again if a shard was emptied under it, by any process. */
+  async whenComplete<T>(query: () => Promise<T>): Promise<T> {
+    const { cache: file } = this.#sources;
+    for (;;) {
+      const before = file.use(timesEmptied);
+      await this.#catchUp();
+      const answer = await query();
+      if (file.use(timesEmptied) === before) return answer;
+    }
   }
 
   /** Call it inside a write. The text stays in the files' bytes until `scrub`, which follows soon if nobody asks. */
@@ -105,11 +107,20 @@ export class TextIndex {
     await (this.#cancelScrub ? this.scrub() : this.#scrubs.idle());
   }
 
+  /** Resolves once every log is indexed as far as the list has seen it. */
+  #catchUp(): Promise<void> {
+    return (this.#nextCatchUp ??= this.#indexing.run(async () => {
+      this.#nextCatchUp = undefined;
+      while (this.#state !== 'stopped' && (await this.#indexBatch()));
+      await this.scrub();
+    }));
+  }
+
   #start(): void {
     this.#cancelIndexing?.();
     this.#cancelIndexing = undefined;
     // What fails stays unindexed: the next change tries it again, and a search that waits reports the error.
-    this.catchUp().catch(() => undefined);
+    this.#catchUp().catch(() => undefined);
   }
 
   /** The latest threads first. False if there was nothing to do. */
