@@ -180,6 +180,18 @@ describe('a draft', () => {
     expect(disk.get('a').text).toBe('last words');
   });
 
+  test('is not sent with the options of a thread that was opened meanwhile', async () => {
+    const view = await viewOn(null);
+    main.handlers['turns.send'] = vi.fn(() => ({ thread_id: 'a' }));
+    void openThread(view, 'a');
+    void view.drafts.current.edit({ text: 'hello' });
+    await Promise.all([send(view), openThread(view, 'b')]);
+
+    expect(main.handlers['turns.send']).not.toHaveBeenCalled();
+    await openThread(view, 'a');
+    expect(typed(view)).toBe('hello');
+  });
+
   test('gets back a message that is refused after the user has left, with a warning', async () => {
     const view = await viewOn('a');
     await view.drafts.current.edit({ text: 'hello' });

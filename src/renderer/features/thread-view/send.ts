@@ -1,9 +1,18 @@
+import type { TurnOptions } from '../../../shared/prompt.ts';
 import { call } from '../../bridge/client.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
 import { isSendable } from './draft/draft.logic.ts';
 import { openThread } from './open-thread.ts';
 import { turnOptions } from './turn-options.ts';
 import type { ThreadView } from './view.ts';
+
+/** A thread's options are known only when it has opened. Another thread's must never be used in their place. */
+async function optionsOnceOpen(view: ThreadView): Promise<TurnOptions> {
+  const draft = view.drafts.current;
+  if (view.thread.state.opening) await view.thread.whenOpen();
+  if (view.drafts.current !== draft) throw new Error('You left the thread before it had opened.');
+  return turnOptions(view);
+}
 
 /** Sends the composer's draft. */
 export async function send(view: ThreadView): Promise<void> {
@@ -13,8 +22,7 @@ export async function send(view: ThreadView): Promise<void> {
   if (draft.uploads.isBusy && !((await draft.uploads.finished()) && isStillOpen())) return;
   if (!isSendable(draft.state.draft)) return;
 
-  // The options of a thread that is still opening are not known yet.
-  const sent = await draft.send(view.thread.whenOpen().then(() => turnOptions(view)));
+  const sent = await draft.send(optionsOnceOpen(view));
   if (sent && isStillOpen()) {
     const startedThread = draft.id !== view.thread.state.id;
     await (startedThread ? openThread(view, draft.id) : view.timeline.jumpTo('end'));

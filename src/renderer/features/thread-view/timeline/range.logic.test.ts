@@ -12,7 +12,7 @@ const page = (first, last) => ({
   has_newer: last < TOTAL,
 });
 
-test('any walk through a thread holds a bounded stretch with no gap', () => {
+test('any walk through a thread holds a bounded range with no gap', () => {
   fc.assert(
     fc.property(fc.array(fc.boolean(), { maxLength: 60, size: 'max' }), (moves) => {
       let held = fromPage(page(500, 559), TOTAL);
