@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import type { Place } from '../../shared/log/place.ts';
-import { findWorktree } from './git/user-repository.ts';
+import { findWorktree } from './git/find-root.ts';
 
 export interface PlaceRequest {
   project: string | null;

@@ -1,5 +1,6 @@
 // The checkpoint engine. It knows worktrees, and of a thread only its id. See docs/checkpoints.md.
 import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
 import type { Clock } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { FileChange } from '../../../shared/log/content.ts';
@@ -16,7 +17,7 @@ import { ProjectTree } from './snapshots/project-tree.ts';
 import { noLongerKept } from './snapshots/snapshot.ts';
 import { keyOf, CheckpointStore } from './snapshots/store.ts';
 import { pinEnd, pinStart, pinUntouched, type Turn } from './turns.ts';
-import { findWorktree } from '../git/user-repository.ts';
+import { findWorktree } from '../git/find-root.ts';
 import { verifyObjects } from './snapshots/verify.ts';
 
 /** Space is reclaimed this long after the last snapshot, when no turn is likely to wait for it. */
@@ -54,12 +55,12 @@ export class Checkpoints {
 
   /** Pins the worktree before a turn. Fails, saying why, if the turn would be unprotected. */
   before(turn: In<Turn & { project: string }>): Promise<{ commit: string; skipped: NotRestored[] }> {
-    return this.#capture(turn.worktree, (project) => pinStart(project, turn, this.#options.clock.now()));
+    return this.#capture(turn.worktree, (project) => pinStart(project, turn));
   }
 
   /** Pins the worktree at the end of a turn, and returns what the turn changed. */
   after(turn: In<Turn>): Promise<{ before: string; after: string; files: FileChange[] }> {
-    return this.#capture(turn.worktree, (project) => pinEnd(project, turn, this.#options.clock.now()));
+    return this.#capture(turn.worktree, (project) => pinEnd(project, turn));
   }
 
   /** In place of `after`, for a turn that cannot have changed a file. Makes no scan. */
@@ -70,7 +71,7 @@ export class Checkpoints {
   /** The thread's checkpoints that are still kept, oldest first. Waits for no scan. */
   async list({ worktree, thread }: In<{ thread: string }>): Promise<{ seq: number; commit: string }[]> {
     const project = await this.#find(worktree);
-    const pins = project ? await readPins(project.store) : [];
+    const pins = project ? readPins(project.store) : [];
     const surplus = new Set(surplusOf(pins));
     return pins
       .filter((pin) => pin.owner === keyOf(thread) && pin.kind === 'before' && !surplus.has(pin))
@@ -93,7 +94,7 @@ export class Checkpoints {
 
   /** Pins an undo point and writes the files. `commitRestore` or `rollBack` must follow, unless it fails. */
   beginRestore(of: In<RestoreRequest>): Promise<FilesReport & { undo_point: string }> {
-    return this.#use(of.worktree, (project) => beginRestore(project, of, this.#options.clock.now()));
+    return this.#use(of.worktree, (project) => beginRestore(project, of));
   }
 
   async commitRestore(worktree: string): Promise<void> {
@@ -146,11 +147,13 @@ export class Checkpoints {
   async close(): Promise<void> {
     await Promise.all(Array.from(this.#queues.values(), (queue) => queue.idle()));
     await Promise.all([...this.#due.keys()].map((project) => this.#reclaim(project)));
+    for (const project of this.#projects.values()) project.close();
   }
 
   #project(worktree: string): ProjectTree {
     const project =
-      this.#projects.get(worktree) ?? new ProjectTree(worktree, this.#options.root, this.#options.excluded);
+      this.#projects.get(worktree) ??
+      new ProjectTree(worktree, { ...this.#options, storesFolder: this.#options.root, home: homedir() });
     this.#projects.set(worktree, project);
     return project;
   }

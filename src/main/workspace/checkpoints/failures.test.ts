@@ -73,7 +73,7 @@ test('nothing is written if the store has lost content', async () => {
   expect(box.picture()).toEqual(worked);
 });
 
-test.each(['echo junk > index', 'touch index.lock', 'rm sharedindex.*', 'echo { > scan.json'])(
+test.each(['echo junk > index', 'touch index.lock', 'rm index', 'echo { > scan.json'])(
   'a scan recovers from `%s` in the store',
   async (damage) => {
     await using box = await Sandbox.with();

@@ -1,7 +1,6 @@
 // The refs that keep snapshots alive. Their names are the whole catalogue.
-import { rmSync } from 'node:fs';
 import { CHECKPOINTS_PER_WORKTREE } from '../../../shared/limits.ts';
-import { asInput, records } from '../git/run-git.ts';
+import { deleteRefs, readRefs, writeRef } from './snapshots/refs.ts';
 import type { CheckpointStore } from './snapshots/store.ts';
 
 const PREFIX = 'refs/clew/checkpoints';
@@ -21,11 +20,10 @@ export interface Pin {
 const refOf = ({ owner, order, kind, seq }: Pin) => `${PREFIX}/${owner}/${order}-${kind}-${seq}`;
 
 /** Oldest first. */
-export async function readPins(store: CheckpointStore): Promise<Pin[]> {
-  const output = await store.git(['for-each-ref', '--format=%(objectname)/%(refname:lstrip=3)', PREFIX]);
-  return records(output, '\n')
-    .flatMap((line) => {
-      const [commit = '', owner = '', order, name, seq] = line.split(/[/-]/);
+export function readPins(store: CheckpointStore): Pin[] {
+  return [...readRefs(store, PREFIX)]
+    .flatMap(([ref, commit]) => {
+      const [owner = '', order, name, seq] = ref.slice(PREFIX.length + 1).split(/[/-]/);
       const kind = KINDS.find((known) => known === name);
       return kind ? [{ owner, order: Number(order), kind, seq: Number(seq), commit }] : [];
     })
@@ -44,23 +42,8 @@ export function surplusOf(pins: Pin[]): Pin[] {
   return pins.filter((pin) => pin.kind !== 'undo' && !current.has(pin));
 }
 
-/** Under the store's lock, a lock of git's can only be the leftover of a crash. */
-function clearStaleLocks(store: CheckpointStore, pins: Pin[]): void {
-  for (const name of ['packed-refs', ...pins.map(refOf)]) rmSync(store.path(`${name}.lock`), { force: true });
-}
+export const addPin = (store: CheckpointStore, pin: Pin): Promise<void> =>
+  writeRef(store, refOf(pin), pin.commit);
 
-export async function addPin(store: CheckpointStore, pin: Pin): Promise<void> {
-  clearStaleLocks(store, [pin]);
-  await store.git(['update-ref', refOf(pin), pin.commit]);
-}
-
-export async function dropPins(store: CheckpointStore, pins: Pin[]): Promise<void> {
-  if (pins.length === 0) return;
-  clearStaleLocks(store, pins);
-  await store.git(['update-ref', '--stdin'], {
-    input: asInput(
-      pins.map((pin) => `delete ${refOf(pin)}`),
-      '\n',
-    ),
-  });
-}
+export const dropPins = (store: CheckpointStore, pins: Pin[]): Promise<void> =>
+  deleteRefs(store, pins.map(refOf));

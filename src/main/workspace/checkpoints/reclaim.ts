@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { dropPending, readPending, threadFolder } from './restore/journal.ts';
-import { cutDownPacks, hasAbandonedPack, hasOwnPack, linkPacks } from './snapshots/packs.ts';
+import { packsOf } from './snapshots/packs.ts';
 import { dropPins, type Pin, readPins, surplusOf } from './pins.ts';
-import { discardIndex } from './snapshots/scanner.ts';
+import { collect } from './snapshots/collect.ts';
 import type { ProjectTree } from './snapshots/project-tree.ts';
 import { keyOf, type CheckpointStore } from './snapshots/store.ts';
 
@@ -16,16 +16,10 @@ const PRUNE_DUE = 'prune-due';
 
 const removeTree = (path: string) => rm(path, { recursive: true, force: true });
 
-export async function reclaim({ store, repository }: ProjectTree): Promise<void> {
-  await drop(store, surplusOf(await readPins(store)));
-  const abandoned = hasAbandonedPack(store);
-  if (abandoned) {
-    // Most of what is needed is in the pack that replaced it, unless the repository is gone.
-    const layout = await repository.layout().catch(() => undefined);
-    if (layout) linkPacks(store, layout);
-    await cutDownPacks(store);
-  }
-  if (abandoned || existsSync(store.path(PRUNE_DUE))) await prune(store);
+export async function reclaim({ store }: ProjectTree): Promise<void> {
+  await drop(store, surplusOf(readPins(store)));
+  if (packsOf(store).some(({ kind }) => kind === 'abandoned') || existsSync(store.path(PRUNE_DUE)))
+    await prune(store);
 }
 
 /** With `keepTurns`, those turns stay. The thread's folder goes last, so a failed call can be repeated. */
@@ -36,7 +30,7 @@ export async function forget(
 ): Promise<void> {
   const folder = threadFolder(store, thread);
   if (!existsSync(folder)) return;
-  const pins = await readPins(store);
+  const pins = readPins(store);
   const own = pins.filter((pin) => pin.owner === keyOf(thread));
   const unwanted = own.filter(({ kind, seq }) => kind === 'undo' || !keepTurns.includes(seq));
   if (readPending(store)?.thread === thread) {
@@ -46,9 +40,6 @@ export async function forget(
     await dropPending(store);
   }
   await drop(store, unwanted);
-  // The index keeps alive whatever the last scan saw.
-  discardIndex(store);
-  if (hasOwnPack(store) || hasAbandonedPack(store)) await cutDownPacks(store);
   await prune(store);
   for (const name of listFolder(folder)) await removeTree(join(folder, name));
   if (unwanted.length === own.length) await removeTree(folder);
@@ -62,6 +53,6 @@ async function drop(store: CheckpointStore, pins: Pin[]): Promise<void> {
 }
 
 async function prune(store: CheckpointStore): Promise<void> {
-  await store.gitWithIndex(['prune', '--expire=now']);
+  await collect(store, []);
   rmSync(store.path(PRUNE_DUE), { force: true });
 }

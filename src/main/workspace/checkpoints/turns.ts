@@ -10,9 +10,9 @@ import { countLines } from './snapshots/line-diff.ts';
 import { covers, type Path, pathWithin } from '../git/paths.ts';
 import { addPin, findPin, nextOrder, readPins } from './pins.ts';
 import type { ProjectTree } from './snapshots/project-tree.ts';
-import { commitSnapshot, noLongerKept, readSnapshots, type Snapshot } from './snapshots/snapshot.ts';
+import type { Snapshot } from './snapshots/manifest.ts';
+import { noLongerKept, readSnapshots } from './snapshots/snapshot.ts';
 import { keyOf } from './snapshots/store.ts';
-import { allSettledOrThrow } from './snapshots/all-settled.ts';
 
 export interface Turn {
   thread: string;
@@ -25,10 +25,12 @@ const leavesOut = ({ manifest }: Snapshot, path: Path) =>
 export async function pinStart(
   tree: ProjectTree,
   { thread, seq, project }: Turn & { project: string },
-  at: Date,
 ): Promise<{ commit: string; skipped: NotRestored[] }> {
   const { store } = tree;
-  const [scan, pins] = await allSettledOrThrow([tree.scan(), readPins(store)]);
+  const scan = await tree.snapshot({ full: true });
+  const pins = readPins(store);
+  if (scan.manifest.partial)
+    throw new ClewError('too_large', 'The project folder is too large for checkpoints.');
   const path = pathWithin(tree.root, project);
   if (path !== undefined && covers(scan.manifest.ignored, path))
     throw new ClewError(
@@ -42,7 +44,7 @@ export async function pinStart(
   // A turn that is retried keeps the state from before its first attempt.
   let commit = findPin(pins, owner, 'before', seq)?.commit;
   if (commit === undefined) {
-    commit = await commitSnapshot(store, scan, 'Before a turn', at);
+    commit = scan.commit;
     makeFolder(threadFolder(store, thread));
     await addPin(store, { owner, order: nextOrder(pins), kind: 'before', seq, commit });
   }
@@ -52,18 +54,16 @@ export async function pinStart(
 export async function pinEnd(
   project: ProjectTree,
   { thread, seq }: Turn,
-  at: Date,
 ): Promise<{ before: string; after: string; files: FileChange[] }> {
   const { store } = project;
   const owner = keyOf(thread);
-  const [end, pins] = await allSettledOrThrow([project.scan(), readPins(store)]);
+  const end = await project.snapshot();
+  const pins = readPins(store);
   const before = findPin(pins, owner, 'before', seq)?.commit;
   if (before === undefined) throw noLongerKept();
 
-  const [after, snapshotOf] = await allSettledOrThrow([
-    commitSnapshot(store, end, 'After a turn', at),
-    readSnapshots(store, [before]),
-  ]);
+  const after = end.commit;
+  const snapshotOf = await readSnapshots(store, [before]);
   await addPin(store, { owner, order: nextOrder(pins), kind: 'after', seq, commit: after });
   const start = snapshotOf(before);
   // A file that only came into view, or went out of it, was not added or deleted.
@@ -76,7 +76,7 @@ export async function pinEnd(
 /** Ends a turn that ran no tool where it began, so that later changes count as made outside it. */
 export async function pinUntouched({ store }: ProjectTree, { thread, seq }: Turn): Promise<void> {
   const owner = keyOf(thread);
-  const pins = await readPins(store);
+  const pins = readPins(store);
   const before = findPin(pins, owner, 'before', seq);
   if (!before) throw noLongerKept();
   await addPin(store, { owner, order: nextOrder(pins), kind: 'after', seq, commit: before.commit });

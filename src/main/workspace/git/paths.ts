@@ -20,7 +20,7 @@ export const nameOf = (path: Path): string => path.slice(path.lastIndexOf('/') +
 export const locate = (root: string, path: Path): string | Buffer =>
   /[\x80-\xff]/.test(path) ? Buffer.from(`${toPath(root)}/${path}`, 'latin1') : `${root}/${path}`;
 
-/** Whether `roots` has the path or a folder above it. */
+/** Whether `roots` has the path or a folder above it, other than the root. */
 export function covers(roots: { has(path: Path): boolean }, path: Path): boolean {
   for (let at = path; at; at = parentOf(at)) if (roots.has(at)) return true;
   return false;
@@ -33,6 +33,10 @@ export function foldersAbove(paths: Iterable<Path>): Set<Path> {
     for (let at = parentOf(path); at && !folders.has(at); at = parentOf(at)) folders.add(at);
   return folders;
 }
+
+/** Those of the paths that lie below none of the others. */
+export const topmost = (paths: ReadonlySet<Path>): Path[] =>
+  [...paths].filter((path) => !covers(paths, parentOf(path)));
 
 export const realPath = (path: string): string => unlessMissing(() => realpathSync.native(path)) ?? path;
 

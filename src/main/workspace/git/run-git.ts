@@ -12,6 +12,8 @@ export interface GitOptions {
   output?: number;
   /** Git is stopped once it has written more bytes than this. */
   limit?: number;
+  /** Stops git. The call then fails with the signal's reason, once git has ended. */
+  signal?: AbortSignal;
 }
 
 /** Git on one directory. Resolves to its output. */
@@ -41,7 +43,12 @@ function giveWay(pid: number | undefined): void {
   }
 }
 
-export const runGit: Git = (args, { input, env, expect = [0], output, limit = Infinity } = {}) =>
+export const runGit: Git = async (args, options) => {
+  options?.signal?.throwIfAborted();
+  return run(args, options).finally(() => options?.signal?.throwIfAborted());
+};
+
+const run: Git = (args, { input, env, expect = [0], output, limit = Infinity, signal } = {}) =>
   new Promise((resolve, reject) => {
     // Callers pass -C, because Windows would look for git.exe in a `cwd` first.
     const child = startProgram('git', args, {
@@ -49,6 +56,8 @@ export const runGit: Git = (args, { input, env, expect = [0], output, limit = In
       stdio: [input === undefined ? 'ignore' : 'pipe', output ?? 'pipe', 'pipe'],
     });
     giveWay(child.pid);
+    const stop = () => child.kill();
+    signal?.addEventListener('abort', stop);
     const chunks: Buffer[] = [];
     let size = 0;
     let complaint = '';
@@ -63,9 +72,10 @@ export const runGit: Git = (args, { input, env, expect = [0], output, limit = In
     // If git stops reading, its exit code tells why.
     child.stdin?.on('error', () => undefined).end(input, 'latin1');
     child.on('error', (error) => reject(new GitFailure(error.message, null)));
-    child.on('close', (code, signal) => {
+    child.on('close', (code, killedBy) => {
+      signal?.removeEventListener('abort', stop);
       if (size > limit || (code !== null && expect.includes(code))) resolve(Buffer.concat(chunks));
-      else reject(new GitFailure(complaint.trim() || `it ended with ${signal ?? String(code)}`, code));
+      else reject(new GitFailure(complaint.trim() || `it ended with ${killedBy ?? String(code)}`, code));
     });
   });
 

@@ -1,33 +1,31 @@
 // All that is asked of the user's own repository. Nothing here writes to it or runs a hook.
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { foldersAbove, lstatAt, type Path, stampOf } from './paths.ts';
 import { asInput, type Git, GitFailure, records, runGit } from './run-git.ts';
-import { foldersAbove, type Path, realPath, stampOf } from './paths.ts';
 
 const FATAL = 128;
-const NO_WORKTREE = /not a git repository|must be run in a work tree|cannot change to/;
 
-const gitIn =
+export const gitIn =
   (folder: string): Git =>
   (args, options) =>
     runGit(['-C', folder, '--no-optional-locks', '-c', 'core.fsmonitor=', ...args], options);
 
-export async function findWorktree(project: string): Promise<string | null> {
-  try {
-    const output = await gitIn(project)(['rev-parse', '--show-toplevel']);
-    return realPath(output.toString().slice(0, -1));
-  } catch (error) {
-    // Any code but git's own means that it is not installed; macOS has a stub that exits with 1.
-    if (error instanceof GitFailure && (error.exitCode !== FATAL || NO_WORKTREE.test(error.message)))
-      return null;
-    throw error;
-  }
+/** For `.catch()`: a repository that git cannot read gives undefined, and any other failure stands. */
+export function ignoreBroken(error: unknown): undefined {
+  if (!(error instanceof GitFailure) || error.exitCode !== FATAL) throw error;
 }
 
-export interface Layout {
-  objectFormat: string;
-  gitDirectory: string;
-  packFolder: string;
+/** The paths that the ignore rules match, tracked or not. */
+export async function checkIgnore(git: Git, paths: Path[]): Promise<Set<Path>> {
+  if (paths.length === 0) return new Set();
+  const output = await git(['check-ignore', '--no-index', '-z', '--stdin'], {
+    // Without the "./", a leading colon would be read as pathspec magic.
+    input: asInput(paths.map((path) => `./${path}`)),
+    expect: [0, 1],
+  });
+  return new Set(records(output).map((path) => path.slice(2)));
 }
 
 export interface Tracked {
@@ -35,63 +33,129 @@ export interface Tracked {
   folders: Set<Path>;
 }
 
-export class UserRepository {
-  readonly #worktree: string;
-  readonly #git: Git;
-  #layout: Layout | undefined;
-  #tracked: (Tracked & { stamp: string | null }) | undefined;
+export const trackedOf = (files: Path[]): Tracked => ({ files: new Set(files), folders: foldersAbove(files) });
 
-  constructor(worktree: string) {
-    this.#worktree = worktree;
-    this.#git = gitIn(worktree);
-  }
-
-  async layout(): Promise<Layout> {
-    if (this.#layout) return this.#layout;
-    const ask = async (...args: string[]) =>
-      (await this.#git(['rev-parse', ...args])).toString().slice(0, -1);
-    const [objectFormat, gitDirectory, packs] = await Promise.all([
-      ask('--show-object-format'),
-      ask('--absolute-git-dir'),
-      ask('--git-path', 'objects/pack'),
-    ]);
-    return (this.#layout = { objectFormat, gitDirectory, packFolder: resolve(this.#worktree, packs) });
-  }
-
+export interface RepositoryState {
+  objectFormat: string;
+  gitDirectory: string;
+  packFolder: string;
   /** The commit and the branch, or '' before the first commit. */
-  async head(): Promise<string> {
-    const output = await this.#git(['rev-parse', 'HEAD', '--symbolic-full-name', 'HEAD', '--'], {
-      expect: [0, FATAL],
-    });
-    const [commit, branch] = output.toString().split('\n');
-    return commit && branch ? `${commit} ${branch}` : '';
+  head: string;
+  /** Undefined if the index is missing or damaged. The same object for as long as the same files are tracked. */
+  tracked: Tracked | undefined;
+  /** Changes with any ignore rule that is not in a .gitignore. Null if a change could go unseen. */
+  rulesStamp: string | null;
+}
+
+/** The repository whose worktree starts at `root`. One that lies further up plays no part. */
+export class UserRepository {
+  readonly #root: string;
+  readonly #git: Git;
+  readonly #head = new UntilChanged(() => this.#readHead());
+  readonly #tracked = new UntilChanged(() => this.#readTracked());
+  readonly #excludesFile = new UntilChanged(() => this.#readExcludesFile());
+  #listed: { output: Buffer; tracked: Tracked } | undefined;
+
+  constructor(root: string) {
+    this.#root = root;
+    this.#git = gitIn(root);
   }
 
-  async tracked(): Promise<Tracked> {
-    const lookedAt = Date.now();
-    const index = statSync(resolve((await this.layout()).gitDirectory, 'index'), { throwIfNoEntry: false });
-    const stamp = index ? stampOf(index, lookedAt) : null;
-    if (stamp !== null && this.#tracked?.stamp === stamp) return this.#tracked;
-    // With a damaged index or submodule, the ignore rules alone decide.
-    const files = records(
-      await this.#git(['ls-files', '-z', '--recurse-submodules'], { expect: [0, FATAL] }),
+  /** Undefined if there is no repository, or git cannot read it. Runs git only for what has changed. */
+  async read(): Promise<RepositoryState | undefined> {
+    const directories = gitDirectoriesOf(this.#root);
+    if (!directories) return undefined;
+    const { own, common } = directories;
+    const branch = /^ref: (.+)/.exec(textOf(join(own, 'HEAD')))?.[1] ?? 'HEAD';
+    const refs = [branch, 'packed-refs', 'reftable/tables.list'].map((name) => join(common, name));
+    const config = [join(common, 'config'), join(homedir(), '.gitconfig'), userGitFile('config')];
+    const index = join(own, 'index');
+    const [head, tracked, excludesFile] = await Promise.all([
+      this.#head.get([join(own, 'HEAD'), ...refs, ...config]),
+      lstatAt(own, 'index') && this.#tracked.get([index, ...config]),
+      this.#excludesFile.get(config),
+    ]);
+    if (!head) return undefined;
+    return {
+      ...head,
+      gitDirectory: own,
+      packFolder: join(common, 'objects', 'pack'),
+      tracked,
+      rulesStamp: stampOfAll([...config, excludesFile, join(common, 'info', 'exclude')]),
+    };
+  }
+
+  async #readHead(): Promise<{ objectFormat: string; head: string } | undefined> {
+    // Before the first commit git fails, but only after it has answered the first two questions.
+    const output = await this.#git(
+      ['rev-parse', '--show-cdup', '--show-object-format', 'HEAD', '--symbolic-full-name', 'HEAD', '--'],
+      { expect: [0, FATAL] },
     );
-    this.#tracked = { stamp, files: new Set(files), folders: foldersAbove(files) };
-    return this.#tracked;
+    const [wayUp, objectFormat, commit, branch] = output.toString().split('\n');
+    if (wayUp !== '' || !objectFormat) return undefined;
+    return { objectFormat, head: commit && branch ? `${commit} ${branch}` : '' };
   }
 
-  /** With `rulesFolder`, by the .gitignore files laid out there in place of the worktree's. */
-  async ignoredAmong(paths: Path[], rulesFolder?: string): Promise<Set<Path>> {
-    if (paths.length === 0) return new Set();
-    const command = ['check-ignore', '--no-index', '-z', '--stdin'];
-    // Without the "./", a leading colon would be read as pathspec magic.
-    const options = { input: asInput(paths.map((path) => `./${path}`)), expect: [0, 1] };
-    const output = await (rulesFolder === undefined
-      ? this.#git(command, options)
-      : gitIn(rulesFolder)(
-          ['--git-dir', (await this.layout()).gitDirectory, '--work-tree=.', ...command],
-          options,
-        ));
-    return new Set(records(output).map((path) => path.slice(2)));
+  async #readTracked(): Promise<Tracked | undefined> {
+    const list = (...flags: string[]) => this.#git(['ls-files', '-z', ...flags]).catch(ignoreBroken);
+    const output = (await list('--recurse-submodules')) ?? (await list());
+    if (!output) return undefined;
+    if (!this.#listed?.output.equals(output)) this.#listed = { output, tracked: trackedOf(records(output)) };
+    return this.#listed.tracked;
+  }
+
+  async #readExcludesFile(): Promise<string> {
+    const output = await this.#git(['config', '--path', 'core.excludesFile'], { expect: [0, 1, FATAL] });
+    return resolve(this.#root, output.toString().slice(0, -1) || userGitFile('ignore'));
+  }
+}
+
+/** A linked worktree has a git directory of its own, and shares objects, branches and settings. */
+export function gitDirectoriesOf(root: string): { own: string; common: string } | undefined {
+  const stats = lstatAt(root, '.git');
+  if (!stats) return undefined;
+  const link = stats.isDirectory() ? undefined : /^gitdir: (.+)/.exec(textOf(join(root, '.git')))?.[1];
+  const own = resolve(root, link ?? '.git');
+  return { own, common: resolve(own, textOf(join(own, 'commondir')).trim()) };
+}
+
+const userGitFile = (name: string): string =>
+  join(process.env.XDG_CONFIG_HOME || join(homedir(), '.config'), 'git', name);
+
+/** '' for a file that cannot be read. Whether that breaks the repository is for git to say. */
+export function textOf(path: string): string {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
+  } catch {
+    return '';
+  }
+}
+
+function stampOfAll(files: string[]): string | null {
+  const now = Date.now();
+  const stamps = files.map((file) => {
+    try {
+      const stats = statSync(file, { throwIfNoEntry: false });
+      return stats?.isFile() ? stampOf(stats, now) : 'none';
+    } catch {
+      return 'unreadable';
+    }
+  });
+  return stamps.includes(null) ? null : stamps.join();
+}
+
+/** An answer that is kept until one of the files that it depends on changes. */
+class UntilChanged<T> {
+  readonly #load: () => Promise<T>;
+  #kept: { stamp: string | null; value: T } | undefined;
+
+  constructor(load: () => Promise<T>) {
+    this.#load = load;
+  }
+
+  async get(files: string[]): Promise<T> {
+    const stamp = stampOfAll(files);
+    if (stamp === null || this.#kept?.stamp !== stamp) this.#kept = { stamp, value: await this.#load() };
+    return this.#kept.value;
   }
 }

@@ -3,14 +3,18 @@ import type { NotRestored } from '../../../../shared/rewind.ts';
 import type { Comparison } from './compare.ts';
 import { covers, lstatAt, parentOf, type Path, toText } from '../../git/paths.ts';
 import type { Plan } from './plan.ts';
-import { type Scan, traceOf, UNTRACKED_FILE_MIB } from '../snapshots/scanner.ts';
+import { UNTRACKED_FILE_MIB } from '../snapshots/budget.ts';
+import { ignoredChanges } from '../snapshots/ignored-changes.ts';
+import { type Scan, traceOf } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 
 const REASONS = {
-  too_large: `Untracked files over ${UNTRACKED_FILE_MIB} MB are not part of a checkpoint.`,
+  too_large: `Untracked files over ${UNTRACKED_FILE_MIB} MB, and very many new files at once, are not part of a checkpoint.`,
   unreadable: 'It could not be read.',
   special: 'Git cannot store this kind of file.',
   ignored: 'Ignored files are not part of a checkpoint.',
+  lost: 'It was removed, and ignored files are not part of a checkpoint.',
+  unchecked: 'This ignored folder is too large to check, so changes in it may have gone unseen.',
   spared: 'It was ignored until a rewind, and stays out of checkpoints until it is added to git.',
   guarded: 'It was ignored or skipped at the checkpoint, perhaps under another name, so it stays.',
   repository: 'The history of a nested repository is not part of a checkpoint.',
@@ -30,7 +34,11 @@ export const skippedBy = ({ manifest, spared }: Scan): NotRestored[] => [
   ...spared.map((path) => notRestored(path, 'spared')),
 ];
 
-export function caveatsOf(project: ProjectTree, comparison: Comparison, { steps, blocked, occupied }: Plan) {
+export async function caveatsOf(
+  project: ProjectTree,
+  comparison: Comparison,
+  { steps, blocked, occupied }: Plan,
+) {
   const now = comparison.now.manifest;
   const target = comparison.target.manifest;
   const leaving = new Set(steps.to_attic.map(({ path }) => path));
@@ -38,6 +46,12 @@ export function caveatsOf(project: ProjectTree, comparison: Comparison, { steps,
   const reasons = new Map<Path, Reason>();
   const wasUncaptured = (path: Path) => covers(target.ignored, path) || covers(target.skipped, path);
 
+  const { removed, changed, added, unchecked } = await ignoredChanges(
+    project.store,
+    comparison.target,
+    comparison.now,
+  );
+  for (const path of [...changed, ...added]) if (wasUncaptured(path)) reasons.set(path, 'ignored');
   for (const [path, then] of [...target.ignored, ...target.skipped]) {
     const stats = lstatAt(project.root, path);
     if (!stats || traceOf(stats).state !== then.state)
@@ -45,6 +59,8 @@ export function caveatsOf(project: ProjectTree, comparison: Comparison, { steps,
   }
   for (const path of [...now.ignored.keys(), ...now.skipped.keys()])
     if (!wasUncaptured(path)) reasons.set(path, now.skipped.get(path)?.reason ?? 'ignored');
+  for (const path of removed) reasons.set(path, 'lost');
+  for (const path of unchecked) reasons.set(path, 'unchecked');
   for (const path of [...comparison.guardedFiles, ...comparison.guardedFolders])
     if (!wasUncaptured(path) && !comparison.guardedFolders.has(parentOf(path))) reasons.set(path, 'guarded');
   for (const path of target.repositories.keys())

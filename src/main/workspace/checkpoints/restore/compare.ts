@@ -2,9 +2,9 @@
 import { type Change, withChanges } from '../snapshots/changes.ts';
 import { ignoredByPastRules } from './past-rules.ts';
 import { covers, identityOf, lstatAt, type Path } from '../../git/paths.ts';
-import type { Scan } from '../snapshots/scanner.ts';
+import type { Scan, Snapshot } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
-import { readSnapshots, type Snapshot } from '../snapshots/snapshot.ts';
+import { readSnapshots } from '../snapshots/snapshot.ts';
 import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 
 export interface Comparison {

@@ -2,6 +2,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { makeFolder } from '../../../disk/folders.ts';
 import type { Change } from '../snapshots/changes.ts';
+import { RULES_FILE } from '../snapshots/ignore-rules.ts';
 import { LINK } from '../snapshots/modes.ts';
 import { readObjects } from '../snapshots/objects.ts';
 import {
@@ -16,16 +17,15 @@ import {
 } from '../../git/paths.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 
-const RULES = '.gitignore';
-
-export const changesRules = ({ path }: Change): boolean => nameOf(path) === RULES;
+export const changesRules = ({ path }: Change): boolean => nameOf(path) === RULES_FILE;
 
 /** `changes` lead from the worktree to the snapshot. If they leave the rules alone, nothing is asked. */
 export async function ignoredByPastRules(
-  { root, store, repository }: ProjectTree,
+  project: ProjectTree,
   changes: Change[],
   { files, folders }: { files: Path[]; folders: Path[] },
 ): Promise<Set<Path>> {
+  const { root, store } = project;
   const paths = [...files, ...folders];
   const past = new Map(changes.filter(changesRules).map(({ path, to }) => [parentOf(path), to]));
   if (past.size === 0 || paths.length === 0) return new Set();
@@ -37,7 +37,7 @@ export async function ignoredByPastRules(
     const entry = past.get(folder);
     // Git does not follow a .gitignore that is a link.
     if (entry !== undefined) return entry && entry.mode !== LINK ? blobs.get(entry.id) : undefined;
-    const path = childOf(folder, RULES);
+    const path = childOf(folder, RULES_FILE);
     return lstatAt(root, path)?.isFile() ? readFileSync(locate(root, path)) : undefined;
   };
 
@@ -52,13 +52,13 @@ export async function ignoredByPastRules(
       const rules = covers(written, folder) ? undefined : rulesIn(folder);
       if (!rules) continue;
       mkdirSync(locate(scratch, folder), { recursive: true });
-      writeFileSync(locate(scratch, childOf(folder, RULES)), rules);
-      written.add(childOf(folder, RULES));
+      writeFileSync(locate(scratch, childOf(folder, RULES_FILE)), rules);
+      written.add(childOf(folder, RULES_FILE));
     }
     // A pattern that ends in a slash matches only what git finds to be a folder.
     for (const folder of folders)
       if (!covers(written, folder)) mkdirSync(locate(scratch, folder), { recursive: true });
-    return await repository.ignoredAmong(paths, scratch);
+    return await project.ignoredAmong(paths, scratch);
   } finally {
     clear();
   }

@@ -8,7 +8,8 @@ import { covers, type Path, toText, toPath } from '../../git/paths.ts';
 import { findPin, readPins } from '../pins.ts';
 import { prepareRestore } from './restore.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
-import { readSnapshots, type Snapshot } from '../snapshots/snapshot.ts';
+import type { Snapshot } from '../snapshots/manifest.ts';
+import { readSnapshots } from '../snapshots/snapshot.ts';
 import { keyOf } from '../snapshots/store.ts';
 import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 
@@ -48,7 +49,7 @@ export async function preview(
 /** The paths that changed in the gaps between the turns, other than by the thread's own restores. */
 async function changedOutside({ store }: ProjectTree, thread: string, turns: number[], now: Snapshot) {
   const owner = keyOf(thread);
-  const pins = (await readPins(store)).filter((pin) => pin.owner === owner);
+  const pins = readPins(store).filter((pin) => pin.owner === owner);
   const starts = turns.flatMap((seq) => findPin(pins, owner, 'before', seq) ?? []);
   const gaps = starts.flatMap(({ seq }, index) => {
     const opened = findPin(pins, owner, 'after', seq);

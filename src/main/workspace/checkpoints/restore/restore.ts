@@ -12,7 +12,6 @@ import { toText } from '../../git/paths.ts';
 import { addPin, nextOrder, readPins } from '../pins.ts';
 import { inverseOf, planRestore, type Steps } from './plan.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
-import { commitSnapshot } from '../snapshots/snapshot.ts';
 import { keyOf } from '../snapshots/store.ts';
 import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 
@@ -36,24 +35,20 @@ export async function prepareRestore(project: ProjectTree, { thread, commit, kee
     attic: atticOf(thread, id),
     returning: undone?.to_attic ?? [],
   });
-  return { id, now: comparison.now, steps: plan.steps, caveats: caveatsOf(project, comparison, plan) };
+  return { id, now: comparison.now, steps: plan.steps, caveats: await caveatsOf(project, comparison, plan) };
 }
 
 export async function beginRestore(
   project: ProjectTree,
   request: RestoreRequest,
-  at: Date,
 ): Promise<FilesReport & { undo_point: string }> {
   const { store } = project;
   const { thread } = request;
   if (readPending(store)) throw new ClewError('busy', 'An earlier rewind of this project is not finished.');
-  const [{ id, now, steps, caveats }, pins] = await allSettledOrThrow([
-    prepareRestore(project, request),
-    readPins(store),
-  ]);
+  const { id, now, steps, caveats } = await prepareRestore(project, request);
   const [sizes, undoPoint] = await allSettledOrThrow([
     measureContent(project, steps),
-    commitSnapshot(store, now, `Undo point ${id}`, at),
+    project.commit(now, `Undo point ${id}`),
   ]);
   for (const { path, from, to } of steps.files)
     if ([from, to].some((entry) => entry && !sizes.has(entry.id))) throw contentLost(toText(path));
@@ -61,7 +56,7 @@ export async function beginRestore(
   makeFolder(threadFolder(store, thread));
   await addPin(store, {
     owner: keyOf(thread),
-    order: nextOrder(pins),
+    order: nextOrder(readPins(store)),
     kind: 'undo',
     seq: 0,
     commit: undoPoint,

@@ -1,13 +1,14 @@
 // Which files differ between two snapshots.
 import { z } from 'zod';
-import { asInput, records } from '../../git/run-git.ts';
+import { asInput } from '../../git/run-git.ts';
+import { FileTree } from './file-tree.ts';
 import { impliedMode, LINK } from './modes.ts';
 import type { Path } from '../../git/paths.ts';
-import type { Manifest, Snapshot } from './snapshot.ts';
+import { knows, type Manifest, type Snapshot } from './manifest.ts';
 import type { CheckpointStore } from './store.ts';
 
 /** A blob and its mode. */
-const Entry = z.object({ id: z.string(), mode: z.int() });
+export const Entry = z.object({ id: z.string(), mode: z.int() });
 export type Entry = z.infer<typeof Entry>;
 
 export const Change = z.object({ path: z.string(), from: Entry.nullable(), to: Entry.nullable() });
@@ -22,7 +23,10 @@ export const reversed = <T extends { from: unknown; to: unknown }>(change: T): T
 export const sameEntry = (a: Entry | null, b: Entry | null): boolean =>
   a?.id === b?.id && a?.mode === b?.mode;
 
-/** Adds to each pair the changes that lead from one snapshot to the other, in order of path. */
+/**
+ * Adds to each pair the changes that lead from one snapshot to the other, in order of path. A path that a partial
+ * snapshot does not cover is no change.
+ */
 export async function withChanges<Pair extends { from: Snapshot; to: Snapshot }>(
   store: CheckpointStore,
   pairs: Pair[],
@@ -34,24 +38,24 @@ export async function withChanges<Pair extends { from: Snapshot; to: Snapshot }>
     return { id, mode: mode === LINK ? LINK : (modes.get(path) ?? impliedMode(usual, mode)) };
   };
   const differences = await diffTrees(store, pairs);
-  const listings = new Map<string, Map<Path, string[]>>();
+  const listings = new Map<string, FileTree>();
   const results = [];
   for (const pair of pairs) {
     const { from, to } = pair;
     const fields = new Map(differences.get(headingOf(pair)));
     // A tree does not show a change of permissions alone.
-    for (const path of new Set([...from.manifest.modes.keys(), ...to.manifest.modes.keys()])) {
-      if (fields.has(path) || from.manifest.modes.get(path) === to.manifest.modes.get(path)) continue;
-      const listing = listings.get(from.tree) ?? (await listTree(store, from.tree));
+    for (const path of differingKeys(from.manifest.modes, to.manifest.modes)) {
+      if (fields.has(path)) continue;
+      const listing = listings.get(from.tree) ?? (await FileTree.read(store, from.tree));
       listings.set(from.tree, listing);
-      const [mode, , id] = listing.get(path) ?? [];
+      const { mode, id } = listing.get(path) ?? {};
       if (mode && id) fields.set(path, [mode, mode, id, id]);
     }
     const changes = Array.from(fields, ([path, [fromMode, toMode, fromId, toId]]) => ({
       path,
       from: entryOf(from.manifest, path, fromMode, fromId),
       to: entryOf(to.manifest, path, toMode, toId),
-    }));
+    })).filter(({ path }) => knows(from.manifest, path) && knows(to.manifest, path));
     results.push({ ...pair, changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)) });
   }
   return results;
@@ -64,6 +68,9 @@ export async function changesBetween(
 ): Promise<Change[]> {
   return (await withChanges(store, [{ from, to }])).flatMap((pair) => pair.changes);
 }
+
+const differingKeys = (a: Manifest['modes'], b: Manifest['modes']): Path[] =>
+  a === b ? [] : [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path));
 
 const headingOf = ({ from, to }: { from: Snapshot; to: Snapshot }) => `${from.tree} ${to.tree}`;
 
@@ -82,14 +89,4 @@ async function diffTrees(store: CheckpointStore, pairs: { from: Snapshot; to: Sn
     else current.set(path, fields.split(' '));
   }
   return differences;
-}
-
-/** For each path: mode, type and blob. */
-async function listTree(store: CheckpointStore, tree: string): Promise<Map<Path, string[]>> {
-  return new Map(
-    records(await store.git(['ls-tree', '-r', '-z', tree])).map((line) => {
-      const tab = line.indexOf('\t');
-      return [line.slice(tab + 1), line.slice(0, tab).split(' ')];
-    }),
-  );
 }

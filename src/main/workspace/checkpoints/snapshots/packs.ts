@@ -3,17 +3,25 @@
 import { existsSync, linkSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFolder } from '../../../disk/folders.ts';
+import { records } from '../../git/run-git.ts';
+import type { RepositoryState } from '../../git/user-repository.ts';
 import type { CheckpointStore } from './store.ts';
-import type { Layout } from '../../git/user-repository.ts';
 
 const LINKED = 'linked-';
+
+export interface Pack {
+  /** Without a suffix. */
+  path: string;
+  bytes: number;
+  /** `abandoned` was the user's, and now the store alone holds it, with all the history in it. */
+  kind: 'own' | 'shared' | 'abandoned';
+}
 
 const packsIn = (folder: string): string[] =>
   listFolder(folder).flatMap((name) => (name.endsWith('.pack') ? [name.slice(0, -'.pack'.length)] : []));
 
-export function linkPacks(store: CheckpointStore, { packFolder, objectFormat }: Layout): void {
-  const ownFormat = /objectFormat = (\w+)/.exec(readFileSync(store.path('config'), 'utf8'))?.[1] ?? 'sha1';
-  if (objectFormat !== ownFormat) return;
+export function linkPacks(store: CheckpointStore, { packFolder, objectFormat }: RepositoryState): void {
+  if (objectFormat !== store.objectFormat()) return;
   for (const name of packsIn(packFolder)) {
     try {
       const theirs = join(packFolder, name);
@@ -28,22 +36,24 @@ export function linkPacks(store: CheckpointStore, { packFolder, objectFormat }: 
   }
 }
 
-function packsOf(store: CheckpointStore) {
-  return packsIn(store.path('objects', 'pack')).map((name) => {
+/** The packs that git can use. */
+export function packsOf(store: CheckpointStore): Pack[] {
+  return packsIn(store.path('objects', 'pack')).flatMap((name) => {
     const path = store.path('objects', 'pack', name);
-    const linked = name.startsWith(LINKED);
-    return { path, linked, abandoned: linked && statSync(`${path}.pack`).nlink === 1 };
+    if (!existsSync(`${path}.idx`)) return [];
+    const { size, nlink } = statSync(`${path}.pack`);
+    return { path, bytes: size, kind: !name.startsWith(LINKED) ? 'own' : nlink > 1 ? 'shared' : 'abandoned' };
   });
 }
 
-/** Whether the store alone holds a pack of the user's, with all the history in it. */
-export const hasAbandonedPack = (store: CheckpointStore): boolean =>
-  packsOf(store).some((pack) => pack.abandoned);
+export async function objectsIn(store: CheckpointStore, { path }: Pack): Promise<string[]> {
+  const output = await store.git(['show-index', `--object-format=${store.objectFormat()}`], {
+    input: readFileSync(`${path}.idx`, 'latin1'),
+  });
+  return records(output, '\n').map((line) => line.split(' ')[1] ?? '');
+}
 
-export const hasOwnPack = (store: CheckpointStore): boolean => packsOf(store).some((pack) => !pack.linked);
-
-/** Replaces all packs that are not shared with the user by one that has only what is needed. */
-export async function cutDownPacks(store: CheckpointStore): Promise<void> {
-  for (const { path, abandoned } of packsOf(store)) if (abandoned) rmSync(`${path}.keep`, { force: true });
-  await store.gitWithIndex(['repack', '-a', '-d', '-n', '-q', '--window=0']);
+/** Without its index, a pack no longer counts. */
+export function removePack({ path }: Pack): void {
+  for (const suffix of ['.idx', '.pack', '.keep', '.rev']) rmSync(path + suffix, { force: true });
 }

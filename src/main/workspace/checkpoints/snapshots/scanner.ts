@@ -1,213 +1,208 @@
-// Brings the store's index up to date with the worktree, and so takes a snapshot.
-import { randomUUID } from 'node:crypto';
-import { closeSync, openSync, rmSync, type Stats, writeFileSync } from 'node:fs';
-import { z } from 'zod';
+// Takes a scan: of the whole project, or only of the paths where a watcher saw changes since the last one.
 import { failedWith } from '../../../../shared/errors.ts';
-import { MIB } from '../../../../shared/limits.ts';
-import { listFolder, PRIVATE_FILE } from '../../../disk/folders.ts';
-import { readDerivedJson } from '../../../disk/json-file.ts';
-import { asInput, firstLine, type Git, records } from '../../git/run-git.ts';
-import { impliedMode } from './modes.ts';
-import { linkPacks } from './packs.ts';
-import { identityOf, locate, lstatAt, nameOf, type Path, permissionsOf, stampOf } from '../../git/paths.ts';
-import {
-  byPath,
-  type Manifest,
-  type SkipReason,
-  type Snapshot,
-  stringifyWithMaps,
-  type Trace,
-} from './snapshot.ts';
-import type { CheckpointStore } from './store.ts';
+import { errnoOf } from '../../../disk/fs-errors.ts';
+import { covers, lstatAt, nameOf, parentOf, type Path, topmost } from '../../git/paths.ts';
+import { records } from '../../git/run-git.ts';
+import type { RepositoryState, Tracked } from '../../git/user-repository.ts';
 import { allSettledOrThrow } from './all-settled.ts';
-import type { UserRepository } from '../../git/user-repository.ts';
-import { type Found, type Scope, tooMuchUntracked, Walker } from './walk.ts';
+import { Capture } from './capture.ts';
+import { IgnoreRules, RULES_FILE } from './ignore-rules.ts';
+import { IgnoredLister } from './ignored-contents.ts';
+import { emptyManifest, type Manifest, type Scan } from './manifest.ts';
+import { ObjectBatch } from './object-batch.ts';
+import { linkPacks } from './packs.ts';
+import { discardIndex, ScanCache } from './scan-cache.ts';
+import { SnapshotWriter } from './snapshot.ts';
+import type { CheckpointStore } from './store.ts';
+import { mergeTables, tablesOf } from './tables.ts';
+import { type Listings, type Scope, Walk } from './walk.ts';
+import { Watcher } from './watcher.ts';
 
-export const UNTRACKED_FILE_MIB = 50;
-const UNTRACKED_TOTAL_GIB = 8;
-/** Git compares file times in whole seconds, and FAT keeps only every other one. */
-const BLIND_MS = 2000;
-const STATE_FILE = 'scan.json';
+const ATTEMPTS = 3;
 
-/** What the last scan knew beyond the index. Both are a cache. */
-const State = z.object({
-  id: z.string(),
-  /** Of the index file that this goes with. */
-  signature: z.string(),
-  tree: z.string(),
-  modes: byPath(z.int()),
-  /** Stamps of the files so fresh that git could miss their next change. */
-  fresh: byPath(z.string().nullable()),
-});
-type State = z.infer<typeof State>;
-
-export interface Scan extends Snapshot {
-  spared: Path[];
+export interface ScanRequest extends Scope {
+  readRepository: () => Promise<RepositoryState | undefined>;
+  /** Look at every file, whatever the watcher says. */
+  full: boolean;
+  /** Store the scan as a snapshot, and watch for the next one. */
+  store: boolean;
 }
 
-export const traceOf = (stats: Stats): Trace => ({
-  identity: identityOf(stats),
-  state: `${stats.size}:${stats.mtimeMs}`,
-});
+export interface ScanResult {
+  scan: Scan;
+  /** Of the last snapshot that was stored. */
+  commit: string | null;
+}
 
-export function discardIndex(store: CheckpointStore): void {
-  for (const name of listFolder(store.folder))
-    if (name === STATE_FILE || /^(shared)?index/.test(name)) rmSync(store.path(name), { force: true });
+/** What decides which files a scan holds, besides the files themselves. */
+interface Conditions {
+  repository: RepositoryState | undefined;
+  tracked: Tracked;
+  /** Equal for two scans if the ignore rules outside the project and the scope are. Null if that is unsure. */
+  stamp: string | null;
+}
+
+/** A scan that the next one can build on. */
+interface Base extends Conditions {
+  scan: Scan;
+  rules: IgnoreRules;
+  lister: IgnoredLister;
 }
 
 export class Scanner {
-  readonly #worktree: string;
+  readonly #root: string;
   readonly #store: CheckpointStore;
-  readonly #repository: UserRepository;
-  readonly #git: Git;
-  readonly #walker: Walker;
-  /** The index's paths, good until another process scans. */
-  #indexed: { id: string; paths: Set<Path> } | undefined;
+  readonly #watcher: Watcher;
+  readonly #listings: Listings = new Map();
+  #writer = new SnapshotWriter();
+  #cache: ScanCache | undefined;
+  #last: Base | undefined;
 
-  constructor(worktree: string, store: CheckpointStore, repository: UserRepository) {
-    this.#worktree = worktree;
+  constructor(root: string, store: CheckpointStore) {
+    this.#root = root;
     this.#store = store;
-    this.#repository = repository;
-    this.#git = store.gitOn(worktree);
-    this.#walker = new Walker(worktree, repository);
+    this.#watcher = new Watcher(root);
   }
 
-  async scan(scope: Scope): Promise<Scan> {
-    // A file that changes while git reads it fails one attempt; a damaged index fails until it is rebuilt.
+  /** Undefined if the project is too large to start on. */
+  async scan(request: ScanRequest): Promise<ScanResult | undefined> {
+    // A file that changes while it is read fails one attempt; a damaged index fails until it is rebuilt.
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#attempt(scope, attempt < 3 ? this.#readState() : undefined);
+        if (attempt === ATTEMPTS) discardIndex(this.#store);
+        return await this.#attempt(request);
       } catch (error) {
-        if (attempt === 3 || !failedWith(error, 'command_failed')) throw error;
+        this.close();
+        if (attempt === ATTEMPTS || !(failedWith(error, 'command_failed') || errnoOf(error))) throw error;
       }
     }
   }
 
-  async #attempt(scope: Scope, last: State | undefined): Promise<Scan> {
-    if (!last) {
-      discardIndex(this.#store);
-      linkPacks(this.#store, await this.#repository.layout());
-    }
-    const [touched, indexed, head, found] = await allSettledOrThrow([
-      last ? this.#git(['diff-files', '-z', '--name-only']).then(records) : [],
-      this.#takeIndexed(last),
-      this.#repository.head(),
-      this.#walker.walk(scope),
+  /** Stops watching, and forgets all that is not on disk. */
+  close(): void {
+    this.#watcher.close();
+    this.#listings.clear();
+    this.#cache = this.#last = undefined;
+  }
+
+  async #attempt(request: ScanRequest): Promise<ScanResult | undefined> {
+    const [cache, repository, events] = await allSettledOrThrow([
+      this.#currentCache(),
+      request.readRepository(),
+      this.#watcher.drain(),
     ]);
-    const { add, remove, modes, fresh, skipped } = this.#examine(found, indexed, new Set(touched), last);
-    // Removal comes first: it also makes git read a file whose times it would have trusted.
-    if (remove.length > 0) await this.#updateIndex(['--force-remove'], remove);
-    if (add.length > 0) await this.#updateIndex(['--add', '--remove', '--replace'], add);
-    const unchanged = last && remove.length + add.length === 0;
-    const tree = unchanged ? last.tree : firstLine(await this.#git(['write-tree']));
-
-    for (const path of remove) indexed.delete(path);
-    for (const path of add) indexed.add(path);
-    const state: State = { id: randomUUID(), signature: this.#signature(), tree, modes, fresh };
-    writeFileSync(this.#store.path(STATE_FILE), stringifyWithMaps(state), { mode: PRIVATE_FILE });
-    this.#indexed = { id: state.id, paths: indexed };
-
-    for (const [path, stats] of this.#lookAt(found.unreadable))
-      skipped.set(path, { ...traceOf(stats), reason: 'unreadable' });
-    const manifest: Manifest = {
-      version: 1,
-      head,
-      modes,
-      folders: found.folders,
-      repositories: new Map(
-        this.#lookAt(found.repositories).map(([path, stats]) => [path, identityOf(stats)]),
-      ),
-      ignored: new Map(this.#lookAt(found.ignored).map(([path, stats]) => [path, traceOf(stats)])),
-      skipped,
+    const conditions: Conditions = {
+      repository,
+      tracked: await cache.trackedOr(repository?.tracked),
+      stamp: stampOfRules(request, repository),
     };
-    return { tree, manifest, spared: found.spared };
-  }
+    const starts = events && !request.full ? this.#startsFor(events, conditions) : undefined;
+    if (request.store) await this.#watcher.start();
 
-  /** Looks at each file that is new or may have changed, and decides what the index must be told. */
-  #examine(found: Found, indexed: Set<Path>, touched: Set<Path>, last: State | undefined) {
-    const usual = this.#store.describe().usual_mode;
-    const modes = new Map(last?.modes);
-    const fresh: State['fresh'] = new Map();
-    const skipped: Manifest['skipped'] = new Map();
-    const add: Path[] = [];
-    const remove: Path[] = [];
-    let stillIndexed = 0;
-    let untrackedBytes = 0;
-    for (const path of found.files) {
-      const known = indexed.has(path);
-      if (known) stillIndexed++;
-      const trusted = known && !touched.has(path);
-      if (trusted && !last?.fresh.has(path)) continue;
-
-      const lookedAt = Date.now();
-      const stats = lstatAt(this.#worktree, path);
-      const reason = stats && this.#whyNot(path, stats, found.tracked.has(path));
-      modes.delete(path);
-      if (!stats || reason) {
-        if (stats && reason) skipped.set(path, { ...traceOf(stats), reason });
-        if (known) remove.push(path);
-        continue;
-      }
-      const stamp = stampOf(stats, lookedAt);
-      if (lookedAt - stats.ctimeMs < BLIND_MS) fresh.set(path, stamp);
-      if (stats.isFile() && permissionsOf(stats) !== impliedMode(usual, stats.mode))
-        modes.set(path, permissionsOf(stats));
-      if (trusted && stamp !== null && stamp === last?.fresh.get(path)) continue;
-      if (trusted) remove.push(path);
-      add.push(path);
-      if (!found.tracked.has(path)) untrackedBytes += stats.size;
-    }
-    if (untrackedBytes > UNTRACKED_TOTAL_GIB * 1024 * MIB)
-      throw tooMuchUntracked(`${UNTRACKED_TOTAL_GIB} GB of files`);
-    if (stillIndexed < indexed.size) {
-      for (const path of indexed.difference(new Set(found.files))) {
-        remove.push(path);
-        modes.delete(path);
-      }
-    }
-    return { add, remove, modes, fresh, skipped };
-  }
-
-  #whyNot(path: Path, stats: Stats, tracked: boolean): SkipReason | undefined {
-    if (stats.isSymbolicLink()) return /^\.gitmodules$/i.test(nameOf(path)) ? 'special' : undefined;
-    if (!stats.isFile()) return 'special';
-    if (!tracked && stats.size > UNTRACKED_FILE_MIB * MIB) return 'too_large';
-    try {
-      // On Windows, access() knows nothing of ACLs or of files that another program holds.
-      closeSync(openSync(locate(this.#worktree, path), 'r'));
+    const batch = new ObjectBatch(this.#store);
+    const base = await this.#survey(request, conditions, cache, batch, starts);
+    if (!base) {
+      this.close();
       return undefined;
-    } catch {
-      return 'unreadable';
     }
+    const commit = request.store ? this.#writer.add(batch, base.scan, 'Snapshot') : undefined;
+    // The last snapshot's objects may be in a pack by now, where the batch would not find them.
+    if (commit !== cache.commit) {
+      if (commit) await this.#store.upgrade();
+      await batch.flush();
+    }
+    cache.commit = commit ?? cache.commit;
+    cache.modes = base.scan.manifest.modes;
+    cache.save();
+    this.#last = base;
+    return { scan: base.scan, commit: cache.commit };
   }
 
-  #lookAt(paths: Path[]): [Path, Stats][] {
-    return paths.flatMap((path) => {
-      const stats = lstatAt(this.#worktree, path);
-      return stats ? [[path, stats]] : [];
-    });
+  async #currentCache(): Promise<ScanCache> {
+    if (this.#cache?.isCurrent()) return this.#cache;
+    this.#last = undefined;
+    this.#writer = new SnapshotWriter();
+    return (this.#cache = await ScanCache.load(this.#store, this.#cache));
   }
 
-  async #takeIndexed(last: State | undefined): Promise<Set<Path>> {
-    const remembered = this.#indexed;
-    this.#indexed = undefined;
-    if (!last) return new Set();
-    return remembered?.id === last.id
-      ? remembered.paths
-      : new Set(records(await this.#git(['ls-files', '-z'])));
+  /** Where to look again after these events. Undefined if only a full scan can be trusted. */
+  #startsFor(events: Set<Path>, { stamp, tracked }: Conditions): Set<Path> | undefined {
+    const last = this.#last;
+    if (!last || stamp === null || stamp !== last.stamp || tracked !== last.tracked) return undefined;
+    const { folders } = last.scan.manifest;
+    const starts = new Set<Path>();
+    for (const path of events) {
+      const stats = lstatAt(this.#root, path);
+      // A write through one hard link raises no event for the others.
+      if (stats?.isFile() && stats.nlink > 1) return undefined;
+      let start = path;
+      while (!folders.has(parentOf(start))) start = parentOf(start);
+      if (nameOf(start) === RULES_FILE) return undefined;
+      starts.add(start);
+    }
+    // A folder that was replaced may have brought other rules with it.
+    last.rules.forget(starts);
+    return new Set(topmost(starts));
   }
 
-  async #updateIndex(flags: string[], paths: Path[]): Promise<void> {
-    await this.#git(['update-index', ...flags, '-z', '--stdin'], { input: asInput(paths.toSorted()) });
+  /** Scans at and below `starts`, or everything. The new objects go into the batch. */
+  async #survey(
+    scope: Scope,
+    conditions: Conditions,
+    cache: ScanCache,
+    batch: ObjectBatch,
+    starts: Set<Path> | undefined,
+  ): Promise<Base | undefined> {
+    const { repository, tracked } = conditions;
+    const [root, store, listings, last] = [this.#root, this.#store, this.#listings, this.#last];
+    const onEnter = (folder: Path) => this.#watcher.add(folder);
+    const { rules, lister } = (starts && last) ?? {
+      rules: new IgnoreRules(root, store, repository),
+      lister: new IgnoredLister(root, scope.excluded, onEnter),
+    };
+    if (!cache.hasIndex) {
+      discardIndex(store);
+      if (repository) linkPacks(store, repository);
+    }
+
+    const from = starts ? [...starts] : [''];
+    const isNew = !repository && cache.files.id === undefined && tracked.files.size === 0;
+    const [touched, found] = await allSettledOrThrow([
+      !starts && cache.hasIndex ? this.#touchedFiles(cache) : undefined,
+      new Walk({ ...scope, root, tracked, rules, held: cache.files, isNew, listings, onEnter }).from(from),
+    ]);
+    if (found.excess.has('')) return undefined;
+    this.#watcher.remove(found.excess);
+    // The trace of an ignored folder changes with its entries.
+    for (const path of found.ignored) onEnter(path);
+    if (!starts) for (const path of listings.keys()) if (!found.folders.has(path)) listings.delete(path);
+
+    const captured = await new Capture(root, store, cache).run(
+      { starts: from, found: found.files, tracked, isSuspect: (path) => touched?.has(path) ?? true },
+      batch,
+    );
+    const tables = mergeTables(last?.scan.manifest ?? emptyManifest(), tablesOf(root, found, captured), starts);
+    if (starts) lister.forget(starts);
+    const manifest: Manifest = {
+      ...emptyManifest(),
+      ...tables,
+      head: repository?.head ?? '',
+      ignoredContents: lister.contentsOf(tables.ignored),
+    };
+    const stillSpared = starts && last ? last.scan.spared.filter((path) => !covers(starts, path)) : [];
+    const scan = { tree: cache.files.write(batch), manifest, spared: [...stillSpared, ...found.spared] };
+    return { ...conditions, scan, rules, lister };
   }
 
-  #signature(): string {
-    const stats = lstatAt(this.#store.folder, 'index');
-    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeMs}` : '';
+  /** The files whose times are not those in the index. */
+  async #touchedFiles(cache: ScanCache): Promise<Set<Path>> {
+    // Watched first, or a change just after git has looked would be seen by neither.
+    for (const folder of cache.files.folders()) this.#watcher.add(folder);
+    return new Set(records(await this.#store.gitOn(this.#root)(['diff-files', '-z', '--name-only'])));
   }
+}
 
-  #readState(): State | undefined {
-    const state = readDerivedJson(this.#store.path(STATE_FILE), State);
-    return state?.signature === this.#signature() ? state : undefined;
-  }
+function stampOfRules({ forced, spared, excluded }: Scope, repository: RepositoryState | undefined): string | null {
+  if (forced.size > 0 || repository?.rulesStamp === null) return null;
+  return JSON.stringify([repository?.rulesStamp, [...spared].sort(), [...excluded]]);
 }

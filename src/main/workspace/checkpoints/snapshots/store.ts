@@ -1,19 +1,19 @@
-// A worktree's private git directory: where it is, how it is made, and how git is run on it.
-import { existsSync, renameSync, statfsSync, statSync } from 'node:fs';
+// A project's private git directory: where it is, how it is made, and how git is run on it.
+import { existsSync, readFileSync, renameSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../../../shared/errors.ts';
 import { writeAtomically } from '../../../disk/atomic-write.ts';
 import { sha256 } from '../../../disk/sha256.ts';
-import { listFolder, makeFolder } from '../../../disk/folders.ts';
+import { listFolder, makeFolder, syncFolder } from '../../../disk/folders.ts';
 import { readDerivedJson, readJson, writeJson } from '../../../disk/json-file.ts';
 import { type Lock, tryLock, waitForLock } from '../../../disk/lock.ts';
 import { type Git, runGit } from '../../git/run-git.ts';
 import { identityOf, lstatAt } from '../../git/paths.ts';
-import type { Layout } from '../../git/user-repository.ts';
+import type { RepositoryState } from '../../git/user-repository.ts';
 
-const VERSION = 1;
+const VERSION = 2;
 const DESCRIPTION_FILE = 'worktree.json';
 const LOCK_SUFFIX = '.lock';
 
@@ -41,8 +41,6 @@ const SETTINGS = [
   // These guard checkouts, which git never makes here; left on, they would refuse ordinary names.
   'core.protectNTFS=false',
   'core.protectHFS=false',
-  'core.splitIndex=true',
-  'splitIndex.sharedIndexExpire=now',
   // An undo point may be the only copy of a file, and it shares objects with every earlier scan.
   'core.fsync=objects,pack-metadata,reference',
   'core.fsyncMethod=batch',
@@ -100,6 +98,17 @@ export class CheckpointStore {
     return description;
   }
 
+  /** Must come before anything of the present format is written, which an older Clew would misread. */
+  async upgrade(): Promise<void> {
+    const description = this.describe();
+    if (description.version < VERSION) await this.#save({ ...description, version: VERSION });
+  }
+
+  /** The hash that names its objects: sha1 or sha256. */
+  objectFormat(): string {
+    return /objectFormat = (\w+)/.exec(readFileSync(this.path('config'), 'utf8'))?.[1] ?? 'sha1';
+  }
+
   /** Git with the index, for upkeep. */
   readonly gitWithIndex: Git = (args, options) =>
     runGit([...SETTINGS, ...args], {
@@ -120,20 +129,23 @@ export class CheckpointStore {
     return (args, options) => this.gitWithIndex(['-C', worktree, '--work-tree=.', ...args], options);
   }
 
-  async create(worktree: string, { objectFormat, gitDirectory }: Layout): Promise<void> {
+  async create(worktree: string, repository: RepositoryState | undefined): Promise<void> {
     for (const folder of ['objects/pack', 'refs']) makeFolder(this.path(folder));
     await Promise.all([
       writeAtomically(this.path('HEAD'), 'ref: refs/heads/none\n'),
-      writeAtomically(this.path('config'), formatOf(objectFormat)),
+      writeAtomically(this.path('config'), formatOf(repository?.objectFormat ?? 'sha1')),
       writeAtomically(this.path('info', 'attributes'), ATTRIBUTES),
     ]);
+    // Git wrote HEAD under the same umask as the files that it checked out. Outside git, Clew's umask must do.
+    const sample = repository ? join(repository.gitDirectory, 'HEAD') : this.path('description');
+    writeFileSync(this.path('description'), 'Checkpoints made by Clew\n');
     await this.#save({
       version: VERSION,
       worktree,
       identity: identityOf(statSync(worktree)),
-      // Git wrote HEAD under the same umask as the files it checked out.
-      usual_mode: statSync(join(gitDirectory, 'HEAD')).mode & 0o666,
+      usual_mode: statSync(sample).mode & 0o666,
     });
+    await syncFolder(dirname(this.folder));
   }
 
   /** The store that this worktree had under another name, if it has been moved. */

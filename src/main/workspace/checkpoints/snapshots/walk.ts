@@ -1,4 +1,4 @@
-// Finds the files and folders of a worktree that belong in a snapshot. It does not look inside files.
+// Finds the files and folders of a project that belong in a snapshot. It does not look inside files.
 import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
 import { ClewError } from '../../../../shared/errors.ts';
 import { errnoOf, isMissing } from '../../../disk/fs-errors.ts';
@@ -8,13 +8,16 @@ import {
   foldersAbove,
   locate,
   lstatAt,
+  nameOf,
+  parentOf,
   type Path,
   permissionsOf,
   stampOf,
 } from '../../git/paths.ts';
-import type { UserRepository } from '../../git/user-repository.ts';
-
-const UNTRACKED_FILES = 500_000;
+import type { Tracked } from '../../git/user-repository.ts';
+import { Budget } from './budget.ts';
+import type { FileTree } from './file-tree.ts';
+import type { Candidate, IgnoreRules } from './ignore-rules.ts';
 
 interface Listing {
   stamp: string | null;
@@ -22,6 +25,9 @@ interface Listing {
   folders: Path[];
   repositories: Path[];
 }
+
+/** What each folder held when it was last read. */
+export type Listings = Map<Path, Listing>;
 
 export interface Scope {
   /** Clew's own folders. */
@@ -32,109 +38,178 @@ export interface Scope {
   forced: Set<Path>;
 }
 
+export interface WalkOptions extends Scope {
+  root: string;
+  tracked: Tracked;
+  rules: IgnoreRules;
+  /** What the last scan held, which the budget does not count. */
+  held: FileTree;
+  /** Whether the whole project is new to the budget, and so is taken or left out as one. */
+  isNew: boolean;
+  listings: Listings;
+  /** Called before a folder is read. */
+  onEnter: (folder: Path) => void;
+}
+
 export interface Found {
   /** All that is not a folder. */
   files: Path[];
-  tracked: Set<Path>;
   folders: Map<Path, number>;
   unreadable: Path[];
   repositories: Path[];
   ignored: Path[];
   /** Those of `ignored` that no rule ignores. */
   spared: Path[];
+  /** The topmost new paths that did not fit the budget. */
+  excess: Set<Path>;
 }
 
-export const tooMuchUntracked = (amount: string): ClewError =>
-  new ClewError('too_large', `The project has over ${amount} that git neither tracks nor ignores.`);
+/** `top` is the topmost new path at or above it, if any. */
+type Undecided = Candidate & { top: Path | undefined };
 
-export class Walker {
-  readonly #worktree: string;
-  readonly #repository: UserRepository;
-  #listings = new Map<Path, Listing>();
+/** Git refuses the name in any case of letters. */
+export const isGitName = (name: string): boolean => /^\.git$/i.test(name);
 
-  constructor(worktree: string, repository: UserRepository) {
-    this.#worktree = worktree;
-    this.#repository = repository;
+/** Undefined if the folder cannot be read. */
+export function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isMissing(error) || ['EACCES', 'EPERM'].includes(errnoOf(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+export class Walk {
+  readonly #options: WalkOptions;
+  readonly #forcedFolders: Set<Path>;
+  readonly #budget = new Budget();
+  readonly #found: Omit<Found, 'excess'> = {
+    files: [],
+    folders: new Map(),
+    unreadable: [],
+    repositories: [],
+    ignored: [],
+    spared: [],
+  };
+  /** What only the ignore rules can decide. */
+  #undecided: Undecided[] = [];
+
+  constructor(options: WalkOptions) {
+    this.#options = options;
+    this.#forcedFolders = foldersAbove(options.forced).union(options.forced);
   }
 
-  async walk({ excluded, spared, forced }: Scope): Promise<Found> {
-    const tracked = await this.#repository.tracked();
-    const forcedFolders = foldersAbove(forced).union(forced);
-    const listings = new Map<Path, Listing>();
-    const found: Found = {
-      files: [],
-      tracked: tracked.files,
-      folders: new Map(),
-      unreadable: [],
-      repositories: [],
-      ignored: [],
-      spared: [],
-    };
-    /** What only the ignore rules can decide, and whether each is a folder. */
-    let undecided = new Map<Path, boolean>();
-
-    const enter = (folder: Path) => {
-      const lookedAt = Date.now();
-      const stats = lstatAt(this.#worktree, folder);
-      if (!stats?.isDirectory()) return;
-      const listing = this.#list(folder, stats, lookedAt);
-      if (!listing) {
-        found.unreadable.push(folder);
-        return;
-      }
-      listings.set(folder, listing);
-      found.folders.set(folder, permissionsOf(stats));
-      if (folder) found.repositories.push(...listing.repositories);
-      for (const file of listing.files) {
-        if (tracked.files.has(file) || forced.has(file)) found.files.push(file);
-        else undecided.set(file, false);
-      }
-      for (const child of listing.folders) {
-        if (excluded.has(child)) continue;
-        if (tracked.folders.has(child) || forcedFolders.has(child)) enter(child);
-        else undecided.set(child, true);
-      }
-    };
-
-    enter('');
-    if (!found.folders.has('')) throw new ClewError('unavailable', `${this.#worktree} cannot be read.`);
+  /** Finds all that is at or below the starts. Each is the root, or lies in a folder that snapshots hold. */
+  async from(starts: Path[]): Promise<Found> {
+    for (const start of starts) this.#start(start);
     // One depth a round, so that nothing inside an ignored folder is ever listed.
-    while (undecided.size > 0) {
-      if (found.files.length + undecided.size > tracked.files.size + UNTRACKED_FILES)
-        throw tooMuchUntracked(`${UNTRACKED_FILES.toLocaleString('en')} files`);
-      const round = undecided;
-      undecided = new Map();
-      const ignored = await this.#repository.ignoredAmong([...round.keys()]);
-      for (const [path, isFolder] of round) {
-        if (ignored.has(path)) found.ignored.push(path);
-        else if (covers(spared, path)) found.spared.push(path);
-        else if (isFolder) enter(path);
-        else found.files.push(path);
+    while (this.#undecided.length > 0) {
+      const round = this.#undecided.filter(({ top }) => !this.#isLeftOut(top));
+      this.#undecided = [];
+      const isIgnored = await this.#options.rules.decide(round);
+      for (const each of round) {
+        if (isIgnored(each)) this.#found.ignored.push(each.path);
+        else if (covers(this.#options.spared, each.path)) this.#found.spared.push(each.path);
+        else this.#takeUntracked(each);
       }
     }
-    this.#listings = listings;
-    return { ...found, ignored: [...found.ignored, ...found.spared] };
+    const excess = this.#budget.excess();
+    const within = (paths: Path[]) => (excess.size > 0 ? paths.filter((path) => !covers(excess, path)) : paths);
+    const { files, folders, unreadable, repositories, ignored, spared } = this.#found;
+    if (excess.size > 0) for (const path of folders.keys()) if (covers(excess, path)) folders.delete(path);
+    return {
+      files: within(files),
+      folders,
+      unreadable: within(unreadable),
+      repositories: within(repositories),
+      ignored: within([...ignored, ...spared]),
+      spared: within(spared),
+      excess,
+    };
   }
 
-  /** Undefined if the folder cannot be read. */
-  #list(folder: Path, stats: Stats, lookedAt: number): Listing | undefined {
-    const stamp = stampOf(stats, lookedAt);
-    const known = this.#listings.get(folder);
+  #start(path: Path): void {
+    const { root, isNew } = this.#options;
+    if (path === '') {
+      this.#enter('', isNew ? '' : undefined);
+      if (!this.#found.folders.has('')) throw new ClewError('unavailable', `${root} cannot be read.`);
+      return;
+    }
+    const stats = lstatAt(root, path);
+    if (!stats) return;
+    if (isGitName(nameOf(path))) this.#meetRepository(path);
+    else if (stats.isDirectory()) this.#meetFolder(path, undefined);
+    else this.#meetFile(path, undefined);
+  }
+
+  #meetRepository(path: Path): void {
+    if (parentOf(path) !== '') this.#found.repositories.push(path);
+  }
+
+  #meetFile(path: Path, top: Path | undefined): void {
+    const { tracked, forced } = this.#options;
+    if (tracked.files.has(path) || forced.has(path)) this.#found.files.push(path);
+    else this.#undecided.push({ path, isFolder: false, top });
+  }
+
+  #meetFolder(path: Path, top: Path | undefined): void {
+    const { tracked, excluded } = this.#options;
+    if (excluded.has(path)) return;
+    if (tracked.folders.has(path) || this.#forcedFolders.has(path)) this.#enter(path, top);
+    else this.#undecided.push({ path, isFolder: true, top });
+  }
+
+  #takeUntracked({ path, isFolder, top }: Undecided): void {
+    const { root, held } = this.#options;
+    if (top === undefined && !(isFolder ? held.hasFolder(path) : held.get(path))) {
+      top = path;
+      this.#budget.chargeEntries(top, 1);
+    }
+    if (this.#isLeftOut(top)) return;
+    if (isFolder) return this.#enter(path, top);
+    if (top !== undefined) this.#budget.chargeFile(top, lstatAt(root, path)?.size ?? 0);
+    this.#found.files.push(path);
+  }
+
+  #isLeftOut(top: Path | undefined): boolean {
+    return top !== undefined && this.#budget.isExhausted(top);
+  }
+
+  #enter(folder: Path, top: Path | undefined): void {
+    this.#options.onEnter(folder);
+    const now = Date.now();
+    const stats = lstatAt(this.#options.root, folder);
+    if (!stats?.isDirectory()) return;
+    const listing = this.#list(folder, stats, now);
+    if (!listing) {
+      this.#found.unreadable.push(folder);
+      return;
+    }
+    this.#found.folders.set(folder, permissionsOf(stats));
+    if (top !== undefined) this.#budget.chargeEntries(top, listing.files.length + listing.folders.length);
+    if (this.#isLeftOut(top)) return;
+    for (const path of listing.repositories) this.#meetRepository(path);
+    for (const path of listing.files) this.#meetFile(path, top);
+    for (const path of listing.folders) this.#meetFolder(path, top);
+  }
+
+  #list(folder: Path, stats: Stats, now: number): Listing | undefined {
+    const { root, listings } = this.#options;
+    const stamp = stampOf(stats, now);
+    const known = listings.get(folder);
     if (stamp !== null && known?.stamp === stamp) return known;
-    const listing: Listing = { stamp, files: [], folders: [], repositories: [] };
-    const place = locate(this.#worktree, folder);
-    try {
+    return unlessUnreadable(() => {
+      const listing: Listing = { stamp, files: [], folders: [], repositories: [] };
+      const place = locate(root, folder);
       accessSync(place, constants.X_OK);
       for (const entry of readdirSync(place, { encoding: 'buffer', withFileTypes: true })) {
         const name = entry.name.toString('latin1');
-        // Git refuses the name in any case of letters.
-        const kind = /^\.git$/i.test(name) ? 'repositories' : entry.isDirectory() ? 'folders' : 'files';
+        const kind = isGitName(name) ? 'repositories' : entry.isDirectory() ? 'folders' : 'files';
         listing[kind].push(childOf(folder, name));
       }
-    } catch (error) {
-      if (isMissing(error) || ['EACCES', 'EPERM'].includes(errnoOf(error) ?? '')) return undefined;
-      throw error;
-    }
-    return listing;
+      listings.set(folder, listing);
+      return listing;
+    });
   }
 }
