@@ -41,6 +41,7 @@ export default defineConfig(
       'layout/no-cycles': 'error',
       'layout/one-spawner': 'error',
       'no-eval': 'error',
+      'no-restricted-globals': ['error', 'require'],
       'no-restricted-syntax': [
         'error',
         {
@@ -48,7 +49,7 @@ export default defineConfig(
           message: 'No module-level mutable state.',
         },
         {
-          selector: 'Identifier[name=/^(require|createRequire|getBuiltinModule)$/]',
+          selector: 'Identifier[name=/^(createRequire|getBuiltinModule)$/]',
           message: 'Load modules with `import`, which the layout rules can follow.',
         },
       ],
