@@ -103,8 +103,8 @@ test('every window is isolated and sandboxed, and sees the bridge and no file or
   clew.write({ 'a.html': 'A file' });
   const addresses = {
     'clew://app/': 200,
-    'clew://app/..%2fmain/cli.cjs': 'net::ERR_FILE_NOT_FOUND',
-    'clew://other/': 'net::ERR_FILE_NOT_FOUND',
+    'clew://app/..%2fmain/cli.cjs': 404,
+    'clew://other/': 404,
     [`file://${clew.project}/a.html`]: expect.stringMatching(/fail/i),
     [`${clew.model.url}/models`]: 'net::ERR_BLOCKED_BY_CLIENT',
   };

@@ -21,7 +21,7 @@ import { installTray } from './tray.ts';
 import { Viewers } from './viewers.ts';
 import { Windows } from './windows.ts';
 
-const START_PATIENCE_MS = 5000;
+const PAGE_START_TIMEOUT_MS = 5000;
 const FIRST_FRAME_MS = 200;
 const QUICK_WINDOW_DELAY_MS = 1500;
 
@@ -61,13 +61,9 @@ export async function startDesktop(launch: Launch): Promise<void> {
   nativeTheme.themeSource = home.settings.view().settings.theme;
   const pageStarted = windows.open(launch);
 
-  const showMenu = () =>
-    installMenu((id) =>
-      (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
-    );
-  // On macOS, not even Cmd+Q or Cmd+V works without it.
-  const menuHoldsKeys = process.platform === 'darwin';
-  if (menuHoldsKeys) showMenu();
+  installMenu((id) =>
+    (windows.quick.isFocused ? windows.quick : windows.main).showWith({ type: 'command', id }),
+  );
   guardQuit(home, windows);
   shortcut.use(desktopSettings(home).shortcut);
   installNotifications(home, windows);
@@ -75,10 +71,9 @@ export async function startDesktop(launch: Launch): Promise<void> {
   home.changes.on('sweep', (problems) => viewers.toAll({ type: 'sweep.problems', problems }));
 
   // What follows would compete with the first window for its first frame.
-  await Promise.race([pageStarted, pause(home.clock, START_PATIENCE_MS)]);
+  await Promise.race([pageStarted, pause(home.clock, PAGE_START_TIMEOUT_MS)]);
   await pause(home.clock, FIRST_FRAME_MS);
   if (windows.quitting) return;
-  if (!menuHoldsKeys) showMenu();
   installTray(home, windows);
   home.clock.after(QUICK_WINDOW_DELAY_MS, () => windows.quitting || windows.quick.prepare());
   await home.keepUp().catch((error: unknown) => home.errors.record('start', error));

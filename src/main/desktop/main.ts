@@ -11,8 +11,6 @@ import { registerSchemes } from './schemes.ts';
 import { failToStart, reportStart } from './start-report.ts';
 
 const PAGE_V8_FLAGS = [
-  // It spends 10 ms of the launch on the bytecode of Markdown's patterns, which is run only once.
-  '--no-regexp-peephole-optimization',
   // Left to itself, V8 lets hundreds of megabytes of rows pile up after they have left the page.
   '--max-semi-space-size=4',
   '--heap-growing-percent=20',

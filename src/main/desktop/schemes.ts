@@ -1,8 +1,11 @@
 // The two addresses that a window can load from: the app's own files, and image blobs by hash.
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { protocol } from 'electron';
+import { getMimeType } from 'hono/utils/mime';
 import { isWithin } from '../disk/folders.ts';
+import { ignoreMissing } from '../disk/fs-errors.ts';
 
 /** `npm run dev` serves the page from Vite. In a build, no variable can put another page in its place. */
 export const DEV_SERVER =
@@ -12,8 +15,7 @@ export const PAGE_URL = DEV_SERVER?.href ?? 'clew://app/';
 export const POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' clew-blob: blob:; connect-src clew-blob:; worker-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-/** Chromium's `net::ERR_FILE_NOT_FOUND`. */
-const FILE_NOT_FOUND = -6;
+export const notFound = (): Response => new Response(null, { status: 404 });
 
 /** Must be called before the app is ready. */
 export function registerSchemes(): void {
@@ -28,11 +30,13 @@ export function registerSchemes(): void {
 
 export function servePage(): void {
   const root = fileURLToPath(new URL('../renderer', import.meta.url));
-  // eslint-disable-next-line @typescript-eslint/no-deprecated -- `handle` loads Node's fetch, and delays the first frame.
-  protocol.registerFileProtocol('clew', ({ url }, respond) => {
+  protocol.handle('clew', async ({ url }) => {
     const { host, pathname } = new URL(url);
     const path = join(root, pathname === '/' ? 'index.html' : pathname);
     const isOwn = host === 'app' && isWithin(root, path);
-    respond(isOwn ? { path, headers: { 'content-security-policy': POLICY } } : { error: FILE_NOT_FOUND });
+    const content = isOwn && (await readFile(path).catch(ignoreMissing));
+    if (!content) return notFound();
+    const type = getMimeType(path) ?? 'application/octet-stream';
+    return new Response(content, { headers: { 'content-type': type, 'content-security-policy': POLICY } });
   });
 }

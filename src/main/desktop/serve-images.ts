@@ -2,13 +2,11 @@ import { readFile } from 'node:fs/promises';
 import { protocol } from 'electron';
 import { BlobHash } from '../../shared/ids.ts';
 import type { BlobStore } from '../store/blobs/blob-store.ts';
-import { DEV_SERVER } from './schemes.ts';
+import { DEV_SERVER, notFound } from './schemes.ts';
 
 /** Never SVG, which can hold script. */
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
 const SNIFFED_BYTES = 4100;
-
-const notFound = () => new Response(null, { status: 404 });
 
 export function serveImages(blobs: BlobStore): void {
   protocol.handle('clew-blob', async (request) => {

@@ -28,17 +28,15 @@ export class Windows {
     return this.main.isFocused || this.quick.isFocused;
   }
 
-  /** Resolves once the page has made its first call. The folder goes with the answer, so no other thread shows first. */
+  /** Resolves once the page has made its first call, whose answer names the project to open. */
   open({ project, quick }: Launch): Promise<void> {
     this.#launchFolder = project;
     if (quick) this.showQuick();
     else this.main.show();
-    const { viewer } = (quick ? this.quick : this.main).prepare();
-    // From its title on, the page needs nothing until its script has run. A failure recurs in its own call.
-    viewer.contents.once('page-title-updated', () => void this.state.rehearse().catch(() => undefined));
-    return viewer.started;
+    return (quick ? this.quick : this.main).prepare().viewer.started;
   }
 
+  /** Serves a later launch, whose own process has quit. */
   handOver({ project, quick }: Launch): void {
     if (quick) this.showQuick();
     else if (project === null) this.main.show();
