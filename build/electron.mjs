@@ -1,9 +1,8 @@
 // Finds the Electron binary for the launcher and the scripts. It downloads nothing.
-// Every command waits for this file, and an `import` of Node's modules would load all of their lazy parts.
-const { existsSync } = process.getBuiltinModule('node:fs');
-const { createRequire } = process.getBuiltinModule('node:module');
-const { homedir } = process.getBuiltinModule('node:os');
-const { dirname, join } = process.getBuiltinModule('node:path');
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
+import { dirname, join } from 'node:path';
 
 const PROGRAM =
   process.platform === 'darwin'

@@ -1,8 +1,6 @@
+import { spawn } from 'node:child_process';
+import { constants } from 'node:os';
 import { ensureElectron } from './electron.mjs';
-
-// Not imported, for the reason given in electron.mjs.
-const { spawn } = process.getBuiltinModule('node:child_process');
-const { constants } = process.getBuiltinModule('node:os');
 
 /**
  * Runs a program in this process's place: same streams, same signals, same exit code.

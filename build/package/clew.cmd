@@ -4,6 +4,4 @@ setlocal
 set ELECTRON_RUN_AS_NODE=1
 set FLAG=
 if "%~1"=="serve" set FLAG=--max-semi-space-size=4
-if "%~1"=="list" set FLAG=--min-semi-space-size=32
-if "%~1"=="search" set FLAG=--min-semi-space-size=32
 "%~dp0..\..\Clew.exe" %FLAG% "%~dp0..\app.asar\out\main\cli.cjs" %*

@@ -1,10 +1,10 @@
 import { LOCAL_USER } from '../../shared/ids.ts';
-import { openPicker } from '../home/open-picker.ts';
+import { openHome } from '../home/open-home.ts';
 import { print, printJson, shortTime, tell } from './terminal.ts';
 
 export async function list({ limit, json }: { limit?: number; json?: true }): Promise<void> {
-  await using picker = openPicker(process.env);
-  const { items } = await picker.listReconciled({ user_id: LOCAL_USER, limit });
+  await using home = openHome({ env: process.env });
+  const { items } = await home.picker.listReconciled({ user_id: LOCAL_USER, limit });
   if (json) {
     printJson({ items });
     return;

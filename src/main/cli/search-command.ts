@@ -2,7 +2,7 @@ import { styleText } from 'node:util';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import { piecesOf } from '../../shared/matching.ts';
 import { QUERY_CHARACTERS, type SearchFilters, type SearchHit, type Span } from '../../shared/search.ts';
-import { openPicker } from '../home/open-picker.ts';
+import { openHome } from '../home/open-home.ts';
 import { harmless, printJson, shortTime, tell, UsageError } from './terminal.ts';
 
 const SLOW_MS = 1500;
@@ -14,9 +14,9 @@ export async function search(
   if (query.trim() === '') throw new UsageError('The query is empty.');
   if (query.length > QUERY_CHARACTERS)
     throw new UsageError(`A query can have at most ${QUERY_CHARACTERS} characters.`);
-  await using picker = openPicker(process.env);
+  await using home = openHome({ env: process.env });
   const notice = setTimeout(() => process.stderr.isTTY && tell('Indexing new messages…'), SLOW_MS);
-  const { items, next_cursor } = await picker
+  const { items, next_cursor } = await home.picker
     .search({
       ...options,
       query,

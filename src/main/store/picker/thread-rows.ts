@@ -3,7 +3,6 @@ import type { SeqRanges } from '../../../shared/log/messages.ts';
 import type { SearchFilters } from '../../../shared/search.ts';
 import { foldText } from '../../../shared/text.ts';
 import { Thread, type ThreadList } from '../../../shared/thread.ts';
-import { compiledOnUse } from '../../disk/compiled.ts';
 import { readCursor, writeCursor } from './cursor.ts';
 import { parseCached, type Connection } from './database.ts';
 import { blankLabel } from './scrubbing.ts';
@@ -30,7 +29,6 @@ export interface ThreadRow {
   mark: string;
 }
 
-export const CachedThread = compiledOnUse(Thread);
 const Cursor = z.tuple([z.int(), z.string()]);
 
 export function putThread(cache: Connection, { thread, visible, mark }: ThreadRow): void {
@@ -97,7 +95,7 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
     )
     .pluck()
     .all(scope.values, ...values, limit === undefined ? -1 : limit + 1);
-  const items = rows.slice(0, limit).map((json) => parseCached(CachedThread, json));
+  const items = rows.slice(0, limit).map((json) => parseCached(Thread, json));
   const last = items.at(-1);
   return { items, next_cursor: last && rows.length > items.length ? cursorAfter(last) : null };
 }

@@ -11,7 +11,6 @@ import {
 } from '../../../shared/log/events.ts';
 import type { SeqRanges } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import { compiledOnUse } from '../../disk/compiled.ts';
 import { readLines, type Line } from '../../disk/lines.ts';
 import { ReadAhead } from '../../disk/read-ahead.ts';
 import type { Kind, LineRecord, Offsets } from './offsets.ts';
@@ -23,10 +22,8 @@ export class DamagedOffsets extends Error {}
 
 const NewerHeader = z.object({ ...Header.partial().shape, ...AnyHeader.shape }).or(AnyHeader);
 
-export const eventSchema = compiledOnUse(ThreadEvent);
-
 export const parseEvent = (line: Buffer | string): ThreadEvent | undefined =>
-  parseJson(eventSchema, line.toString());
+  parseJson(ThreadEvent, line.toString());
 
 const kindOf = (event: ThreadEvent): Kind => (event.type === 'message' ? event.role : 'other');
 

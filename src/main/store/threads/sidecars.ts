@@ -4,7 +4,6 @@ import { rm } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { writeForgettable } from '../../disk/atomic-write.ts';
-import { compiledOnUse } from '../../disk/compiled.ts';
 import { readDerivedJson, writeJson } from '../../disk/json-file.ts';
 import { readAt } from '../../disk/lines.ts';
 import type { ThreadFiles } from './files.ts';
@@ -38,13 +37,11 @@ export type Meta = z.infer<typeof Meta>;
 /** One wrong digit would still parse, and could give the next event a number that is taken. */
 const checksumOf = ({ summary, lines, seed, log }: Meta) =>
   crc32(JSON.stringify([summary, lines, seed, log]));
-const checkedMeta = compiledOnUse(
-  Meta.extend({ checksum: z.int() }).refine((meta) => meta.checksum === checksumOf(meta)),
-);
+const CheckedMeta = Meta.extend({ checksum: z.int() }).refine((meta) => meta.checksum === checksumOf(meta));
 
 /** Undefined unless both are there and belong together. The caller closes the offsets. */
 export function openSidecars(files: ThreadFiles): { meta: Meta; offsets: Offsets } | undefined {
-  const meta = readDerivedJson(files.meta, checkedMeta);
+  const meta = readDerivedJson(files.meta, CheckedMeta);
   if (!meta) return undefined;
   const offsets = new Offsets(files.offsets, meta.seed, meta.lines);
   if (meta.lines === 0 || offsets.get(meta.lines - 1)) return { meta, offsets };

@@ -1,7 +1,7 @@
 // The one way to change a log. Holding a writer means holding the thread's write lock.
 import { appendFile, open, rm, truncate } from 'node:fs/promises';
 import type { Clock } from '../../../shared/clock.ts';
-import { FORMAT_VERSION, type NewEvent, type ThreadEvent } from '../../../shared/log/events.ts';
+import { FORMAT_VERSION, type NewEvent, ThreadEvent } from '../../../shared/log/events.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { appendLines, toLine } from '../../disk/append-log.ts';
@@ -11,7 +11,7 @@ import { notSaved } from '../../disk/fs-errors.ts';
 import { readAt, readLines } from '../../disk/lines.ts';
 import { Serial } from '../../disk/serial.ts';
 import { removeDerived } from './leftovers.ts';
-import { eventSchema, parseEvent } from './log-index.ts';
+import { parseEvent } from './log-index.ts';
 import { whyReadOnly } from './summary.ts';
 import type { ThreadLog } from './thread-log.ts';
 import { ThreadReader } from './thread-reader.ts';
@@ -116,7 +116,7 @@ export class ThreadWriter implements AsyncDisposable {
         : undefined;
     const numbered = { ...stamp, seq: stamp.seq + (format ? 1 : 0), ...event };
     // A line that would not read back must never be acknowledged.
-    parseInput(eventSchema, JSON.parse(JSON.stringify(numbered)));
+    parseInput(ThreadEvent, JSON.parse(JSON.stringify(numbered)));
     return { format, event: numbered, all: format ? [format, numbered] : [numbered] };
   }
 

@@ -1,13 +1,12 @@
 // The messages that the index cannot rule out, in the order of results. Only reading one tells if it matches.
 import { z } from 'zod';
 import { SeqRanges } from '../../../../shared/log/messages.ts';
-import type { Thread } from '../../../../shared/thread.ts';
+import { Thread } from '../../../../shared/thread.ts';
 import { inRanges } from '../../threads/ranges.ts';
 import { parseCached, type CacheFile, type Connection } from '../database.ts';
 import { groupByPassage, linesOf, type Lines } from '../text/passages.ts';
 import { matchingRows } from '../text/shards.ts';
 import { queriesFor } from '../text/tokens.ts';
-import { CachedThread } from '../thread-rows.ts';
 import type { Scope } from './scope.ts';
 
 /** A place in the results, which are sorted by these three, descending. */
@@ -103,7 +102,7 @@ function cachedThread(cache: Connection, id: string) {
     'SELECT json, visible FROM threads JOIN details USING (label) WHERE id = ?',
     id,
   );
-  return row && { thread: parseCached(CachedThread, row[0]), visible: parseCached(SeqRanges, row[1]) };
+  return row && { thread: parseCached(Thread, row[0]), visible: parseCached(SeqRanges, row[1]) };
 }
 
 /** A passage at a time. `hasEnough` is true of a thread whose remaining passages are not wanted. */
