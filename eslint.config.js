@@ -55,8 +55,6 @@ export default defineConfig(
       ],
     },
   },
-  // These parts are still being brought into the layout. Each line goes once its part passes.
-  { files: ['src/renderer/**'], rules: { 'layout/layers': 'off', 'layout/no-cycles': 'off' } },
+  // These folders still have cycles. Each leaves the list once it has none.
   { files: ['src/main/{conversation,home,http}/**'], rules: { 'layout/no-cycles': 'off' } },
-  { files: ['src/main/**'], rules: { 'layout/one-spawner': 'off' } },
 );

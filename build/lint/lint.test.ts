@@ -52,9 +52,25 @@ describe("the project's own configuration", () => {
     ['shared/x.ts', "import '../main/disk/a.ts';", 'does not import src/main'],
     ['shared/x.ts', "import 'fs';", 'no Node'],
     ['preload/x.ts', "import 'node:fs';", 'no Node'],
+    ['main/agents/x.ts', "import 'node:child_process';", 'Start programs through'],
+    ['main/cli/x.ts', "import('child_process');", 'Start programs through'],
+    ['main/workspace/git/x.ts', "import 'cross-spawn';", 'Start programs through'],
+    ['renderer/features/a/x.ts', "import '../b/b.ts';", 'through its index'],
+    ['renderer/features/a/x.ts', "import '../../app/a.ts';", 'Only app/'],
+    ['renderer/ui/x.ts', "import '../features/a/index.ts';", 'ui knows no feature'],
+    ['renderer/bridge/x.ts', "import '../features/a/index.ts';", 'bridge knows no feature'],
+    ['renderer/app/x.ts', "import 'electron';", 'import Electron'],
   ])('refuses in %s: %s', async (file, code, message) => {
     expect(await problems(file, code)).toContain(message);
   });
+
+  test.each(['main/store/x.ts', 'shared/x.ts', 'renderer/ui/x.tsx'])(
+    'looks for cycles in %s',
+    async (file) => {
+      const { rules } = await eslint.calculateConfigForFile(`src/${file}`);
+      expect(rules['layout/no-cycles']).toEqual([2]);
+    },
+  );
 
   test.each([
     ['main/desktop/x.ts', "import 'electron'; import '../http/a.ts'; import '../../shared/a.ts';"],
