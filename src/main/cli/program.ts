@@ -5,6 +5,7 @@ import { systemClock } from '../../shared/clock.ts';
 import { toFailure } from '../../shared/errors.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
 import { ErrorLog } from '../store/error-log/error-log.ts';
+import { setUpNetwork } from '../home/network/set-up-network.ts';
 import { homePaths } from '../home/paths.ts';
 import { existingFolder, ID_HELP, JSON_HELP, positiveInteger } from './arguments.ts';
 import { searchGrammar } from './search-grammar.ts';
@@ -129,6 +130,7 @@ export async function runProgram(args: string[]): Promise<number> {
     errors.record('unhandled rejection', error);
     tell(`clew: ${toFailure(error).message}`);
   });
+  setUpNetwork(process.env);
   let exitCode = EXIT.done;
   try {
     await defineProgram((code) => (exitCode = code)).parseAsync(args, { from: 'user' });

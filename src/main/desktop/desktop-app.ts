@@ -3,6 +3,7 @@ import { app, nativeTheme } from 'electron';
 import { z } from 'zod';
 import type { ErrorLog } from '../store/error-log/error-log.ts';
 import { pause } from '../../shared/clock.ts';
+import { setUpNetwork } from '../home/network/set-up-network.ts';
 import { openHome } from '../home/open-home.ts';
 import { inWorkers } from '../home/worker-host.ts';
 import { desktopSettings } from './desktop-settings.ts';
@@ -44,6 +45,7 @@ export async function startDesktop(launch: Launch): Promise<void> {
     envComplete: adoptLoginEnvironment(),
     host: inWorkers(new URL('./worker.cjs', import.meta.url)),
   });
+  setUpNetwork(home.env, home.envComplete);
   logCrashes(home.errors);
   const viewers = new Viewers(home);
   const windows = new Windows(home, viewers);

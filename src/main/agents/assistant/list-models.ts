@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
+import { networkErrorIn } from '../../../shared/network-error.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import type { Provider } from '../../store/settings/providers.ts';
 import { toProviderError } from './provider-errors.ts';
@@ -50,8 +51,9 @@ export async function ask<T>(
     const signal = AbortSignal.timeout(TIMEOUT_MS[provider.kind]);
     response = await fetch(url, { ...init, headers: headersFor(provider), redirect: 'error', signal });
     body = await response.text();
-  } catch {
-    throw new ClewError('provider', `${provider.label} cannot be reached at ${provider.base_url}.`);
+  } catch (error) {
+    const unreachable = `${provider.label} cannot be reached at ${provider.base_url}.`;
+    throw new ClewError('provider', `${unreachable} ${networkErrorIn(error)?.message ?? ''}`.trimEnd());
   }
   if (!response.ok) {
     const message = parseJson(Refusal, body)?.error.message ?? response.statusText;

@@ -1,6 +1,7 @@
 // Turns whatever a provider did wrong into a message that names the cause and the way out.
 import { z } from 'zod';
 import { ClewError, messageOf, type ErrorCode } from '../../../shared/errors.ts';
+import { networkErrorIn } from '../../../shared/network-error.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { Provider } from '../../store/settings/providers.ts';
 
@@ -57,7 +58,7 @@ export function toProviderError(provider: Provider, error: unknown): ProviderErr
   // A refused connection means that nothing is listening, and the user should hear so at once.
   failure.retryable =
     code === 'provider' &&
-    reported.isRetryable === true &&
+    (networkErrorIn(error)?.retryable ?? reported.isRetryable === true) &&
     !OUT_OF_CREDIT.test(said) &&
     !said.includes('ECONNREFUSED');
   failure.retryAfterMs = retryAfter(reported);
