@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe } from 'vitest';
@@ -132,14 +132,14 @@ describe('is refused, with the reason,', () => {
 });
 
 test('a turn whose checkpoint fails runs, and says that it is unprotected', async ({ world }) => {
-  world.commit({ '.gitignore': 'scratch/\n' });
-  world.write({ 'scratch/a': '' });
-  const { id, status } = await world.say('true', { agent: 'shell', project: join(world.project, 'scratch') });
+  world.commit({ a: '' });
+  writeFileSync(world.core.paths.checkpoints, 'A file where the folder should be');
+  const { id, status } = await world.say('true', { agent: 'shell' });
   expect(status).toBe('completed');
   expect(world.events(id)[1]).toMatchObject({
     type: 'checkpoint',
     commit: null,
-    error: expect.stringMatching(/ignore/),
+    error: expect.stringMatching(/Not saved/),
   });
 });
 

@@ -23,8 +23,8 @@ export async function findRoot(project: string, home: string): Promise<string> {
 
 /** Null outside git, or if git is not installed. */
 export async function findWorktree(project: string): Promise<string | null> {
-  const root = await findRoot(project, homedir()).catch(() => null);
-  return root !== null && lstatAt(root, '.git') ? root : null;
+  if (nearestWorktree(realPath(project)) === undefined) return null;
+  return findRoot(project, homedir()).catch(() => null);
 }
 
 async function requireGit(): Promise<void> {

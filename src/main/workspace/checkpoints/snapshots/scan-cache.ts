@@ -143,7 +143,10 @@ export async function restrictCache(
     state?.signature === signatureOf(store) &&
     (await store.gitWithIndex(['read-tree', '--reset', '-i', tree]).catch(ignoreBroken));
   if (!reset) discardIndex(store);
-  if (!state || !tree) return rmSync(store.path(STATE_FILE), { force: true });
+  if (!state || !tree) {
+    rmSync(store.path(STATE_FILE), { force: true });
+    return;
+  }
   const restricted: State = {
     signature: reset ? signatureOf(store) : 'none',
     tree,
