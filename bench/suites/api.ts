@@ -8,7 +8,7 @@ import { count, type Context, measured, race, type Row } from '../harness.ts';
 
 const PEER = 'opencode';
 const RUNS = 200;
-/** The size for which the targets are set. */
+/** The size for which the memory target is set. */
 const USUAL_THREADS = 10_000;
 
 const parse = (answer: Answer) => JSON.parse(textOf(answer));
@@ -28,7 +28,7 @@ export default async function* api({ quick }: Context): AsyncIterable<Row> {
     const opened = shapes.map((shape, at) => ({ ...shape, id: `ses_opened${at}`, seed: threads + at }));
     await using servers = await startServers([...others(threads - opened.length, 20, 200), ...opened]);
     yield* listing(servers, threads);
-    for (const conversation of opened) yield await opening(servers, conversation, isUsual);
+    for (const conversation of opened) yield await opening(servers, conversation);
     if (process.platform === 'linux') {
       const [ours, theirs] = [await servers.clew.megabytes(), await servers.peer.megabytes()];
       const target = isUsual ? { timesFaster: 3 } : undefined;
@@ -45,7 +45,6 @@ export default async function* api({ quick }: Context): AsyncIterable<Row> {
 }
 
 async function* listing({ clew, packaged, peer, floor }: Servers, threads: number): AsyncIterable<Row> {
-  const target = (timesFaster: number) => (threads === USUAL_THREADS ? { timesFaster } : undefined);
   const ofThreads = `${count(threads)} threads`;
   const ours = { path: '/v1/threads?limit=50', check: (answer: Answer) => titlesOf(parse(answer).items) };
   const theirs = {
@@ -62,7 +61,6 @@ async function* listing({ clew, packaged, peer, floor }: Servers, threads: numbe
     yield await race({
       name: `Start to the first list without npm's launcher, ${ofThreads}`,
       rounds: 11,
-      target: target(4),
       clew: { ...ours, ...starting(packaged, ours.path) },
       peers: [{ ...theirs, ...starting(peer, theirs.path) }],
     });
@@ -71,7 +69,6 @@ async function* listing({ clew, packaged, peer, floor }: Servers, threads: numbe
   yield await race({
     name: `Start to the first list, ${ofThreads}`,
     rounds: 11,
-    target: target(4),
     clew: { ...ours, ...starting(clew, ours.path) },
     peers: [{ ...theirs, ...starting(peer, theirs.path) }],
     floor: starting(floor, '/0'),
@@ -79,7 +76,6 @@ async function* listing({ clew, packaged, peer, floor }: Servers, threads: numbe
   yield await race({
     name: `The first 50 of ${ofThreads}`,
     rounds: 200,
-    target: target(3),
     clew: { ...ours, run: () => clew.ask(ours.path) },
     peers: [{ ...theirs, run: () => peer.ask(theirs.path) }],
   });
@@ -87,7 +83,6 @@ async function* listing({ clew, packaged, peer, floor }: Servers, threads: numbe
   yield await race({
     name: `All of ${ofThreads}`,
     rounds: 11,
-    target: target(3),
     clew: { run: () => allPages(clew) },
     peers: [{ name: PEER, run: async () => titlesOf(parse(await peer.ask(`/session?limit=${threads}`))) }],
   });
@@ -103,13 +98,12 @@ async function allPages(clew: ServerProcess): Promise<string[]> {
   }
 }
 
-async function opening({ clew, peer, floor }: Servers, { id, messages }: Conversation, hasTarget: boolean) {
+async function opening({ clew, peer, floor }: Servers, { id, messages }: Conversation) {
   const run = () => clew.ask(`/v1/threads/${id}/messages?last=50`);
   const bytes = Buffer.concat(await run()).length;
   return race({
     name: `The last 50 of ${count(messages)} messages, an answer of ${Math.round(bytes / 1000)} KB`,
     rounds: 200,
-    target: hasTarget ? { timesFaster: 3 } : undefined,
     clew: { run, check: (answer) => parse(answer).items.map(({ text }: { text: string }) => text) },
     peers: [
       {

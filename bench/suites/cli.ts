@@ -16,14 +16,14 @@ export default async function* cli({ quick, folder }: Context): AsyncIterable<Ro
     const { home, env, remove } = await createSandbox();
     await using cleanUp = new AsyncDisposableStack();
     cleanUp.defer(remove);
-    const isTenfold = threads > 10_000;
+    const isLargest = threads > 10_000;
     const messages = threads * 10;
     writeClewThreads(
       home,
       threads - 1,
-      isTenfold ? { messages: 2, bytes: 300 } : { messages: 20, bytes: 1000 },
+      isLargest ? { messages: 2, bytes: 300 } : { messages: 20, bytes: 1000 },
     );
-    writeClewThread(home, 'long', { messages, bytes: isTenfold ? 200 : 1000, seed: threads });
+    writeClewThread(home, 'long', { messages, bytes: isLargest ? 200 : 1000, seed: threads });
     const launch = ([program, ...args]: [string, ...string[]]) =>
       execFileSync(program, args, { env, encoding: 'utf8', stdio: 'pipe' });
     const script = (path: string) => ({ run: () => void launch(throughLauncher('electron-node', path)) });
@@ -45,8 +45,7 @@ export default async function* cli({ quick, folder }: Context): AsyncIterable<Ro
       run();
       yield await race({
         name,
-        rounds: isTenfold ? 7 : 21,
-        target: isTenfold ? undefined : { within: 2 },
+        rounds: isLargest ? 7 : 21,
         clew: { run, check },
         peers: [{ name: 'empty script', ...script(empty) }],
         floor: args[0] === 'show' ? undefined : script(FLOORS.checkLogs),

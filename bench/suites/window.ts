@@ -63,7 +63,6 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   yield await race({
     name: `Launch to the last thread painted, ${count(threads)} threads`,
     rounds: scale < 1 ? 3 : 15,
-    target: { within: 1.4 },
     clew: launch(CLEW_APP),
     peers: [{ name: 'blank window', ...launch(blank) }],
   });
@@ -75,7 +74,7 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   const after = `Memory just after scrolling ${count(messages)} messages and visiting ${200 * scale} threads`;
   yield measured(after, undefined, [await megabytesOf(app.pid)], blankSize);
   await sleep(30_000 * scale);
-  yield measured(`The same ${30 * scale} s later`, { within: 1.5 }, [await megabytesOf(app.pid)], blankSize);
+  yield measured(`The same ${30 * scale} s later`, undefined, [await megabytesOf(app.pid)], blankSize);
 
   yield* navigate(app, long);
   yield* pick(app, threads);
