@@ -25,34 +25,34 @@ export class AppWindow {
   readonly #surface: Surface;
   readonly #viewers: Viewers;
   readonly #bounds: WindowBounds;
-  readonly #closed: () => boolean;
-  #made: { window: BrowserWindow; viewer: Viewer; maximize: boolean } | undefined;
+  readonly #mayClose: () => boolean;
+  #created: { window: BrowserWindow; viewer: Viewer; maximize: boolean } | undefined;
 
-  /** `closed` is told when the user closes it, and answers whether it may really close. */
-  constructor(surface: Surface, home: Home, viewers: Viewers, closed: () => boolean) {
+  /** `mayClose` is called when the user closes the window. If it returns false, the window is only hidden. */
+  constructor(surface: Surface, home: Home, viewers: Viewers, mayClose: () => boolean) {
     this.#surface = surface;
     this.#viewers = viewers;
     this.#bounds = new WindowBounds(home, surface);
-    this.#closed = closed;
+    this.#mayClose = mayClose;
   }
 
   get isFocused(): boolean {
-    return this.#made?.window.isFocused() ?? false;
+    return this.#created?.window.isFocused() ?? false;
   }
 
   /** Loads the page without showing it. */
   prepare(): { window: BrowserWindow; viewer: Viewer; maximize: boolean } {
-    if (this.#made) return this.#made;
+    if (this.#created) return this.#created;
     const { maximized = false, ...place } = this.#bounds.saved();
     const window = createWindow({ ...OPTIONS[this.#surface], ...place, show: false });
     this.#bounds.follow(window);
     window.on('close', (event) => {
-      if (this.#closed()) return;
+      if (this.#mayClose()) return;
       event.preventDefault();
       window.hide();
     });
-    window.once('closed', () => (this.#made = undefined));
-    return (this.#made = {
+    window.once('closed', () => (this.#created = undefined));
+    return (this.#created = {
       window,
       viewer: this.#viewers.add(window.webContents, this.#surface),
       maximize: maximized,
@@ -60,15 +60,15 @@ export class AppWindow {
   }
 
   show(): void {
-    const made = this.prepare();
-    if (made.maximize) made.window.maximize();
-    made.maximize = false;
-    if (made.window.isMinimized()) made.window.restore();
-    made.window.show();
+    const created = this.prepare();
+    if (created.maximize) created.window.maximize();
+    created.maximize = false;
+    if (created.window.isMinimized()) created.window.restore();
+    created.window.show();
   }
 
   hide(): void {
-    this.#made?.window.hide();
+    this.#created?.window.hide();
   }
 
   /** Shows the window, and tells its page once that is listening. */

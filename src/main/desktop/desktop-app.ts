@@ -1,4 +1,4 @@
-// Joins the home to Electron.
+// Starts the desktop app: opens the home, then the windows, the menu and the tray.
 import { app, nativeTheme } from 'electron';
 import { z } from 'zod';
 import type { ErrorLog } from '../store/error-log/error-log.ts';

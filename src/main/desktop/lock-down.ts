@@ -11,7 +11,7 @@ export function keepChromiumOffline(): void {
     'MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1',
   );
   app.commandLine.appendSwitch('no-proxy-server');
-  // It would fetch dictionaries from Google.
+  // The spell checker would fetch dictionaries from Google.
   app.on('session-created', (created) => created.setSpellCheckerLanguages([]));
 }
 
@@ -30,7 +30,7 @@ export function lockDown(): void {
 
   app.on('web-contents-created', (_event, contents) => {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
-    // WebRTC answers to neither the page's policy nor the filter above.
+    // WebRTC obeys neither the page's policy nor the filter above.
     contents.setWebRTCIPHandlingPolicy('disable_non_proxied_udp');
     contents.on('will-attach-webview', (event) => event.preventDefault());
     contents.on('will-frame-navigate', (event) => {

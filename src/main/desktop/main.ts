@@ -16,7 +16,7 @@ const PAGE_V8_FLAGS = [
   '--heap-growing-percent=20',
 ];
 
-// Electron's single-instance lock goes with this folder, and so with the home.
+// Electron keeps its single-instance lock in this folder, so each home gets one instance.
 const userData = join(homePaths(process.env).home, 'cache', 'electron');
 try {
   // A lock that cannot be written would look like one that is held, and the app would end without a word.
@@ -32,7 +32,7 @@ if (app.requestSingleInstanceLock(launch)) {
   reportStart();
   enableCompileCache(join(userData, 'main-code'));
   registerSchemes();
-  // Or Electron first builds a menu of its own.
+  // Otherwise Electron builds a default menu, which ours would only replace.
   Menu.setApplicationMenu(null);
   // The quick window then shares the main one's renderer process, and costs a fraction of the memory.
   app.commandLine.appendSwitch('process-per-site');
@@ -40,7 +40,7 @@ if (app.requestSingleInstanceLock(launch)) {
   keepChromiumOffline();
   // Windows shows notifications only for the id that the installer gave the shortcut.
   if (process.platform === 'win32' && app.isPackaged) app.setAppUserModelId('app.clew.desktop');
-  // It would undo --no-sandbox, without which Chromium cannot start its helpers as root.
+  // `enableSandbox` would undo --no-sandbox, without which Chromium cannot start its helpers as root.
   if (!app.commandLine.hasSwitch('no-sandbox')) app.enableSandbox();
   // On Wayland a global shortcut goes through the desktop's portal.
   if (process.env.WAYLAND_DISPLAY) app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal');

@@ -6,7 +6,7 @@ import type { Home } from '../home/open-home.ts';
 import { desktopSettings } from './desktop-settings.ts';
 import type { Windows } from './windows.ts';
 
-function newsOf(update: TurnUpdate): string | undefined {
+function notificationBody(update: TurnUpdate): string | undefined {
   if (update.type === 'approval' && update.approval) return 'Waiting for your approval.';
   if (update.type === 'unsaved' && update.reason) return 'The disk is refusing to save this turn.';
   if (update.type !== 'saved' || update.entry.type !== 'turn_end') return undefined;
@@ -19,7 +19,7 @@ export function installNotifications(home: Home, windows: Windows): void {
   // One for each thread. Being held here also keeps its click handler from being collected.
   const shown = new Map<string, Notification>();
   home.turns.on('update', (id, update) => {
-    const body = newsOf(update);
+    const body = notificationBody(update);
     if (body === undefined || windows.inFront || windows.quitting || !desktopSettings(home).notifications)
       return;
     const thread = home.turns.running(id)?.reader.thread;

@@ -41,7 +41,7 @@ export function guardQuit(home: Home, windows: Windows): void {
   // There is nobody to ask when the system is ending the session.
   process.on('SIGTERM', quitNow).on('SIGINT', quitNow);
   powerMonitor.on('shutdown', quitNow);
-  // Windows tells each window instead.
+  // On Windows, the end of a session is an event of each window.
   for (const window of BrowserWindow.getAllWindows()) window.on('session-end', quitNow);
 
   app.once('will-quit', (event) => {

@@ -10,7 +10,7 @@ export function failToStart(error: unknown): void {
 }
 
 export function reportStart(): void {
-  // The command stops reading once it has its answer.
+  // The `clew` command closes these pipes once the window is up, and later writes would throw.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   if (!app.commandLine.hasSwitch(REPORT_START)) return;
 

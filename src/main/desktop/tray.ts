@@ -13,7 +13,7 @@ const RECENT_THREADS = 5;
 const LABEL_CHARACTERS = 48;
 const MAC_POINTS = 18;
 
-const LOOKS = {
+const APPEARANCES = {
   idle: { icon: idleIcon, tip: 'Clew' },
   working: { icon: workingIcon, tip: 'Clew is working' },
   waiting: { icon: approvalIcon, tip: 'Clew needs you' },
@@ -26,13 +26,13 @@ function imageOf(path: string) {
 }
 
 export function installTray(home: Home, windows: Windows): void {
-  const tray = new Tray(imageOf(LOOKS.idle.icon));
+  const tray = new Tray(imageOf(APPEARANCES.idle.icon));
   let shownMenu = '';
 
   function showStatus(): void {
     const statuses = Object.values(home.turns.statuses()).filter((status) => status !== 'idle');
     const { icon, tip } =
-      LOOKS[
+      APPEARANCES[
         statuses.length === 0
           ? 'idle'
           : statuses.every((status) => status === 'working')
@@ -49,8 +49,10 @@ export function installTray(home: Home, windows: Windows): void {
       id,
       label: oneLine(title, LABEL_CHARACTERS).replaceAll('&', '&&'),
     }));
-    // Replacing the menu closes it if it is open.
-    if (shownMenu === (shownMenu = JSON.stringify(recent))) return;
+    // Replacing the menu closes it if it is open, so an unchanged one is left alone.
+    const menu = JSON.stringify(recent);
+    if (menu === shownMenu) return;
+    shownMenu = menu;
     tray.setContextMenu(
       Menu.buildFromTemplate([
         { label: 'Quick thread', click: () => windows.showQuick() },
@@ -66,8 +68,7 @@ export function installTray(home: Home, windows: Windows): void {
   function refreshMenu(): void {
     home.picker.list({ user_id: LOCAL_USER, limit: RECENT_THREADS }).then(
       ({ items }) => tray.isDestroyed() || showMenu(items),
-      // The menu stays as it was.
-      () => undefined,
+      (error: unknown) => home.errors.recordIfInternal('tray menu', error),
     );
   }
 

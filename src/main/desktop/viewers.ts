@@ -53,7 +53,7 @@ export class Viewers {
     home.threads.on('changed', (id) => void this.#threadChanged(id));
     home.changes.on('threads', (ids) => {
       this.toAll({ type: 'list.changed' });
-      // What this process writes during a turn has been passed on already.
+      // A turn that runs in this process has already pushed its own updates.
       for (const id of ids) if (!home.turns.running(id)) void this.#threadChanged(id);
     });
   }
@@ -87,6 +87,7 @@ export class Viewers {
   async #threadChanged(id: string): Promise<void> {
     const { threads, turns } = this.#home;
     if (this.#showing(id).length === 0) return;
+    // A read fails once the thread is deleted. For any other cause, the page keeps what it shows.
     const thread =
       turns.running(id)?.reader.detail ??
       (await threads.read(id, ({ detail }) => detail).catch(() => undefined));

@@ -15,17 +15,17 @@ const Bounds = z.object({
 });
 type Bounds = z.infer<typeof Bounds>;
 
-const SETTLED_MS = 300;
-const GRABBABLE_PIXELS = 100;
+const SAVE_DELAY_MS = 300;
+const MIN_VISIBLE_PIXELS = 100;
 
 /** False once the screen it was on has been unplugged. */
 function isOnScreen(bounds: Rectangle): boolean {
   const area = screen.getDisplayMatching(bounds).workArea;
   const overlap = Math.min(bounds.x + bounds.width, area.x + area.width) - Math.max(bounds.x, area.x);
   return (
-    overlap >= GRABBABLE_PIXELS &&
-    bounds.y >= area.y - GRABBABLE_PIXELS &&
-    bounds.y < area.y + area.height - GRABBABLE_PIXELS
+    overlap >= MIN_VISIBLE_PIXELS &&
+    bounds.y >= area.y - MIN_VISIBLE_PIXELS &&
+    bounds.y < area.y + area.height - MIN_VISIBLE_PIXELS
   );
 }
 
@@ -53,12 +53,14 @@ export class WindowBounds {
       cancel = undefined;
       if (window.isDestroyed()) return;
       const bounds: Bounds = { ...window.getNormalBounds(), maximized: window.isMaximized() };
-      // A disk that refuses this only costs the window its place.
-      this.#writes.run(() => writeJson(this.#path, bounds)).catch(() => undefined);
+      // A refused write only loses the window's position, so the user is not told.
+      this.#writes
+        .run(() => writeJson(this.#path, bounds))
+        .catch((error: unknown) => this.#home.errors.recordIfInternal('window bounds', error));
     };
     const saveSoon = () => {
       cancel?.();
-      cancel = this.#home.clock.after(SETTLED_MS, save);
+      cancel = this.#home.clock.after(SAVE_DELAY_MS, save);
     };
     window.on('resize', saveSoon).on('move', saveSoon);
     window.on('close', () => cancel && save());

@@ -9,13 +9,13 @@ const syncData = promisify(fdatasync);
 export interface AppendOptions {
   /** Make the file if it is missing. Without this, a log that was removed is not brought back. */
   create?: boolean;
-  /** Resolve only once the lines would survive a power cut. They survive a crash either way. */
+  /** Resolve only once the lines would survive a power cut. They survive a crash either route. */
   sync?: boolean;
 }
 
 /**
  * Appends values as JSON lines, all of them or none. The caller is the file's only writer.
- * A torn last line is ended first, so it costs only itself.
+ * If a crash left the last line incomplete, it is ended first, so that it cannot damage the new lines.
  */
 export async function appendLines(path: string, values: unknown[], options: AppendOptions): Promise<void> {
   const flags = constants.O_RDWR | constants.O_APPEND | (options.create ? constants.O_CREAT : 0);
@@ -28,7 +28,7 @@ export async function appendLines(path: string, values: unknown[], options: Appe
     appendFileSync(descriptor, (torn ? '\n' : '') + values.map(toLine).join(''));
     if (options.sync) await syncData(descriptor);
   } catch (error) {
-    if (size !== undefined) takeBack(path, size);
+    if (size !== undefined) truncateBack(path, size);
     throw notSaved(path, error);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
@@ -38,7 +38,7 @@ export async function appendLines(path: string, values: unknown[], options: Appe
 export const toLine = (value: unknown): string => `${JSON.stringify(value)}\n`;
 
 /** By path, as Windows does not let a descriptor that appends truncate. */
-function takeBack(path: string, size: number): void {
+function truncateBack(path: string, size: number): void {
   try {
     truncateSync(path, size);
   } catch {

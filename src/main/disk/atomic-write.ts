@@ -14,7 +14,7 @@ const UNIQUE_SUFFIX = /\.[0-9a-f]{12}\.tmp$/;
 export const uniqueSuffix = () => `.${randomBytes(6).toString('hex')}${TEMPORARY_SUFFIX}`;
 
 /** Windows refuses to replace a file that is open, as it may briefly be in a reader or a virus scanner. */
-export async function renamePatiently(from: string, to: string): Promise<void> {
+export async function renameWithRetries(from: string, to: string): Promise<void> {
   for (let delay = 2; ; delay *= 2) {
     try {
       await rename(from, to);
@@ -37,10 +37,10 @@ async function publish(temporary: string, content: Content, destination: () => s
       await writeFile(file, content);
       await file.datasync();
     }
-    await renamePatiently(temporary, destination());
+    await renameWithRetries(temporary, destination());
     await syncFolder(dirname(destination()));
   } catch (error) {
-    // A disk that refused the file may refuse its removal too, and the first failure is the one to tell.
+    // A disk that refused the file may refuse its removal too, and the first failure is the one to report.
     await rm(temporary, { force: true }).catch(() => undefined);
     throw notSaved(dirname(temporary), error);
   }
@@ -53,23 +53,23 @@ export const writeAtomically = (path: string, content: Content): Promise<void> =
 /** Where `writeForgettable` keeps a folder's temporary files, so that finding them costs the same at any size. */
 export const writingFolder = (folder: string): string => join(folder, 'writing');
 
-/** The same, for a file whose text must not outlive a Delete or an Erase. */
+/** Like `writeAtomically`, but Delete and Erase can find a copy that a crash left: see `removeUnfinished`. */
 export const writeForgettable = (path: string, content: Content): Promise<void> =>
   publish(join(writingFolder(dirname(path)), basename(path) + uniqueSuffix()), content, () => path);
 
-/** Removes what crashes left in a folder of writes to that path. A write still under way fails. */
+/** Removes from `folder` the temporary files of interrupted writes to `path`. A write still under way then fails. */
 export async function removeTemporaries(folder: string, path: string): Promise<void> {
   for (const name of listFolder(folder))
     if (UNIQUE_SUFFIX.test(name) && name.replace(UNIQUE_SUFFIX, '') === basename(path))
       await rm(join(folder, name), { force: true });
 }
 
-/** The same, for files written with `writeForgettable`. */
+/** Removes the temporary files of interrupted calls to `writeForgettable`. */
 export async function removeUnfinished(...paths: string[]): Promise<void> {
   for (const path of paths) await removeTemporaries(writingFolder(dirname(path)), path);
 }
 
-/** Like `writeAtomically`, for a file whose name is known only once its content has gone by. */
+/** Like `writeAtomically`, for a file whose name is known only once its content is written, such as a hash. */
 export const writeThenName = (folder: string, content: Content, name: () => string): Promise<void> =>
   publish(join(folder, uniqueSuffix()), content, () => join(folder, name()));
 
@@ -80,12 +80,9 @@ export function* inBatches(pieces: Iterable<string | Buffer>): Generator<Buffer>
   let batch: Buffer[] = [];
   let size = 0;
   for (const piece of pieces) {
+    batch.push(typeof piece === 'string' ? Buffer.from(piece) : piece);
     size += piece.length;
-    if (
-      batch.push(typeof piece === 'string' ? Buffer.from(piece) : piece) < BATCH.pieces &&
-      size < BATCH.bytes
-    )
-      continue;
+    if (batch.length < BATCH.pieces && size < BATCH.bytes) continue;
     yield Buffer.concat(batch);
     [batch, size] = [[], 0];
   }

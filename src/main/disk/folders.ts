@@ -29,6 +29,6 @@ export async function syncFolder(path: string): Promise<void> {
 
 /** Whether `path` is `folder` or lies below it, by name alone. */
 export function isWithin(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+  const fromFolder = relative(folder, path);
+  return fromFolder !== '..' && !fromFolder.startsWith(`..${sep}`) && !isAbsolute(fromFolder);
 }

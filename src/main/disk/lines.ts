@@ -19,7 +19,7 @@ export function readAt(descriptor: number, start: number, length: number): Buffe
   return buffer.subarray(0, readSync(descriptor, buffer, 0, length, start));
 }
 
-/** The lines between two offsets. They end at LF only: JSON text may hold U+2028 and its kin. */
+/** The lines between two offsets. They end at LF only: JSON text may hold other line separators, such as U+2028. */
 export function* readLines(descriptor: number, from: number, to: number): Generator<Line> {
   let start = from;
   let pieces: Buffer[] = [];

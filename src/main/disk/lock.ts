@@ -31,7 +31,7 @@ export function tryLock(path: string, mode: LockMode = 'exclusive'): Lock | unde
     const descriptor = openLockFile(path);
     const lock = new Lock(descriptor);
     const granted = tryLockDescriptor(descriptor, { shared: mode === 'shared' });
-    // A holder may remove the file. A lock on the removed one would exclude nobody.
+    // The last holder may have removed the file since we opened it. A lock on that file would exclude nobody.
     if (granted && statSync(path, { throwIfNoEntry: false })?.ino === fstatSync(descriptor).ino) return lock;
     lock.release();
     if (!granted) return undefined;

@@ -1,7 +1,7 @@
 // Replaces a file of the user's, whole or not at all, keeping its owner and mode.
 import { mkdir, open, realpath, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { removeTemporaries, renamePatiently, uniqueSuffix } from './atomic-write.ts';
+import { removeTemporaries, renameWithRetries, uniqueSuffix } from './atomic-write.ts';
 import { syncFolder } from './folders.ts';
 import { ignoreMissing } from './fs-errors.ts';
 
@@ -22,8 +22,9 @@ export async function replaceUserFile(path: string, content: Uint8Array): Promis
       if (before) await file.chmod(before.mode).catch(() => undefined);
       await file.sync();
     }
-    await renamePatiently(temporary, path);
+    await renameWithRetries(temporary, path);
   } catch (error) {
+    // The write's own failure is the one to report, even if the clean-up fails too.
     await rm(temporary, { force: true }).catch(() => undefined);
     throw error;
   }
@@ -31,7 +32,7 @@ export async function replaceUserFile(path: string, content: Uint8Array): Promis
     await syncFolder(dirname(entry));
 }
 
-/** Removes what a kill left of a replacement. */
+/** Removes the temporary file of an interrupted `replaceUserFile`. */
 export async function removeUnfinishedReplacement(path: string): Promise<void> {
   const real = (await realpath(path).catch(ignoreMissing)) ?? path;
   await removeTemporaries(dirname(real), real);
