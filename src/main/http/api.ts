@@ -12,6 +12,6 @@ export const createApi = (home: Home, stopping: AbortSignal) => ({
   stopping,
   owned: new OwnedThreads(home),
   slots: new RunSlots(),
-  /** Runs on one thread are admitted in turn, so that a repeat finds what the first one stored. */
+  /** Runs on one thread are admitted one at a time, so that a repeat finds what the first one stored. */
   admission: new SerialByKey(),
 });

@@ -30,7 +30,7 @@ const STATUSES: Record<ErrorCode | RefusalCode, ContentfulStatusCode> = {
   not_saved: 507,
 };
 
-/** The true messages of these can hold the host's paths, its provider's address, or part of a key. */
+/** The original messages of these failures can hold the host's paths, its provider's address, or part of a key. */
 const FOR_USERS = new Map([
   ['damaged', 'A file on the server is damaged. Its operator can see which.'],
   ['internal', 'Something went wrong on the server. Its operator can see what.'],

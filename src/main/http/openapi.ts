@@ -4,7 +4,7 @@ import type { Route } from './route.ts';
 
 const Failure = z.object({ error: z.object({ code: z.string(), message: z.string() }) });
 
-/** Answers too are given as input: the output form would forbid the fields that a later release may add. */
+/** Responses also use zod's input form: its output form would forbid the fields that a later release may add. */
 function schemaOf(schema: z.ZodType) {
   const { $schema, ...rest } = z.toJSONSchema(schema, { io: 'input' });
   return rest;

@@ -12,7 +12,7 @@ export async function readJsonBody(request: IncomingMessage, maxBytes: number): 
       );
   };
   checkSize(Number(request.headers['content-length'] ?? 0));
-  // The socket must outlive a refusal, to carry it.
+  // The socket must stay open, so that the error response can be sent.
   const source: AsyncIterable<Buffer> = request.iterator({ destroyOnReturn: false });
   const chunks: Buffer[] = [];
   let size = 0;

@@ -15,7 +15,7 @@ import type { HttpEnv } from './route.ts';
 import { ROUTES } from './routes/all-routes.ts';
 
 /** How long the answers under way have to get out when the server stops. */
-const LAST_ANSWERS_MS = 250;
+const SHUTDOWN_GRACE_MS = 250;
 
 const LISTEN_FAILURES: Record<string, string> = {
   EADDRINUSE: 'another program is using that port',
@@ -76,7 +76,7 @@ export async function startServer(home: Home, { host, port, report }: ServerOpti
     url: `http://${asHostname(host)}:${typeof address === 'object' && address ? address.port : port}`,
     async stop() {
       stopping.abort();
-      const cancel = home.clock.after(LAST_ANSWERS_MS, () => server.closeAllConnections());
+      const cancel = home.clock.after(SHUTDOWN_GRACE_MS, () => server.closeAllConnections());
       await new Promise((resolve) => server.close(resolve));
       cancel();
       await Promise.allSettled(underWay);

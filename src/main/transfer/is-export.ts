@@ -39,7 +39,7 @@ export async function isExport(path: string): Promise<boolean> {
     using zip = await openZip(path, path);
     return await holdsExport(zip.files);
   } catch {
-    // Attaching it will say what is wrong with it.
+    // An unreadable path is treated as an attachment, and attaching reports the error.
     return false;
   }
 }

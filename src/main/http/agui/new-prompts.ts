@@ -48,7 +48,7 @@ export interface Plan {
   repeated?: PastTurn;
 }
 
-/** Refuses an id that comes back with other words, which would otherwise be lost without a sign. */
+/** Refuses a known id that is sent with different text, which would otherwise be dropped silently. */
 export function planRun({ runId, messages }: RunInput, history: History): Plan {
   const last = trailing(messages);
   const fresh = last.slice(last.findLastIndex(({ id }) => history.byPromptId.has(id)) + 1);
@@ -101,6 +101,7 @@ async function attachImage(
     import('../../store/media/attach.ts'),
   ]);
   const bytes = Buffer.from(base64, 'base64');
+  // Detection throws on some truncated files, which are then refused like any unknown type.
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
   const file = type?.mime.startsWith('image/')
     ? await attachBytes(blobs, { name: `image-${number}.${type.ext}`, bytes })

@@ -82,7 +82,7 @@ class Run {
     this.#remote = remoteRun(api.home.settings, ownerFor(caller, user_id) ?? caller.user_id, agent);
   }
 
-  /** A client may well make new ids for a retry, so only what it says tells one request from another. */
+  /** A client may well make new ids for a retry, so requests are compared by their content. */
   async startOnce(key: string): Promise<Started> {
     const { threadId, messages } = this.#input;
     const said = messages.map((message) => [message.role, 'content' in message ? message.content : null]);

@@ -55,12 +55,12 @@ export class BlobStore {
     return blob;
   }
 
-  /** Undefined if the blob is missing, which costs its content and never the thread. */
+  /** Undefined if the blob is missing, so that the thread still opens without it. */
   read(hash: string): Buffer | undefined {
     return unlessMissing(() => readFileSync(this.path(hash)));
   }
 
-  /** Most go through one buffer: in Electron, making a buffer takes longer than filling it. */
+  /** Small reads reuse one buffer: in Electron, making a buffer takes longer than filling it. */
   readText(hash: string): string | undefined {
     const descriptor = this.#open(hash);
     if (descriptor === undefined) return undefined;
@@ -92,7 +92,7 @@ export class BlobStore {
     return unlessMissing(() => openSync(this.path(hash), 'r'));
   }
 
-  /** A sweep spares blobs used of late, by this time. */
+  /** A sweep spares recently used blobs, judged by their modification time. */
   #markUsed(hash: string): Promise<void> {
     const now = this.#clock.now();
     return utimes(this.path(hash), now, now);

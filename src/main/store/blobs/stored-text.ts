@@ -32,7 +32,7 @@ function ignoreNotSaved(error: unknown): undefined {
   if (!failedWith(error, 'not_saved')) throw error;
 }
 
-/** If the disk refuses the blob, the text stays whole in its event, whose save can wait for room. */
+/** If the disk refuses the blob, the text stays whole in its event, whose save is retried until there is space. */
 export async function storeText(blobs: BlobStore, text: string): Promise<StoredText> {
   if (Buffer.byteLength(text) <= INLINE_BYTES) return { text };
   const full = await blobs.put(Buffer.from(text)).catch(ignoreNotSaved);
@@ -103,7 +103,7 @@ export function readClipped(blobs: BlobStore, stored: StoredText, limit: number)
   return head && tail ? joinEnds(head, tail, full.size) : text;
 }
 
-/** For paging through a text blob. A stretch ends on a whole character. */
+/** For paging through a text blob. Each page ends on a whole character. */
 export function readStretch(blobs: BlobStore, hash: string, offset: number) {
   const bytes = blobs.readPart(hash, offset, STRETCH_BYTES + 4);
   if (!bytes) throw missingBlob(hash);

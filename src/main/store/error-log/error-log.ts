@@ -39,7 +39,7 @@ export class ErrorLog {
     this.#clock = clock;
   }
 
-  /** Passes over a failure that is the user's to mend, such as a full disk. `source` must be Clew's own words. */
+  /** Ignores a failure that the user can fix, such as a full disk. `source` must hold no user text. */
   recordIfInternal(source: string, error: unknown): void {
     if (toFailure(error).code === 'internal') this.record(source, error);
   }

@@ -37,6 +37,7 @@ const READERS: Record<string, Reader> = {
 export async function deriveForms(blobs: BlobStore, blob: BlobRef): Promise<Forms & { media_type: string }> {
   if (blob.size === 0) return { media_type: 'text/plain', problem: 'it is empty' };
   // Not `fileTypeFromFile`, which imports a package at run time that no bundle holds.
+  // Detection throws on some truncated files, which then count as of unknown type.
   const media_type = (
     await openAsBlob(blobs.path(blob.hash))
       .then(fileTypeFromBlob)

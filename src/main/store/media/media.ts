@@ -46,6 +46,7 @@ export class Media {
   async cancel(token: string): Promise<void> {
     const work = this.#running.get(token);
     work?.cancel.abort();
+    // Only waits for the work to end. Its failure goes to the caller that started it.
     await work?.done.catch(() => undefined);
   }
 

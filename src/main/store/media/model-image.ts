@@ -10,7 +10,7 @@ const LONG_EDGE = 1568;
 const LOSSLESS_BYTES = MIB;
 const JPEG_QUALITY = 85;
 const COLLECTOR_NUDGE_BYTES = 64 * MIB;
-/** A few bytes of header can claim four billion. */
+/** A limit, since a few bytes of header can claim four billion pixels. */
 const GIF_PIXELS = 100_000_000;
 const PHOTO_TYPES = ['image/jpeg', 'image/heic', 'image/heif'];
 
@@ -60,7 +60,7 @@ export async function storeModelImage(
   const bytes = lossless ? png : await fitted().jpeg(JPEG_QUALITY);
   const copy = await new Transformer(bytes).metadata();
   // Decoded pixels are freed by the garbage collector, which does not know their size and would let a gigabyte
-  // pile up. A buffer that is never touched takes no memory, and counts with the collector.
+  // pile up. An untouched buffer takes no memory, but its size prompts a collection.
   Buffer.allocUnsafeSlow(COLLECTOR_NUDGE_BYTES);
   const media_type = lossless ? 'image/png' : 'image/jpeg';
   return { ...(await blobs.put(bytes)), media_type, width: copy.width, height: copy.height };

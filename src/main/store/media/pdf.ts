@@ -14,7 +14,7 @@ export async function readPdf(
   try {
     if (pdf.numPages === 0) return { problem: 'it has no pages' };
     const { text: pages } = await extractText(pdf);
-    // A scan has pages and no text.
+    // A scanned document has pages but no text.
     if (pages.every((page) => page.trim() === '')) return { pages: pages.length };
     const text = pages.map((page, index) => `[Page ${index + 1}]\n${page}\n`).join('\n');
     return { pages: pages.length, text: await blobs.put(Buffer.from(text)) };

@@ -7,11 +7,11 @@ import { LINE_FEED } from '../../disk/lines.ts';
 import { encodingOf } from '../../disk/text.ts';
 
 /** A file up to this size is judged whole, and a larger one by this much of its beginning. */
-const JUDGED_BYTES = 16 * MIB;
+const SAMPLE_BYTES = 16 * MIB;
 
 /** Stores the file's text as UTF-8 with LF and no byte order mark. Undefined if it is not text. */
 export async function storePlainText(blobs: BlobStore, blob: BlobRef): Promise<BlobRef | undefined> {
-  const head = blobs.readPart(blob.hash, 0, Math.min(blob.size, JUDGED_BYTES)) ?? Buffer.alloc(0);
+  const head = blobs.readPart(blob.hash, 0, Math.min(blob.size, SAMPLE_BYTES)) ?? Buffer.alloc(0);
   const whole = head.length === blob.size;
   // Cut at a line's end, so as not to cut a character.
   const sample = whole ? head : head.subarray(0, head.lastIndexOf(LINE_FEED) + 1 || head.length);

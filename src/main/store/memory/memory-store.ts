@@ -105,7 +105,7 @@ export class MemoryStore {
     });
   }
 
-  /** Never an accepted entry. With no owner, every owner's. */
+  /** Affects only proposals, never an accepted entry. With no owner, it covers all owners. */
   removeProposals(
     matches: (proposal: MemoryProposal) => boolean,
     scope: { owner?: string; dryRun?: boolean },
@@ -132,7 +132,7 @@ export class MemoryStore {
     return entry;
   }
 
-  /** A slip in the date would otherwise delete the note on the spot. */
+  /** A mistyped date in the past would otherwise delete the note at once. */
   #checkExpiry({ expires_at = null }: MemoryChange): void {
     if (this.#hasExpired({ expires_at })) throw new ClewError('invalid', 'expires_at: That time has passed');
   }

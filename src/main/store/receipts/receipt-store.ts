@@ -102,7 +102,7 @@ export class ReceiptStore {
         else yield settled.get(receipt.id) ?? receipt;
         if (receipt.outcome === 'started') settled.delete(receipt.id);
       }
-      // Those whose first line is damaged, or was swept while they ran.
+      // Receipts whose first line is damaged, or was removed by a sweep while the action ran.
       yield* settled.values();
     } finally {
       closeSync(descriptor);

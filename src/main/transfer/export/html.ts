@@ -15,7 +15,7 @@ const linkTo = (href: string, label: string) =>
   isWebLink(href) ? `<a href="${escape(href)}" rel="noreferrer">${label}</a>` : `${label} (${escape(href)})`;
 
 const marked = new Marked({
-  // With these two finding nothing, HTML in a message is text like any other.
+  // Disabling these two tokenizers makes HTML in a message plain text.
   tokenizer: { html: () => undefined, tag: () => undefined },
   renderer: {
     link({ href, tokens }) {

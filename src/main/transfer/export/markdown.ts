@@ -2,16 +2,16 @@
 import { Marked, type Token } from 'marked';
 import type { Thread } from '../../../shared/thread.ts';
 import { isWebLink, readMarkdown } from './read-markdown.ts';
-import { utcTime, type Section, type Stretches } from './sections.ts';
+import { utcTime, type Section, type TextChunks } from './sections.ts';
 
 const marked = new Marked();
 
 const plain = (text: string) => text.replace(/[\r\n]+/g, ' ').replace(/[\\`*_[\]<>&#~|$]/g, '\\$&');
 
-function* fenced(text: Stretches): Generator<string> {
+function* fenced(text: TextChunks): Generator<string> {
   let [longest, run] = [2, 0];
   for (const stretch of text()) {
-    // A run of backticks may go on from one stretch into the next.
+    // A run of backticks may continue from one chunk into the next.
     let carried = run;
     run = 0;
     for (const { 0: ticks, index } of stretch.matchAll(/`+/g)) {

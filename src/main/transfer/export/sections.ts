@@ -7,16 +7,16 @@ import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 
-/** Text of any size, a stretch at a time. It can be read more than once. */
-export type Stretches = () => Iterable<string>;
+/** Text of any size, in chunks. It can be read more than once. */
+export type TextChunks = () => Iterable<string>;
 
 export type Section =
   | { kind: 'speaker'; name: 'You' | 'Assistant'; detail: string }
   /** What the user typed, and what the agent wrote in Markdown. */
   | { kind: 'prompt' | 'reply'; text: string }
   | { kind: 'remark'; text: string }
-  /** `folded` is for what a reader opens only at need. */
-  | { kind: 'verbatim'; label: string; text: Stretches; folded: boolean }
+  /** A `folded` section is collapsed until the reader opens it. */
+  | { kind: 'verbatim'; label: string; text: TextChunks; folded: boolean }
   | { kind: 'attachment'; attachment: Attachment };
 
 const STRETCH_BYTES = 256 * KIB;
@@ -32,7 +32,7 @@ export const utcTime = (at: string): string =>
   `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 
 /** Falls back on the preview if the blob is missing. */
-function stretchesOf(blobs: BlobStore, { text, full }: StoredText): Stretches {
+function chunksOf(blobs: BlobStore, { text, full }: StoredText): TextChunks {
   return function* () {
     const decoder = new StringDecoder();
     let offset = 0;
@@ -76,7 +76,7 @@ function remarkOn(entry: Entry): string | undefined {
 const verbatim = (blobs: BlobStore, label: string, stored: StoredText, folded = true): Section => ({
   kind: 'verbatim',
   label: label.trim(),
-  text: stretchesOf(blobs, stored),
+  text: chunksOf(blobs, stored),
   folded,
 });
 

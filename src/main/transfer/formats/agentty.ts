@@ -17,7 +17,7 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { ChatFormat, Content, Enclosure, Reader, SessionFormat } from './format.ts';
+import type { ChatFormat, Content, AttachedFile, Reader, SessionFormat } from './format.ts';
 
 const Meta = z.object({ id: Id, title: Text, created_at: Time });
 
@@ -73,7 +73,7 @@ const PLACEHOLDER = /\p{Cc}ATT:(\d+)\p{Cc}/gu;
 type FindBlob = (name: string | undefined) => SourceFile | undefined;
 
 function userParts(message: Message, blob: FindBlob): Content[] {
-  const enclose = (inline: Enclosure, name: string | undefined): Enclosure => {
+  const enclose = (inline: AttachedFile, name: string | undefined): AttachedFile => {
     const file = blob(name);
     return file ? { ...inline, content: { file } } : inline;
   };
@@ -116,7 +116,7 @@ function readerOf(about: z.infer<typeof Meta>, file: SourceFile): Reader {
         is_compact_summary || proactive_context || fork_note || !['user', 'assistant'].includes(role);
       const partsOf = role === 'user' ? userParts : assistantParts;
       const parts = isNote ? textParts('note', message.text ?? '') : partsOf(message, blob);
-      // A message is known by its time: those of an early thread are given ids when agentty converts it.
+      // A message is identified by its timestamp, since agentty adds ids when it converts an early thread.
       return { at: message.timestamp, reply_id: String(++messages), model: message.served_model, parts };
     },
   };

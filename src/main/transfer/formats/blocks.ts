@@ -1,7 +1,7 @@
 // Content blocks in Anthropic's shape, which Claude Code and Claude.ai use, and pi with small changes.
 import { z } from 'zod';
 import { Flag, Id, inlineFile, lenient, paragraphs, Text, textParts } from './fields.ts';
-import type { Content, Enclosure } from './format.ts';
+import type { Content, AttachedFile } from './format.ts';
 
 const Block = z.object({
   type: Text,
@@ -33,7 +33,7 @@ export const isResult = ({ type }: Block): boolean => type?.endsWith('tool_resul
 export const textsOf = (blocks: Block[]): string[] =>
   blocks.flatMap((block) => (isResult(block) ? [] : (block.text ?? [])));
 
-export function filesOf(blocks: Block[]): Enclosure[] {
+export function filesOf(blocks: Block[]): AttachedFile[] {
   return blocks
     .filter(({ type }) => type === 'image' || type === 'document')
     .map(({ source, mimeType, data, title }) =>

@@ -16,7 +16,7 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { ChatFormat, Content, Enclosure, Said } from './format.ts';
+import type { ChatFormat, Content, AttachedFile, MessagePart } from './format.ts';
 
 const Node = z.object({ parent: Id, message: z.unknown().optional() });
 type Node = z.infer<typeof Node>;
@@ -60,7 +60,7 @@ type Message = z.infer<typeof Message>;
 
 const Dated = z.object({ create_time: Time });
 
-/** A citation or a widget, between two characters of private use. */
+/** A citation or a widget, between two private-use Unicode characters. */
 const REFERENCE = /\ue200[^\ue200\ue201]*\ue201|[\ue203-\ue206]/g;
 const ENTITY_NAME = /^\ue200entity\ue202\["[^"]*",\s*"([^"]*)"/;
 
@@ -76,7 +76,7 @@ function textOf({ content, metadata }: Message): string {
   );
 }
 
-function filesOf({ content, metadata }: Message, source: SourceFile): Enclosure[] {
+function filesOf({ content, metadata }: Message, source: SourceFile): AttachedFile[] {
   const names = new Map<string, string | undefined>();
   for (const part of content.parts ?? []) {
     const id =
@@ -115,7 +115,7 @@ function partsOf(message: Message, source: SourceFile): Content[] {
   ];
 }
 
-function take(record: unknown, source: SourceFile): Said | undefined {
+function take(record: unknown, source: SourceFile): MessagePart | undefined {
   const message = Message.parse(record);
   const { id, create_time, metadata } = message;
   if (metadata?.is_visually_hidden_from_conversation) return undefined;
@@ -136,7 +136,7 @@ function leavesOf(nodes: Map<string, Node | null>): Node[] {
 /** The messages that ChatGPT shows: those on the way from the root to the current node. */
 function shownMessages(nodes: Map<string, Node | null>, current: string | undefined): unknown[] {
   let leaves: Node[] | undefined;
-  /** Where the way is not given or is broken, it goes on from the newest end before that time. */
+  /** Where a parent link is missing or broken, the path continues from the newest leaf before that time. */
   function newestLeaf(before?: string): Node | undefined {
     leaves ??= leavesOf(nodes);
     let leaf = leaves.pop();

@@ -14,7 +14,7 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { ChatFormat, Content, Enclosure } from './format.ts';
+import type { ChatFormat, Content, AttachedFile } from './format.ts';
 
 const Conversation = z.object({
   uuid: Id,
@@ -36,7 +36,7 @@ const Message = compiled({
 type Message = z.infer<typeof Message>;
 
 /** The export has the text of a document, and of any other file only the name. */
-function filesIn({ attachments, files }: Message): Enclosure[] {
+function filesIn({ attachments, files }: Message): AttachedFile[] {
   const named = files.filter(({ file_name }) => !attachments.some((other) => other.file_name === file_name));
   return [
     ...attachments.map(({ file_name, extracted_content: text }) => ({

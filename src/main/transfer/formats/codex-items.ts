@@ -14,7 +14,7 @@ import {
   Text,
   textParts,
 } from './fields.ts';
-import type { Content, Enclosure } from './format.ts';
+import type { Content, AttachedFile } from './format.ts';
 
 const Piece = z.object({ type: Text, text: Text, image_url: Text, content: Text, success: Flag });
 type Piece = z.infer<typeof Piece>;
@@ -55,7 +55,7 @@ const NOTICE = /^\s*<(user_shell_command|subagent_notification|user_action|hook_
 
 const textOf = (pieces: Piece[]) => paragraphs(pieces.map(({ text, content }) => text ?? content));
 
-export function imageAt(url: string): Enclosure {
+export function imageAt(url: string): AttachedFile {
   const [prefix, mediaType] = /^data:([^;,]*);base64,/.exec(url) ?? [];
   return inlineFile(mediaType ?? 'image/png', prefix && url.slice(prefix.length));
 }

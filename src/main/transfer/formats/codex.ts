@@ -17,7 +17,7 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { About, ChatFormat, Content, Reader, Said, SessionFormat } from './format.ts';
+import type { ConversationInfo, ChatFormat, Content, Reader, MessagePart, SessionFormat } from './format.ts';
 
 const Line = compiled({ type: Text, timestamp: Time, payload: z.unknown().optional() });
 const Settings = z.object({ id: Id, timestamp: Time, cwd: Folder, model: Text });
@@ -41,11 +41,11 @@ const Signature = z.union([
 ]);
 
 /** From a day's folder, and from `archived_sessions`. */
-const WAYS_HOME = ['../../../..', '..'];
+const PATHS_TO_CODEX_HOME = ['../../../..', '..'];
 
 /** The names that the user gave to threads are kept apart from them. */
 async function nameOf(file: SourceFile, id: string): Promise<string | undefined> {
-  const [index] = WAYS_HOME.flatMap((way) => file.beside(way, 'session_index.jsonl') ?? []);
+  const [index] = PATHS_TO_CODEX_HOME.flatMap((way) => file.beside(way, 'session_index.jsonl') ?? []);
   let name: string | undefined;
   for await (const { bytes, value } of index ? recordsOf(index.read()) : []) {
     const line = bytes.includes(id) ? IndexLine.safeParse(value).data : undefined;
@@ -55,12 +55,12 @@ async function nameOf(file: SourceFile, id: string): Promise<string | undefined>
 }
 
 class Session implements Reader {
-  readonly about: About = {};
+  readonly about: ConversationInfo = {};
   #model: string | undefined;
   /** Events repeat the messages. They are used only if the file holds no others. */
-  #echoes: Said[] | undefined = [];
+  #echoes: MessagePart[] | undefined = [];
 
-  take(record: unknown): Said | undefined {
+  take(record: unknown): MessagePart | undefined {
     const { type, timestamp: at, payload } = Line.parse(record);
     if (type === undefined || type === 'session_meta' || type === 'turn_context') {
       this.#describe(Settings.parse(payload ?? record));
@@ -74,7 +74,7 @@ class Session implements Reader {
     return { at, model: this.#model, parts };
   }
 
-  end(): Said[] {
+  end(): MessagePart[] {
     return this.#echoes ?? [];
   }
 

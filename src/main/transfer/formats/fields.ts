@@ -1,7 +1,7 @@
 // These formats drift, so a field that is not essential counts as absent when it has another shape.
 import { posix, win32 } from 'node:path';
 import { z } from 'zod';
-import type { Content, Enclosure } from './format.ts';
+import type { Content, AttachedFile } from './format.ts';
 
 export const lenient = <T>(schema: z.ZodType<T>) =>
   schema
@@ -15,7 +15,7 @@ export const Flag = lenient(z.boolean());
 export const Count = lenient(z.int());
 export const Id = lenient(z.union([z.string(), z.number().transform(String)]));
 
-/** A list in which an item of another shape costs only itself. */
+/** A list in which an item of the wrong shape does not fail the others. */
 export const listOf = <T>(item: z.ZodType<T>) =>
   z
     .array(lenient(item))
@@ -62,7 +62,7 @@ export const paragraphs = (texts: (string | undefined)[]): string =>
 export const textParts = (kind: 'reply' | 'reasoning' | 'note', text: string | undefined): Content[] =>
   text?.trim() ? [{ kind, text }] : [];
 
-export const promptParts = (text: string, files: Enclosure[]): Content[] =>
+export const promptParts = (text: string, files: AttachedFile[]): Content[] =>
   text.trim() || files.length > 0 ? [{ kind: 'prompt', text, files }] : [];
 
 export const summaryParts = (summary: string | undefined): Content[] =>
@@ -72,7 +72,7 @@ export function inlineFile(
   mediaType: string | undefined,
   base64: string | undefined,
   name?: string,
-): Enclosure {
+): AttachedFile {
   const [, kind = 'file', extension] = /^(\w+)\/(\w+)/.exec(mediaType ?? '') ?? [];
   const stem = kind === 'image' ? kind : 'file';
   return {

@@ -4,7 +4,7 @@ import type { ToolId } from '../../../shared/transfer.ts';
 import type { SourceFile } from '../source/source-file.ts';
 
 /** A file that came with a message. Without `content`, the history only names it. */
-export interface Enclosure {
+export interface AttachedFile {
   name: string;
   content?: { base64: string } | { text: string } | { file: SourceFile };
 }
@@ -16,22 +16,28 @@ export interface LongText {
 }
 
 export type Content =
-  | { kind: 'prompt'; text: string; files?: Enclosure[] }
+  | { kind: 'prompt'; text: string; files?: AttachedFile[] }
   /** A command that the user ran, and then what it printed. */
   | { kind: 'command'; text: string }
   | { kind: 'output'; text: string; exit_code: number | null }
   | ({ kind: 'reasoning' } & LongText)
   | { kind: 'reply'; text: string }
   | { kind: 'call'; call_id?: string; name: string; input: unknown }
-  | ({ kind: 'result'; call_id?: string; name?: string; status: ToolStatus; files?: Enclosure[] } & LongText)
-  /** Said by neither side: a summary, a notification. */
+  | ({
+      kind: 'result';
+      call_id?: string;
+      name?: string;
+      status: ToolStatus;
+      files?: AttachedFile[];
+    } & LongText)
+  /** MessagePart by neither side: a summary, a notification. */
   | { kind: 'note'; text: string }
   /** The turn ended early: with an error, or else because it was stopped. */
   | { kind: 'halt'; error?: string };
 
 /** What the parts of one record share. */
 export interface Origin {
-  /** The record's id, if it has one that never changes. Otherwise it is known by its time. */
+  /** The record's id, if it has one that never changes. Otherwise its timestamp identifies it. */
   id?: string;
   at?: string;
   /** The same for the parts of one reply. */
@@ -39,12 +45,12 @@ export interface Origin {
   model?: string;
 }
 
-export interface Said extends Origin {
+export interface MessagePart extends Origin {
   parts: Content[];
 }
 
 /** Filled in as the records go by. */
-export interface About {
+export interface ConversationInfo {
   id?: string;
   title?: string;
   created_at?: string;
@@ -52,11 +58,11 @@ export interface About {
 }
 
 export interface Reader {
-  about: About;
+  about: ConversationInfo;
   /** Undefined for a record with no message. It throws for one that should have one and cannot be read. */
-  take(record: unknown): Said | undefined;
+  take(record: unknown): MessagePart | undefined;
   /** Completes `about`, and gives whatever had to wait for the last record. */
-  end?(): Said[];
+  end?(): MessagePart[];
 }
 
 interface AnyFormat {

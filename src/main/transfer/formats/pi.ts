@@ -17,7 +17,7 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { About, Content, SessionFormat } from './format.ts';
+import type { ConversationInfo, Content, SessionFormat } from './format.ts';
 
 const Entry = compiled({
   type: Text,
@@ -91,7 +91,7 @@ export const pi: SessionFormat = {
   tool: 'pi',
   recognises: matches(Signature),
   openSession() {
-    const about: About = {};
+    const about: ConversationInfo = {};
     const branches = new Branches();
     let entries = 0;
     return {
@@ -110,7 +110,7 @@ export const pi: SessionFormat = {
           entry.parentId,
           message ? messageParts(message) : entryParts(entry),
         );
-        // An entry is known by its time: pi gives ids to a version 1 session when it next opens it.
+        // An entry is identified by its timestamp: pi gives ids to a version 1 session when it next opens it.
         return {
           at: entry.timestamp ?? message?.timestamp,
           reply_id: String(++entries),

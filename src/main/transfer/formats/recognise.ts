@@ -12,18 +12,18 @@ import { pi } from './pi.ts';
 const FORMATS = [codex, pi, claudeCode, agentty, claudeAi, chatgpt, agenttyAsObject, codexAsObject];
 
 /** A history may open with damaged lines or kinds of record that are new, but not with more than these. */
-const RECORDS_TRIED = 100;
+const MAX_RECORDS_TO_RECOGNISE = 100;
 
 export interface Recognised {
   /** `clew` is a thread's own log. */
   format: Format | 'clew' | undefined;
-  /** Those that were read to tell. */
+  /** The records that were consumed to detect the format. */
   tried: SourceRecord[];
 }
 
 export async function recognise(records: AsyncIterator<SourceRecord, void>): Promise<Recognised> {
   const tried: SourceRecord[] = [];
-  while (tried.length < RECORDS_TRIED) {
+  while (tried.length < MAX_RECORDS_TO_RECOGNISE) {
     const next = await records.next();
     if (next.done) break;
     tried.push(next.value);

@@ -14,7 +14,7 @@ import { recordsOf, type SourceRecord } from '../source/records.ts';
 import type { SourceFile } from '../source/source-file.ts';
 import { StagedLog, type Destination } from './staged-log.ts';
 
-/** What tells one event from another of the same `seq`, by `seq`. */
+/** A fingerprint for each `seq`, to tell whether two logs hold the same event there. */
 type Outline = Map<number, string>;
 
 const markOf = (event: ThreadEvent) => `${event.at} ${event.type} ${'id' in event ? event.id : ''}`;
@@ -38,7 +38,7 @@ async function survey(file: SourceFile, signal: AbortSignal): Promise<{ header: 
     signal.throwIfAborted();
     header ??= headerLine(record);
     const event = ThreadEvent.safeParse(record.value).data;
-    // Its blobs could not be told, and would be left behind.
+    // We could not tell which blobs it refers to, so they would be left behind.
     const type = event?.type ?? AnyEvent.safeParse(record.value).data?.type;
     if (type !== undefined && !isKnownType(type)) throw newerFormat();
     if (event?.type === 'format' && event.version > FORMAT_VERSION) throw newerFormat();
@@ -131,7 +131,7 @@ async function copyThread(
   for (const wanted of hashes) {
     signal.throwIfAborted();
     const file = source.beside('blobs', wanted);
-    // A blob is stored under the hash of what it really holds, so a false one is left for the sweep.
+    // A blob is stored under the hash of what it really holds, so one with a false name is unreferenced, and a sweep removes it.
     const stored = await (file && staging.blobs.putStream(file.read()))?.catch((error: unknown) => {
       if (failedWith(error, 'not_saved')) throw error;
     });

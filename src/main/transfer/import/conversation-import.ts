@@ -11,15 +11,15 @@ import { linesOf } from '../../disk/lines.ts';
 import { toTitle } from '../../store/threads/summary.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
-import type { About, Content, Said } from '../formats/format.ts';
+import type { ConversationInfo, Content, MessagePart } from '../formats/format.ts';
 import { EventBuilder, type DatedEvent } from './event-builder.ts';
 import { StagedLog, type Destination } from './staged-log.ts';
 
-// Thread ids and keys are how a later import knows what this one brought. Their recipes must never change.
+// Thread ids and keys are how a later import knows what this one brought. The way they are derived must never change.
 const threadIdOf = (tool: ToolId, sourceId: string) => hash('sha256', `${tool}\n${sourceId}`).slice(0, 16);
 const keyOf = (name: string, occurrence: number) =>
   hash('sha256', `${name}\n${occurrence}`, 'base64url').slice(0, 8);
-const standInId = ({ created_at }: About, { id, at, parts }: Said) =>
+const standInId = ({ created_at }: ConversationInfo, { id, at, parts }: MessagePart) =>
   hash(
     'sha256',
     JSON.stringify([created_at, id, at, parts.map((part) => ('text' in part ? part.text : ''))]),
@@ -42,7 +42,7 @@ function importsIn(log: string): Import[] {
   return events.filter((event) => event?.type === 'import').toArray();
 }
 
-function wentOnInClew(thread: ThreadReader): boolean {
+function continuedInClew(thread: ThreadReader): boolean {
   const { last_import, revision } = thread.summary;
   const since = last_import?.seq ?? 0;
   return revision > since || !thread.after(since, MESSAGE_KINDS).next().done;
@@ -64,7 +64,7 @@ class Opening {
 export class ConversationImport implements AsyncDisposable {
   readonly #destination: Destination;
   readonly #tool: ToolId;
-  readonly #about: About;
+  readonly #about: ConversationInfo;
   readonly #events: EventBuilder;
   readonly #occurrences = new Map<string, number>();
   readonly #opening = new Opening();
@@ -77,7 +77,7 @@ export class ConversationImport implements AsyncDisposable {
   readonly #undated: string;
 
   /** `undated` is the time for a conversation that gives none. */
-  constructor(destination: Destination, tool: ToolId, about: About, undated: Date) {
+  constructor(destination: Destination, tool: ToolId, about: ConversationInfo, undated: Date) {
     this.#destination = destination;
     this.#tool = tool;
     this.#about = about;
@@ -89,7 +89,7 @@ export class ConversationImport implements AsyncDisposable {
     return this.#thread === undefined;
   }
 
-  async add(said: Said): Promise<void> {
+  async add(said: MessagePart): Promise<void> {
     const { reply_id, model, parts } = said;
     const at = (this.#at = said.at ?? this.#at ?? this.#about.created_at ?? this.#undated);
     for (const part of parts) {
@@ -137,14 +137,14 @@ export class ConversationImport implements AsyncDisposable {
     await this.#log?.[Symbol.asyncDispose]();
   }
 
-  #keyOf({ id, at }: Said, { kind }: Content): string {
+  #keyOf({ id, at }: MessagePart, { kind }: Content): string {
     const name = `${id ?? at ?? ''}\n${kind}`;
     const occurrence = this.#occurrences.get(name) ?? 0;
     this.#occurrences.set(name, occurrence + 1);
     return keyOf(name, occurrence);
   }
 
-  async #findThread(first: Said): Promise<Thread> {
+  async #findThread(first: MessagePart): Promise<Thread> {
     const { threads, staging } = this.#destination;
     const source_id = this.#about.id || standInId(this.#about, first);
     const id = threadIdOf(this.#tool, source_id);
@@ -158,7 +158,7 @@ export class ConversationImport implements AsyncDisposable {
   async #begin(thread: Thread, at: string): Promise<void> {
     if (thread.exists) {
       const { before } = await this.#extend(thread);
-      if (this.#lastPassed === thread.lastKey && before && !wentOnInClew(before)) return;
+      if (this.#lastPassed === thread.lastKey && before && !continuedInClew(before)) return;
       const text = `What follows was said in ${TOOL_NAMES[this.#tool]}, and goes on from an earlier point in this thread.`;
       this.#write({ at, type: 'message', role: 'system', id: newId(), session_id: null, text });
       return;

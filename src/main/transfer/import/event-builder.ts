@@ -33,7 +33,7 @@ interface Step {
 }
 
 /** How many later events a call waits through for its result. */
-const HELD_STEPS = 64;
+const RESULT_WAIT_STEPS = 64;
 const NO_RESULT = 'No result was recorded.';
 
 const message = ({ key, at }: Pick<Setting, 'key' | 'at'>) =>
@@ -61,7 +61,8 @@ export class EventBuilder {
     else if (part.kind === 'reasoning' || part.kind === 'reply' || part.kind === 'call')
       await this.#addToReply(part, setting);
     else this.#push(await this.#eventOf(part, setting));
-    while (this.#steps.length > (this.#steps[0]?.unanswered.length ? HELD_STEPS : 1)) this.#writeFirst();
+    while (this.#steps.length > (this.#steps[0]?.unanswered.length ? RESULT_WAIT_STEPS : 1))
+      this.#writeFirst();
   }
 
   /** Calls of the very last reply stay open: they may still be running, and a later import brings their results. */

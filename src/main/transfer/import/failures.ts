@@ -1,4 +1,4 @@
-// How what an import loses gets into its report.
+// Records in an import's report what could not be imported.
 import { z } from 'zod';
 import { failedWith, messageOf } from '../../../shared/errors.ts';
 import { describeIssues } from '../../../shared/parse.ts';
@@ -6,7 +6,7 @@ import { countOf, oneLine } from '../../../shared/text.ts';
 import { errnoOf } from '../../disk/fs-errors.ts';
 import type { Destination } from './staged-log.ts';
 
-const PROBLEMS_NAMED = 3;
+const MAX_PROBLEMS_LISTED = 3;
 const ISSUE_CHARACTERS = 200;
 
 export function reasonOf(error: unknown): string {
@@ -15,7 +15,7 @@ export function reasonOf(error: unknown): string {
   return errnoOf(error) === 'EACCES' ? 'Permission was denied.' : messageOf(error);
 }
 
-/** A failure costs only this source. Only a cancel, or a disk that refuses a write, ends the import. */
+/** A failure skips only this source. Only a cancel, or a disk that refuses a write, ends the import. */
 export async function attempt<T>(
   { report, signal }: Destination,
   source: string,
@@ -32,8 +32,8 @@ export async function attempt<T>(
 }
 
 export function listProblems(problems: string[]): string {
-  const others = problems.length - PROBLEMS_NAMED;
-  const named = problems.slice(0, PROBLEMS_NAMED);
+  const others = problems.length - MAX_PROBLEMS_LISTED;
+  const named = problems.slice(0, MAX_PROBLEMS_LISTED);
   return [...named, ...(others > 0 ? [`and ${countOf(others, 'more fault')}`] : [])].join(', ');
 }
 

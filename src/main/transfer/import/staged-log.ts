@@ -10,7 +10,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { StagedFile, Staging } from './staging.ts';
 
-/** Where an import puts things, its account of them, and what paces and stops it. */
+/** What an import writes to, its report, and the means to pause and cancel it. */
 export interface Destination extends Pick<Stores, 'threads' | 'sessions' | 'clock'> {
   staging: Staging;
   report: ImportReport;

@@ -103,7 +103,7 @@ interface Waiting {
 /** By the path that each file will have. */
 type Batch = Map<string, Waiting>;
 
-/** Its folder is its own: whoever makes one holds the import lock. */
+/** The caller holds the import lock, so nothing else uses the staging folder. */
 export class Staging implements Disposable {
   readonly blobs: BlobStore;
   readonly #folder: string;
@@ -137,7 +137,7 @@ export class Staging implements Disposable {
   /** A file that a log refers to. */
   addSupport(file: StagedFile, path: string): void {
     this.#add(this.#supports, file, path);
-    // A sweep spares blobs used of late, by this time.
+    // A sweep spares recently used blobs, judged by their modification time.
     utimesSync(file.path, this.#clock.now(), this.#clock.now());
   }
 
@@ -154,8 +154,8 @@ export class Staging implements Disposable {
     try {
       const files = [...this.#supports.values(), ...this.#logs.values()];
       while (files.length > 0) await Promise.all(files.splice(0, SYNCS_AT_ONCE).map(syncFile));
-      await giveNames(this.#supports);
-      await giveNames(this.#logs);
+      await renameIntoPlace(this.#supports);
+      await renameIntoPlace(this.#logs);
     } catch (error) {
       throw notSaved(dirname(this.#folder), error);
     } finally {
@@ -183,7 +183,7 @@ async function syncFile({ staged }: Waiting): Promise<void> {
   await file.datasync();
 }
 
-async function giveNames(batch: Batch): Promise<void> {
+async function renameIntoPlace(batch: Batch): Promise<void> {
   const folders = [...new Set(batch.keys().map((path) => dirname(path)))];
   for (const folder of folders) makeFolder(folder);
   for (const [path, { staged, onNamed }] of batch) {

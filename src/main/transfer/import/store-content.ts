@@ -5,13 +5,13 @@ import type { FileAttachment, StoredText, ToolCall } from '../../../shared/log/c
 import { oneLine } from '../../../shared/text.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { storeStream, storeText } from '../../store/blobs/stored-text.ts';
-import type { Enclosure, LongText } from '../formats/format.ts';
+import type { AttachedFile, LongText } from '../formats/format.ts';
 import { readAll } from '../source/source-file.ts';
 import { readyImage } from './ready-image.ts';
 
 const TARGET_CHARACTERS = 300;
 const NAME_CHARACTERS = 200;
-/** The fields in which these tools say what a call acts on, the most telling first. */
+/** The fields in which these tools say what a call acts on, the most informative first. */
 const TARGET_FIELDS = [
   'command',
   'cmd',
@@ -48,14 +48,14 @@ export async function storeCall(
 export const storeOutput = (blobs: BlobStore, { text, whole }: LongText): Promise<StoredText> =>
   whole ? storeStream(blobs, whole.read()) : storeText(blobs, text);
 
-async function bytesOf(content: Enclosure['content']): Promise<Buffer> {
+async function bytesOf(content: AttachedFile['content']): Promise<Buffer> {
   if (!content) throw new Error('the imported history did not include it');
   if ('file' in content) return readAll(content.file);
   return 'text' in content ? Buffer.from(content.text) : Buffer.from(content.base64, 'base64');
 }
 
-/** A file that cannot be had keeps its name, and says why. */
-async function attach(blobs: BlobStore, { name: given, content }: Enclosure): Promise<FileAttachment> {
+/** A file that cannot be read is recorded by name, with the reason. */
+async function attach(blobs: BlobStore, { name: given, content }: AttachedFile): Promise<FileAttachment> {
   const { attachBytes } = await import('../../store/media/attach.ts');
   const name = oneLine(given, NAME_CHARACTERS);
   try {
@@ -70,7 +70,7 @@ async function attach(blobs: BlobStore, { name: given, content }: Enclosure): Pr
   }
 }
 
-export async function storeFiles(blobs: BlobStore, files: Enclosure[] = []): Promise<FileAttachment[]> {
+export async function storeFiles(blobs: BlobStore, files: AttachedFile[] = []): Promise<FileAttachment[]> {
   const attachments: FileAttachment[] = [];
   for (const file of files) attachments.push(await attach(blobs, file));
   return attachments;

@@ -2,7 +2,7 @@
 // these only find the edges, so each record is parsed, and can fail, by itself.
 import { LINE_FEED } from '../../disk/lines.ts';
 
-/** Given a file chunk by chunk, yields each stretch that belongs to a record, and whether it ends that record. */
+/** Given a file chunk by chunk, yields each piece that belongs to a record, and whether it ends that record. */
 export type Boundaries = (chunk: Buffer) => Iterable<[piece: Buffer, ends: boolean]>;
 
 export const lineBoundaries: Boundaries = function* (chunk) {
@@ -14,7 +14,7 @@ export const lineBoundaries: Boundaries = function* (chunk) {
   yield [chunk.subarray(start), false];
 };
 
-/** No string holds a line break, so in an indented file a lost quote costs only its record. */
+/** No string holds a line break, so in an indented file a missing quote damages only one record. */
 const REST_OF_STRING = String.raw`[^"\\\n]*(?:\\[^][^"\\\n]*)*`;
 
 const GAP_BYTES = 1024;

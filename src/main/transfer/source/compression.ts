@@ -22,14 +22,14 @@ async function hasChecksum(file: SourceFile): Promise<boolean> {
   return false;
 }
 
-/** Reads the file through, since its checksum tells only at the end that what came before was garbled. */
+/** Reads the whole file, since only the checksum at its end shows that it is damaged. */
 export async function verifyChecksum(file: SourceFile, signal: AbortSignal): Promise<void> {
   if (!(await hasChecksum(file))) return;
   const chunks = (await decompressed(file.read()))[Symbol.asyncIterator]();
   try {
     while (!(await chunks.next()).done) signal.throwIfAborted();
   } catch (error) {
-    // A file that is only cut short is sound as far as it goes. In a zip that opens, none is.
+    // A truncated file is usable up to the cut. Inside a valid zip, truncation means damage.
     if (file.path === undefined || errnoOf(error) !== 'Z_BUF_ERROR') throw error;
   } finally {
     await chunks.return?.();

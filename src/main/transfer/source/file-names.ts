@@ -1,4 +1,4 @@
-// Among the many files of a folder or a zip, names choose which to open. Content alone tells the format.
+// File names only select which files of a folder or a zip to open. The format is detected from content.
 import { uploadId } from './source-file.ts';
 
 /** What the tools keep beside their conversations, and what macOS adds to a zip. */

@@ -8,7 +8,7 @@ import { OPENING_BYTES, peek, RECORD_BYTES } from './source-file.ts';
 export interface SourceRecord {
   /** Such as "line 12". */
   place: string;
-  /** Only the beginning, of a record past the limit. */
+  /** For a record over the size limit, only its beginning. */
   bytes: Buffer;
   value?: unknown;
   /** Why there is no value. */

@@ -8,7 +8,7 @@ import { isMissing } from '../../disk/fs-errors.ts';
 export const CHUNK_BYTES = MIB;
 /** Enough to tell a file's compression, encoding and layout. */
 export const OPENING_BYTES = 4 * KIB;
-/** Of one line, one chat or one attached file, each of which is held in memory. */
+/** The size limit of one line, chat or attached file, since each is held in memory. */
 export const RECORD_BYTES = 128 * MIB;
 
 export interface SourceFile {
@@ -20,9 +20,9 @@ export interface SourceFile {
   size: number;
   modified: Date;
   read(): AsyncIterable<Buffer>;
-  /** The file `name` in a folder given from this file's own. The name may come from outside: it is never a path. */
+  /** The file `name` in a folder relative to this file's. `name` is untrusted, and never treated as a path. */
   beside(folder: string, name: string): SourceFile | undefined;
-  /** Of the files that came with this one, those whose names begin like an upload's, by that beginning. */
+  /** The uploads that came with this file, by the id at the start of their names. */
   uploads(): Map<string, SourceFile>;
 }
 
@@ -105,7 +105,7 @@ export async function readAll(file: SourceFile): Promise<Buffer> {
   return Buffer.concat(await Array.fromAsync(file.read()));
 }
 
-/** At least the opening of a stream, and the stream as if that had not been taken. */
+/** The first bytes of a stream, and a stream that still yields everything from the start. */
 export async function peek(chunks: AsyncIterable<Buffer>) {
   const source = chunks[Symbol.asyncIterator]();
   let head: Buffer = Buffer.alloc(0);

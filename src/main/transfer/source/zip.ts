@@ -64,7 +64,7 @@ async function contentOf(zip: ZipFile, path: string, entry: Entry): Promise<Asyn
   return pipeline(packed, createInflateRaw({ chunkSize: CHUNK_BYTES }), () => undefined);
 }
 
-/** The last stretch waits for the checksum, so a small entry that is damaged gives nothing. */
+/** The last chunk is held back until the checksum passes, so a small damaged entry yields nothing. */
 async function* checked(zip: ZipFile, path: string, entry: Entry): AsyncGenerator<Buffer> {
   if (entry.isEncrypted()) throw new ClewError('unavailable', 'It is protected by a password.');
   let [size, checksum] = [0, 0];
