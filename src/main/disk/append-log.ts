@@ -9,7 +9,7 @@ const syncData = promisify(fdatasync);
 export interface AppendOptions {
   /** Make the file if it is missing. Without this, a log that was removed is not brought back. */
   create?: boolean;
-  /** Resolve only once the lines would survive a power cut. They survive a crash either route. */
+  /** Resolve only once the lines would survive a power cut. They survive a crash either way. */
   sync?: boolean;
 }
 

@@ -16,7 +16,7 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { ChatFormat, Content, AttachedFile, MessagePart } from './format.ts';
+import type { ChatFormat, Content, AttachedFile, MessageRecord } from './format.ts';
 
 const Node = z.object({ parent: Id, message: z.unknown().optional() });
 type Node = z.infer<typeof Node>;
@@ -115,7 +115,7 @@ function partsOf(message: Message, source: SourceFile): Content[] {
   ];
 }
 
-function take(record: unknown, source: SourceFile): MessagePart | undefined {
+function take(record: unknown, source: SourceFile): MessageRecord | undefined {
   const message = Message.parse(record);
   const { id, create_time, metadata } = message;
   if (metadata?.is_visually_hidden_from_conversation) return undefined;

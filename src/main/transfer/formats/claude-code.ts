@@ -18,7 +18,7 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { ConversationInfo, Content, Reader, MessagePart, SessionFormat } from './format.ts';
+import type { ConversationInfo, Content, Reader, MessageRecord, SessionFormat } from './format.ts';
 
 const Line = compiled({
   type: Text,
@@ -100,7 +100,7 @@ class Session implements Reader {
     this.#isSubagent = file.name.startsWith('agent-');
   }
 
-  take(record: unknown): MessagePart | undefined {
+  take(record: unknown): MessageRecord | undefined {
     const line = Line.parse(record);
     const { type, uuid, timestamp: at } = line;
     const id = uuid && at && `${uuid} ${at}`;
@@ -128,7 +128,7 @@ class Session implements Reader {
     return { id, at, reply_id: message?.id, model, parts };
   }
 
-  end(): MessagePart[] {
+  end(): MessageRecord[] {
     const { custom, generated, prompt } = this.#titles;
     // A file may open with the summaries of other sessions, which name a record that is not in it.
     const own = this.#summaries.findLast(({ leafUuid }) => this.#branches.has(leafUuid ?? ''));

@@ -17,7 +17,14 @@ import {
   textParts,
   Time,
 } from './fields.ts';
-import type { ConversationInfo, ChatFormat, Content, Reader, MessagePart, SessionFormat } from './format.ts';
+import type {
+  ConversationInfo,
+  ChatFormat,
+  Content,
+  Reader,
+  MessageRecord,
+  SessionFormat,
+} from './format.ts';
 
 const Line = compiled({ type: Text, timestamp: Time, payload: z.unknown().optional() });
 const Settings = z.object({ id: Id, timestamp: Time, cwd: Folder, model: Text });
@@ -58,9 +65,9 @@ class Session implements Reader {
   readonly about: ConversationInfo = {};
   #model: string | undefined;
   /** Events repeat the messages. They are used only if the file holds no others. */
-  #echoes: MessagePart[] | undefined = [];
+  #echoes: MessageRecord[] | undefined = [];
 
-  take(record: unknown): MessagePart | undefined {
+  take(record: unknown): MessageRecord | undefined {
     const { type, timestamp: at, payload } = Line.parse(record);
     if (type === undefined || type === 'session_meta' || type === 'turn_context') {
       this.#describe(Settings.parse(payload ?? record));
@@ -74,7 +81,7 @@ class Session implements Reader {
     return { at, model: this.#model, parts };
   }
 
-  end(): MessagePart[] {
+  end(): MessageRecord[] {
     return this.#echoes ?? [];
   }
 

@@ -30,7 +30,7 @@ export type Content =
       status: ToolStatus;
       files?: AttachedFile[];
     } & LongText)
-  /** MessagePart by neither side: a summary, a notification. */
+  /** Said by neither side: a summary, a notification. */
   | { kind: 'note'; text: string }
   /** The turn ended early: with an error, or else because it was stopped. */
   | { kind: 'halt'; error?: string };
@@ -45,7 +45,7 @@ export interface Origin {
   model?: string;
 }
 
-export interface MessagePart extends Origin {
+export interface MessageRecord extends Origin {
   parts: Content[];
 }
 
@@ -60,9 +60,9 @@ export interface ConversationInfo {
 export interface Reader {
   about: ConversationInfo;
   /** Undefined for a record with no message. It throws for one that should have one and cannot be read. */
-  take(record: unknown): MessagePart | undefined;
+  take(record: unknown): MessageRecord | undefined;
   /** Completes `about`, and gives whatever had to wait for the last record. */
-  end?(): MessagePart[];
+  end?(): MessageRecord[];
 }
 
 interface AnyFormat {

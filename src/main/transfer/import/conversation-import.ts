@@ -11,7 +11,7 @@ import { linesOf } from '../../disk/lines.ts';
 import { toTitle } from '../../store/threads/summary.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
-import type { ConversationInfo, Content, MessagePart } from '../formats/format.ts';
+import type { ConversationInfo, Content, MessageRecord } from '../formats/format.ts';
 import { EventBuilder, type DatedEvent } from './event-builder.ts';
 import { StagedLog, type Destination } from './staged-log.ts';
 
@@ -19,7 +19,7 @@ import { StagedLog, type Destination } from './staged-log.ts';
 const threadIdOf = (tool: ToolId, sourceId: string) => hash('sha256', `${tool}\n${sourceId}`).slice(0, 16);
 const keyOf = (name: string, occurrence: number) =>
   hash('sha256', `${name}\n${occurrence}`, 'base64url').slice(0, 8);
-const standInId = ({ created_at }: ConversationInfo, { id, at, parts }: MessagePart) =>
+const standInId = ({ created_at }: ConversationInfo, { id, at, parts }: MessageRecord) =>
   hash(
     'sha256',
     JSON.stringify([created_at, id, at, parts.map((part) => ('text' in part ? part.text : ''))]),
@@ -89,7 +89,7 @@ export class ConversationImport implements AsyncDisposable {
     return this.#thread === undefined;
   }
 
-  async add(said: MessagePart): Promise<void> {
+  async add(said: MessageRecord): Promise<void> {
     const { reply_id, model, parts } = said;
     const at = (this.#at = said.at ?? this.#at ?? this.#about.created_at ?? this.#undated);
     for (const part of parts) {
@@ -137,14 +137,14 @@ export class ConversationImport implements AsyncDisposable {
     await this.#log?.[Symbol.asyncDispose]();
   }
 
-  #keyOf({ id, at }: MessagePart, { kind }: Content): string {
+  #keyOf({ id, at }: MessageRecord, { kind }: Content): string {
     const name = `${id ?? at ?? ''}\n${kind}`;
     const occurrence = this.#occurrences.get(name) ?? 0;
     this.#occurrences.set(name, occurrence + 1);
     return keyOf(name, occurrence);
   }
 
-  async #findThread(first: MessagePart): Promise<Thread> {
+  async #findThread(first: MessageRecord): Promise<Thread> {
     const { threads, staging } = this.#destination;
     const source_id = this.#about.id || standInId(this.#about, first);
     const id = threadIdOf(this.#tool, source_id);

@@ -4,7 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { ToolId } from '../../../shared/transfer.ts';
-import type { Format, Reader, MessagePart } from '../formats/format.ts';
+import type { Format, Reader, MessageRecord } from '../formats/format.ts';
 import { verifyChecksum } from '../source/compression.ts';
 import type { SourceRecord } from '../source/records.ts';
 import type { SourceFile } from '../source/source-file.ts';
@@ -87,7 +87,7 @@ async function importConversation(
 }
 
 /** What the record says, or why it cannot be read. */
-function take(reader: Reader, value: unknown): MessagePart | string | undefined {
+function take(reader: Reader, value: unknown): MessageRecord | string | undefined {
   try {
     return reader.take(value);
   } catch {

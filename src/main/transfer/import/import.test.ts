@@ -92,14 +92,14 @@ describe('importing again', () => {
     await rewindThread(world.core, id, { turn: 2, scope: 'chat', keep: [] });
     expect(await importFiles(world, session(2))).toMatchObject({ unchanged: 1 });
     await eraseRewound(world.core, id, { withForks: false });
-    await world.say('MessagePart here', { thread: id });
+    await world.say('Said here', { thread: id });
     expect(await importFiles(world, session(2))).toMatchObject({ unchanged: 1 });
 
     expect(await importFiles(world, session(3))).toMatchObject({ updated: 1 });
     expect((await onlyThread(world)).lines).toEqual([
       'user: Question 1',
       'assistant: Answer 1',
-      'user: MessagePart here',
+      'user: Said here',
       'assistant: Done.',
       expect.stringMatching(/^system: What follows was said in Claude Code/),
       'user: Question 3',
