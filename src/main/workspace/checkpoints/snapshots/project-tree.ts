@@ -82,7 +82,7 @@ export class ProjectTree {
 
   /**
    * Stores the files as they are now. Unless `full` is set, a watcher may say where to look; it cannot see a write
-   * through a memory map, or through a hard link from outside the project.
+   * through a memory map, or through a hard link that is outside the project or was removed again.
    */
   async snapshot({ full = false } = {}): Promise<Scan & { commit: string }> {
     const { scan, commit } = await this.#scan({ forced: new Set(), full, store: true });
@@ -159,7 +159,8 @@ export class ProjectTree {
   }
 }
 
-const readSpared = (store: CheckpointStore) => new Set(readJson(store.path(SPARED_FILE), z.array(z.string())));
+const readSpared = (store: CheckpointStore) =>
+  new Set(readJson(store.path(SPARED_FILE), z.array(z.string())));
 
 /** Sets the paths that count as ignored for as long as they exist untracked. */
 export async function spare(store: CheckpointStore, paths: Path[]): Promise<void> {
