@@ -100,7 +100,7 @@ test('a custom agent and MCP servers are set up in Settings', async ({ clew }) =
     .getByLabel('Command', { exact: true })
     .fill(`ELECTRON_RUN_AS_NODE=1 ${commandLine([process.execPath, AGENT_SCRIPT, scripted.folder])}`);
   await ui.button('Add agent').click();
-  await ui.button('Make Mine the default').click();
+  await ui.button('Make default: Mine').click();
 
   await ui.dialog.getByRole('tab', { name: 'MCP servers' }).click();
   await ui.dialog.getByLabel('Paste JSON').check();

@@ -24,7 +24,7 @@ function DefaultChoice({ id, label }: Pick<AgentView, 'id' | 'label'>) {
   return (
     <Button
       variant="quiet"
-      aria-label={`Make ${label} the default`}
+      aria-label={`Make default: ${label}`}
       onClick={() => toastOnError(updateSettings({ agent: id }))}
     >
       Make default
