@@ -219,13 +219,15 @@ describe('writing', () => {
   test.skipIf(process.platform === 'win32')('makes files and folders private', async ({ world }) => {
     const { id } = await world.say('Hello');
     await world.core.picker.list({});
-    await world.core.threads.idle();
     const mode = (path) => statSync(join(world.home, path)).mode & 0o777;
     expect(['threads', 'cache'].map(mode)).toEqual([0o700, 0o700]);
-    expect(
-      [`threads/${id}.jsonl`, `threads/${id}.ofs`, `threads/${id}.meta.json`, 'cache/picker.sqlite'].map(
-        mode,
-      ),
-    ).toEqual(Array(4).fill(0o600));
+    // The sidecars are saved some time after the turn has ended.
+    const files = [
+      `threads/${id}.jsonl`,
+      `threads/${id}.ofs`,
+      `threads/${id}.meta.json`,
+      'cache/picker.sqlite',
+    ];
+    await expect.poll(() => files.map(mode)).toEqual(Array(4).fill(0o600));
   });
 });
