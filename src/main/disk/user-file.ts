@@ -6,8 +6,8 @@ import { syncFolder } from './folders.ts';
 import { ignoreMissing } from './fs-errors.ts';
 
 /**
- * Resolves once the file, and the folders made for it, would survive a power cut. The path has no link in it.
- * The temporary file lies beside it, under a name that is found again after a kill.
+ * Resolves once the file, and the folders made for it, would survive a power cut.
+ * `path` must have its links resolved. After a crash, `removeUnfinishedReplacement` finds the temporary file.
  */
 export async function replaceUserFile(path: string, content: Uint8Array): Promise<void> {
   const firstMade = await mkdir(dirname(path), { recursive: true });

@@ -27,7 +27,9 @@ export const looseFolders = (store: CheckpointStore): string[] =>
 
 /** Git syncs the content of the objects that it writes, but not their names. */
 export async function syncObjectFolders(store: CheckpointStore): Promise<void> {
-  const folders = ['', 'pack', ...looseFolders(store)];
+  // A store that was copied may have lost its empty folders.
+  const packs = listFolder(store.path('objects')).filter((name) => name === 'pack');
+  const folders = ['', ...packs, ...looseFolders(store)];
   await inParallel(folders, (name) => syncFolder(store.path('objects', name)));
 }
 
@@ -69,7 +71,8 @@ export class ObjectBatch {
       yield Buffer.from(`blob ${size}\0`);
       const stream = source.createReadStream({ end: Math.max(0, size - 1), autoClose: false });
       yield* stream;
-      if (stream.bytesRead !== size) throw new ClewError('busy', `${String(place)} changed while it was read.`);
+      if (stream.bytesRead !== size)
+        throw new ClewError('busy', `${String(place)} changed while it was read.`);
     }
     async function* hashed(chunks: AsyncIterable<Buffer>) {
       for await (const chunk of chunks) {
