@@ -4,7 +4,6 @@ import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { listFolder, syncFolder } from '../../../disk/folders.ts';
-import { unlessMissing } from '../../../disk/fs-errors.ts';
 import { TimeSlice } from '../../../disk/time-slice.ts';
 import { asInput, records } from '../../git/run-git.ts';
 import { UserRepository } from '../../git/user-repository.ts';
@@ -12,6 +11,7 @@ import { looseFolders, loosePath } from './object-batch.ts';
 import { linkPacks, objectsIn, type Pack, packsOf, removePack } from './packs.ts';
 import { restrictCache } from './scan-cache.ts';
 import type { CheckpointStore } from './store.ts';
+import { unlessUnreadable } from './walk.ts';
 
 /** A pack is merged into a new one unless it is this many times larger, so each object is copied only a few times. */
 const GROWTH = 2;
@@ -31,7 +31,7 @@ export async function sizeOf(store: CheckpointStore): Promise<number> {
     if (!stats || shared.has(path.toString())) continue;
     if (!stats.isDirectory()) bytes += stats.blocks * BLOCK_BYTES;
     else
-      for (const name of unlessMissing(() => readdirSync(path, 'buffer')) ?? [])
+      for (const name of unlessUnreadable(() => readdirSync(path, 'buffer')) ?? [])
         paths.push(Buffer.concat([path, Buffer.from('/'), name]));
   }
   return bytes;
@@ -69,11 +69,17 @@ export async function collect(
   await removeLoose(store, looseGarbage, signal);
 
   const packed = pack ? looseKept : [];
-  const replaced = packed.length > 0 ? withSmallPacks(store, [...contents.keys()], withGarbage, packed) : withGarbage;
+  const replaced =
+    packed.length > 0 ? withSmallPacks(store, [...contents.keys()], withGarbage, packed) : withGarbage;
   if (replaced.length + packed.length === 0) return;
   await releaseAbandoned(store, replaced);
   const ids = new Set([...replaced.flatMap((each) => contents.get(each) ?? []), ...packed]);
-  const written = await writePack(store, [...ids].filter((id) => kept.has(id)), kept, signal);
+  const written = await writePack(
+    store,
+    [...ids].filter((id) => kept.has(id)),
+    kept,
+    signal,
+  );
   for (const each of replaced) if (!written.includes(each.path)) removePack(each);
   await removeLoose(store, packed, signal);
 }
@@ -86,7 +92,10 @@ function removeLeftovers(store: CheckpointStore): void {
   const packs = new Set(packsOf(store).map(({ path }) => path));
   remove(store.folder, (name) => name === 'index.lock' || name.startsWith('sharedindex'));
   remove(store.path('objects'), (name) => name.startsWith('tmp_'));
-  remove(store.path('objects', 'pack'), (name) => !packs.has(store.path('objects', 'pack', name.replace(/\.\w+$/, ''))));
+  remove(
+    store.path('objects', 'pack'),
+    (name) => !packs.has(store.path('objects', 'pack', name.replace(/\.\w+$/, ''))),
+  );
 }
 
 /** `kept` has each object's path in a snapshot, by which git finds the versions of one file. */
@@ -138,9 +147,21 @@ async function releaseAbandoned(store: CheckpointStore, packs: Pack[]): Promise<
 }
 
 /** Leaves out what a pack marked as kept has, which are those shared with the user. Returns the new packs' paths. */
-async function writePack(store: CheckpointStore, ids: string[], names: Map<string, string>, signal?: AbortSignal) {
+async function writePack(
+  store: CheckpointStore,
+  ids: string[],
+  names: Map<string, string>,
+  signal?: AbortSignal,
+) {
   const prefix = store.path('objects', 'pack', 'pack');
-  const flags = ['-q', '--honor-pack-keep', '--non-empty', '--delta-base-offset', '--threads=1', '--window-memory=256m'];
+  const flags = [
+    '-q',
+    '--honor-pack-keep',
+    '--non-empty',
+    '--delta-base-offset',
+    '--threads=1',
+    '--window-memory=256m',
+  ];
   const output = await store.git(['pack-objects', ...flags, prefix], {
     input: asInput(
       ids.map((id) => `${id} ${names.get(id) ?? ''}`),

@@ -1,12 +1,37 @@
+import { readFileSync, statSync } from 'node:fs';
+import { inflateSync } from 'node:zlib';
 import { ClewError } from '../../../../shared/errors.ts';
+import { KIB } from '../../../../shared/limits.ts';
 import { asInput, records } from '../../git/run-git.ts';
+import { loosePath } from './object-batch.ts';
 import type { CheckpointStore } from './store.ts';
+
+/** Up to here, reading loose objects in process is quicker than starting git, and does not hold up the event loop. */
+const IN_PROCESS = { objects: 64, bytes: 256 * KIB };
+
+/** Undefined if it is packed, large or damaged, all of which is left to git. */
+function readLoose(store: CheckpointStore, id: string): Buffer | undefined {
+  try {
+    const path = loosePath(store, id);
+    if (statSync(path).size > IN_PROCESS.bytes) return undefined;
+    const object = inflateSync(readFileSync(path), { maxOutputLength: IN_PROCESS.bytes });
+    return object.subarray(object.indexOf(0) + 1);
+  } catch {
+    return undefined;
+  }
+}
 
 /** The content of each object that the store has. */
 export async function readObjects(store: CheckpointStore, ids: string[]): Promise<Map<string, Buffer>> {
   const objects = new Map<string, Buffer>();
-  if (ids.length === 0) return objects;
-  const output = await store.git(['cat-file', '--batch', '--buffer'], { input: asInput(new Set(ids), '\n') });
+  const wanted = new Set(ids);
+  for (const id of wanted.size <= IN_PROCESS.objects ? wanted : []) {
+    const content = readLoose(store, id);
+    if (content) objects.set(id, content);
+  }
+  const rest = wanted.difference(objects);
+  if (rest.size === 0) return objects;
+  const output = await store.git(['cat-file', '--batch', '--buffer'], { input: asInput(rest, '\n') });
   for (let at = 0; at < output.length;) {
     const start = output.indexOf('\n', at) + 1;
     const [id = '', , size] = output.toString('latin1', at, start - 1).split(' ');

@@ -40,8 +40,9 @@ export function linkPacks(store: CheckpointStore, { packFolder, objectFormat }: 
 export function packsOf(store: CheckpointStore): Pack[] {
   return packsIn(store.path('objects', 'pack')).flatMap((name) => {
     const path = store.path('objects', 'pack', name);
-    if (!existsSync(`${path}.idx`)) return [];
-    const { size, nlink } = statSync(`${path}.pack`);
+    const stats = statSync(`${path}.pack`, { throwIfNoEntry: false });
+    if (!stats || !existsSync(`${path}.idx`)) return [];
+    const { size, nlink } = stats;
     return { path, bytes: size, kind: !name.startsWith(LINKED) ? 'own' : nlink > 1 ? 'shared' : 'abandoned' };
   });
 }

@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { systemClock } from '../../../../shared/clock.ts';
@@ -117,6 +117,15 @@ describe('without a sound repository', () => {
     const after = await tree.snapshot();
     expect(await filesOf(after)).toEqual([...files, 'new'].sort());
     expect((await (await open()).scan()).tree).toBe(after.tree);
+  });
+
+  test('so do those of the last scan in format 1', async () => {
+    const { tree, sh, open } = await projectWith(`${REPOSITORY}; put node_modules/m; save`);
+    const scan = await tree.scan();
+    const state = { id: 'old', signature: '', tree: scan.tree, modes: [], fresh: [] };
+    writeFileSync(tree.store.path('scan.json'), JSON.stringify(state));
+    sh('rm -rf .git');
+    expect((await (await open()).snapshot()).tree).toBe(scan.tree);
   });
 
   test('a project folder that is gone is an empty tree, until it is back', async () => {

@@ -16,6 +16,8 @@ import type { CheckpointStore } from './store.ts';
 const STATE_FILE = 'scan.json';
 const GENERATION_FILE = 'generation';
 const TRACKED_FILE = 'once-tracked.json';
+/** A signature that no index has. */
+const NO_INDEX = 'none';
 
 const State = z.object({
   /** Of the index file that this goes with. */
@@ -45,7 +47,19 @@ export function discardIndex(store: CheckpointStore): void {
     if (/^(shared)?index/.test(name)) rmSync(store.path(name), { force: true });
 }
 
-const readState = (store: CheckpointStore) => readDerivedJson(store.path(STATE_FILE), State);
+/** Its index is of no use, but its tree tells what was held. */
+const Format1State = z
+  .object({ tree: CommitId, fresh: z.array(z.unknown()) })
+  .transform(({ tree }): State => ({
+    signature: NO_INDEX,
+    tree,
+    modes: new Map(),
+    stamps: new Map(),
+    tracking: true,
+    commit: null,
+  }));
+
+const readState = (store: CheckpointStore) => readDerivedJson(store.path(STATE_FILE), State.or(Format1State));
 
 const readOnceTracked = (store: CheckpointStore) =>
   readDerivedJson(store.path(TRACKED_FILE), z.array(z.string()));
@@ -148,7 +162,7 @@ export async function restrictCache(
     return;
   }
   const restricted: State = {
-    signature: reset ? signatureOf(store) : 'none',
+    signature: reset ? signatureOf(store) : NO_INDEX,
     tree,
     modes: new Map([...state.modes].filter(([path]) => isHeld(path))),
     stamps: new Map(

@@ -1,5 +1,5 @@
 // Finds the files and folders of a project that belong in a snapshot. It does not look inside files.
-import { accessSync, constants, readdirSync, type Stats } from 'node:fs';
+import { accessSync, constants, type Dirent, readdirSync, type Stats } from 'node:fs';
 import { ClewError } from '../../../../shared/errors.ts';
 import { errnoOf, isMissing } from '../../../disk/fs-errors.ts';
 import {
@@ -80,6 +80,16 @@ export function unlessUnreadable<T>(read: () => T): T | undefined {
   }
 }
 
+function entriesOf(place: string | Buffer): Dirent<string | Buffer>[] {
+  try {
+    return readdirSync(place, { encoding: 'latin1', withFileTypes: true });
+  } catch {
+    // If the file system does not say which entries are folders, Node looks each one up by name. That fails for
+    // a name beyond ASCII unless it is a buffer, and buffers take twice as long.
+    return readdirSync(place, { encoding: 'buffer', withFileTypes: true });
+  }
+}
+
 export class Walk {
   readonly #options: WalkOptions;
   readonly #forcedFolders: Set<Path>;
@@ -115,7 +125,8 @@ export class Walk {
       }
     }
     const excess = this.#budget.excess();
-    const within = (paths: Path[]) => (excess.size > 0 ? paths.filter((path) => !covers(excess, path)) : paths);
+    const within = (paths: Path[]) =>
+      excess.size > 0 ? paths.filter((path) => !covers(excess, path)) : paths;
     const { files, folders, unreadable, repositories, ignored, spared } = this.#found;
     if (excess.size > 0) for (const path of folders.keys()) if (covers(excess, path)) folders.delete(path);
     return {
@@ -203,7 +214,7 @@ export class Walk {
       const listing: Listing = { stamp, files: [], folders: [], repositories: [] };
       const place = locate(root, folder);
       accessSync(place, constants.X_OK);
-      for (const entry of readdirSync(place, { encoding: 'buffer', withFileTypes: true })) {
+      for (const entry of entriesOf(place)) {
         const name = entry.name.toString('latin1');
         const kind = isGitName(name) ? 'repositories' : entry.isDirectory() ? 'folders' : 'files';
         listing[kind].push(childOf(folder, name));
