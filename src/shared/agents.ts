@@ -70,4 +70,9 @@ export interface McpServerView {
   /** Null until it has been started. */
   tools: string[] | null;
   problem: string | null;
+  signed_in: boolean;
+  /** It has asked for a sign-in or, if `signed_in`, for more access. */
+  needs_sign_in: boolean;
+  /** While a sign-in waits for the user: the page that it opened. */
+  sign_in_page: string | null;
 }

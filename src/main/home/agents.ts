@@ -89,7 +89,9 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
       import('../agents/mcp/mcp-servers.ts'),
       this.#parts.envComplete,
     ]);
-    return new McpServers(this.#host, this.#parts.settings);
+    const { settings, paths } = this.#parts;
+    const onChange = () => void this.emit('push', { type: 'mcp.changed' });
+    return new McpServers({ host: this.#host, settings, home: paths.home, onChange });
   }
 
   async #loadMcpExtension(): Promise<Extension> {

@@ -21,10 +21,16 @@ export const agentCalls = {
   'mcp.enable': returns<McpServerView[]>()(z.object({ name: z.string(), enabled: z.boolean() })),
   /** Starts the server afresh, and lists its tools or why it fails. */
   'mcp.check': returns<McpServerView[]>()(InProject.extend({ name: z.string() })),
+  /** Opens the browser, and answers once the sign-in there has ended or is cancelled. */
+  'mcp.signIn': returns<McpServerView[]>()(z.object({ name: z.string() })),
+  'mcp.cancelSignIn': returns<McpServerView[]>()(z.object({ name: z.string() })),
+  'mcp.signOut': returns<McpServerView[]>()(z.object({ name: z.string() })),
 };
 
 export type AgentPush =
   /** An agent has told more of itself. */
   | { type: 'agents.changed' }
+  /** What `mcp.list` gives has changed. */
+  | { type: 'mcp.changed' }
   /** A thread's agent ended a turn in another mode than was asked for, as on leaving a plan. */
   | { type: 'agent.mode'; id: string; agent: string; asked: string | undefined; mode: string };

@@ -106,7 +106,11 @@ export class AgentRunner {
     point: ResumePoint | undefined,
   ): Promise<Running> {
     const { thread, session, options } = attempt;
-    const passed = await passedServers(attempt.mcp ? this.#host.mcp.enabled() : [], this.#host.env, folder);
+    const passed = await passedServers(
+      attempt.mcp ? await this.#host.mcp.forAgents() : [],
+      this.#host.env,
+      folder,
+    );
     const launch = agent.launch(folder, {
       mode: options.mode,
       servers: passed.servers.map(({ name }) => name),

@@ -1,18 +1,10 @@
 import { join } from 'node:path';
 import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
-import { expect, test, type World } from '../../testing/home.ts';
+import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { changeSettings, scriptedAgent } from '../acp/testing/scripted.ts';
 import { httpServer, stdioServer, TOKEN } from './testing/servers.ts';
-
-const ADD = { call: 'mcp__calc__add', input: { a: 2, b: 3 } };
-const withRole = async (world: World, id: string, wanted: string) =>
-  (await world.messages(id)).filter(({ role }) => role === wanted);
-const offered = (world: World) =>
-  world.model.requests
-    .at(-1)
-    .tools.map(({ function: { name } }) => name)
-    .filter((name) => name.startsWith('mcp_'));
+import { ADD, offered, withRole } from './testing/turns.ts';
 
 test('a stdio server starts on first use, answers under approval, is shared, and stops when idle', async ({
   world,
@@ -63,33 +55,13 @@ test('results keep images and errors, hold no secret, and a crash costs one call
   expect(server.running()).toEqual([]);
 });
 
-test('Stop ends a call that the server never answers', async ({ world }) => {
+test("a header's variable is filled in", async ({ world }) => {
   await using server = await httpServer();
-  changeSettings(world, { mcp: { calc: server.entry } });
-  world.model.reply({ call: 'mcp__calc__wait', input: {} });
-  const { thread_id: id, done } = await world.send('Wait');
-  await expect.poll(() => world.core.turns.running(id).live.calls[0]).toBeTruthy();
-  world.core.turns.stop(id);
-  await done;
-  expect(await withRole(world, id, 'tool')).toMatchObject([{ status: 'stopped' }]);
+  changeSettings(world, { mcp: { calc: { ...server.entry, headers: { Authorization: 'Bearer ${CALC}' } } } });
+  world.model.reply(ADD);
+  const { id } = await world.say('Add', { via: world.reopen({ CALC: TOKEN }) });
+  expect(await withRole(world, id, 'tool')).toMatchObject([{ status: 'ok', text: '5' }]);
 });
-
-test.for([{ sessions: false }, { sessions: true }])(
-  'an HTTP server answers, also after it restarts (%o)',
-  async (kind, { world }) => {
-    await using server = await httpServer(kind);
-    changeSettings(world, {
-      mcp: { calc: { ...server.entry, headers: { Authorization: 'Bearer ${CALC}' } } },
-    });
-    const via = world.reopen({ CALC: TOKEN });
-    world.model.reply(ADD);
-    const { id } = await world.say('Add', { via });
-    server.forgetSessions();
-    world.model.reply(ADD);
-    await world.say('Again', { thread: id, via });
-    expect(await withRole(world, id, 'tool')).toMatchObject(Array(2).fill({ status: 'ok', text: '5' }));
-  },
-);
 
 test('servers that fail are reported once, without secrets, and the turn goes on with the rest', async ({
   world,

@@ -2,50 +2,111 @@
 import { resolve } from 'node:path';
 import {
   Client,
-  SdkError,
+  ProtocolError,
   SdkErrorCode,
   SdkHttpError,
-  StreamableHTTPClientTransport,
+  SSEClientTransport,
+  SseError,
   type CallToolResult,
+  type FetchLike,
+  type Progress,
   type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { ClewError, messageOf } from '../../../shared/errors.ts';
-import { oneLine } from '../../../shared/text.ts';
-import type { McpServer } from '../../store/settings/mcp-settings.ts';
+import { pause } from '../../../shared/clock.ts';
+import { ClewError } from '../../../shared/errors.ts';
+import { rootCause } from '../../../shared/network-error.ts';
+import type { LocalServer, McpServer, RemoteServer } from '../../store/settings/mcp-settings.ts';
 import { hideSecrets, likelySecrets } from '../../store/settings/program-settings.ts';
 import { childEnvironment } from '../../workspace/processes/child-environment.ts';
-import { CLIENT_INFO } from '../client-info.ts';
 import { PipedProgram } from '../../workspace/processes/piped-program.ts';
 import type { CommandHost } from '../../workspace/processes/run-command.ts';
+import { CLIENT_INFO } from '../client-info.ts';
+import { patientFetch } from '../patient-fetch.ts';
 import { unlessAborted } from '../unless-aborted.ts';
+import { HttpTransport } from './http-transport.ts';
+import { SignInNeeded, type Account } from './oauth/account.ts';
+import { authorizedFetch } from './oauth/authorized-fetch.ts';
 import { ProgramTransport } from './program-transport.ts';
+import { causeOf, failedAs, isExpiredSession } from './server-errors.ts';
 import { secretsOf, valuesOf } from './server-secrets.ts';
+import { ToolList } from './tool-list.ts';
 
 /** Counted anew each time the server reports progress. */
 const CALL_MS = 10 * 60_000;
-const ERROR_CHARACTERS = 1000;
+/** How long a server has to hear that its session is over. */
+const LEAVING_MS = 800;
 
-/** The server has forgotten the connection, and did not run the call. */
+export interface ConnectionSetting {
+  host: CommandHost;
+  server: McpServer;
+  folder: string;
+  account: Account | undefined;
+  onToolsChanged: (tools: Tool[]) => void;
+}
+
+export interface CallControl {
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+}
+
+/** `legacy` opens with `initialize`, and `auto` first asks whether the server speaks a newer protocol. */
+type Negotiation = 'legacy' | 'auto';
+
+/** The server has forgotten the connection, and did not run the request. */
 export class ConnectionExpired extends ClewError {}
 
 export class ServerConnection {
-  tools: Tool[] = [];
-  readonly #server: McpServer;
+  readonly #setting: ConnectionSetting;
   readonly #client: Client;
-  #local: { program: PipedProgram; transport: ProgramTransport } | undefined;
+  readonly #tools: ToolList;
+  #transport: Transport | undefined;
+  #program: PipedProgram | undefined;
+  /** The SSE transport passes on only the text of such a failure. */
+  #fetchFailure: unknown;
   #closed = false;
 
-  constructor(server: McpServer) {
-    this.#server = server;
+  /** If the signal aborts, its reason is given as the cause. */
+  static async open(setting: ConnectionSetting, signal: AbortSignal): Promise<ServerConnection> {
+    const { server } = setting;
+    // Older stdio servers exit or fall silent on the probe for a newer protocol, so they are greeted the old way first.
+    const first = new ServerConnection(setting, server.type === 'http' ? 'auto' : 'legacy');
+    try {
+      return await first.#connect(signal);
+    } catch (error) {
+      const failure = first.#failure(signal.aborted ? signal.reason : error);
+      const second = ServerConnection.#fallback(setting, error);
+      if (!second) throw failure;
+      return second.#connect(signal).catch((later: unknown) => {
+        const laterFailure = second.#failure(later);
+        throw laterFailure instanceof SignInNeeded ? laterFailure : failure;
+      });
+    }
+  }
+
+  /** A program that refuses `initialize` may speak only the newer protocol, and an address that refuses it only SSE. */
+  static #fallback(setting: ConnectionSetting, error: unknown): ServerConnection | undefined {
+    const { server } = setting;
+    if (server.type === 'stdio' && error instanceof ProtocolError)
+      return new ServerConnection(setting, 'auto');
+    if (server.type === 'http' && error instanceof SdkHttpError && [400, 404, 405].includes(error.status))
+      return new ServerConnection({ ...setting, server: { ...server, type: 'sse' } }, 'legacy');
+    return undefined;
+  }
+
+  private constructor(setting: ConnectionSetting, mode: Negotiation) {
+    this.#setting = setting;
+    const onChanged = () => {
+      this.#tools.invalidate();
+      // If this fails, the next turn asks again.
+      this.#tools.get().then(setting.onToolsChanged, () => undefined);
+    };
     this.#client = new Client(CLIENT_INFO, {
       logger: {},
-      // Older stdio servers exit or fall silent on the probe for a newer protocol.
-      versionNegotiation: { mode: server.type === 'http' ? 'auto' : 'legacy' },
-      listChanged: {
-        tools: { debounceMs: 0, onChanged: (_error, tools) => (this.tools = tools ?? this.tools) },
-      },
+      versionNegotiation: { mode },
+      listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged } },
     });
+    this.#tools = new ToolList(this.#client, setting.host.clock);
     this.#client.onclose = () => (this.#closed = true);
   }
 
@@ -53,72 +114,110 @@ export class ServerConnection {
     return this.#closed;
   }
 
-  /** If the signal aborts, its reason is given as the cause. */
-  async open(host: CommandHost, folder: string, signal: AbortSignal): Promise<void> {
-    try {
-      const transport = await this.#transport(host, folder);
-      await unlessAborted(this.#client.connect(transport), signal);
-      ({ tools: this.tools } = await this.#client.listTools(undefined, { signal }));
-    } catch (error) {
-      await this.close();
-      throw this.#failure(signal.aborted ? signal.reason : error);
-    }
+  /** What the server wants a model to know of its tools. */
+  get instructions(): string {
+    return this.withoutSecrets(this.#client.getInstructions() ?? '');
   }
 
-  async call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
-    const patience = { timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress: () => undefined };
-    try {
-      return await this.#client.callTool({ name, arguments: input }, { signal, ...patience });
-    } catch (error) {
-      const failure = this.#failure(error);
-      if (!(error instanceof SdkHttpError)) throw failure;
-      await this.close();
-      throw error.status === 404 ? new ConnectionExpired(failure.code, failure.message) : failure;
-    }
+  tools(): Promise<Tool[]> {
+    return this.#explained(this.#tools.get());
+  }
+
+  call(
+    name: string,
+    input: Record<string, unknown>,
+    { signal, onProgress }: CallControl,
+  ): Promise<CallToolResult> {
+    const onprogress = (progress: Progress) =>
+      onProgress({ ...progress, message: this.withoutSecrets(progress.message ?? '') });
+    const options = { signal, timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress };
+    return this.#explained(this.#client.callTool({ name, arguments: input }, options));
   }
 
   /** For what a tool returns, where hiding every value would spoil paths and plain words. */
   withoutSecrets(text: string): string {
-    return hideSecrets(text, likelySecrets(valuesOf(this.#server)));
+    const { server, account } = this.#setting;
+    return hideSecrets(text, [...likelySecrets(valuesOf(server)), ...(account?.secrets ?? [])]);
   }
 
   async close(): Promise<void> {
+    const transport = this.#transport;
+    const wasOpen = !this.#closed;
     this.#closed = true;
-    await Promise.allSettled([this.#client.close(), this.#local?.program.stop()]);
+    if (wasOpen && transport instanceof HttpTransport) {
+      const heard = new AbortController();
+      void Promise.allSettled([transport.terminateSession()]).then(() => heard.abort());
+      await pause(this.#setting.host.clock, LEAVING_MS, heard.signal);
+    }
+    // During the probe the client does not hold the transport yet.
+    await Promise.allSettled([this.#client.close(), transport?.close()]);
   }
 
-  async #transport({ env, clock }: CommandHost, folder: string): Promise<Transport> {
-    const server = this.#server;
-    if (server.type === 'sse')
-      throw new ClewError(
-        'unavailable',
-        'It is set to the retired SSE transport. Give its HTTP address, often /mcp.',
-      );
-    if (server.type !== 'stdio')
-      return new StreamableHTTPClientTransport(new URL(server.url), {
-        requestInit: { headers: server.headers },
-      });
+  async #connect(signal: AbortSignal): Promise<this> {
+    const { server } = this.#setting;
+    try {
+      signal.throwIfAborted();
+      this.#transport = server.type === 'stdio' ? await this.#start(server) : this.#dial(server);
+      await unlessAborted(this.#client.connect(this.#transport), signal);
+      await unlessAborted(this.#tools.get(), signal);
+    } catch (error) {
+      await this.close();
+      throw error;
+    }
+    // An SSE stream that reconnects by itself is a new session, in which nobody has said hello.
+    this.#client.onerror = (error) => {
+      if (error instanceof SseError) queueMicrotask(() => void this.close());
+    };
+    return this;
+  }
+
+  async #start(server: LocalServer): Promise<Transport> {
+    const { host, folder } = this.#setting;
     const launch = {
       ...server,
-      env: { ...childEnvironment(env), ...server.env },
+      env: { ...childEnvironment(host.env), ...server.env },
       folder: resolve(folder, server.cwd ?? '.'),
       secrets: secretsOf(server),
     };
-    const program = await PipedProgram.start(launch, clock);
-    this.#local = { program, transport: new ProgramTransport(program) };
-    return this.#local.transport;
+    this.#program = await PipedProgram.start(launch, host.clock);
+    return new ProgramTransport(this.#program);
   }
 
-  #failure(error: unknown): ClewError {
-    const { program, transport } = this.#local ?? {};
-    if (program && error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed)
-      return new ClewError('unavailable', program.explain(`It ${transport?.fault ?? program.ending}.`));
-    // `fetch` names the fault only in the cause.
-    let cause = error;
-    while (cause instanceof Error && cause.cause instanceof Error) ({ cause } = cause);
-    const status = error instanceof SdkHttpError ? `It answered with HTTP ${error.status}. ` : '';
-    const text = hideSecrets(messageOf(cause) || messageOf(error), secretsOf(this.#server));
-    const message = status + oneLine(text, ERROR_CHARACTERS);
+  #dial({ type, url, headers }: RemoteServer): Transport {
+    const { account } = this.#setting;
+    const send = account ? authorizedFetch(account) : patientFetch;
+    const fetch: FetchLike = (address, init) =>
+      send(address, init).catch((error: unknown) => {
+        this.#fetchFailure = error;
+        throw error;
+      });
+    const options = { fetch, requestInit: { headers } };
+    if (type === 'http') return new HttpTransport(new URL(url), options);
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Many servers still speak nothing else.
+    return new SSEClientTransport(new URL(url), options);
+  }
+
+  async #explained<T>(request: Promise<T>): Promise<T> {
+    try {
+      return await request;
+    } catch (error) {
+      const failure = this.#failure(error);
+      if (!isExpiredSession(error)) throw failure;
+      this.#closed = true;
+      throw new ConnectionExpired(failure.code, failure.message);
+    }
+  }
+
+  #failure(given: unknown): ClewError {
+    const error = given instanceof SseError ? (this.#fetchFailure ?? given) : given;
+    const cause = rootCause(error);
+    if (cause instanceof SignInNeeded) return cause;
+    const program = this.#program;
+    const fault = this.#transport instanceof ProgramTransport ? this.#transport.fault : undefined;
+    if (program && failedAs(error, SdkErrorCode.ConnectionClosed))
+      return new ClewError('unavailable', program.explain(`It ${fault ?? program.ending}.`));
+    const { server, account } = this.#setting;
+    const message = causeOf(error, [...secretsOf(server), ...(account?.secrets ?? [])]);
     return new ClewError('unavailable', program && this.#closed ? program.explain(message) : message);
   }
 }

@@ -1,11 +1,19 @@
 // The MCP servers that are running. Threads of one project share each, and it stops once none has used it for a while.
+import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
 import type { McpServer } from '../../store/settings/mcp-settings.ts';
-import type { CommandHost } from '../../workspace/processes/run-command.ts';
 import type { ServerConnection } from './server-connection.ts';
 
 const START_SECONDS = 60;
+
+interface Wanted {
+  name: string;
+  server: McpServer;
+  folder: string;
+}
+
+type Open = (wanted: Wanted, signal: AbortSignal) => Promise<ServerConnection>;
 
 interface Member {
   name: string;
@@ -17,31 +25,29 @@ interface Member {
 }
 
 export class ServerPool {
-  readonly #host: CommandHost;
+  readonly #clock: Clock;
+  readonly #open: Open;
   readonly #members = new Map<string, Member>();
   readonly #leaving = new Set<Promise<unknown>>();
 
-  constructor(host: CommandHost) {
-    this.#host = host;
+  constructor(clock: Clock, open: Open) {
+    this.#clock = clock;
+    this.#open = open;
   }
 
   /** Starts the server unless it is running, and keeps it for at least as long as `work` takes. */
-  async use<T>(
-    name: string,
-    server: McpServer,
-    folder: string,
-    work: (connection: ServerConnection) => T | Promise<T>,
-  ): Promise<T> {
+  async use<T>(wanted: Wanted, work: (connection: ServerConnection) => Promise<T>): Promise<T> {
+    const { name, server, folder } = wanted;
     const key = JSON.stringify([name, server, server.type === 'stdio' && folder]);
     if (this.#members.get(key)?.connection?.closed) this.#drop(key);
-    const member = this.#members.get(key) ?? this.#start(key, name, server, folder);
+    const member = this.#members.get(key) ?? this.#start(key, wanted);
     member.cancelIdleEnd?.();
     member.users++;
     try {
       return await work(await member.opening);
     } finally {
       if (--member.users === 0 && this.#members.get(key) === member)
-        member.cancelIdleEnd = this.#host.clock.after(SESSION_IDLE_MS, () => this.#drop(key));
+        member.cancelIdleEnd = this.#clock.after(SESSION_IDLE_MS, () => this.#drop(key));
     }
   }
 
@@ -52,15 +58,14 @@ export class ServerPool {
     await Promise.all(this.#leaving);
   }
 
-  #start(key: string, name: string, server: McpServer, folder: string): Member {
+  #start(key: string, wanted: Wanted): Member {
     const cancel = new AbortController();
-    const cancelTimeout = this.#host.clock.after(START_SECONDS * 1000, () =>
+    const cancelTimeout = this.#clock.after(START_SECONDS * 1000, () =>
       cancel.abort(new ClewError('unavailable', `It did not answer within ${START_SECONDS} s.`)),
     );
     const open = async () => {
       try {
-        const connection = new (await import('./server-connection.ts')).ServerConnection(server);
-        await connection.open(this.#host, folder, cancel.signal);
+        const connection = await this.#open(wanted, cancel.signal);
         return (member.connection = connection);
       } catch (error) {
         if (this.#members.get(key) === member) this.#members.delete(key);
@@ -69,7 +74,7 @@ export class ServerPool {
         cancelTimeout();
       }
     };
-    const member: Member = { name, opening: open(), cancel, users: 0 };
+    const member: Member = { name: wanted.name, opening: open(), cancel, users: 0 };
     this.#members.set(key, member);
     return member;
   }

@@ -1,5 +1,9 @@
+import { shell } from 'electron';
 import type { agentCalls } from '../../../shared/ipc/agent-calls.ts';
 import type { HandlerFactory } from './handlers.ts';
+
+/** If no browser opens, the page offers the link to copy. */
+const openInBrowser = (url: string) => void shell.openExternal(url).catch(() => undefined);
 
 export const agentHandlers: HandlerFactory<typeof agentCalls> = ({ home: { agents }, viewers }) => {
   agents.on('push', (push) => viewers.toAll(push));
@@ -15,5 +19,8 @@ export const agentHandlers: HandlerFactory<typeof agentCalls> = ({ home: { agent
     'mcp.remove': async ({ name }) => (await agents.mcp()).remove(name),
     'mcp.enable': async ({ name, enabled }) => (await agents.mcp()).enable(name, enabled),
     'mcp.check': async ({ name, project }) => (await agents.mcp()).check(name, project),
+    'mcp.signIn': async ({ name }) => (await agents.mcp()).signIn(name, openInBrowser),
+    'mcp.cancelSignIn': async ({ name }) => (await agents.mcp()).cancelSignIn(name),
+    'mcp.signOut': async ({ name }) => (await agents.mcp()).signOut(name),
   };
 };

@@ -22,14 +22,30 @@ const LocalServer = Program.extend({ cwd: z.string().optional() }).transform((se
   ...server,
 }));
 
+/** For a server at which Clew cannot register itself, or that needs more than it asks for. */
+const OAuthClient = z.object({
+  clientId: z.string().optional(),
+  clientSecret: z.string().optional(),
+  callbackPort: z.int().min(1).max(65_535).optional(),
+  scopes: z.union([z.string(), z.array(z.string()).transform((scopes) => scopes.join(' '))]).optional(),
+});
+
 const RemoteServer = z
-  .object({ type: z.string().optional(), url: Address, headers: Values.default({}) })
+  .object({
+    type: z.string().optional(),
+    url: Address,
+    headers: Values.default({}),
+    // Some tools write `true` or `false` there.
+    oauth: z.preprocess((given) => (typeof given === 'object' && given) || undefined, OAuthClient.optional()),
+  })
   .transform(({ type, ...server }) => ({
     type: type === 'sse' ? ('sse' as const) : ('http' as const),
     ...server,
   }));
 
-export type McpServer = z.infer<typeof LocalServer> | z.infer<typeof RemoteServer>;
+export type LocalServer = z.infer<typeof LocalServer>;
+export type RemoteServer = z.infer<typeof RemoteServer>;
+export type McpServer = LocalServer | RemoteServer;
 
 export interface McpEntry {
   name: string;
@@ -53,7 +69,14 @@ function parseServer(entry: unknown): McpServer {
 function expandServer(server: McpServer, env: Environment): McpServer {
   if (server.type === 'stdio')
     return { ...server, ...expandProgram(server, env), cwd: server.cwd && expand(server.cwd, env) };
-  return { ...server, url: expand(server.url, env), headers: expandValues(server.headers, env) };
+  const { url, headers, oauth } = server;
+  const filled = (text: string | undefined) => text && expand(text, env);
+  return {
+    ...server,
+    url: expand(url, env),
+    headers: expandValues(headers, env),
+    oauth: oauth && { ...oauth, clientId: filled(oauth.clientId), clientSecret: filled(oauth.clientSecret) },
+  };
 }
 
 /** A whole file of another tool, its `mcpServers` alone, or lines copied from inside that. */

@@ -12,7 +12,17 @@ test.for([
   ['lines with their key', `"mcpServers": {${FILES}}`],
 ])('MCP servers are added by pasting %s', async ([, json], { world }) => {
   expect(await (await world.core.agents.mcp()).add({ json })).toEqual([
-    { name: 'files', target: 'npx -y files 8', secrets: ['KEY'], enabled: true, tools: null, problem: null },
+    {
+      name: 'files',
+      target: 'npx -y files 8',
+      secrets: ['KEY'],
+      enabled: true,
+      tools: null,
+      problem: null,
+      signed_in: false,
+      needs_sign_in: false,
+      sign_in_page: null,
+    },
   ]);
 });
 

@@ -1,7 +1,7 @@
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import type { McpServerView } from '../../../shared/agents.ts';
 import { countOf } from '../../../shared/text.ts';
-import { call } from '../../bridge/client.ts';
+import { call, onPush } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -13,6 +13,8 @@ import { Heading } from '../../ui/Setting.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useTurnOptions } from '../thread-view/index.ts';
 import { AddForm } from './AddForm.tsx';
+import styles from './Agents.module.css';
+import { McpSignIn } from './McpSignIn.tsx';
 import { DetailLines, ProgramMessage } from './ProgramMessage.tsx';
 import { Removable } from './Removable.tsx';
 
@@ -22,19 +24,20 @@ const INPUT_FORMATS = [
 ] as const;
 const EXAMPLE = '{\n  "mcpServers": {\n    "name": { "command": "npx", "args": ["-y", "package"] }\n  }\n}';
 
-type OnChange = (servers: McpServerView[]) => void;
+const isAddress = ({ target }: McpServerView) => /^https?:\/\//i.test(target);
 
-function Status({ server: { enabled, tools, problem } }: { server: McpServerView }) {
+function Status({ server: { enabled, tools, problem, needs_sign_in } }: { server: McpServerView }) {
   if (!enabled) return <Tag>Off</Tag>;
   if (problem) return <Tag tone="danger">Failed</Tag>;
+  if (needs_sign_in) return <Tag tone="warning">Needs sign-in</Tag>;
   return tools && <Tag tone="success">{countOf(tools.length, 'tool')}</Tag>;
 }
 
-function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnChange }) {
+function ServerItem({ server }: { server: McpServerView }) {
   const { project } = useTurnOptions();
   const { name, target, secrets, enabled, tools, problem } = server;
-  const { busy, error, submit } = useSubmit();
-  const check = () => call('mcp.check', { name, project }).then(onChange);
+  const checking = useSubmit();
+  const signingIn = useSubmit();
   const facts = [
     target,
     secrets.length > 0 && `With ${secrets.join(', ')}`,
@@ -42,26 +45,36 @@ function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnC
   ];
   const toggle = enabled ? 'Turn off' : 'Turn on';
   const actions = (
-    <Removable name={name} onRemove={() => call('mcp.remove', { name }).then(onChange)}>
+    <Removable name={name} onRemove={() => call('mcp.remove', { name }).then(() => undefined)}>
       <Button
         variant="quiet"
         aria-label={`${toggle} ${name}`}
-        onClick={() => toastOnError(call('mcp.enable', { name, enabled: !enabled }).then(onChange))}
+        onClick={() => toastOnError(call('mcp.enable', { name, enabled: !enabled }))}
       >
         {toggle}
       </Button>
       {enabled && (
-        <Button aria-label={`Check ${name}`} onClick={() => submit(check)}>
-          {busy && <Spinner />} Check
+        <Button
+          aria-label={`Check ${name}`}
+          onClick={() => checking.submit(() => call('mcp.check', { name, project }))}
+        >
+          {checking.busy && <Spinner />} Check
         </Button>
       )}
     </Removable>
   );
-  const failure = error ?? problem;
+  const failure = checking.error ?? problem;
+  const signIn = () => signingIn.submit(() => call('mcp.signIn', { name }));
   const detail = (
     <>
       <DetailLines facts={facts} />
       {failure && <ProgramMessage text={failure} />}
+      <McpSignIn server={server} busy={signingIn.busy} onSignIn={signIn} />
+      {signingIn.error && server.needs_sign_in && enabled && (
+        <div role="alert" className={styles.refusal}>
+          {signingIn.error}
+        </div>
+      )}
     </>
   );
   return (
@@ -71,14 +84,20 @@ function ServerItem({ server, onChange }: { server: McpServerView; onChange: OnC
   );
 }
 
-function AddServer({ onChange }: { onChange: OnChange }) {
+function AddServer({ known }: { known: McpServerView[] }) {
   const [format, setFormat] = useState<(typeof INPUT_FORMATS)[number]['value']>('fields');
   const [name, setName] = useState('');
   const [target, setTarget] = useState('');
   const [json, setJson] = useState('');
   const add = async () => {
-    onChange(await call('mcp.add', format === 'json' ? { json } : { name, target }));
+    const servers = await call('mcp.add', format === 'json' ? { json } : { name, target });
     for (const set of [setName, setTarget, setJson]) set('');
+    // A new address is tried at once, to offer its sign-in. A program runs only when it is asked to.
+    const isNew = (server: McpServerView) =>
+      !known.some((old) => old.name === server.name && old.target === server.target);
+    for (const server of servers)
+      if (server.enabled && isAddress(server) && isNew(server))
+        toastOnError(call('mcp.check', { name: server.name, project: null }));
   };
   return (
     <AddForm label="Add server" onAdd={add}>
@@ -110,16 +129,17 @@ function AddServer({ onChange }: { onChange: OnChange }) {
 }
 
 export function McpSettings() {
-  const listed = useCall('mcp.list', undefined);
-  const [changed, setChanged] = useState<McpServerView[]>();
-  const servers = changed ?? listed.value;
+  const [version, setVersion] = useState(0);
+  useEffect(() => onPush('mcp.changed', () => setVersion((last) => last + 1)), []);
+  const listed = useCall('mcp.list', undefined, version);
+  const servers = listed.value;
   if (listed.error) return <Notice tone="warning">{listed.error}</Notice>;
   if (!servers) return null;
   return (
     <>
       <Items label="MCP servers">
         {servers.map((server) => (
-          <ServerItem key={server.name} server={server} onChange={setChanged} />
+          <ServerItem key={server.name} server={server} />
         ))}
       </Items>
       <Hint>
@@ -127,7 +147,7 @@ export function McpSettings() {
         its tools, under the same approvals as a command, and external agents are passed it too.
       </Hint>
       <Heading>Add a server</Heading>
-      <AddServer onChange={setChanged} />
+      <AddServer known={servers} />
     </>
   );
 }

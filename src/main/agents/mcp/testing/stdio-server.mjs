@@ -10,4 +10,4 @@ if (fault === 'crash') {
   console.error(`The token ${process.env.API_TOKEN} was refused`);
   process.exitCode = 1;
 } else if (fault === 'hang') setInterval(() => {}, 60_000);
-else serveStdio(createServer);
+else serveStdio(createServer, { legacy: fault === 'modern' ? 'reject' : 'serve' });

@@ -1,0 +1,91 @@
+// The sign-ins to all servers: starting, cancelling and ending them.
+import type { McpServerView } from '../../../../shared/agents.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import type { McpServer } from '../../../store/settings/mcp-settings.ts';
+import type { McpSignIns, ServerKey } from '../../../store/settings/mcp-sign-ins.ts';
+import { Account, SignInNeeded } from './account.ts';
+
+const SIGN_IN_MINUTES = 10;
+
+interface Pending {
+  cancel: AbortController;
+  page: string | null;
+  ended: Promise<unknown>;
+}
+
+export class Accounts {
+  readonly #store: McpSignIns;
+  readonly #clock: Clock;
+  readonly #pending = new Map<string, Pending>();
+
+  constructor(store: McpSignIns, clock: Clock) {
+    this.#store = store;
+    this.#clock = clock;
+  }
+
+  /** Undefined for a program, and for a server whose entry has an Authorization header of its own. */
+  of(name: string, server: McpServer): Account | undefined {
+    if (
+      server.type === 'stdio' ||
+      Object.keys(server.headers).some((header) => /^authorization$/i.test(header))
+    )
+      return undefined;
+    return new Account(name, server, this.#store, this.#clock);
+  }
+
+  view(name: string, server: McpServer): Pick<McpServerView, 'signed_in' | 'needs_sign_in' | 'sign_in_page'> {
+    const { grant, challenge } = this.of(name, server)?.state ?? {};
+    const sign_in_page = this.#pending.get(name)?.page ?? null;
+    return { signed_in: grant !== undefined, needs_sign_in: challenge !== undefined, sign_in_page };
+  }
+
+  /** The server with the user's token as a header. Throws if it is known to need one, and there is none. */
+  async withToken(name: string, server: McpServer): Promise<McpServer> {
+    const account = this.of(name, server);
+    if (!account) return server;
+    const token = await account.lastingToken();
+    if (token)
+      return { ...account.server, headers: { ...account.server.headers, Authorization: `Bearer ${token}` } };
+    if (account.state.challenge) throw new SignInNeeded();
+    return server;
+  }
+
+  /** Takes the place of a sign-in to that server that is under way. Resolves to false if it is cancelled. */
+  async signIn(name: string, account: Account, onPage: (url: string) => void): Promise<boolean> {
+    const { signInWithBrowser } = await import('./browser-sign-in.ts');
+    while (this.#pending.has(name)) await this.cancel(name);
+    const cancel = new AbortController();
+    const tooLate = new ClewError('auth', `The sign-in was not finished within ${SIGN_IN_MINUTES} minutes.`);
+    const cancelTimeout = this.#clock.after(SIGN_IN_MINUTES * 60_000, () => cancel.abort(tooLate));
+    const signingIn = signInWithBrowser(account, {
+      clock: this.#clock,
+      signal: cancel.signal,
+      onPage: (url) => onPage((pending.page = url)),
+    }).finally(() => {
+      cancelTimeout();
+      this.#pending.delete(name);
+    });
+    const pending: Pending = { cancel, page: null, ended: Promise.allSettled([signingIn]) };
+    this.#pending.set(name, pending);
+    try {
+      await signingIn;
+      return true;
+    } catch (error) {
+      if (cancel.signal.aborted && error !== tooLate) return false;
+      throw error;
+    }
+  }
+
+  /** Cancels the sign-in to that server, or to all, and resolves once it can save nothing more. */
+  async cancel(name?: string): Promise<void> {
+    const chosen = [...this.#pending].filter(([server]) => name === undefined || server === name);
+    await Promise.all(chosen.map(([, { cancel, ended }]) => (cancel.abort(), ended)));
+  }
+
+  /** Deletes tokens as `McpSignIns.remove` does, and then has them revoked. */
+  async signOut(isGone: (name: string) => boolean, spared?: ServerKey[]): Promise<void> {
+    const grants = await this.#store.remove(isGone, spared);
+    await Promise.all(grants.map(async (grant) => (await import('./token-endpoint.ts')).revoke(grant)));
+  }
+}
