@@ -1,9 +1,6 @@
 import { z } from 'zod';
 import { Effort, Mode } from './prompt.ts';
 
-export const BUILT_IN_PROVIDERS = ['anthropic', 'openai', 'google', 'ollama', 'lmstudio'] as const;
-export type BuiltInProvider = (typeof BUILT_IN_PROVIDERS)[number];
-
 export const ProviderId = z
   .string()
   .regex(/^[a-z0-9][a-z0-9_-]{0,39}$/, 'Use up to 40 lower-case letters, digits, "-" or "_"');
@@ -16,6 +13,10 @@ export const Endpoint = z.object({
   images: z.boolean().optional(),
   /** For `openai` at another address that speaks the Responses API and not only Chat Completions. */
   responses_api: z.boolean().optional(),
+  /** Models to offer besides those that the server lists. */
+  models: z.array(z.string().min(1)).optional(),
+  /** The entry is for the built-in provider of its name, where that name was once free for any server. */
+  preset: z.boolean().optional(),
 });
 export type Endpoint = z.infer<typeof Endpoint>;
 
@@ -28,7 +29,7 @@ export const Settings = z.object({
   effort: Effort,
   mode: Mode,
   /** OpenAI-compatible servers by name. A built-in provider's name moves that provider. */
-  endpoints: z.record(ProviderId, Endpoint),
+  endpoints: z.record(ProviderId, Endpoint.loose()),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -56,9 +57,11 @@ export interface ProviderView {
   key_source: 'environment' | 'saved' | null;
   /** The variable that can hold its key. */
   key_variable: string | null;
+  /** Its address and the names of its models are the customer's own, so it must be told both. */
+  has_deployments: boolean;
   /** It has a key, or it needs none and is there. */
   connected: boolean;
-  /** `provider/id`, newest first. */
+  /** `provider/id`: the preferred ones, then the newest first. */
   models: string[];
   /** Why a connected provider's models could not be listed. */
   problem: string | null;
@@ -66,13 +69,18 @@ export interface ProviderView {
 
 export interface ModelCatalog {
   providers: ProviderView[];
-  /** What a turn with no model of its own uses; null when nothing is connected. */
+  /** What a turn with no model of its own uses; null when there is none, or its server is down. */
   default_model: string | null;
 }
 
 export const Connection = z.object({
   provider: ProviderId,
   key: z.string().trim().max(4096).optional(),
-  endpoint: Endpoint.optional(),
+  /** What is left out stays as it was. A null `context_window` clears it. */
+  endpoint: Endpoint.extend({ context_window: Endpoint.shape.context_window.nullable() }).optional(),
+  /** The model to test with, which is then offered even if the server does not list it. */
+  model: z.string().trim().min(1).optional(),
+  /** Fails if the name is taken, rather than change what has it. */
+  is_new: z.boolean().optional(),
 });
 export type Connection = z.infer<typeof Connection>;

@@ -16,7 +16,7 @@ const attachmentTool = (stores: Stores, threadId: string) =>
   defineTool({
     name: 'read_attachment',
     description:
-      'Search or read a file attached to this thread. One that is not text is given as hexadecimal bytes.',
+      'Search or read a file attached to this thread, by the id that a message gave for it. One that is not text is given as hexadecimal bytes.',
     input: Lookup.extend({
       id: BlobHash.describe("The attachment's id"),
       byte_offset: z
@@ -45,11 +45,8 @@ const attachmentTool = (stores: Stores, threadId: string) =>
       }),
   });
 
+/** Offered from the first turn, since a change of tools voids the provider's cache and the model's reasoning. */
 export const attachmentExtension =
   (stores: Stores): Extension<'thread'> =>
-  ({ thread: { id, summary } }) =>
-    Promise.resolve(
-      summary.has_attachments || summary.header.forked_from !== null
-        ? { tools: [attachmentTool(stores, id)] }
-        : {},
-    );
+  ({ thread }) =>
+    Promise.resolve({ tools: [attachmentTool(stores, thread.id)] });

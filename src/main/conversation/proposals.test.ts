@@ -16,7 +16,8 @@ const turnOn = ({ core }) =>
 async function given(world, user_id = 'local') {
   await world.say('Hello', { project: null, sender: { user_id } });
   const { messages, tools = [] } = world.model.requests.at(-1);
-  return { instructions: messages[0].content, tools: tools.map((tool) => tool.function.name) };
+  const names = tools.map((tool) => tool.function.name).filter((name) => name !== 'read_attachment');
+  return { instructions: messages[0].content, tools: names };
 }
 
 test('both are off until turned on, and private to their owner', async ({ world }) => {

@@ -114,7 +114,7 @@ export function openHome({
       import('../agents/assistant/model-directory.ts'),
       envComplete,
     ]);
-    return new ModelDirectory(settings, env);
+    return new ModelDirectory(settings, env, stores.clock);
   }
   const agents = new Agents({ stores, paths, env, envComplete, settings, models });
   const turns = new Turns(stores, (name) => agents.named(name));

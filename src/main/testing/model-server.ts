@@ -1,13 +1,23 @@
-// A scripted model on loopback that speaks Chat Completions. A reply can be held mid-stream, so no test has to race it.
+// A scripted model on loopback. A reply can be held mid-stream, so no test has to race it.
+// It speaks Chat Completions, or as one of `vendors/`, and refuses what that vendor would.
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { compatible, type ModelRequest } from './vendors/chat.ts';
+import type { ReplyWriter } from './vendors/vendor.ts';
 
 /** A point in a reply at which the stream waits until `open` is called. */
 export function gate() {
   let open!: () => void;
   const opened = new Promise<void>((resolve) => (open = resolve));
   return { open, opened };
+}
+
+interface Refusal {
+  status: number;
+  message: string;
+  headers?: Record<string, string>;
+  details?: object[];
 }
 
 export type Step =
@@ -18,98 +28,89 @@ export type Step =
   /** Drops the connection. */
   | { cut: true }
   /** Answers with an HTTP error; must be the only step. */
-  | { status: number; message: string; headers?: Record<string, string> }
+  | Refusal
   | { finish: string }
   | { inputTokens: number };
 
-export interface ModelRequest {
-  model: string;
-  messages: { role: string; content: unknown; tool_calls?: { id: string }[]; tool_call_id?: string }[];
-  tools?: { function: { name: string } }[];
-}
-
+export type { ModelRequest };
 export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
 
-export async function startModelServer({ key = 'test-key' } = {}) {
+export async function startModelServer({ key = 'test-key', vendor = compatible } = {}) {
   const script: Step[][] = [];
   const requests: ModelRequest[] = [];
+  const refusals: string[] = [];
   let otherwise: (request: ModelRequest) => Step[] = () => ['Done.'];
 
   const server = createServer(async (request, response) => {
-    if (!request.url?.startsWith('/v1/')) return refuse(response, 404, 'Nothing here');
-    const { authorization } = request.headers;
-    if (authorization && authorization !== `Bearer ${key}`)
-      return refuse(response, 401, 'Incorrect API key provided');
-    if (request.method === 'GET')
-      return response.end(JSON.stringify({ data: [{ id: 'test-model' }, { id: 'other-model' }] }));
-    const body = (await json(request)) as ModelRequest;
+    const refuse = (status: number, message: string, { headers, details }: Partial<Refusal> = {}) =>
+      void response
+        .writeHead(status, { 'content-type': 'application/json', ...headers })
+        .end(JSON.stringify(vendor.error?.(message) ?? { error: { message, details } }));
+    const [path = ''] = request.url!.split('?');
+    const page = vendor.pages[path];
+    if (!page && !vendor.chatPath.test(path)) return refuse(404, 'Nothing here');
+
+    const given = vendor.keyHeader
+      ? request.headers[vendor.keyHeader]
+      : request.headers.authorization?.slice('Bearer '.length);
+    const guarded = !vendor.publicPages || !page;
+    if (guarded && given !== key && (given !== undefined || vendor.needsKey))
+      return refuse(401, 'Incorrect API key provided');
+    const body = (request.method === 'POST' ? await json(request) : {}) as ModelRequest;
+    if (page) {
+      const answer = page(body);
+      return typeof answer === 'string' ? refuse(404, answer) : void response.end(JSON.stringify(answer));
+    }
+
     requests.push(body);
-    await play(script.shift() ?? otherwise(body), response, requests.length);
+    const refusal = vendor.rules.map((rule) => rule(body)).find(Boolean);
+    if (refusal) {
+      refusals.push(refusal);
+      return refuse(400, refusal);
+    }
+    const steps = script.shift() ?? otherwise(body);
+    const [first] = steps;
+    if (typeof first === 'object' && 'status' in first) return refuse(first.status, first.message, first);
+    response.writeHead(200, { 'content-type': vendor.contentType ?? 'text/event-stream' });
+    const write = (text: string) => new Promise<void>((resolve) => response.write(text, () => resolve()));
+    await play(steps, vendor.writer(write, body, requests.length), response);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
+
+  async function close() {
+    server.closeAllConnections();
+    await new Promise((resolve) => server.close(resolve));
+  }
 
   return {
     origin,
     url: `${origin}/v1`,
     key,
     requests,
+    /** Why it refused each request that broke one of the vendor's rules. */
+    refusals,
     /** Scripts the next unanswered request. */
     reply: (...steps: Step[]) => void script.push(steps),
     /** Answers once the script has run out. */
     otherwise: (answer: typeof otherwise) => void (otherwise = answer),
-    async close() {
-      server.closeAllConnections();
-      await new Promise((resolve) => server.close(resolve));
-    },
+    close,
+    [Symbol.asyncDispose]: close,
   };
 }
 
-function refuse(response: ServerResponse, status: number, message: string, headers = {}) {
-  response
-    .writeHead(status, { 'content-type': 'application/json', ...headers })
-    .end(JSON.stringify({ error: { message } }));
-}
-
-async function play(steps: Step[], response: ServerResponse, number: number) {
-  const [first] = steps;
-  if (typeof first === 'object' && 'status' in first)
-    return refuse(response, first.status, first.message, first.headers);
-  response.writeHead(200, { 'content-type': 'text/event-stream' });
-  const send = (chunk: object) =>
-    new Promise((resolve) =>
-      response.write(`data: ${JSON.stringify({ id: `reply-${number}`, ...chunk })}\n\n`, resolve),
-    );
-  const delta = (fields: object, finish_reason?: string) =>
-    send({ choices: [{ index: 0, delta: fields, finish_reason }] });
-
-  let calls = 0;
-  let finish: string | undefined;
-  let prompt_tokens = 100;
+async function play(steps: Step[], writer: ReplyWriter, response: ServerResponse) {
+  const ending = { finish: undefined as string | undefined, inputTokens: 100, calls: 0 };
   for (const step of steps) {
-    if (typeof step === 'string') await delta({ content: step });
-    else if ('reasoning' in step) await delta({ reasoning_content: step.reasoning });
+    if (typeof step === 'string') await writer.text(step);
+    else if ('reasoning' in step) await writer.reasoning(step.reasoning);
     else if ('opened' in step) await step.opened;
     else if ('cut' in step) return void response.socket?.end();
-    else if ('finish' in step) ({ finish } = step);
-    else if ('inputTokens' in step) prompt_tokens = step.inputTokens;
     else if ('call' in step) {
-      const call = {
-        name: step.call,
-        arguments: typeof step.input === 'string' ? step.input : JSON.stringify(step.input),
-      };
-      await delta({
-        tool_calls: [
-          { index: calls, id: step.id ?? `call_${number}_${calls}`, type: 'function', function: call },
-        ],
-      });
-      calls++;
-    }
+      const json = typeof step.input === 'string' ? step.input : JSON.stringify(step.input);
+      await writer.call({ name: step.call, json, id: step.id, index: ending.calls++ });
+    } else Object.assign(ending, step);
   }
-  await delta({}, finish ?? (calls > 0 ? 'tool_calls' : 'stop'));
-  await send({
-    choices: [],
-    usage: { prompt_tokens, completion_tokens: 20, total_tokens: prompt_tokens + 20 },
-  });
-  response.end('data: [DONE]\n\n');
+  await writer.end(ending);
+  response.end();
 }

@@ -59,6 +59,17 @@ export const ToolCall = z.object({
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
+/** A place in a reply, for the next of its reasoning blocks or calls, or for the next stretch of its text. */
+export const ReplyBlock = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['reasoning', 'call']) }),
+  z.object({
+    type: z.literal('text'),
+    length: z.int().nonnegative(),
+    provider_data: ProviderData.optional(),
+  }),
+]);
+export type ReplyBlock = z.infer<typeof ReplyBlock>;
+
 /** `unknown`: Clew went down before the result was saved, so the call may have run in part. */
 export const ToolStatus = z.enum(['ok', 'error', 'denied', 'stopped', 'unknown']);
 export type ToolStatus = z.infer<typeof ToolStatus>;

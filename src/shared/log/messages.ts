@@ -1,6 +1,15 @@
 import { z } from 'zod';
 import { Seq, ThreadId, Timestamp } from '../ids.ts';
-import { Attachment, BlobRef, Reasoning, StoredText, ToolCall, ToolStatus, Usage } from './content.ts';
+import {
+  Attachment,
+  BlobRef,
+  Reasoning,
+  ReplyBlock,
+  StoredText,
+  ToolCall,
+  ToolStatus,
+  Usage,
+} from './content.ts';
 import { Place } from './place.ts';
 
 /** Inclusive `[first, last]` ranges of `seq`, ascending. */
@@ -35,6 +44,10 @@ export const AssistantMessage = MessageBase.extend({
   model: z.string().optional(),
   reasoning: z.array(Reasoning).optional(),
   tool_calls: z.array(ToolCall).optional(),
+  /** The order in which the model gave its reply. Absent for reasoning, then text, then calls. */
+  blocks: z.array(ReplyBlock).optional(),
+  /** A digest of the request, for a model whose reasoning is valid only after that very request. */
+  request_digest: z.string().optional(),
   usage: Usage.optional(),
   /** The reply was cut short: by Stop, a failure or a crash. */
   interrupted: z.literal(true).optional(),

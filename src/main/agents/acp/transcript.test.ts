@@ -62,7 +62,8 @@ test('keeps text, reasoning, plan, overlapping calls, diffs and usage, in a form
   const paired = world.model.requests[0].messages.flatMap(
     (sent) => sent.tool_calls?.[0].id ?? sent.tool_call_id ?? [],
   );
-  expect(paired).toEqual(['edit', 'edit', 'run', 'run']);
+  const [edit, run] = new Set(paired);
+  expect(paired).toEqual([edit, edit, run, run]);
 });
 
 test('shows a running call with its output, and keeps both on Stop, with the agent still there', async ({

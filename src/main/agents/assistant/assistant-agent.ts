@@ -4,11 +4,13 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Agent, Attempt } from '../agent.ts';
 import type { Extension } from '../tools/tool.ts';
-import { ReplyRequester } from './reply-requester.ts';
 import type { ModelDirectory } from './model-directory.ts';
 import { loadModel, type Model } from './model.ts';
+import { RepeatedFailures, STOP_AFTER, WARN_AFTER } from './repeated-failures.ts';
+import { ReplyRequester } from './reply-requester.ts';
 import type { Reply } from './stream-reply.ts';
 import { prepareCall, runCalls } from './tool-calls.ts';
+import { plainObjectSchema } from './tool-schema.ts';
 
 const IDENTITY =
   'You are the assistant in Clew, a desktop app for working with AI agents. Be direct and brief. Write in Markdown.';
@@ -23,7 +25,10 @@ export interface AssistantHost {
 export const assistantAgent = (host: AssistantHost): Agent => ({
   async prepare(options) {
     const choice = await host.models.choose(options.model);
-    return { model: choice.name, run: async (attempt) => answer(host, await loadModel(choice), attempt) };
+    return {
+      model: choice.name,
+      run: async (attempt) => answer(host, await loadModel(choice, attempt.signal), attempt),
+    };
   },
 });
 
@@ -38,9 +43,11 @@ async function answer(host: AssistantHost, model: Model, attempt: Attempt): Prom
     type: 'function' as const,
     name,
     description,
-    inputSchema: schema,
+    inputSchema: plainObjectSchema(schema),
   }));
   const requester = new ReplyRequester(model, attempt, host, instructions.toWellFormed(), offered);
+  const failures = new RepeatedFailures();
+  const note = (text: string) => attempt.save({ type: 'message', role: 'system', text });
 
   do {
     const reply = await requester.request();
@@ -56,18 +63,47 @@ async function answer(host: AssistantHost, model: Model, attempt: Attempt): Prom
       model: model.name,
       reasoning: reply.reasoning.length > 0 ? reply.reasoning : undefined,
       tool_calls: calls.length > 0 ? calls.map(({ stored }) => stored) : undefined,
+      blocks: shortfall ? undefined : reply.blocks,
+      request_digest: reply.digest,
       usage: model.toUsage(reply.finish.usage, clock.now()),
       interrupted: shortfall ? true : undefined,
     });
-    if (shortfall) throw new ClewError('provider', shortfall);
+    if (shortfall?.note) await note(shortfall.note);
+    if (shortfall) throw new ClewError('provider', shortfall.failure);
     if (calls.length === 0) return;
-    await runCalls(calls, attempt, blobs);
+
+    const { name, times } = failures.count(calls, await runCalls(calls, attempt, blobs)) ?? {
+      name: '',
+      times: 0,
+    };
+    const repeated = `The same call to ${name} has failed ${times} times`;
+    if (times >= STOP_AFTER) throw new ClewError('provider', `${repeated}, so the turn was stopped.`);
+    if (times === WARN_AFTER) await note(`${repeated}. Try something else, or say what is in the way.`);
   } while (!attempt.hasQueued());
 }
 
-function shortfallOf({ finish }: Reply): string | undefined {
+/** Why the reply is not a whole one. The note is for the model, which would otherwise be asked the same again. */
+function shortfallOf({
+  finish,
+  text,
+  calls,
+  lastTool,
+}: Reply): { failure: string; note?: string } | undefined {
   const { unified } = finish.finishReason;
-  if (unified === 'length')
-    return 'The reply reached the most that the model may write at once. Retry to have it go on.';
-  return unified === 'content-filter' ? "The provider's content filter stopped the reply." : undefined;
+  const silent = text.trim() === '';
+  if (unified === 'content-filter') return { failure: "The provider's content filter stopped the reply." };
+  if (unified !== 'length')
+    return silent && calls.length === 0 ? { failure: 'The model sent an empty reply.' } : undefined;
+
+  const failure = 'The reply reached the most that the model may write at once. Retry to have it go on.';
+  if (lastTool !== undefined) {
+    const note = `The output limit cut off a call to ${lastTool}, so no call of that reply was run. Do the work in smaller calls.`;
+    return { failure, note };
+  }
+  return {
+    failure,
+    note: silent
+      ? 'The output limit was reached before any answer. Think less, and answer in smaller steps.'
+      : undefined,
+  };
 }

@@ -8,6 +8,8 @@ export interface ContextBudget {
   tokens: number;
   images: boolean;
   pdfs: boolean;
+  /** Without tools, a model cannot read what is only named. */
+  tools: boolean;
 }
 
 /** `reference`: only named, for the model to read with a tool. `unseen`: an image that it cannot take. */
@@ -45,7 +47,7 @@ function* candidates(
   if (text && text.size <= INLINE_TEXT_BYTES) yield { form: 'text', tokens: tokensIn(text.size) };
 }
 
-/** The best form that takes no more than half the room, nor more than `bytes` of text would. */
+/** The best form that takes no more than `bytes` of text would, nor half the room if the model can read it in parts. */
 export function formOf(
   attachment: Attachment,
   budget: ContextBudget,
@@ -54,8 +56,8 @@ export function formOf(
   if (attachment.kind === 'folder' || attachment.problem)
     return { form: 'reference', tokens: REFERENCE_TOKENS };
   if (attachment.image && !budget.images) return { form: 'unseen', tokens: REFERENCE_TOKENS };
-  // An image has no lesser form, so it may take all there is.
-  const most = Math.min(tokensIn(bytes), attachment.image ? budget.tokens : budget.tokens / 2);
+  const hasLesserForm = !attachment.image && budget.tools;
+  const most = Math.min(tokensIn(bytes), hasLesserForm ? budget.tokens / 2 : budget.tokens);
   return (
     candidates(attachment, budget).find(({ tokens }) => tokens <= most) ?? {
       form: 'reference',

@@ -4,6 +4,7 @@ import type { Attachment, FileAttachment } from '../../../shared/log/content.ts'
 import { formOf, type ContextBudget } from './attachment-forms.ts';
 import type { ModelDirectory } from './model-directory.ts';
 import { loadModel, budgetOf } from './model.ts';
+import { ProviderError } from './providers/provider-errors.ts';
 
 /** About what the tools and the instructions take. */
 const INSTRUCTION_TOKENS = 2000;
@@ -22,6 +23,8 @@ function warningFor(
     return crowded
       ? `${name} and the other files are together more than ${model} takes, so it may be sent in a lesser form.`
       : undefined;
+  if (!budget.tools && !image)
+    return `${model} cannot be sent ${name} whole, and has no tools to read it in parts, so it will get only its name.`;
   if (text) return `${name} is too long to send whole. The model can search it and read it in parts.`;
   if (pages) return `${name} has no text layer, and ${model} cannot be given its pages.`;
   return image
@@ -34,7 +37,11 @@ export async function attachmentWarnings(
   wanted: string | null,
   attachments: Attachment[],
 ): Promise<AttachmentWarning[]> {
-  const model = await loadModel(await models.choose(wanted));
+  const model = await loadModel(await models.choose(wanted)).catch((error: unknown) => {
+    // The turn will say that the server is down, and keep the message for a retry.
+    if (!(error instanceof ProviderError)) throw error;
+  });
+  if (!model) return [];
   const budget = budgetOf(model, INSTRUCTION_TOKENS);
   const files = attachments.filter((attachment) => attachment.kind === 'file');
   const crowded = files.reduce((tokens, file) => tokens + formOf(file, budget).tokens, 0) > budget.tokens;

@@ -1,80 +1,59 @@
 // Which models can be used, and connecting more.
+import type { Clock } from '../../../shared/clock.ts';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import type { Connection, ModelCatalog, ProviderView } from '../../../shared/settings.ts';
-import {
-  describeProvider,
-  listProviders,
-  type Environment,
-  type Provider,
-} from '../../store/settings/providers.ts';
+import { listProviders, type Environment, type Provider } from '../../store/settings/providers.ts';
 import { withEntry, type SettingsStore } from '../../store/settings/settings-store.ts';
-import { listModels } from './list-models.ts';
-
-export interface ModelChoice {
-  /** `provider/id`. */
-  name: string;
-  id: string;
-  provider: Provider;
-}
+import { planConnection } from './connection-plan.ts';
+import type { ModelChoice } from './model.ts';
+import { listModels, preferredFirst, type ListedModel } from './providers/list-models.ts';
+import { isAbsent } from './providers/provider-errors.ts';
 
 const lacksKey = (provider: Provider) => provider.kind === 'hosted' && provider.key === undefined;
 
 export class ModelDirectory {
   readonly #settings: SettingsStore;
   readonly #env: Environment;
+  readonly #clock: Clock;
 
-  constructor(settings: SettingsStore, env: Environment) {
+  constructor(settings: SettingsStore, env: Environment, clock: Clock) {
     this.#settings = settings;
     this.#env = env;
+    this.#clock = clock;
   }
 
   async catalog(): Promise<ModelCatalog> {
-    const providers = await Promise.all(listProviders(this.#settings, this.#env).map(viewOf));
-    return { providers, default_model: this.#configuredDefault() ?? firstModel(providers) };
+    const listings = listProviders(this.#settings, this.#env).map(startListing);
+    return {
+      providers: await Promise.all(listings.map(({ view }) => view)),
+      default_model: this.#configuredDefault() ?? (await automaticModel(listings)).model,
+    };
   }
 
   /** Null asks for the default. Fails as `no_model` if it cannot be used. */
   async choose(wanted: string | null): Promise<ModelChoice> {
-    const name = wanted ?? this.#configuredDefault() ?? (await this.catalog()).default_model;
-    if (name === null) {
-      throw new ClewError(
-        'no_model',
-        'No model is connected. Connect one in Settings, set a key such as ANTHROPIC_API_KEY, or start Ollama.',
-      );
-    }
     const providers = listProviders(this.#settings, this.#env);
+    const name = wanted ?? this.#configuredDefault() ?? (await findDefault(providers));
     const [, providerId, id] = /^([^/]+)\/(.+)$/.exec(name) ?? [];
     const provider = providers.find((candidate) => candidate.id === providerId);
     if (!provider || id === undefined) {
       const known = providers.map((candidate) => candidate.id).join(', ');
       throw new ClewError('no_model', `"${name}" is not a model. Write PROVIDER/ID, with one of: ${known}.`);
     }
-    if (lacksKey(provider)) {
-      const advice = `Connect it in Settings or set ${provider.key_variable ?? 'its variable'}.`;
-      throw new ClewError('no_model', `${provider.label} has no key. ${advice}`);
-    }
+    const lack = lackOf(provider);
+    if (lack) throw new ClewError('no_model', lack);
     return { name, id, provider };
   }
 
-  /** Tests the key and the address together, and saves them only if they work. */
-  async connect({ provider: id, key, endpoint }: Connection): Promise<void> {
-    const known = new Map(Object.entries(this.#settings.current().endpoints)).get(id);
-    // A key that was saved for one address is not sent to another.
-    const moved = endpoint !== undefined && endpoint.base_url !== known?.base_url;
-    const keyToUse = key || (moved ? undefined : this.#settings.key(id));
-    const provider = describeProvider(id, this.#env, { endpoint: endpoint ?? known, key: keyToUse });
-    if (provider.base_url === '') throw new ClewError('invalid', `${id} needs an address.`);
-    if (lacksKey(provider)) throw new ClewError('invalid', `${provider.label} needs a key.`);
-    if (key && provider.key_source === 'environment') {
-      throw new ClewError(
-        'invalid',
-        `${provider.key_variable ?? ''} is set and wins over a saved key. Change or unset it.`,
-      );
-    }
-    if (key && !/^[\x21-\x7e]+$/.test(key))
-      throw new ClewError('invalid', 'A key has no spaces or special characters.');
-    await listModels(provider);
-    await this.#save(id, keyToUse, endpoint ?? known);
+  /** Tests the key and the address together, and saves them only if a chat works. */
+  async connect(connection: Connection): Promise<void> {
+    const { provider: id, model } = connection;
+    const { provider, key, endpoint } = planConnection(connection, this.#settings, this.#env);
+    const { testConnection } = await import('./connection-test.ts');
+    const working = await testConnection(provider, model, this.#clock);
+    const models = model ? [...new Set([model, ...(endpoint?.models ?? [])])] : endpoint?.models;
+    const base_url = provider.kind === 'custom' ? working : endpoint?.base_url;
+    await this.#save(id, key, endpoint && base_url ? { ...endpoint, base_url, models } : undefined);
   }
 
   async disconnect(id: string): Promise<void> {
@@ -82,7 +61,7 @@ export class ModelDirectory {
     await this.#settings.update(({ model }) => (model?.startsWith(`${id}/`) ? { model: null } : {}));
   }
 
-  async #save(id: string, key: string | undefined, endpoint: Connection['endpoint']): Promise<void> {
+  async #save(id: string, key: string | undefined, endpoint: Provider['endpoint']): Promise<void> {
     await this.#settings.setKey(id, key);
     await this.#settings.update(({ endpoints }) => ({ endpoints: withEntry(endpoints, id, endpoint) }));
   }
@@ -92,16 +71,57 @@ export class ModelDirectory {
     const chosen = this.#env.CLEW_MODEL?.trim() || this.#settings.current().model;
     if (chosen) return chosen;
     const hosted = listProviders(this.#settings, this.#env).find(
-      (provider) => provider.key && provider.default_model,
+      ({ key, preset }) => key && preset.defaultModel && !preset.optIn,
     );
-    return hosted && `${hosted.id}/${hosted.default_model ?? ''}`;
+    return hosted && `${hosted.id}/${hosted.preset.defaultModel ?? ''}`;
   }
 }
 
-const firstModel = (providers: ProviderView[]) => providers.flatMap(({ models }) => models)[0] ?? null;
+function lackOf(provider: Provider): string | undefined {
+  const { label, key_variable, base_url, preset } = provider;
+  const advice = (variable: string | null | undefined) =>
+    `Connect it in Settings or set ${variable ?? 'its variable'}.`;
+  if (lacksKey(provider)) return `${label} has no key. ${advice(key_variable)}`;
+  return base_url === '' ? `${label} has no address. ${advice(preset.addressVariable)}` : undefined;
+}
+
+const mayBeAutomatic = (provider: Provider) =>
+  !lacksKey(provider) && (provider.kind === 'local' || provider.endpoint !== undefined);
+
+const startListing = (provider: Provider) => ({ provider, view: viewOf(provider) });
+
+/** A server that the user set up is not passed over when it is down: the next may be one that must not get the prompt. */
+async function automaticModel(listings: ReturnType<typeof startListing>[]) {
+  for (const { provider, view } of listings.filter((listing) => mayBeAutomatic(listing.provider))) {
+    const [model = null] = (await view).models;
+    if (model !== null || provider.endpoint) return { model, provider, problem: (await view).problem };
+  }
+  return { model: null };
+}
+
+async function findDefault(providers: Provider[]): Promise<string> {
+  const { model, provider, problem } = await automaticModel(
+    providers.filter(mayBeAutomatic).map(startListing),
+  );
+  if (model !== null) return model;
+  if (provider) {
+    const why = problem ?? `${provider.label} offers no model at ${provider.base_url}`;
+    throw new ClewError(
+      'no_model',
+      `${why.replace(/\.$/, '')}. To use another provider, choose one of its models.`,
+    );
+  }
+  const keyed = providers.find(({ key }) => key);
+  throw new ClewError(
+    'no_model',
+    keyed
+      ? `No model is chosen. ${keyed.label} has a key: choose one of its models, such as ${keyed.id}/${keyed.preset.defaultModel ?? 'DEPLOYMENT'}.`
+      : 'No model is connected. Connect one in Settings, set a key such as ANTHROPIC_API_KEY, or start Ollama.',
+  );
+}
 
 async function viewOf(provider: Provider): Promise<ProviderView> {
-  const { id, label, kind, base_url, key_source, key_variable } = provider;
+  const { id, label, kind, base_url, key_source, key_variable, has_deployments } = provider;
   const view = {
     id,
     label,
@@ -109,19 +129,24 @@ async function viewOf(provider: Provider): Promise<ProviderView> {
     base_url,
     key_source,
     key_variable,
+    has_deployments,
     connected: false,
     models: [],
     problem: null,
   };
-  if (lacksKey(provider)) return view;
+  if (lackOf(provider)) return view;
+  const named = (listed: ListedModel[]) => preferredFirst(provider, listed).map((model) => `${id}/${model}`);
   try {
+    return { ...view, connected: true, models: named(await listModels(provider)) };
+  } catch (error) {
+    // A local server that is not running is no fault, and nor is a missing list where the user named the models.
+    if (kind === 'local') return view;
+    const models = named([]);
     return {
       ...view,
       connected: true,
-      models: (await listModels(provider)).map((model) => `${id}/${model}`),
+      models,
+      problem: models.length > 0 && isAbsent(error) ? null : messageOf(error),
     };
-  } catch (error) {
-    // A local server that is not running is no fault.
-    return kind === 'local' ? view : { ...view, connected: true, problem: messageOf(error) };
   }
 }

@@ -1,71 +1,52 @@
-// A chosen model, ready to be asked. Each provider's package is loaded on first use.
-import type { LanguageModelV4, LanguageModelV4Usage, SharedV4ProviderOptions } from '@ai-sdk/provider';
+// A chosen model, with what is known of it: from the settings, else its server, else the price list.
+import type { LanguageModelV4Usage } from '@ai-sdk/provider';
 import type { Usage } from '../../../shared/log/content.ts';
-import type { Protocol } from '../../store/settings/providers.ts';
+import type { Provider } from '../../store/settings/providers.ts';
 import type { ContextBudget } from './attachment-forms.ts';
-import { localTraits } from './local-traits.ts';
-import type { ModelChoice } from './model-directory.ts';
+import type { Target } from './providers/clients.ts';
+import { serverTraits, type ServerTraits } from './providers/server-traits.ts';
 
-/** For models with no published figures. If the guess is too high, the provider's refusal corrects it. */
+/** For models with no published or reported figures. If the guess is too high, the provider's refusal corrects it. */
 const ASSUMED_WINDOW = { hosted: 200_000, custom: 128_000, local: 32_768 };
-
 const MOST_REPLY_TOKENS = 64_000;
-const BLIND_AT_OPENAI = /^(gpt-3\.5|gpt-4(-0\d+)?$|o1-mini|o3-mini)/;
-const READS_PDFS: Protocol[] = ['anthropic', 'openai-responses', 'google'];
 
-const PROVIDER_OPTIONS: Partial<Record<Protocol, SharedV4ProviderOptions>> = {
-  // Caches up to the request's last block. OpenAI and Google cache without being asked.
-  anthropic: { anthropic: { cacheControl: { type: 'ephemeral' } } },
-  // The log is the only copy of a thread: the provider keeps none, and returns its reasoning encrypted.
-  'openai-responses': { openai: { store: false } },
-};
+export interface ModelChoice {
+  /** `provider/id`. */
+  name: string;
+  id: string;
+  provider: Provider;
+}
 
-export interface Model extends ModelChoice {
-  client: LanguageModelV4;
-  providerOptions: SharedV4ProviderOptions | undefined;
-  /** In tokens. */
-  window: number;
+export interface Model extends ModelChoice, Target {
   images: boolean;
   pdfs: boolean;
+  tools: boolean;
+  /** It can be told how hard to think. */
+  effort: boolean;
+  /** Its earlier reasoning is sent back to it. */
+  replaysReasoning: boolean;
+  /** That reasoning is valid only while all that came before it is unchanged. */
+  bindsReasoning: boolean;
+  /** The ids that it gave its calls are sent back to it. */
+  keepsCallIds: boolean;
+  /** A user's message may not follow a tool's result. */
+  strictTurns: boolean;
   toUsage(reported: LanguageModelV4Usage, at: Date): Usage | undefined;
 }
 
-async function createClient({ provider, id }: ModelChoice): Promise<LanguageModelV4> {
-  // A redirect would take the key and the thread to a host that the user did not choose.
-  const direct: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
-  const settings = { baseURL: provider.base_url, apiKey: provider.key, fetch: direct };
-  switch (provider.protocol) {
-    case 'anthropic':
-      return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(id);
-    case 'openai-responses':
-      return (await import('@ai-sdk/openai')).createOpenAI(settings).responses(id);
-    case 'openai-chat':
-      return (await import('@ai-sdk/openai')).createOpenAI(settings).chat(id);
-    case 'google':
-      return (await import('@ai-sdk/google')).createGoogle(settings)(id);
-    case 'compatible': {
-      const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...settings, name: provider.id, includeUsage: true })(id);
-    }
-  }
-}
-
-export async function loadModel(choice: ModelChoice): Promise<Model> {
+export async function loadModel(choice: ModelChoice, signal?: AbortSignal): Promise<Model> {
   const { provider, id } = choice;
-  const [client, prices, local] = await Promise.all([
-    createClient(choice),
-    provider.kind === 'local' ? undefined : import('@pydantic/genai-prices'),
-    localTraits(provider, id),
-  ]);
-  const seller =
-    provider.kind === 'hosted' ? { providerId: provider.id } : { providerApiUrl: provider.base_url };
+  const { preset, endpoint, kind } = provider;
+  const prices = kind === 'local' ? undefined : await import('@pydantic/genai-prices');
+  const seller = kind === 'hosted' ? { providerId: provider.id } : { providerApiUrl: provider.base_url };
   const price = (tokens: Record<string, number>, timestamp?: Date) =>
     prices?.calcPrice(tokens, id, { ...seller, timestamp });
-  const window =
-    provider.context_window ??
-    local.window ??
-    price({})?.model.context_window ??
-    ASSUMED_WINDOW[provider.kind];
+  const published = price({})?.model.context_window;
+  const server: ServerTraits = published ? {} : await serverTraits(provider, id, signal);
+  const protocol = server.protocol ?? provider.protocol;
+  // Ollama is asked for the size in the settings, but can give no more than the model was trained for.
+  const set = protocol === 'ollama' ? undefined : endpoint?.context_window;
+  const window = set ?? server.window ?? published ?? ASSUMED_WINDOW[kind];
 
   function toUsage(
     { inputTokens: input, outputTokens: output }: LanguageModelV4Usage,
@@ -87,21 +68,25 @@ export async function loadModel(choice: ModelChoice): Promise<Model> {
     };
   }
 
-  const images = provider.images ?? local.images ?? !(provider.id === 'openai' && BLIND_AT_OPENAI.test(id));
-  const pdfs = images && READS_PDFS.includes(provider.protocol);
+  const images = endpoint?.images ?? server.images ?? !preset.textOnlyModels?.test(id);
   return {
     ...choice,
-    images,
-    pdfs,
-    client,
-    providerOptions: PROVIDER_OPTIONS[provider.protocol],
+    protocol,
     window,
+    images,
+    pdfs: images && preset.pdfs === true && protocol !== 'openai-chat',
+    tools: server.tools ?? true,
+    effort: server.effort ?? true,
+    replaysReasoning: true,
+    bindsReasoning: id.includes('claude'),
+    keepsCallIds: true,
+    strictTurns: preset.strictTurns ?? false,
     toUsage,
   };
 }
 
 /** What is left for the thread, once the reply and the instructions have their share. */
-export function budgetOf({ window, images, pdfs }: Model, instructionTokens: number): ContextBudget {
+export function budgetOf({ window, images, pdfs, tools }: Model, instructionTokens: number): ContextBudget {
   const forRequest = window - Math.min(window / 4, MOST_REPLY_TOKENS);
-  return { tokens: Math.max(forRequest - instructionTokens, window / 8), images, pdfs };
+  return { tokens: Math.max(forRequest - instructionTokens, window / 8), images, pdfs, tools };
 }

@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, beforeAll, describe } from 'vitest';
 import { expect, test } from '../../testing/home.ts';
+import { startModelServer } from '../../testing/model-server.ts';
 import { filesHolding, writeFiles } from '../../testing/sandbox.ts';
+import { anthropic } from '../../testing/vendors/anthropic.ts';
 
 const vendors = new LLMock({ port: 0, host: '127.0.0.1', logLevel: 'silent' });
 beforeAll(async () => {
@@ -57,10 +59,10 @@ test('tokens, cost and the window come from the reply and the price list', async
 });
 
 test('Anthropic is asked to cache the prompt and to think as hard as chosen', async ({ world }) => {
-  world.model.reply({ status: 400, message: 'Only the request matters' });
-  const via = world.reopen({ ANTHROPIC_BASE_URL: world.model.url, ANTHROPIC_API_KEY: 'k' });
+  await using server = await startModelServer({ vendor: anthropic });
+  const via = world.reopen({ ANTHROPIC_BASE_URL: server.url, ANTHROPIC_API_KEY: server.key });
   await world.say('Hello', { via, model: 'anthropic/claude-sonnet-4-5', effort: 'high' });
-  expect(world.model.requests[0]).toMatchObject({
+  expect(server.requests[0]).toMatchObject({
     cache_control: { type: 'ephemeral' },
     thinking: { type: 'enabled' },
   });

@@ -1,12 +1,14 @@
-// Requests a reply, and tries again after a rate limit, a full context, or a refusal of images or PDFs.
-import type { LanguageModelV4FunctionTool, LanguageModelV4Message } from '@ai-sdk/provider';
+// Requests a reply, and tries again after a rate limit, a full context, or a refusal that has a remedy.
+import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
 import { pause, type Clock } from '../../../shared/clock.ts';
+import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Attempt } from '../agent.ts';
 import type { ContextBudget } from './attachment-forms.ts';
 import { planTrim, readContext, type Context } from './context-plan.ts';
 import { budgetOf, type Model } from './model.ts';
-import { ProviderError } from './provider-errors.ts';
+import { ProviderError } from './providers/provider-errors.ts';
+import { remedyFor } from './refusals.ts';
 import { requestMessages } from './request-messages.ts';
 import { streamReply, type Reply } from './stream-reply.ts';
 import { tokensOf } from './tokens.ts';
@@ -16,15 +18,18 @@ const RETRY_WAITS_MS = [1000, 2000, 4000, 8000, 16_000];
 const LONGEST_WAIT_MS = 120_000;
 const MOST_SHRINKS = 4;
 
+const NO_TOOLS = 'takes no tools, so it can only chat: it cannot read or change files, or run commands';
+
 type Requesting = Pick<Attempt, 'thread' | 'options' | 'signal' | 'show' | 'save'>;
 
 export class ReplyRequester {
-  readonly #model: Model;
   readonly #attempt: Requesting;
   readonly #host: { blobs: BlobStore; clock: Clock };
   readonly #instructions: string;
-  readonly #tools: LanguageModelV4FunctionTool[];
-  readonly #budget: ContextBudget;
+  readonly #allTools: LanguageModelV4FunctionTool[];
+  /** Refusals correct these two for the rest of the attempt. */
+  #model: Model;
+  #mostTokens = Infinity;
 
   constructor(
     model: Model,
@@ -37,58 +42,92 @@ export class ReplyRequester {
     this.#attempt = attempt;
     this.#host = host;
     this.#instructions = instructions;
-    this.#tools = tools;
-    this.#budget = budgetOf(model, tokensOf(instructions + JSON.stringify(tools)));
+    this.#allTools = tools;
   }
 
-  async request(): Promise<Reply> {
+  async request(): Promise<Reply & { digest: string | undefined }> {
+    const { blobs, clock } = this.#host;
+    const { effort } = this.#attempt.options;
     const waits = [...RETRY_WAITS_MS];
     for (let shrinks = 0; ;) {
+      const model = this.#model;
+      if (!model.tools) await this.#note(NO_TOOLS);
       const context = await this.#fittedContext();
-      const recipient = {
-        model: this.#model.name,
-        budget: this.#budget,
-        hasTools: this.#tools.length > 0,
-      };
-      const messages = requestMessages(context, recipient, this.#host.blobs);
+      const recipient = { model, budget: this.#budget, preamble: this.#preamble };
+      const { messages, digest } = requestMessages(context, recipient, blobs);
       try {
         const prompt = [{ role: 'system' as const, content: this.#instructions }, ...messages];
-        return await streamReply(
-          this.#model,
-          { prompt, tools: recipient.hasTools ? this.#tools : undefined },
-          this.#attempt,
-        );
+        const request = { prompt, tools: this.#tools, effort };
+        return { ...(await streamReply(model, request, this.#attempt, clock)), digest };
       } catch (error) {
         if (!(error instanceof ProviderError) || this.#attempt.signal.aborted) throw error;
-        const refused = error.refusesFiles ? fileKindIn(messages) : undefined;
-        if (refused) this.#budget[refused] = false;
-        else if (error.code === 'context_full' && shrinks++ < MOST_SHRINKS && this.#canShrink(context))
-          this.#budget.tokens = context.tokens * 0.8;
+        const remedy = remedyFor(error, { model, messages, hadEffort: effort !== 'default' });
+        if (remedy) {
+          this.#model = { ...model, ...remedy.change };
+          if (remedy.loss) await this.#note(remedy.loss);
+        } else if (error.code === 'context_full' && shrinks++ < MOST_SHRINKS)
+          this.#shrinkOrThrow(context, error);
         else await this.#waitOrThrow(error, waits.shift());
       }
     }
   }
 
-  /** If the messages are the lesser part of the request, cutting them would lose much and mend nothing. */
-  #canShrink({ tokens }: Context): boolean {
-    return tokens > tokensOf(this.#instructions + JSON.stringify(this.#tools));
+  get #tools(): LanguageModelV4FunctionTool[] | undefined {
+    return this.#model.tools ? this.#allTools : undefined;
+  }
+
+  get #preamble(): string {
+    return this.#instructions + JSON.stringify(this.#tools ?? []);
+  }
+
+  get #budget(): ContextBudget {
+    const budget = budgetOf(this.#model, tokensOf(this.#preamble));
+    return { ...budget, tokens: Math.min(budget.tokens, this.#mostTokens) };
+  }
+
+  #read(): Context {
+    return readContext(this.#attempt.thread, this.#model.name, this.#budget);
+  }
+
+  /** Tells the user, and the model, what it goes without. Once is enough while the note is in the context. */
+  async #note(loss: string): Promise<void> {
+    const text = `${this.#model.id} ${loss}.`;
+    if (this.#read().messages.some((message) => message.role === 'system' && message.text === text)) return;
+    this.#attempt.show({ type: 'waiting', reason: text });
+    await this.#attempt.save({ type: 'message', role: 'system', text });
   }
 
   async #fittedContext(): Promise<Context> {
-    const read = () => readContext(this.#attempt.thread, this.#model.name, this.#budget);
-    const context = read();
+    const context = this.#read();
     if (context.fits) return context;
     await this.#attempt.save({
       type: 'context_trim',
       model: this.#model.name,
       ...planTrim(context, this.#budget),
     });
-    return read();
+    return this.#read();
+  }
+
+  /** If the messages are the lesser part of the request, cutting them would lose much and mend nothing. */
+  #shrinkOrThrow({ tokens }: Context, error: ProviderError): void {
+    const preambleTokens = tokensOf(this.#preamble);
+    if (tokens > preambleTokens) {
+      this.#mostTokens = tokens * 0.8;
+      return;
+    }
+    if (preambleTokens < this.#model.window / 2) throw error;
+    const needed = preambleTokens.toLocaleString('en');
+    const size = this.#model.window.toLocaleString('en');
+    throw new ClewError(
+      'provider',
+      `The instructions and tools alone take about ${needed} tokens, and ${this.#model.id} has a context of ${size}. Give it a larger one, shorten AGENTS.md, or turn off MCP servers.`,
+    );
   }
 
   async #waitOrThrow(error: ProviderError, backOff: number | undefined): Promise<void> {
-    const wait = error.retryAfterMs ?? backOff ?? 0;
-    if (!error.retryable || backOff === undefined || wait > LONGEST_WAIT_MS) throw error;
+    const { retryable, retryAfterMs } = error.details;
+    const wait = retryAfterMs ?? backOff ?? 0;
+    if (!retryable || backOff === undefined || wait > LONGEST_WAIT_MS) throw error;
     this.#attempt.show({
       type: 'waiting',
       reason: `Trying again in ${Math.ceil(wait / 1000)} s. ${error.message}`,
@@ -97,11 +136,4 @@ export class ReplyRequester {
     this.#attempt.signal.throwIfAborted();
     this.#attempt.show({ type: 'waiting', reason: null });
   }
-}
-
-/** PDFs come first, since they can go as text and lose little. */
-function fileKindIn(messages: LanguageModelV4Message[]): 'pdfs' | 'images' | undefined {
-  const parts = messages.flatMap(({ role, content }) => (role === 'user' ? content : []));
-  const types = parts.flatMap((part) => (part.type === 'file' ? part.mediaType : []));
-  return types.includes('application/pdf') ? 'pdfs' : types.length > 0 ? 'images' : undefined;
 }

@@ -10,18 +10,29 @@ import { RESULT_BYTES } from '../tools/tool.ts';
 import { formOf, type ContextBudget } from './attachment-forms.ts';
 import { attachmentParts, type Part } from './attachment-parts.ts';
 import type { Context } from './context-plan.ts';
-
-type AssistantContent = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'];
+import type { Model } from './model.ts';
+import { replyContent, textPart, type ReplyContent } from './reply-content.ts';
+import { RequestDigest } from './request-digest.ts';
 
 export interface Recipient {
-  model: string;
-  budget: ContextBudget;
+  model: Pick<Model, 'name' | 'replaysReasoning' | 'bindsReasoning' | 'keepsCallIds' | 'strictTurns'>;
   /** A request with no tools may hold no calls, so earlier ones are told as text. */
-  hasTools: boolean;
+  budget: ContextBudget;
+  /** What comes before the messages: the instructions and the tools. */
+  preamble: string;
 }
 
-/** What every provider accepts as the id of a call, and as a tool's name. */
-const PLAIN_ID = /^[\w-]{1,40}$/;
+export interface RequestMessages {
+  messages: LanguageModelV4Message[];
+  /** To keep with the reply, for a model that binds its reasoning to the request. */
+  digest: string | undefined;
+}
+
+/** An id that a server made and should have back. Kimi's, for one, hold the tool's name and a colon. */
+const SOUND_ID = /^[\w.:-]{1,64}$/;
+/** Nine letters and digits, which is all that Mistral's models take, and every other takes too. */
+const portableId = (seq: number, index: number) =>
+  `c${seq.toString(36).padStart(6, '0')}${index.toString(36).padStart(2, '0')}`;
 const plainName = (name: string) => name.replace(/[^\w-]/g, '_').slice(0, 64) || 'tool';
 const CallInput = z.record(z.string(), z.unknown());
 const wellFormed = (_key: string, value: unknown) =>
@@ -29,13 +40,8 @@ const wellFormed = (_key: string, value: unknown) =>
 
 const NO_RESULT = 'No result was recorded. The call may have run in part.';
 const OUTPUT_LEFT_OUT = '[This output is left out to fit the context.]';
-const textPart = (text: string) => ({ type: 'text' as const, text: text.toWellFormed() });
 
-export function requestMessages(
-  context: Context,
-  recipient: Recipient,
-  blobs: BlobStore,
-): LanguageModelV4Message[] {
+export function requestMessages(context: Context, recipient: Recipient, blobs: BlobStore): RequestMessages {
   return new RequestBuilder(context, recipient, blobs).build();
 }
 
@@ -46,39 +52,48 @@ class RequestBuilder {
   readonly #cap: number;
   readonly #request: LanguageModelV4Message[] = [];
   readonly #callIds = new Set<string>();
+  readonly #digest: RequestDigest | undefined;
 
   constructor(context: Context, recipient: Recipient, blobs: BlobStore) {
     this.#context = context;
     this.#recipient = recipient;
     this.#blobs = blobs;
     this.#cap = context.trim.message_bytes ?? Infinity;
+    this.#digest = recipient.model.bindsReasoning ? new RequestDigest(recipient.preamble) : undefined;
   }
 
-  build(): LanguageModelV4Message[] {
+  build(): RequestMessages {
     const { messages, trim } = this.#context;
     if (trim.messages_before > 0)
       this.#say([textPart('[Earlier messages are left out to fit the context.]')]);
     for (const [index, message] of messages.entries()) {
       if (message.role === 'user') this.#addPrompt(message);
-      else if (message.role === 'system') this.#say([textPart(this.#clipped(message))]);
+      else if (message.role === 'system') this.#say([textPart(`\n${this.#clipped(message)}\n`)]);
       else if (message.role === 'tool') continue;
       else if (message.command)
         this.#say([textPart(this.#commandOutput(message, message.command.exit_code))]);
       else this.#addReply(message, resultsAfter(messages, index));
     }
-    if (this.#request[0]?.role !== 'user')
-      this.#request.unshift({ role: 'user', content: [textPart('[Begin.]')] });
-    if (this.#request.at(-1)?.role === 'assistant')
-      this.#say([textPart('[Your reply was cut off. Go on from there.]')]);
-    return this.#request;
+    this.#askForReply();
+    return { messages: this.#request, digest: this.#digest?.of(this.#request) };
+  }
+
+  /** Done before each reply as before the next, so that a later request begins as this one did. */
+  #askForReply(): void {
+    const last = this.#request.at(-1);
+    if (!last) this.#say([textPart('[Begin.]')]);
+    else if (last.role === 'assistant') this.#say([textPart('[Your reply was cut off. Go on from there.]')]);
   }
 
   /** Some models' templates insist that roles alternate, so the user's words run together. */
   #say(parts: Part[]): void {
     const content = parts.filter((part) => part.type !== 'text' || part.text.trim() !== '');
+    if (content.length === 0) return;
     const last = this.#request.at(-1);
+    if (last?.role === 'tool' && this.#recipient.model.strictTurns)
+      this.#request.push({ role: 'assistant', content: [textPart('[I have the results.]')] });
     if (last?.role === 'user') last.content.push(...content);
-    else if (content.length > 0) this.#request.push({ role: 'user', content });
+    else this.#request.push({ role: 'user', content });
   }
 
   #addPrompt(message: UserMessage): void {
@@ -90,46 +105,45 @@ class RequestBuilder {
   }
 
   #addReply(message: AssistantMessage, results: ToolMessage[]): void {
-    const calls = (message.tool_calls ?? []).map((call, index) => {
+    const { tool_calls: calls = [] } = message;
+    if (calls.length === 0 && message.text.trim() === '') return;
+    this.#askForReply();
+
+    const { model, budget } = this.#recipient;
+    const own = message.model === model.name;
+    const valid =
+      own &&
+      !message.interrupted &&
+      model.replaysReasoning &&
+      (!this.#digest || this.#digest.of(this.#request) === message.request_digest);
+    const asked: ReplyContent = [];
+    const answers: LanguageModelV4ToolResultPart[] = [];
+    const attachments: Part[] = [];
+    for (const [index, call] of calls.entries()) {
       const answered = results.findIndex(({ call_id }) => call_id === call.id);
       const result = answered === -1 ? undefined : results.splice(answered, 1)[0];
-      return { call, result, id: this.#uniqueId(call.id, `call_${message.seq}_${index}`) };
-    });
-    const own = message.model === this.#recipient.model && !message.interrupted;
-    const content: AssistantContent = message.text.trim() ? [textPart(this.#clipped(message))] : [];
-    const answers: LanguageModelV4ToolResultPart[] = [];
-    for (const { call, result, id } of calls) {
       const value = result ? this.#output(result) : NO_RESULT;
-      if (!this.#recipient.hasTools) {
-        content.push(textPart(`[I used ${call.name} on ${call.target}, which gave:\n${value}]`));
+      if (result) attachments.push(...this.#attachments(result));
+      if (!budget.tools) {
+        asked.push(textPart(`[I used ${call.name} on ${call.target}, which gave:\n${value}]`));
         continue;
       }
-      const named = { toolCallId: id, toolName: plainName(call.name) };
-      const providerOptions = own ? call.provider_data : undefined;
-      content.push({ type: 'tool-call', ...named, input: this.#input(message, call), providerOptions });
-      answers.push({
-        type: 'tool-result',
-        ...named,
-        output: { type: result?.status === 'ok' ? 'text' : 'error-text', value },
-      });
+      const keepsId = own && model.keepsCallIds && SOUND_ID.test(call.id) && !this.#callIds.has(call.id);
+      const toolCallId = keepsId ? call.id : portableId(message.seq, index);
+      this.#callIds.add(toolCallId);
+      const named = { toolCallId, toolName: plainName(call.name) };
+      const providerOptions = valid ? call.provider_data : undefined;
+      asked.push({ type: 'tool-call', ...named, input: this.#input(message, call), providerOptions });
+      const type = result?.status === 'ok' ? 'text' : 'error-text';
+      answers.push({ type: 'tool-result', ...named, output: { type, value } });
     }
-    if (content.length === 0) return;
 
-    for (const { text, provider_data } of own && message.seq > this.#context.trimmed_at
-      ? (message.reasoning ?? []).toReversed()
-      : []) {
-      content.unshift({ type: 'reasoning', text: text.toWellFormed(), providerOptions: provider_data });
-    }
+    const withReasoning = valid && message.seq > this.#context.trimmed_at;
+    const content = replyContent(withReasoning ? message : {}, this.#clipped(message), asked);
     this.#request.push({ role: 'assistant', content });
     if (answers.length > 0) this.#request.push({ role: 'tool', content: answers });
     // Chat Completions takes images only from the user.
-    this.#say(calls.flatMap(({ result }) => (result ? this.#attachments(result) : [])));
-  }
-
-  #uniqueId(id: string, substitute: string): string {
-    const unique = PLAIN_ID.test(id) && !this.#callIds.has(id) ? id : substitute;
-    this.#callIds.add(unique);
-    return unique;
+    this.#say(attachments);
   }
 
   #input(message: Message, { input, full_input, target }: ToolCall): unknown {
@@ -155,8 +169,9 @@ class RequestBuilder {
   #attachments(message: UserMessage | ToolMessage): Part[] {
     // With no bytes to spare, each is only named.
     const cap = this.#keepsOutput(message) ? this.#cap : 0;
+    const { budget } = this.#recipient;
     return (message.attachments ?? []).flatMap((attachment) =>
-      attachmentParts(attachment, formOf(attachment, this.#recipient.budget, cap).form, this.#blobs),
+      attachmentParts(attachment, formOf(attachment, budget, cap).form, budget.tools, this.#blobs),
     );
   }
 

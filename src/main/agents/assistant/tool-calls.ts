@@ -1,14 +1,13 @@
 // The calls of one reply: as they are stored, and taking them through the gate.
-import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
-import type { ToolCall } from '../../../shared/log/content.ts';
-import { parseJson } from '../../../shared/parse.ts';
+import type { ToolCall, ToolStatus } from '../../../shared/log/content.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Attempt } from '../agent.ts';
 import { Denied, type Plan } from '../gate.ts';
 import { storeInput, storeResult, toTarget } from '../stored-call.ts';
 import type { Tool, ToolResult } from '../tools/tool.ts';
-import type { RequestedCall } from './stream-reply.ts';
+import type { RequestedCall } from './reply-builder.ts';
+import { coerceInput, readInput } from './tool-input.ts';
 
 const MOST_READS_AT_ONCE = 8;
 
@@ -20,17 +19,25 @@ export interface PendingCall {
   plan(): Promise<Plan<ToolResult>>;
 }
 
+/** Small models change a name's case, or keep the prefix that their template gave it. */
+function findTool(tools: Tool[], name: string): Tool | undefined {
+  const bare = name.replace(/^functions\./, '').toLowerCase();
+  return tools.find((tool) => tool.name === name) ?? tools.find((tool) => tool.name.toLowerCase() === bare);
+}
+
 export async function prepareCall(
   call: RequestedCall,
   tools: Tool[],
   blobs: BlobStore,
 ): Promise<PendingCall> {
-  const { id, name, json, provider_data } = call;
-  const tool = tools.find((candidate) => candidate.name === name);
-  const input = parseJson(z.unknown(), json.trim() || '{}');
+  const { id, json, provider_data } = call;
+  const tool = findTool(tools, call.name);
+  const name = tool?.name ?? call.name;
+  const given = readInput(json);
+  const input = tool ? coerceInput(given, tool.schema) : given;
   const target = toTarget(tool?.target(input) ?? '');
   return {
-    stored: { id, name, target, ...(await storeInput(blobs, json, input)), provider_data },
+    stored: { id, name, target, ...(await storeInput(blobs, json, given)), provider_data },
     readOnly: tool?.readOnly ?? false,
     async plan() {
       if (!tool)
@@ -44,12 +51,21 @@ export async function prepareCall(
 }
 
 /** Neighbouring reads run side by side, and any other call alone. Results are saved in the order asked. */
-export async function runCalls(calls: PendingCall[], attempt: Caller, blobs: BlobStore): Promise<void> {
+export async function runCalls(
+  calls: PendingCall[],
+  attempt: Caller,
+  blobs: BlobStore,
+): Promise<ToolStatus[]> {
+  const statuses: ToolStatus[] = [];
   for (const batch of inBatches(calls)) {
     attempt.signal.throwIfAborted();
-    for (const save of await Promise.all(batch.map((call) => runCall(call, attempt, blobs)))) await save();
+    for (const { status, save } of await Promise.all(batch.map((call) => runCall(call, attempt, blobs)))) {
+      await save();
+      statuses.push(status);
+    }
   }
   attempt.signal.throwIfAborted();
+  return statuses;
 }
 
 function inBatches(calls: PendingCall[]): PendingCall[][] {
@@ -62,7 +78,7 @@ function inBatches(calls: PendingCall[]): PendingCall[][] {
   return batches;
 }
 
-/** Whatever happens, the call gets a result. Resolves to the way to save it. */
+/** Whatever happens, the call gets a result. Resolves to its status and the way to save it. */
 async function runCall(pending: PendingCall, { gate, signal }: Caller, blobs: BlobStore) {
   const { id: call_id, name, target } = pending.stored;
   const call = gate.open(call_id);
@@ -78,5 +94,7 @@ async function runCall(pending: PendingCall, { gate, signal }: Caller, blobs: Bl
         : store({ output: messageOf(error), status: error instanceof Denied ? 'denied' : 'error' }),
     );
   const { duration_ms } = call;
-  return () => call.save({ type: 'message', role: 'tool', call_id, name, target, duration_ms, ...result });
+  const save = () =>
+    call.save({ type: 'message', role: 'tool', call_id, name, target, duration_ms, ...result });
+  return { status: result.status, save };
 }

@@ -137,7 +137,7 @@ describe('the workspace', () => {
 test('a call that is wrong gets an error the model can act on', async ({ world }) => {
   expect((await use(world, 'teleport', {})).told).toMatch(/no tool "teleport".*read, grep/);
   expect((await use(world, 'read', '{"path": ')).told).toBe('The input is not valid JSON.');
-  expect((await use(world, 'read', { path: 7 })).told).toMatch(/^path: /);
+  expect((await use(world, 'read', { path: ['a'] })).told).toMatch(/^path: /);
 });
 
 describe('instructions', () => {
@@ -160,8 +160,8 @@ describe('instructions', () => {
     expect(await system(world)).not.toContain('a secret');
   });
 
-  test('and tools are absent with no project', async ({ world }) => {
+  test('and the file and shell tools are absent with no project', async ({ world }) => {
     expect(await system(world, { project: null })).toContain('No project is open');
-    expect(world.model.requests[0].tools).toBeUndefined();
+    expect(world.model.requests[0].tools).toMatchObject([{ function: { name: 'read_attachment' } }]);
   });
 });

@@ -3,7 +3,7 @@ import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from 'undici';
 import { onTestFinished } from 'vitest';
 import { changeSettings } from '../../agents/acp/testing/scripted.ts';
-import { listModels } from '../../agents/assistant/list-models.ts';
+import { listModels } from '../../agents/assistant/providers/list-models.ts';
 import { httpServer } from '../../agents/mcp/testing/servers.ts';
 import { patientFetch } from '../../agents/patient-fetch.ts';
 import { describeProvider } from '../../store/settings/providers.ts';
@@ -29,7 +29,8 @@ function useNetwork(world: World, env: Record<string, string>) {
 
 const secureModel = async (world: World, name = 'model.test', dates = {}) =>
   tlsFront(world.model.origin, await authority.issue(name, dates));
-const modelsAt = (base_url: string) => listModels(describeProvider('mock', {}, { endpoint: { base_url } }));
+const modelsAt = async (base_url: string) =>
+  (await listModels(describeProvider('mock', {}, { endpoint: { base_url } }))).map(({ id }) => id);
 
 /** A turn and a list of models both fail at once, and say why. */
 async function expectFailure(world: World, base_url: string, cause: string | RegExp) {

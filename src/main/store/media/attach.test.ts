@@ -7,6 +7,8 @@ import { forkThread } from '../../conversation/fork/fork.ts';
 import { threadHoldsBlob } from '../../conversation/thread-blobs.ts';
 import { pdfOf, picture, sidewaysJpeg } from '../../testing/documents.ts';
 import { expect, test } from '../../testing/home.ts';
+import { startModelServer } from '../../testing/model-server.ts';
+import { anthropic } from '../../testing/vendors/anthropic.ts';
 
 const sample = (name) => readFileSync(new URL(`testing/${name}`, import.meta.url));
 function attach(world, name, content) {
@@ -151,7 +153,7 @@ describe('a picture', () => {
 
 describe('PDFs', () => {
   const model = 'anthropic/claude-sonnet-4-5';
-  const anthropic = (world) => world.reopen({ ANTHROPIC_BASE_URL: world.model.url, ANTHROPIC_API_KEY: 'k' });
+  const on = (world, { url, key }) => world.reopen({ ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key });
   const documentsIn = (request) => JSON.stringify(request).match(/"type":"document"/g)?.length ?? 0;
 
   test('that are encrypted, empty or broken are named, and cost the turn nothing', async ({ world }) => {
@@ -167,27 +169,29 @@ describe('PDFs', () => {
   });
 
   test('go as they are where they can, and as text if the provider refuses them', async ({ world }) => {
-    world.model.otherwise(() => [{ status: 400, message: 'The PDF specified was not valid' }]);
+    await using server = await startModelServer({ vendor: anthropic });
+    server.otherwise(() => [{ status: 400, message: 'The PDF specified was not valid' }]);
     await world.say('Read', {
-      via: anthropic(world),
+      via: on(world, server),
       model,
       attachments: [await attach(world, 'a.pdf', pdfOf(['Page words']))],
     });
-    expect(world.model.requests.map(documentsIn)).toEqual([1, 0]);
-    expect(sent(world)).toContain('Page words');
+    expect(server.requests.map(documentsIn)).toEqual([1, 0]);
+    expect(JSON.stringify(server.requests[1])).toContain('Page words');
   });
 
   test("that together pass the provider's limit are named, and go as text", async ({ world }) => {
     const attachments = [];
     for (const name of 'abcde')
       attachments.push(await attach(world, `${name}.pdf`, pdfOf(Array(25).fill(`Words of ${name}`))));
-    const via = anthropic(world);
+    await using server = await startModelServer({ vendor: anthropic });
+    const via = on(world, server);
     expect((await warnings(via, attachments, model))[0]).toMatch(
       /a.pdf and the other files are together more/,
     );
-    world.model.reply({ status: 400, message: 'Only the request matters' });
     await world.say('Read', { via, model, attachments });
-    expect([documentsIn(world.model.requests[0]), sent(world).includes('Words of e')]).toEqual([0, true]);
+    expect(server.requests.map(documentsIn)).toEqual([0]);
+    expect(JSON.stringify(server.requests[0])).toContain('Words of e');
   });
 });
 

@@ -1,131 +1,87 @@
 // Where each provider is and which key it takes, from the environment, the settings and the credentials.
-import {
-  BUILT_IN_PROVIDERS,
-  type BuiltInProvider,
-  type Endpoint,
-  type ProviderView,
-} from '../../../shared/settings.ts';
+import type { Endpoint, ProviderView } from '../../../shared/settings.ts';
+import { PRESETS, type Preset, type Protocol } from './provider-presets.ts';
 import type { SettingsStore } from './settings-store.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-export type Protocol = 'anthropic' | 'openai-responses' | 'openai-chat' | 'google' | 'compatible';
 
 export interface Provider extends Pick<
   ProviderView,
-  'id' | 'label' | 'kind' | 'base_url' | 'key_source' | 'key_variable'
+  'id' | 'label' | 'kind' | 'base_url' | 'key_source' | 'key_variable' | 'has_deployments'
 > {
+  preset: Preset;
+  /** Its entry in settings.json. */
+  endpoint: Endpoint | undefined;
   protocol: Protocol;
   key: string | undefined;
-  context_window: number | undefined;
-  images: boolean | undefined;
-  /** Used when no model has been chosen. Other providers are asked what they have. */
-  default_model: string | undefined;
+  /** It is at the vendor's own address, and not a server that stands in for it. */
+  at_vendor: boolean;
 }
-
-interface Preset {
-  label: string;
-  protocol: Protocol;
-  address: string;
-  addressVariable: string;
-  /** The vendors' own variables name the host, while the API lives under a version. */
-  versionPath: string;
-  keyVariables: string[];
-  defaultModel?: string;
-}
-
-const PRESETS: Record<BuiltInProvider, Preset> = {
-  anthropic: {
-    label: 'Anthropic',
-    protocol: 'anthropic',
-    address: 'https://api.anthropic.com',
-    addressVariable: 'ANTHROPIC_BASE_URL',
-    versionPath: '/v1',
-    keyVariables: ['ANTHROPIC_API_KEY'],
-    defaultModel: 'claude-sonnet-5-5',
-  },
-  openai: {
-    label: 'OpenAI',
-    protocol: 'openai-responses',
-    address: 'https://api.openai.com/v1',
-    addressVariable: 'OPENAI_BASE_URL',
-    versionPath: '',
-    keyVariables: ['OPENAI_API_KEY'],
-    defaultModel: 'gpt-6-sol',
-  },
-  google: {
-    label: 'Google',
-    protocol: 'google',
-    address: 'https://generativelanguage.googleapis.com',
-    addressVariable: 'GOOGLE_GEMINI_BASE_URL',
-    versionPath: '/v1beta',
-    keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY'],
-    defaultModel: 'gemini-flash-latest',
-  },
-  ollama: {
-    label: 'Ollama',
-    protocol: 'compatible',
-    address: 'http://127.0.0.1:11434',
-    addressVariable: 'OLLAMA_HOST',
-    versionPath: '/v1',
-    keyVariables: [],
-  },
-  lmstudio: {
-    label: 'LM Studio',
-    protocol: 'compatible',
-    address: 'http://127.0.0.1:1234',
-    addressVariable: 'LMSTUDIO_BASE_URL',
-    versionPath: '/v1',
-    keyVariables: [],
-  },
-};
 
 /** Commands that an agent runs do not inherit these. */
 export const KEY_VARIABLES = Object.values(PRESETS).flatMap(({ keyVariables }) => keyVariables);
 
-const isBuiltIn = (id: string): id is BuiltInProvider => Object.hasOwn(PRESETS, id);
+export const presetNamed = (id: string): Preset | undefined =>
+  Object.hasOwn(PRESETS, id) ? PRESETS[id] : undefined;
 
 /** A variable wins over a file, for the key and for the address. */
 export function describeProvider(
   id: string,
   env: Environment,
-  saved: { endpoint?: Endpoint; key?: string },
+  { endpoint, key: savedKey }: { endpoint?: Endpoint; key?: string },
 ): Provider {
-  const { endpoint } = saved;
-  const preset = isBuiltIn(id) ? PRESETS[id] : undefined;
-  const keyVariable = preset?.keyVariables.find((name) => env[name]?.trim());
-  const key = keyVariable ? env[keyVariable]?.trim() : saved.key;
-  const address =
-    (preset && env[preset.addressVariable]?.trim()) || (endpoint?.base_url ?? preset?.address ?? '');
-  const base_url = toBaseUrl(address, preset);
+  const named = presetNamed(id);
+  const builtIn = named?.optIn && endpoint && !endpoint.preset ? undefined : named;
+  const preset = builtIn ?? { label: id, protocol: 'compatible', keyVariables: [] };
+  const variable = (name: string | undefined) => (name && env[name]?.trim()) || undefined;
+
+  const keyVariable = preset.keyVariables.find(variable);
+  // With no entry, a saved key is left over from the user's own endpoint of that name, and is not the vendor's.
+  const key = variable(keyVariable) ?? (preset.optIn && !endpoint ? undefined : savedKey);
+  const address = variable(preset.addressVariable) ?? endpoint?.base_url ?? preset.address;
+  const base_url = address === undefined ? '' : toBaseUrl(address, preset);
+  const kind = !builtIn ? 'custom' : preset.keyVariables.length > 0 ? 'hosted' : 'local';
+  const at_vendor = kind === 'hosted' && base_url === toBaseUrl(preset.address ?? base_url, preset);
   // Most servers that stand in for OpenAI speak Chat Completions only.
-  const chatOnly = id === 'openai' && base_url !== preset?.address && !endpoint?.responses_api;
+  const chatOnly = preset.protocol === 'openai-responses' && !at_vendor && !endpoint?.responses_api;
   return {
     id,
-    label: preset?.label ?? id,
-    kind: !preset ? 'custom' : preset.keyVariables.length > 0 ? 'hosted' : 'local',
-    protocol: chatOnly ? 'openai-chat' : (preset?.protocol ?? 'compatible'),
+    label: preset.label,
+    kind,
+    preset,
+    endpoint,
+    protocol: chatOnly ? 'openai-chat' : preset.protocol,
     base_url,
+    at_vendor,
+    has_deployments: kind === 'hosted' && preset.address === undefined,
     key,
     key_source: keyVariable ? 'environment' : key ? 'saved' : null,
-    key_variable: keyVariable ?? preset?.keyVariables[0] ?? null,
-    context_window: endpoint?.context_window,
-    images: endpoint?.images,
-    default_model: preset?.defaultModel,
+    key_variable: keyVariable ?? preset.keyVariables[0] ?? null,
   };
 }
 
+/** In the order in which a default is looked for: the first presets, then the user's entries, then the rest. */
 export function listProviders(settings: SettingsStore, env: Environment): Provider[] {
   const endpoints = new Map(Object.entries(settings.current().endpoints));
-  return [...new Set([...BUILT_IN_PROVIDERS, ...endpoints.keys()])].map((id) =>
+  const presets = Object.keys(PRESETS);
+  const first = presets.filter((id) => !presetNamed(id)?.optIn);
+  return [...new Set([...first, ...endpoints.keys(), ...presets])].map((id) =>
     describeProvider(id, env, { endpoint: endpoints.get(id), key: settings.key(id) }),
   );
 }
 
-function toBaseUrl(address: string, preset: Preset | undefined): string {
-  let url = address.replace(/\/+$/, '');
-  if (!preset) return url;
-  // OLLAMA_HOST is often a bare `host` or `host:port`.
-  if (!url.includes('://'))
-    url = `http://${url}${/:\d+$/.test(url) ? '' : `:${new URL(preset.address).port}`}`;
-  return url.endsWith(preset.versionPath) ? url : url + preset.versionPath;
+export function toBaseUrl(address: string, { address: usual, versionPath }: Preset): string {
+  const url = (usual ? completeAddress(address, usual) : address).replace(/\/+$/, '');
+  if (!versionPath || url.endsWith(versionPath.slice(versionPath.lastIndexOf('/')))) return url;
+  // Azure's portal shows the address of one operation, with a deployment and a query.
+  return (versionPath === '/openai/v1' ? url.replace(/(?<!\/)\/openai(\/.*)?$/, '') : url) + versionPath;
+}
+
+/** OLLAMA_HOST says where the server listens too, so it may lack a scheme, a host or a port, or name every interface. */
+function completeAddress(address: string, usual: string): string {
+  const [, scheme, host, port, path = ''] = /^(\w+:\/\/)?(\[.*\]|[^:/]*)(:\d+)?(\/.*)?$/.exec(address) ?? [];
+  if (host === undefined) return address;
+  const usualPort = scheme ? '' : new URL(usual).port;
+  const reachable = ['', '0.0.0.0', '[::]'].includes(host) ? '127.0.0.1' : host;
+  return `${scheme ?? 'http://'}${reachable}${port ?? (usualPort && `:${usualPort}`)}${path}`;
 }

@@ -74,12 +74,12 @@ export class SettingsStore {
 
 const withDefaults = (file: Partial<Settings>): Settings => Settings.parse({ ...DEFAULT_SETTINGS, ...file });
 
-/** A copy with the entry set, or without it if the value is undefined. */
+/** A copy with the entry set where it stood, or without it if the value is undefined. */
 export function withEntry<T>(
   record: Record<string, T>,
   name: string,
   value: T | undefined,
 ): Record<string, T> {
-  const others = Object.entries(record).filter(([key]) => key !== name);
-  return Object.fromEntries(value === undefined ? others : [...others, [name, value]]);
+  if (value !== undefined) return { ...record, [name]: value };
+  return Object.fromEntries(Object.entries(record).filter(([key]) => key !== name));
 }

@@ -73,7 +73,7 @@ describe('Claude Code', () => {
     const { messages } = world.model.requests.at(-1);
     expect(messages.map(({ role }) => role).join(' ')).toBe('system user assistant tool tool assistant user');
     expect(messages[3]).toMatchObject({
-      tool_call_id: 't1',
+      tool_call_id: messages[2].tool_calls[0].id,
       content: expect.stringContaining('a line of output'),
     });
   });
