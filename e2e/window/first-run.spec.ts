@@ -1,5 +1,6 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { startModelServer } from '../../src/main/testing/model-server.ts';
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { expect, ROOT, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
@@ -30,6 +31,33 @@ test('with no model, ! works and a message waits for a tested connection', async
   await ui.pick('Mod+Shift+M', 'lab/unlisted');
   await ui.ask('again');
   expect(clew.model.requests.at(-1).model).toBe('unlisted');
+});
+
+test('a message goes to the model shown or nowhere, and no endpoint is lost unasked', async ({ clew }) => {
+  await using laptop = await startModelServer();
+  // Ollama is the default only while it answers, so the core's own default moves on when it stops.
+  writeFiles(clew.home, {
+    'settings.json': JSON.stringify({ endpoints: { cloud: { base_url: clew.model.url } } }),
+  });
+  const ui = await openWindow(clew, { env: { OLLAMA_HOST: laptop.origin } });
+  await expect(ui.button('Model: ollama/test-model')).toBeVisible();
+  await laptop.close();
+  await ui.send('Private');
+  await expect(ui.timeline).toContainText('Ollama cannot be reached');
+  expect(clew.model.requests).toEqual([]);
+
+  await ui.pick('Mod+K', 'connect');
+  await ui.button('Set up Custom endpoint').click();
+  await ui.dialog.getByLabel('Name').fill('cloud');
+  await ui.dialog.getByLabel('Address').fill(clew.model.url);
+  await ui.press('Enter');
+  await expect(ui.dialog.getByRole('alert')).toContainText('The name cloud is in use');
+
+  await ui.button('Remove cloud').click();
+  await expect(ui.dialog).toContainText('Clew will forget the address of cloud');
+  expect(readFileSync(join(clew.home, 'settings.json'), 'utf8')).toContain('cloud');
+  await ui.dialog.getByRole('button', { name: 'Remove', exact: true }).click();
+  await expect(ui.button('Change cloud')).toBeHidden();
 });
 
 test('damaged settings are reported and left alone; once mended, a key in the environment is found', async ({

@@ -2,7 +2,8 @@ import { Check, FolderOpen, Plug, type LucideIcon } from 'lucide-react';
 import type { CommandId } from '../../shared/commands.ts';
 import { useAgent } from '../features/agents/index.ts';
 import { Shortcut, useCommands } from '../features/commands/index.ts';
-import { describeFound, useModels } from '../features/models/index.ts';
+import { describeFound, offersModels } from '../features/models/index.ts';
+import { useModels } from '../features/settings/index.ts';
 import { useTurnOptions } from '../features/thread-view/index.ts';
 import { ImportOffer } from '../features/transfer/index.ts';
 import { useWindow } from '../features/window/index.ts';
@@ -41,10 +42,11 @@ function Step({ icon: Icon, title, detail, done, command, action }: StepProps) {
 /** Shown in the timeline's place until a thread starts. Lists what is still to be set up. */
 export function Welcome() {
   const { catalog, problem } = useModels();
-  const { agent, project } = useTurnOptions();
+  const { agent, model, project } = useTurnOptions();
   const external = useAgent(agent);
   const userFolder = useWindow((app) => app.user_folder);
-  const found = catalog && describeFound(catalog);
+  const found = catalog && describeFound(catalog, model);
+  const toChoose = !found && offersModels(catalog);
   const missing = catalog ? 'Use an API key, Ollama or LM Studio.' : 'Looking for keys and local servers…';
   return (
     <div className={styles.welcome}>
@@ -60,6 +62,15 @@ export function Welcome() {
             done
             command="agent.choose"
             action="Change"
+          />
+        ) : toChoose ? (
+          <Step
+            icon={Plug}
+            title="Model"
+            detail="There is no default to use."
+            done={false}
+            command="model.choose"
+            action="Choose a model"
           />
         ) : (
           <Step

@@ -2,7 +2,8 @@ import { GitFork } from 'lucide-react';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { useCommands } from '../commands/index.ts';
-import { useModels } from '../models/index.ts';
+import { offersModels } from '../models/index.ts';
+import { useModels } from '../settings/index.ts';
 import { useDraft, useThread, useTurnOptions } from '../thread-view/index.ts';
 import { contextShare, NEARLY_FULL } from './context.logic.ts';
 
@@ -24,7 +25,7 @@ export function SaveError() {
 export function SendError() {
   const commands = useCommands();
   const sendError = useDraft((state) => state.sendError);
-  const hasDefault = useModels(({ catalog }) => !!catalog?.default_model);
+  const { catalog } = useModels();
   const { model } = useTurnOptions();
   if (!sendError || sendError.code === 'not_saved') return null;
   if (sendError.code !== 'no_model') {
@@ -34,15 +35,17 @@ export function SendError() {
       </Notice>
     );
   }
-  if (hasDefault && model === null) return null;
-  const connect = (
-    <Button variant="primary" onClick={() => commands.run('model.connect')}>
-      Connect a model
+  if (catalog?.default_model && model === null) return null;
+  const toChoose = model === null && offersModels(catalog);
+  const action = (
+    <Button variant="primary" onClick={() => commands.run(toChoose ? 'model.choose' : 'model.connect')}>
+      {toChoose ? 'Choose a model' : 'Connect a model'}
     </Button>
   );
+  const nothingSetUp = model === null && !catalog?.providers.some(({ connected }) => connected);
   return (
-    <Notice tone="info" title="Your message is kept." actions={connect}>
-      {model === null ? 'Connect a model to send it.' : sendError.message}
+    <Notice tone="info" title="Your message is kept." actions={action}>
+      {nothingSetUp ? 'Connect a model to send it.' : sendError.message}
     </Notice>
   );
 }

@@ -15,7 +15,8 @@ import type { TurnOptions } from '../../../shared/prompt.ts';
 import { folderName } from '../../ui/format.logic.ts';
 import { useAgent } from '../agents/index.ts';
 import { useCommands } from '../commands/index.ts';
-import { modelName, useModels } from '../models/index.ts';
+import { offersModels, shortName } from '../models/index.ts';
+import { useModels } from '../settings/index.ts';
 import { isCommand, useDraft, useTurnOptions } from '../thread-view/index.ts';
 import { EFFORTS, labelOf, MODES } from './choices.ts';
 import styles from './Composer.module.css';
@@ -55,9 +56,11 @@ function ModelChips({ model: chosen, effort }: TurnOptions) {
     <>
       <Chip
         name="Model"
-        value={model ? modelName(model) : unnamed}
+        value={model ? shortName(model, catalog) : unnamed}
         icon={Cpu}
-        onClick={() => commands.run(model === null ? 'model.connect' : 'model.choose')}
+        onClick={() =>
+          commands.run(model === null && !offersModels(catalog) ? 'model.connect' : 'model.choose')
+        }
       />
       <Chip
         name="Reasoning"

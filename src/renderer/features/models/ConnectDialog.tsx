@@ -14,7 +14,7 @@ export function ConnectDialog() {
   return (
     <Dialog title="Connect a model">
       <DialogBody>
-        <p>A key is tested first, then kept on this computer and sent only to its provider.</p>
+        <p>A key is tested with a short chat, then kept on this computer and sent only to its provider.</p>
         <Providers onConnected={finish} />
       </DialogBody>
     </Dialog>

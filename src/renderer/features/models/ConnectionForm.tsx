@@ -1,17 +1,25 @@
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { ProviderView } from '../../../shared/settings.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { useSettings } from '../settings/index.ts';
-import { connect } from './model-store.ts';
+import { connect, useSettings } from '../settings/index.ts';
 import styles from './Providers.module.css';
 
 interface Props {
+  /** Absent for an endpoint that is yet to be added. */
   provider: ProviderView | undefined;
   onConnected: (label: string) => void;
+}
+
+function hintFor(provider: ProviderView | undefined): string {
+  if (!provider) return 'Any server that speaks the OpenAI API.';
+  if (provider.key_source === 'environment')
+    return `The key comes from ${provider.key_variable ?? 'a variable'}.`;
+  if (provider.key_variable) return `Clew also reads ${provider.key_variable}.`;
+  return provider.connected ? '' : `${provider.label} must be running.`;
 }
 
 export function ConnectionForm({ provider, onConnected }: Props) {
@@ -20,21 +28,40 @@ export function ConnectionForm({ provider, onConnected }: Props) {
   const [address, setAddress] = useState(provider?.base_url ?? '');
   const [contextWindow, setContextWindow] = useState(String(saved?.context_window ?? ''));
   const [key, setKey] = useState('');
+  const [model, setModel] = useState('');
+  const [hasFailed, setHasFailed] = useState(false);
   const { busy, error, submit } = useSubmit();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    form.current?.scrollIntoView({ block: 'nearest' });
+  }, [error]);
+
   const hosted = provider?.kind === 'hosted';
+  const deployed = provider?.has_deployments ?? false;
+  const asksAddress = !hosted || deployed;
+  const movesKey =
+    provider?.key_source === 'saved' && URL.parse(address)?.origin !== URL.parse(provider.base_url)?.origin;
 
   const test = async () => {
-    const endpoint = { base_url: address.trim(), context_window: Number(contextWindow) || undefined };
-    await connect({
-      provider: name.trim().toLowerCase(),
-      key: key || undefined,
-      endpoint: hosted ? undefined : endpoint,
-    });
+    const endpoint = { base_url: address.trim(), context_window: Number(contextWindow) || null };
+    try {
+      await connect({
+        provider: name.trim().toLowerCase(),
+        key: key || undefined,
+        endpoint: asksAddress ? endpoint : undefined,
+        model: model.trim() || undefined,
+        is_new: !provider,
+      });
+    } catch (failure) {
+      setHasFailed(true);
+      throw failure;
+    }
     onConnected(provider?.label ?? name);
   };
 
   return (
     <form
+      ref={form}
       className={styles.form}
       onSubmit={(event) => {
         event.preventDefault();
@@ -44,37 +71,54 @@ export function ConnectionForm({ provider, onConnected }: Props) {
       {!provider && (
         <Field autoFocus required label="Name" placeholder="my-server" value={name} onChange={setName} />
       )}
-      {!hosted && (
+      {asksAddress && (
         <Field
           autoFocus={!!provider}
           required
           type="url"
           label="Address"
-          placeholder="http://localhost:8000/v1"
+          placeholder={deployed ? 'https://my-resource.openai.azure.com' : 'http://localhost:8000/v1'}
           value={address}
           onChange={setAddress}
         />
       )}
-      <Field
-        autoFocus={hosted}
-        required={hosted}
-        type="password"
-        label={hosted ? 'API key' : 'API key (optional)'}
-        value={key}
-        onChange={setKey}
-      />
-      {!hosted && (
+      {provider?.key_source !== 'environment' && (
         <Field
-          type="number"
-          min={1024}
-          label="Context window in tokens (optional)"
-          value={contextWindow}
-          onChange={setContextWindow}
+          autoFocus={!asksAddress}
+          required={hosted && !provider.key_source}
+          type="password"
+          label={hosted ? 'API key' : 'API key (optional)'}
+          placeholder={provider?.key_source && !movesKey ? 'Leave empty to keep the saved key' : undefined}
+          value={key}
+          onChange={setKey}
         />
+      )}
+      {movesKey && key === '' && (
+        <Notice tone="warning">The saved key is not sent to another server. Saving will remove it.</Notice>
+      )}
+      {(asksAddress || hasFailed) && (
+        <div className={styles.pair}>
+          <Field
+            required={deployed && !saved?.models?.length}
+            label={deployed ? 'Deployment' : 'Model to test with (optional)'}
+            placeholder={saved?.models?.[0]}
+            value={model}
+            onChange={setModel}
+          />
+          {asksAddress && (
+            <Field
+              type="number"
+              min={1024}
+              label="Context window in tokens (optional)"
+              value={contextWindow}
+              onChange={setContextWindow}
+            />
+          )}
+        </div>
       )}
       {error && <Notice tone="danger">{error}</Notice>}
       <div className={styles.submit}>
-        <p>{provider?.key_variable && `Clew also reads ${provider.key_variable}.`}</p>
+        <p>{busy ? 'Asking a model for a word…' : hintFor(provider)}</p>
         <Button type="submit" variant="primary">
           {busy && <Spinner />} Test and save
         </Button>

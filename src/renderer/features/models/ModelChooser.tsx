@@ -6,9 +6,8 @@ import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useCommands } from '../commands/index.ts';
-import { updateSettings, useSettings } from '../settings/index.ts';
+import { refreshModels, updateSettings, useModels, useSettings } from '../settings/index.ts';
 import { useCurrentDraft, useTurnOptions } from '../thread-view/index.ts';
-import { refreshModels, useModels } from './model-store.ts';
 import { modelChoices } from './models.logic.ts';
 
 interface Props {
@@ -54,7 +53,7 @@ export function TurnModelChooser() {
   return (
     <ModelChooser
       current={useTurnOptions().model}
-      unset={{ label: 'Default', detail: fallback ?? 'None is connected' }}
+      unset={{ label: 'Default', detail: fallback ?? 'None is available' }}
       onPick={(model) => {
         closeDialog();
         draft.setOptions({ model });

@@ -1,59 +1,47 @@
 import { useEffect, useState } from 'react';
 import type { ProviderView } from '../../../shared/settings.ts';
-import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
-import { Spinner, Tag } from '../../ui/Marks.tsx';
+import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { useSettings } from '../settings/index.ts';
+import { refreshModels, useModels, useSettings } from '../settings/index.ts';
 import { ConnectionForm } from './ConnectionForm.tsx';
-import { disconnect, refreshModels, useModels } from './model-store.ts';
-import { describeProvider } from './models.logic.ts';
+import { ProviderRow } from './ProviderRow.tsx';
 import styles from './Providers.module.css';
 
-interface RowProps {
-  /** Absent for an endpoint that is yet to be added. */
-  provider?: ProviderView;
+interface Props {
   onConnected?: (label: string) => void;
 }
 
-function ProviderRow({ provider, onConnected }: RowProps) {
-  const [editing, setEditing] = useState(false);
-  const { error, submit } = useSubmit();
-  const hasEndpoint = useSettings(
-    ({ settings }) => !!provider && Object.hasOwn(settings.endpoints, provider.id),
-  );
-  const label = provider?.label ?? 'Custom endpoint';
-  const verb = provider?.connected ? 'Change' : 'Set up';
+function AddProvider({ providers, onConnected }: Props & { providers: ProviderView[] }) {
+  const [openId, setOpenId] = useState<string | null>(null);
+  const choices = [
+    ...providers.map((provider) => ({ id: provider.id, label: provider.label, provider })),
+    { id: '', label: 'Custom endpoint', provider: undefined },
+  ];
+  const open = choices.find(({ id }) => id === openId);
   return (
     <li className={styles.provider}>
-      <div className={styles.summary}>
-        <div>
-          <strong>{label}</strong>{' '}
-          {provider?.connected &&
-            (provider.problem ? <Tag tone="warning">Problem</Tag> : <Tag tone="success">Connected</Tag>)}
-          <p>{provider ? describeProvider(provider) : 'Any server that speaks the OpenAI API'}</p>
-        </div>
-        {provider && (hasEndpoint || provider.key_source === 'saved') && (
+      <strong>Add a provider</strong>
+      <div className={styles.choices}>
+        {choices.map(({ id, label }) => (
           <Button
-            variant="quiet"
-            aria-label={`Remove ${label}`}
-            onClick={() => submit(() => disconnect(provider.id))}
+            key={id}
+            aria-label={`Set up ${label}`}
+            aria-expanded={id === openId}
+            onClick={() => setOpenId(id === openId ? null : id)}
           >
-            Remove
+            {label}
           </Button>
-        )}
-        <Button aria-label={editing ? undefined : `${verb} ${label}`} onClick={() => setEditing(!editing)}>
-          {editing ? 'Cancel' : verb}
-        </Button>
+        ))}
       </div>
-      {error && <Notice tone="danger">{error}</Notice>}
-      {editing && (
+      {open && (
         <ConnectionForm
-          provider={provider}
-          onConnected={(name) => {
-            setEditing(false);
-            onConnected?.(name);
+          key={open.id}
+          provider={open.provider}
+          onConnected={(label) => {
+            setOpenId(null);
+            onConnected?.(label);
           }}
         />
       )}
@@ -61,8 +49,9 @@ function ProviderRow({ provider, onConnected }: RowProps) {
   );
 }
 
-export function Providers({ onConnected }: Pick<RowProps, 'onConnected'>) {
+export function Providers({ onConnected }: Props) {
   const { catalog, problem } = useModels();
+  const endpoints = useSettings(({ settings }) => settings.endpoints);
   // A local server may have been started since the last look.
   useEffect(() => toastOnError(refreshModels()), []);
   if (problem) return <Notice tone="warning">{problem}</Notice>;
@@ -73,12 +62,24 @@ export function Providers({ onConnected }: Pick<RowProps, 'onConnected'>) {
       </p>
     );
   }
+  const isSaved = ({ id, key_source }: ProviderView) =>
+    Object.hasOwn(endpoints, id) || key_source === 'saved';
+  const isSetUp = (provider: ProviderView) =>
+    provider.connected || provider.key_source !== null || isSaved(provider);
   return (
     <ul className={styles.providers}>
-      {catalog.providers.map((provider) => (
-        <ProviderRow key={provider.id} provider={provider} onConnected={onConnected} />
+      {catalog.providers.filter(isSetUp).map((provider) => (
+        <ProviderRow
+          key={provider.id}
+          provider={provider}
+          removable={isSaved(provider)}
+          onConnected={onConnected}
+        />
       ))}
-      <ProviderRow onConnected={onConnected} />
+      <AddProvider
+        providers={catalog.providers.filter((provider) => !isSetUp(provider))}
+        onConnected={onConnected}
+      />
     </ul>
   );
 }

@@ -1,17 +1,25 @@
 import type { TurnOptions } from '../../../shared/prompt.ts';
 import { call } from '../../bridge/client.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
+import { useModels } from '../settings/index.ts';
 import { isSendable } from './draft/draft.logic.ts';
 import { openThread } from './open-thread.ts';
 import { turnOptions } from './turn-options.ts';
 import type { ThreadView } from './view.ts';
+
+/** Names the default model that the composer shows, since the core's own default may have changed since. */
+function shownOptions(view: ThreadView): TurnOptions {
+  const options = turnOptions(view);
+  if (options.agent !== 'assistant') return options;
+  return { ...options, model: options.model ?? useModels.getState().catalog?.default_model ?? null };
+}
 
 /** A thread's options are known only when it has opened. Another thread's must never be used in their place. */
 async function optionsOnceOpen(view: ThreadView): Promise<TurnOptions> {
   const draft = view.drafts.current;
   if (view.thread.state.opening) await view.thread.whenOpen();
   if (view.drafts.current !== draft) throw new Error('You left the thread before it had opened.');
-  return turnOptions(view);
+  return shownOptions(view);
 }
 
 /** Sends the composer's draft. */
@@ -37,4 +45,4 @@ export async function send(view: ThreadView): Promise<void> {
 }
 
 export const retry = (view: ThreadView, id: string) =>
-  call('turns.retry', { id, options: turnOptions(view) });
+  call('turns.retry', { id, options: shownOptions(view) });

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import { messageOf } from '../../../shared/errors.ts';
 import type { Connection, ModelCatalog } from '../../../shared/settings.ts';
 import { call } from '../../bridge/client.ts';
-import { refreshSettings } from '../settings/index.ts';
+import { refreshSettings } from './settings-store.ts';
 
 interface ModelState {
   /** Null until the providers have answered. */
