@@ -39,13 +39,16 @@ if (process.platform === 'linux') {
     clew.model.reply('Half', hold, ' and the rest');
     const main = await openWindow(clew, { env: desktop.env });
     await main.composer.fill('A draft in the main window');
-    await main.electron.evaluate(({ Notification }) => {
+    await main.electron.evaluate(({ BrowserWindow, Notification }) => {
       const { show } = Notification.prototype;
       globalThis.shown = [];
       Notification.prototype.show = function () {
         globalThis.shown.push(`${this.title}: ${this.body}`);
         show.call(this);
+        // As on a system that refuses it.
+        this.emit('failed');
       };
+      BrowserWindow.prototype.flashFrame = (on) => on && globalThis.shown.push('Flashed');
     });
     await closeMain(main);
     await expect.poll(() => visibleWindows(main)).toEqual([]);
@@ -67,7 +70,7 @@ if (process.platform === 'linux') {
     hold.open();
     await expect
       .poll(() => main.electron.evaluate(() => globalThis.shown))
-      .toEqual(['Quick question: Finished.']);
+      .toEqual(['Quick question: Finished.', 'Flashed']);
 
     desktop.xdotool('key', 'alt+shift+space');
     await expect.poll(() => visibleWindows(main)).toEqual(['quick']);

@@ -71,6 +71,12 @@ export class AppWindow {
     this.#created?.window.hide();
   }
 
+  /** Marks it in the taskbar until the user turns to it. */
+  flash(): void {
+    const window = this.#created?.window;
+    window?.once('focus', () => window.flashFrame(false)).flashFrame(true);
+  }
+
   /** Shows the window, and tells its page once that is listening. */
   showWith(push: Push): void {
     this.show();

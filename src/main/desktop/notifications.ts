@@ -1,5 +1,5 @@
 // Tells of a finished turn or a waiting approval while Clew is not in front.
-import { Notification } from 'electron';
+import { app, Notification } from 'electron';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import type { TurnUpdate } from '../../shared/live-turn.ts';
 import type { Home } from '../home/open-home.ts';
@@ -28,6 +28,8 @@ export function installNotifications(home: Home, windows: Windows): void {
     // The body may be read as markup, so only the title holds the user's words.
     const notification = new Notification({ title: thread.title, body });
     notification.on('click', () => windows.showThread(id));
+    // macOS shows none for an app that is not signed, and the user may have turned them off.
+    notification.on('failed', () => (app.dock ? app.dock.bounce() : windows.main.flash()));
     notification.on('close', () => shown.get(id) === notification && shown.delete(id));
     shown.get(id)?.close();
     shown.set(id, notification);

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { renameSync, type PathLike } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -13,17 +14,34 @@ const LONGEST_RENAME_PAUSE_MS = 512;
 const UNIQUE_SUFFIX = /\.[0-9a-f]{12}\.tmp$/;
 export const uniqueSuffix = () => `.${randomBytes(6).toString('hex')}${TEMPORARY_SUFFIX}`;
 
-/** Windows refuses to replace a file that is open, as it may briefly be in a reader or a virus scanner. */
+/** Windows refuses to move or replace a file that is open, as it may briefly be in a reader or a virus scanner. */
+const worthRetrying = (error: unknown, delay: number): boolean =>
+  process.platform === 'win32' &&
+  ['EPERM', 'EACCES', 'EBUSY'].includes(errnoOf(error) ?? '') &&
+  delay <= LONGEST_RENAME_PAUSE_MS;
+
+/** `rename`, which on Windows waits up to a second for a file that is in use. */
 export async function renameWithRetries(from: string, to: string): Promise<void> {
   for (let delay = 2; ; delay *= 2) {
     try {
       await rename(from, to);
       return;
     } catch (error) {
-      const inUse =
-        process.platform === 'win32' && ['EPERM', 'EACCES', 'EBUSY'].includes(errnoOf(error) ?? '');
-      if (!inUse || delay > LONGEST_RENAME_PAUSE_MS) throw error;
+      if (!worthRetrying(error, delay)) throw error;
       await sleep(delay);
+    }
+  }
+}
+
+/** The same, for code that must not yield. Its wait blocks the thread. */
+export function renameWithRetriesSync(from: PathLike, to: PathLike): void {
+  for (let delay = 2; ; delay *= 2) {
+    try {
+      renameSync(from, to);
+      return;
+    } catch (error) {
+      if (!worthRetrying(error, delay)) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, delay);
     }
   }
 }

@@ -1,10 +1,10 @@
-import { renameSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BlobHash } from '../../shared/ids.ts';
 import { DAY_MS } from '../../shared/limits.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { TEMPORARY_SUFFIX, writingFolder } from '../disk/atomic-write.ts';
+import { renameWithRetriesSync, TEMPORARY_SUFFIX, writingFolder } from '../disk/atomic-write.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
@@ -38,7 +38,7 @@ export async function sweepBlobs(stores: Stores, dryRun: boolean, signal?: Abort
     // Moved aside first and judged there, or a blob stored again between the judging and the removal would be lost.
     const doomed = blobs.path(hash) + DOOMED_SUFFIX;
     if (!isOld(stores, blobs.path(hash))) continue;
-    unlessMissing(() => renameSync(blobs.path(hash), doomed));
+    unlessMissing(() => renameWithRetriesSync(blobs.path(hash), doomed));
     if (isOld(stores, doomed)) await rm(doomed).then(() => removed++);
     else reprieve(doomed);
   }
@@ -46,7 +46,7 @@ export async function sweepBlobs(stores: Stores, dryRun: boolean, signal?: Abort
 }
 
 function reprieve(doomed: string): void {
-  unlessMissing(() => renameSync(doomed, doomed.slice(0, -DOOMED_SUFFIX.length)));
+  unlessMissing(() => renameWithRetriesSync(doomed, doomed.slice(0, -DOOMED_SUFFIX.length)));
 }
 
 /** What crashes and `rm` leave behind: an import's staging folder, temporary files, and sidecars with no log. */

@@ -1,11 +1,10 @@
 // What has been typed and not yet delivered: each thread's draft and its queue.
-import { renameSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { failedWith } from '../../../shared/errors.ts';
 import { Draft, QueuedPrompt } from '../../../shared/prompt.ts';
-import { removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
+import { removeUnfinished, renameWithRetriesSync, writeForgettable } from '../../disk/atomic-write.ts';
 import { notSaved } from '../../disk/fs-errors.ts';
 import { readJson, writeJson } from '../../disk/json-file.ts';
 import { SerialByKey } from '../../disk/serial.ts';
@@ -24,7 +23,7 @@ const emptyFile = (): DraftFile => ({
 /** Its text may still be of use to a person, so it is moved out of the way and not overwritten. */
 function setAside(path: string): void {
   try {
-    renameSync(path, path + DAMAGED_SUFFIX);
+    renameWithRetriesSync(path, path + DAMAGED_SUFFIX);
   } catch (error) {
     throw notSaved(path, error);
   }

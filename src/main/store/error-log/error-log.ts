@@ -1,10 +1,11 @@
 // Failures that are Clew's own. A message can quote a conversation or a key, so only kind and place are kept.
-import { appendFileSync, renameSync, statSync } from 'node:fs';
+import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../../../../package.json' with { type: 'json' };
 import type { Clock } from '../../../shared/clock.ts';
 import { toFailure } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
+import { renameWithRetriesSync } from '../../disk/atomic-write.ts';
 import { toLine } from '../../disk/append-log.ts';
 import { makeFolder, PRIVATE_FILE } from '../../disk/folders.ts';
 import { errnoOf } from '../../disk/fs-errors.ts';
@@ -51,7 +52,7 @@ export class ErrorLog {
     try {
       makeFolder(this.#folder);
       if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) >= FILE_BYTES)
-        renameSync(path, join(this.#folder, 'errors.old.jsonl'));
+        renameWithRetriesSync(path, join(this.#folder, 'errors.old.jsonl'));
       const line = toLine(error === undefined ? entry : { ...entry, ...outline(error) });
       appendFileSync(path, line, { mode: PRIVATE_FILE });
     } catch {

@@ -1,13 +1,14 @@
 // New files wait here and are synced together, as a sync for each would take most of an import's time.
 // Only then do they get their names, blobs first, so a log never appears before its blobs or in part.
 import { createHash } from 'node:crypto';
-import { closeSync, openSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { closeSync, openSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Clock } from '../../../shared/clock.ts';
 import { KIB, MIB } from '../../../shared/limits.ts';
 import type { BlobRef } from '../../../shared/log/content.ts';
 import { BlobStore } from '../../store/blobs/blob-store.ts';
+import { renameWithRetriesSync } from '../../disk/atomic-write.ts';
 import { makeFolder, PRIVATE_FILE, syncFolder } from '../../disk/folders.ts';
 import { notSaved } from '../../disk/fs-errors.ts';
 
@@ -187,7 +188,7 @@ async function renameIntoPlace(batch: Batch): Promise<void> {
   const folders = [...new Set(batch.keys().map((path) => dirname(path)))];
   for (const folder of folders) makeFolder(folder);
   for (const [path, { staged, onNamed }] of batch) {
-    renameSync(staged, path);
+    renameWithRetriesSync(staged, path);
     onNamed?.();
   }
   await Promise.all(folders.map(syncFolder));

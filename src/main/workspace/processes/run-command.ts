@@ -25,6 +25,9 @@ const MERGED_OUTPUT = 'exec "$0" -c "$1" 2>&1';
 /** PowerShell 5 would otherwise write in the console's code page. */
 const UTF8_OUTPUT = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; ';
 
+/** A stock Windows runs no scripts, and PowerShell takes `npm` to be the script npm.ps1. It holds for this process only. */
+const ALLOW_SCRIPTS = ['-ExecutionPolicy', 'Bypass'];
+
 export const SHELL =
   process.platform === 'win32'
     ? systemProgram('WindowsPowerShell', 'v1.0', 'powershell.exe')
@@ -116,7 +119,7 @@ export async function runCommand(
 async function start(command: string, cwd: string, env: Environment): Promise<RunningProgram> {
   const [shell, args] =
     process.platform === 'win32'
-      ? [SHELL, ['-NoProfile', '-Command', UTF8_OUTPUT + command]]
+      ? [SHELL, ['-NoProfile', ...ALLOW_SCRIPTS, '-Command', UTF8_OUTPUT + command]]
       : ['/bin/sh', ['-c', MERGED_OUTPUT, SHELL, command]];
   try {
     const child = startProgram(shell, args, {
