@@ -11,10 +11,13 @@ export const Items = ({ label, children }: { label: string; children: ReactNode 
 export const Item = ({
   detail,
   actions,
+  footer,
   children,
 }: {
   detail?: ReactNode;
   actions?: ReactNode;
+  /** Goes under the text and the buttons, at the row's full width. */
+  footer?: ReactNode;
   children: ReactNode;
 }) => (
   <li className={styles.item}>
@@ -23,6 +26,7 @@ export const Item = ({
       {detail && <small>{detail}</small>}
     </div>
     {actions}
+    {footer && <div className={styles.footer}>{footer}</div>}
   </li>
 );
 

@@ -132,13 +132,12 @@ export class McpServers {
         'invalid',
         'Only a server with an address and no Authorization header has a sign-in.',
       );
-    // The server's refusal says where to sign in, and for what.
-    await this.offer(name, null).catch(() => undefined);
+    const probe = () => this.offer(name, null).catch(() => undefined);
     const onPage = (url: string) => {
       this.#onChange();
       open(url);
     };
-    const signedIn = await this.#accounts.signIn(name, account, onPage).finally(this.#onChange);
+    const signedIn = await this.#accounts.signIn(account, { probe, onPage }).finally(this.#onChange);
     return signedIn ? this.check(name, null) : this.list();
   }
 

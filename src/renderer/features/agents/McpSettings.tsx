@@ -65,7 +65,7 @@ function ServerItem({ server }: { server: McpServerView }) {
   );
   const failure = checking.error ?? problem;
   const signIn = () => signingIn.submit(() => call('mcp.signIn', { name }));
-  const detail = (
+  const footer = (
     <>
       <DetailLines facts={facts} />
       {failure && <ProgramMessage text={failure} />}
@@ -78,7 +78,7 @@ function ServerItem({ server }: { server: McpServerView }) {
     </>
   );
   return (
-    <Item detail={detail} actions={actions}>
+    <Item actions={actions} footer={footer}>
       {name} <Status server={server} />
     </Item>
   );

@@ -16,7 +16,7 @@ interface Props {
 function situationOf({ signed_in, needs_sign_in, sign_in_page }: McpServerView): string {
   if (sign_in_page) return `Finish in your browser, at ${new URL(sign_in_page).host}.`;
   if (!needs_sign_in) return 'You are signed in.';
-  return signed_in ? 'It asks for more than you have allowed.' : 'Signing in opens your browser.';
+  return signed_in ? 'It asks for more than you have allowed.' : 'Opens your browser.';
 }
 
 /** Shows nothing for a server that has never asked for a sign-in. */
@@ -38,7 +38,8 @@ export function McpSignIn({ server, busy, onSignIn }: Props) {
           key={index}
           variant={run === onSignIn ? 'primary' : 'plain'}
           aria-label={`${label} ${of} ${name}`}
-          onClick={run}
+          // The second half of a double click would cancel what the first began.
+          onClick={({ detail }) => detail < 2 && run()}
         >
           {waiting && <Spinner />} {label}
         </Button>

@@ -5,6 +5,7 @@ import { ClewError } from '../../../../shared/errors.ts';
 import type { McpServer } from '../../../store/settings/mcp-settings.ts';
 import type { McpSignIns, ServerKey } from '../../../store/settings/mcp-sign-ins.ts';
 import { Account, SignInNeeded } from './account.ts';
+import type { SignInControl } from './browser-sign-in.ts';
 
 const SIGN_IN_MINUTES = 10;
 
@@ -52,20 +53,27 @@ export class Accounts {
   }
 
   /** Takes the place of a sign-in to that server that is under way. Resolves to false if it is cancelled. */
-  async signIn(name: string, account: Account, onPage: (url: string) => void): Promise<boolean> {
-    const { signInWithBrowser } = await import('./browser-sign-in.ts');
+  async signIn(
+    account: Account,
+    { probe, onPage }: Pick<SignInControl, 'probe' | 'onPage'>,
+  ): Promise<boolean> {
+    const { name } = account.key;
     while (this.#pending.has(name)) await this.cancel(name);
     const cancel = new AbortController();
     const tooLate = new ClewError('auth', `The sign-in was not finished within ${SIGN_IN_MINUTES} minutes.`);
     const cancelTimeout = this.#clock.after(SIGN_IN_MINUTES * 60_000, () => cancel.abort(tooLate));
-    const signingIn = signInWithBrowser(account, {
+    const control: SignInControl = {
       clock: this.#clock,
       signal: cancel.signal,
+      probe,
       onPage: (url) => onPage((pending.page = url)),
-    }).finally(() => {
-      cancelTimeout();
-      this.#pending.delete(name);
-    });
+    };
+    const signingIn = import('./browser-sign-in.ts')
+      .then(({ signInWithBrowser }) => signInWithBrowser(account, control))
+      .finally(() => {
+        cancelTimeout();
+        this.#pending.delete(name);
+      });
     const pending: Pending = { cancel, page: null, ended: Promise.allSettled([signingIn]) };
     this.#pending.set(name, pending);
     try {

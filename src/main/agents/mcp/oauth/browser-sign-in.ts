@@ -24,6 +24,8 @@ import { isSecure, promptFetch } from './token-endpoint.ts';
 export interface SignInControl {
   clock: Clock;
   signal: AbortSignal;
+  /** Connects to the server, whose refusal says where to sign in and for what. */
+  probe: () => Promise<unknown>;
   /** Is given the page to open, which is on HTTPS or on this machine. */
   onPage: (url: string) => void;
 }
@@ -32,7 +34,7 @@ const refusal = (message: string) => new ClewError('auth', message);
 
 /** The SDK would guess the endpoints, and go on without PKCE or TLS, where the specification says to refuse. */
 function usableMetadata({ authorizationServerMetadata: metadata }: OAuthServerInfo, { oauth }: RemoteServer) {
-  if (!metadata) throw refusal('It offers no OAuth sign-in. Give its token in "headers" instead.');
+  if (!metadata) throw refusal('It offers no OAuth sign-in. Add it as JSON, with its token in "headers".');
   if (![metadata.authorization_endpoint, metadata.token_endpoint].every((url) => isSecure(new URL(url))))
     throw refusal('Its sign-in is not on HTTPS, so Clew will not open it.');
   if (!metadata.code_challenge_methods_supported?.includes('S256'))
@@ -95,7 +97,8 @@ function providerFor(
   };
 }
 
-async function run(account: Account, { clock, signal, onPage }: SignInControl): Promise<void> {
+async function run(account: Account, { clock, signal, probe, onPage }: SignInControl): Promise<void> {
+  await unlessAborted(probe(), signal);
   const { url, oauth } = account.server;
   const { grant, challenge } = account.state;
   const request = {

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, type World } from '../../../testing/home.ts';
+import { expect, gate, test, type World } from '../../../testing/home.ts';
 import { filesHolding } from '../../../testing/sandbox.ts';
 import { changeSettings, scriptedAgent } from '../../acp/testing/scripted.ts';
 import { oauthServer } from '../testing/oauth.ts';
@@ -183,6 +183,17 @@ test('a sign-in is cancelled, replaced by another, or runs out of time', async (
   const third = await startSignIn(world);
   world.clock.advance(10 * 60_000);
   await expect(third.ended).rejects.toThrow('not finished within 10 minutes');
+});
+
+test('a sign-in can be cancelled while the server is silent', async ({ world }) => {
+  const asked = gate();
+  await using silent = await listen(() => (asked.open(), new Promise(() => {})));
+  changeSettings(world, { mcp: { calc: { url: silent.origin } } });
+  const servers = await world.core.agents.mcp();
+  const ended = servers.signIn('calc', expect.unreachable);
+  await asked.opened;
+  await servers.cancelSignIn('calc');
+  expect(await ended).toMatchObject([{ sign_in_page: null, signed_in: false }]);
 });
 
 test.for([
