@@ -3,7 +3,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Agent, Attempt } from '../agent.ts';
-import type { Extension } from '../tools/tool.ts';
+import type { Extension, Tool } from '../tools/tool.ts';
 import type { ModelDirectory } from './model-directory.ts';
 import { loadModel, type Model } from './model.ts';
 import { RepeatedFailures, STOP_AFTER, WARN_AFTER } from './repeated-failures.ts';
@@ -32,25 +32,30 @@ export const assistantAgent = (host: AssistantHost): Agent => ({
   },
 });
 
+const toOffered = ({ name, description, schema }: Tool) => ({
+  type: 'function' as const,
+  name,
+  description,
+  inputSchema: plainObjectSchema(schema),
+});
+
 async function answer(host: AssistantHost, model: Model, attempt: Attempt): Promise<void> {
   const { blobs, clock } = host;
   const extensions = await Promise.all(host.extensions.map((extend) => extend(attempt)));
-  const tools = extensions.flatMap((extension) => extension.tools ?? []);
+  const currentTools = async () =>
+    (
+      await Promise.all(extensions.map(async ({ tools = [], latestTools }) => latestTools?.() ?? tools))
+    ).flat();
   const instructions = [IDENTITY, ...extensions.flatMap((extension) => extension.instructions ?? [])].join(
     '\n\n',
   );
-  const offered = tools.map(({ name, description, schema }) => ({
-    type: 'function' as const,
-    name,
-    description,
-    inputSchema: plainObjectSchema(schema),
-  }));
-  const requester = new ReplyRequester(model, attempt, host, instructions.toWellFormed(), offered);
+  const requester = new ReplyRequester(model, attempt, host, instructions.toWellFormed());
   const failures = new RepeatedFailures();
   const note = (text: string) => attempt.save({ type: 'message', role: 'system', text });
 
   do {
-    const reply = await requester.request();
+    const tools = await currentTools();
+    const reply = await requester.request(tools.map(toOffered));
     const shortfall = shortfallOf(reply);
     // A call that was cut off may be missing the end of its input.
     const calls = await Promise.all(

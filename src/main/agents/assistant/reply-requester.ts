@@ -26,7 +26,7 @@ export class ReplyRequester {
   readonly #attempt: Requesting;
   readonly #host: { blobs: BlobStore; clock: Clock };
   readonly #instructions: string;
-  readonly #allTools: LanguageModelV4FunctionTool[];
+  #allTools: LanguageModelV4FunctionTool[] = [];
   /** Refusals correct these two for the rest of the attempt. */
   #model: Model;
   #mostTokens = Infinity;
@@ -36,16 +36,15 @@ export class ReplyRequester {
     attempt: Requesting,
     host: { blobs: BlobStore; clock: Clock },
     instructions: string,
-    tools: LanguageModelV4FunctionTool[],
   ) {
     this.#model = model;
     this.#attempt = attempt;
     this.#host = host;
     this.#instructions = instructions;
-    this.#allTools = tools;
   }
 
-  async request(): Promise<Reply & { digest: string | undefined }> {
+  async request(tools: LanguageModelV4FunctionTool[]): Promise<Reply & { digest: string | undefined }> {
+    this.#allTools = tools;
     const { blobs, clock } = this.#host;
     const { effort } = this.#attempt.options;
     const waits = [...RETRY_WAITS_MS];

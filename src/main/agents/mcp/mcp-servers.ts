@@ -12,7 +12,7 @@ import type { CommandHost } from '../../workspace/processes/run-command.ts';
 import { SignInNeeded, type Account } from './oauth/account.ts';
 import { Accounts } from './oauth/accounts.ts';
 import type { CallControl, ServerConnection } from './server-connection.ts';
-import { ServerPool } from './server-pool.ts';
+import { ServerPool, type Wanted } from './server-pool.ts';
 import { valuesOf } from './server-secrets.ts';
 
 /** What a server gives the assistant. */
@@ -170,6 +170,12 @@ export class McpServers {
     }
   }
 
+  /** Starts nothing. Undefined too if the server fails, which its next call will tell. */
+  async toolsIfRunning(name: string, project: string | null): Promise<Tool[] | undefined> {
+    const listed = await toOutcome(() => this.#pool.running(this.#wanted(name, project))?.tools());
+    return listed.ok ? listed.value : undefined;
+  }
+
   /** Starts the server again if it has stopped since it listed the tool. */
   call(
     { server, tool, project }: { server: string; tool: string; project: string | null },
@@ -203,15 +209,17 @@ export class McpServers {
     work: (connection: ServerConnection) => Promise<T>,
   ): Promise<T> {
     const { ConnectionExpired } = await import('./server-connection.ts');
-    const attempt = () => {
-      const entry = this.enabled().find((candidate) => candidate.name === name);
-      if (!entry) throw new ClewError('not_found', 'It has been turned off or removed.');
-      return this.#pool.use({ name, server: entry.read(this.#host.env), folder: project ?? homedir() }, work);
-    };
+    const attempt = () => this.#pool.use(this.#wanted(name, project), work);
     return attempt().catch((error: unknown) => {
       if (error instanceof ConnectionExpired) return attempt();
       throw error;
     });
+  }
+
+  #wanted(name: string, project: string | null): Wanted {
+    const entry = this.enabled().find((candidate) => candidate.name === name);
+    if (!entry) throw new ClewError('not_found', 'It has been turned off or removed.');
+    return { name, server: entry.read(this.#host.env), folder: project ?? homedir() };
   }
 
   #saw(name: string, tools: Tool[] | null, problem: string | null): void {

@@ -121,6 +121,25 @@ test.for(KINDS)('a change to the tools reaches Settings and the model (%s)', asy
   expect(offered(world)).toEqual(['mcp__calc__second']);
 });
 
+test('a tool that a call adds is there for the next request of the turn', async ({ world }) => {
+  const create = () => {
+    const server = new McpServer(INFO);
+    server.registerTool('unlock', {}, async ({ mcpReq }) => {
+      server.registerTool('more', {}, () => says('Unlocked'));
+      await mcpReq.notify({ method: 'notifications/tools/list_changed' });
+      return says('Done');
+    });
+    return server;
+  };
+  await useServer(world, { kind: 'sessions', create });
+  world.model.reply(callOf('unlock'));
+  expect((await callTools(world, [callOf('more')])).results).toMatchObject([
+    { text: 'Done' },
+    { text: 'Unlocked' },
+  ]);
+  expect(offered(world)).toEqual(['mcp__calc__unlock', 'mcp__calc__more']);
+});
+
 test('every page of tools is read, and again after a minute; tasks are left out; instructions are passed on', async ({
   world,
 }) => {

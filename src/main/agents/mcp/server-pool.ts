@@ -7,13 +7,16 @@ import type { ServerConnection } from './server-connection.ts';
 
 const START_SECONDS = 60;
 
-interface Wanted {
+export interface Wanted {
   name: string;
   server: McpServer;
   folder: string;
 }
 
 type Open = (wanted: Wanted, signal: AbortSignal) => Promise<ServerConnection>;
+
+const keyOf = ({ name, server, folder }: Wanted) =>
+  JSON.stringify([name, server, server.type === 'stdio' && folder]);
 
 interface Member {
   name: string;
@@ -37,8 +40,7 @@ export class ServerPool {
 
   /** Starts the server unless it is running, and keeps it for at least as long as `work` takes. */
   async use<T>(wanted: Wanted, work: (connection: ServerConnection) => Promise<T>): Promise<T> {
-    const { name, server, folder } = wanted;
-    const key = JSON.stringify([name, server, server.type === 'stdio' && folder]);
+    const key = keyOf(wanted);
     if (this.#members.get(key)?.connection?.closed) this.#drop(key);
     const member = this.#members.get(key) ?? this.#start(key, wanted);
     member.cancelIdleEnd?.();
@@ -49,6 +51,11 @@ export class ServerPool {
       if (--member.users === 0 && this.#members.get(key) === member)
         member.cancelIdleEnd = this.#clock.after(SESSION_IDLE_MS, () => this.#drop(key));
     }
+  }
+
+  running(wanted: Wanted): ServerConnection | undefined {
+    const connection = this.#members.get(keyOf(wanted))?.connection;
+    return connection?.closed ? undefined : connection;
   }
 
   /** Stops the servers of that name, or all of them, and resolves once they are gone. */

@@ -40,8 +40,8 @@ export class ToolList {
       // Clew does not run tasks, and such a tool refuses a plain call.
       return (this.#last = tools.filter(({ execution }) => execution?.taskSupport !== 'required'));
     } catch (error) {
-      this.invalidate();
       if (this.#last && failedAs(error, SdkErrorCode.RequestTimeout)) return this.#last;
+      this.invalidate();
       throw error;
     }
   }

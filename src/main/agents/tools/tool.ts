@@ -30,7 +30,12 @@ export interface Tool {
 /** What a feature adds to the assistant for one attempt. */
 export type Extension<Needs extends keyof Attempt = keyof Attempt> = (
   attempt: Pick<Attempt, Needs>,
-) => Promise<{ tools?: Tool[]; instructions?: string }>;
+) => Promise<{
+  tools?: Tool[];
+  instructions?: string;
+  /** For tools that may change within the attempt: is asked before each request, in place of `tools`. */
+  latestTools?: () => Promise<Tool[]>;
+}>;
 
 export function defineTool<Input>(tool: {
   name: string;
