@@ -58,8 +58,10 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
       return refuse(401, 'Incorrect API key provided');
     const body = (request.method === 'POST' ? await json(request) : {}) as ModelRequest;
     if (page) {
-      const answer = page(body);
-      return typeof answer === 'string' ? refuse(404, answer) : void response.end(JSON.stringify(answer));
+      const answer = page(body) as Refusal | Record<never, never>;
+      return 'status' in answer
+        ? refuse(answer.status, answer.message)
+        : void response.end(JSON.stringify(answer));
     }
 
     requests.push(body);

@@ -71,7 +71,7 @@ async function answer(host: AssistantHost, model: Model, attempt: Attempt): Prom
       blocks: shortfall ? undefined : reply.blocks,
       request_digest: reply.digest,
       usage: model.toUsage(reply.finish.usage, clock.now()),
-      interrupted: shortfall ? true : undefined,
+      interrupted: shortfall?.interrupted,
     });
     if (shortfall?.note) await note(shortfall.note);
     if (shortfall) throw new ClewError('provider', shortfall.failure);
@@ -87,28 +87,29 @@ async function answer(host: AssistantHost, model: Model, attempt: Attempt): Prom
   } while (!attempt.hasQueued());
 }
 
-/** Why the reply is not a whole one. The note is for the model, which would otherwise be asked the same again. */
-function shortfallOf({
-  finish,
-  text,
-  calls,
-  lastTool,
-}: Reply): { failure: string; note?: string } | undefined {
+/** Why a reply is not a whole one. */
+interface Shortfall {
+  failure: string;
+  interrupted?: true;
+  /** For the model, which would otherwise be asked the same again. */
+  note?: string;
+}
+
+function shortfallOf({ finish, text, calls, lastTool }: Reply): Shortfall | undefined {
   const { unified } = finish.finishReason;
   const silent = text.trim() === '';
-  if (unified === 'content-filter') return { failure: "The provider's content filter stopped the reply." };
+  if (unified === 'content-filter')
+    return { failure: "The provider's content filter stopped the reply.", interrupted: true };
   if (unified !== 'length')
     return silent && calls.length === 0 ? { failure: 'The model sent an empty reply.' } : undefined;
 
-  const failure = 'The reply reached the most that the model may write at once. Retry to have it go on.';
-  if (lastTool !== undefined) {
-    const note = `The output limit cut off a call to ${lastTool}, so no call of that reply was run. Do the work in smaller calls.`;
-    return { failure, note };
-  }
-  return {
-    failure,
-    note: silent
-      ? 'The output limit was reached before any answer. Think less, and answer in smaller steps.'
-      : undefined,
+  const cut: Shortfall = {
+    failure: 'The reply reached the most that the model may write at once. Retry to have it go on.',
+    interrupted: true,
   };
+  if (lastTool !== undefined)
+    cut.note = `The output limit cut off a call to ${lastTool}, so no call of that reply was run. Do the work in smaller calls.`;
+  else if (silent)
+    cut.note = 'The output limit was reached before any answer. Think less, and answer in smaller steps.';
+  return cut;
 }

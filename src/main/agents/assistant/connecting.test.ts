@@ -38,6 +38,14 @@ describe('the test of a connection', () => {
     });
   });
 
+  test('passes with a key that may chat and not list', async ({ world }) => {
+    const pages = { '/v1/models': () => ({ status: 403, message: 'Missing scopes: api.model.read' }) };
+    await using server = await startModelServer({ vendor: { ...chat.compatible, pages } });
+    await expect(connect(world.core, 'work', server.url)).rejects.toThrow('answered 403: Missing scopes');
+    await connect(world.core, 'work', server.url, { model: 'mine' });
+    expect(saved(world).work.models).toEqual(['mine']);
+  });
+
   test.for(['', '/', '/v1/chat/completions'])('mends an address that ends in %j', async (path, { world }) => {
     await connect(world.core, 'work', world.model.origin + path);
     expect(saved(world).work).toEqual({ base_url: world.model.url });

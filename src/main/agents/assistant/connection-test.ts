@@ -10,6 +10,8 @@ import { streamReply } from './stream-reply.ts';
 const REPLY_WITHIN_MS = 120_000;
 const GREETING = { role: 'user' as const, content: [{ type: 'text' as const, text: 'Say OK.' }] };
 
+const isRefusal = (error: unknown) => error instanceof ProviderError && (error.details.status ?? 0) >= 400;
+
 /** Resolves to the address that worked, which has `/v1` added if the server needs it. */
 export async function testConnection(
   given: Provider,
@@ -20,9 +22,12 @@ export async function testConnection(
   const candidates =
     given.kind === 'custom' && !given.base_url.endsWith('/v1') ? [given, versioned] : [given];
 
+  const named = wanted ?? preferredFirst(given, [])[0] ?? given.preset.defaultModel;
+
   for (const provider of candidates) {
     const listed = await listModels(provider).catch((error: unknown) => {
-      if (!isAbsent(error)) throw error;
+      // A key may be allowed to chat and not to list.
+      if (!isAbsent(error) && !(isRefusal(error) && named !== undefined)) throw error;
     });
     if (!listed) continue;
     const id = wanted ?? preferredFirst(provider, listed)[0];
@@ -30,16 +35,15 @@ export async function testConnection(
     throw new ClewError('invalid', noModel(provider));
   }
 
-  const id = wanted ?? preferredFirst(given, [])[0] ?? given.preset.defaultModel;
-  if (id === undefined) {
+  if (named === undefined) {
     throw new ClewError(
       'invalid',
       `There is no list of models at ${given.base_url}. Check the address, or name a model to test with.`,
     );
   }
-  return greet(given, id, clock).catch((error: unknown) => {
+  return greet(given, named, clock).catch((error: unknown) => {
     if (candidates.length === 1 || !isAbsent(error)) throw error;
-    return greet(versioned, id, clock);
+    return greet(versioned, named, clock);
   });
 }
 

@@ -30,7 +30,9 @@ describe('a provider', () => {
   test('that is down is reported at once, with the prompt kept', async ({ world }) => {
     await world.model.close();
     const { id, error } = await world.say('Hello');
-    expect(error.message).toContain(`mock cannot be reached at ${world.model.origin}`);
+    expect(error.message).toBe(
+      `mock cannot be reached at ${world.model.origin}: nothing is listening there.`,
+    );
     expect(await world.messages(id)).toMatchObject([{ text: 'Hello' }]);
   });
 

@@ -19,7 +19,9 @@ export function ollama({
       '/api/version': () => ({ version: '0.24.0' }),
       '/api/ps': () => ({ models: loadedWith ? [{ name: 'small:latest', context_length: loadedWith }] : [] }),
       '/api/show': ({ model }) =>
-        model.startsWith('small') ? { capabilities, parameters, model_info } : `model '${model}' not found`,
+        model.startsWith('small')
+          ? { capabilities, parameters, model_info }
+          : { status: 404, message: `model '${model}' not found` },
     },
     error: (error) => ({ error }),
     rules: [

@@ -14,8 +14,8 @@ export interface ReplyWriter {
 
 export interface Vendor<Request = any> {
   chatPath: RegExp;
-  /** The answers at other paths, such as the list of models. A string is the message of a 404. */
-  pages: Record<string, (body: any) => object | string>;
+  /** The answers at other paths, such as the list of models. One with a `status` and a `message` is a refusal. */
+  pages: Record<string, (body: any) => object>;
   publicPages?: boolean;
   needsKey?: boolean;
   keyHeader?: string;

@@ -46,7 +46,7 @@ export function ConnectionForm({ provider, onConnected }: Props) {
     const endpoint = { base_url: address.trim(), context_window: Number(contextWindow) || null };
     try {
       await connect({
-        provider: name.trim().toLowerCase(),
+        provider: name.trim().toLowerCase().replaceAll(' ', '-'),
         key: key || undefined,
         endpoint: asksAddress ? endpoint : undefined,
         model: model.trim() || undefined,

@@ -25,9 +25,10 @@ export function removalOf({ label, kind, key_source, has_deployments }: Provider
   return `Clew will forget the ${lost.join(' and ') || 'settings'} of ${label}. Threads are kept.`;
 }
 
-function sourceOf({ key_source, key_variable, base_url }: ProviderView): string {
+function sourceOf({ kind, key_source, key_variable, base_url }: ProviderView): string {
   if (key_source === 'environment') return `key from ${key_variable ?? 'the environment'}`;
-  return key_source === 'saved' ? 'key saved' : base_url;
+  if (kind === 'hosted') return 'key saved';
+  return key_source === 'saved' ? `${base_url} · key saved` : base_url;
 }
 
 export function describeProvider(provider: ProviderView): string {

@@ -79,7 +79,7 @@ export function toProviderError(provider: Provider, error: unknown): ProviderErr
   const [code, lead] = diagnose(provider, reported, said);
 
   const unanswered = NOT_CONNECTED.test(reported.message);
-  const detail = parseJson(Reason, body) ?? ((unanswered ? cause : reported.message) || body);
+  const detail = parseJson(Reason, body) ?? ((unanswered ? inPlainWords(cause) : reported.message) || body);
   const withoutKey = provider.key ? detail.replaceAll(provider.key, '[key]') : detail;
   return new ProviderError(code, `${lead}: ${oneLine(withoutKey, DETAIL_CHARACTERS)}`, {
     status,
@@ -121,6 +121,11 @@ function causeOf(error: unknown): string {
   const cause = rootCause(error);
   return messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
 }
+
+const inPlainWords = (cause: string) =>
+  cause
+    .replace(/^connect ECONNREFUSED .*/, 'nothing is listening there.')
+    .replace(/^getaddrinfo ENOTFOUND .*/, 'there is no such host.');
 
 function retryAfter({ responseHeaders: headers = {}, responseBody = '' }: Reported): number | undefined {
   const waits = [
