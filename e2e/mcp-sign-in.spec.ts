@@ -30,6 +30,7 @@ test('a server is signed in to from Settings, and then serves the command line',
 
   server.redirect = { code: '', error: 'access_denied' };
   await signIn();
+  for (const name of ['General', 'MCP servers']) await ui.dialog.getByRole('tab', { name }).click();
   await expect(row.getByRole('alert')).toHaveText('Access was denied in the browser.');
   await expectAccessible(ui.page, 'mcp-sign-in');
   server.redirect = {};

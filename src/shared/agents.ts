@@ -75,4 +75,6 @@ export interface McpServerView {
   needs_sign_in: boolean;
   /** While a sign-in waits for the user: the page that it opened. */
   sign_in_page: string | null;
+  /** Why the last sign-in failed. */
+  sign_in_problem: string | null;
 }

@@ -29,7 +29,14 @@ export interface McpParts {
   onChange: () => void;
 }
 
-const UNSEEN = { tools: null, problem: null, signed_in: false, needs_sign_in: false, sign_in_page: null };
+const UNSEEN = {
+  tools: null,
+  problem: null,
+  signed_in: false,
+  needs_sign_in: false,
+  sign_in_page: null,
+  sign_in_problem: null,
+};
 
 const targetOf = (server: McpServer): string =>
   server.type === 'stdio'

@@ -41,7 +41,8 @@ function proxyFailure(proxy: Proxy, url: URL, code: string, reason: string): Net
   const subject = `The ${nameOf(proxy)}`;
   // undici gives the proxy's status only in its message.
   const status = Number(/^Proxy .*\((\d{3})\)/.exec(reason)?.[1]);
-  if (status === 407)
+  // Tinyproxy answers a wrong password with 401.
+  if (status === 407 || status === 401)
     return new NetworkError(
       proxy.url.username
         ? `${subject} did not accept the user name and password.`

@@ -96,6 +96,7 @@ test.for([
   ['', BASE_URL, 'asks for a user name and password'],
   ['me:wrong@', BASE_URL, 'did not accept the user name and password'],
   ['me:wrong@', 'http://model.test/v1', 'did not accept the user name and password'],
+  ['tinyproxy:wrong@', BASE_URL, 'did not accept the user name and password'],
   ['me:right@', BASE_URL, 'answered 403 for model.test. To connect directly, add model.test to NO_PROXY.'],
 ])('a proxy that refuses %s for %s is named', async ([login, url, cause], { world }) => {
   await using proxy = await startProxy({}, { login: 'me:right' });

@@ -22,6 +22,7 @@ test.for([
       signed_in: false,
       needs_sign_in: false,
       sign_in_page: null,
+      sign_in_problem: null,
     },
   ]);
 });

@@ -13,7 +13,6 @@ import { Heading } from '../../ui/Setting.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useTurnOptions } from '../thread-view/index.ts';
 import { AddForm } from './AddForm.tsx';
-import styles from './Agents.module.css';
 import { McpSignIn } from './McpSignIn.tsx';
 import { DetailLines, ProgramMessage } from './ProgramMessage.tsx';
 import { Removable } from './Removable.tsx';
@@ -37,7 +36,6 @@ function ServerItem({ server }: { server: McpServerView }) {
   const { project } = useTurnOptions();
   const { name, target, secrets, enabled, tools, problem } = server;
   const checking = useSubmit();
-  const signingIn = useSubmit();
   const facts = [
     target,
     secrets.length > 0 && `With ${secrets.join(', ')}`,
@@ -64,17 +62,11 @@ function ServerItem({ server }: { server: McpServerView }) {
     </Removable>
   );
   const failure = checking.error ?? problem;
-  const signIn = () => signingIn.submit(() => call('mcp.signIn', { name }));
   const footer = (
     <>
       <DetailLines facts={facts} />
       {failure && <ProgramMessage text={failure} />}
-      <McpSignIn server={server} busy={signingIn.busy} onSignIn={signIn} />
-      {signingIn.error && server.needs_sign_in && enabled && (
-        <div role="alert" className={styles.refusal}>
-          {signingIn.error}
-        </div>
-      )}
+      <McpSignIn server={server} />
     </>
   );
   return (

@@ -1,17 +1,11 @@
 import type { McpServerView } from '../../../shared/agents.ts';
 import { call } from '../../bridge/client.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import styles from './Agents.module.css';
-
-interface Props {
-  server: McpServerView;
-  /** A sign-in that was started here has not ended. */
-  busy: boolean;
-  onSignIn: () => void;
-}
 
 function situationOf({ signed_in, needs_sign_in, sign_in_page }: McpServerView): string {
   if (sign_in_page) return `Finish in your browser, at ${new URL(sign_in_page).host}.`;
@@ -20,32 +14,53 @@ function situationOf({ signed_in, needs_sign_in, sign_in_page }: McpServerView):
 }
 
 /** Shows nothing for a server that has never asked for a sign-in. */
-export function McpSignIn({ server, busy, onSignIn }: Props) {
-  const { name, enabled, signed_in, needs_sign_in, sign_in_page } = server;
-  const canSignIn = enabled && needs_sign_in;
-  if (!signed_in && !canSignIn && !sign_in_page) return null;
+export function McpSignIn({ server }: { server: McpServerView }) {
+  const { name, enabled, signed_in, needs_sign_in, sign_in_page, sign_in_problem } = server;
+  // Its failure comes as `sign_in_problem`, which outlasts this page.
+  const { busy, submit } = useSubmit();
   const waiting = busy || sign_in_page !== null;
-  // One button throughout, so that it keeps the keyboard's focus.
-  const main = waiting
-    ? { label: 'Cancel', of: 'the sign-in to', run: () => toastOnError(call('mcp.cancelSignIn', { name })) }
-    : { label: 'Sign in', of: 'to', run: onSignIn };
-  const signOut = { label: 'Sign out', of: 'of', run: () => toastOnError(call('mcp.signOut', { name })) };
-  const actions = waiting || canSignIn ? [main, ...(signed_in && !waiting ? [signOut] : [])] : [signOut];
+  const canSignIn = enabled && needs_sign_in;
+  if (!signed_in && !canSignIn && !waiting) return null;
+
+  const signIn = {
+    text: 'Sign in',
+    label: `Sign in to ${name}`,
+    run: () => submit(() => call('mcp.signIn', { name })),
+  };
+  const cancel = {
+    text: 'Cancel',
+    label: `Cancel the sign-in to ${name}`,
+    run: () => toastOnError(call('mcp.cancelSignIn', { name })),
+  };
+  const signOut = {
+    text: 'Sign out',
+    label: `Sign out of ${name}`,
+    run: () => toastOnError(call('mcp.signOut', { name })),
+  };
+  const actions = waiting ? [cancel] : [...(canSignIn ? [signIn] : []), ...(signed_in ? [signOut] : [])];
   return (
-    <div className={styles.signIn}>
-      {actions.map(({ label, of, run }, index) => (
-        <Button
-          key={index}
-          variant={run === onSignIn ? 'primary' : 'plain'}
-          aria-label={`${label} ${of} ${name}`}
-          // The second half of a double click would cancel what the first began.
-          onClick={({ detail }) => detail < 2 && run()}
-        >
-          {waiting && <Spinner />} {label}
-        </Button>
-      ))}
-      <span role="status">{situationOf(server)}</span>
-      {sign_in_page && <CopyButton label="Copy the link, if no browser opened" text={sign_in_page} />}
-    </div>
+    <>
+      <div className={styles.signIn}>
+        {actions.map((action, place) => (
+          <Button
+            // The first stays the same element throughout, and so keeps the keyboard's focus.
+            key={place}
+            variant={action === signIn ? 'primary' : 'plain'}
+            aria-label={action.label}
+            // The second half of a double click would cancel what the first began.
+            onClick={({ detail }) => detail < 2 && action.run()}
+          >
+            {waiting && <Spinner />} {action.text}
+          </Button>
+        ))}
+        <span role="status">{situationOf(server)}</span>
+        {sign_in_page && <CopyButton label="Copy the link, if no browser opened" text={sign_in_page} />}
+      </div>
+      {sign_in_problem && canSignIn && !waiting && (
+        <div role="alert" className={styles.refusal}>
+          {sign_in_problem}
+        </div>
+      )}
+    </>
   );
 }

@@ -1,13 +1,15 @@
 // The sign-ins to all servers: starting, cancelling and ending them.
 import type { McpServerView } from '../../../../shared/agents.ts';
 import type { Clock } from '../../../../shared/clock.ts';
-import { ClewError } from '../../../../shared/errors.ts';
+import { ClewError, messageOf } from '../../../../shared/errors.ts';
 import type { McpServer } from '../../../store/settings/mcp-settings.ts';
 import type { McpSignIns, ServerKey } from '../../../store/settings/mcp-sign-ins.ts';
 import { Account, SignInNeeded } from './account.ts';
 import type { SignInControl } from './browser-sign-in.ts';
 
 const SIGN_IN_MINUTES = 10;
+
+type SignInView = Pick<McpServerView, 'signed_in' | 'needs_sign_in' | 'sign_in_page' | 'sign_in_problem'>;
 
 interface Pending {
   cancel: AbortController;
@@ -19,6 +21,8 @@ export class Accounts {
   readonly #store: McpSignIns;
   readonly #clock: Clock;
   readonly #pending = new Map<string, Pending>();
+  /** Settings may have been closed by the time a sign-in fails. */
+  readonly #problems = new Map<string, string>();
 
   constructor(store: McpSignIns, clock: Clock) {
     this.#store = store;
@@ -35,10 +39,14 @@ export class Accounts {
     return new Account(name, server, this.#store, this.#clock);
   }
 
-  view(name: string, server: McpServer): Pick<McpServerView, 'signed_in' | 'needs_sign_in' | 'sign_in_page'> {
+  view(name: string, server: McpServer): SignInView {
     const { grant, challenge } = this.of(name, server)?.state ?? {};
-    const sign_in_page = this.#pending.get(name)?.page ?? null;
-    return { signed_in: grant !== undefined, needs_sign_in: challenge !== undefined, sign_in_page };
+    return {
+      signed_in: grant !== undefined,
+      needs_sign_in: challenge !== undefined,
+      sign_in_page: this.#pending.get(name)?.page ?? null,
+      sign_in_problem: this.#problems.get(name) ?? null,
+    };
   }
 
   /** The server with the user's token as a header. Throws if it is known to need one, and there is none. */
@@ -59,6 +67,7 @@ export class Accounts {
   ): Promise<boolean> {
     const { name } = account.key;
     while (this.#pending.has(name)) await this.cancel(name);
+    this.#problems.delete(name);
     const cancel = new AbortController();
     const tooLate = new ClewError('auth', `The sign-in was not finished within ${SIGN_IN_MINUTES} minutes.`);
     const cancelTimeout = this.#clock.after(SIGN_IN_MINUTES * 60_000, () => cancel.abort(tooLate));
@@ -81,6 +90,7 @@ export class Accounts {
       return true;
     } catch (error) {
       if (cancel.signal.aborted && error !== tooLate) return false;
+      this.#problems.set(name, messageOf(error));
       throw error;
     }
   }
@@ -89,6 +99,7 @@ export class Accounts {
   async cancel(name?: string): Promise<void> {
     const chosen = [...this.#pending].filter(([server]) => name === undefined || server === name);
     await Promise.all(chosen.map(([, { cancel, ended }]) => (cancel.abort(), ended)));
+    if (name !== undefined) this.#problems.delete(name);
   }
 
   /** Deletes tokens as `McpSignIns.remove` does, and then has them revoked. */

@@ -59,6 +59,7 @@ export async function startProxy(
   const asked: string[] = [];
   function refusal(target: string, authorization: string | undefined) {
     asked.push(target);
+    if (authorization === `Basic ${btoa('tinyproxy:wrong')}`) return 401;
     if (login && authorization !== `Basic ${btoa(login)}`) return 407;
     return target in routes ? undefined : 403;
   }
