@@ -23,7 +23,10 @@ export default defineConfig(
         'error',
         { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
       ],
-      '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }],
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { ignoreRestSiblings: true, ignoreUsingDeclarations: true },
+      ],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/switch-exhaustiveness-check': [
         'error',
@@ -55,6 +58,4 @@ export default defineConfig(
       ],
     },
   },
-  // These folders still have cycles. Each leaves the list once it has none.
-  { files: ['src/main/{conversation,home,http}/**'], rules: { 'layout/no-cycles': 'off' } },
 );

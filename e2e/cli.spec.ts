@@ -2,6 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { filesHolding } from '../src/main/testing/sandbox.ts';
 import { prompt, writeThread } from '../src/main/testing/write-thread.ts';
 import { expect, gate, LAUNCHER, test } from './support/clew.ts';
 
@@ -78,6 +79,22 @@ test('checkpoints, rewind, undo and erase', async ({ clew }) => {
   await clew.json(['rewind', 'last', '--undo', '--yes']);
   await clew.json(['rewind', 'last', '--erase', '--yes']);
   expect([clew.read('new'), (await texts(clew)).length]).toEqual(['n\n', 2]);
+});
+
+test('a rewind keeps your edits, --dry-run says so first, and --exact takes them', async ({ clew }) => {
+  clew.write({ a: 'a\n' });
+  await clew.json(['run', '--save', '--agent', 'shell', 'echo b >> a']);
+  clew.write({ mine: 'mine\n' });
+  const rewind = ['rewind', 'last', '--turn', '1'];
+  expect((await clew.cli([...rewind, '--dry-run'])).stdout).toMatch(/^keep +mine: .*\nrestore +a: a command changed it\n$/);
+  const { dry_run, ...planned } = await clew.json([...rewind, '--dry-run']);
+  expect([dry_run, clew.read('a')]).toEqual([true, 'a\nb\n']);
+  expect(await clew.json([...rewind, '--yes'])).toMatchObject({ ...planned, kept: [{ path: 'mine' }] });
+  expect(await clew.json(['rewind', 'last', '--undo', '--dry-run'])).toMatchObject({ restored: ['a'] });
+  await clew.json(['rewind', 'last', '--undo', '--yes']);
+  expect(await clew.json([...rewind, '--exact', '--yes'])).toMatchObject({ removed: ['mine'], kept: [] });
+  const { rescued, rescued_to } = await clew.json(['delete', 'last', '--yes']);
+  expect([rescued.length, filesHolding(rescued_to, 'mine').length]).toEqual([1, 1]);
 });
 
 test('exit codes tell failure from wrong usage', async ({ clew }) => {

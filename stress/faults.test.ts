@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { readWhole } from '../src/main/store/blobs/stored-text.ts';
 import { forkThread } from '../src/main/conversation/fork/fork.ts';
 import { messagesOf, toPublicMessage } from '../src/main/conversation/read-thread.ts';
-import { rewindThread, undoRewind } from '../src/main/conversation/rewind/rewind.ts';
+import { rewindThread } from '../src/main/conversation/rewind/rewind.ts';
 import { openHome } from '../src/main/home/open-home.ts';
 import { inWorkers } from '../src/main/home/worker-host.ts';
 import { sweep } from '../src/main/retention/sweep.ts';
@@ -161,7 +161,7 @@ test('a clock that jumps by years disturbs no order, rewind or sweep', async ({ 
 
   await rewindThread(core, id, { turn: 3, scope: 'both', keep: [] });
   expect([world.read('a.txt').slice(0, 6), await texts(world, id)]).toEqual(['Turn 2', before.slice(0, 8)]);
-  await undoRewind(core, id);
+  await rewindThread(core, id, { undo: 'latest' });
   expect([world.read('a.txt').slice(0, 6), await texts(world, id)]).toEqual(['Turn 4', before]);
 });
 

@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { eraseRewound } from '../src/main/conversation/rewind/erase.ts';
-import { rewindThread, undoRewind } from '../src/main/conversation/rewind/rewind.ts';
+import { rewindThread } from '../src/main/conversation/rewind/rewind.ts';
 import type { Home } from '../src/main/home/open-home.ts';
 import { expect, test } from '../src/main/testing/home.ts';
 import { prompt, reply } from '../src/main/testing/write-thread.ts';
@@ -45,8 +45,8 @@ const STEPS: Record<string, Step> = {
     [model.undone, model.turns] = [model.turns, model.turns.slice(0, kept)];
   },
   async undo(model, home, id) {
-    if (!model.undone) return expect(undoRewind(home, id)).rejects.toThrow('no rewind');
-    await undoRewind(home, id);
+    if (!model.undone) return expect(rewindThread(home, id, { undo: 'latest' })).rejects.toThrow('no rewind');
+    await rewindThread(home, id, { undo: 'latest' });
     [model.undone, model.turns] = [model.turns, model.undone];
   },
   async erase(model, home, id) {

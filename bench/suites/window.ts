@@ -112,7 +112,7 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
     const turn = await app.page.evaluate<number>(
       `clew.call('rewind.list', { id: 'long' }).then(({ value }) => value.items[0].turn)`,
     );
-    assert.ok(await call('rewind.run', { id: 'long', turn, scope: 'both', keep: [] }));
+    assert.ok(await call('rewind.run', { id: 'long', request: { turn } }));
   }
   const rewinding = [];
   for (let round = 0; round < 11; round++) rewinding.push(await stalls.longestDuring(rewindLastTurn));

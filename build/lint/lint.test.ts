@@ -64,7 +64,7 @@ describe("the project's own configuration", () => {
     expect(await problems(file, code)).toContain(message);
   });
 
-  test.each(['main/store/x.ts', 'shared/x.ts', 'renderer/ui/x.tsx'])(
+  test.each(['main/conversation/x.ts', 'shared/x.ts', 'renderer/ui/x.tsx'])(
     'looks for cycles in %s',
     async (file) => {
       const { rules } = await eslint.calculateConfigForFile(`src/${file}`);

@@ -1,7 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { filesHolding } from '../../src/main/testing/sandbox.ts';
 import { expect, gate, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
+
+const confirmButton = (ui, name: string) => ui.dialog.getByRole('button', { name, exact: true });
+
+/** Enter does nothing until the preview has shown. */
+async function confirm(ui, name: string) {
+  await expect(confirmButton(ui, name)).toBeEnabled();
+  await ui.press('Enter');
+}
 
 test('rewind, keep, undo and erase, wholly by keyboard', async ({ clew }) => {
   clew.commit({ 'a.txt': 'start\n', 'mine.txt': 'start\n' });
@@ -15,13 +24,15 @@ test('rewind, keep, undo and erase, wholly by keyboard', async ({ clew }) => {
   await ui.pick('Mod+K', 'rewind to');
   await expect(ui.dialog.getByRole('option')).toHaveCount(3);
   await ui.press('j');
-  await expect(ui.dialog.getByRole('option', { selected: true })).toContainText(/^2 .*3 files · \+3 −2$/);
-  await expect(ui.dialog).toContainText('1 file changed outside');
+  await expect(ui.dialog.getByRole('option', { selected: true })).toContainText(/^2 .*2 files · \+2 −1$/);
   await expect(ui.dialog.getByRole('button', { name: /Remove b.txt/ })).toBeVisible();
-  await ui.press('Tab');
+  await expect(ui.dialog.getByLabel('Keep mine.txt')).toBeChecked();
+  await ui.press('e');
+  await expect(ui.dialog).toContainText('also takes back others’ changes to 1 file');
+  await ui.dialog.getByLabel('Keep mine.txt').focus();
   await ui.press('Space');
   await expect(ui.dialog.getByLabel('Keep mine.txt')).toBeChecked();
-  await ui.press('Enter');
+  await confirm(ui, 'Rewind');
 
   await expect(ui.composer).toHaveValue('!echo two > a.txt; echo new > b.txt');
   await expect(ui.composer).toBeFocused();
@@ -34,6 +45,8 @@ test('rewind, keep, undo and erase, wholly by keyboard', async ({ clew }) => {
   ]);
 
   await ui.pick('Mod+K', 'undo');
+  await expect(ui.dialog.getByRole('button', { name: /Restore b.txt/ })).toBeVisible();
+  await confirm(ui, 'Undo');
   await expect(ui.turn(3)).toBeVisible();
   expect([clew.read('a.txt'), clew.read('b.txt')]).toEqual(['three\n', 'new\n']);
 
@@ -52,17 +65,18 @@ test('rewind, keep, undo and erase, wholly by keyboard', async ({ clew }) => {
   expect(readFileSync(clew.logPath(id), 'utf8')).not.toContain('echo three');
 });
 
-test('outside git a toast offers the chat alone, as does Edit and resend', async ({ clew }) => {
+test('with no project a toast offers the chat alone, as does Edit and resend', async ({ clew }) => {
   clew.connectModel();
-  const ui = await openWindow(clew, { project: true });
+  const ui = await openWindow(clew);
   await ui.ask('first');
   await ui.ask('second');
   await ui.press('Mod+Shift+R');
-  await expect(ui.toasts).toContainText('git');
+  await expect(ui.toasts).toContainText('no project');
   await ui.button('Rewind chat only').press('Enter');
   await ui.dialog.getByRole('listbox').press('Enter');
   await expect(ui.composer).toHaveValue('second');
   await ui.timeline.getByRole('button', { name: 'Undo' }).press('Enter');
+  await confirm(ui, 'Undo');
   await expect(ui.turn(2)).toBeVisible();
 
   await ui.composer.fill('');
@@ -72,6 +86,34 @@ test('outside git a toast offers the chat alone, as does Edit and resend', async
   await ui.page.keyboard.type(', reworded');
   await expect(ui.composer).toHaveValue('first, reworded');
   await expect(ui.turn(1)).toBeHidden();
+});
+
+test('outside git: back to before a step, a conflict taken by one key, and rescued on Delete', async ({
+  clew,
+}) => {
+  clew.connectModel();
+  clew.write({ 'a.txt': 'start\n' });
+  clew.model.reply(
+    { call: 'write', input: { path: 'first.txt', content: 'first\n' } },
+    { call: 'write', input: { path: 'a.txt', content: 'agent\n' } },
+  );
+  const { thread_id } = await clew.json(['run', '--save', '--yes', 'Two steps']);
+  clew.write({ 'a.txt': 'by hand\n' });
+  const ui = await openWindow(clew);
+  await ui.sidebar.getByRole('button', { name: 'Two steps', exact: true }).click();
+  await ui.timeline.getByRole('button', { name: 'Rewind to before this step' }).nth(1).click();
+  await expect(ui.dialog.getByRole('group', { name: 'In doubt' })).toContainText(/a.txt.*conflict/);
+  await ui.press('t');
+  await expect(ui.dialog.getByLabel('Keep a.txt')).not.toBeChecked();
+  await confirm(ui, 'Rewind');
+  await expect(ui.timeline).toContainText('Rewound to before a step of turn 1');
+  expect([clew.read('a.txt'), clew.read('first.txt')]).toEqual(['start\n', 'first\n']);
+
+  await ui.pick('Mod+K', 'delete');
+  await expect(ui.dialog).toContainText(join(clew.home, 'rescued'));
+  await confirmButton(ui, 'Delete').click();
+  await expect.poll(() => existsSync(clew.logPath(thread_id))).toBe(false);
+  expect(filesHolding(join(clew.home, 'rescued'), 'by hand')).toHaveLength(1);
 });
 
 test('a fork links to its parent and outlives it; an empty or running thread gets a toast', async ({

@@ -108,9 +108,11 @@ test('a working thread and its dialogs have no accessibility violation', async (
   clew.write({ 'README.md': 'Uploads, with retries\n' });
   await ui.press('Mod+Shift+R');
   await ui.dialog.getByRole('listbox').press('End');
+  await ui.dialog.getByRole('button', { name: /Keep README.md/ }).click();
   await expect(ui.dialog.getByRole('group', { name: 'Diff' })).toHaveCount(2);
   await expectAccessible(ui.page, 'rewind');
-  for (const key of ['k', 'Enter']) await ui.press(key);
+  await ui.dialog.getByRole('listbox').press('k');
+  await ui.dialog.getByRole('button', { name: 'Rewind', exact: true }).click();
   await expect(ui.toasts).toContainText('Rewound');
   await expectAccessible(ui.page, 'rewound');
 

@@ -15,7 +15,7 @@ export const LIVE_OUTPUT_CHARACTERS = 16 * KIB;
 export const DAY_MS = 24 * 60 * 60_000;
 export const MOST_KEEP_DAYS = 3650;
 export const SESSION_IDLE_MS = 10 * 60_000;
-export const CHECKPOINTS_PER_WORKTREE = 64;
+export const CHECKPOINTS_ALWAYS_KEPT = 64;
 
 export const API_LIMITS = {
   threads: 500,

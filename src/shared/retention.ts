@@ -16,6 +16,9 @@ export type Period = z.infer<typeof Period>;
 /** 0 keeps everything. */
 export const KeepDays = z.int().min(0).max(MOST_KEEP_DAYS);
 
+/** The size of one project's checkpoints past which the oldest are removed. */
+export const CheckpointGigabytes = z.number().positive().max(100_000);
+
 export interface PeriodView {
   days: number;
   /** Set if a variable decides it. */

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { readWhole } from '../../src/main/store/blobs/stored-text.ts';
 import { finishTranscripts } from '../../src/main/conversation/fork/transcript.ts';
 import { messagesOf } from '../../src/main/conversation/read-thread.ts';
-import { settleRestores } from '../../src/main/conversation/rewind/worktree-lock.ts';
+import { settleRestores } from '../../src/main/conversation/restore-lock.ts';
 import { recoverIfCrashed } from '../../src/main/conversation/turn/recover.ts';
 import type { Home } from '../../src/main/home/open-home.ts';
 import { expect } from 'vitest';

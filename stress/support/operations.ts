@@ -3,7 +3,7 @@ import { deleteThread } from '../../src/main/conversation/delete-thread.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
 import { findThread, viewThread } from '../../src/main/conversation/read-thread.ts';
 import { eraseRewound } from '../../src/main/conversation/rewind/erase.ts';
-import { rewindThread, undoRewind } from '../../src/main/conversation/rewind/rewind.ts';
+import { rewindThread } from '../../src/main/conversation/rewind/rewind.ts';
 import { WINDOW_SENDER } from '../../src/main/conversation/turn/sender.ts';
 import { examineHome } from '../../src/main/doctor/doctor.ts';
 import type { Home } from '../../src/main/home/open-home.ts';
@@ -38,7 +38,7 @@ export const OPERATIONS = {
   },
 
   rewind: (home, { id, turn, scope = 'both' }) => rewindThread(home, id, { turn, scope, keep: [] }),
-  undo: (home, { id }) => undoRewind(home, id),
+  undo: (home, { id }) => rewindThread(home, id, { undo: 'latest' }),
   erase: (home, { id }) => eraseRewound(home, id, { withForks: true }),
 
   async fork(home, { id }, acknowledge) {

@@ -12,6 +12,18 @@ export interface Plan<Result> {
 
 export type CallResult = OmitFromEach<ToolMessage | AssistantMessage, 'seq' | 'at' | 'id' | 'session_id'>;
 
+/** What an external agent has said of a call that may change files. */
+export interface Report {
+  /** It may change any file. */
+  command: boolean;
+  /** The files that it names. */
+  paths: string[];
+  /** It is announced, and may not have started. */
+  pending: boolean;
+  /** The earliest that it can have started, as `Date.now()` tells it. */
+  at: number;
+}
+
 /** `withdrawn` takes back a question that is waiting. A call that is refused throws `Denied`. */
 export interface Call {
   /** The time since it was opened or last allowed, which leaves out the user's time to decide. */
@@ -23,6 +35,8 @@ export interface Call {
   perform<Result>(tool: string, plan: Plan<Result>, withdrawn?: AbortSignal): Promise<Result>;
   /** The same for actions that an external agent will carry out itself. */
   permit(tool: string, actions: Action[], withdrawn: AbortSignal): Promise<void>;
+  /** Snapshots around a call that an external agent runs, asked or not. */
+  report(report: Report): void;
   /** Saves the result and settles the receipts. */
   save(result: CallResult): Promise<void>;
 }

@@ -89,21 +89,25 @@ function defineProgram(exitWith: (code: number) => void) {
     .option('--yes', 'do not ask')
     .action(async (id, options) => (await threads()).remove(id, options));
 
-  command('checkpoints', 'list the turns that a thread can be rewound to, and what has changed since each')
+  command('checkpoints', 'list the turns that a thread can be rewound to, and what each would take back')
     .argument('<id>', ID_HELP)
     .action(async (id, options) => (await rewinds()).checkpoints(id, options));
 
-  command('rewind', 'return files and transcript to just before a turn, or undo that')
+  command('rewind', "take back a thread's changes and transcript to just before a turn, or undo that")
     .argument('<id>', ID_HELP)
     .option('--turn <n>', 'the turn to go back before', positiveInteger)
     .addOption(new Option('--only <part>', 'rewind only this').choices(['chat', 'files'] as const))
-    .addOption(new Option('--undo', 'undo the latest rewind or undo').conflicts(['turn', 'only']))
-    .addOption(new Option('--erase', 'remove the rewound turns for good').conflicts(['turn', 'only', 'undo']))
+    .addOption(new Option('--undo', 'undo the latest rewind or undo').conflicts('turn'))
+    .option('--exact', 'also take back what others changed')
+    .option('--dry-run', 'only show what would go back, and what would stay')
+    .addOption(
+      new Option('--erase', 'remove the rewound turns for good').conflicts(['turn', 'only', 'undo', 'exact']),
+    )
     .option('--with-forks', `with --erase, ${FORKS_HELP}`)
     .option('--yes', 'do not ask')
     .action(async (id, options) => (await rewinds()).rewind(id, options));
 
-  command('sweep', 'apply the retention periods now, and remove unused blobs')
+  command('sweep', 'apply the retention periods now, remove unused blobs, and pack checkpoints')
     .option('--dry-run', 'only count what would go')
     .action(async (options) => exitWith(await (await import('./sweep.ts')).runSweep(options)));
 

@@ -1,12 +1,16 @@
-import type { RewindResult } from '../../shared/rewind.ts';
+import { ClewError } from '../../shared/errors.ts';
+import { KEPT_REASONS } from '../../shared/rewind-text.ts';
+import type { FilesReport, RewindPreview, RewindRequest } from '../../shared/rewind.ts';
 import { countOf } from '../../shared/text.ts';
 import { findThread } from '../conversation/read-thread.ts';
-import { listCheckpoints, summarizeCheckpoints } from '../conversation/rewind/checkpoint-rows.ts';
+import { listCheckpoints } from '../conversation/rewind/checkpoint-rows.ts';
 import { eraseRewound } from '../conversation/rewind/erase.ts';
-import { rewindThread, undoRewind } from '../conversation/rewind/rewind.ts';
-import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
-import { openHome } from '../home/open-home.ts';
+import { previewRewind, summarizeCheckpoints } from '../conversation/rewind/preview.ts';
+import { settleRestores } from '../conversation/restore-lock.ts';
+import { rewindThread } from '../conversation/rewind/rewind.ts';
+import { openHome, type Home } from '../home/open-home.ts';
 import { confirm } from './prompts.ts';
+import { announceRemoval } from './removal.ts';
 import { print, printJson, shortTime, tell, UsageError } from './terminal.ts';
 
 export async function checkpoints(name: string, { json }: { json?: true }): Promise<void> {
@@ -37,50 +41,125 @@ interface RewindOptions {
   only?: 'chat' | 'files';
   undo?: true;
   erase?: true;
+  exact?: true;
+  dryRun?: true;
   withForks?: true;
   yes?: true;
   json?: true;
 }
 
-export async function rewind(
-  name: string,
-  { turn, only, undo, erase, withForks, yes, json }: RewindOptions,
-): Promise<void> {
+export async function rewind(name: string, options: RewindOptions): Promise<void> {
+  const { turn, only, undo, erase, exact, dryRun, withForks, yes, json } = options;
   if (turn === undefined && !undo && !erase)
     throw new UsageError('Say what to do: --turn N, --undo or --erase.');
   if (withForks && !erase) throw new UsageError('--with-forks goes with --erase.');
+  if (exact && only === 'chat')
+    throw new UsageError('--exact is about files, so it does not go with --only chat.');
   await using home = openHome({ env: process.env });
   const id = await findThread(home, name);
+  const request: RewindRequest = {
+    ...(turn === undefined ? { undo: 'latest' } : { turn }),
+    scope: only,
+    exact,
+  };
+  if (erase) await eraseCommand(home, id, options);
+  else if (dryRun) showPlan(await previewRewind(home, id, request), json);
+  else await carryOut(home, id, yes ? request : await confirmed(home, id, request), json);
+}
 
-  if (erase) {
-    await confirm('Erase the rewound turns for good? No rewind so far can be undone after that.', yes);
-    await eraseRewound(home, id, { withForks: withForks ?? false });
-    if (json) printJson({ id, erased: true });
-    else tell('Erased the rewound turns.');
-    return;
-  }
+function showPlan(preview: RewindPreview, json: true | undefined): void {
+  const report = reportOf(preview);
+  for (const warning of report.warnings) tell(warning);
+  if (json) printJson({ ...report, scope: preview.scope, dry_run: true });
+  else for (const line of linesOf(report, PLANNED, preview)) print(`${line}\n`);
+  tell('Nothing was changed.');
+}
+
+/** Shows the preview and asks. The request that it gives writes no file that was not shown. */
+async function confirmed(home: Home, id: string, request: RewindRequest): Promise<RewindRequest> {
+  const preview = await previewRewind(home, id, request);
+  const { scope, busy, digests } = preview;
+  if (busy && scope !== 'chat') throw new ClewError('busy', busy);
+  const report = reportOf(preview);
+  for (const line of [...report.warnings, ...linesOf(report, PLANNED, preview)]) tell(line);
+  const what = scope === 'both' ? 'files and chat' : scope;
   await confirm(
-    turn === undefined
-      ? 'Undo the latest rewind?'
-      : `Rewind ${only ?? 'files and chat'} to before turn ${turn}?`,
-    yes,
+    'undo' in request ? 'Undo the latest rewind?' : `Rewind ${what} to before turn ${request.turn}?`,
+    false,
   );
-  const result = await (turn === undefined
-    ? undoRewind(home, id)
-    : rewindThread(home, id, { turn, scope: only ?? 'both', keep: [] }));
+  return { ...request, scope, previewed: digests };
+}
+
+async function carryOut(
+  home: Home,
+  id: string,
+  request: RewindRequest,
+  json: true | undefined,
+): Promise<void> {
+  const { summary, ...result } = await rewindThread(home, id, request);
   for (const warning of result.warnings) tell(warning);
   if (json) {
     printJson({ ...result, prompt: result.prompt?.text ?? null });
     return;
   }
-  printFiles(result);
-  tell(
-    `${turn === undefined ? 'Undone' : `Rewound to before turn ${turn}`}. To take that back: clew rewind ${id} --undo`,
-  );
+  for (const line of linesOf(result, DONE)) print(`${line}\n`);
+  tell(`${summary}. To take that back: clew rewind ${id} --undo`);
 }
 
-function printFiles({ restored, removed, not_restored }: RewindResult): void {
-  for (const path of restored) print(`restored      ${path}\n`);
-  for (const path of removed) print(`removed       ${path}\n`);
-  for (const { path, reason } of not_restored) print(`not restored  ${path}: ${reason}\n`);
+async function eraseCommand(
+  home: Home,
+  id: string,
+  { dryRun, withForks, yes, json }: RewindOptions,
+): Promise<void> {
+  const files = await announceRemoval(home, id, 'erase');
+  if (!dryRun) {
+    await confirm('Erase the rewound turns for good? No rewind so far can be undone after that.', yes);
+    await eraseRewound(home, id, { withForks: withForks ?? false });
+  }
+  if (json) printJson({ id, erased: !dryRun, ...files });
+  else tell(dryRun ? 'Nothing was changed.' : 'Erased the rewound turns.');
+}
+
+/** The report that the rewind would give. */
+function reportOf({
+  scope,
+  changes,
+  kept,
+  not_restored,
+  warnings,
+  switched_branch,
+  busy,
+}: RewindPreview): FilesReport {
+  const switched =
+    switched_branch && `${switched_branch}${scope === 'chat' ? ' Only the chat would be rewound.' : ''}`;
+  const first = switched ? [switched] : [];
+  if (scope === 'chat')
+    return { restored: [], removed: [], kept: [], not_restored: [], warnings: switched ? first : warnings };
+  const paths = (added: boolean) =>
+    changes.filter(({ change }) => (change === 'added') === added).map(({ path }) => path);
+  return {
+    restored: paths(false),
+    removed: paths(true),
+    kept: kept.map(({ path, because }) => ({ path, reason: KEPT_REASONS[because] })),
+    not_restored,
+    warnings: [...first, ...(busy ? [busy] : []), ...warnings],
+  };
+}
+
+const DONE = { kept: 'kept', restored: 'restored', removed: 'removed', not_restored: 'not restored' };
+const PLANNED = { kept: 'keep', restored: 'restore', removed: 'remove', not_restored: 'cannot restore' };
+const AUTHORS = {
+  thread: '',
+  command: ': a command changed it',
+  others: ': this takes back someone else’s work',
+};
+
+function linesOf(report: FilesReport, labels: typeof DONE, preview?: RewindPreview): string[] {
+  const authors = new Map(preview?.changes.map(({ path, by }) => [path, AUTHORS[by]]));
+  const line = (label: string, text: string) => `${label.padEnd(13)} ${text}`;
+  const changed = (list: 'restored' | 'removed') =>
+    report[list].map((path) => line(labels[list], path + (authors.get(path) ?? '')));
+  const left = (list: 'kept' | 'not_restored') =>
+    report[list].map(({ path, reason }) => line(labels[list], `${path}: ${reason}`));
+  return [...left('kept'), ...changed('restored'), ...changed('removed'), ...left('not_restored')];
 }

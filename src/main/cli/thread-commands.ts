@@ -6,6 +6,7 @@ import { checkReadable, findThread, messagesOf, toPublicMessage } from '../conve
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
 import { confirm } from './prompts.ts';
+import { announceRemoval } from './removal.ts';
 import { print, printAll, printJson, shortTime, tell, toJson } from './terminal.ts';
 
 export async function show(name: string, { last, json }: { last?: number; json?: true }): Promise<void> {
@@ -70,8 +71,9 @@ export async function remove(
   await using home = openHome({ env: process.env });
   const id = await findThread(home, name);
   const { title } = await home.threads.read(id, ({ thread }) => thread);
+  const files = await announceRemoval(home, id, 'delete');
   await confirm(`Delete "${title}" for good?`, options.yes);
   await deleteThread(home, home.turns, id, { withForks: options.withForks ?? false });
-  if (options.json) printJson({ id, deleted: true });
+  if (options.json) printJson({ id, deleted: true, ...files });
   else tell(`Deleted ${id}.`);
 }

@@ -36,6 +36,8 @@ export class TurnPrinter {
       tell(`  ${entry.status}: ${oneLine(entry.text.slice(entry.text.lastIndexOf('\n') + 1), 200)}`);
     } else if (entry.type === 'checkpoint' && entry.error) {
       tell(`This turn has no checkpoint: ${entry.error}`);
+    } else if (entry.type === 'checkpoint' && entry.partial) {
+      tell(`Commands are unprotected in this turn: ${entry.partial}`);
     } else if (entry.type === 'snapshot_failure') {
       tell(`A snapshot failed, so a rewind may miss some of this turn's changes: ${entry.error}`);
     } else if (entry.type === 'context_trim') {

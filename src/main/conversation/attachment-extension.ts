@@ -12,7 +12,7 @@ import { findAttachment } from './thread-blobs.ts';
 
 const RAW_BYTES = 8 * KIB;
 
-const attachmentTool = (stores: Stores, threadId: string) =>
+const attachmentTool = (stores: Stores<'threads' | 'blobs'>, threadId: string) =>
   defineTool({
     name: 'read_attachment',
     description:
@@ -47,6 +47,6 @@ const attachmentTool = (stores: Stores, threadId: string) =>
 
 /** Offered from the first turn, since a change of tools voids the provider's cache and the model's reasoning. */
 export const attachmentExtension =
-  (stores: Stores): Extension<'thread'> =>
+  (stores: Stores<'threads' | 'blobs'>): Extension<'thread'> =>
   ({ thread }) =>
     Promise.resolve({ tools: [attachmentTool(stores, thread.id)] });

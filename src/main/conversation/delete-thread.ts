@@ -3,20 +3,19 @@ import type { ThreadWriter } from '../store/threads/thread-writer.ts';
 import { forgetInForks } from './fork/forget-in-forks.ts';
 import { finishTranscripts } from './fork/transcript.ts';
 import { forgetProposals } from './proposals.ts';
-import { settleRestores } from './rewind/worktree-lock.ts';
-import type { Stores } from './stores.ts';
+import { forgetFiles } from './rewind/forget-files.ts';
+import type { ThreadHolders } from './stores.ts';
 import type { Turns } from './turn/turns.ts';
 
 /**
  * Forgets a thread everywhere but in the cache, whose purge the caller waits for.
  * The log goes last, so after a crash the thread is still there to delete again.
  */
-export async function forgetThread(stores: Stores, writer: ThreadWriter): Promise<void> {
+export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter): Promise<void> {
   const { thread } = writer.reader;
   const { id } = thread;
   await finishTranscripts(stores, id);
-  await settleRestores(stores);
-  await stores.checkpoints.forget({ thread: id });
+  await forgetFiles(stores, writer.reader, 'delete');
   await Promise.all([
     stores.sessions.remove(id),
     stores.drafts.remove(id),
@@ -27,7 +26,7 @@ export async function forgetThread(stores: Stores, writer: ThreadWriter): Promis
 
 /** At a person's request, so it stops any turn and is journaled. */
 export async function deleteThread(
-  stores: Stores,
+  stores: ThreadHolders,
   turns: Turns,
   id: string,
   { withForks }: { withForks: boolean },

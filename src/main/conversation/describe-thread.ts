@@ -3,16 +3,20 @@ import { ClewError } from '../../shared/errors.ts';
 import { toTitle } from '../store/threads/summary.ts';
 import type { Stores } from './stores.ts';
 
-export async function renameThread({ threads }: Stores, id: string, text: string): Promise<void> {
+export async function renameThread({ threads }: Stores<'threads'>, id: string, text: string): Promise<void> {
   const title = toTitle(text);
   if (title === '') throw new ClewError('invalid', 'A title cannot be empty.');
   await threads.annotate(id, { type: 'title', title });
 }
 
-export async function pinThread({ threads }: Stores, id: string, pinned: boolean): Promise<void> {
+export async function pinThread({ threads }: Stores<'threads'>, id: string, pinned: boolean): Promise<void> {
   await threads.annotate(id, { type: 'pin', pinned });
 }
 
-export async function relinkThread({ threads }: Stores, id: string, project: string | null): Promise<void> {
+export async function relinkThread(
+  { threads }: Stores<'threads'>,
+  id: string,
+  project: string | null,
+): Promise<void> {
   await threads.annotate(id, { type: 'relink', project });
 }

@@ -92,7 +92,7 @@ function unlessDamaged<T>(read: () => T): T | undefined {
 
 /** `mayPropose` is false for a run that must leave nothing behind. */
 export const ownerExtension =
-  (stores: Stores, mayPropose: boolean): Extension<'thread' | 'prompt'> =>
+  (stores: Stores<'memory' | 'suggestions'>, mayPropose: boolean): Extension<'thread' | 'prompt'> =>
   ({ thread, prompt }) => {
     const owner = thread.summary.header.user_id;
     const origin = { thread_id: thread.id, seq: prompt.seq };

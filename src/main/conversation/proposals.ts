@@ -8,7 +8,7 @@ import type { Stores } from './stores.ts';
 
 /** Opens a thread with the suggestion as its draft, unsent. `create` applies any limit that the caller is under. */
 export async function acceptSuggestion(
-  stores: Stores,
+  stores: Stores<'threads' | 'drafts' | 'suggestions'>,
   owner: string,
   id: string,
   create = (thread: NewThread) => stores.threads.create(thread),
@@ -34,7 +34,7 @@ export async function acceptSuggestion(
 
 /** Removes what was proposed in the thread's messages that `keep` rejects. Accepted memory stays. */
 export async function forgetProposals(
-  { memory, suggestions }: Stores,
+  { memory, suggestions }: Stores<'memory' | 'suggestions'>,
   { id, user_id }: Thread,
   keep: (seq: number) => boolean,
 ): Promise<void> {

@@ -1,7 +1,7 @@
 // Finding a thread, and reading it as the window, the CLI and the API show it.
 import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
-import type { ThreadView } from '../../shared/ipc/thread-calls.ts';
+import type { OpenedThread } from '../../shared/ipc/thread-calls.ts';
 import type { Message } from '../../shared/log/messages.ts';
 import type { Entry, PageAnchor, PublicMessage } from '../../shared/thread.ts';
 import type { BlobStore } from '../store/blobs/blob-store.ts';
@@ -17,7 +17,10 @@ const RECALLED_PROMPTS = 100;
 const RECALLED_THREADS = 20;
 
 /** An id, a prefix of only one, or `last` for the local owner's newest thread. */
-export async function findThread({ threads, picker }: Stores, name: string): Promise<string> {
+export async function findThread(
+  { threads, picker }: Stores<'threads' | 'picker'>,
+  name: string,
+): Promise<string> {
   if (name === 'last') {
     const [newest] = (await picker.listReconciled({ user_id: LOCAL_USER, limit: 1 })).items;
     if (!newest) throw new ClewError('not_found', 'There are no threads yet.');
@@ -32,12 +35,12 @@ export async function findThread({ threads, picker }: Stores, name: string): Pro
 }
 
 export async function viewThread(
-  stores: Stores,
+  stores: Stores<'threads' | 'sessions' | 'drafts'>,
   turns: Turns,
   id: string,
   anchor: PageAnchor,
   limit: number,
-): Promise<ThreadView> {
+): Promise<OpenedThread> {
   if (!turns.running(id)) await recoverIfCrashed(stores, id);
   return stores.threads.read(id, (stored) => {
     const { reader, live } = turns.running(id) ?? { reader: stored, live: null };
@@ -86,7 +89,7 @@ export function toPublicMessage(
 }
 
 /** Newest first: a thread's own prompts or, for a thread not yet begun, the last of each recent one. */
-export async function earlierPrompts({ threads, picker }: Stores, id: string | null) {
+export async function earlierPrompts({ threads, picker }: Stores<'threads' | 'picker'>, id: string | null) {
   const promptsOf = (thread: string, count: number) =>
     threads.read(thread, (reader) =>
       reader

@@ -35,7 +35,7 @@ export interface Repeat {
 
 /** `send` is called only for a new key, and must pass `accepted` on in its request. */
 export async function sendOnce<Started extends { done: Promise<{ status: TurnStatus }> }>(
-  stores: Stores,
+  stores: Stores<'threads' | 'sessions' | 'receipts' | 'locksFolder'>,
   { user_id, key, request }: Once,
   send: (accepted: NonNullable<SendRequest['accepted']>) => Promise<Started>,
 ): Promise<Started | { repeat: Repeat }> {
@@ -84,7 +84,7 @@ export async function sendOnce<Started extends { done: Promise<{ status: TurnSta
   }
 }
 
-async function turnOf(stores: Stores, { thread_id, seq }: Receipt): Promise<Entry[]> {
+async function turnOf(stores: Stores<'threads' | 'sessions'>, { thread_id, seq }: Receipt): Promise<Entry[]> {
   const gone = new ClewError(
     'not_found',
     'This request has run already, and its reply has since been deleted or rewound.',

@@ -14,8 +14,7 @@ import type { Transcripts } from './fork/transcripts.ts';
 /** The methods of a class whose instance may live in a worker thread. */
 export type Service<T> = Pick<T, keyof T>;
 
-/** What the use cases work on. */
-export interface Stores {
+export interface AllStores {
   clock: Clock;
   threads: ThreadStore;
   blobs: BlobStore;
@@ -28,8 +27,15 @@ export interface Stores {
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
   transcripts: Service<Transcripts>;
-  /** For the locks of worktrees. */
+  /** For locks that belong to no one store. */
   locksFolder: string;
   /** Clew's own, which are outside every workspace. */
   ownFolders: string[];
+  userHome: string;
 }
+
+/** A use case names the stores that it works on, and can reach no other. */
+export type Stores<Name extends keyof AllStores> = Pick<AllStores, Name>;
+
+/** Every store that can hold something of a thread. */
+export type ThreadHolders = Omit<AllStores, 'receipts' | 'ownFolders' | 'userHome'>;

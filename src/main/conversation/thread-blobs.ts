@@ -27,7 +27,7 @@ export const blobsOfTranscript = (path: string): string[] => [
 
 /** Looks among the visible events and then the fork's transcript, parsing only lines that hold the hash. */
 async function findUse(
-  stores: Stores,
+  stores: Stores<'threads' | 'blobs'>,
   id: string,
   hash: string,
 ): Promise<{ file: FileAttachment | undefined } | undefined> {
@@ -53,11 +53,14 @@ async function findUse(
   });
 }
 
-export const threadHoldsBlob = async (stores: Stores, id: string, hash: string): Promise<boolean> =>
-  (await findUse(stores, id, hash)) !== undefined;
+export const threadHoldsBlob = async (
+  stores: Stores<'threads' | 'blobs'>,
+  id: string,
+  hash: string,
+): Promise<boolean> => (await findUse(stores, id, hash)) !== undefined;
 
 export const findAttachment = async (
-  stores: Stores,
+  stores: Stores<'threads' | 'blobs'>,
   id: string,
   hash: string,
 ): Promise<FileAttachment | undefined> => (await findUse(stores, id, hash))?.file;

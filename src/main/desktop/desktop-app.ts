@@ -70,6 +70,7 @@ export async function startDesktop(launch: Launch): Promise<void> {
   shortcut.use(desktopSettings(home).shortcut);
   installNotifications(home, windows);
   app.on('activate', () => windows.main.show());
+  home.changes.on('checkpoints', () => viewers.toAll({ type: 'checkpoints.changed' }));
   home.changes.on('sweep', (problems) => viewers.toAll({ type: 'sweep.problems', problems }));
 
   // What follows would compete with the first window for its first frame.

@@ -1,9 +1,12 @@
-// Replaces a file of the user's, whole or not at all, keeping its owner and mode.
-import { mkdir, open, realpath, rm, stat } from 'node:fs/promises';
+// Writing the user's files for good. One is replaced whole or not at all, keeping its owner and mode.
+import { lstat, mkdir, open, realpath, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import pLimit from 'p-limit';
 import { removeTemporaries, renameWithRetries, uniqueSuffix } from './atomic-write.ts';
 import { syncFolder } from './folders.ts';
-import { ignoreMissing } from './fs-errors.ts';
+import { errnoOf, ignoreMissing, isMissing } from './fs-errors.ts';
+
+const SYNCS_AT_ONCE = 8;
 
 /**
  * Resolves once the file, and the folders made for it, would survive a power cut.
@@ -36,4 +39,26 @@ export async function replaceUserFile(path: string, content: Uint8Array): Promis
 export async function removeUnfinishedReplacement(path: string): Promise<void> {
   const real = (await realpath(path).catch(ignoreMissing)) ?? path;
   await removeTemporaries(dirname(real), real);
+}
+
+/** Makes another program's changes to these files, and to the folders from `root` down, survive a power cut. */
+export async function syncUserFiles(root: string, paths: string[]): Promise<void> {
+  const all = new Set(paths);
+  for (const path of all) if (path.length > root.length) all.add(dirname(path));
+  await syncPaths(all);
+}
+
+/** Skips what is gone, a link, or closed to us. Windows syncs no folder, and no file but through its writer. */
+export async function syncPaths(paths: Iterable<string | Buffer>): Promise<void> {
+  if (process.platform === 'win32') return;
+  await pLimit(SYNCS_AT_ONCE).map(paths, async (path) => {
+    try {
+      const stats = await lstat(path);
+      if (!stats.isFile() && !stats.isDirectory()) return;
+      await using file = await open(path, 'r');
+      await file.sync();
+    } catch (error) {
+      if (!isMissing(error) && errnoOf(error) !== 'EACCES') throw error;
+    }
+  });
 }

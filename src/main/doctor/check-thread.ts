@@ -23,7 +23,11 @@ async function blobsOfLog(path: string): Promise<string[]> {
     .toArray();
 }
 
-export async function checkLog(stores: Stores, id: string, { repaired, problems }: Findings) {
+export async function checkLog(
+  stores: Stores<'threads' | 'sessions'>,
+  id: string,
+  { repaired, problems }: Findings,
+) {
   const { threads } = stores;
   const files = threads.files(id);
   const { summary, rebuilt } = await threads.reindex(id);
@@ -41,7 +45,11 @@ export async function checkLog(stores: Stores, id: string, { repaired, problems 
 }
 
 /** The files that the log refers to. */
-export async function checkReferences(stores: Stores, id: string, { repaired, problems }: Findings) {
+export async function checkReferences(
+  stores: Stores<'threads' | 'blobs'>,
+  id: string,
+  { repaired, problems }: Findings,
+) {
   const { threads, blobs } = stores;
   const files = threads.files(id);
   const { forked_from, read_only } = await threads.read(id, ({ thread }) => thread);

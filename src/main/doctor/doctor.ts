@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { BlobHash } from '../../shared/ids.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
+import { settleRestores } from '../conversation/restore-lock.ts';
 import { listFolder } from '../disk/folders.ts';
 import { readJson } from '../disk/json-file.ts';
 import { DraftFile } from '../store/drafts/draft-store.ts';
@@ -11,7 +11,10 @@ import { checkCache } from './check-cache.ts';
 import { checkLog, checkReferences } from './check-thread.ts';
 import { Findings } from './findings.ts';
 
-async function checkThreads(stores: Stores, findings: Findings): Promise<void> {
+async function checkThreads(
+  stores: Stores<'threads' | 'blobs' | 'sessions'>,
+  findings: Findings,
+): Promise<void> {
   const { threads } = stores;
   const ids = threads.ids();
   findings.checked.threads = ids.length;
@@ -27,7 +30,7 @@ async function checkThreads(stores: Stores, findings: Findings): Promise<void> {
     }
 }
 
-async function checkBlobs({ blobs }: Stores, findings: Findings): Promise<void> {
+async function checkBlobs({ blobs }: Stores<'blobs'>, findings: Findings): Promise<void> {
   for (const hash of listFolder(blobs.folder).filter((name) => BlobHash.safeParse(name).success)) {
     findings.checked.blobs++;
     await findings.examine(blobs.path(hash), async () => {
@@ -40,7 +43,7 @@ async function checkBlobs({ blobs }: Stores, findings: Findings): Promise<void> 
   }
 }
 
-async function checkDrafts({ drafts, blobs }: Stores, findings: Findings): Promise<void> {
+async function checkDrafts({ drafts, blobs }: Stores<'blobs' | 'drafts'>, findings: Findings): Promise<void> {
   for (const name of listFolder(drafts.folder).filter((entry) => entry.endsWith('.json'))) {
     const path = join(drafts.folder, name);
     await findings.examine(path, () => {
@@ -52,22 +55,28 @@ async function checkDrafts({ drafts, blobs }: Stores, findings: Findings): Promi
   }
 }
 
-async function checkCheckpoints(stores: Stores, findings: Findings): Promise<void> {
+async function checkCheckpoints(
+  stores: Stores<'threads' | 'checkpoints' | 'locksFolder'>,
+  findings: Findings,
+): Promise<void> {
   for (const { path, problem } of await stores.checkpoints.verify()) {
     findings.checked.checkpoint_stores++;
     if (problem) findings.problems.push({ path, message: problem });
   }
   // `verify` has named any store whose record of a rewind cannot be read.
-  for (const { worktree } of await stores.checkpoints.pendingRestores().catch(() => [])) {
-    await findings.examine(worktree, async () => {
-      await settleRestores(stores, worktree);
-      if ((await stores.checkpoints.pendingRestores(worktree)).length === 0)
-        findings.repaired.push({ path: worktree, message: 'A rewind that a crash cut short is settled.' });
+  for (const { root } of await stores.checkpoints.pendingRestores().catch(() => [])) {
+    await findings.examine(root, async () => {
+      await settleRestores(stores, root);
+      if ((await stores.checkpoints.pendingRestores(root)).length === 0)
+        findings.repaired.push({ path: root, message: 'A rewind that a crash cut short is settled.' });
     });
   }
 }
 
-export async function examineHome(stores: Stores, cacheFile: string): Promise<Findings> {
+export async function examineHome(
+  stores: Stores<'threads' | 'blobs' | 'sessions' | 'drafts' | 'picker' | 'checkpoints' | 'locksFolder'>,
+  cacheFile: string,
+): Promise<Findings> {
   const findings = new Findings();
   const { threads, blobs, drafts } = stores;
   await findings.examine(cacheFile, () => checkCache(cacheFile, findings));

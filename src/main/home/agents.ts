@@ -16,7 +16,7 @@ import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { HomePaths } from './paths.ts';
 
 export interface AgentParts {
-  stores: Stores;
+  stores: Stores<'threads' | 'blobs' | 'clock' | 'memory' | 'suggestions'>;
   paths: HomePaths;
   env: Environment;
   /** Resolves when `env` may be read. */
@@ -49,7 +49,7 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
       import('./extensions.ts'),
       (this.#mcpExtension ??= this.#loadMcpExtension()),
     ]);
-    const extensions = [...extensionsOf(this.#parts), mcpExtension];
+    const extensions = [...extensionsOf(this.#parts.stores, this.#host, this.#parts.paths), mcpExtension];
     return assistantAgent({ ...this.#host, models: await this.#parts.models(), extensions });
   }
 

@@ -4,10 +4,16 @@ import type { Extension } from '../agents/tools/tool.ts';
 import { attachmentExtension } from '../conversation/attachment-extension.ts';
 import { forkExtension } from '../conversation/fork/fork-extension.ts';
 import { ownerExtension } from '../conversation/owner-extensions.ts';
-import type { AgentParts } from './agents.ts';
+import type { Stores } from '../conversation/stores.ts';
+import type { CommandHost } from '../workspace/processes/run-command.ts';
+import type { HomePaths } from './paths.ts';
 
-export const extensionsOf = ({ stores, paths, env }: AgentParts): Extension[] => [
-  projectExtension({ blobs: stores.blobs, clock: stores.clock, env }, paths.own),
+export const extensionsOf = (
+  stores: Stores<'threads' | 'blobs' | 'memory' | 'suggestions'>,
+  host: CommandHost,
+  paths: HomePaths,
+): Extension[] => [
+  projectExtension(host, paths.own),
   forkExtension(stores),
   attachmentExtension(stores),
   ownerExtension(stores, !paths.isScratch),

@@ -7,8 +7,8 @@ import type { ImportProgress } from '../../shared/transfer.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import { BlobStore } from '../store/blobs/blob-store.ts';
 import { finishTranscripts } from '../conversation/fork/transcript.ts';
-import { settleRestores } from '../conversation/rewind/worktree-lock.ts';
-import type { Stores } from '../conversation/stores.ts';
+import { settleRestores } from '../conversation/restore-lock.ts';
+import type { AllStores } from '../conversation/stores.ts';
 import { Turns } from '../conversation/turn/turns.ts';
 import { DraftStore } from '../store/drafts/draft-store.ts';
 import { ErrorLog } from '../store/error-log/error-log.ts';
@@ -26,11 +26,12 @@ import { homePaths, type HomePaths } from './paths.ts';
 import {
   inThisThread,
   lazyService,
+  type ServiceContext,
   type ServiceEvents,
   type ServiceHost,
   type Services,
 } from './services.ts';
-import { Sweeps } from './sweeps.ts';
+import { SweepRunner } from './sweep-runner.ts';
 
 export interface HomeOptions {
   env: Environment;
@@ -43,7 +44,7 @@ export interface HomeOptions {
   scratch?: string;
 }
 
-export interface Home extends Stores, AsyncDisposable {
+export interface Home extends AllStores, AsyncDisposable {
   paths: HomePaths;
   env: Environment;
   envComplete: Promise<void> | undefined;
@@ -51,7 +52,7 @@ export interface Home extends Stores, AsyncDisposable {
   settings: SettingsStore;
   agents: Agents;
   turns: Turns;
-  sweeps: Sweeps;
+  sweeps: SweepRunner;
   transfer: Services['transfer'];
   media: Services['media'];
   fileNames: Services['fileNames'];
@@ -61,6 +62,8 @@ export interface Home extends Stores, AsyncDisposable {
     import: [ImportProgress];
     attach: [AttachProgress];
     sweep: [problems: string[]];
+    /** Old checkpoints may have been removed. */
+    checkpoints: [];
   }>;
   models(): Promise<ModelDirectory>;
   /** For a process that stays: follows the folder, sweeps hourly, and finishes what a crash left undone. */
@@ -83,13 +86,19 @@ export function openHome({
   const changes: Home['changes'] = new EventEmitter();
   const events: ServiceEvents = {
     threadsChanged: (ids) => void changes.emit('threads', ids),
+    checkpointsEvicted: () => void changes.emit('checkpoints'),
     attachProgress: (progress) => void changes.emit('attach', progress),
     importProgress: (progress) => void changes.emit('import', progress),
   };
   const errors = new ErrorLog(paths.logs, clock);
-  const context = { paths, clock, events };
+  const context: ServiceContext = {
+    paths,
+    clock,
+    events,
+    openToSweep: (sweepEnv) => Promise.resolve(openHome({ env: sweepEnv, clock })),
+  };
   const threads = new ThreadStore(paths.threads, clock);
-  const stores: Stores = {
+  const stores: AllStores = {
     clock,
     threads,
     blobs: new BlobStore(paths.blobs, clock),
@@ -104,6 +113,7 @@ export function openHome({
     transcripts: lazyService(host, 'transcripts', context),
     locksFolder: paths.locks,
     ownFolders: paths.own,
+    userHome: paths.userHome,
   };
   // A cache that misses a change is put right by its next reconcile.
   if (!scratch) threads.on('changed', (id) => void stores.picker.touch(id).catch(() => undefined));
@@ -122,11 +132,16 @@ export function openHome({
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
   const fileNames = lazyService(host, 'fileNames', context);
-  const sweeps = new Sweeps({ ...stores, settings, env }, () => host('sweeper', context, () => undefined));
+  const sweeps = new SweepRunner({ ...stores, settings, env }, () =>
+    host('sweepJob', context, () => undefined),
+  );
   const closers: (() => Promise<void>)[] = [];
 
   async function keepUp(): Promise<void> {
-    const report = (problems: string[]) => problems.length > 0 && changes.emit('sweep', problems);
+    const report = (problems: string[]) => {
+      changes.emit('checkpoints');
+      if (problems.length > 0) changes.emit('sweep', problems);
+    };
     closers.push(scheduleSweeps((options) => sweeps.run(options), clock, paths.cacheFolder, report));
     await Promise.all([stores.picker.watch(), settleRestores(stores), finishTranscripts(stores)]);
   }

@@ -6,12 +6,14 @@ export type HomePaths = ReturnType<typeof homePaths>;
 
 /** With `scratch`, all that a conversation writes goes there, and only settings and memory come from the home. */
 export function homePaths(env: Environment, scratch?: string) {
-  const home = resolve(env.CLEW_HOME || join(homedir(), '.clew'));
+  const userHome = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  const home = resolve(env.CLEW_HOME || join(userHome, '.clew'));
   const keptThreads = resolve(env.CLEW_THREADS_DIR || join(home, 'threads'));
   const data = scratch ?? home;
   const threads = scratch ? join(scratch, 'threads') : keptThreads;
   return {
     home,
+    userHome,
     isScratch: scratch !== undefined,
     threads,
     blobs: join(threads, 'blobs'),
@@ -22,6 +24,7 @@ export function homePaths(env: Environment, scratch?: string) {
     receipts: join(data, 'receipts.jsonl'),
     sessions: join(data, 'sessions'),
     checkpoints: join(data, 'checkpoints'),
+    rescued: join(data, 'rescued'),
     drafts: join(data, 'drafts'),
     journal: join(data, 'journal.jsonl'),
     logs: join(home, 'logs'),

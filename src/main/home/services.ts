@@ -1,16 +1,19 @@
 // The parts whose work can take long. Each is loaded on first use, in this thread or in a worker of its own.
 import type { Clock } from '../../shared/clock.ts';
 import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
+import { MIB } from '../../shared/limits.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
 import type { Checkpoints } from '../workspace/checkpoints/checkpoints.ts';
 import type { Transcripts } from '../conversation/fork/transcripts.ts';
 import type { Service } from '../conversation/stores.ts';
 import type { Media } from '../store/media/media.ts';
 import type { Picker } from '../store/picker/picker.ts';
+import { checkpointSettings } from '../store/settings/checkpoint-settings.ts';
+import { SettingsStore } from '../store/settings/settings-store.ts';
 import type { Transfer } from '../transfer/transfer.ts';
 import type { FileNames } from '../workspace/file-names.ts';
 import type { HomePaths } from './paths.ts';
-import type { Sweeper } from './sweeper.ts';
+import type { OpenToSweep, SweepJob } from './sweep-job.ts';
 
 export interface Services {
   picker: Service<Picker>;
@@ -19,13 +22,14 @@ export interface Services {
   transfer: Service<Transfer>;
   media: Service<Media>;
   fileNames: Service<FileNames>;
-  sweeper: Service<Sweeper>;
+  sweepJob: Service<SweepJob>;
 }
 export type ServiceName = keyof Services;
 
 /** What a service tells the home without being asked. */
 export interface ServiceEvents {
   threadsChanged: (ids: string[]) => void;
+  checkpointsEvicted: () => void;
   attachProgress: (progress: AttachProgress) => void;
   importProgress: (progress: ImportProgress) => void;
 }
@@ -34,6 +38,7 @@ export interface ServiceContext {
   paths: HomePaths;
   clock: Clock;
   events: ServiceEvents;
+  openToSweep: OpenToSweep;
 }
 
 /** `onDeath` is told if the service's worker dies. */
@@ -53,9 +58,18 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
       onChange: events.threadsChanged,
     });
   },
-  async checkpoints({ paths, clock }) {
+  async checkpoints({ paths, clock, events }) {
     const { Checkpoints } = await import('../workspace/checkpoints/checkpoints.ts');
-    return new Checkpoints({ root: paths.checkpoints, excluded: paths.own, clock });
+    const settings = checkpointSettings(new SettingsStore(paths.home));
+    return new Checkpoints({
+      storesFolder: paths.checkpoints,
+      rescueFolder: paths.rescued,
+      excluded: paths.own,
+      home: paths.userHome,
+      clock,
+      sizeLimit: () => settings.read().max_gb * 1024 * MIB,
+      onEvicted: events.checkpointsEvicted,
+    });
   },
   async transcripts({ paths, clock }) {
     const { Transcripts } = await import('../conversation/fork/transcripts.ts');
@@ -69,9 +83,9 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
     const { FileNames } = await import('../workspace/file-names.ts');
     return new FileNames(clock);
   },
-  async sweeper({ clock }) {
-    const { Sweeper } = await import('./sweeper.ts');
-    return new Sweeper(clock);
+  async sweepJob({ openToSweep }) {
+    const { SweepJob } = await import('./sweep-job.ts');
+    return new SweepJob(openToSweep);
   },
   async transfer({ paths, clock, events }) {
     const { Transfer } = await import('../transfer/transfer.ts');
@@ -90,7 +104,7 @@ export const inThisThread = <Name extends ServiceName>(
   context: ServiceContext,
 ): Promise<Services[Name]> => FACTORIES[name](context);
 
-/** An object whose every method goes through `call`. All of a service's methods are async, so it can stand for one. */
+/** A proxy for a service, which passes each method to `call`. That works as all of a service's methods are async. */
 export function forwarding<Name extends ServiceName>(
   _name: Name,
   call: (method: string, args: unknown[]) => Promise<unknown>,

@@ -30,7 +30,13 @@ const rpc = createBirpc<ServiceEvents, WorkerCalls>(
 );
 const events: ServiceEvents = {
   threadsChanged: (ids) => void rpc.threadsChanged.asEvent(ids),
+  checkpointsEvicted: () => void rpc.checkpointsEvicted.asEvent(),
   attachProgress: (progress) => void rpc.attachProgress.asEvent(progress),
   importProgress: (progress) => void rpc.importProgress.asEvent(progress),
 };
-const service: Promise<object> = inThisThread(name, { paths, clock: systemClock, events });
+const service: Promise<object> = inThisThread(name, {
+  paths,
+  clock: systemClock,
+  events,
+  openToSweep: async (env) => (await import('./open-home.ts')).openHome({ env }),
+});

@@ -6,12 +6,11 @@ import { API_LIMITS, PAGE_ENTRIES } from '../../shared/limits.ts';
 import { parseInput } from '../../shared/parse.ts';
 import type { Caller } from '../store/settings/api-tokens.ts';
 import type { Api } from './api.ts';
-import { answerJson } from './json-answer.ts';
 import { readJsonBody } from './read-body.ts';
 
 export interface HttpEnv {
   Bindings: HttpBindings;
-  Variables: { caller: Caller; json?: Buffer };
+  Variables: { caller: Caller };
 }
 export type HttpContext = Context<HttpEnv>;
 
@@ -82,7 +81,7 @@ export function route<Kind extends Answer, Params = never, Query = never, Header
         body: partOf(body, () => json),
       });
       if (answer === null) return http.body(null, 204);
-      return result instanceof Response ? result : answerJson(http, result, status);
+      return result instanceof Response ? result : http.json(result, status);
     },
   };
 }

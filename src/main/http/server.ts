@@ -10,7 +10,6 @@ import { ApiTokens } from '../store/settings/api-tokens.ts';
 import { createApi } from './api.ts';
 import { answerFailure } from './failures.ts';
 import { asHostname, knownCaller, knownHost, knownOrigin, privateAnswers } from './guards.ts';
-import { sendJson } from './json-answer.ts';
 import type { HttpEnv } from './route.ts';
 import { ROUTES } from './routes/all-routes.ts';
 
@@ -43,7 +42,7 @@ export async function startServer(home: Home, { host, port, report }: ServerOpti
   setMaxListeners(0, stopping.signal);
   const api = createApi(home, stopping.signal);
   const app = new Hono<HttpEnv>()
-    .use(sendJson, privateAnswers, knownHost(home.settings, host), knownOrigin(home.settings))
+    .use(privateAnswers, knownHost(home.settings, host), knownOrigin(home.settings))
     .get('/openapi.json', async (http) => http.json((await import('./openapi.ts')).openApiDocument(ROUTES)))
     .use(knownCaller(new ApiTokens(home.paths.home, home.clock)))
     .onError((error, http) => {

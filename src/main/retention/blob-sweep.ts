@@ -15,11 +15,15 @@ import { crossOffUses } from './blob-uses.ts';
 const DOOMED_SUFFIX = '.doomed';
 
 /** A blob is stored before anything refers to it, so a day's grace makes the sweep safe beside other processes. */
-const isOld = ({ clock }: Stores, path: string) =>
+const isOld = ({ clock }: Stores<'clock'>, path: string) =>
   (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) <= clock.now().getTime() - DAY_MS;
 
 /** Removes the blobs that nothing uses, and counts them. Throws `Unreadable`, with none removed, if that cannot be proved. */
-export async function sweepBlobs(stores: Stores, dryRun: boolean, signal?: AbortSignal): Promise<number> {
+export async function sweepBlobs(
+  stores: Stores<'threads' | 'blobs' | 'drafts' | 'clock'>,
+  dryRun: boolean,
+  signal?: AbortSignal,
+): Promise<number> {
   const { blobs } = stores;
   const slice = new TimeSlice();
   if (!dryRun) await removeLitter(stores);
@@ -50,7 +54,7 @@ function reprieve(doomed: string): void {
 }
 
 /** What crashes and `rm` leave behind: an import's staging folder, temporary files, and sidecars with no log. */
-async function removeLitter(stores: Stores): Promise<void> {
+async function removeLitter(stores: Stores<'threads' | 'blobs' | 'drafts' | 'clock'>): Promise<void> {
   const { threads, blobs, drafts } = stores;
   const slice = new TimeSlice();
   await removeDeadImport(threads.folder);

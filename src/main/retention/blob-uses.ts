@@ -21,7 +21,11 @@ const MOST_PASSES = 4;
 /** Its message names the file. While one cannot be read, no blob is proved unused. */
 export class Unreadable extends Error {}
 
-async function checkReadable({ threads, drafts }: Stores, folder: string, name: string): Promise<void> {
+async function checkReadable(
+  { threads, drafts }: Stores<'threads' | 'drafts'>,
+  folder: string,
+  name: string,
+): Promise<void> {
   if (folder === drafts.folder && name.endsWith('.json')) readJson(join(folder, name), DraftFile);
   const id = folder === threads.folder ? idOf(name) : undefined;
   if (id === undefined) return;
@@ -32,7 +36,11 @@ async function checkReadable({ threads, drafts }: Stores, folder: string, name: 
 }
 
 /** Crosses off `unused` every hash that is in use. A hash merely written in a message counts too, which errs on the safe side. */
-export async function crossOffUses(stores: Stores, unused: Set<string>, signal?: AbortSignal): Promise<void> {
+export async function crossOffUses(
+  stores: Stores<'threads' | 'drafts'>,
+  unused: Set<string>,
+  signal?: AbortSignal,
+): Promise<void> {
   const read = new Map<string, string>();
   const slice = new TimeSlice();
   for (let pass = 0, changed = true; pass < MOST_PASSES && changed; pass++) {

@@ -6,7 +6,11 @@ import { TimeSlice } from '../disk/time-slice.ts';
 import { isThreadId } from '../store/threads/files.ts';
 
 /** Removes the event logs of sessions that ended before the time. Their records stay. */
-export async function removeOldEventLogs(stores: Stores, time: number, dryRun: boolean): Promise<number> {
+export async function removeOldEventLogs(
+  stores: Stores<'threads' | 'sessions'>,
+  time: number,
+  dryRun: boolean,
+): Promise<number> {
   const { sessions, threads } = stores;
   const slice = new TimeSlice();
   let count = 0;
@@ -28,7 +32,11 @@ export async function removeOldEventLogs(stores: Stores, time: number, dryRun: b
 }
 
 /** After a crash the event log holds the only copy of the partial reply. */
-async function isRecovered(stores: Stores, thread: string, session: string): Promise<boolean> {
+async function isRecovered(
+  stores: Stores<'threads' | 'sessions'>,
+  thread: string,
+  session: string,
+): Promise<boolean> {
   await recoverIfCrashed(stores, thread);
   return stores.threads.read(thread, ({ summary }) => !summary.turn_open || summary.session_id !== session);
 }

@@ -1,6 +1,6 @@
 import { failedWith } from '../../shared/errors.ts';
 import { forgetThread } from '../conversation/delete-thread.ts';
-import type { Stores } from '../conversation/stores.ts';
+import type { ThreadHolders } from '../conversation/stores.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { tryLock } from '../disk/lock.ts';
 import { whyReadOnly } from '../store/threads/summary.ts';
@@ -13,7 +13,7 @@ function isIdleSince({ summary }: ThreadReader, time: number): boolean {
 
 /** Removes the threads with no activity since the time, but none that is pinned, running or open anywhere. */
 export async function removeOldThreads(
-  stores: Stores,
+  stores: ThreadHolders,
   time: number,
   dryRun: boolean,
   signal?: AbortSignal,
@@ -34,7 +34,7 @@ export async function removeOldThreads(
   return removed.length;
 }
 
-async function removeIfIdle(stores: Stores, id: string, time: number): Promise<boolean> {
+async function removeIfIdle(stores: ThreadHolders, id: string, time: number): Promise<boolean> {
   try {
     await using writer = await stores.threads.write(id);
     // It may have been written to since it was read.

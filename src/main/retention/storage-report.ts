@@ -9,7 +9,7 @@ import { listFolder } from '../disk/folders.ts';
 const LARGEST = 8;
 
 export async function storageReport(
-  { threads }: Stores,
+  { threads }: Stores<'threads'>,
   folders: Record<StorageKind, string>,
 ): Promise<StorageReport> {
   const bytes: StorageReport['bytes'] = {

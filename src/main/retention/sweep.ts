@@ -1,9 +1,10 @@
-// Applies the periods, and removes expired memory and unused blobs.
+// Applies the periods, removes expired memory and unused blobs, and packs checkpoints.
+import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import { ClewError, messageOf } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/limits.ts';
 import type { Period, SweepCounts, SweepReport } from '../../shared/retention.ts';
-import type { Stores } from '../conversation/stores.ts';
+import type { AllStores, Stores } from '../conversation/stores.ts';
 import { tryLock } from '../disk/lock.ts';
 import { sweepBlobs } from './blob-sweep.ts';
 import { Unreadable } from './blob-uses.ts';
@@ -11,7 +12,7 @@ import { removeOldEventLogs } from './old-event-logs.ts';
 import { removeOldThreads } from './old-threads.ts';
 import { readPeriods, type PeriodSources } from './periods.ts';
 
-type Remover = (stores: Stores, before: number, dryRun: boolean, signal?: AbortSignal) => Promise<number>;
+type Remover = (stores: AllStores, before: number, dryRun: boolean, signal?: AbortSignal) => Promise<number>;
 
 const REMOVERS: Record<Period, Remover> = {
   threads: removeOldThreads,
@@ -22,11 +23,14 @@ const REMOVERS: Record<Period, Remover> = {
     memory.removeProposals(({ created_at }) => Date.parse(created_at) <= before, { dryRun }),
 };
 
-const daysAgo = ({ clock }: Stores, days: number) => clock.now().getTime() - days * DAY_MS;
+const daysAgo = ({ clock }: Stores<'clock'>, days: number) => clock.now().getTime() - days * DAY_MS;
 
 /** How many things a period would remove now. */
-export const previewPeriod = (stores: Stores, period: Period, days: number): Promise<number> =>
+export const previewPeriod = (stores: AllStores, period: Period, days: number): Promise<number> =>
   REMOVERS[period](stores, daysAgo(stores, days), true);
+
+/** A sweep goes through every store. */
+export type Sweepable = AllStores & PeriodSources;
 
 export interface SweepOptions {
   dryRun?: boolean;
@@ -37,7 +41,7 @@ export interface SweepOptions {
 
 /** One part's failure does not stop the others; it is in the report. */
 export async function sweep(
-  home: Stores & PeriodSources,
+  home: Sweepable,
   { dryRun = false, skipBlobs, signal }: SweepOptions = {},
 ): Promise<SweepReport> {
   const periods = readPeriods(home);
@@ -70,8 +74,17 @@ export async function sweep(
     await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal));
   await run('memory_expired', () => home.memory.removeExpired(dryRun));
   if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun, signal));
+  if (!dryRun && !signal?.aborted) problems.push(...(await sweepCheckpoints(home, signal)));
 
   if (!dryRun && Object.values(counts).some((count) => count > 0))
     await home.journal.record({ type: 'retention.sweep', ...counts });
   return { counts, problems };
+}
+
+async function sweepCheckpoints(
+  { checkpoints }: Stores<'checkpoints'>,
+  signal?: AbortSignal,
+): Promise<string[]> {
+  using _onStop = signal && addAbortListener(signal, () => void checkpoints.stopUpkeep());
+  return await checkpoints.sweep().catch((error: unknown) => [messageOf(error)]);
 }

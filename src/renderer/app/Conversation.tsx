@@ -1,5 +1,5 @@
 import { useMemo } from 'react';
-import { offerRewind } from '../features/rewind/index.ts';
+import { offerRewind, offerStepRewind, offerUndo } from '../features/rewind/index.ts';
 import { useThreadView } from '../features/thread-view/index.ts';
 import { Timeline, type RowActions } from '../features/timeline/index.ts';
 import { toastOnError } from '../ui/toasts/toast-store.ts';
@@ -11,6 +11,8 @@ export function Conversation() {
   const actions = useMemo<RowActions>(
     () => ({
       rewindTo: (turn) => toastOnError(offerRewind(view, showRewindDialog, turn)),
+      rewindToStep: (step) => offerStepRewind(view, showRewindDialog, step),
+      undo: (seq, verb) => offerUndo(view, showRewindDialog, seq, verb),
       signIn: () => showDialog({ kind: 'settings', page: 'agents' }),
     }),
     [view],

@@ -1,5 +1,6 @@
 import { Check, FolderOpen, Plug, type LucideIcon } from 'lucide-react';
 import type { CommandId } from '../../shared/commands.ts';
+import { useCall } from '../bridge/useCall.ts';
 import { useAgent } from '../features/agents/index.ts';
 import { Shortcut, useCommands } from '../features/commands/index.ts';
 import { describeFound, offersModels } from '../features/models/index.ts';
@@ -10,6 +11,7 @@ import { useWindow } from '../features/window/index.ts';
 import { Button } from '../ui/Button.tsx';
 import { withTilde } from '../ui/format.logic.ts';
 import { Kbd, Logo } from '../ui/Marks.tsx';
+import { Notice } from '../ui/Notice.tsx';
 import styles from './Welcome.module.css';
 
 interface StepProps {
@@ -45,6 +47,10 @@ export function Welcome() {
   const { agent, model, project } = useTurnOptions();
   const external = useAgent(agent);
   const userFolder = useWindow((app) => app.user_folder);
+  const opened = useCall('projects.open', project === null ? null : { path: project });
+  const unprotected = opened.pending
+    ? undefined
+    : (opened.error ?? (opened.value && `Commands are unprotected here: ${opened.value}`));
   const found = catalog && describeFound(catalog, model);
   const toChoose = !found && offersModels(catalog);
   const missing = catalog ? 'Use an API key, Ollama or LM Studio.' : 'Looking for keys and local servers…';
@@ -52,7 +58,10 @@ export function Welcome() {
     <div className={styles.welcome}>
       <Logo size={44} />
       <h2>What are we working on?</h2>
-      <p className={styles.promise}>Everything said is kept, and every turn can be rewound.</p>
+      <p className={styles.promise}>
+        Everything said is kept{unprotected ? '.' : ', and every turn can be rewound.'}
+      </p>
+      {unprotected && <Notice tone="warning">{unprotected}</Notice>}
       <div className={styles.steps}>
         {external ? (
           <Step

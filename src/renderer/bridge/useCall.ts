@@ -19,7 +19,7 @@ export interface CallResult<T> {
 export function useCall<Name extends CallName>(
   name: Name,
   input: InputOf<Name> | null,
-  version = 0,
+  version: number | string = 0,
 ): CallResult<OutputOf<Name>> {
   const key = input === null ? null : JSON.stringify([name, input]);
   const [serial] = useState(() => new Serial());

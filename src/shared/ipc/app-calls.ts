@@ -36,8 +36,9 @@ export const appCalls = {
   'app.openLink': returns()(z.object({ url: z.url({ protocol: /^https?$/ }) })),
   /** Shows the system's folder dialog. */
   'projects.choose': returns<string | null>()(z.object({ from: z.string().nullable() })),
-  /** Tells whether the folder is still there, and gets its checkpoints ready. */
-  'projects.open': returns<{ exists: boolean; git: boolean }>()(z.object({ path: z.string() })),
+  'projects.exists': returns<boolean>()(z.object({ path: z.string() })),
+  /** Makes the slow first scan ahead of the first turn, and says why commands would be unprotected there, if so. */
+  'projects.open': returns<string | null>()(z.object({ path: z.string() })),
   'settings.get': returns<SettingsView>()(z.void()),
   'settings.update': returns<SettingsView>()(Settings.omit({ endpoints: true }).partial()),
   /** Asks every provider for its models, which may take a few seconds. */

@@ -3,7 +3,14 @@ import type { Approval } from '../approval.ts';
 import { PAGE_ENTRIES } from '../limits.ts';
 import { MemoryChange, NewMemory, type MemoryEntry, type MemoryProposal } from '../memory.ts';
 import type { Receipt } from '../receipts.ts';
-import { KeepDays, Period, type PeriodView, type StorageReport, type SweepReport } from '../retention.ts';
+import {
+  CheckpointGigabytes,
+  KeepDays,
+  Period,
+  type PeriodView,
+  type StorageReport,
+  type SweepReport,
+} from '../retention.ts';
 import type { Suggestion } from '../suggestions.ts';
 import { returns } from './call.ts';
 
@@ -48,8 +55,13 @@ export const inboxCalls = {
   /** How many things that period would remove now. */
   'storage.preview': returns<number>()(PeriodChoice),
   'storage.setPeriod': returns()(PeriodChoice),
+  'storage.checkpointLimit': returns<number>()(z.void()),
+  'storage.setCheckpointLimit': returns()(z.object({ gigabytes: CheckpointGigabytes })),
   'storage.sweep': returns<SweepReport>()(z.void()),
 };
 
-/** The hourly sweep had to pass something over. */
-export type InboxPush = { type: 'sweep.problems'; problems: string[] };
+export type InboxPush =
+  /** The hourly sweep had to pass something over. */
+  | { type: 'sweep.problems'; problems: string[] }
+  /** Old checkpoints may have been removed. */
+  | { type: 'checkpoints.changed' };

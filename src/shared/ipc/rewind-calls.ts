@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { Seq } from '../ids.ts';
-import { CHECKPOINTS_PER_WORKTREE } from '../limits.ts';
 import {
+  FileVersions,
   RewindRequest,
   type ChangeSummary,
   type CheckpointRow,
+  type RemovalPreview,
   type RewindPreview,
   type RewindResult,
 } from '../rewind.ts';
@@ -12,25 +13,25 @@ import type { Thread } from '../thread.ts';
 import { returns } from './call.ts';
 import { OfThread } from './thread-calls.ts';
 
-const Turn = z.int().positive();
-const OfTurn = OfThread.extend({ turn: Turn });
+const MOST_SUMMARIES = 100;
 
 export const rewindCalls = {
   /** Newest first. It scans no files, so it answers at once. `reason` says why there are none. */
   'rewind.list': returns<{ items: CheckpointRow[]; reason: string | null }>()(OfThread),
-  /** In the order of `turns`. Each call scans the worktree once, so ask for the visible rows first. */
+  /** The `seq` of each prompt whose checkpoint is still kept. */
+  'rewind.kept': returns<number[]>()(OfThread),
+  /** In the order of `turns`. Each call scans the project once, so ask for the rows in view. */
   'rewind.summaries': returns<ChangeSummary[]>()(
-    OfThread.extend({ turns: z.array(Turn).max(CHECKPOINTS_PER_WORKTREE) }),
+    OfThread.extend({ turns: z.array(z.int().positive()).max(MOST_SUMMARIES) }),
   ),
-  /** Fails as `unavailable` if the turn has no checkpoint; its chat can still be rewound. */
-  'rewind.preview': returns<RewindPreview>()(OfTurn),
-  /** A unified diff of one path, from the turn's checkpoint to now. */
-  'rewind.diff': returns<string>()(OfTurn.extend({ path: z.string() })),
+  /** Fails as `unavailable` if the files cannot be rewound; the chat still can be. */
+  'rewind.preview': returns<RewindPreview>()(OfThread.extend({ request: RewindRequest })),
+  /** A unified diff of one file of a preview. */
+  'rewind.diff': returns<string>()(FileVersions),
   /** A unified diff of one of the `changes` of the `turn_end` event at `seq`. */
   'rewind.turnDiff': returns<string>()(OfThread.extend({ seq: Seq, path: z.string() })),
-  'rewind.run': returns<RewindResult>()(OfThread.extend(RewindRequest.shape)),
-  /** Undoes the rewind at `seq`, or the latest. */
-  'rewind.undo': returns<RewindResult>()(OfThread.extend({ seq: Seq.optional() })),
+  'rewind.run': returns<RewindResult>()(OfThread.extend({ request: RewindRequest })),
+  'rewind.removalPreview': returns<RemovalPreview>()(OfThread.extend({ action: z.enum(['delete', 'erase']) })),
   'rewind.erase': returns()(OfThread.extend({ with_forks: z.boolean() })),
   /** Forks the whole thread, or what it holds up to the message at `through_seq`. */
   'threads.fork': returns<Thread>()(OfThread.extend({ through_seq: Seq.optional() })),

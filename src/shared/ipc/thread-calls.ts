@@ -11,7 +11,7 @@ import { returns } from './call.ts';
  * A thread at one instant. It already holds the effect of every push that arrived before it,
  * so a window drops those and applies the ones that follow.
  */
-export interface ThreadView {
+export interface OpenedThread {
   thread: ThreadDetail;
   page: Page;
   live: LiveTurn | null;
@@ -35,7 +35,7 @@ export const threadCalls = {
     }),
   ),
   /** Makes this the window's thread: its `turn.update` and `thread.changed` pushes start to arrive. */
-  'threads.open': returns<ThreadView>()(PageRequest),
+  'threads.open': returns<OpenedThread>()(PageRequest),
   'threads.close': returns()(z.void()),
   'threads.page': returns<Page>()(PageRequest),
   'threads.rename': returns()(OfThread.extend({ title: z.string() })),

@@ -1,6 +1,6 @@
 // What each type of event means to the rest of Clew. A new type does not compile without its row.
 import type { Attachment, BlobRef } from './content.ts';
-import type { ThreadEvent } from './events.ts';
+import type { RestoredFolder, Rewind, ThreadEvent } from './events.ts';
 import type { Message } from './messages.ts';
 
 type EventType = ThreadEvent['type'];
@@ -53,3 +53,6 @@ export const isKnownType = (type: string): type is EventType => Object.hasOwn(EV
 /** The hashes of the blobs that the event refers to. */
 export const blobsOfEvent = <Type extends EventType>(event: EventOf[Type] & { type: Type }): string[] =>
   (EVENT_TYPES[event.type].blobs?.(event) ?? []).flatMap((blob) => blob?.hash ?? []);
+
+export const restoredFolders = ({ files, other_files = [] }: Rewind): RestoredFolder[] =>
+  files ? [files, ...other_files] : [];

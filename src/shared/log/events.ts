@@ -27,14 +27,19 @@ export type Header = z.infer<typeof Header>;
 export const TurnStatus = z.enum(['completed', 'stopped', 'failed', 'interrupted']);
 export type TurnStatus = z.infer<typeof TurnStatus>;
 
-/** What differs between the worktree before a turn and after it. */
+/** What the thread itself changed in an attempt. */
 export const TurnChanges = z.object({
+  /** The checkpoint's root. */
   worktree: z.string(),
-  before: CommitId,
-  after: CommitId,
+  /** The prompt or the retry. In format 1 it is absent, and is the turn's prompt. */
+  attempt_seq: Seq.optional(),
+  /** Set if the attempt was rewound to before this step. */
+  before_step: z.string().optional(),
   /** The first of `file_count` files. */
   files: z.array(FileChange),
   file_count: z.int(),
+  /** The first of the files that may be someone else's, and how many there are. */
+  unsure: z.object({ paths: z.array(z.string()), count: z.int() }).optional(),
 });
 export type TurnChanges = z.infer<typeof TurnChanges>;
 
@@ -62,6 +67,8 @@ export const Checkpoint = EventBase.extend({
   worktree: z.string(),
   commit: CommitId.nullable(),
   error: z.string().optional(),
+  /** Why only the file tools' changes are kept, and commands are unprotected. */
+  partial: z.string().optional(),
   skipped: z.array(z.object({ path: z.string(), reason: z.string() })).optional(),
 });
 export type Checkpoint = z.infer<typeof Checkpoint>;
@@ -92,6 +99,14 @@ const AttachmentDrop = EventBase.extend({
 export const RewindScope = z.enum(['both', 'chat', 'files']);
 export type RewindScope = z.infer<typeof RewindScope>;
 
+const RestoredFolder = z.object({
+  worktree: z.string(),
+  undo_point: CommitId,
+  restored: z.int(),
+  removed: z.int(),
+});
+export type RestoredFolder = z.infer<typeof RestoredFolder>;
+
 /** A rewind, or the undoing of one. From here on, only `visible`, this event and later ones show. */
 export const Rewind = EventBase.extend({
   type: z.literal('rewind'),
@@ -101,10 +116,16 @@ export const Rewind = EventBase.extend({
   was_visible: SeqRanges,
   /** The turn that was returned to; absent on an undo. */
   to_turn: z.int().positive().optional(),
+  /** The tool result whose step was returned to. */
+  to_step: Seq.optional(),
   undoes: Seq.optional(),
-  files: z
-    .object({ worktree: z.string(), undo_point: CommitId, restored: z.int(), removed: z.int() })
-    .optional(),
+  /** What it undoes was an undo. */
+  redo: z.literal(true).optional(),
+  files: RestoredFolder.optional(),
+  /** If the thread had worked in several folders. */
+  other_files: z.array(RestoredFolder).optional(),
+  /** Files that are no longer as the visible messages say, of which the model is told. */
+  stale_files: z.array(z.string()).optional(),
 });
 export type Rewind = z.infer<typeof Rewind>;
 

@@ -68,6 +68,8 @@ export const ToolMessage = MessageBase.extend({
   status: ToolStatus,
   duration_ms: z.number(),
   full: BlobRef.optional(),
+  /** Names the step in the checkpoint store, if the call may have changed files. */
+  step: z.string().optional(),
   /** A unified diff of what the call changed, or would have. */
   diff: StoredText.optional(),
   attachments: z.array(Attachment).optional(),

@@ -1,7 +1,7 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { forkThread } from '../../conversation/fork/fork.ts';
-import { rewindThread, undoRewind } from '../../conversation/rewind/rewind.ts';
+import { rewindThread } from '../../conversation/rewind/rewind.ts';
 import { expect, test } from '../../testing/home.ts';
 import { HANDOVER_BYTES } from './handover.ts';
 import { scriptedAgent } from './testing/scripted.ts';
@@ -84,7 +84,7 @@ test('a rewind and its undo restore the files and each start a fresh conversatio
   await rewindThread(world.reopen(), thread, { turn: 2, scope: 'both', keep: [] });
   expect(world.read('a.txt')).toBe('before');
   await world.say('Other', { agent, thread });
-  await undoRewind(world.core, thread);
+  await rewindThread(world.core, thread, { undo: 'latest' });
   await world.say('Three', { agent, thread });
 
   const [, , other, three] = scripted.prompts();

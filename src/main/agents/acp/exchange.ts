@@ -87,7 +87,8 @@ export class Exchange implements Listener {
   update(update: acp.SessionUpdate): void {
     this.#silence?.heard();
     if (WORK.test(update.sessionUpdate)) this.#saveResumePoint();
-    void this.#record(() => this.#transcript.record(update));
+    const arrivedAt = Date.now();
+    void this.#record(() => this.#transcript.record(update, arrivedAt));
   }
 
   permit({ toolCall, options }: acp.RequestPermissionRequest, withdrawn: AbortSignal) {

@@ -8,6 +8,7 @@ import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Attempt } from '../agent.ts';
+import { withRewindAsNote } from '../rewind-note.ts';
 import { parentMessages } from './parent-messages.ts';
 
 /** About 25,000 tokens. */
@@ -103,7 +104,7 @@ async function* unseen(
 ): AsyncGenerator<string> {
   const formatter = new MessageFormatter(host.blobs);
   const [first] = requestOf({ thread, prompt });
-  for (const entry of thread.before(Infinity)) {
+  for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
     if (point && entry.turn <= point.turn) return;
     if (entry.type === 'attachment_drop') formatter.dropped.add(entry.hash);
     else if (entry.type === 'message' && entry.seq < first.seq) yield formatter.format(entry);
@@ -142,7 +143,7 @@ export async function history(
 export async function progress({ blobs }: HandoverHost, { thread, prompt }: Prompted): Promise<string> {
   const formatter = new MessageFormatter(blobs);
   function* done(): Generator<string> {
-    for (const entry of thread.before(Infinity, ['user', 'assistant', 'tool'])) {
+    for (const entry of thread.before(Infinity, ['user', 'assistant', 'tool', 'other']).map(withRewindAsNote)) {
       if (entry.seq <= prompt.seq) return;
       if (entry.type === 'message') yield formatter.format(entry);
     }

@@ -2,11 +2,13 @@
 import type { Diff, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import { join } from 'shlex';
 import { z } from 'zod';
-import type { Call } from '../gate.ts';
+import type { Call, Report } from '../gate.ts';
 import { textOf, type Block } from '../mcp/content-blocks.ts';
 import { toTarget } from '../stored-call.ts';
 
 const FILE_KINDS: readonly ToolKind[] = ['read', 'edit', 'delete', 'move'];
+
+const HARMLESS_KINDS: readonly ToolKind[] = ['read', 'search', 'think', 'fetch', 'switch_mode'];
 
 // The protocol leaves a tool's input and output to the agent. These are the shapes that the presets use.
 const Fields = z.record(z.string(), z.unknown());
@@ -88,6 +90,13 @@ export class ReportedCall {
 
   get files(): string[] {
     return [...new Set([...this.paths, ...this.diffs.map(({ path }) => path)])];
+  }
+
+  /** What it may change, if anything. */
+  get effect(): Omit<Report, 'at'> | undefined {
+    if (HARMLESS_KINDS.includes(this.kind) || !this.isDescribed) return undefined;
+    const paths = this.kind === 'execute' ? [] : this.files;
+    return { command: paths.length === 0 || (this.kind === 'other' && this.diffs.length === 0), paths, pending: this.#pending };
   }
 
   target(nameOf: (path: string) => string): string {

@@ -33,6 +33,8 @@ export class Transcript {
   #said = { text: '', reasoning: '' };
   #lastChunk: { text?: string | null; reasoning?: string | null } = {};
   #plan = '';
+  /** When the update being recorded arrived, and when the one before it did. */
+  #arrived = { now: Date.now(), before: Date.now() };
   #usage: UsageUpdate | undefined;
 
   constructor(attempt: Recording, blobs: BlobStore, files: WorkspaceFiles, spending: Spending) {
@@ -47,7 +49,8 @@ export class Transcript {
     return [...this.#open.values()].at(-1);
   }
 
-  async record(update: SessionUpdate): Promise<void> {
+  async record(update: SessionUpdate, arrivedAt: number): Promise<void> {
+    this.#arrived = { now: arrivedAt, before: this.#arrived.now };
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
         return this.#say('text', update);
@@ -70,12 +73,13 @@ export class Transcript {
   }
 
   /** The call with the update applied, opened if it is new. */
-  track(update: ToolCallUpdate): ReportedCall {
+  track(update: ToolCallUpdate, startedAt = Date.now()): ReportedCall {
     const id = update.toolCallId;
     const call = this.#open.get(id) ?? new ReportedCall(id, this.#attempt.gate.open(id));
     this.#open.set(call.id, call);
     this.#ended.delete(call.id);
     call.absorb(update);
+    if (call.effect) call.gated.report({ ...call.effect, at: startedAt });
     this.#show(call);
     return call;
   }
@@ -125,7 +129,7 @@ export class Transcript {
   async #say(part: 'text' | 'reasoning', { content, messageId }: ContentChunk): Promise<void> {
     if (bytesOf(content) !== undefined) {
       // Only a result can hold a file.
-      const shown = { toolCallId: newId(), title: content.type, status: 'completed' as const };
+      const shown = { toolCallId: newId(), title: content.type, kind: 'think' as const, status: 'completed' as const };
       return this.#advance({ ...shown, content: [{ type: 'content', content }] });
     }
     const startsAnother = this.#said[part] !== '' && messageId && messageId !== this.#lastChunk[part];
@@ -136,7 +140,9 @@ export class Transcript {
   }
 
   async #advance(update: ToolCallUpdate): Promise<void> {
-    const call = this.track(update);
+    // A call that is first described with its result ran after the agent was last heard from.
+    const isOver = update.status === 'completed' || update.status === 'failed';
+    const call = this.track(update, isOver ? this.#arrived.before : this.#arrived.now);
     if (update.status === 'completed') await this.end(call, 'ok');
     else if (update.status === 'failed')
       await this.end(call, this.#attempt.signal.aborted ? 'stopped' : 'error');

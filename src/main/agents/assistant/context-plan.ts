@@ -4,6 +4,7 @@ import { MIB } from '../../../shared/limits.ts';
 import type { ContextTrim } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { withRewindAsNote } from '../rewind-note.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
 import { formOf, type ContextBudget } from './attachment-forms.ts';
 import { tokensIn, tokensOf } from './tokens.ts';
@@ -75,7 +76,7 @@ export function readContext(thread: ThreadReader, model: string, budget: Context
   let latest: ContextTrim | undefined;
   let leastTokens = 0;
   let complete = true;
-  for (const entry of thread.before(Infinity)) {
+  for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
     if (entry.seq < (latest?.messages_before ?? 0)) break;
     if (entry.type === 'context_trim' && entry.model === model) latest ??= entry;
     if (entry.type === 'attachment_drop') dropped.add(entry.hash);

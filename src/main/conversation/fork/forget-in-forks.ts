@@ -10,21 +10,21 @@ import { lockThread } from '../turn/recover.ts';
 import { parseMarker, threadsIn } from './transcript-format.ts';
 import { finishTranscripts, forkNoteOf } from './transcript.ts';
 
-function holdersOf({ threads }: Stores, source: string): string[] {
+function holdersOf({ threads }: Stores<'threads'>, source: string): string[] {
   return listFolder(threads.folder)
     .flatMap((name) => idOf(name, COMPANION_SUFFIXES.parent) ?? [])
     .filter((id) => threads.exists(id) && threadsIn(threads.files(id).parent).includes(source));
 }
 
 /** The forks of a thread, their forks, and so on. */
-export async function listForks(stores: Stores, source: string): Promise<Thread[]> {
+export async function listForks(stores: Stores<'threads' | 'blobs'>, source: string): Promise<Thread[]> {
   await finishTranscripts(stores);
   return Promise.all(holdersOf(stores, source).map((id) => stores.threads.read(id, ({ thread }) => thread)));
 }
 
 /** Takes the source's messages that `keep` rejects out of every transcript, and renames it in each note. */
 export async function forgetInForks(
-  stores: Stores,
+  stores: Stores<'threads' | 'sessions' | 'picker'>,
   source: string,
   { title, keep }: { title: string; keep: (seq: number) => boolean },
 ): Promise<void> {

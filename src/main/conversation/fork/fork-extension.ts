@@ -6,7 +6,7 @@ import { defineTool, internalPlan, type Extension } from '../../agents/tools/too
 import type { Stores } from '../stores.ts';
 import { ensureTranscript } from './transcript.ts';
 
-const transcriptTool = (stores: Stores, threadId: string) =>
+const transcriptTool = (stores: Stores<'threads' | 'blobs'>, threadId: string) =>
   defineTool({
     name: 'parent_transcript',
     description: 'Search or read the transcript of the thread this one was forked from.',
@@ -24,7 +24,7 @@ const transcriptTool = (stores: Stores, threadId: string) =>
   });
 
 export const forkExtension =
-  (stores: Stores): Extension<'thread'> =>
+  (stores: Stores<'threads' | 'blobs'>): Extension<'thread'> =>
   ({ thread }) =>
     Promise.resolve(
       thread.summary.header.forked_from === null ? {} : { tools: [transcriptTool(stores, thread.id)] },

@@ -18,7 +18,11 @@ export interface Fork {
 }
 
 /** Opens a fresh thread on the parent's visible messages, or on those up to one of them. */
-export async function forkThread(stores: Stores, parent_id: string, throughSeq?: number): Promise<Fork> {
+export async function forkThread(
+  stores: Stores<'threads' | 'blobs' | 'sessions' | 'transcripts'>,
+  parent_id: string,
+  throughSeq?: number,
+): Promise<Fork> {
   // The lock proves the parent idle, and keeps Delete and Erase off until the fork can be seen.
   await using parent = await lockThread(stores, parent_id).catch((error: unknown) => {
     throw failedWith(error, 'busy')

@@ -6,11 +6,15 @@ import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { waitForLock, type Lock } from '../../disk/lock.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { Stores } from '../stores.ts';
+import type { ThreadStore } from '../../store/threads/thread-store.ts';
 import { markerLine, threadsIn, transcribe } from './transcript-format.ts';
 
-export type Forking = Pick<Stores, 'threads' | 'blobs'>;
+export interface Forking {
+  threads: ThreadStore;
+  blobs: BlobStore;
+}
 
 const owedFolder = ({ threads }: Forking) => join(threads.folder, 'forking');
 

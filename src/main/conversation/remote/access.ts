@@ -8,7 +8,7 @@ import type { Stores } from '../stores.ts';
 import { recoverIfCrashed } from '../turn/recover.ts';
 import type { Turns } from '../turn/turns.ts';
 
-export interface Core extends Stores {
+export interface Core extends Stores<'threads' | 'sessions'> {
   turns: Turns;
 }
 
@@ -18,7 +18,7 @@ export const ownerFor = (caller: Caller, named: string | undefined): string | un
 
 /** Goes by the log itself, never by the cache. */
 async function readIfAllowed<T>(
-  { threads }: Stores,
+  { threads }: Stores<'threads'>,
   caller: Caller,
   id: string,
   use: (thread: ThreadReader) => T | Promise<T>,
@@ -37,7 +37,7 @@ async function readIfAllowed<T>(
   }
 }
 
-export const checkAccess = (stores: Stores, caller: Caller, id: string): Promise<void> =>
+export const checkAccess = (stores: Stores<'threads'>, caller: Caller, id: string): Promise<void> =>
   readIfAllowed(stores, caller, id, () => undefined);
 
 /** Lends a reader of a thread that the caller may see, after closing a turn that a crash left open. */
@@ -55,7 +55,11 @@ export async function readAs<T>(
   return readIfAllowed(core, caller, id, use);
 }
 
-export async function sessionFor(stores: Stores, caller: Caller, id: string): Promise<SessionRecord> {
+export async function sessionFor(
+  stores: Stores<'threads' | 'sessions' | 'picker'>,
+  caller: Caller,
+  id: string,
+): Promise<SessionRecord> {
   const candidates = caller.operator
     ? stores.sessions.threadIds()
     : (await stores.picker.listComplete({ user_id: caller.user_id })).items.map((thread) => thread.id);

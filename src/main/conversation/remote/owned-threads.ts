@@ -25,12 +25,14 @@ interface Job {
   fail(error: unknown): void;
 }
 
+type OwnedStores = Stores<'threads' | 'blobs' | 'sessions' | 'picker' | 'transcripts' | 'locksFolder'>;
+
 export class OwnedThreads {
-  readonly #stores: Stores;
+  readonly #stores: OwnedStores;
   readonly #waiting: Job[] = [];
   readonly #batches = new Serial();
 
-  constructor(stores: Stores) {
+  constructor(stores: OwnedStores) {
     this.#stores = stores;
   }
 

@@ -1,20 +1,15 @@
-// Which turns can be returned to, and what returning would change.
+// Which of a thread's turns still have a checkpoint, and where.
 import { ClewError } from '../../../shared/errors.ts';
-import { CHECKPOINTS_PER_WORKTREE } from '../../../shared/limits.ts';
-import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
-import type { ChangeSummary, CheckpointRow, RewindPreview } from '../../../shared/rewind.ts';
+import type { CheckpointRow } from '../../../shared/rewind.ts';
 import { countOf, oneLine } from '../../../shared/text.ts';
-import { isFolder } from '../../disk/folders.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 
 const PROMPT_CHARACTERS = 200;
 
-export interface KeptCheckpoint extends CheckpointRow {
-  worktree: string;
-  commit: string;
-}
+/** By the `seq` of a prompt, the root of its first attempt that is kept. */
+export type KeptCheckpoints = Map<number, string>;
 
 export function promptOf(thread: ThreadReader, turn: number): UserMessage {
   const prompt = thread.prompt(turn);
@@ -26,67 +21,75 @@ export function promptOf(thread: ThreadReader, turn: number): UserMessage {
   return prompt;
 }
 
-export function checkpointEventOf(thread: ThreadReader, prompt: UserMessage): Checkpoint | undefined {
-  const found = thread
-    .after(prompt.seq, ['other', 'user'])
-    .find(({ type }) => type === 'checkpoint' || type === 'message');
-  return found?.type === 'checkpoint' ? found : undefined;
+/** Where a root that the log names is now. After a move, the thread's relinked project tells. */
+export const whereIs = (
+  { checkpoints }: Stores<'checkpoints'>,
+  { summary }: ThreadReader,
+  root: string,
+): Promise<string> => checkpoints.whereIs(root, summary.project);
+
+export async function rootsOf(stores: Stores<'checkpoints'>, thread: ThreadReader): Promise<string[]> {
+  return [
+    ...new Set(await Promise.all(thread.summary.worktrees.map((root) => whereIs(stores, thread, root)))),
+  ];
 }
 
-/** Where a worktree that the log names is now: after a move, the thread's relinked project tells. */
-export async function whereIs(
-  { checkpoints }: Stores,
-  { summary }: ThreadReader,
-  worktree: string,
-): Promise<string> {
-  if (isFolder(worktree) || summary.project === null || !isFolder(summary.project)) return worktree;
-  return (await checkpoints.findWorktree(summary.project)) ?? worktree;
+export async function keptCheckpoints(
+  stores: Stores<'checkpoints'>,
+  thread: ThreadReader,
+): Promise<KeptCheckpoints> {
+  const attempts = [];
+  for (const root of await rootsOf(stores, thread))
+    for (const attempt of await stores.checkpoints.list({ root, thread: thread.id }))
+      attempts.push({ ...attempt, root });
+  const kept: KeptCheckpoints = new Map(
+    attempts.sort((a, b) => b.seq - a.seq).map(({ prompt_seq, root }) => [prompt_seq, root]),
+  );
+  // Messages that were delivered together share the checkpoint of the last. A map visits what is added to it.
+  for (const [seq, root] of kept) {
+    const earlier = thread.at(seq - 1);
+    if (earlier?.type === 'message' && earlier.role === 'user' && earlier.session_id === null)
+      kept.set(seq - 1, root);
+  }
+  return kept;
+}
+
+export const keptPrompts = (stores: Stores<'threads' | 'checkpoints'>, id: string): Promise<number[]> =>
+  stores.threads.read(id, async (thread) => [...(await keptCheckpoints(stores, thread)).keys()]);
+
+function whyNone(thread: ThreadReader, prompt: UserMessage): string {
+  const event = thread
+    .after(prompt.seq, ['other', 'user'])
+    .find(({ type }) => type === 'checkpoint' || type === 'message');
+  if (event?.type !== 'checkpoint')
+    return prompt.project === null ? 'it ran with no project' : 'no checkpoint was taken for it';
+  if (event.error) return `its checkpoint failed: ${event.error}`;
+  return 'its checkpoint is not in this home. It was taken elsewhere, or has been removed to save space';
+}
+
+export function rootOfTurn(thread: ThreadReader, kept: KeptCheckpoints, turn: number): string {
+  const prompt = promptOf(thread, turn);
+  const root = kept.get(prompt.seq);
+  if (root !== undefined) return root;
+  throw new ClewError(
+    'unavailable',
+    `The files of turn ${turn} cannot be rewound: ${whyNone(thread, prompt)}. Its chat can be.`,
+  );
 }
 
 /** The visible turns whose checkpoints are still kept, newest first. */
-async function keptCheckpoints(stores: Stores, thread: ThreadReader): Promise<KeptCheckpoint[]> {
-  const rows: KeptCheckpoint[] = [];
-  const worktrees = await Promise.all(
-    thread.summary.worktrees.map((logged) => whereIs(stores, thread, logged)),
-  );
-  for (const worktree of new Set(worktrees)) {
-    for (const { seq, commit } of await stores.checkpoints.list({ worktree, thread: thread.id })) {
-      const entry = thread.isVisible(seq) ? thread.at(seq) : undefined;
-      if (entry?.type !== 'message' || entry.role !== 'user') continue;
-      const prompt = oneLine(entry.agent === 'shell' ? `!${entry.text}` : entry.text, PROMPT_CHARACTERS);
-      rows.push({ turn: entry.turn, prompt_seq: seq, prompt, created_at: entry.at, worktree, commit });
-    }
-  }
-  return rows.sort((a, b) => b.turn - a.turn);
-}
-
-function whyNone(thread: ThreadReader, prompt: UserMessage): string {
-  const event = checkpointEventOf(thread, prompt);
-  if (event?.error) return `its checkpoint failed: ${event.error}`;
-  if (event)
-    return `its checkpoint is gone, as only the newest ${CHECKPOINTS_PER_WORKTREE} of a worktree are kept`;
-  return prompt.project === null ? 'it ran with no project' : `${prompt.project} was not in a git repository`;
-}
-
-function pick(thread: ThreadReader, rows: KeptCheckpoint[], turn: number): KeptCheckpoint {
-  const row = rows.find((candidate) => candidate.turn === turn);
-  if (row) return row;
-  const why = whyNone(thread, promptOf(thread, turn));
-  throw new ClewError('unavailable', `The files of turn ${turn} cannot be rewound: ${why}. Its chat can be.`);
-}
-
-export const checkpointOf = async (
-  stores: Stores,
-  thread: ThreadReader,
-  turn: number,
-): Promise<KeptCheckpoint> => pick(thread, await keptCheckpoints(stores, thread), turn);
-
 export function listCheckpoints(
-  stores: Stores,
+  stores: Stores<'threads' | 'checkpoints'>,
   id: string,
 ): Promise<{ items: CheckpointRow[]; reason: string | null }> {
   return stores.threads.read(id, async (thread) => {
-    const items = (await keptCheckpoints(stores, thread)).map(({ worktree, commit, ...row }) => row);
+    const seqs = [...(await keptCheckpoints(stores, thread)).keys()].sort((a, b) => b - a);
+    const items = seqs.flatMap((seq) => {
+      const entry = thread.isVisible(seq) ? thread.at(seq) : undefined;
+      if (entry?.type !== 'message' || entry.role !== 'user') return [];
+      const prompt = oneLine(entry.agent === 'shell' ? `!${entry.text}` : entry.text, PROMPT_CHARACTERS);
+      return { turn: entry.turn, prompt_seq: seq, prompt, created_at: entry.at };
+    });
     if (items.length > 0) return { items, reason: null };
     const last = thread.prompt(thread.summary.turns);
     return {
@@ -95,71 +98,5 @@ export function listCheckpoints(
         ? `The last turn has no checkpoint: ${whyNone(thread, last)}.`
         : 'This thread has no turns yet.',
     };
-  });
-}
-
-/** In the order of `turns`, with one scan of each worktree. */
-export function summarizeCheckpoints(stores: Stores, id: string, turns: number[]): Promise<ChangeSummary[]> {
-  return stores.threads.read(id, async (thread) => {
-    const kept = await keptCheckpoints(stores, thread);
-    const wanted = turns.map((turn) => pick(thread, kept, turn));
-    const summaries = new Map<KeptCheckpoint | undefined, ChangeSummary>();
-    for (const [worktree, rows] of Map.groupBy(wanted, (row) => row.worktree)) {
-      const found = await stores.checkpoints.summaries({
-        worktree,
-        commits: rows.map(({ commit }) => commit),
-      });
-      found.forEach((summary, index) => summaries.set(rows[index], summary));
-    }
-    return wanted.flatMap((row) => summaries.get(row) ?? []);
-  });
-}
-
-export function previewRewind(stores: Stores, id: string, turn: number): Promise<RewindPreview> {
-  return stores.threads.read(id, async (thread) => {
-    const kept = await keptCheckpoints(stores, thread);
-    const { worktree, commit } = pick(thread, kept, turn);
-    const since = kept.filter((row) => row.turn >= turn);
-    const turns = since.flatMap((row) => (row.worktree === worktree ? row.prompt_seq : [])).reverse();
-    const preview = await stores.checkpoints.preview({ worktree, thread: id, commit, turns });
-    return { ...preview, warnings: [...preview.warnings, ...otherWorktreeWarnings(since, worktree)] };
-  });
-}
-
-/** A rewind restores one worktree, that of the turn returned to. */
-export async function laterWorktreeWarnings(
-  stores: Stores,
-  thread: ThreadReader,
-  from: KeptCheckpoint,
-): Promise<string[]> {
-  if (thread.summary.worktrees.length < 2) return [];
-  const since = (await keptCheckpoints(stores, thread)).filter(({ turn }) => turn > from.turn);
-  return otherWorktreeWarnings(since, from.worktree);
-}
-
-const otherWorktreeWarnings = (rows: KeptCheckpoint[], restored: string) =>
-  [...new Set(rows.map(({ worktree }) => worktree))]
-    .filter((worktree) => worktree !== restored)
-    .map((worktree) => `Later turns ran in ${worktree}, whose files stay as they are.`);
-
-export function diffSinceCheckpoint(stores: Stores, id: string, turn: number, path: string): Promise<string> {
-  return stores.threads.read(id, async (thread) => {
-    const { worktree, commit } = await checkpointOf(stores, thread, turn);
-    return stores.checkpoints.diff({ worktree, from: commit, to: null, path });
-  });
-}
-
-export function diffOfTurn(stores: Stores, id: string, seq: number, path: string): Promise<string> {
-  return stores.threads.read(id, async (thread) => {
-    const end = thread.at(seq);
-    if (end?.type !== 'turn_end' || !end.changes)
-      throw new ClewError('not_found', 'That turn changed no files.');
-    const { worktree, before, after } = end.changes;
-    return stores.checkpoints.diff({
-      worktree: await whereIs(stores, thread, worktree),
-      from: before,
-      to: after,
-      path,
-    });
   });
 }

@@ -6,9 +6,9 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
 import { forgetProposals } from '../proposals.ts';
-import type { Stores } from '../stores.ts';
+import type { ThreadHolders } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
-import { settleRestores } from './worktree-lock.ts';
+import { forgetFiles } from './forget-files.ts';
 
 function isHiddenPrompt(
   thread: ThreadReader,
@@ -29,7 +29,7 @@ function isHiddenPrompt(
 
 /** Removes the rewound turns for good. The log goes last, so after a crash there is still something to erase. */
 export async function eraseRewound(
-  stores: Stores,
+  stores: ThreadHolders,
   id: string,
   { withForks }: { withForks: boolean },
 ): Promise<void> {
@@ -45,9 +45,7 @@ export async function eraseRewound(
       thread.summary.turns > 0 || thread.summary.given_title ? thread.thread.title : 'an erased thread';
     await forgetInForks(stores, id, { title, keep });
   }
-  await settleRestores(stores);
-  const keepTurns = Array.from(thread.after(0, ['user']), ({ seq }) => seq);
-  await stores.checkpoints.forget({ thread: id, keepTurns });
+  await forgetFiles(stores, thread, 'erase');
   await stores.sessions.erase(id, keep);
   await stores.drafts.removeCopies(id);
   await forgetProposals(stores, thread.thread, keep);

@@ -6,17 +6,14 @@ import { expect, gate, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { prompt, reply } from '../../testing/write-thread.ts';
 import { deleteThread } from '../delete-thread.ts';
-import { diffOfTurn, listCheckpoints, previewRewind, summarizeCheckpoints } from './checkpoint-rows.ts';
+import { listCheckpoints } from './checkpoint-rows.ts';
 import { eraseRewound } from './erase.ts';
-import { rewindThread, undoRewind } from './rewind.ts';
+import { diffOfTurn, previewRewind, summarizeCheckpoints } from './preview.ts';
+import { rewindThread } from './rewind.ts';
+import { exists, rewind, run } from './testing/work.ts';
 
-const run = async (world, command, thread = null) =>
-  (await world.say(command, { agent: 'shell', thread })).id;
-const rewind = (world, id, turn, rest = {}) =>
-  rewindThread(world.core, id, { turn, scope: 'both', keep: [], ...rest });
 const prompts = async (world, id) =>
   (await world.messages(id)).filter(({ role }) => role === 'user').map(({ text }) => text);
-const exists = (world, name) => existsSync(join(world.project, name));
 
 async function twoTurns(world) {
   world.commit({ a: 'a\n', b: 'b\n' });
@@ -40,12 +37,12 @@ test('each turn has a checkpoint, the files it changed and their diffs', async (
   ]);
 });
 
-test('files and transcript go back, and after a restart an undo brings back both and your own edit', async ({
+test('with Exact, files and transcript go back, and after a restart an undo brings back both and your own edit', async ({
   world,
 }) => {
   const id = await twoTurns(world);
   world.write({ b: 'mine\n' });
-  expect(await rewind(world, id, 2)).toMatchObject({
+  expect(await rewind(world, id, 2, { exact: true })).toMatchObject({
     prompt: { text: 'mv a moved; echo new > made' },
     restored: ['a', 'b'],
     removed: ['made', 'moved'],
@@ -56,7 +53,7 @@ test('files and transcript go back, and after a restart an undo brings back both
     ['echo one >> a'],
   ]);
 
-  await undoRewind(world.reopen(), id);
+  await rewindThread(world.reopen(), id, { undo: 'latest' });
   expect([exists(world, 'a'), world.read('b'), world.read('made')]).toEqual([false, 'mine\n', 'new\n']);
   expect(await prompts(world, id)).toHaveLength(2);
 });
@@ -65,12 +62,12 @@ test('an undo after newer turns hides them, and can itself be undone', async ({ 
   const id = await twoTurns(world);
   await rewind(world, id, 2);
   await run(world, 'echo newer > newer', id);
-  await undoRewind(world.core, id);
+  await rewindThread(world.core, id, { undo: 'latest' });
   expect([exists(world, 'newer'), (await prompts(world, id))[1]]).toEqual([
     false,
     'mv a moved; echo new > made',
   ]);
-  await undoRewind(world.core, id);
+  await rewindThread(world.core, id, { undo: 'latest' });
   expect([world.read('newer'), exists(world, 'made'), (await prompts(world, id))[1]]).toEqual([
     'newer\n',
     false,
@@ -87,12 +84,12 @@ test('chat only leaves the files, files only leaves the chat, and the model sees
   await rewind(world, id, 1, { scope: 'files' });
   expect([world.read('a'), await prompts(world, id)]).toEqual(['a\n', ['echo one >> a']]);
   await world.say('Next', { thread: id });
-  expect(JSON.stringify(world.model.requests[0].messages)).not.toContain('moved');
+  const sent = JSON.stringify(world.model.requests[0].messages);
+  expect(sent).not.toContain('mv a');
+  expect(sent).toMatch(/echo one.*has rewound these files.*made.*Next/);
 });
 
-test('what another thread or you changed is marked and can be kept, also during a turn that only talked', async ({
-  world,
-}) => {
+test('what another thread or you changed is kept, also during a turn that only talked', async ({ world }) => {
   const id = await twoTurns(world);
   await run(world, 'echo theirs > b');
   const hold = gate();
@@ -103,30 +100,37 @@ test('what another thread or you changed is marked and can be kept, also during 
   hold.open();
   await done;
 
-  const { changes } = await previewRewind(world.core, id, 1);
-  expect(changes.filter(({ outside }) => outside).map(({ path }) => path)).toEqual(['b', 'mine']);
-  await rewind(world, id, 1, { keep: ['b', 'mine'] });
+  const { kept } = await previewRewind(world.core, id, { turn: 1 });
+  expect(kept.map(({ path }) => path)).toEqual(['b', 'mine']);
+  await rewind(world, id, 1);
   expect([world.read('a'), world.read('b'), exists(world, 'mine')]).toEqual(['a\n', 'theirs\n', true]);
 });
 
 describe('is refused, with the reason,', () => {
-  test('while this thread or another in the worktree is running', async ({ world }) => {
+  test('while this thread is running, or another has a step running, which is named', async ({ world }) => {
     const id = await twoTurns(world);
-    world.model.reply(gate());
-    const { thread_id: other } = await world.send('Work', { via: world.reopen() });
+    const hold = gate();
+    world.model.reply(hold, { call: 'shell', input: { command: 'touch started; sleep 600' } });
+    const { thread_id: other } = await world.send('Slow work', { via: world.reopen() });
     await expect.poll(() => world.events(other).at(-1).type).toBe('checkpoint');
     await expect(rewind(world, other, 1)).rejects.toMatchObject({ code: 'busy' });
-    await expect(rewind(world, id, 1)).rejects.toThrow(/Another thread is at work/);
-    await rewind(world, id, 2, { scope: 'chat' });
-    expect(exists(world, 'made')).toBe(true);
+    await rewind(world, id, 2);
+    expect(exists(world, 'made')).toBe(false);
+
+    hold.open();
+    await expect.poll(() => exists(world, 'started')).toBe(true);
+    expect((await previewRewind(world.core, id, { turn: 1 })).busy).toContain('“Slow work”');
+    await expect(rewind(world, id, 1)).rejects.toThrow('“Slow work”');
+    await rewind(world, id, 1, { scope: 'chat' });
+    expect(world.read('a')).toBe('a\none\n');
   });
 
-  test('outside git, for a turn that is not there, and for a stale choice', async ({ world }) => {
-    const id = await run(world, 'echo x > a');
-    expect((await listCheckpoints(world.core, id)).reason).toMatch(/not in a git repository/);
-    await expect(rewind(world, id, 1)).rejects.toThrow(/not in a git repository. Its chat can be/);
+  test('with no project, for a turn that is not there, and for a stale choice', async ({ world }) => {
+    const { id } = await world.say('true', { agent: 'shell', project: null });
+    expect((await listCheckpoints(world.core, id)).reason).toMatch(/no project/);
+    await expect(rewind(world, id, 1)).rejects.toThrow(/no project. Its chat can be/);
     await expect(rewind(world, id, 5)).rejects.toThrow(/no turn 5/);
-    await expect(undoRewind(world.core, id)).rejects.toThrow(/no rewind to undo/);
+    await expect(rewindThread(world.core, id, { undo: 'latest' })).rejects.toThrow(/no rewind to undo/);
     await expect(rewind(world, id, 1, { scope: 'chat', revision: 9 })).rejects.toThrow(/from elsewhere/);
   });
 });
@@ -145,8 +149,7 @@ test('a turn whose checkpoint fails runs, and says that it is unprotected', asyn
 
 test('a restore that a crash kept from the log is rolled back at the next start', async ({ world }) => {
   const id = await twoTurns(world);
-  const { commit } = world.events(id)[1];
-  await world.core.checkpoints.beginRestore({ worktree: world.project, thread: id, commit, keep: [] });
+  await world.core.checkpoints.beginRestore({ root: world.project, thread: id, point: { seq: 1 }, seq: 99 });
   expect(exists(world, 'made')).toBe(false);
   await world.reopen().keepUp();
   expect([exists(world, 'made'), exists(world, 'a')]).toEqual([true, false]);
@@ -173,7 +176,9 @@ test('Erase leaves no trace of the rewound turns, keeps the rest, and reuses no 
     revision: seq + 1,
     turn_count: 1,
   });
-  await expect(undoRewind(world.core, id)).rejects.toMatchObject({ code: 'unavailable' });
+  await expect(rewindThread(world.core, id, { undo: 'latest' })).rejects.toMatchObject({
+    code: 'unavailable',
+  });
   await rewind(world, id, 1);
   expect(world.read('a')).toBe('a\n');
 });
@@ -184,7 +189,7 @@ test('a project that was moved and relinked keeps its checkpoints and undo point
   const project = `${world.project}-moved`;
   renameSync(world.project, project);
   await world.core.threads.annotate(id, { type: 'relink', project });
-  await undoRewind(world.core, id);
+  await rewindThread(world.core, id, { undo: 'latest' });
   expect(existsSync(join(project, 'made'))).toBe(true);
   await rewind(world, id, 1);
   expect([readFileSync(join(project, 'a'), 'utf8'), existsSync(world.project)]).toEqual(['a\n', false]);
@@ -193,7 +198,7 @@ test('a project that was moved and relinked keeps its checkpoints and undo point
 test("a deleted thread's checkpoints go with it", async ({ world }) => {
   const id = await twoTurns(world);
   await deleteThread(world.core, world.core.turns, id, { withForks: false });
-  expect(await world.core.checkpoints.list({ worktree: world.project, thread: id })).toEqual([]);
+  expect(await world.core.checkpoints.list({ root: world.project, thread: id })).toEqual([]);
 });
 
 test('any run of turns, rewinds, undos and erasures shows what a plain list would', async ({ world }) => {
@@ -221,7 +226,7 @@ test('any run of turns, rewinds, undos and erasures shows what a plain list woul
           shown = shown.slice(0, choice % shown.length);
         } else if (kind === 'undo' && undoable.length > 0) {
           const target = undoable[choice % undoable.length];
-          undoable.push({ seq: (await undoRewind(core, id, target.seq)).seq, shown });
+          undoable.push({ seq: (await rewindThread(core, id, { undo: target.seq })).seq, shown });
           ({ shown } = target);
         } else if (kind === 'erase' && undoable.length > 0) {
           await eraseRewound(core, id, { withForks: false });

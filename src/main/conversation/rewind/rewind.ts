@@ -1,77 +1,148 @@
-// A rewind and its undo are one operation: restore a commit, then log which events show.
-import { ClewError } from '../../../shared/errors.ts';
-import type { Rewind } from '../../../shared/log/events.ts';
+// A rewind and its undo are one operation: take back the thread's changes since a point, then log which events show.
+import { ClewError, failedWith } from '../../../shared/errors.ts';
+import type { RestoredFolder, Rewind, RewindScope } from '../../../shared/log/events.ts';
+import { describeRewind } from '../../../shared/rewind-text.ts';
 import type { FilesReport, RewindRequest, RewindResult } from '../../../shared/rewind.ts';
-import { rangesThrough } from '../../store/threads/ranges.ts';
-import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { inRanges } from '../../store/threads/ranges.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
-import { checkpointOf, laterWorktreeWarnings, promptOf, whereIs } from './checkpoint-rows.ts';
-import { withWorktreeAlone } from './worktree-lock.ts';
+import { closeRewoundTurn } from './close-rewound-turn.ts';
+import {
+  destinationOf,
+  folderRestores,
+  nothingKept,
+  type Destination,
+  type FolderRestore,
+} from './destination.ts';
+import { holdForRestore, whyBusy } from '../restore-lock.ts';
 
-type Move = Pick<Rewind, 'scope' | 'visible' | 'to_turn' | 'undoes'>;
-type Restore = { worktree: string; commit: string; keep: string[] };
+/** How many files the model is told of by name. */
+const TOLD_FILES = 50;
+
+/** Files that have been written under a journal, and await the log. */
+interface Restored {
+  folders: RestoredFolder[];
+  report: FilesReport;
+}
+
+const nothingRestored = (warnings: string[] = []): Restored => ({
+  folders: [],
+  report: { restored: [], removed: [], kept: [], not_restored: [], warnings },
+});
 
 export async function rewindThread(
-  stores: Stores,
+  stores: Stores<'threads' | 'sessions' | 'checkpoints' | 'locksFolder'>,
   id: string,
   request: RewindRequest,
 ): Promise<RewindResult> {
-  const { turn, scope, keep, revision } = request;
   await using writer = await lockThread(stores, id);
   const thread = writer.reader;
-  if (revision !== undefined && revision !== thread.summary.revision) {
-    throw new ClewError('busy', 'The thread was rewound from elsewhere meanwhile. Choose the turn again.');
-  }
-  const { seq, text, attachments, agent } = promptOf(thread, turn);
-  const checkpoint = scope === 'chat' ? undefined : await checkpointOf(stores, thread, turn);
-  const elsewhere = checkpoint ? await laterWorktreeWarnings(stores, thread, checkpoint) : [];
-  const visible = scope === 'files' ? thread.visibleRanges : rangesThrough(thread.visibleRanges, seq - 1);
-  const restore = checkpoint && { worktree: checkpoint.worktree, commit: checkpoint.commit, keep };
-  const done = await move(stores, writer, { scope, visible, to_turn: turn }, restore);
-  return { ...done, warnings: [...done.warnings, ...elsewhere], prompt: { text, attachments, agent } };
-}
-
-/** Puts files and transcript back as they were before the rewind at `seq`, or before the latest. */
-export async function undoRewind(stores: Stores, id: string, seq?: number): Promise<RewindResult> {
-  await using writer = await lockThread(stores, id);
-  const undone = writer.reader.at(seq ?? writer.reader.summary.revision);
-  if (undone?.type !== 'rewind') throw new ClewError('unavailable', 'There is no rewind to undo.');
-  const { scope, was_visible, files } = undone;
-  const restore = files && {
-    worktree: await whereIs(stores, writer.reader, files.worktree),
-    commit: files.undo_point,
-    keep: [],
-  };
-  return {
-    ...(await move(stores, writer, { scope, visible: was_visible, undoes: undone.seq }, restore)),
-    prompt: null,
-  };
-}
-
-async function move(
-  stores: Stores,
-  writer: ThreadWriter,
-  to: Move,
-  restore?: Restore,
-): Promise<FilesReport & { seq: number }> {
-  const { checkpoints, sessions } = stores;
-  const thread = writer.reader.id;
-  const log = (files?: Rewind['files']) =>
-    writer.append({ type: 'rewind', ...to, was_visible: writer.reader.visibleRanges, files });
+  if (request.revision !== undefined && request.revision !== thread.summary.revision)
+    throw new ClewError('busy', 'The thread was rewound from elsewhere meanwhile. Choose again.');
+  const destination = destinationOf(thread, request);
+  const wanted = request.scope ?? destination.scope;
+  const restores = wanted === 'chat' ? [] : await folderRestores(stores, thread, destination, request);
   // An agent that keeps its own history must not remember the turns that are hidden.
-  await sessions.end(thread, 'replaced');
-  if (!restore) return { seq: (await log()).seq, restored: [], removed: [], not_restored: [], warnings: [] };
+  await stores.sessions.end(id, 'replaced');
 
-  const { worktree } = restore;
-  return withWorktreeAlone(stores, worktree, async () => {
-    const { undo_point, ...report } = await checkpoints.beginRestore({ ...restore, thread });
-    const counts = { restored: report.restored.length, removed: report.removed.length };
-    const { seq } = await log({ worktree, undo_point, ...counts }).catch(async (error: unknown) => {
-      await checkpoints.rollBack(worktree);
-      throw error;
-    });
-    await checkpoints.commitRestore(worktree);
-    return { seq, ...report };
-  });
+  using locks = new DisposableStack();
+  // In one order, so that two rewinds never wait for each other.
+  for (const root of restores.map((restore) => restore.request.root).sort())
+    locks.use(await holdForRestore(stores, root));
+  let restored: Restored, event: Rewind;
+  try {
+    restored = await restoreFiles(stores, restores, request, thread.summary.next_seq);
+    const scope = restored.folders.length > 0 ? wanted : 'chat';
+    event = await writer.append(eventOf(thread, destination, scope, restored));
+  } catch (error) {
+    // One that cannot be rolled back now stays in its journal, and is tried again before the folder is next used.
+    await Promise.allSettled(restores.map(({ request: { root } }) => stores.checkpoints.rollBack(root)));
+    throw error;
+  }
+  for (const { worktree } of restored.folders) await stores.checkpoints.commitRestore(worktree);
+  if (destination.step && event.scope !== 'files') await closeRewoundTurn(stores, writer, destination.step);
+
+  const { prompt } = destination;
+  return {
+    ...restored.report,
+    seq: event.seq,
+    scope: event.scope,
+    summary: describeRewind(event),
+    prompt: prompt ? { text: prompt.text, attachments: prompt.attachments, agent: prompt.agent } : null,
+  };
 }
+
+async function restoreFiles(
+  stores: Stores<'threads' | 'checkpoints'>,
+  restores: FolderRestore[],
+  { scope, exact, previewed }: RewindRequest,
+  seq: number,
+): Promise<Restored> {
+  const { checkpoints } = stores;
+  const { folders, report } = nothingRestored();
+  for (const { request, nameOf } of restores) {
+    const { root } = request;
+    const guards = { digest: previewed && (previewed[root] ?? ''), sameBranch: !scope && !exact };
+    const outcome = await checkpoints
+      .beginRestore({ ...request, ...guards, seq })
+      .catch(async (error: unknown) => {
+        const busy = failedWith(error, 'busy') && (await whyBusy(stores, root));
+        throw busy ? new ClewError('busy', busy) : error;
+      });
+    if (!outcome) continue;
+    if ('switched_branch' in outcome) {
+      for (const { worktree } of folders) await checkpoints.rollBack(worktree);
+      return nothingRestored([`${outcome.switched_branch} Only the chat was rewound.`]);
+    }
+    const { undo_point, restored, removed } = outcome;
+    folders.push({ worktree: root, undo_point, restored: restored.length, removed: removed.length });
+    for (const list of ['restored', 'removed'] as const)
+      report[list] = report[list].concat(outcome[list].map(nameOf));
+    for (const list of ['kept', 'not_restored'] as const)
+      report[list] = report[list].concat(
+        outcome[list].map(({ path, reason }) => ({ path: nameOf(path), reason })),
+      );
+    report.warnings.push(...outcome.warnings);
+  }
+  if (restores.length > 0 && folders.length === 0) throw nothingKept();
+  return { folders, report };
+}
+
+function eventOf(
+  thread: ThreadReader,
+  destination: Destination,
+  scope: RewindScope,
+  { folders, report }: Restored,
+) {
+  const was_visible = thread.visibleRanges;
+  // The undo of a rewind of files takes back the later turns' files, so it hides those turns too.
+  const visible = scope === 'files' && destination.scope !== 'files' ? was_visible : destination.visible;
+  const [files, ...others] = folders;
+  const hidden = () =>
+    thread.after(destination.seq - 1, ['other']).filter(({ seq }) => !inRanges(visible, seq));
+  const stale = {
+    both: () => [],
+    files: () => [...report.removed, ...report.restored],
+    // Their files stay as they are, so what hidden rewinds had to tell still holds.
+    chat: () =>
+      hidden()
+        .flatMap((entry) => (entry.type === 'rewind' ? (entry.stale_files ?? []) : []))
+        .toArray(),
+  }[scope]();
+  return {
+    type: 'rewind' as const,
+    scope,
+    visible,
+    was_visible,
+    ...destination.logged,
+    files,
+    other_files: others.length > 0 ? others : undefined,
+    stale_files: stale.length > 0 ? shortened([...new Set(stale)]) : undefined,
+  };
+}
+
+const shortened = (paths: string[]) =>
+  paths.length > TOLD_FILES
+    ? [...paths.slice(0, TOLD_FILES), `and ${paths.length - TOLD_FILES} more`]
+    : paths;

@@ -8,11 +8,11 @@ import { sha256 } from '../../disk/sha256.ts';
 import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
 import { needsApproval } from '../../workspace/policy/permission.ts';
 import type { Approvals } from './approvals.ts';
-import type { Protection } from './protection.ts';
+import type { AttemptSteps, CallSteps } from './attempt-steps.ts';
 
 export interface GateParts {
   approvals: Approvals;
-  protection: Protection;
+  steps: AttemptSteps;
   receipts: ReceiptStore;
   /** What every receipt of the attempt says. */
   receipt: Omit<NewReceipt, 'tool' | 'input_hash'>;
@@ -23,7 +23,7 @@ export interface GateParts {
   edited: (path: string) => void;
 }
 
-interface CallState {
+interface CallState extends CallSteps {
   id: string;
   started: number;
   receipts: Receipt[];
@@ -43,8 +43,8 @@ export class AttemptGate implements Gate {
   }
 
   open(id: string): Call {
-    const call: CallState = { id, started: performance.now(), receipts: [] };
-    const { show } = this.#parts;
+    const call: CallState = { id, started: performance.now(), receipts: [], paused: 0 };
+    const { show, steps } = this.#parts;
     return {
       get duration_ms() {
         return Math.round(performance.now() - call.started);
@@ -53,12 +53,13 @@ export class AttemptGate implements Gate {
       output: (delta) => show({ type: 'output', call_id: id, delta }),
       perform: (tool, plan, withdrawn) => this.#perform(call, tool, plan, withdrawn),
       permit: (tool, actions, withdrawn) => this.#permit(call, tool, actions, withdrawn),
+      report: (report) => steps.report(call, report),
       save: (result) => this.#save(call, result),
     };
   }
 
   async handOver(): Promise<void> {
-    await this.#parts.protection.beforeChanges();
+    await this.#parts.steps.handOver();
     this.#parts.signal.throwIfAborted();
   }
 
@@ -68,12 +69,13 @@ export class AttemptGate implements Gate {
   }
 
   async #perform<Result>(call: CallState, tool: string, plan: Plan<Result>, withdrawn?: AbortSignal) {
-    const { protection, signal, show } = this.#parts;
+    const { steps, signal, show } = this.#parts;
     const undecided = plan.actions.filter(
       (action) => action.kind !== 'edit' || !this.#permittedEdits.delete(hashOf(action)),
     );
-    await this.#admit(call, tool, undecided, withdrawn);
-    const result = await protection.step(plan.actions, () => {
+    const admit = () => this.#admit(call, tool, undecided, withdrawn);
+    await (call.external && undecided.length > 0 ? steps.whileAsking(call, admit) : admit());
+    const result = await steps.around(call, plan.actions, () => {
       signal.throwIfAborted();
       call.started = performance.now();
       return plan.run({ signal, onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }) });
@@ -83,7 +85,7 @@ export class AttemptGate implements Gate {
   }
 
   async #permit(call: CallState, tool: string, actions: Action[], withdrawn: AbortSignal): Promise<void> {
-    await this.#admit(call, tool, actions, withdrawn);
+    await this.#parts.steps.whileAsking(call, () => this.#admit(call, tool, actions, withdrawn));
     withdrawn.throwIfAborted();
     for (const action of actions) if (action.kind === 'edit') this.#permittedEdits.add(hashOf(action));
   }
@@ -104,7 +106,8 @@ export class AttemptGate implements Gate {
   }
 
   async #save(call: CallState, result: CallResult): Promise<void> {
-    await this.#parts.save(result);
+    const step = await this.#parts.steps.end(call);
+    await this.#parts.save(result.role === 'tool' ? { ...result, step } : result);
     await this.#settle(call, result.role === 'tool' ? result.status : (result.command?.status ?? 'ok'));
   }
 

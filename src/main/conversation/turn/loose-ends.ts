@@ -8,6 +8,7 @@ import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-rea
 
 const NOTES = {
   stopped: 'Not run to its end: the turn ended first.',
+  rewound: 'The user went back to before this call. Take it as not run.',
   unknown: 'Clew went down before this result was saved. The call may have run in part.',
 };
 
@@ -28,19 +29,20 @@ export function unansweredCalls(thread: ThreadReader): ToolCall[] {
 export function looseEnds(
   thread: ThreadReader,
   live: LiveTurn | null,
-  status: keyof typeof NOTES,
+  cause: keyof typeof NOTES,
 ): AgentEvent[] {
+  const status = cause === 'unknown' ? cause : 'stopped';
   const prompt = thread.prompt(thread.summary.turns);
   const calls = live?.calls ?? [];
   const outputOf = (id: string) =>
     clipText(calls.find(({ call_id }) => call_id === id)?.output ?? '', INLINE_BYTES / 2);
   const resultOf = ({ id, name, target }: ToolCall): AgentEvent => {
-    const text = outputOf(id) ? `${outputOf(id)}\n[${NOTES[status]}]` : NOTES[status];
+    const text = outputOf(id) ? `${outputOf(id)}\n[${NOTES[cause]}]` : NOTES[cause];
     return { type: 'message', role: 'tool', call_id: id, name, target, status, duration_ms: 0, text };
   };
   const reply = { type: 'message', role: 'assistant', interrupted: true } as const;
   if (calls[0] && prompt?.agent === 'shell') {
-    const command = { status, exit_code: null, duration_ms: 0 };
+    const command = { status, exit_code: null, duration_ms: 0 } as const;
     return [{ ...reply, text: outputOf(calls[0].call_id), command }];
   }
 

@@ -1,92 +1,111 @@
-// An attempt's snapshots, and the shared lock that keeps a rewind out of its folder while it runs.
+// An attempt's snapshots. It never fails for want of one: the attempt goes on, and its log says what is unprotected.
 import { join } from 'node:path';
-import type { Action } from '../../../shared/approval.ts';
 import { pause } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { NewEvent, TurnChanges } from '../../../shared/log/events.ts';
-import type { Place } from '../../../shared/log/place.ts';
-import type { Lock } from '../../disk/lock.ts';
-import { shareWorktree } from '../rewind/worktree-lock.ts';
+import { Serial } from '../../disk/serial.ts';
+import { syncUserFiles } from '../../disk/user-file.ts';
+import type { Step } from '../../workspace/checkpoints/ownership/steps.ts';
+import { betweenRestores } from '../restore-lock.ts';
 import type { Stores } from '../stores.ts';
+import { LISTED_FILES, turnChanges } from './turn-changes.ts';
 
-/** How many paths one event lists. */
-const LISTED_FILES = 200;
-/** For the model's request. Starting git beside it, and then a scan, makes it take several times as long. */
+/** For the model's request, which a scan beside it makes several times as slow to leave. */
 const HEAD_START_MS = 25;
 
-/** Never fails for want of a snapshot: the attempt goes on, and its log says that it is unprotected. */
+/** `seq` is that of the prompt or the retry. */
+export interface ProtectedAttempt {
+  root: string;
+  thread: string;
+  seq: number;
+  prompt_seq: number;
+}
+
+export type ProtectionStores = Stores<'checkpoints' | 'threads' | 'locksFolder' | 'clock'>;
+
 export class Protection {
-  readonly #stores: Stores;
-  readonly #turn: { worktree: string; project: string; thread: string; seq: number } | undefined;
+  readonly #stores: ProtectionStores;
+  readonly #attempt: ProtectedAttempt;
   readonly #save: (event: NewEvent) => Promise<void>;
+  /** Snapshots are taken in the order asked for, whether or not anyone waits for them. */
+  readonly #work = new Serial();
   readonly #needed = new AbortController();
-  readonly #taken: Promise<boolean>;
-  #lock: Lock | undefined;
-  #mayHaveChanged = false;
+  readonly #checkpoint: Promise<boolean>;
+  readonly #running = new Set<string>();
+  readonly #failures = new Set<string>();
+  #hadSteps = false;
 
-  constructor(
-    stores: Stores,
-    place: Place,
-    turn: { thread: string; seq: number },
-    save: (event: NewEvent) => Promise<void>,
-  ) {
+  constructor(stores: ProtectionStores, attempt: ProtectedAttempt, save: (event: NewEvent) => Promise<void>) {
     this.#stores = stores;
-    this.#turn =
-      place.checkpoint_root === null
-        ? undefined
-        : { ...turn, worktree: place.checkpoint_root, project: place.folder };
+    this.#attempt = attempt;
     this.#save = save;
-    this.#taken = this.#takeCheckpoint();
-    // It is awaited before any change, and at the end.
-    this.#taken.catch(() => undefined);
+    this.#checkpoint = this.#work.run(() => this.#takeCheckpoint());
   }
 
-  async beforeChanges(): Promise<void> {
+  /** Resolves once the step may run, to whether it can be rewound. It rejects only if the log takes no writes. */
+  begin(step: Step): Promise<boolean> {
     this.#needed.abort();
-    await this.#taken;
-    this.#mayHaveChanged = true;
-  }
-
-  async step<Result>(actions: Action[], run: () => Promise<Result>): Promise<Result> {
-    if (actions.some(({ kind }) => kind !== 'read')) await this.beforeChanges();
-    return run();
-  }
-
-  /** What the attempt changed, and those files by full path. */
-  async finish(): Promise<{ changes: TurnChanges; paths: string[] } | undefined> {
-    this.#needed.abort();
-    try {
-      if (!(await this.#taken) || !this.#turn) return undefined;
+    this.#running.add(step.id);
+    return this.#record(async () => {
       const { checkpoints } = this.#stores;
-      const { worktree } = this.#turn;
-      if (!this.#mayHaveChanged) return void (await checkpoints.untouched(this.#turn));
-      const { before, after, files } = await checkpoints.after(this.#turn);
-      if (files.length === 0) return undefined;
-      return {
-        changes: { worktree, before, after, files: files.slice(0, LISTED_FILES), file_count: files.length },
-        paths: files.map(({ path }) => join(worktree, path)),
-      };
-    } catch (error) {
-      await this.#save({ type: 'snapshot_failure', error: messageOf(error) });
-      return undefined;
-    } finally {
-      this.#lock?.release();
-    }
+      await betweenRestores(this.#stores, this.#attempt.root, () =>
+        checkpoints.beginStep({ ...this.#attempt, step }),
+      );
+      this.#hadSteps = true;
+    });
+  }
+
+  /** The snapshot after it is taken beside whatever comes next. */
+  end(id: string): void {
+    if (!this.#running.delete(id)) return;
+    const ended = Date.now();
+    void this.#record(() => this.#stores.checkpoints.endStep({ ...this.#attempt, id, ended }));
+  }
+
+  /** What the attempt changed, and those files by full path. The files that it lists are on disk for good. */
+  async finish(): Promise<{ changes: TurnChanges | undefined; paths: string[] }> {
+    this.#needed.abort();
+    for (const id of this.#running) this.end(id);
+    const result: Awaited<ReturnType<Protection['finish']>> = { changes: undefined, paths: [] };
+    await this.#record(async () => {
+      if (!this.#hadSteps) return;
+      const changed = await this.#stores.checkpoints.changesOfAttempt(this.#attempt);
+      result.changes = turnChanges(this.#attempt, changed);
+      result.paths = changed.files.map(({ path }) => join(this.#attempt.root, path));
+      await syncUserFiles(this.#attempt.root, result.paths.slice(0, LISTED_FILES));
+    });
+    return result;
   }
 
   async #takeCheckpoint(): Promise<boolean> {
-    if (!this.#turn) return false;
-    const { worktree, seq } = this.#turn;
-    let outcome;
-    try {
-      await pause(this.#stores.clock, HEAD_START_MS, this.#needed.signal);
-      this.#lock = await shareWorktree(this.#stores, worktree);
-      const { commit, skipped } = await this.#stores.checkpoints.before(this.#turn);
-      outcome = { commit, skipped: skipped.length > 0 ? skipped.slice(0, LISTED_FILES) : undefined };
-    } catch (error) {
-      outcome = { commit: null, error: messageOf(error) };
-    }
-    await this.#save({ type: 'checkpoint', prompt_seq: seq, worktree, ...outcome });
+    const { root, prompt_seq } = this.#attempt;
+    const { checkpoints, clock } = this.#stores;
+    await pause(clock, HEAD_START_MS, this.#needed.signal);
+    const outcome = await betweenRestores(this.#stores, root, () =>
+      checkpoints.checkpoint(this.#attempt),
+    ).then(
+      ({ skipped, ...taken }) => ({
+        ...taken,
+        skipped: skipped.length > 0 ? skipped.slice(0, LISTED_FILES) : undefined,
+      }),
+      (error: unknown) => ({ commit: null, error: messageOf(error) }),
+    );
+    await this.#save({ type: 'checkpoint', prompt_seq, worktree: root, ...outcome });
     return outcome.commit !== null;
+  }
+
+  #record(work: () => Promise<void>): Promise<boolean> {
+    return this.#work.run(async () => {
+      if (!(await this.#checkpoint)) return false;
+      try {
+        await work();
+        return true;
+      } catch (failure) {
+        const error = messageOf(failure);
+        if (!this.#failures.has(error)) await this.#save({ type: 'snapshot_failure', error });
+        this.#failures.add(error);
+        return false;
+      }
+    });
   }
 }

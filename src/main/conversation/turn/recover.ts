@@ -11,7 +11,7 @@ import type { Stores } from '../stores.ts';
 import { looseEnds, unansweredCalls } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
 
-type Recovering = Pick<Stores, 'threads' | 'sessions'>;
+type Recovering = Stores<'threads' | 'sessions'>;
 
 /** Takes the thread's write lock, and first closes any turn that a crash left open. */
 export async function lockThread(stores: Recovering, id: string): Promise<ThreadWriter> {

@@ -15,18 +15,21 @@ import type { Policy } from '../../workspace/policy/permission.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Stores } from '../stores.ts';
 import { Approvals } from './approvals.ts';
+import { AttemptSteps } from './attempt-steps.ts';
 import { AttemptGate } from './gate.ts';
 import type { LiveFeed } from './live-feed.ts';
 import { looseEnds } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
-import { Protection } from './protection.ts';
+import { Protection, type ProtectionStores } from './protection.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
 const SAVE_AGAIN_MS = 1000;
 
+export type AttemptStores = ProtectionStores & Stores<'receipts' | 'sessions' | 'ownFolders'>;
+
 /** What the attempts of one run of a thread share. */
 export interface AttemptContext {
-  stores: Stores;
+  stores: AttemptStores;
   writer: ThreadWriter;
   feed: LiveFeed;
   sender: Sender;
@@ -38,6 +41,8 @@ export interface AttemptContext {
 }
 
 export interface AttemptStart {
+  /** Of the prompt, or of the retry. */
+  seq: number;
   prompt: UserMessage;
   options: TurnOptions;
   place: Place;
@@ -75,14 +80,18 @@ export class RunningAttempt {
   /** Never rejects: how it went is in its result. */
   async run(onFailure: (error: unknown) => void): Promise<TurnResult> {
     const { stores, writer, feed, signal } = this.#context;
-    const { prompt, place, session, agent } = this.#start;
+    const { seq, prompt, place, session, agent } = this.#start;
     const { id: thread_id, user_id } = writer.reader.thread;
-    const protection = new Protection(stores, place, { thread: thread_id, seq: prompt.seq }, (event) =>
-      this.#save(() => event),
-    );
+    const root = place.checkpoint_root;
+    const protection =
+      root === null
+        ? undefined
+        : new Protection(stores, { root, thread: thread_id, seq, prompt_seq: prompt.seq }, (event) =>
+            this.#save(() => event),
+          );
     const gate = new AttemptGate({
       approvals: this.approvals,
-      protection,
+      steps: new AttemptSteps(protection, place.folder),
       receipts: stores.receipts,
       receipt: { user_id, thread_id, session_id: session.id, seq: prompt.seq },
       signal,
@@ -101,11 +110,11 @@ export class RunningAttempt {
     const status = signal.aborted && thrown ? 'stopped' : thrown ? 'failed' : 'completed';
     const error = status === 'failed' ? thrown : undefined;
     try {
-      const changed = await protection.finish();
+      const changed = await protection?.finish();
       feed.flush();
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await this.#saveFromAgent(event);
       await gate.close();
-      if (changed) await session.addArtifacts(changed.paths);
+      if (changed?.changes) await session.addArtifacts(changed.paths);
       await this.#save(() => ({ type: 'turn_end', status, error, changes: changed?.changes }));
       return { session_id: session.id, status, error };
     } catch (failure) {

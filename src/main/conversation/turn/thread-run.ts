@@ -10,7 +10,12 @@ import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
 import { LiveFeed } from './live-feed.ts';
 import { PromptQueue } from './prompt-queue.ts';
-import { RunningAttempt, type AttemptContext, type AttemptStart } from './running-attempt.ts';
+import {
+  RunningAttempt,
+  type AttemptContext,
+  type AttemptStart,
+  type AttemptStores,
+} from './running-attempt.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
 export interface NamedPrompt extends Prompt {
@@ -20,6 +25,8 @@ export interface NamedPrompt extends Prompt {
   options?: TurnOptions;
 }
 
+export type RunStores = AttemptStores & Stores<'drafts' | 'userHome'>;
+
 export class ThreadRun {
   readonly writer: ThreadWriter;
   readonly sender: Sender;
@@ -28,10 +35,15 @@ export class ThreadRun {
   readonly #finish = Promise.withResolvers<TurnResult>();
   readonly #stop = new AbortController();
   readonly #abandon = new AbortController();
-  readonly #context: AttemptContext;
+  readonly #context: AttemptContext & { stores: RunStores };
   #attempt: RunningAttempt | undefined;
 
-  constructor(stores: Stores, writer: ThreadWriter, sender: Sender, publish: (update: TurnUpdate) => void) {
+  constructor(
+    stores: RunStores,
+    writer: ThreadWriter,
+    sender: Sender,
+    publish: (update: TurnUpdate) => void,
+  ) {
     this.writer = writer;
     this.sender = sender;
     this.feed = new LiveFeed(stores.clock, publish);
@@ -88,7 +100,7 @@ export class ThreadRun {
       });
     for (const unanswered of preceding) await append(unanswered);
     const prompt = await append(last, { session_id: session.id, place });
-    return this.#open({ prompt, options, place, session, agent });
+    return this.#open({ seq: prompt.seq, prompt, options, place, session, agent });
   }
 
   /** Takes up the last turn again, with the model, the mode and the project as they are now. */
@@ -106,8 +118,13 @@ export class ThreadRun {
     const agent = await prepare(same);
     const place = await this.#resolvePlace(same, agent);
     const session = this.#enterSession(same);
-    await this.writer.append({ type: 'turn_retry', session_id: session.id, model: agent.model, place });
-    return this.#open({ prompt, options: same, place, session, agent });
+    const { seq } = await this.writer.append({
+      type: 'turn_retry',
+      session_id: session.id,
+      model: agent.model,
+      place,
+    });
+    return this.#open({ seq, prompt, options: same, place, session, agent });
   }
 
   stop(): void {
@@ -127,7 +144,13 @@ export class ThreadRun {
 
   #resolvePlace({ project }: TurnOptions, { defaultFolder }: PreparedAgent): Promise<Place> {
     const { workspace, checkpoints } = this.sender;
-    return resolvePlace({ project, defaultFolder, workspace, checkpoints });
+    return resolvePlace({
+      project,
+      userHome: this.#context.stores.userHome,
+      defaultFolder,
+      workspace,
+      checkpoints,
+    });
   }
 
   #enterSession({ agent, project }: TurnOptions) {

@@ -11,11 +11,10 @@ import { isFolder } from '../../disk/folders.ts';
 import { SerialByKey } from '../../disk/serial.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
-import type { Stores } from '../stores.ts';
 import { lockThread } from './recover.ts';
 import type { RunningAttempt } from './running-attempt.ts';
 import type { Sender, TurnResult } from './sender.ts';
-import { ThreadRun, type NamedPrompt } from './thread-run.ts';
+import { ThreadRun, type NamedPrompt, type RunStores } from './thread-run.ts';
 
 export interface SendRequest {
   /** Null starts a thread. */
@@ -58,14 +57,14 @@ interface TurnEvents {
 }
 
 export class Turns extends EventEmitter<TurnEvents> {
-  readonly #stores: Stores;
+  readonly #stores: RunStores;
   readonly #agentNamed: (name: string) => Promise<Agent>;
   readonly #runs = new Map<string, ThreadRun>();
   /** Starting a run, queueing behind it and ending it never overlap, so no message is lost between them. */
   readonly #admission = new SerialByKey();
   #closed = false;
 
-  constructor(stores: Stores, agentNamed: (name: string) => Promise<Agent>) {
+  constructor(stores: RunStores, agentNamed: (name: string) => Promise<Agent>) {
     super();
     // Each client that follows a run over HTTP is a listener.
     this.setMaxListeners(0);

@@ -43,13 +43,8 @@ export function appHandlers({ home, windows }: Desktop): Handlers<typeof appCall
       });
       return chosen.filePaths[0] ?? null;
     },
-    'projects.open': async ({ path }) => {
-      if (!isFolder(path)) return { exists: false, git: false };
-      const worktree = await checkpoints.findWorktree(path).catch(() => null);
-      // If it fails, so will the turn's own checkpoint, which says why.
-      if (worktree !== null) checkpoints.warm(worktree).catch(() => undefined);
-      return { exists: true, git: worktree !== null };
-    },
+    'projects.exists': ({ path }) => isFolder(path),
+    'projects.open': ({ path }) => checkpoints.open(path),
 
     'settings.get': () => settings.view(),
     'settings.update': async (change) => {

@@ -3,6 +3,7 @@ import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { inboxCalls, Titled } from '../../../shared/ipc/inbox-calls.ts';
 import { acceptSuggestion } from '../../conversation/proposals.ts';
 import { setPeriod, viewPeriods } from '../../retention/periods.ts';
+import { checkpointSettings } from '../../store/settings/checkpoint-settings.ts';
 import type { HandlerFactory } from './handlers.ts';
 
 export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
@@ -72,6 +73,9 @@ export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
     'storage.preview': async ({ period, days }) =>
       days === 0 ? 0 : (await import('../../retention/sweep.ts')).previewPeriod(home, period, days),
     'storage.setPeriod': ({ period, days }) => setPeriod(home, period, days),
-    'storage.sweep': () => home.sweeps.run(),
+    'storage.checkpointLimit': () => checkpointSettings(home.settings).read().max_gb,
+    'storage.setCheckpointLimit': ({ gigabytes }) =>
+      checkpointSettings(home.settings).update((section) => ({ ...section, max_gb: gigabytes })),
+    'storage.sweep': () => home.sweeps.run().finally(() => home.changes.emit('checkpoints')),
   };
 };

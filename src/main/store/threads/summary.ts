@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import { TITLE_CHARACTERS } from '../../../shared/limits.ts';
+import { restoredFolders } from '../../../shared/log/event-types.ts';
 import { FORMAT_VERSION, Header, type ThreadEvent } from '../../../shared/log/events.ts';
 import { SeqRanges, type Message } from '../../../shared/log/messages.ts';
 import { oneLine } from '../../../shared/text.ts';
@@ -133,7 +134,8 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       summary.revision = event.seq;
       summary.last_ranges = event.visible.slice(-KEPT_RANGES);
       summary.has_rewinds = true;
-      if (event.files) summary.undo_points[event.files.worktree] = event.files.undo_point;
+      for (const { worktree, undo_point } of restoredFolders(event))
+        summary.undo_points[worktree] = undo_point;
       summary.updated_at = event.at;
       return;
     case 'erase':

@@ -10,7 +10,7 @@ import { isFolder, isWithin } from '../../disk/folders.ts';
 import { ignoreMissing } from '../../disk/fs-errors.ts';
 import { sectionsOf } from './sections.ts';
 
-type Sources = Pick<Stores, 'threads' | 'blobs'>;
+type Sources = Stores<'threads' | 'blobs'>;
 
 /** Hands the export to `write`, as a stream that can be read until that resolves. */
 export async function exportThread(

@@ -15,7 +15,7 @@ import { parseEvent } from '../../store/threads/log-index.ts';
 const COMPRESSION = { compressionLevel: 2 };
 
 export async function* toZip(
-  { threads, blobs }: Pick<Stores, 'threads' | 'blobs'>,
+  { threads, blobs }: Stores<'threads' | 'blobs'>,
   id: string,
 ): AsyncGenerator<Buffer> {
   const files = threads.files(id);

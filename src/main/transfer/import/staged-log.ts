@@ -11,7 +11,7 @@ import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { StagedFile, Staging } from './staging.ts';
 
 /** What an import writes to, its report, and the means to pause and cancel it. */
-export interface Destination extends Pick<Stores, 'threads' | 'sessions' | 'clock'> {
+export interface Destination extends Stores<'threads' | 'sessions' | 'clock'> {
   staging: Staging;
   report: ImportReport;
   signal: AbortSignal;

@@ -1,223 +1,264 @@
-// The checkpoint engine. It knows worktrees, and of a thread only its id. See docs/checkpoints.md.
+// The checkpoint engine. It knows folders, and of a thread only its id and places in its log. See docs/architecture.md.
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import type { Clock } from '../../../shared/clock.ts';
+import { join } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
-import type { FileChange } from '../../../shared/log/content.ts';
-import type { ChangeSummary, FilesReport, NotRestored, RewindPreview } from '../../../shared/rewind.ts';
-import { diskFull, errnoOf, notSaved } from '../../disk/fs-errors.ts';
-import { Serial } from '../../disk/serial.ts';
-import { GitFailure } from '../git/run-git.ts';
-import { commitPending, readPending, threadFolder } from './restore/journal.ts';
-import { readPins, surplusOf } from './pins.ts';
-import { diffFile, preview, summarise } from './restore/preview.ts';
-import { forget, reclaim } from './reclaim.ts';
-import { beginRestore, type RestoreRequest, rollBack } from './restore/restore.ts';
-import { ProjectTree } from './snapshots/project-tree.ts';
+import type { ChangeSummary, FileVersions, NotRestored, RemovalPreview } from '../../../shared/rewind.ts';
+import { isFolder } from '../../disk/folders.ts';
+import { findRoot, requireGit } from '../git/find-root.ts';
+import { forget, previewForget, type Forgetting } from './forget.ts';
+import {
+  changesOfAttempt,
+  diffOfAttempt,
+  type AttemptChanges,
+  type AttemptRef,
+} from './ownership/attempt-changes.ts';
+import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
+import { diedAt, readRunning, startHeartbeat } from './ownership/running.ts';
+import { beginStep, endStep, isChanging, threadsAtWork, type Step } from './ownership/steps.ts';
+import { Projects } from './projects.ts';
+import { neededObjects } from './reclaim.ts';
+import { PARTIAL_REASONS, skippedBy } from './restore/caveats.ts';
+import { commitPending, readPending } from './ownership/journal.ts';
+import type { RestoreRequest } from './restore/prepare.ts';
+import { preview, summarise } from './restore/preview.ts';
+import { beginRestore, rollBack, type RestoreOrder, type RestoreOutcome } from './restore/restore.ts';
+import { patchOf } from './snapshots/line-diff.ts';
+import { pinSnapshot } from './snapshots/pin.ts';
+import type { ProjectTree, ProjectTreeOptions } from './snapshots/project-tree.ts';
 import { noLongerKept } from './snapshots/snapshot.ts';
-import { keyOf, CheckpointStore } from './snapshots/store.ts';
-import { pinEnd, pinStart, pinUntouched, type Turn } from './turns.ts';
-import { findWorktree } from '../git/find-root.ts';
+import { keyOf, type CheckpointStore } from './snapshots/store.ts';
 import { verifyObjects } from './snapshots/verify.ts';
+import { Upkeep, type UpkeepOptions } from './upkeep.ts';
 
-/** Space is reclaimed this long after the last snapshot, when no turn is likely to wait for it. */
-const RECLAIM_DELAY_MS = 10_000;
-
-interface Options {
-  root: string;
-  /** Clew's own folders: never captured, removed or written, even inside a worktree. */
-  excluded: string[];
-  clock: Clock;
+export interface CheckpointOptions extends ProjectTreeOptions, UpkeepOptions {
+  /** Where Delete and Erase put what was not the thread's. */
+  rescueFolder: string;
 }
 
-type In<T> = T & { worktree: string };
+type In<T> = T & { root: string; thread: string };
 
 export class Checkpoints {
-  readonly #options: Options;
-  readonly #projects = new Map<string, ProjectTree>();
-  readonly #queues = new Map<string, Serial>();
-  /** For each project that is due to be reclaimed, what cancels its timer. */
-  readonly #due = new Map<ProjectTree, () => void>();
+  readonly #options: CheckpointOptions;
+  readonly #projects: Projects;
+  readonly #upkeep: Upkeep;
+  /** By root and thread, for as long as it has a step running. */
+  readonly #heartbeats = new Map<string, Disposable>();
+  #hasGit = false;
 
-  constructor(options: Options) {
+  constructor(options: CheckpointOptions) {
     this.#options = options;
+    this.#projects = new Projects(options);
+    this.#upkeep = new Upkeep(this.#projects, options);
   }
 
-  /** The real path of the worktree's root. Null outside git, or if git is not installed. */
-  findWorktree(project: string): Promise<string | null> {
-    return findWorktree(project);
+  /** Makes the slow first scan ahead of the first turn. Resolves to why commands would be unprotected, if so. */
+  async open(project: string): Promise<string | null> {
+    await this.#requireGit();
+    const root = await findRoot(project, this.#options.home);
+    const { partial } = (await this.#projects.capture(root, (tree) => tree.snapshot())).manifest;
+    return partial && PARTIAL_REASONS[partial];
   }
 
-  /** Makes the slow first scan ahead of the first turn. Pins nothing. */
-  async warm(worktree: string): Promise<void> {
-    await this.#capture(worktree, (project) => project.scan());
+  /** Takes the snapshot before an attempt. Fails, saying why, if the attempt would be unprotected. */
+  async checkpoint({
+    root,
+    thread,
+    seq,
+    prompt_seq,
+  }: In<Page>): Promise<{ commit: string; partial?: string; skipped: NotRestored[] }> {
+    await this.#requireGit();
+    return this.#projects.capture(root, async (tree) => {
+      await threadsAtWork(tree);
+      const { commit, ...scan } = await tree.snapshot({ full: true });
+      await Promise.all([
+        Ledger.of(tree.store, thread).start(
+          { seq, prompt_seq },
+          { type: 'checkpoint', at: Date.now(), snapshot: commit },
+        ),
+        pinSnapshot(tree.store, commit),
+      ]);
+      this.#upkeep.schedule(tree.store);
+      const { partial } = scan.manifest;
+      return { commit, partial: partial ? PARTIAL_REASONS[partial] : undefined, skipped: skippedBy(scan) };
+    });
   }
 
-  /** Pins the worktree before a turn. Fails, saying why, if the turn would be unprotected. */
-  before(turn: In<Turn & { project: string }>): Promise<{ commit: string; skipped: NotRestored[] }> {
-    return this.#capture(turn.worktree, (project) => pinStart(project, turn));
+  /** `endStep` must follow, even if it fails. */
+  beginStep({ root, thread, seq, prompt_seq, step }: In<Page & { step: Step }>): Promise<void> {
+    return this.#existing(root, async (tree) => {
+      const running = await threadsAtWork(tree);
+      const key = JSON.stringify([root, thread]);
+      if (!this.#heartbeats.has(key)) this.#heartbeats.set(key, startHeartbeat(tree.store, thread));
+      await beginStep(tree, running, { thread, page: { seq, prompt_seq } }, step);
+    });
   }
 
-  /** Pins the worktree at the end of a turn, and returns what the turn changed. */
-  after(turn: In<Turn>): Promise<{ before: string; after: string; files: FileChange[] }> {
-    return this.#capture(turn.worktree, (project) => pinEnd(project, turn));
+  /** If it fails, the thread's steps are ended later, as after a crash. */
+  async endStep({ root, thread, id, ended }: In<{ id: string; ended: number }>): Promise<void> {
+    const key = JSON.stringify([root, thread]);
+    let goesOn = false;
+    try {
+      goesOn = await this.#existing(root, (tree) => endStep(tree, thread, id, ended));
+    } finally {
+      if (!goesOn) {
+        this.#heartbeats.get(key)?.[Symbol.dispose]();
+        this.#heartbeats.delete(key);
+      }
+    }
   }
 
-  /** In place of `after`, for a turn that cannot have changed a file. Makes no scan. */
-  untouched(turn: In<Turn>): Promise<void> {
-    return this.#capture(turn.worktree, (project) => pinUntouched(project, turn));
+  changesOfAttempt(attempt: In<AttemptRef>): Promise<AttemptChanges> {
+    return this.#existing(attempt.root, (tree) => changesOfAttempt(tree, attempt));
   }
 
-  /** The thread's checkpoints that are still kept, oldest first. Waits for no scan. */
-  async list({ worktree, thread }: In<{ thread: string }>): Promise<{ seq: number; commit: string }[]> {
-    const project = await this.#find(worktree);
-    const pins = project ? readPins(project.store) : [];
-    const surplus = new Set(surplusOf(pins));
-    return pins
-      .filter((pin) => pin.owner === keyOf(thread) && pin.kind === 'before' && !surplus.has(pin))
-      .map(({ seq, commit }) => ({ seq, commit }));
+  diffOfAttempt(attempt: In<AttemptRef & { path: string }>): Promise<string> {
+    return this.#existing(attempt.root, (tree) => diffOfAttempt(tree, attempt));
   }
 
-  async summaries({ worktree, commits }: In<{ commits: string[] }>): Promise<ChangeSummary[]> {
-    return commits.length === 0 ? [] : this.#use(worktree, (project) => summarise(project, commits));
+  diff({ root, ...change }: FileVersions): Promise<string> {
+    return this.#existing(root, ({ store }) => patchOf(store, change));
   }
 
-  /** `turns` are the seqs of the thread's visible turns, from the target on. */
-  preview(of: In<{ thread: string; commit: string; turns: number[] }>): Promise<RewindPreview> {
-    return this.#use(of.worktree, (project) => preview(project, of));
+  /** Where the root is now. If it is gone and its store follows `project`, the folder was moved there. */
+  async whereIs(root: string, project: string | null): Promise<string> {
+    if (isFolder(root) || project === null || !isFolder(project)) return root;
+    const candidate = await findRoot(project, this.#options.home);
+    await this.#projects.find(candidate);
+    return this.#projects.tree(root).store.exists() ? root : candidate;
   }
 
-  /** A unified diff of one file. A `to` of null is the worktree as it is now. */
-  diff(of: In<{ from: string; to: string | null; path: string }>): Promise<string> {
-    return this.#use(of.worktree, (project) => diffFile(project, of));
+  /** The thread's attempts that are still kept, oldest first. Waits for no scan. */
+  async list({ root, thread }: In<object>): Promise<Page[]> {
+    const store = await this.#projects.find(root);
+    return store ? Ledger.of(store, thread).pages().filter(isAttempt) : [];
   }
 
-  /** Pins an undo point and writes the files. `commitRestore` or `rollBack` must follow, unless it fails. */
-  beginRestore(of: In<RestoreRequest>): Promise<FilesReport & { undo_point: string }> {
-    return this.#use(of.worktree, (project) => beginRestore(project, of));
+  async threadsChanging(root: string): Promise<string[]> {
+    const alive = await this.#projects.use(root, ({ store }) =>
+      readRunning(store).filter(
+        (running) => isChanging(running) && diedAt(store, running.thread) === undefined,
+      ),
+    );
+    return alive?.map(({ thread }) => thread) ?? [];
   }
 
-  async commitRestore(worktree: string): Promise<void> {
-    const project = await this.#find(worktree);
-    if (project) await this.#locked(project.store, () => commitPending(project.store));
+  /** Empty if the folder has no store. */
+  async summaries({ root, thread, seqs }: In<{ seqs: number[] }>): Promise<ChangeSummary[]> {
+    return (await this.#scanning(root, (tree) => summarise(tree, thread, seqs))) ?? [];
+  }
+
+  preview(request: In<RestoreRequest>): ReturnType<typeof preview> {
+    return this.#scanning(request.root, (tree) => preview(tree, request));
+  }
+
+  /** Stores an undo point and writes the files. If it gives one, `commitRestore` or `rollBack` must follow. */
+  beginRestore(order: In<RestoreOrder>): Promise<RestoreOutcome> {
+    return this.#scanning(order.root, (tree) => beginRestore(tree, order));
+  }
+
+  async commitRestore(root: string): Promise<void> {
+    await this.#projects.use(root, ({ store }) => commitPending(store));
   }
 
   /** Takes back a restore that was not committed, however far it got. Files edited since are left. */
-  async rollBack(worktree: string): Promise<void> {
-    const project = await this.#find(worktree);
-    if (project) await this.#locked(project.store, () => rollBack(project));
+  async rollBack(root: string): Promise<void> {
+    await this.#projects.use(root, rollBack);
   }
 
-  /** Restores begun and neither committed nor rolled back. Runs no git. */
-  async pendingRestores(worktree?: string): Promise<In<{ thread: string; undo_point: string }>[]> {
-    const stores =
-      worktree === undefined
-        ? CheckpointStore.all(this.#options.root)
-        : [(await this.#find(worktree))?.store];
+  /** Restores begun and neither committed nor rolled back. */
+  async pendingRestores(root?: string): Promise<In<{ undo_point: string }>[]> {
+    const stores = root === undefined ? this.#projects.stores() : [await this.#projects.find(root)];
     return stores.flatMap((store) => {
       const restore = store && readPending(store);
       if (!restore) return [];
       return {
-        worktree: worktree ?? store.describe().worktree,
+        root: root ?? store.describe().worktree,
         thread: restore.thread,
         undo_point: restore.undo_point,
       };
     });
   }
 
-  /** Removes from disk all that the thread has in any store, but for the checkpoints of `keepTurns`. */
-  async forget({ thread, keepTurns }: { thread: string; keepTurns?: number[] }): Promise<void> {
-    for (const store of CheckpointStore.all(this.#options.root))
-      if (existsSync(threadFolder(store, thread)))
-        await this.#locked(store, () => forget(store, thread, keepTurns));
+  async previewForget(what: Forgetting): Promise<RemovalPreview> {
+    const parts = [];
+    for (const store of this.#storesOf(what.thread))
+      parts.push(await this.#projects.withStore(store, () => previewForget(store, what)));
+    return {
+      rescued: parts.flatMap((part) => part?.rescued ?? []),
+      lost: parts.flatMap((part) => part?.lost ?? []),
+      folder: this.#rescueFolderOf(what.thread),
+    };
+  }
+
+  /** Removes from disk all that the thread has in any store, but for the turns to keep. */
+  async forget(what: Forgetting): Promise<void> {
+    for (const store of this.#storesOf(what.thread))
+      await this.#projects.withStore(store, () => forget(store, what, this.#rescueFolderOf(what.thread)));
+  }
+
+  /** Packs and trims every store, and removes those that no thread owns. Resolves to what could not be done. */
+  sweep(): Promise<string[]> {
+    return this.#upkeep.sweep();
+  }
+
+  stopUpkeep(): Promise<void> {
+    this.#upkeep.stop();
+    return Promise.resolve();
   }
 
   /** Every store, with what is wrong with it. */
   async verify(): Promise<{ path: string; problem: string | null }[]> {
     const found = [];
-    for (const store of CheckpointStore.all(this.#options.root)) {
+    for (const store of this.#projects.stores()) {
       // A home that takes no locks takes no writes either, so it is safe to read without one.
-      const problem = await this.#locked(store, () => problemOf(store)).catch(() => problemOf(store));
+      const problem = await this.#projects
+        .locked(store, () => problemOf(store))
+        .catch(() => problemOf(store));
       found.push({ path: store.folder, problem });
     }
     return found;
   }
 
-  /** Waits for work in progress, and reclaims what is due: a short-lived process has no later chance. */
   async close(): Promise<void> {
-    await Promise.all(Array.from(this.#queues.values(), (queue) => queue.idle()));
-    await Promise.all([...this.#due.keys()].map((project) => this.#reclaim(project)));
-    for (const project of this.#projects.values()) project.close();
+    await this.#upkeep.close();
+    await this.#projects.close();
+    for (const heartbeat of this.#heartbeats.values()) heartbeat[Symbol.dispose]();
   }
 
-  #project(worktree: string): ProjectTree {
-    const project =
-      this.#projects.get(worktree) ??
-      new ProjectTree(worktree, { ...this.#options, storesFolder: this.#options.root, home: homedir() });
-    this.#projects.set(worktree, project);
-    return project;
+  /** A snapshot can be written without git, but not restored. */
+  async #requireGit(): Promise<void> {
+    if (!this.#hasGit) await requireGit();
+    this.#hasGit = true;
   }
 
-  /** Undefined if the worktree has no store. */
-  async #find(worktree: string): Promise<ProjectTree | undefined> {
-    const project = this.#project(worktree);
-    if (project.store.exists()) return project;
-    const moved = CheckpointStore.leftBehindBy(this.#options.root, worktree);
-    return moved && (await this.#locked(project.store, () => project.findStore())) ? project : undefined;
+  async #existing<T>(root: string, work: (tree: ProjectTree) => Promise<T>): Promise<T> {
+    const done = await this.#projects.use(root, async (tree) => ({ result: await work(tree) }));
+    if (!done) throw noLongerKept();
+    this.#upkeep.schedule(this.#projects.tree(root).store);
+    return done.result;
   }
 
-  #use<T>(worktree: string, work: (project: ProjectTree) => Promise<T>): Promise<T> {
-    const project = this.#project(worktree);
-    return this.#locked(project.store, async () => {
-      if (!(await project.findStore())) throw noLongerKept();
-      return work(project);
+  /** Steps that a crash cut short are ended first, so that their changes count. */
+  #scanning<T>(root: string, work: (tree: ProjectTree) => Promise<T>): Promise<T | undefined> {
+    return this.#projects.use(root, async (tree) => {
+      this.#upkeep.schedule(tree.store);
+      await threadsAtWork(tree);
+      return work(tree);
     });
   }
 
-  #capture<T>(worktree: string, work: (project: ProjectTree) => Promise<T>): Promise<T> {
-    const project = this.#project(worktree);
-    return this.#locked(project.store, async () => {
-      await project.ensureStore();
-      const result = await work(project);
-      this.#due.get(project)?.();
-      this.#due.set(
-        project,
-        this.#options.clock.after(RECLAIM_DELAY_MS, () => void this.#reclaim(project)),
-      );
-      return result;
-    });
+  #storesOf(thread: string): CheckpointStore[] {
+    return this.#projects.stores().filter((store) => existsSync(Ledger.of(store, thread).folder));
   }
 
-  /** A failure costs only space, and the next snapshot brings another try. */
-  async #reclaim(project: ProjectTree): Promise<void> {
-    this.#due.get(project)?.();
-    this.#due.delete(project);
-    await this.#locked(project.store, () => reclaim(project)).catch(() => undefined);
-  }
-
-  /** The queue keeps this process's calls in order, and the lock keeps other processes out. */
-  #locked<T>(store: CheckpointStore, work: () => Promise<T>): Promise<T> {
-    const queue = this.#queues.get(store.folder) ?? new Serial();
-    this.#queues.set(store.folder, queue);
-    return queue.run(async () => {
-      const lock = await store.lock();
-      try {
-        return await work();
-      } catch (error) {
-        if (error instanceof GitFailure && store.isDiskFull()) throw diskFull(store.folder);
-        throw errnoOf(error) ? notSaved(store.folder, error) : error;
-      } finally {
-        lock.release();
-      }
-    });
+  #rescueFolderOf(thread: string): string {
+    return join(this.#options.rescueFolder, keyOf(thread).slice(0, 8));
   }
 }
 
-/** What is wrong with a store, or null. */
 async function problemOf(store: CheckpointStore): Promise<string | null> {
   try {
-    readPending(store);
-    await verifyObjects(store);
+    await verifyObjects(store, neededObjects(store));
     return null;
   } catch (error) {
     return messageOf(error);

@@ -20,7 +20,7 @@ test('a failed write puts the files back and names the path', async () => {
   const worked = box.picture();
 
   const limited = ['-c', 'ulimit -f 1024; exec "$@"', '-', process.execPath, CHILD];
-  await expect(run('bash', [...limited, jobFor(box, { commit: turn.commit })])).rejects.toThrow(
+  await expect(run('bash', [...limited, jobFor(box, { point: turn.point })])).rejects.toThrow(
     'The rewind failed. Not saved: the file has reached its size limit (b). The files are as they were.',
   );
   expect(box.picture()).toEqual(worked);
@@ -34,9 +34,9 @@ test('a restore killed at any step is rolled back', async () => {
   const worked = box.picture();
 
   let dieAtChange = 1;
-  for (; await wasKilled(inChild(box, { commit: turn.commit, dieAtChange })); dieAtChange++) {
+  for (; await wasKilled(inChild(box, { point: turn.point, dieAtChange })); dieAtChange++) {
     expect(await box.engine.pendingRestores()).toEqual([
-      { worktree: box.worktree, thread: 'thread', undo_point: expect.any(String) },
+      { root: box.worktree, thread: 'thread', undo_point: expect.any(String) },
     ]);
     await box.engine.rollBack(box.worktree);
     expect(box.picture()).toEqual(worked);
@@ -52,9 +52,9 @@ test('a rollback leaves what the user has done since the crash', async () => {
   const turn = await box.turn(
     'put one.txt agent; put two.txt agent; put app/main.js agent; put new.txt agent',
   );
-  await box.begin(turn.commit);
-  await expect(box.begin(turn.commit)).rejects.toMatchObject({ code: 'busy' });
-  await expect(box.engine.forget({ thread: 'thread' })).rejects.toMatchObject({ code: 'busy' });
+  await box.begin(turn);
+  await expect(box.begin(turn)).rejects.toMatchObject({ code: 'busy' });
+  await expect(box.forget()).rejects.toMatchObject({ code: 'busy' });
   await box.restart();
   await box.sh('put one.txt mine; put new.txt mine; rm two.txt');
 
@@ -69,7 +69,7 @@ test('nothing is written if the store has lost content', async () => {
   const worked = box.picture();
   rmSync(box.store.path('objects', blob.slice(0, 2), blob.slice(2)));
 
-  await expect(box.begin(turn.commit)).rejects.toThrow('lost the content of two.txt');
+  await expect(box.begin(turn)).rejects.toThrow('lost the content of two.txt');
   expect(box.picture()).toEqual(worked);
 });
 
@@ -81,7 +81,7 @@ test.each(['echo junk > index', 'touch index.lock', 'rm index', 'echo { > scan.j
     const turn = await box.turn('put one.txt new');
     await box.sh(damage, box.store.folder);
     await box.sh('put two.txt new');
-    await box.restore(turn.commit);
+    await box.restore(turn, { exact: true });
     expect(box.picture()).toEqual(original);
   },
 );
@@ -92,9 +92,8 @@ test('two processes take checkpoints at once', async () => {
   await Promise.all(threads.map((thread) => inChild(box, { thread, turns: 5 })));
 
   for (const thread of threads) {
-    const kept = await box.engine.list({ worktree: box.worktree, thread });
-    expect(kept.map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5]);
-    await box.restore(kept[3].commit, [], thread);
+    expect(await box.kept(thread)).toEqual([1, 2, 3, 4, 5]);
+    await box.restore({ thread, point: { seq: 4 } });
     expect(box.read(`${thread}.txt`)).toBe('turn 3\n');
   }
   await box.store.gitWithIndex(['fsck', '--strict']);
@@ -114,13 +113,13 @@ test.runIf(otherDevice !== undefined && otherDevice !== statSync(tmpdir()).dev)(
     const history = () => box.sh('cd vendor/.git; find . -type f -exec cksum {} + | sort');
     const made = await history();
 
-    expect(await wasKilled(inChild(box, { commit: turn.commit, dieAtChange: 25 }))).toBe(true);
+    expect(await wasKilled(inChild(box, { point: turn.point, dieAtChange: 25 }))).toBe(true);
     await box.engine.rollBack(box.worktree);
     expect(await history()).toBe(made);
 
-    const report = await box.restore(turn.commit);
+    const report = await box.restore(turn);
     expect(box.picture()).toEqual(original);
-    await box.restore(report.undo_point);
+    await box.restore(report);
     expect(await history()).toBe(made);
   },
 );

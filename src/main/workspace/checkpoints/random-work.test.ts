@@ -19,10 +19,17 @@ const editsOf = (path: fc.Arbitrary<string>, text: fc.Arbitrary<string>) =>
     { minLength: 1, maxLength: 6 },
   );
 const historyOf = (edits: fc.Arbitrary<unknown>) =>
-  fc.array(fc.record({ edits, byAgent: fc.boolean(), restore: fc.option(fc.nat(), { freq: 3 }) }), {
-    minLength: 4,
-    maxLength: 7,
-  });
+  fc.array(
+    fc.record({
+      edits,
+      byAgent: fc.constantFrom(true, true, true, false),
+      restore: fc.option(fc.nat(), { freq: 3 }),
+    }),
+    {
+      minLength: 4,
+      maxLength: 7,
+    },
+  );
 
 /** Removes whatever is at the path or in the way of it. */
 function clear(root: string, path: string): string {
@@ -55,18 +62,24 @@ function edit(box: Sandbox, { kind, path, other, text, mode }): void {
   }
 }
 
-test('every checkpoint and undo point restores exactly', async () => {
+test('every checkpoint and undo point restores exactly: by default if the thread was alone, and else with Exact', async () => {
   const edits = editsOf(pathOf('app', 'one.txt', 'é *'), fc.constantFrom('', 'a\n', 'b\n', 'a\r\n', '\0'));
   const property = fc.asyncProperty(historyOf(edits), async (history) => {
     await using box = await Sandbox.with();
     const points = [];
+    let alone = true;
     for (const { edits, byAgent, restore } of history) {
-      if (byAgent || points.length === 0)
-        points.push({ picture: box.picture(), commit: (await box.start()).commit });
-      for (const each of edits) edit(box, each);
+      const work = () => edits.forEach((each) => edit(box, each));
+      if (byAgent || points.length === 0) {
+        points.push({ picture: box.picture(), ...(await box.start()) });
+        await box.step(points.at(-1), work);
+      } else {
+        work();
+        alone = false;
+      }
       if (restore === null) continue;
       const target = points[restore % points.length];
-      points.push({ picture: box.picture(), commit: (await box.restore(target.commit)).undo_point });
+      points.push({ picture: box.picture(), ...(await box.restore(target, { exact: !alone })) });
       expect(box.picture()).toEqual(target.picture);
     }
   });
@@ -79,16 +92,17 @@ test('whatever happens to the ignore rules, undo and rollback give back every fi
     historyOf(editsOf(pathOf('app', 'out', '.gitignore'), rules)),
     async (history) => {
       await using box = await Sandbox.with(`${STARTER}; put .gitignore out; put out/app`);
-      const commits = [];
+      const turns = [];
       for (const { edits, byAgent, restore } of history) {
-        commits.push((await box.start()).commit);
-        for (const each of edits) edit(box, each);
+        turns.push(await box.start());
+        await box.step(turns.at(-1), () => edits.forEach((each) => edit(box, each)));
         if (restore === null) continue;
         const worked = box.picture();
-        const { undo_point } = await box.begin(commits[restore % commits.length]);
+        const exact = restore % 3 === 0;
+        const rewind = await box.begin(turns[restore % turns.length], { exact });
         if (byAgent) {
           await box.engine.commitRestore(box.worktree);
-          await box.restore(undo_point);
+          await box.restore(rewind, { exact });
         } else await box.engine.rollBack(box.worktree);
         expect(box.picture()).toEqual(worked);
       }

@@ -1,26 +1,65 @@
 import { expect, test } from 'vitest';
-import { CHECKPOINTS_PER_WORKTREE } from '../../../shared/limits.ts';
+import { CHECKPOINTS_ALWAYS_KEPT } from '../../../shared/limits.ts';
+import { sizeOf } from './snapshots/collect.ts';
 import { Sandbox, STARTER } from './testing/sandbox.ts';
 
-test('only the newest turns are kept, but every undo point is', async () => {
-  await using box = await Sandbox.with(`${STARTER}; put note EXPIRED`);
+test('past its size a store loses its oldest turns, but not the newest, a thread’s latest or an undo point', async () => {
+  await using box = await Sandbox.with(`${STARTER}; put note EXPIRED; put notes LATEST`);
   const oldest = await box.turn('rm note');
-  const second = await box.turn('put note UNDOABLE');
-  const { undo_point } = await box.restore(second.commit);
-  for (let count = 0; count < CHECKPOINTS_PER_WORKTREE - 1; count++) await box.start('other');
+  const latest = await box.turn('rm notes; put made UNDOABLE');
+  const rewind = await box.restore(latest);
+  const chat = [];
+  for (let count = 0; count < CHECKPOINTS_ALWAYS_KEPT + 3; count++) chat.push((await box.start('other')).seq);
 
-  expect(await box.engine.list(oldest)).toEqual([{ seq: second.seq, commit: second.commit }]);
+  expect(await box.engine.sweep()).toEqual([]);
+  expect([await box.kept(), await box.kept('other')]).toEqual([[oldest.seq, latest.seq], chat]);
   expect(await box.storeHolds('EXPIRED')).toBe(true);
-  await box.restart();
-  expect(await box.storeHolds('EXPIRED')).toBe(false);
-  await expect(box.engine.diff({ ...oldest, from: oldest.before, to: null, path: 'note' })).rejects.toThrow(
-    'no longer kept',
-  );
 
-  await box.start('other');
+  box.sizeLimit = 1;
+  await box.start('other').then(({ seq }) => chat.push(seq));
   await box.restart();
-  await box.restore(undo_point);
-  expect(box.read('note')).toBe('UNDOABLE\n');
+  expect([await box.kept(), await box.kept('other')]).toEqual([
+    [latest.seq],
+    chat.slice(-CHECKPOINTS_ALWAYS_KEPT),
+  ]);
+  expect(await box.storeHolds('EXPIRED')).toBe(false);
+  await box.restore(rewind);
+  expect(box.read('made')).toBe('UNDOABLE\n');
+  await box.restore(latest);
+  expect(box.read('notes')).toBe('LATEST\n');
+});
+
+test('an unchanged tree adds no object, and small changes to a large file pack small', async () => {
+  await using box = await Sandbox.with(`${STARTER}; head -c 3000000 /dev/urandom > data.bin`);
+  const original = box.picture();
+  const first = await box.start();
+  const objects = () => box.sh('find objects refs -type f | sort', box.store.folder);
+  const before = await objects();
+  await box.turn('true');
+  expect(await objects()).toBe(before);
+
+  for (const at of [1, 2, 3, 4])
+    await box.turn(`printf x${at} | dd of=data.bin seek=${at} conv=notrunc 2> /dev/null`);
+  await box.engine.sweep();
+  expect(await sizeOf(box.store)).toBeLessThan(3_400_000);
+  await box.restore(first);
+  expect(box.picture()).toEqual(original);
+});
+
+test('a sweep removes the store of a project that is gone, unless a thread has something in it', async () => {
+  await using box = await Sandbox.with();
+  await box.engine.open(box.worktree);
+  await box.engine.sweep();
+  expect(box.store.exists()).toBe(true);
+  await box.sh('mv project away', box.folder);
+  await box.engine.sweep();
+  expect(box.store.exists()).toBe(false);
+
+  await box.sh('mv away project', box.folder);
+  await box.start();
+  await box.sh('rm -rf project', box.folder);
+  await box.engine.sweep();
+  expect(await box.kept()).toHaveLength(1);
 });
 
 test("a pack that the user's gc has dropped is cut down to what is needed", async () => {
@@ -34,14 +73,14 @@ test("a pack that the user's gc has dropped is cut down to what is needed", asyn
     'git checkout -q --orphan fresh; save; git branch -qD main; git reflog expire --all --expire=now; git gc -q --prune=now',
   );
 
-  await box.restart();
+  await box.engine.sweep();
   expect(await box.storeHolds('HISTORY')).toBe(false);
-  await box.restore(turn.commit);
+  await box.restore(turn);
   expect(box.picture()).toEqual(original);
 
   await box.sh('rm needed');
   await box.turn('', 'other');
-  await box.engine.forget({ thread: 'thread' });
+  await box.forget();
   expect(await box.storeHolds('needed')).toBe(false);
   await box.store.gitWithIndex(['fsck', '--strict']);
 });
@@ -51,13 +90,13 @@ test('erasing removes rewound turns, undo points and the attic', async () => {
   const original = box.picture();
   const kept = await box.turn('put one.txt kept');
   const hidden = await box.turn('put secret REWOUND; repo lib; put lib/.git/note ATTIC');
-  await box.restore(hidden.commit);
+  await box.restore(hidden);
   expect([await box.storeHolds('REWOUND'), await box.storeHolds('ATTIC')]).toEqual([true, true]);
 
-  await box.engine.forget({ thread: 'thread', keepTurns: [kept.seq] });
+  await box.forget('thread', [kept.seq]);
   expect([await box.storeHolds('REWOUND'), await box.storeHolds('ATTIC')]).toEqual([false, false]);
-  expect(await box.engine.list(kept)).toEqual([{ seq: kept.seq, commit: kept.commit }]);
-  await box.restore(kept.commit);
+  expect(await box.kept()).toEqual([kept.seq]);
+  await box.restore(kept);
   expect(box.picture()).toEqual(original);
 });
 
@@ -68,12 +107,12 @@ test("deleting a thread spares other threads' checkpoints, and the last one take
   await box.turn('put secret DELETED');
   await box.sh('rm secret');
 
-  await box.engine.forget({ thread: 'thread' });
+  await box.forget();
   expect(await box.storeHolds('DELETED')).toBe(false);
-  await box.restore(other.commit, [], 'other');
+  await box.restore(other);
   expect(box.picture()).toEqual(original);
 
-  await box.engine.forget({ thread: 'other' });
+  await box.forget('other');
   expect(box.store.exists()).toBe(false);
   expect((await box.turn('put one.txt again')).files).toHaveLength(1);
 });

@@ -1,58 +1,78 @@
-// Frees the space of snapshots that are no longer wanted. All of it needs the store's lock.
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import { ClewError } from '../../../shared/errors.ts';
-import { listFolder } from '../../disk/folders.ts';
-import { dropPending, readPending, threadFolder } from './restore/journal.ts';
-import { packsOf } from './snapshots/packs.ts';
-import { dropPins, type Pin, readPins, surplusOf } from './pins.ts';
-import { collect } from './snapshots/collect.ts';
-import type { ProjectTree } from './snapshots/project-tree.ts';
-import { keyOf, type CheckpointStore } from './snapshots/store.ts';
+// Frees a store's space. All of it needs the store's lock.
+import { statSync } from 'node:fs';
+import { CHECKPOINTS_ALWAYS_KEPT, DAY_MS } from '../../../shared/limits.ts';
+import { isFolder } from '../../disk/folders.ts';
+import { blobsOf, isAttempt, Ledger, objectsOf, type Page } from './ownership/ledger.ts';
+import { readRunning } from './ownership/running.ts';
+import { committedRestores, readPending } from './ownership/journal.ts';
+import { collect, sizeOf, type CollectOptions } from './snapshots/collect.ts';
+import { unpinAllBut } from './snapshots/pin.ts';
+import type { CheckpointStore } from './snapshots/store.ts';
 
-/** Marks that pins were dropped, so that their objects are pruned even after a crash. */
-const PRUNE_DUE = 'prune-due';
+/** What one checkpoint alone holds is known only by removing it, so they go in this many rounds at most. */
+const EVICTION_ROUNDS = 16;
+/** A project that is open has a store before its first turn. */
+const UNUSED_STORE_MS = 7 * DAY_MS;
 
-const removeTree = (path: string) => rm(path, { recursive: true, force: true });
-
-export async function reclaim({ store }: ProjectTree): Promise<void> {
-  await drop(store, surplusOf(readPins(store)));
-  if (packsOf(store).some(({ kind }) => kind === 'abandoned') || existsSync(store.path(PRUNE_DUE)))
-    await prune(store);
+/** Every object that a ledger, a restore or a running step names. */
+export function neededObjects(store: CheckpointStore): Set<string> {
+  const ledgers = Ledger.all(store);
+  const restores = [readPending(store) ?? [], ...ledgers.map(committedRestores)].flat();
+  return new Set([
+    ...ledgers.flatMap((ledger) => ledger.pages().flatMap((page) => ledger.read(page).flatMap(objectsOf))),
+    ...restores.flatMap(({ undo_point, steps }) => [undo_point, ...blobsOf(steps.files)]),
+    ...readRunning(store).flatMap(({ since, steps }) => [
+      ...(since ? [since.snapshot] : []),
+      ...steps.flatMap(({ files }) => files.flatMap(({ from }) => from?.id ?? [])),
+    ]),
+  ]);
 }
 
-/** With `keepTurns`, those turns stay. The thread's folder goes last, so a failed call can be repeated. */
-export async function forget(
+export async function removeUnused(store: CheckpointStore, options?: CollectOptions): Promise<void> {
+  const needed = neededObjects(store);
+  await unpinAllBut(store, needed);
+  await collect(store, needed, options);
+}
+
+export const isOwned = (store: CheckpointStore): boolean =>
+  Ledger.all(store).some((ledger) => ledger.pages().length > 0);
+
+export const isAbandoned = (store: CheckpointStore, now: Date): boolean =>
+  !isOwned(store) &&
+  (!isFolder(store.describe().worktree) || now.getTime() - statSync(store.folder).mtimeMs > UNUSED_STORE_MS);
+
+/** Packs the store, and then removes the oldest turns while it is over the limit. */
+export async function compact(
   store: CheckpointStore,
-  thread: string,
-  keepTurns: number[] = [],
+  limit: number,
+  signal: AbortSignal,
+  onEvicted: () => void,
 ): Promise<void> {
-  const folder = threadFolder(store, thread);
-  if (!existsSync(folder)) return;
-  const pins = readPins(store);
-  const own = pins.filter((pin) => pin.owner === keyOf(thread));
-  const unwanted = own.filter(({ kind, seq }) => kind === 'undo' || !keepTurns.includes(seq));
-  if (readPending(store)?.thread === thread) {
-    // Half of the worktree may exist only in the undo point.
-    if (existsSync(store.describe().worktree))
-      throw new ClewError('busy', 'A rewind of this thread is not finished yet.');
-    await dropPending(store);
+  await removeUnused(store, { pack: true, signal });
+  if ((await sizeOf(store)) <= limit) return;
+  const turns = evictableTurns(store);
+  const share = Math.ceil(turns.length / EVICTION_ROUNDS);
+  while (turns.length > 0 && (await sizeOf(store)) > limit) {
+    for (const { ledger, pages } of turns.splice(0, share)) await ledger.remove(pages);
+    onEvicted();
+    await removeUnused(store, { pack: true, signal });
   }
-  await drop(store, unwanted);
-  await prune(store);
-  for (const name of listFolder(folder)) await removeTree(join(folder, name));
-  if (unwanted.length === own.length) await removeTree(folder);
-  if (unwanted.length === pins.length) await store.remove();
 }
 
-async function drop(store: CheckpointStore, pins: Pin[]): Promise<void> {
-  if (pins.length === 0) return;
-  writeFileSync(store.path(PRUNE_DUE), '');
-  await dropPins(store, pins);
-}
-
-async function prune(store: CheckpointStore): Promise<void> {
-  await collect(store, []);
-  rmSync(store.path(PRUNE_DUE), { force: true });
+/** Oldest first. Undo points are never among them. */
+export function evictableTurns(store: CheckpointStore): { ledger: Ledger; pages: Page[] }[] {
+  const turns = Ledger.all(store).flatMap((ledger) => {
+    const own = [...Map.groupBy(ledger.pages().filter(isAttempt), (page) => page.prompt_seq).values()];
+    // A thread's own turns go in their order, even if the clock has been set back.
+    let at = -Infinity;
+    return own.map((pages, index) => {
+      const [first] = pages.slice(0, 1).flatMap((page) => ledger.read(page));
+      at = Math.max(at, first?.type === 'checkpoint' ? first.at : 0);
+      return { ledger, pages, at, isLatest: index === own.length - 1 };
+    });
+  });
+  return turns
+    .sort((a, b) => a.at - b.at)
+    .slice(0, -CHECKPOINTS_ALWAYS_KEPT)
+    .filter(({ isLatest }) => !isLatest);
 }

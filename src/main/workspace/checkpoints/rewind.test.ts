@@ -4,12 +4,12 @@ import { applyPatch } from 'diff';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { Sandbox, STARTER } from './testing/sandbox.ts';
 
-const outsideOf = ({ changes }) => changes.filter(({ outside }) => outside).map(({ path }) => path);
+const pathsOf = (files) => files.map(({ path }) => path);
 
 afterEach(() => vi.unstubAllEnvs());
 
 describe('a turn', () => {
-  test('reports the files it changed, again when it is retried', async () => {
+  test('reports the files it changed', async () => {
     await using box = await Sandbox.with();
     const turn = await box.turn(
       `put one.txt 'a\\nb'; mv two.txt ü.txt; put blob '\\0'; chmod 600 app/main.js`,
@@ -21,25 +21,12 @@ describe('a turn', () => {
       { path: 'two.txt', change: 'deleted', added: 0, deleted: 1, binary: false },
       { path: 'ü.txt', change: 'added', added: 1, deleted: 0, binary: false },
     ]);
-    await box.sh('put later');
-    expect((await box.engine.before(turn)).commit).toBe(turn.commit);
-    expect((await box.engine.after(turn)).files).toHaveLength(6);
   });
 
-  test('is refused a checkpoint if its project is ignored', async () => {
-    await using box = await Sandbox.with(`${STARTER}; put .gitignore tmp/; put tmp/deep/file`);
-    await expect(box.start('thread', join(box.worktree, 'tmp/deep'))).rejects.toThrow(
-      'Git ignores the project',
-    );
-    expect(await box.engine.list({ worktree: box.worktree, thread: 'thread' })).toEqual([]);
-  });
-
-  test('has no worktree outside git, or without git', async () => {
+  test('is refused a checkpoint without git', async () => {
     await using box = await Sandbox.with();
-    expect(await box.engine.findWorktree(box.folder)).toBeNull();
-    expect(await box.engine.findWorktree(join(box.folder, 'absent'))).toBeNull();
     vi.stubEnv('PATH', box.folder);
-    expect(await box.engine.findWorktree(box.worktree)).toBeNull();
+    await expect(box.start()).rejects.toThrow('need git');
     vi.unstubAllEnvs();
   });
 
@@ -47,8 +34,8 @@ describe('a turn', () => {
     await using box = await Sandbox.with();
     vi.stubEnv('GIT_OBJECT_DIRECTORY', join(box.folder, 'absent'));
     const thread = `copy (2) ~^[..@{ ${'é'.repeat(180)}.lock`;
-    const { commit, seq } = await box.turn('put one.txt new', thread);
-    expect(await box.engine.list({ worktree: box.worktree, thread })).toEqual([{ seq, commit }]);
+    const { seq } = await box.turn('put one.txt new', thread);
+    expect(await box.kept(thread)).toEqual([seq]);
   });
 
   test('skips a huge untracked file, says so, and never removes it', async () => {
@@ -57,54 +44,56 @@ describe('a turn', () => {
     const first = await box.turn(grow);
     const second = await box.turn(grow);
     expect(second.skipped).toEqual([{ path: 'big.bin', reason: expect.stringContaining('50 MB') }]);
-    expect(await box.restore(first.commit)).toMatchObject({ removed: [], not_restored: second.skipped });
+    expect(await box.restore(first)).toMatchObject({ removed: [], not_restored: second.skipped });
     expect(await box.sh('wc -c < big.bin')).toContain('209715200');
     expect(parseInt(await box.sh('du -sk .', box.root))).toBeLessThan(600);
   });
 });
 
 describe('a preview', () => {
-  test('marks the changes of the user and of other threads, which can be kept', async () => {
+  test('keeps the changes of the user and of other threads, and Exact names them', async () => {
     await using box = await Sandbox.with();
     const first = await box.turn('put one.txt first; put ours');
     await box.turn('put two.txt theirs; repo lib; put lib/theirs', 'other');
-    const second = await box.turn('put one.txt second');
+    await box.turn('put one.txt second');
     await box.sh('rm -r app');
 
-    const outside = outsideOf(await box.preview(first, second));
-    expect(outside).toEqual(['app/main.js', 'lib/theirs', 'two.txt']);
-    expect(await box.restore(first.commit, outside)).toMatchObject({
-      restored: ['one.txt'],
-      removed: ['ours'],
-    });
+    const theirs = ['app/main.js', 'lib/theirs', 'two.txt'];
+    const { changes } = await box.preview(first, { exact: true });
+    expect(pathsOf(changes.filter(({ by }) => by === 'others'))).toEqual(theirs);
+    expect(pathsOf((await box.preview(first)).kept)).toEqual(theirs);
+    expect(await box.restore(first)).toMatchObject({ restored: ['one.txt'], removed: ['ours'] });
     expect(await box.sh('cat *.txt; ls . && ls -A lib')).toBe(
       'one.txt\ntheirs\nlib\none.txt\ntwo.txt\n.git\ntheirs\n',
     );
   });
 
-  test("does not mark the thread's own rewinds, but still marks what an undo gave back", async () => {
+  test("counts the thread's own rewinds as its own, but not what an undo gave back", async () => {
     await using box = await Sandbox.with();
     const first = await box.turn('put one.txt first');
     const second = await box.turn('put one.txt second');
     await box.sh('put two.txt mine');
     const edited = box.picture();
-    const rewind = await box.restore(second.commit);
-    expect((await box.preview(first, second)).changes).toMatchObject([{ path: 'one.txt', outside: false }]);
+    const rewind = await box.restore(second, { exact: true });
+    expect((await box.preview(first)).changes).toContainEqual(
+      expect.objectContaining({ path: 'one.txt', by: 'command' }),
+    );
 
     await box.restart();
-    await box.restore(rewind.undo_point);
+    await box.restore(rewind);
     expect(box.picture()).toEqual(edited);
-    expect(outsideOf(await box.preview(first, second))).toEqual(['two.txt']);
+    expect(pathsOf((await box.preview(first)).kept)).toEqual(['two.txt']);
   });
 
-  test('warns that HEAD has moved, and that a turn was cut short', async () => {
+  test('warns that HEAD has moved, and leaves the repository alone', async () => {
     await using box = await Sandbox.with();
-    const turn = await box.start();
-    await box.sh('put one.txt new; save; put two.txt new; git stash -q; put two.txt staged; git add -A');
+    const turn = await box.turn(
+      'put one.txt new; save; put two.txt new; git stash -q; put two.txt staged; git add -A',
+    );
     const state = () => box.sh('git rev-parse HEAD; git ls-files -s; git stash list');
     const committed = await state();
-    expect((await box.preview(turn)).warnings.join()).toMatch(/HEAD has moved.*did not finish/);
-    expect((await box.restore(turn.commit)).warnings).toEqual([expect.stringContaining('HEAD has moved')]);
+    expect((await box.preview(turn)).warnings.join()).toMatch(/HEAD has moved/);
+    expect((await box.restore(turn)).warnings).toEqual([expect.stringContaining('HEAD has moved')]);
     expect(await state()).toBe(committed);
   });
 
@@ -115,7 +104,7 @@ describe('a preview', () => {
       await box.turn("put one.txt 'a\\nb\\nc'"),
       await box.turn(''),
     ];
-    expect(await box.engine.summaries({ ...turns[0], commits: turns.map(({ commit }) => commit) })).toEqual([
+    expect(await box.engine.summaries({ ...turns[0], seqs: turns.map(({ seq }) => seq) })).toEqual([
       { files: 2, added: 4, deleted: 2 },
       { files: 1, added: 3, deleted: 1 },
       { files: 0, added: 0, deleted: 0 },
@@ -127,11 +116,11 @@ describe('a preview', () => {
     const turn = await box.turn(
       `put one.txt 'één\\none.txt'; seq 300000 > long; put blob '\\0'; chmod 755 two.txt`,
     );
-    const diff = (path: string, to: string | null = turn.after) =>
-      box.engine.diff({ ...turn, from: turn.before, to, path });
+    const diff = (path: string) => box.engine.diffOfAttempt({ ...turn, path });
     await box.sh('put one.txt now');
     expect(applyPatch('one.txt\n', await diff('one.txt'))).toBe('één\none.txt\n');
-    expect(applyPatch('one.txt\n', await diff('one.txt', null))).toBe('now\n');
+    const [{ versions }] = (await box.preview(turn)).kept;
+    expect(applyPatch('one.txt\n', await box.engine.diff(versions))).toBe('now\n');
     expect(await diff('blob')).toBe('Binary files /dev/null and b/blob differ\n');
     expect(await diff('two.txt')).toContain('old mode 100644\nnew mode 100755\n');
     expect(await diff('app/main.js')).toBe('');
@@ -144,8 +133,8 @@ describe('a preview', () => {
 describe('a restore', () => {
   test('has an undo point of its own each time', async () => {
     await using box = await Sandbox.with();
-    const { commit } = await box.turn('');
-    expect((await box.restore(commit)).undo_point).not.toBe((await box.restore(commit)).undo_point);
+    const turn = await box.turn('');
+    expect((await box.restore(turn)).undo_point).not.toBe((await box.restore(turn)).undo_point);
   });
 
   test('brings back from the attic, through undo, redo and undo', async () => {
@@ -153,10 +142,10 @@ describe('a restore', () => {
     const original = box.picture();
     const turn = await box.turn('rm one.txt; put one.txt/.env; repo lib; cd lib; put work; save');
     const worked = box.picture();
-    let report = await box.restore(turn.commit);
+    let report = await box.restore(turn);
     expect(report.warnings.join()).toMatch(/one\.txt\/\.env is set aside.*lib\/\.git is set aside/);
     for (const expected of [worked, original, worked]) {
-      report = await box.restore(report.undo_point);
+      report = await box.restore(report);
       expect(box.picture()).toEqual(expected);
     }
     expect(await box.sh('git -C lib show HEAD:work')).toBe('work\n');
@@ -165,7 +154,7 @@ describe('a restore', () => {
   test('does not replace a kept file by a folder', async () => {
     await using box = await Sandbox.with();
     const turn = await box.turn('rm -r app; put app mine');
-    const report = await box.restore(turn.commit, ['app']);
+    const report = await box.restore(turn, { keep: ['app'], exact: true });
     expect(report.not_restored.map(({ path }) => path)).toEqual(['app/main.js']);
     expect(box.read('app')).toBe('mine\n');
   });
@@ -176,7 +165,7 @@ describe('a restore', () => {
     box.excluded = [join(box.worktree, 'var/home'), join(box.worktree, 'logs')];
     await box.restart();
     const turn = await box.turn('put logs/a NEWER; put var/home/settings.json; put one.txt new');
-    expect(await box.restore(turn.commit)).toMatchObject({ restored: ['one.txt'], removed: [] });
+    expect(await box.restore(turn)).toMatchObject({ restored: ['one.txt'], removed: [] });
     expect(await box.sh('cat logs/a var/home/settings.json')).toBe('NEWER\nvar/home/settings.json\n');
     expect(await box.storeHolds('NEWER')).toBe(false);
   });
@@ -184,11 +173,11 @@ describe('a restore', () => {
   test('follows a project that has been moved', async () => {
     await using box = await Sandbox.with();
     const original = box.picture();
-    const { seq, commit } = await box.turn('put one.txt new');
+    const turn = await box.turn('put one.txt new');
     await box.restart();
     renameSync(box.worktree, (box.worktree = join(box.folder, 'moved')));
-    expect(await box.engine.list({ worktree: box.worktree, thread: 'thread' })).toEqual([{ seq, commit }]);
-    await box.restore(commit);
+    expect(await box.kept()).toEqual([turn.seq]);
+    await box.restore(turn);
     expect(box.picture()).toEqual(original);
   });
 });

@@ -1,6 +1,6 @@
 // Which folder a project's checkpoints cover.
 import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import { isWithin } from '../../disk/folders.ts';
@@ -13,7 +13,6 @@ import { checkIgnore, gitDirectoriesOf, gitIn, ignoreBroken, textOf } from './us
  * repository ignores the project, or if its root is the user's home or above it.
  */
 export async function findRoot(project: string, home: string): Promise<string> {
-  await requireGit();
   const folder = realPath(project);
   const top = nearestWorktree(folder);
   if (top === undefined || isWithin(top, realPath(home))) return folder;
@@ -21,13 +20,7 @@ export async function findRoot(project: string, home: string): Promise<string> {
   return !path || (await isIgnored(top, path)) ? folder : top;
 }
 
-/** Null outside git, or if git is not installed. */
-export async function findWorktree(project: string): Promise<string | null> {
-  if (nearestWorktree(realPath(project)) === undefined) return null;
-  return findRoot(project, homedir()).catch(() => null);
-}
-
-async function requireGit(): Promise<void> {
+export async function requireGit(): Promise<void> {
   try {
     await runGit(['version']);
   } catch (error) {

@@ -4,7 +4,7 @@ import { call } from '../../bridge/client.ts';
 import { askForReason, decide } from '../../features/approval/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
-import { offerChatRewind, offerRewind, undoRewind } from '../../features/rewind/index.ts';
+import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
 import { openThread, retry, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { saveWindowState, useWindow } from '../../features/window/index.ts';
@@ -64,7 +64,7 @@ export function createCommands(view: ThreadView): Commands {
     'effort.choose': () => showDialog({ kind: 'effort' }),
     'rewind.open': withThread(() => offerRewind(view, showRewindDialog)),
     'rewind.chat': withThread(() => offerChatRewind(view, showRewindDialog)),
-    'rewind.undo': withThread(({ id }) => undoRewind(id)),
+    'rewind.undo': withThread(() => offerUndo(view, showRewindDialog)),
     'rewind.erase': withThread(confirmErase),
     'thread.fork': withThread(({ id }) => forkThread(view, id)),
     'thread.rename': withThread((thread) => showDialog({ kind: 'rename', thread })),

@@ -1,4 +1,5 @@
 // The shell's dialogs are all reached from here, so that they load together, after the window is drawn.
+import type { RemovalPreview } from '../../../shared/rewind.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { ActivityDialog } from '../../features/activity/index.ts';
 import { AgentChooser, AgentModeChooser } from '../../features/agents/index.ts';
@@ -37,7 +38,7 @@ export type DialogRequest =
   | { kind: keyof typeof PLAIN_DIALOGS | 'agent' }
   | { kind: 'settings'; page?: SettingsPage }
   | { kind: 'rename'; thread: Thread }
-  | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[] }
+  | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[]; files: RemovalPreview }
   | { kind: 'rewind'; choices: RewindChoices };
 
 interface Props {

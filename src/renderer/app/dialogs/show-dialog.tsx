@@ -16,5 +16,9 @@ export function showDialog(request: DialogRequest): void {
 export const showRewindDialog = (choices: RewindChoices): void => showDialog({ kind: 'rewind', choices });
 
 export async function confirmRemoval(kind: 'delete' | 'erase', thread: Thread): Promise<void> {
-  showDialog({ kind, thread, forks: await call('threads.forks', { id: thread.id }) });
+  const [forks, files] = await Promise.all([
+    call('threads.forks', { id: thread.id }),
+    call('rewind.removalPreview', { id: thread.id, action: kind }),
+  ]);
+  showDialog({ kind, thread, forks, files });
 }

@@ -11,14 +11,16 @@ export function MissingProject() {
   const view = useThreadView();
   const { project } = useTurnOptions();
   const [version, recheck] = useReducer((count: number) => count + 1, 0);
-  const { value, pending } = useCall('projects.open', project === null ? null : { path: project }, version);
+  const { value, pending } = useCall('projects.exists', project === null ? null : { path: project }, version);
+  // If it fails, so will the turn's own checkpoint, which says why.
+  useCall('projects.open', project !== null && value && !pending ? { path: project } : null);
 
   useEffect(() => {
     window.addEventListener('focus', recheck);
     return () => window.removeEventListener('focus', recheck);
   }, []);
 
-  if (project === null || pending || value?.exists !== false) return null;
+  if (project === null || pending || value !== false) return null;
   return (
     <Notice
       tone="warning"

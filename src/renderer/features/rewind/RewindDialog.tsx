@@ -1,45 +1,56 @@
 import { useState } from 'react';
+import { messageOf } from '../../../shared/errors.ts';
 import type { RewindScope } from '../../../shared/log/events.ts';
-import type { ChangeSummary, CheckpointRow } from '../../../shared/rewind.ts';
+import type { ChangeSummary } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import { useCall } from '../../bridge/useCall.ts';
+import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { closeDialog, currentDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog } from '../../ui/dialogs/ListDialog.tsx';
-import { SegmentedControl, type Choice } from '../../ui/Field.tsx';
+import { Checkbox, SegmentedControl, type Choice } from '../../ui/Field.tsx';
 import { ago } from '../../ui/format.logic.ts';
 import { Kbd, LineCounts, Spinner } from '../../ui/Marks.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { toast } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
 import { useThreadView } from '../thread-view/index.ts';
-import { rewind, type RewindChoices } from './rewind-actions.ts';
+import { rewind, type RewindChoices, type RewindOption } from './rewind-actions.ts';
 import styles from './Rewind.module.css';
-import { RewindPreview } from './RewindPreview.tsx';
+import { RewindPreview, toggleDoubtful } from './RewindPreview.tsx';
+import { useRewindForm } from './useRewindForm.ts';
 
-const VISIBLE_ROWS = 10;
+/** Summaries are asked for by the block: the one with the selection, and its neighbours. */
+const BLOCK_ROWS = 16;
 const SCOPES: Choice<RewindScope>[] = [
   { value: 'both', label: 'Files and chat' },
   { value: 'files', label: 'Files only' },
   { value: 'chat', label: 'Chat only' },
 ];
 
-/** Asks for the rows in view first, then for the rest. */
-function useSummaries({ id, rows, turn, chatOnly }: RewindChoices): Map<number, ChangeSummary | undefined> {
-  const turns = chatOnly === null ? rows.map((row) => row.turn) : [];
-  const visible = turns.splice(Math.max(0, turns.indexOf(turn ?? 0) + 1 - VISIBLE_ROWS), VISIBLE_ROWS);
-  const first = useCall('rewind.summaries', visible.length > 0 ? { id, turns: visible } : null).value;
-  const rest = useCall('rewind.summaries', first && turns.length > 0 ? { id, turns } : null).value;
-  const summaries = [...(first ?? []), ...(rest ?? [])];
-  return new Map([...visible, ...turns].map((each, index) => [each, summaries[index]]));
+const turnOf = ({ target }: RewindOption) =>
+  'turn' in target && target.step === undefined ? target.turn : undefined;
+
+function useSummaries(
+  { id, options, chatOnly }: RewindChoices,
+  selected: number,
+): Map<number, ChangeSummary> {
+  const first = Math.max(0, Math.floor(selected / BLOCK_ROWS) - 1) * BLOCK_ROWS;
+  const turns = options.slice(first, first + 3 * BLOCK_ROWS).flatMap((option) => turnOf(option) ?? []);
+  const wanted = chatOnly === null && turns.length > 0;
+  const { value = [], pending } = useCall('rewind.summaries', wanted ? { id, turns } : null);
+  return new Map(pending ? [] : value.map((summary, index) => [turns[index] ?? 0, summary]));
 }
 
-function TurnRow({ row, summary }: { row: CheckpointRow; summary: ChangeSummary | undefined }) {
+function TurnRow({ option, summary }: { option: RewindOption; summary: ChangeSummary | undefined }) {
+  const now = useNow();
   return (
     <div className={styles.turn}>
-      <span className={styles.number}>{row.turn}</span> <span className={styles.prompt}>{row.prompt}</span>{' '}
+      <span className={styles.number}>{turnOf(option)}</span>{' '}
+      <span className={styles.prompt}>{option.label}</span>{' '}
       <span className={styles.facts}>
-        <span>{ago(row.created_at, useNow())}</span> {summary?.files === 0 && <span>no changes</span>}
+        <span>{option.created_at && ago(option.created_at, now)}</span>{' '}
+        {summary?.files === 0 && <span>no changes</span>}
         {!!summary?.files && (
           <span>
             {countOf(summary.files, 'file')} · <LineCounts {...summary} />
@@ -51,55 +62,73 @@ function TurnRow({ row, summary }: { row: CheckpointRow; summary: ChangeSummary 
 }
 
 export function RewindDialog(choices: RewindChoices) {
+  const { id, revision, title, verb, options, chatOnly } = choices;
   const view = useThreadView();
-  const { id, revision, rows, chatOnly } = choices;
-  const scopes = SCOPES.filter(({ value }) => chatOnly === null || value === 'chat');
-  const [scope, setScope] = useState<RewindScope>(chatOnly === null ? 'both' : 'chat');
-  const [kept, setKept] = useState<Record<number, string[]>>({});
-  const [busy, setBusy] = useState(false);
-  const summaries = useSummaries(choices);
+  const [index, setIndex] = useState(
+    Math.max(
+      0,
+      options.findIndex((option) => turnOf(option) === choices.turn),
+    ),
+  );
+  const selected = options[index] ?? options[0];
+  const form = useRewindForm(id, selected.target, chatOnly !== null);
+  const summaries = useSummaries(choices, index);
+  const { busy, error, submit } = useSubmit();
+  const scopes = SCOPES.filter(({ value }) => form.scopes.some((scope) => scope === value));
 
-  const run = ({ turn }: CheckpointRow) => {
-    if (busy) return;
-    setBusy(true);
+  // A press that comes before the preview has shown does nothing.
+  function run(): void {
+    const { request } = form;
+    if (!request || busy) return;
     // The user may open another dialog while the rewind runs.
     const self = currentDialog();
     const close = () => currentDialog() === self && closeDialog();
-    toastOnError(rewind(view, id, { turn, scope, revision, keep: kept[turn] ?? [] }, close));
-  };
-  const stepScope = (key: string) => {
+    submit(() =>
+      rewind(view, choices, { ...request, revision }, close).catch((failure: unknown) => {
+        if (currentDialog() !== self) toast({ text: messageOf(failure) });
+        form.refresh();
+        throw failure;
+      }),
+    );
+  }
+  function onKey(key: string): void {
+    if (key.toLowerCase() === 'e' && form.scope !== 'chat') form.setExact(!form.exact);
+    if (key.toLowerCase() === 't' && form.scope !== 'chat') toggleDoubtful(form);
     const step = Number(key === 'ArrowRight') - Number(key === 'ArrowLeft');
-    setScope(scopes[scopes.findIndex(({ value }) => value === scope) + step]?.value ?? scope);
-  };
+    const next =
+      step === 0 ? undefined : scopes[scopes.findIndex(({ value }) => value === form.scope) + step];
+    if (next) form.setScope(next.value);
+  }
 
+  const preview = <RewindPreview option={selected} form={form} whyChatOnly={chatOnly} failure={error} />;
+  const foot = (
+    <DialogFoot>
+      <SegmentedControl label="What to rewind" choices={scopes} value={form.scope} onChange={form.setScope} />
+      <span className={styles.exact}>
+        {form.scope !== 'chat' && (
+          <Checkbox checked={form.exact} onChange={form.setExact} title="Also take back what others changed">
+            Exact <Kbd>E</Kbd>
+          </Checkbox>
+        )}
+      </span>
+      <Button onClick={closeDialog}>Cancel</Button>
+      <Button variant="primary" disabled={!form.request} onClick={run}>
+        {busy && <Spinner />} {verb}
+      </Button>
+    </DialogFoot>
+  );
   return (
     <ListDialog
-      title={chatOnly === null ? 'Rewind to checkpoint' : 'Rewind chat'}
-      items={rows}
-      keyOf={({ turn }) => String(turn)}
-      initialKey={String(choices.turn)}
-      row={(row) => <TurnRow row={row} summary={summaries.get(row.turn)} />}
-      preview={({ turn }) => (
-        <RewindPreview
-          id={id}
-          turn={turn}
-          scope={scope}
-          whyChatOnly={chatOnly}
-          kept={kept[turn] ?? []}
-          onKeep={(paths) => setKept({ ...kept, [turn]: paths })}
-        />
-      )}
-      foot={(row) => (
-        <DialogFoot>
-          <SegmentedControl label="What to rewind" choices={scopes} value={scope} onChange={setScope} />
-          <span className={styles.keys}>{scopes.length > 1 && <Kbd>← →</Kbd>} You can undo this.</span>
-          <Button onClick={closeDialog}>Cancel</Button>
-          <Button variant="primary" onClick={() => row && run(row)}>
-            {busy && <Spinner />} Rewind
-          </Button>
-        </DialogFoot>
-      )}
-      onListKey={stepScope}
+      title={title}
+      items={options}
+      keyOf={({ target }) => JSON.stringify(target)}
+      initialKey={JSON.stringify(selected.target)}
+      hideList={turnOf(selected) === undefined}
+      row={(option) => <TurnRow option={option} summary={summaries.get(turnOf(option) ?? 0)} />}
+      preview={() => preview}
+      foot={() => foot}
+      onSelect={(option) => setIndex(options.indexOf(option))}
+      onKey={onKey}
       onPick={run}
     />
   );

@@ -1,110 +1,127 @@
-import { useState } from 'react';
 import type { RewindScope } from '../../../shared/log/events.ts';
 import type { RewindPreview as Preview } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
-import { useCall } from '../../bridge/useCall.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
-import { Tag } from '../../ui/Marks.tsx';
+import { Fold } from '../../ui/Fold.tsx';
+import { Kbd } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { FetchedDiff, FileFold } from '../diff/index.ts';
+import { PreviewFiles } from './PreviewFiles.tsx';
+import type { RewindOption } from './rewind-actions.ts';
 import styles from './Rewind.module.css';
+import { doubtful, type RewindForm } from './useRewindForm.ts';
 
-const FILES_AT_A_TIME = 100;
-const DIFFS_OPEN_AT_FIRST = 3;
+const NOTICES_AT_MOST = 3;
 
-interface Props {
-  id: string;
-  turn: number;
-  scope: RewindScope;
-  whyChatOnly: string | null;
-  kept: string[];
-  onKeep: (paths: string[]) => void;
+function describe({ target, label }: RewindOption, scope: RewindScope, exact: boolean) {
+  const [heading, chat] =
+    'undo' in target
+      ? [label, 'The chat returns to what it was then.']
+      : target.step === undefined
+        ? [
+            `Back to before turn ${target.turn}`,
+            'This turn and later ones are hidden, and its prompt returns to the composer.',
+          ]
+        : [`Back to before “${label}” in turn ${target.turn}`, 'This step and all after it are hidden.'];
+  const files = exact
+    ? 'Every file goes back, whoever changed it.'
+    : 'This thread’s changes since then are taken back.';
+  const effects = { both: [files, chat], files: [files], chat: [chat, 'Files stay as they are.'] };
+  return { heading, effect: effects[scope].join(' ') };
 }
 
-const DiffSince = (file: { id: string; turn: number; path: string }) => (
-  <FetchedDiff {...useCall('rewind.diff', file)} />
-);
+/** Flips between taking and keeping all the files in doubt. */
+export function toggleDoubtful({ preview, files, setKept }: RewindForm): void {
+  const paths = doubtful(preview).map(({ path }) => path);
+  if (paths.length > 0)
+    setKept(
+      paths,
+      paths.every((path) => files.get(path) === false),
+    );
+}
 
-function Files({ id, turn, kept, onKeep, preview }: Props & { preview: Preview }) {
-  const [shown, setShown] = useState(FILES_AT_A_TIME);
-  const changes = preview.changes.toSorted((a, b) => Number(b.outside) - Number(a.outside));
-  const outside = changes.filter((change) => change.outside).map(({ path }) => path);
-  const keeps = new Set(kept);
-  const keep = (paths: string[], wanted: boolean) =>
-    onKeep([...(wanted ? keeps.union(new Set(paths)) : keeps.difference(new Set(paths)))]);
-  const keepAll = (
-    <Checkbox checked={outside.every((path) => keeps.has(path))} onChange={(wanted) => keep(outside, wanted)}>
-      Keep {outside.length === 1 ? 'it' : 'them'}
+function FileNotices({ preview, form }: { preview: Preview; form: RewindForm }) {
+  const inDoubt = doubtful(preview);
+  const theirs = preview.changes.filter(({ by }) => by === 'others').length;
+  const lost = preview.not_restored.map(({ path, reason }) => `Not restored: ${path}. ${reason}`);
+  const takeAll = (
+    <Checkbox
+      checked={inDoubt.every(({ path }) => form.files.get(path) === false)}
+      onChange={() => toggleDoubtful(form)}
+    >
+      Take back too <Kbd>T</Kbd>
     </Checkbox>
   );
   return (
     <>
-      {outside.length > 0 && (
-        <Notice tone="warning" actions={<div className={styles.keep}>{keepAll}</div>}>
-          {countOf(outside.length, 'file')} changed outside this thread’s turns.
+      {preview.busy && (
+        <Notice tone="warning" actions={<Button onClick={form.refresh}>Check again</Button>}>
+          {preview.busy}
         </Notice>
       )}
-      {[
-        ...preview.warnings,
-        ...preview.not_restored.map(({ path, reason }) => `${path} cannot be restored: ${reason}`),
-      ]
-        .slice(0, shown)
-        .map((warning) => (
-          <Notice key={warning} tone="info">
-            {warning}
-          </Notice>
-        ))}
-      {changes.length === 0 && <p>No file has changed since.</p>}
-      <div>
-        {changes.slice(0, shown).map((file, index) => (
-          <div key={file.path} className={styles.file}>
-            <FileFold
-              file={file}
-              label={keeps.has(file.path) ? 'Keep' : file.change === 'added' ? 'Remove' : 'Restore'}
-              tag={file.outside && <Tag tone="warning">outside</Tag>}
-              startOpen={index < DIFFS_OPEN_AT_FIRST}
-            >
-              <DiffSince id={id} turn={turn} path={file.path} />
-            </FileFold>
-            <div className={styles.keep}>
-              <Checkbox
-                aria-label={`Keep ${file.path}`}
-                checked={keeps.has(file.path)}
-                onChange={(wanted) => keep([file.path], wanted)}
-              >
-                Keep
-              </Checkbox>
-            </div>
-          </div>
-        ))}
-      </div>
-      {Math.max(changes.length, preview.not_restored.length) > shown && (
-        <Button onClick={() => setShown(shown + FILES_AT_A_TIME)}>Show more</Button>
+      {inDoubt.length > 0 && (
+        <Notice tone="warning" actions={<div className={styles.keep}>{takeAll}</div>}>
+          {countOf(inDoubt.length, 'file')} may hold someone else’s work along with this thread’s.
+        </Notice>
+      )}
+      {theirs > 0 && (
+        <Notice tone="warning">This also takes back others’ changes to {countOf(theirs, 'file')}.</Notice>
+      )}
+      {lost.slice(0, NOTICES_AT_MOST).map((text) => (
+        <Notice key={text} tone="info">
+          {text}
+        </Notice>
+      ))}
+      {lost.length > NOTICES_AT_MOST && (
+        <Fold label={`${lost.length - NOTICES_AT_MOST} more that are not restored`}>
+          <p className={styles.lines}>{lost.slice(NOTICES_AT_MOST).join('\n')}</p>
+        </Fold>
       )}
     </>
   );
 }
 
-const EFFECTS = {
-  both: 'The changes below are taken back, this turn and later ones are hidden, and its prompt returns to the composer.',
-  files: 'The changes below are taken back. The chat stays as it is.',
-  chat: 'This turn and later ones are hidden, and its prompt returns to the composer. Files stay as they are.',
-};
+interface Props {
+  option: RewindOption;
+  form: RewindForm;
+  whyChatOnly: string | null;
+  /** Why the last try failed. */
+  failure: string | undefined;
+}
 
-export function RewindPreview(props: Props) {
-  const { id, turn, scope, whyChatOnly } = props;
-  const { value, error, pending } = useCall('rewind.preview', scope === 'chat' ? null : { id, turn });
+export function RewindPreview({ option, form, whyChatOnly, failure }: Props) {
+  const { target } = option;
+  const { scope, exact, preview, error } = form;
+  const { heading, effect } = describe(option, scope, exact);
+  const withFiles = scope !== 'chat';
+  const chatOnly = <Button onClick={() => form.setScope('chat')}>Chat only</Button>;
   return (
-    <section className={styles.preview} aria-label="Preview" aria-busy={pending}>
+    <section
+      className={styles.preview}
+      aria-label="Preview"
+      aria-busy={!form.request && !error && !preview?.busy}
+    >
+      {failure && <Notice tone="danger">{failure}</Notice>}
+      {preview?.switched_branch && <Notice tone="warning">{preview.switched_branch}</Notice>}
       <div>
-        <h3>Back to before turn {turn}</h3>
-        <p>{EFFECTS[scope]}</p>
+        <h3>{heading}</h3>
+        <p>{effect}</p>
       </div>
       {whyChatOnly && <Notice tone="info">{whyChatOnly}</Notice>}
-      {pending && scope !== 'chat' && <p>Comparing files…</p>}
-      {!pending && error && <Notice tone="warning">{error}</Notice>}
-      {!pending && value && <Files key={turn} {...props} preview={value} />}
+      {withFiles && !preview && !error && <p>Comparing files…</p>}
+      {withFiles && error && (
+        <Notice tone="warning" actions={chatOnly}>
+          {error}
+        </Notice>
+      )}
+      {withFiles && preview && <FileNotices preview={preview} form={form} />}
+      {(withFiles || 'undo' in target) &&
+        preview?.warnings.map((warning) => (
+          <Notice key={warning} tone="info">
+            {warning}
+          </Notice>
+        ))}
+      {withFiles && preview && <PreviewFiles key={JSON.stringify(target)} preview={preview} form={form} />}
     </section>
   );
 }

@@ -9,6 +9,7 @@ import { Hint, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Heading, Setting } from '../../ui/Setting.tsx';
 import { ThreadLink } from '../thread/index.ts';
+import { CheckpointLimit } from './CheckpointLimit.tsx';
 import { PeriodRow } from './PeriodRow.tsx';
 import { describeSweep } from './periods.logic.ts';
 import styles from './Storage.module.css';
@@ -27,7 +28,8 @@ export function StorageSettings() {
   const [swept, setSwept] = useState<SweepReport>();
   const report = useCall('storage.report', undefined, version);
   const periods = useCall('storage.periods', undefined, version);
-  const { busy, error = report.error ?? periods.error, submit } = useSubmit();
+  const limit = useCall('storage.checkpointLimit', undefined, version);
+  const { busy, error = report.error ?? periods.error ?? limit.error, submit } = useSubmit();
   const refresh = () => setVersion(version + 1);
   const total = Object.values(report.value?.bytes ?? {}).reduce((sum, size) => sum + size, 0);
 
@@ -59,6 +61,10 @@ export function StorageSettings() {
         {periods.value?.map((view) => (
           <PeriodRow key={view.period} {...view} onSaved={refresh} />
         ))}
+      </Items>
+      <Heading>Keep up to</Heading>
+      <Items label="Size limits">
+        {limit.value !== undefined && <CheckpointLimit gigabytes={limit.value} onSaved={refresh} />}
       </Items>
       <Setting
         label={

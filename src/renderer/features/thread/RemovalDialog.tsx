@@ -1,9 +1,11 @@
 import { useState } from 'react';
+import type { RemovalPreview } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
 import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
+import { Fold } from '../../ui/Fold.tsx';
 import { useCurrentDraft } from '../thread-view/index.ts';
 import { titleOf } from './title.ts';
 
@@ -27,9 +29,23 @@ interface Props {
   kind: keyof typeof REMOVALS;
   thread: Thread;
   forks: Thread[];
+  files: RemovalPreview;
 }
 
-export function RemovalDialog({ kind, thread, forks }: Props) {
+const NAMED_FILES = 50;
+
+const Paths = ({ label, paths }: { label: string; paths: string[] }) => (
+  <Fold label={label} startOpen={paths.length <= 5}>
+    {paths.slice(0, NAMED_FILES).map((path) => (
+      <p key={path}>
+        <code>{path}</code>
+      </p>
+    ))}
+    {paths.length > NAMED_FILES && <p>and {paths.length - NAMED_FILES} more</p>}
+  </Fold>
+);
+
+export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, lost } }: Props) {
   const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
   const removal = REMOVALS[kind];
@@ -44,6 +60,20 @@ export function RemovalDialog({ kind, thread, forks }: Props) {
       }}
     >
       <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
+      {rescued.length > 0 && (
+        <div>
+          <p>
+            A rewind took back work that was not this thread’s. It will be moved to <code>{folder}</code>.
+          </p>
+          <Paths label={`${countOf(rescued.length, 'item')} to be moved`} paths={rescued} />
+        </div>
+      )}
+      {lost.length > 0 && (
+        <Paths
+          label={`The only copy of ${countOf(lost.length, 'deleted or rewound file')} goes too`}
+          paths={lost}
+        />
+      )}
       {forks.length > 0 && (
         <Checkbox checked={withForks} onChange={setWithForks}>
           Also erase the copy of this conversation held by {countOf(forks.length, 'fork')}

@@ -1,8 +1,10 @@
 import { GitFork, Info, RotateCcw, Scissors, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { restoredFolders } from '../../../shared/log/event-types.ts';
 import type { ContextTrim, Rewind } from '../../../shared/log/events.ts';
 import type { Plan } from '../../../shared/log/external.ts';
 import type { SystemMessage } from '../../../shared/log/messages.ts';
+import { describeRewind } from '../../../shared/rewind-text.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { useCall } from '../../bridge/useCall.ts';
@@ -11,10 +13,11 @@ import { Tag } from '../../ui/Marks.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { PlanCard, ProgramMessage } from '../agents/index.ts';
 import { useCommands } from '../commands/index.ts';
-import { describeFiles, describeRewind, undoRewind } from '../rewind/index.ts';
+import { withFiles } from '../rewind/index.ts';
 import { useSidebar } from '../sidebar/index.ts';
-import { openThread, useThreadView, useTimeline } from '../thread-view/index.ts';
+import { openThread, useThread, useThreadView, useTimeline } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
+import { useRowActions } from './row-actions.ts';
 import { describeTrim } from './rows.logic.ts';
 
 export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) => (
@@ -38,14 +41,19 @@ export function LatestPlan({ plan }: { plan: Plan & Entry }) {
   return replaced ? null : <PlanCard steps={plan.steps} />;
 }
 
-export const RewindMarker = ({ id, rewind }: { id: string; rewind: Rewind }) => (
-  <Marker icon={RotateCcw}>
-    {describeRewind(rewind, describeFiles(rewind.files?.restored ?? 0, rewind.files?.removed ?? 0))}
-    <Button onClick={() => toastOnError(undoRewind(id, rewind.seq))}>
-      {rewind.undoes === undefined ? 'Undo' : 'Redo'}
-    </Button>
-  </Marker>
-);
+export function RewindMarker({ rewind }: { rewind: Rewind }) {
+  const { undo } = useRowActions();
+  const writable = useThread(({ thread }) => !thread?.read_only);
+  const total = (count: 'restored' | 'removed') =>
+    restoredFolders(rewind).reduce((sum, folder) => sum + folder[count], 0);
+  const verb = rewind.undoes === undefined || rewind.redo ? 'Undo' : 'Redo';
+  return (
+    <Marker icon={RotateCcw}>
+      {withFiles(describeRewind(rewind), total('restored'), total('removed'))}
+      {writable && <Button onClick={() => undo(rewind.seq, verb)}>{verb}</Button>}
+    </Marker>
+  );
+}
 
 export function TrimMarker({ trim }: { trim: ContextTrim }) {
   const commands = useCommands();

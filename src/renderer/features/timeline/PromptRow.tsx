@@ -42,14 +42,7 @@ export function MessageActions({ id, message, onEdit }: ActionsProps) {
   );
 }
 
-function Protection({ checkpoint, onRewind }: { checkpoint: Checkpoint; onRewind: () => void }) {
-  if (checkpoint.commit === null) {
-    return (
-      <span className={styles.unprotected}>
-        · <ShieldOff /> unprotected{checkpoint.error && `: ${checkpoint.error}`}
-      </span>
-    );
-  }
+function CheckpointButton({ onRewind }: { onRewind: () => void }) {
   return (
     <>
       ·
@@ -65,20 +58,31 @@ function Protection({ checkpoint, onRewind }: { checkpoint: Checkpoint; onRewind
   );
 }
 
+function Unprotected({ commit, error, partial }: Checkpoint) {
+  if (commit !== null && !partial) return null;
+  return (
+    <span className={styles.unprotected}>
+      · <ShieldOff />{' '}
+      {partial ? `commands are unprotected: ${partial}` : `unprotected${error ? `: ${error}` : ''}`}
+    </span>
+  );
+}
+
 interface Props {
   id: string;
   message: UserMessage & { turn: number };
   checkpoint: Checkpoint | undefined;
+  rewindable: boolean;
 }
 
-export function PromptRow({ id, message, checkpoint }: Props) {
+export function PromptRow({ id, message, checkpoint, rewindable }: Props) {
   const { rewindTo } = useRowActions();
   const match = inPart(useCurrentMatch(message.seq), 'text');
   const [whole, setWhole] = useExpanded(match);
   const now = useNow();
   const { text, turn } = message;
   const start = FOLDED_PROMPT.exec(text)?.[0] ?? text;
-  const skipped = checkpoint?.skipped ?? [];
+  const skipped = (rewindable && checkpoint?.skipped) || [];
   const rewind = () => rewindTo(turn);
   return (
     <article className={styles.prompt} aria-label={`Turn ${turn}`}>
@@ -95,7 +99,8 @@ export function PromptRow({ id, message, checkpoint }: Props) {
         <span>
           Turn {turn} · <time dateTime={message.at}>{timeLabel(message.at, now)}</time>
         </span>
-        {checkpoint && <Protection checkpoint={checkpoint} onRewind={rewind} />}
+        {rewindable && <CheckpointButton onRewind={rewind} />}
+        {checkpoint && <Unprotected {...checkpoint} />}
         <MessageActions id={id} message={message} onEdit={rewind} />
       </div>
       {skipped.length > 0 && (

@@ -19,23 +19,26 @@ interface Props {
   /** Null for the reply being streamed. */
   entry: Entry | null;
   checkpoint?: Checkpoint;
+  /** The files can still be rewound to before it. */
+  rewindable?: boolean;
   retryable?: boolean;
 }
 
-function content({ id, entry, checkpoint, retryable = false }: Props): ReactNode {
+function content({ id, entry, checkpoint, rewindable = false, retryable = false }: Props): ReactNode {
   if (!entry) return <ReplyRow id={id} message={null} />;
   switch (entry.type) {
     case 'message':
-      if (entry.role === 'user') return <PromptRow id={id} message={entry} checkpoint={checkpoint} />;
+      if (entry.role === 'user')
+        return <PromptRow id={id} message={entry} checkpoint={checkpoint} rewindable={rewindable} />;
       if (entry.role === 'assistant') return <ReplyRow id={id} message={entry} />;
-      if (entry.role === 'tool') return <ToolLine message={entry} />;
+      if (entry.role === 'tool') return <ToolLine message={entry} rewindable={rewindable} />;
       return entry.fork ? <ForkCard fork={entry.fork} /> : <Note text={entry.text} />;
     case 'plan':
       return <LatestPlan plan={entry} />;
     case 'turn_end':
       return <TurnEndRow id={id} end={entry} retryable={retryable} />;
     case 'rewind':
-      return <RewindMarker id={id} rewind={entry} />;
+      return <RewindMarker rewind={entry} />;
     case 'context_trim':
       return <TrimMarker trim={entry} />;
     case 'import':

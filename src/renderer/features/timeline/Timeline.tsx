@@ -2,12 +2,13 @@ import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
 import { CommandButton } from '../commands/index.ts';
 import { FindBar, Highlighter } from '../find/index.ts';
+import { useKeptCheckpoints } from '../rewind/index.ts';
 import { streamKey, useFind, useThread, useThreadView, useTimeline } from '../thread-view/index.ts';
 import { LiveActivity } from './LiveActivity.tsx';
 import { MatchedAttachment } from './MatchedAttachment.tsx';
 import { RowActionsContext, type RowActions } from './row-actions.ts';
 import { Row } from './Row.tsx';
-import { checkpointsOf, retryableSeq } from './rows.logic.ts';
+import { checkpointsOf, isStep, retryableSeq, rewindableIn } from './rows.logic.ts';
 import { Scroller } from './scroller.ts';
 import styles from './Timeline.module.css';
 
@@ -19,6 +20,11 @@ function Rows({ id }: { id: string }) {
     current?.part === 'attachment' ? current.seq : undefined,
   );
   const checkpoints = checkpointsOf(entries);
+  const kept = useKeptCheckpoints(
+    id,
+    (entries.findLast(({ type }) => type === 'checkpoint') ?? entries.find(isStep))?.seq,
+  );
+  const isRewindable = rewindableIn(kept);
   const retryable = running || hasNewer ? undefined : retryableSeq(entries);
   const showsLive = running && !hasNewer;
 
@@ -28,6 +34,7 @@ function Rows({ id }: { id: string }) {
       id={id}
       entry={entry}
       checkpoint={checkpoints.get(entry.seq)}
+      rewindable={isRewindable(entry)}
       retryable={entry.seq === retryable}
     />
   ));

@@ -1,5 +1,7 @@
+import { RotateCcw } from 'lucide-react';
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
+import { IconButton } from '../../ui/Button.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
@@ -8,6 +10,7 @@ import { inPart, searchable } from '../find/index.ts';
 import { useCurrentMatch } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 import { StoredOutput } from './Output.tsx';
+import { useRowActions } from './row-actions.ts';
 import { displayOf } from './tools.ts';
 
 const OUTCOMES = { error: 'Failed', denied: 'Denied', stopped: 'Stopped', unknown: 'May have run in part' };
@@ -15,7 +18,14 @@ const OUTCOMES = { error: 'Failed', denied: 'Denied', stopped: 'Stopped', unknow
 export const StatusTag = ({ status }: { status: ToolStatus }) =>
   status !== 'ok' && <Tag tone={status === 'error' ? 'danger' : 'warning'}>{OUTCOMES[status]}</Tag>;
 
-export function ToolLine({ message }: { message: ToolMessage }) {
+export function ToolLine({
+  message,
+  rewindable,
+}: {
+  message: ToolMessage & { turn: number };
+  rewindable: boolean;
+}) {
+  const { rewindToStep } = useRowActions();
   const { icon: Icon, verb } = displayOf(message.name);
   const { status, diff, attachments = [] } = message;
   const match = useCurrentMatch(message.seq);
@@ -39,6 +49,15 @@ export function ToolLine({ message }: { message: ToolMessage }) {
         {(!diff || status !== 'ok' || inOutput) && <StoredOutput stored={message} match={inOutput} />}
         <Attachments items={attachments} />
       </Fold>
+      {rewindable && (
+        <span className={styles.stepAction}>
+          <IconButton
+            label="Rewind to before this step"
+            icon={RotateCcw}
+            onClick={() => rewindToStep(message)}
+          />
+        </span>
+      )}
     </div>
   );
 }

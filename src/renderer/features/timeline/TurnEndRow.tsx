@@ -1,10 +1,11 @@
-import { CirclePause } from 'lucide-react';
+import { CircleHelp, CirclePause } from 'lucide-react';
 import { useState } from 'react';
 import { isExternalAgent } from '../../../shared/agents.ts';
 import type { TurnChanges, TurnEnd } from '../../../shared/log/events.ts';
 import { countOf } from '../../../shared/text.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Fold } from '../../ui/Fold.tsx';
 import { LineCounts } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { ProgramMessage } from '../agents/index.ts';
@@ -65,6 +66,24 @@ function Changes({
   );
 }
 
+function Unsure({ paths, count }: NonNullable<TurnChanges['unsure']>) {
+  return (
+    <div className={styles.unsure}>
+      <Fold
+        icon={<CircleHelp />}
+        label={`${countOf(count, 'file')} changed meanwhile, perhaps by someone else`}
+      >
+        {paths.map((path) => (
+          <p key={path}>
+            <code>{path}</code>
+          </p>
+        ))}
+        {paths.length < count && <p>and {count - paths.length} more</p>}
+      </Fold>
+    </div>
+  );
+}
+
 function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable: boolean }) {
   const commands = useCommands();
   const retry = retryable && <Button onClick={() => commands.run('turn.retry')}>Retry</Button>;
@@ -90,12 +109,14 @@ function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable
 
 export function TurnEndRow({ id, end, retryable }: { id: string; end: TurnEnd; retryable: boolean }) {
   const changes = end.changes?.file_count ? end.changes : undefined;
+  const unsure = end.changes?.unsure;
   // A `!` command's own exit code has already said that it failed.
   const unfinished = end.status !== 'completed' && end.error?.code !== 'command_failed';
-  if (!changes && !unfinished) return null;
+  if (!changes && !unsure && !unfinished) return null;
   return (
     <div className={styles.end}>
       {changes && <Changes id={id} seq={end.seq} changes={changes} />}
+      {unsure && <Unsure {...unsure} />}
       {unfinished && <Ending end={end} retryable={retryable} />}
     </div>
   );

@@ -1,9 +1,12 @@
 import { createContext } from 'react';
+import type { ToolMessage } from '../../../shared/log/messages.ts';
 import { useRequiredContext } from '../../ui/useRequiredContext.ts';
 
 /** What rows ask of the shell, because each opens one of its dialogs. */
 export interface RowActions {
   rewindTo: (turn: number) => void;
+  rewindToStep: (step: ToolMessage & { turn: number }) => void;
+  undo: (seq: number, verb: 'Undo' | 'Redo') => void;
   signIn: () => void;
 }
 

@@ -30,13 +30,17 @@ interface Props<Item> {
   preview?: (item: Item) => ReactNode;
   foot?: (item: Item | undefined) => ReactNode;
   onNearEnd?: () => void;
-  onListKey?: (key: string) => void;
+  /** For one item that its preview says all about. The preview then has the focus. */
+  hideList?: boolean;
+  onSelect?: (item: Item) => void;
+  /** Keys that the list does not use. Arrows that a control uses are not passed on. */
+  onKey?: (key: string) => void;
 }
 
 const NEAR_END_PX = 200;
 
 export function ListDialog<Item>(props: Props<Item>) {
-  const { title, items, keyOf, row, onPick, search, pending = false, preview } = props;
+  const { title, items, keyOf, row, onPick, search, pending = false, preview, hideList } = props;
   const listId = useId();
   const enterWaits = useRef(false);
   // By key, so that the selection stays on its item when the list changes under it.
@@ -60,22 +64,29 @@ export function ListDialog<Item>(props: Props<Item>) {
     if (selectedId) document.getElementById(selectedId)?.scrollIntoView({ block: 'nearest' });
   }, [selectedId]);
 
+  const select = (item: Item) => {
+    setChosenKey(keyOf(item));
+    props.onSelect?.(item);
+  };
   const navigate = (event: KeyboardEvent) => {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const next = items[moveSelection(event.key, index, items.length, !search) ?? -1];
-    if (next === undefined) return props.onListKey?.(event.key);
+    if (next === undefined) return;
     event.preventDefault();
-    setChosenKey(keyOf(next));
+    select(next);
   };
-  const pickOnEnter = (event: KeyboardEvent) => {
-    if (event.key !== 'Enter' || event.target instanceof HTMLButtonElement) return;
+  const onDialogKey = (event: KeyboardEvent) => {
+    const { key, target, ctrlKey, metaKey, altKey, defaultPrevented } = event;
+    const isControls = key.startsWith('Arrow') && target instanceof HTMLInputElement;
+    if (!ctrlKey && !metaKey && !altKey && !defaultPrevented && !isControls) props.onKey?.(key);
+    if (key !== 'Enter' || target instanceof HTMLButtonElement) return;
     event.preventDefault();
     pickSelected();
   };
   const focusProps = { 'data-autofocus': true, 'aria-activedescendant': selectedId, onKeyDown: navigate };
 
   return (
-    <Dialog title={title} size={preview ? 'large' : 'medium'} bare={!!search} onKeyDown={pickOnEnter}>
+    <Dialog title={title} size={preview ? 'large' : 'medium'} bare={!!search} onKeyDown={onDialogKey}>
       {search && (
         <div className={styles.search}>
           <Search />
@@ -97,14 +108,18 @@ export function ListDialog<Item>(props: Props<Item>) {
         </div>
       )}
       {props.head}
-      <div className={styles.panes} data-split={!!preview}>
+      <div
+        className={styles.panes}
+        data-split={!!preview && !hideList}
+        {...(hideList && { 'data-autofocus': true, tabIndex: -1 })}
+      >
         <div
-          {...(search ? { tabIndex: -1 } : { ...focusProps, tabIndex: 0 })}
+          {...(search || hideList ? { tabIndex: -1 } : { ...focusProps, tabIndex: 0 })}
           id={listId}
           className={styles.list}
           role="listbox"
           aria-label={title}
-          hidden={items.length === 0}
+          hidden={items.length === 0 || hideList}
           onMouseDown={(event) => search && event.preventDefault()}
           onScroll={({ currentTarget: list }) => {
             if (list.scrollHeight - list.scrollTop - list.clientHeight < NEAR_END_PX) props.onNearEnd?.();
@@ -117,7 +132,7 @@ export function ListDialog<Item>(props: Props<Item>) {
               className={styles.option}
               role="option"
               aria-selected={at === index}
-              onClick={() => (preview ? setChosenKey(keyOf(item)) : onPick(item))}
+              onClick={() => (preview ? select(item) : onPick(item))}
             >
               {row(item)}
             </div>

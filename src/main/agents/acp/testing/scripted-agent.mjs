@@ -1,6 +1,6 @@
 // An agent on the official SDK that does what a test has written down, and notes all that it is sent.
 import { spawn } from 'node:child_process';
-import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable, Writable } from 'node:stream';
 import * as acp from '@agentclientprotocol/sdk';
@@ -41,6 +41,7 @@ async function act(step, client, sessionId) {
   else if (step.ask) await ask(step.ask, step.params);
   else if (step.askAndGoOn) void ask(step.askAndGoOn, step.params);
   else if (step.write) writeFileSync(step.write, step.content);
+  else if (step.remove) rmSync(step.remove);
   else if (step.startChild) {
     const { pid } = spawn('sleep', ['600'], { stdio: 'ignore', detached: step.startChild === 'detached' });
     note('child', { pid });

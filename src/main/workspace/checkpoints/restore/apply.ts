@@ -2,15 +2,26 @@
 // holds. So nothing else is ever destroyed, and the inverse steps roll back from any point.
 import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { MIB } from '../../../../shared/limits.ts';
 import { errnoOf, notSaved } from '../../../disk/fs-errors.ts';
+import { syncPaths } from '../../../disk/user-file.ts';
 import type { Entry } from '../snapshots/changes.ts';
 import { holds, isReachable } from './inspect.ts';
 import { LINK } from '../snapshots/modes.ts';
 import { move } from './move.ts';
 import { contentLost, readObjects } from '../snapshots/objects.ts';
-import { childOf, locate, lstatAt, parentOf, type Path, permissionsOf, toText } from '../../git/paths.ts';
-import type { Steps } from './plan.ts';
+import {
+  childOf,
+  foldersAbove,
+  locate,
+  lstatAt,
+  parentOf,
+  type Path,
+  permissionsOf,
+  toText,
+} from '../../git/paths.ts';
+import type { Steps } from '../ownership/restore-steps.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 
 /** Content is read this much at a time. A larger file is streamed. */
@@ -80,7 +91,23 @@ export class Applier {
       if (this.#isFolder(path)) this.#setMode(path, to ?? from);
       return true;
     });
+    await this.#sync(steps);
     return this.#left;
+  }
+
+  /** Each file was synced before it got its name. This makes the names and permissions last, before the log says so. */
+  async #sync({ files, folders, to_attic, from_attic }: Steps): Promise<void> {
+    const moves = [...to_attic, ...from_attic];
+    const parents = [...files, ...folders, ...moves].map(({ path }) => parentOf(path));
+    const modesOnly = files.filter(({ from, to }) => from?.id === to?.id);
+    const inProject = new Set([...parents, ...[...folders, ...modesOnly].map(({ path }) => path)]);
+    await syncPaths([
+      ...Array.from(inProject, (path) => this.#locate(path)),
+      ...Array.from(foldersAbove(moves.map(({ slot }) => slot)), (path) =>
+        locate(this.#project.store.folder, path),
+      ),
+      ...(folders.some(({ path }) => path === '') ? [dirname(this.#root)] : []),
+    ]);
   }
 
   /** Removes the temporary files that a run of these steps may have left. */

@@ -1,11 +1,11 @@
 // Puts into words all that a snapshot does not hold, and all that a restore leaves as it is.
 import type { NotRestored } from '../../../../shared/rewind.ts';
 import type { Comparison } from './compare.ts';
-import { covers, lstatAt, parentOf, type Path, toText } from '../../git/paths.ts';
+import { covers, foldersAbove, lstatAt, parentOf, type Path, toText } from '../../git/paths.ts';
 import type { Plan } from './plan.ts';
 import { UNTRACKED_FILE_MIB } from '../snapshots/budget.ts';
 import { ignoredChanges } from '../snapshots/ignored-changes.ts';
-import { type Scan, traceOf } from '../snapshots/manifest.ts';
+import { type PartialReason, type Scan, traceOf } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 
 const REASONS = {
@@ -24,6 +24,11 @@ const REASONS = {
 };
 type Reason = keyof typeof REASONS;
 
+export const PARTIAL_REASONS: Record<PartialReason, string> = {
+  too_large: 'the folder is too large to snapshot',
+  home: 'Clew takes no snapshot of a whole home folder',
+};
+
 export const notRestored = (path: Path, reason: Reason): NotRestored => ({
   path: toText(path),
   reason: REASONS[reason],
@@ -38,6 +43,8 @@ export async function caveatsOf(
   project: ProjectTree,
   comparison: Comparison,
   { steps, blocked, occupied }: Plan,
+  /** Files that are restored or kept like any other, although they may be ignored. */
+  accounted: Path[],
 ) {
   const now = comparison.now.manifest;
   const target = comparison.target.manifest;
@@ -65,6 +72,10 @@ export async function caveatsOf(
     if (!wasUncaptured(path) && !comparison.guardedFolders.has(parentOf(path))) reasons.set(path, 'guarded');
   for (const path of target.repositories.keys())
     if (!lstatAt(project.root, path)) reasons.set(path, 'repository');
+  // Writing a file changes its folder's trace too. Any other change in there has been named by its own path.
+  for (const path of foldersAbove(accounted)) if (reasons.get(path) === 'ignored') reasons.delete(path);
+  for (const path of accounted)
+    if (['ignored', 'lost'].includes(reasons.get(path) ?? '')) reasons.delete(path);
   for (const path of blocked) reasons.set(path, 'blocked');
   for (const path of occupied) reasons.set(path, 'occupied');
 
@@ -74,8 +85,12 @@ export async function caveatsOf(
     .map(
       ({ path }) => `${toText(path)} is set aside in ${project.store.path('threads')}. Undo brings it back.`,
     );
-  if (now.head !== target.head)
+  const partial = target.partial ?? now.partial;
+  if (partial) warnings.push(`Only what file tools changed can go back: ${PARTIAL_REASONS[partial]}.`);
+  if (now.head !== target.head && now.head !== '')
     warnings.push('HEAD has moved since the checkpoint. Commits, branches and the index stay as they are.');
+  if (now.head === '' && target.head !== '')
+    warnings.push('The git repository is gone or broken. Its history is not part of a checkpoint.');
   return {
     not_restored: [...reasons]
       .filter(([path]) => !leaving.has(path) && !returning.has(path))

@@ -17,11 +17,17 @@ export interface Comparison {
   guardedFolders: Set<Path>;
 }
 
-/** `removable` paths may go even if they are ignored: in an undo, those that the rewind created. */
+export interface OwnPaths {
+  /** To be compared even if they are ignored. */
+  wanted: Path[];
+  /** May be removed even if they are ignored, as the thread is known to have made them. */
+  removable: Set<Path>;
+}
+
 export async function compare(
   project: ProjectTree,
   commits: string[],
-  removable = new Set<Path>(),
+  { wanted: own, removable }: OwnPaths,
 ): Promise<Comparison[]> {
   const [plain, targets] = await allSettledOrThrow([
     project.scan(),
@@ -37,7 +43,9 @@ export async function compare(
   // An ignored file that a restore would replace has to be in the undo point.
   const isIgnored = (path: Path) => covers(plain.manifest.ignored, path);
   const wanted = pairs.flatMap(({ changes }) => changes.filter(({ from }) => !from).map(({ path }) => path));
-  const forced = new Set([...wanted, ...removable].filter(isIgnored));
+  const forced = new Set(
+    [...wanted, ...own, ...removable].filter((path) => plain.manifest.partial !== null || isIgnored(path)),
+  );
   if (forced.size > 0) pairs = await diffFrom(await project.scan(forced));
 
   const excluded = project.excluded();
@@ -69,16 +77,6 @@ export async function compare(
     });
   }
   return comparisons;
-}
-
-export async function compareOne(
-  project: ProjectTree,
-  commit: string,
-  removable?: Set<Path>,
-): Promise<Comparison> {
-  const [comparison] = await compare(project, [commit], removable);
-  if (!comparison) throw new Error('Each target has a comparison');
-  return comparison;
 }
 
 function rememberIdentities(worktree: string): (path: Path) => string {

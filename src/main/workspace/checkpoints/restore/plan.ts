@@ -1,32 +1,10 @@
 // Turns a comparison into the steps of a restore.
-import { z } from 'zod';
-import { Change, reversed } from '../snapshots/changes.ts';
+import type { FolderStep, Move, Steps } from '../ownership/restore-steps.ts';
+import type { Change } from '../snapshots/changes.ts';
 import type { Comparison } from './compare.ts';
-import { childOf, covers, foldersAbove, lstatAt, parentOf, type Path, toText } from '../../git/paths.ts';
+import { childOf, covers, foldersAbove, lstatAt, parentOf, type Path } from '../../git/paths.ts';
+import type { Manifest } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
-
-/** Permissions before and after; null where there is no folder. */
-const FolderStep = z.object({ path: z.string(), from: z.int().nullable(), to: z.int().nullable() });
-type FolderStep = z.infer<typeof FolderStep>;
-
-/** Between `path` in the worktree and `slot` in the store. */
-const Move = z.object({ path: z.string(), slot: z.string() });
-export type Move = z.infer<typeof Move>;
-
-export const Steps = z.object({
-  files: z.array(Change),
-  folders: z.array(FolderStep),
-  to_attic: z.array(Move),
-  from_attic: z.array(Move),
-});
-export type Steps = z.infer<typeof Steps>;
-
-export const inverseOf = (steps: Steps): Steps => ({
-  files: steps.files.map(reversed),
-  folders: steps.folders.map(reversed),
-  to_attic: steps.from_attic,
-  from_attic: steps.to_attic,
-});
 
 export interface Plan {
   steps: Steps;
@@ -37,8 +15,11 @@ export interface Plan {
 }
 
 export interface Choices {
-  /** Paths, as shown, to leave alone. */
-  keep: string[];
+  /** The folders and nested repositories to arrive at. */
+  target: Manifest;
+  changes: Change[];
+  /** Files that differ from the checkpoint and stay, with whether each is there. */
+  kept: { path: Path; exists: boolean }[];
   /** Where in the store this restore puts what it sets aside. */
   attic: Path;
   /** What the restore being undone set aside. */
@@ -48,28 +29,27 @@ export interface Choices {
 export function planRestore(
   project: ProjectTree,
   comparison: Comparison,
-  { keep, attic, returning }: Choices,
+  { target, changes, kept, attic, returning }: Choices,
 ): Plan {
-  const { changes, guardedFiles, guardedFolders } = comparison;
+  const { guardedFiles, guardedFolders } = comparison;
   const now = comparison.now.manifest;
-  const target = comparison.target.manifest;
 
-  const chosen = new Set(keep);
-  const kept = new Set(changes.filter(({ path }) => chosen.has(toText(path))));
   const fixed = new Set([
     ...project.excluded(),
-    ...[...kept].filter(({ from }) => from).map(({ path }) => path),
+    ...kept.filter(({ exists }) => exists).map(({ path }) => path),
   ]);
   const aboveFixed = foldersAbove(fixed);
   const isBlocked = ({ path }: Change) => covers(fixed, path) || aboveFixed.has(path);
-  const wanted = changes.filter((change) => !kept.has(change));
-  const files = wanted.filter((change) => !isBlocked(change));
+  const files = changes.filter((change) => !isBlocked(change));
 
   const claimed = new Set(files.filter(({ from }) => !from).map(({ path }) => path));
   const isInTheWay = (path: Path) =>
     covers(claimed, path) ||
     (target.folders.has(path) && !now.skipped.has(path) && !lstatAt(project.root, path)?.isDirectory());
-  const leftAlone = [...now.ignored.keys(), ...now.skipped.keys(), ...guardedFiles];
+  const changing = new Set(files.map(({ path }) => path));
+  const leftAlone = [...now.ignored.keys(), ...now.skipped.keys(), ...guardedFiles].filter(
+    (path) => !changing.has(path),
+  );
   const isNewRepository = (path: Path) =>
     !target.repositories.has(path) && !guardedFolders.has(parentOf(path)) && !aboveFixed.has(parentOf(path));
   const leaving = new Set([
@@ -79,13 +59,13 @@ export function planRestore(
   const toAttic = [...leaving].map((path) => ({ path, slot: childOf(attic, path) }));
   const fromAttic = [
     ...returning.filter(({ slot }) => lstatAt(project.store.folder, slot)),
-    ...renamedRepositories(comparison, toAttic),
+    ...renamedRepositories(now, target, toAttic),
   ];
 
   const staying = [...leftAlone, ...now.repositories.keys()].filter((path) => !leaving.has(path));
   const guarded = new Set([...guardedFolders].filter((path) => !covers(claimed, path)));
   const aboveStaying = foldersAbove([...staying, ...guarded]);
-  const needless = foldersAbove([...kept].map(({ path }) => path)).difference(
+  const needless = foldersAbove(kept.map(({ path }) => path)).difference(
     foldersAbove([...claimed, ...fromAttic.map(({ path }) => path)]),
   );
   const outOfReach = new Set([...staying, ...fixed]);
@@ -112,16 +92,16 @@ export function planRestore(
 
   return {
     steps: { files, folders, to_attic: toAttic, from_attic: fromAttic },
-    blocked: wanted.filter(isBlocked).map(({ path }) => path),
+    blocked: changes.filter(isBlocked).map(({ path }) => path),
     occupied: [...occupied].filter((path) => !occupied.has(parentOf(path))),
   };
 }
 
 /** A nested repository that was only renamed passes through the attic to its old place. */
-function renamedRepositories({ now, target }: Comparison, toAttic: Move[]): Move[] {
-  return [...target.manifest.repositories].flatMap(([path, identity]) => {
-    if (now.manifest.repositories.has(path)) return [];
-    const move = toAttic.find((leaving) => now.manifest.repositories.get(leaving.path) === identity);
+function renamedRepositories(now: Manifest, target: Manifest, toAttic: Move[]): Move[] {
+  return [...target.repositories].flatMap(([path, identity]) => {
+    if (now.repositories.has(path)) return [];
+    const move = toAttic.find((leaving) => now.repositories.get(leaving.path) === identity);
     return move ? [{ path, slot: move.slot }] : [];
   });
 }

@@ -1,110 +1,62 @@
-// What a rewind would do, told as what has changed since the checkpoint.
-import type { ChangeSummary, RewindPreview } from '../../../../shared/rewind.ts';
-import { type Change, changesBetween, reversed, sameEntry, withChanges } from '../snapshots/changes.ts';
-import { compare } from './compare.ts';
-import { readCommitted } from './journal.ts';
-import { countLines, patchOf } from '../snapshots/line-diff.ts';
-import { covers, type Path, toText, toPath } from '../../git/paths.ts';
-import { findPin, readPins } from '../pins.ts';
-import { prepareRestore } from './restore.ts';
+// What a rewind would do, told as the changes that it takes back and those that it keeps.
+import { KEPT_REASONS } from '../../../../shared/rewind-text.ts';
+import type { ChangeSummary, FilesPreview } from '../../../../shared/rewind.ts';
+import { historySince } from '../ownership/history.ts';
+import type { Change } from '../snapshots/changes.ts';
+import { countLines } from '../snapshots/line-diff.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
-import type { Snapshot } from '../snapshots/manifest.ts';
-import { readSnapshots } from '../snapshots/snapshot.ts';
-import { keyOf } from '../snapshots/store.ts';
-import { allSettledOrThrow } from '../snapshots/all-settled.ts';
+import { decideFiles, isMoving, type Decision } from './decide.ts';
+import { compareSince, isGone, prepareRestore, type RestoreRequest } from './prepare.ts';
 
-const CUT_SHORT = 'A turn did not finish, so changes made after it cannot be told from its own.';
+/** Bounds the memory that the comparisons take. */
+const SUMMARIES_AT_ONCE = 128;
 
-export async function summarise(project: ProjectTree, commits: string[]): Promise<ChangeSummary[]> {
-  const comparisons = await compare(project, commits);
-  const rows = comparisons.map(({ changes }) => changes.map(reversed));
-  const describe = await countLines(project.store, rows.flat());
-  return rows.map((changes) => {
-    const summary = { files: changes.length, added: 0, deleted: 0 };
-    for (const { added, deleted } of changes.map(describe)) {
-      summary.added += added;
-      summary.deleted += deleted;
-    }
-    return summary;
-  });
-}
+const takenBack = ({ path, to, now }: Decision): Change => ({ path, from: to, to: now });
+const remaining = ({ path, then, to }: Decision): Change => ({ path, from: then, to });
 
 export async function preview(
-  project: ProjectTree,
-  { thread, commit, turns }: { thread: string; commit: string; turns: number[] },
-): Promise<RewindPreview> {
-  const { now, steps, caveats } = await prepareRestore(project, { thread, commit, keep: [] });
-  const changes = steps.files.map(reversed);
-  const [describe, { outside, certain }] = await allSettledOrThrow([
-    countLines(project.store, changes),
-    changedOutside(project, thread, turns, now),
-  ]);
+  tree: ProjectTree,
+  request: RestoreRequest,
+): Promise<(FilesPreview & { digest: string }) | undefined> {
+  const prepared = await prepareRestore(tree, request);
+  if (!prepared) return undefined;
+  const { moves, kept, not_restored, warnings, switched_branch, digest } = prepared;
+  const count = await countLines(tree.store, [...moves.map(takenBack), ...kept.map(remaining)]);
+  const describe = (change: Change) => ({ ...count(change), versions: { root: tree.root, ...change } });
+  const order = Object.keys(KEPT_REASONS);
   return {
-    changes: changes.map((change) => ({ ...describe(change), outside: outside.has(change.path) })),
-    not_restored: caveats.not_restored,
-    warnings: certain ? caveats.warnings : [...caveats.warnings, CUT_SHORT],
+    changes: moves.map((move) => ({ ...describe(takenBack(move)), by: move.by })),
+    kept: kept
+      .map((file) => ({ ...describe(remaining(file)), because: file.because }))
+      .sort((a, b) => order.indexOf(a.because) - order.indexOf(b.because)),
+    not_restored,
+    warnings,
+    switched_branch,
+    digest,
   };
 }
 
-/** The paths that changed in the gaps between the turns, other than by the thread's own restores. */
-async function changedOutside({ store }: ProjectTree, thread: string, turns: number[], now: Snapshot) {
-  const owner = keyOf(thread);
-  const pins = readPins(store).filter((pin) => pin.owner === owner);
-  const starts = turns.flatMap((seq) => findPin(pins, owner, 'before', seq) ?? []);
-  const gaps = starts.flatMap(({ seq }, index) => {
-    const opened = findPin(pins, owner, 'after', seq);
-    return opened ? [{ opened, closed: starts[index + 1] }] : [];
-  });
-  const snapshotOf = await readSnapshots(
-    store,
-    gaps.flatMap(({ opened, closed }) => [opened.commit, closed?.commit ?? []].flat()),
-  );
-  const pairs = gaps.map((gap) => ({
-    ...gap,
-    from: snapshotOf(gap.opened.commit),
-    to: gap.closed ? snapshotOf(gap.closed.commit) : now,
-  }));
-
-  const outside = new Set<Path>();
-  for (const { opened, closed, changes } of await withChanges(store, pairs)) {
-    const restores = pins
-      .filter(
-        ({ kind, order }) => kind === 'undo' && order > opened.order && order < (closed?.order ?? Infinity),
-      )
-      .flatMap((pin) => readCommitted(store, thread, pin.commit)?.steps.files ?? []);
-    const restoresOf = Map.groupBy(restores, ({ path }) => path);
-    for (const change of changes)
-      if (!addsUpTo(restoresOf.get(change.path) ?? [], change)) outside.add(change.path);
+/** For each place in the log, what a rewind to it would take back. */
+export async function summarise(tree: ProjectTree, thread: string, seqs: number[]): Promise<ChangeSummary[]> {
+  const summaries: ChangeSummary[] = [];
+  for (let start = 0; start < seqs.length; start += SUMMARIES_AT_ONCE) {
+    const points = seqs.slice(start, start + SUMMARIES_AT_ONCE).map((seq) => ({ seq }));
+    const histories = await historySince(tree.store, thread, points);
+    const known = histories.filter((since) => !!since);
+    const comparisons = known.length > 0 ? await compareSince(tree, known) : [];
+    const rows: Change[][] = [];
+    for (const since of histories) {
+      const comparison = since && comparisons.shift();
+      const decisions = comparison
+        ? await decideFiles(tree, comparison, since, { exact: isGone(comparison) })
+        : [];
+      rows.push(decisions.filter(isMoving).map(takenBack));
+    }
+    const count = await countLines(tree.store, rows.flat());
+    for (const files of rows.map((changes) => changes.map(count))) {
+      const total = (lines: 'added' | 'deleted') => files.reduce((sum, file) => sum + file[lines], 0);
+      summaries.push({ files: files.length, added: total('added'), deleted: total('deleted') });
+    }
   }
-  return { outside, certain: gaps.length === starts.length };
-}
-
-/** Whether the steps make the change with no break between them. */
-function addsUpTo(steps: Change[], change: Change): boolean {
-  let entry = change.from;
-  for (const step of steps) {
-    if (!sameEntry(entry, step.from)) return false;
-    entry = step.to;
-  }
-  return sameEntry(entry, change.to);
-}
-
-/** '' if the file is the same in both. */
-export async function diffFile(
-  project: ProjectTree,
-  { from, to, path }: { from: string; to: string | null; path: string },
-): Promise<string> {
-  const snapshotOf = await readSnapshots(project.store, to === null ? [from] : [from, to]);
-  const older = snapshotOf(from);
-  const newer = to === null ? await scanWith(project, toPath(path)) : snapshotOf(to);
-  const change = (await changesBetween(project.store, older, newer)).find(
-    (each) => toText(each.path) === path,
-  );
-  return change ? patchOf(project.store, change) : '';
-}
-
-/** A file of the preview may have become ignored since the checkpoint. */
-async function scanWith(project: ProjectTree, path: Path): Promise<Snapshot> {
-  const scan = await project.scan();
-  return covers(scan.manifest.ignored, path) ? project.scan(new Set([path])) : scan;
+  return summaries;
 }

@@ -1,10 +1,10 @@
 // Another process on the same store. Usage: child.ts JOB_AS_JSON
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import { systemClock } from '../../../../shared/clock.ts';
-import { Checkpoints } from '../checkpoints.ts';
+import { dirname } from 'node:path';
+import { openEngine } from './sandbox.ts';
 
-const { root, worktree, thread, commit, dieAtChange, turns = 0 } = JSON.parse(process.argv[2]);
+const { root, worktree, thread, point, dieAtChange, turns = 0 } = JSON.parse(process.argv[2]);
 
 let changes = 0;
 for (const name of ['renameSync', 'unlinkSync', 'mkdirSync', 'rmdirSync', 'chmodSync']) {
@@ -16,11 +16,17 @@ for (const name of ['renameSync', 'unlinkSync', 'mkdirSync', 'rmdirSync', 'chmod
 }
 syncBuiltinESMExports();
 
-const engine = new Checkpoints({ root, excluded: [], clock: systemClock });
-if (commit) await engine.beginRestore({ worktree, thread, commit, keep: [] });
+const engine = openEngine(root, dirname(worktree));
+if (point) await engine.beginRestore({ root: worktree, thread, point, seq: 1000 });
 for (let seq = 1; seq <= turns; seq++) {
-  await engine.before({ worktree, project: worktree, thread, seq });
-  fs.writeFileSync(`${worktree}/${thread}.txt`, `turn ${seq}\n`);
-  await engine.after({ worktree, thread, seq });
+  const turn = { root: worktree, thread, seq, prompt_seq: seq };
+  const path = `${worktree}/${thread}.txt`;
+  await engine.checkpoint(turn);
+  await engine.beginStep({
+    ...turn,
+    step: { id: `${seq}`, began: Date.now(), command: false, external: false, paths: [path] },
+  });
+  fs.writeFileSync(path, `turn ${seq}\n`);
+  await engine.endStep({ ...turn, id: `${seq}`, ended: Date.now() });
 }
 await engine.close();

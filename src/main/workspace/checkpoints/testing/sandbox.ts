@@ -58,11 +58,24 @@ export function pictureOf(root: string): Record<string, string> {
   return Object.fromEntries(entries);
 }
 
+export const openEngine = (storesFolder: string, home: string, options = {}) =>
+  new Checkpoints({
+    storesFolder,
+    home,
+    rescueFolder: join(home, 'rescued'),
+    excluded: [],
+    clock: systemClock,
+    sizeLimit: () => Infinity,
+    onEvicted: () => undefined,
+    ...options,
+  });
+
 export class Sandbox {
   readonly folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'clew-checkpoints-')));
   worktree = join(this.folder, 'project');
   root = join(this.folder, 'home', 'checkpoints');
   excluded: string[] = [];
+  sizeLimit = Infinity;
   engine = this.#open();
   #seq = 0;
 
@@ -96,30 +109,59 @@ export class Sandbox {
     this.engine = this.#open();
   }
 
-  async start(thread = 'thread', project = this.worktree) {
-    const turn = { worktree: this.worktree, project, thread, seq: ++this.#seq };
-    return { ...turn, ...(await this.engine.before(turn)) };
+  /** Takes a turn's checkpoint. */
+  async start(thread = 'thread') {
+    const seq = ++this.#seq;
+    const turn = { root: this.worktree, thread, seq, prompt_seq: seq };
+    return { ...turn, point: { seq }, ...(await this.engine.checkpoint(turn)) };
+  }
+
+  /** One step of the turn: a command, unless `fields` say otherwise. */
+  async step(turn, work: () => unknown, fields = {}) {
+    const step = {
+      id: `step ${++this.#seq}`,
+      began: Date.now(),
+      command: true,
+      external: false,
+      paths: [],
+      ...fields,
+    };
+    await this.engine.beginStep({ ...turn, step });
+    await work();
+    await this.engine.endStep({ ...turn, id: step.id, ended: Date.now() });
+    return { point: { seq: this.#seq, step: step.id } };
   }
 
   /** A whole turn, in which the agent runs the script. */
   async turn(script: string, thread = 'thread', project = this.worktree) {
-    const turn = await this.start(thread, project);
-    if (script) await this.sh(script, project);
-    return { ...turn, ...(await this.engine.after(turn)) };
+    const turn = await this.start(thread);
+    if (script) await this.step(turn, () => this.sh(script, project));
+    return { ...turn, ...(await this.engine.changesOfAttempt(turn)) };
   }
 
-  begin(commit: string, keep: string[] = [], thread = 'thread') {
-    return this.engine.beginRestore({ worktree: this.worktree, thread, commit, keep });
+  /** `to` is a turn, a step, or an earlier restore, which is then undone. */
+  async begin({ point, thread = 'thread' }, choices = {}) {
+    const seq = ++this.#seq;
+    const report = await this.engine.beginRestore({ root: this.worktree, thread, point, seq, ...choices });
+    return { ...report, thread, point: { seq, undo_point: report?.undo_point } };
   }
 
-  async restore(commit: string, keep: string[] = [], thread = 'thread') {
-    const report = await this.begin(commit, keep, thread);
+  async restore(to, choices = {}) {
+    const report = await this.begin(to, choices);
     await this.engine.commitRestore(this.worktree);
     return report;
   }
 
-  preview(...turns: { commit: string; seq: number; thread: string }[]) {
-    return this.engine.preview({ ...turns[0], worktree: this.worktree, turns: turns.map(({ seq }) => seq) });
+  preview({ point, thread = 'thread' }, choices = {}) {
+    return this.engine.preview({ root: this.worktree, thread, point, ...choices });
+  }
+
+  async kept(thread = 'thread'): Promise<number[]> {
+    return (await this.engine.list({ root: this.worktree, thread })).map(({ seq }) => seq);
+  }
+
+  forget(thread = 'thread', keepPrompts = []) {
+    return this.engine.forget({ thread, keepPrompts });
   }
 
   /** Whether any object or plain file of the store holds the text. */
@@ -130,7 +172,7 @@ export class Sandbox {
   }
 
   #open(): Checkpoints {
-    return new Checkpoints({ root: this.root, excluded: this.excluded, clock: systemClock });
+    return openEngine(this.root, this.folder, { excluded: this.excluded, sizeLimit: () => this.sizeLimit });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,14 +1,15 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { findRoot } from '../../git/find-root.ts';
 import { pictureOf, Sandbox } from './sandbox.ts';
 import { type Shape, USUAL_WORK } from './shapes.ts';
 
-/** Rewinds one turn in a repository of this shape, and then undoes the rewind. */
+/** Rewinds one turn in a repository of this shape, which must leave Exact nothing to do, and then undoes the rewind. */
 export async function tryShape(shape: Shape): Promise<void> {
   const { given, earlier, agent = USUAL_WORK, stays = [], named = [] } = shape;
   await using box = await Sandbox.with(given);
   const project = join(box.worktree, shape.project ?? '');
-  assert.equal(await box.engine.findWorktree(project), box.worktree);
+  assert.equal(await findRoot(project, box.folder), box.worktree);
   const gitFolder = (await box.sh('git rev-parse --path-format=absolute --git-common-dir')).trim();
   const leavingGitAlone = async <T>(work: () => Promise<T>) => {
     const untouched = pictureOf(gitFolder);
@@ -19,8 +20,8 @@ export async function tryShape(shape: Shape): Promise<void> {
 
   if (earlier) await box.turn(earlier, 'thread', project);
   const original = box.picture();
-  const turn = await leavingGitAlone(() => box.start('thread', project));
-  await box.sh(agent, project);
+  const turn = await leavingGitAlone(() => box.start());
+  await box.step(turn, () => box.sh(agent, project));
   const worked = box.picture();
   assert.notDeepEqual(worked, original);
 
@@ -33,9 +34,8 @@ export async function tryShape(shape: Shape): Promise<void> {
   ]);
 
   await leavingGitAlone(async () => {
-    await box.engine.after(turn);
     const preview = await box.preview(turn);
-    const report = await box.restore(turn.commit);
+    const report = await box.restore(turn);
     assert.deepEqual(box.picture(), expected);
     assert.deepEqual(
       preview.changes.map(({ path }) => path).sort(),
@@ -50,10 +50,11 @@ export async function tryShape(shape: Shape): Promise<void> {
     if (stays.length === 0) assert.deepEqual(reported, []);
     if (shape.then) await box.sh(shape.then);
 
-    const again = await box.restore(turn.commit);
+    assert.deepEqual(report.kept, []);
+    const again = await box.restore(turn, { exact: true });
     assert.deepEqual([...again.restored, ...again.removed], []);
     await box.restart();
-    await box.restore(report.undo_point);
+    await box.restore(report);
     assert.deepEqual(box.picture(), worked);
   });
 }

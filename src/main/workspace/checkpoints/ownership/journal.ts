@@ -1,15 +1,18 @@
 // A restore is written down before it starts. Once committed, the same record is filed under its thread,
 // where an undo finds it.
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { CommitId } from '../../../../shared/ids.ts';
 import { parseInput } from '../../../../shared/parse.ts';
-import { makeFolder, syncFolder } from '../../../disk/folders.ts';
+import { renameWithRetries } from '../../../disk/atomic-write.ts';
+import { listFolder, makeFolder, syncFolder } from '../../../disk/folders.ts';
 import { readJson, writeJson } from '../../../disk/json-file.ts';
 import type { Path } from '../../git/paths.ts';
-import { Steps } from './plan.ts';
+import { Ledger } from './ledger.ts';
+import { Steps } from './restore-steps.ts';
 import { spare } from '../snapshots/project-tree.ts';
-import { keyOf, type CheckpointStore } from '../snapshots/store.ts';
+import type { CheckpointStore } from '../snapshots/store.ts';
 
 const JOURNAL_FILE = 'restore.json';
 
@@ -18,29 +21,29 @@ const Restore = z.object({
   thread: z.string(),
   undo_point: CommitId,
   steps: Steps,
+  /** The files in which it took back someone else's work. Format 1 does not say. */
+  others: z.array(z.string()).optional(),
   /** The paths that are spared once it is committed. */
   spared: z.array(z.string()),
 });
 export type Restore = z.infer<typeof Restore>;
 
-/** Exists for as long as the thread has anything in the store. */
-export const threadFolder = (store: CheckpointStore, thread: string): string =>
-  store.path('threads', keyOf(thread));
+export const atticOf = ({ key }: Ledger, id: string): Path => `threads/${key}/attic-${id}`;
 
-export const atticOf = (thread: string, id: string): Path => `threads/${keyOf(thread)}/attic-${id}`;
-
-const recordOf = (store: CheckpointStore, thread: string, undoPoint: string) =>
-  store.path('threads', keyOf(thread), `${parseInput(CommitId, undoPoint)}.json`);
+const recordOf = ({ folder }: Ledger, undoPoint: string) =>
+  join(folder, `${parseInput(CommitId, undoPoint)}.json`);
 
 export const readPending = (store: CheckpointStore): Restore | undefined =>
   readJson(store.path(JOURNAL_FILE), Restore);
 
 /** Undefined if the commit is not the undo point of one of the thread's committed restores. */
-export const readCommitted = (
-  store: CheckpointStore,
-  thread: string,
-  undoPoint: string,
-): Restore | undefined => readJson(recordOf(store, thread, undoPoint), Restore);
+export const readCommitted = (ledger: Ledger, undoPoint: string): Restore | undefined =>
+  readJson(recordOf(ledger, undoPoint), Restore);
+
+export const committedRestores = ({ folder }: Ledger): Restore[] =>
+  listFolder(folder)
+    .filter((name) => name.endsWith('.json'))
+    .flatMap((name) => readJson(join(folder, name), Restore) ?? []);
 
 export const writePending = (store: CheckpointStore, restore: Restore): Promise<void> =>
   writeJson(store.path(JOURNAL_FILE), restore);
@@ -49,8 +52,11 @@ export async function commitPending(store: CheckpointStore): Promise<void> {
   const restore = readPending(store);
   if (!restore) return;
   await spare(store, restore.spared);
-  makeFolder(threadFolder(store, restore.thread));
-  renameSync(store.path(JOURNAL_FILE), recordOf(store, restore.thread, restore.undo_point));
+  const ledger = Ledger.of(store, restore.thread);
+  makeFolder(ledger.folder);
+  await renameWithRetries(store.path(JOURNAL_FILE), recordOf(ledger, restore.undo_point));
+  // A journal that came back after a power cut could be taken for one that was never committed.
+  await Promise.all([ledger.folder, store.folder].map(syncFolder));
 }
 
 export async function dropPending(store: CheckpointStore): Promise<void> {

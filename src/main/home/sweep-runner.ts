@@ -1,22 +1,21 @@
 // The sweeps of a process that stays, whether scheduled or asked for.
 import { addAbortListener } from 'node:events';
 import type { SweepReport } from '../../shared/retention.ts';
-import type { Stores } from '../conversation/stores.ts';
-import { viewPeriod, type PeriodSources } from '../retention/periods.ts';
-import type { SweepOptions } from '../retention/sweep.ts';
+import { viewPeriod } from '../retention/periods.ts';
+import type { Sweepable, SweepOptions } from '../retention/sweep.ts';
 import type { Services } from './services.ts';
 
 type Options = Omit<SweepOptions, 'dryRun'>;
 
-export class Sweeps {
-  readonly #home: Stores & PeriodSources;
-  readonly #startSweeper: () => Promise<Services['sweeper']>;
+export class SweepRunner {
+  readonly #home: Sweepable;
+  readonly #startJob: () => Promise<Services['sweepJob']>;
   readonly #closing = new AbortController();
   #running: Promise<unknown> = Promise.resolve();
 
-  constructor(home: Stores & PeriodSources, startSweeper: () => Promise<Services['sweeper']>) {
+  constructor(home: Sweepable, startJob: () => Promise<Services['sweepJob']>) {
     this.#home = home;
-    this.#startSweeper = startSweeper;
+    this.#startJob = startJob;
   }
 
   run({ skipBlobs, signal }: Options = {}): Promise<SweepReport> {
@@ -30,15 +29,15 @@ export class Sweeps {
     await this.#running;
   }
 
-  /** Removing threads takes file calls that a busy disk holds up for frames. Nothing else is worth a worker. */
+  /** Only a sweep that may remove threads runs in a worker: on a busy disk its file calls would stall the window. */
   async #run(skipBlobs: boolean | undefined, signal: AbortSignal): Promise<SweepReport> {
     if (viewPeriod(this.#home, 'threads').days === 0)
       return (await import('../retention/sweep.ts')).sweep(this.#home, { skipBlobs, signal });
     await using cleanUp = new AsyncDisposableStack();
-    const sweeper = await this.#startSweeper();
+    const job = await this.#startJob();
     // A worker that has died fails these too, and the sweep's own failure is the one to tell.
-    cleanUp.defer(() => sweeper.close().catch(() => undefined));
-    cleanUp.use(addAbortListener(signal, () => void sweeper.stop().catch(() => undefined)));
-    return await sweeper.sweep({ ...this.#home.env }, skipBlobs);
+    cleanUp.defer(() => job.close().catch(() => undefined));
+    cleanUp.use(addAbortListener(signal, () => void job.stop().catch(() => undefined)));
+    return await job.run({ ...this.#home.env }, skipBlobs);
   }
 }

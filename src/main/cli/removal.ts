@@ -1,0 +1,13 @@
+import { previewRemoval, type Removal } from '../conversation/rewind/forget-files.ts';
+import type { Home } from '../home/open-home.ts';
+import { tell } from './terminal.ts';
+
+/** Says which files exist only in the thread's checkpoints, and returns the same for `--json`. */
+export async function announceRemoval(home: Home, id: string, action: Removal) {
+  const { rescued, folder, lost } = await previewRemoval(home, id, action);
+  const list = (paths: string[]) => paths.map((path) => `\n  ${path}`).join('');
+  if (rescued.length > 0)
+    tell(`A rewind took back work that was not this thread’s. It moves to ${folder}:${list(rescued)}`);
+  if (lost.length > 0) tell(`The only copy of these deleted or rewound files goes too:${list(lost)}`);
+  return { ...(rescued.length > 0 && { rescued, rescued_to: folder }), ...(lost.length > 0 && { lost }) };
+}

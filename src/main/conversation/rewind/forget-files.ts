@@ -1,0 +1,29 @@
+// What Delete and Erase do to a thread's checkpoints.
+import type { RemovalPreview } from '../../../shared/rewind.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import type { Stores } from '../stores.ts';
+import { settleRestores } from '../restore-lock.ts';
+
+export type Removal = 'delete' | 'erase';
+
+const removalOf = (thread: ThreadReader, action: Removal) => ({
+  thread: thread.id,
+  keepPrompts: action === 'erase' ? Array.from(thread.after(0, ['user']), ({ seq }) => seq) : [],
+});
+
+export const previewRemoval = (
+  stores: Stores<'threads' | 'checkpoints'>,
+  id: string,
+  action: Removal,
+): Promise<RemovalPreview> =>
+  stores.threads.read(id, (thread) => stores.checkpoints.previewForget(removalOf(thread, action)));
+
+/** What is not the thread's, and exists nowhere else, is first moved to a folder of its own. */
+export async function forgetFiles(
+  stores: Stores<'threads' | 'checkpoints' | 'locksFolder'>,
+  thread: ThreadReader,
+  action: Removal,
+): Promise<void> {
+  await settleRestores(stores);
+  await stores.checkpoints.forget(removalOf(thread, action));
+}

@@ -1,0 +1,141 @@
+// Removes what a thread has in a store. Whatever of someone else's exists only there is moved out first.
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { open, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { ClewError } from '../../../shared/errors.ts';
+import { listFolder, makeFolder } from '../../disk/folders.ts';
+import { syncUserFiles } from '../../disk/user-file.ts';
+import { childOf, locate, lstatAt, parentOf, toText, type Path } from '../git/paths.ts';
+import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
+import { netChanges } from './ownership/net-changes.ts';
+import { readOwnWork, type OwnChange } from './ownership/own-work.ts';
+import { removeRunning } from './ownership/running.ts';
+import { isOwned, removeUnused } from './reclaim.ts';
+import { holds } from './restore/inspect.ts';
+import { commitPending, committedRestores, readPending, type Restore } from './ownership/journal.ts';
+import { move } from './restore/move.ts';
+import type { Entry } from './snapshots/changes.ts';
+import { LINK } from './snapshots/modes.ts';
+import { readObjects, sizesOf } from './snapshots/objects.ts';
+import type { CheckpointStore } from './snapshots/store.ts';
+
+export interface Forgetting {
+  thread: string;
+  /** The turns that stay, by the `seq` of their prompts. */
+  keepPrompts: number[];
+}
+
+/** A file in an undo point, or something in the attic. */
+type Rescue = { restore: string; path: Path } & ({ entry: Entry } | { slot: Path });
+
+const pagesToGo = (ledger: Ledger, { keepPrompts }: Forgetting): Page[] => {
+  const kept = new Set(keepPrompts);
+  return ledger.pages().filter((page) => !isAttempt(page) || !kept.has(page.prompt_seq));
+};
+
+/** By full path: what would be moved out, and what else would be gone for good. */
+export async function previewForget(
+  store: CheckpointStore,
+  what: Forgetting,
+): Promise<{ rescued: string[]; lost: string[] }> {
+  const root = store.describe().worktree;
+  const ledger = Ledger.of(store, what.thread);
+  const work = await ownChanges(store, ledger, pagesToGo(ledger, what));
+  const made = work.filter(({ by }) => by !== 'restore');
+  const madeIds = new Set(made.map(({ to }) => to?.id));
+  const stillThere = new Set(
+    made.filter(({ path, to }) => to && holds(root, path, to)).map(({ to }) => to?.id),
+  );
+  const rewound = work.filter(({ by, from }) => by === 'restore' && madeIds.has(from?.id));
+  const deleted = [...netChanges(work).values()].flatMap((runs) =>
+    runs.filter(({ to, by }) => !to && by !== 'restore'),
+  );
+  const rescued = new Set((await rescuesOf(store, ledger)).map(({ path }) => path));
+  const lost = [...rewound, ...deleted]
+    .filter(
+      ({ path, from }) => from && !stillThere.has(from.id) && !rescued.has(path) && !holds(root, path, from),
+    )
+    .map(({ path }) => path);
+  const named = (paths: Iterable<Path>) => [...new Set(paths)].sort().map((path) => join(root, toText(path)));
+  return { rescued: named(rescued), lost: named(lost) };
+}
+
+/** The thread's folder goes last, so a call that fails can be repeated. */
+export async function forget(store: CheckpointStore, what: Forgetting, rescueFolder: string): Promise<void> {
+  const ledger = Ledger.of(store, what.thread);
+  if (readPending(store)?.thread === what.thread) {
+    // Half of the project may exist only in the undo point.
+    if (existsSync(store.describe().worktree))
+      throw new ClewError('busy', 'A rewind of this thread is not finished yet.');
+    await commitPending(store);
+  }
+  for (const rescue of await rescuesOf(store, ledger)) await moveOut(store, rescue, rescueFolder);
+
+  removeRunning(store, what.thread);
+  await ledger.remove(pagesToGo(ledger, what));
+  for (const name of listFolder(ledger.folder).filter((entry) => !entry.endsWith('.jsonl')))
+    await rm(join(ledger.folder, name), { recursive: true, force: true });
+  if (!isOwned(store)) return store.remove();
+  await removeUnused(store);
+  if (ledger.pages().length === 0) await rm(ledger.folder, { recursive: true });
+}
+
+/** A store that has lost objects must not keep a thread from being deleted. Nothing then counts as the thread's. */
+const ownChanges = (store: CheckpointStore, ledger: Ledger, pages: Page[]): Promise<OwnChange[]> =>
+  readOwnWork(
+    store,
+    ledger,
+    pages.flatMap((page) => ledger.read(page)),
+  ).then(
+    ({ files }) => files,
+    () => [],
+  );
+
+async function rescuesOf(store: CheckpointStore, ledger: Ledger): Promise<Rescue[]> {
+  const root = store.describe().worktree;
+  const restores = committedRestores(ledger);
+  // Format 1 did not record whose changes a restore took. Any content that the thread did not make counts.
+  const work = restores.some(({ others }) => !others) ? await ownChanges(store, ledger, ledger.pages()) : [];
+  const made = new Set(
+    work.flatMap(({ by, certain, to }) => (by !== 'restore' && certain ? (to?.id ?? []) : [])),
+  );
+  const takenBy = ({ id: restore, steps, others }: Restore) => {
+    const theirs = others && new Set(others);
+    return steps.files.flatMap(({ path, from: entry }) =>
+      entry && (theirs?.has(path) ?? !made.has(entry.id)) && !holds(root, path, entry)
+        ? { restore, path, entry }
+        : [],
+    );
+  };
+  const files = restores.flatMap(takenBy);
+  const sizes = await sizesOf(
+    store,
+    files.map(({ entry }) => entry.id),
+  );
+  return [
+    ...restores.flatMap(({ id: restore, steps }) =>
+      steps.to_attic
+        .filter(({ slot }) => lstatAt(store.folder, slot))
+        .map((setAside) => ({ restore, ...setAside })),
+    ),
+    ...files.filter(({ entry }) => sizes.has(entry.id)),
+  ];
+}
+
+/** Each restore gets a folder of its own, since several may have taken the same path. */
+async function moveOut(store: CheckpointStore, rescue: Rescue, folder: string): Promise<void> {
+  const path = childOf(rescue.restore, rescue.path);
+  makeFolder(folder);
+  mkdirSync(locate(folder, parentOf(path)), { recursive: true });
+  if ('slot' in rescue) {
+    if (!move({ root: store.folder, path: rescue.slot }, { root: folder, path }, '.clew-moving.tmp'))
+      throw new ClewError('not_saved', `${toText(rescue.path)} could not be moved to ${folder}.`);
+  } else if (rescue.entry.mode === LINK) {
+    const target = (await readObjects(store, [rescue.entry.id])).get(rescue.entry.id);
+    if (target && !lstatAt(folder, path)) symlinkSync(target, locate(folder, path));
+  } else {
+    await using file = await open(locate(folder, path), 'w', rescue.entry.mode | 0o600);
+    await store.git(['cat-file', 'blob', rescue.entry.id], { output: file.fd });
+  }
+  await syncUserFiles(join(folder, '..', '..'), [join(folder, toText(path))]);
+}

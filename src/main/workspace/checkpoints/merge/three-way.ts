@@ -1,0 +1,78 @@
+// The one way in which a file is moved from a base to a target without losing what was done to it since.
+import { MIB } from '../../../../shared/limits.ts';
+import { sameEntry, type Change, type Entry } from '../snapshots/changes.ts';
+import { LINK } from '../snapshots/modes.ts';
+import { readObjects, sizesOf } from '../snapshots/objects.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
+import { mergeLines } from './merge-lines.ts';
+
+const LARGEST_MERGED_BYTES = 8 * MIB;
+/** The files whose content is read together, and is in memory at once. */
+const FILES_AT_ONCE = 32;
+
+export type Merged = Entry | null | 'conflict';
+
+/** `changes`, each from a base to a target, are to be made in order to the file as it is `now`. */
+export interface FileMove {
+  now: Entry | null;
+  changes: Pick<Change, 'from' | 'to'>[];
+}
+
+type MergeContent = (base: string, now: string, target: string) => Promise<string | undefined>;
+
+/** The result of each move. Merged content is put in the store. */
+export async function mergeFiles<Move extends FileMove>(
+  tree: ProjectTree,
+  moves: Move[],
+): Promise<Map<Move, Merged>> {
+  const results = new Map<Move, Merged>();
+  const needContent = new Set<Move>();
+  for (const move of moves)
+    results.set(move, await mergeFile(move, () => Promise.resolve(void needContent.add(move))));
+
+  const waiting = [...needContent];
+  while (waiting.length > 0) {
+    const batch = waiting.splice(0, FILES_AT_ONCE);
+    const mergeContent = await contentMerger(tree, batch);
+    for (const move of batch) results.set(move, await mergeFile(move, mergeContent));
+  }
+  return results;
+}
+
+async function mergeFile({ now, changes }: FileMove, mergeContent: MergeContent): Promise<Merged> {
+  let entry = now;
+  for (const { from: base, to: target } of changes) {
+    if (sameEntry(entry, base) || sameEntry(entry, target)) {
+      entry = target;
+      continue;
+    }
+    if (!entry || !base || !target || [entry, base, target].some(({ mode }) => mode === LINK))
+      return 'conflict';
+    const id = pick(base.id, entry.id, target.id) ?? (await mergeContent(base.id, entry.id, target.id));
+    if (id === undefined) return 'conflict';
+    entry = { id, mode: pick(base.mode, entry.mode, target.mode) ?? entry.mode };
+  }
+  return entry;
+}
+
+/** The side that differs from the base, unless both do. */
+const pick = <Value>(base: Value, now: Value, target: Value): Value | undefined =>
+  now === base || now === target ? target : target === base ? now : undefined;
+
+async function contentMerger(tree: ProjectTree, moves: FileMove[]): Promise<MergeContent> {
+  const entries = moves.flatMap(({ now, changes }) => [
+    now,
+    ...changes.flatMap(({ from, to }) => [from, to]),
+  ]);
+  const sizes = await sizesOf(tree.store, [...new Set(entries.flatMap((entry) => entry?.id ?? []))]);
+  const small = [...sizes].filter(([, size]) => size <= LARGEST_MERGED_BYTES).map(([id]) => id);
+  const blobs = await readObjects(tree.store, small);
+  return async (...ids) => {
+    const [base, now, target] = ids.map((id) => blobs.get(id));
+    const merged = base && now && target && mergeLines(base, now, target);
+    if (!merged) return undefined;
+    const id = await tree.storeBlob(merged);
+    blobs.set(id, merged);
+    return id;
+  };
+}

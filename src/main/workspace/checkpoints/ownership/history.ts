@@ -1,0 +1,61 @@
+// A thread's records from some point on, with the work that they amount to.
+import type { CheckpointStore } from '../snapshots/store.ts';
+import { isAttempt, Ledger, pointOf, type LedgerRecord } from './ledger.ts';
+import { readOwnWork, workSince, type OwnChange, type OwnWork } from './own-work.ts';
+
+/** A step or an undo point, if the folder has it. Otherwise the first attempt or restore at or after `seq` in the log. */
+export interface Point {
+  seq: number;
+  step?: string;
+  undo_point?: string;
+}
+
+export interface Since {
+  /** The latest snapshot at or before the point. */
+  snapshot: string;
+  /** What file tools wrote between that snapshot and the point. */
+  editsBefore: OwnChange[];
+  /** The position of the point, as changes count it. */
+  position: number;
+  work: OwnWork;
+}
+
+/** For each point, all that the thread has done since; undefined if it has done nothing in this folder. */
+export async function historySince(
+  store: CheckpointStore,
+  thread: string,
+  points: Point[],
+): Promise<(Since | undefined)[]> {
+  const ledger = Ledger.of(store, thread);
+  const pages = ledger.pages();
+  const firstOf = ({ seq, step, undo_point }: Point) =>
+    (step ?? undo_point) === undefined
+      ? seq
+      : (pages.findLast((page) => isAttempt(page) && page.seq <= seq)?.seq ?? 0);
+  const first = Math.min(...points.map(firstOf));
+  const placed = pages
+    .filter(({ seq }) => seq >= first)
+    .flatMap((page) => ledger.read(page).map((record) => ({ record, seq: page.seq })));
+  const records = placed.map(({ record }) => record);
+  const work = await readOwnWork(store, ledger, records);
+
+  return points.map((point) => {
+    const named = records.findIndex((record) => isNamedBy(point, record));
+    if (named === -1 && point.undo_point !== undefined) return undefined;
+    const position = named === -1 ? placed.findIndex(({ seq }) => seq >= point.seq) : named;
+    const base = records.findLastIndex(
+      (record, index) => index <= position && snapshotAfter(record) !== undefined,
+    );
+    const snapshot = records[base] && snapshotAfter(records[base]);
+    if (snapshot === undefined) return undefined;
+    const editsBefore = work.files.filter(
+      (change) => change.by === 'edit' && base <= change.position && change.position < position,
+    );
+    return { snapshot, editsBefore, position, work: workSince(work, position) };
+  });
+}
+
+const snapshotAfter = (record: LedgerRecord) => (record.type === 'span' ? record.to : pointOf(record));
+
+const isNamedBy = ({ step, undo_point }: Point, record: LedgerRecord) =>
+  record.type === 'step' ? record.id === step : record.type === 'restore' && record.undo_point === undo_point;

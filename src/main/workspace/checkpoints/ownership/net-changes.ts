@@ -1,0 +1,35 @@
+import type { Path } from '../../git/paths.ts';
+import { sameEntry } from '../snapshots/changes.ts';
+import type { OwnChange } from './own-work.ts';
+
+/**
+ * For each path, its changes with those joined that follow on from each other, oldest first.
+ * Between two that are left, someone else changed the file. Those that cancel out are dropped.
+ */
+export function netChanges(changes: OwnChange[]): Map<Path, OwnChange[]> {
+  const byPath = new Map<Path, OwnChange[]>();
+  for (const change of changes) {
+    const runs = byPath.get(change.path) ?? [];
+    const last = runs.at(-1);
+    const joined = last && followsOn(last, change) ? join(last, change) : undefined;
+    if (joined) runs.pop();
+    const run = joined ?? change;
+    if (run.hiddenAt !== undefined || !sameEntry(run.from, run.to)) runs.push(run);
+    if (runs.length > 0) byPath.set(change.path, runs);
+    else byPath.delete(change.path);
+  }
+  return byPath;
+}
+
+/** A file that was hidden from snapshots is next seen by the restore that takes it back, or when it is revealed. */
+const followsOn = (earlier: OwnChange, later: OwnChange) =>
+  earlier.hiddenAt === undefined
+ ? !earlier.revealed && sameEntry(earlier.to, later.from) : later.by === 'restore' || !!later.revealed;
+
+const join = (earlier: OwnChange, later: OwnChange): OwnChange => ({
+  ...earlier,
+  to: later.to,
+  hiddenAt: later.hiddenAt,
+  certain: earlier.certain && later.certain,
+  by: later.by === 'command' ? 'command' : earlier.by,
+});

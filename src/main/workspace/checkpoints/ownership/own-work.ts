@@ -1,0 +1,168 @@
+// Reads from a thread's records which changes were its own.
+import { covers, foldersAbove, nameOf, type Path } from '../../git/paths.ts';
+import { readCommitted } from './journal.ts';
+import type { Steps } from './restore-steps.ts';
+import { withChanges, type Change } from '../snapshots/changes.ts';
+import { knows, type Snapshot } from '../snapshots/manifest.ts';
+import { readSnapshots } from '../snapshots/snapshot.ts';
+import type { CheckpointStore } from '../snapshots/store.ts';
+import type { Ledger, LedgerRecord, Span, Timing } from './ledger.ts';
+
+/** An agent's report of a step may be read this long after the step began. */
+const LATE_REPORT_MS = 250;
+
+interface Owned {
+  /** The index of the record that it follows from. Going back to a record takes back all from there on. */
+  position: number;
+  certain: boolean;
+  by: 'edit' | 'command' | 'restore';
+}
+
+export interface OwnChange extends Change, Owned {
+  /** It may have been there all along, ignored. */
+  revealed?: boolean;
+  /** It became ignored or skipped by this time, so `to` is not known. */
+  hiddenAt?: number;
+}
+
+/** A folder with its permissions, a nested `.git` with its identity, or the user's branch. */
+export interface Transition<Value> extends Owned {
+  path: Path;
+  from: Value | null;
+  to: Value | null;
+}
+
+/** Each list is oldest first. */
+export interface OwnWork {
+  files: OwnChange[];
+  folders: Transition<number>[];
+  repositories: Transition<string>[];
+  branches: Transition<string>[];
+}
+
+export const leavesOut = ({ manifest }: Snapshot, path: Path): boolean =>
+  !knows(manifest, path) || covers(manifest.ignored, path) || covers(manifest.skipped, path);
+
+export const branchOf = ({ manifest }: Snapshot): string | null =>
+  manifest.head.split(' ')[1]?.replace(/^refs\/heads\//, '') ?? null;
+
+export function workSince({ files, folders, repositories, branches }: OwnWork, start: number): OwnWork {
+  const since = <T extends Owned>(list: T[]) => list.filter(({ position }) => position >= start);
+  return {
+    files: since(files),
+    folders: since(folders),
+    repositories: since(repositories),
+    branches: since(branches),
+  };
+}
+
+export async function readOwnWork(
+  store: CheckpointStore,
+  ledger: Ledger,
+  records: LedgerRecord[],
+): Promise<OwnWork> {
+  const spans = records.filter((record) => record.type === 'span');
+  const snapshotOf = await readSnapshots(store, [...new Set(spans.flatMap(({ from, to }) => [from, to]))]);
+  const compared = await withChanges(
+    store,
+    spans.map((span) => ({ span, from: snapshotOf(span.from), to: snapshotOf(span.to) })),
+  );
+  const differences = new Map(compared.map((difference) => [difference.span, difference]));
+  const timings = records.filter((record) => record.type === 'timing');
+  // A step that was paused has several records, and its first counts.
+  const steps = new Map(
+    records
+      .flatMap((record, index) => (record.type === 'step' ? [[record.id, index] as const] : []))
+      .reverse(),
+  );
+
+  const parts = records.map((record, index): Partial<OwnWork> => {
+    const positionOf = (step: string | null | undefined) => steps.get(step ?? '') ?? index;
+    if (record.type === 'restore') return ofRestore(readCommitted(ledger, record.undo_point)?.steps, index);
+    if (record.type === 'edit') return ofEdit(record, positionOf(record.step));
+    const difference = record.type === 'span' && differences.get(record);
+    return difference ? ofSpan(difference, timings, positionOf) : {};
+  });
+  return {
+    files: parts.flatMap(({ files = [] }) => files),
+    folders: parts.flatMap(({ folders = [] }) => folders),
+    repositories: parts.flatMap(({ repositories = [] }) => repositories),
+    branches: parts.flatMap(({ branches = [] }) => branches),
+  };
+}
+
+function ofEdit(
+  { changes, new_folders, certain }: Extract<LedgerRecord, { type: 'edit' }>,
+  position: number,
+) {
+  return {
+    files: changes.map((change) => ({ ...change, position, certain, by: 'edit' as const })),
+    // Their permissions are not known, and are not needed to remove them.
+    folders: new_folders.map((path) => ({ path, from: null, to: 0, position, certain, by: 'edit' as const })),
+  };
+}
+
+function ofRestore(steps: Steps | undefined, position: number): Partial<OwnWork> {
+  if (!steps) return {};
+  const owned = { position, certain: true, by: 'restore' as const };
+  const moved = (moves: Steps['to_attic'], from: string | null, to: string | null) =>
+    moves.filter(({ path }) => nameOf(path) === '.git').map(({ path }) => ({ path, from, to, ...owned }));
+  return {
+    files: steps.files.map((change) => ({ ...change, ...owned })),
+    folders: steps.folders.map((step) => ({ ...step, ...owned })),
+    repositories: [...moved(steps.to_attic, '', null), ...moved(steps.from_attic, null, '')],
+  };
+}
+
+function ofSpan(
+  { span, from, to, changes }: { span: Span; from: Snapshot; to: Snapshot; changes: Change[] },
+  timings: Timing[],
+  positionOf: (step: string | null | undefined) => number,
+): Partial<OwnWork> {
+  if (from.manifest.partial || to.manifest.partial) return {};
+  const during = timings.filter(
+    ({ began, ended }) => began - LATE_REPORT_MS <= span.ended && ended > span.began,
+  );
+  const except = new Set(span.except);
+  const files = changes
+    .filter(({ path }) => !covers(except, path))
+    .map((change): OwnChange => {
+      const { step, by, certain } = judge(change, span, during);
+      const revealed = !change.from && leavesOut(from, change.path);
+      const hiddenAt = !change.to && leavesOut(to, change.path) ? span.ended : undefined;
+      return { ...change, position: positionOf(step), by, certain: certain && !revealed, revealed, hiddenAt };
+    });
+
+  const command = span.step ?? during.find((timing) => timing.command)?.step;
+  const owned = {
+    position: positionOf(command),
+    certain: command !== undefined && !span.shared,
+    by: 'command' as const,
+  };
+  const theirs = foldersAbove(except);
+  const transitions = <Value>(before: Map<Path, Value>, after: Map<Path, Value>) =>
+    (before === after ? [] : [...new Set([...before.keys(), ...after.keys()])])
+      .filter((path) => before.get(path) !== after.get(path) && !theirs.has(path))
+      .map((path) => ({ path, from: before.get(path) ?? null, to: after.get(path) ?? null, ...owned }));
+  return {
+    files,
+    folders: transitions(from.manifest.folders, to.manifest.folders),
+    repositories: transitions(from.manifest.repositories, to.manifest.repositories),
+    branches: [{ path: '', from: branchOf(from), to: branchOf(to), ...owned }],
+  };
+}
+
+/** Which step made the change, and whether that is certain. */
+function judge({ path, to }: Change, span: Span, during: Timing[]) {
+  if (span.step !== null) return { step: span.step, by: 'command' as const, certain: !span.shared };
+  const latest = span.times?.get(path) ?? Infinity;
+  // A file that is gone has no time of its own.
+  const earliest = to ? latest : span.began;
+  const running = during.filter(({ began, ended }) => began - LATE_REPORT_MS <= latest && earliest <= ended);
+  const edit = running.find(({ paths }) => covers(new Set(paths), path));
+  if (edit) return { step: edit.step, by: 'edit' as const, certain: true };
+  const command =
+    running.find((timing) => timing.command && timing.began <= latest) ??
+    running.find((timing) => timing.command);
+  return { step: command?.step, by: 'command' as const, certain: command !== undefined && !span.shared };
+}

@@ -1,0 +1,66 @@
+// Whenever a step begins or ends, in any thread, the span of every thread at work ends too. So within one
+// span the same steps were running throughout, and that says whose its changes are.
+import { lstatAt, parentOf, type Path } from '../../git/paths.ts';
+import { changesBetween } from '../snapshots/changes.ts';
+import type { Snapshot } from '../snapshots/manifest.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
+import { readSnapshots } from '../snapshots/snapshot.ts';
+import { Ledger } from './ledger.ts';
+import { saveRunning, type RunningStep, type RunningThread } from './running.ts';
+
+export type Boundary = Snapshot & { commit: string; at: number };
+
+/** What a file tool writes is known from its paths. Any other step needs snapshots around it. */
+export const needsSnapshots = ({ command, external }: Pick<RunningStep, 'command' | 'external'>): boolean =>
+  command || external;
+
+export const pathsOf = (step: RunningStep): Path[] => step.files.map(({ path }) => path);
+
+/** For a file that is gone, its folder tells the latest that it can have gone. */
+export function changedAt(root: string, path: Path): number {
+  const stats = lstatAt(root, path);
+  return stats?.ctimeMs ?? (path === '' ? Date.now() : changedAt(root, parentOf(path)));
+}
+
+/**
+ * Takes a snapshot if any thread is within a span, or if it is `wanted`, and starts their next spans from it.
+ * The paths in `written` are nobody's here.
+ */
+export async function closeSpans(
+  tree: ProjectTree,
+  running: RunningThread[],
+  { wanted = false, written = [] }: { wanted?: boolean; written?: Path[] } = {},
+): Promise<Boundary | undefined> {
+  const watching = running.filter(({ steps }) => steps.some(needsSnapshots));
+  if (!wanted && watching.length === 0) return undefined;
+  const at = Date.now();
+  const now = { ...(await tree.snapshot()), at };
+  for (const thread of watching) {
+    const { since, steps, page } = thread;
+    if (since && since.snapshot !== now.commit) {
+      const others = running.filter((other) => other !== thread).flatMap((other) => other.steps);
+      const command = steps.find((step) => step.command && !step.external);
+      await Ledger.of(tree.store, thread.thread).append(page, [
+        {
+          type: 'span',
+          from: since.snapshot,
+          to: now.commit,
+          began: since.at,
+          ended: Date.now(),
+          step: command?.id ?? null,
+          times: command ? undefined : await timesOf(tree, since.snapshot, now),
+          shared: others.some((step) => step.command),
+          except: [...written, ...[...others, ...steps.filter((step) => !needsSnapshots(step))].flatMap(pathsOf)],
+        },
+      ]);
+    }
+    thread.since = { snapshot: now.commit, at };
+    await saveRunning(tree.store, thread);
+  }
+  return now;
+}
+
+async function timesOf({ store, root }: ProjectTree, from: string, to: Snapshot): Promise<[Path, number][]> {
+  const changes = await changesBetween(store, (await readSnapshots(store, [from]))(from), to);
+  return changes.map(({ path }) => [path, changedAt(root, path)]);
+}

@@ -1,0 +1,137 @@
+// Records a step's beginning and end. All of it needs the store's lock.
+import { covers, foldersAbove, lstatAt, pathWithin, type Path } from '../../git/paths.ts';
+import { sameEntry } from '../snapshots/changes.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
+import { Ledger, type NewRecord } from './ledger.ts';
+import { leavesOut } from './own-work.ts';
+import {
+  diedAt,
+  readRunning,
+  removeRunning,
+  saveRunning,
+  type RunningStep,
+  type RunningThread,
+} from './running.ts';
+import { changedAt, closeSpans, needsSnapshots, pathsOf, type Boundary } from './spans.ts';
+
+/** One action that may change files. */
+export interface Step extends Pick<RunningStep, 'id' | 'began' | 'command' | 'external' | 'idle'> {
+  /** The files that it names, by full path. */
+  paths: string[];
+}
+
+export const isChanging = ({ steps }: RunningThread): boolean => steps.some(({ idle }) => !idle);
+
+/** The threads at work, after ending the steps of any whose process has died. */
+export async function threadsAtWork(tree: ProjectTree): Promise<RunningThread[]> {
+  const running = readRunning(tree.store);
+  const dead = running.flatMap((thread) => {
+    const at = diedAt(tree.store, thread.thread);
+    return at === undefined ? [] : { thread, at };
+  });
+  if (dead.length === 0) return running;
+  // Anyone may have changed files since the crash, so only their times can tell, as for an external agent.
+  for (const step of dead.flatMap(({ thread }) => thread.steps)) step.external ||= step.command;
+  const now = await closeSpans(tree, running);
+  for (const { thread, at } of dead)
+    await finish(tree, thread, thread.steps, { now, ended: at, crashed: true });
+  return readRunning(tree.store);
+}
+
+/** An external agent's step is begun again as more is learnt of it. */
+export async function beginStep(
+  tree: ProjectTree,
+  running: RunningThread[],
+  { thread, page }: Pick<RunningThread, 'thread' | 'page'>,
+  step: Step,
+): Promise<void> {
+  const now = await closeSpans(tree, running, { wanted: needsSnapshots(step) });
+  const own = running.find((other) => other.thread === thread) ?? { thread, page, since: null, steps: [] };
+  const earlier = own.steps.find(({ id }) => id === step.id);
+  const excluded = tree.excluded();
+  const paths = step.paths
+    .flatMap((path) => pathWithin(tree.root, path) ?? [])
+    .filter(
+      (path) => path !== '' && !covers(excluded, path) && !(earlier && pathsOf(earlier).includes(path)),
+    );
+  const entries = await tree.storeFiles(paths);
+  const begun: RunningStep = {
+    id: step.id,
+    began: step.began,
+    command: step.command,
+    external: step.external,
+    idle: step.idle,
+    files: [...(earlier?.files ?? []), ...paths.map((path) => ({ path, from: entries.get(path) }))],
+    missing_folders: [
+      ...(earlier?.missing_folders ?? []),
+      ...[...foldersAbove(paths)].filter((folder) => !lstatAt(tree.root, folder)),
+    ],
+  };
+  if (!earlier)
+    await Ledger.of(tree.store, thread).append(page, [
+      { type: 'step', id: step.id, snapshot: now?.commit ?? null },
+    ]);
+  await saveRunning(tree.store, {
+    ...own,
+    since: now ? { snapshot: now.commit, at: now.at } : own.since,
+    steps: [...own.steps.filter((other) => other !== earlier), begun],
+  });
+}
+
+/** Resolves to whether the thread still has a step running. */
+export async function endStep(
+  tree: ProjectTree,
+  thread: string,
+  id: string,
+  ended: number,
+): Promise<boolean> {
+  const running = await threadsAtWork(tree);
+  const own = running.find((other) => other.thread === thread);
+  if (!own) return false;
+  const now = await closeSpans(tree, running);
+  const steps = own.steps.filter((step) => step.id === id);
+  return finish(tree, own, steps, { now, ended, crashed: false });
+}
+
+interface Ending {
+  now: Boundary | undefined;
+  ended: number;
+  crashed: boolean;
+}
+
+async function finish(
+  tree: ProjectTree,
+  own: RunningThread,
+  steps: RunningStep[],
+  ending: Ending,
+): Promise<boolean> {
+  const records: NewRecord[] = [];
+  for (const step of steps) {
+    const { id, began, command, external } = step;
+    if (external)
+      records.push({ type: 'timing', step: id, began, ended: ending.ended, command, paths: pathsOf(step) });
+    records.push(...(await editOf(tree, step, ending)));
+  }
+  await Ledger.of(tree.store, own.thread).append(own.page, records);
+  const left = own.steps.filter((step) => !steps.includes(step));
+  if (left.length > 0) await saveRunning(tree.store, { ...own, steps: left });
+  else removeRunning(tree.store, own.thread);
+  return left.length > 0;
+}
+
+async function editOf(
+  tree: ProjectTree,
+  step: RunningStep,
+  { now, ended, crashed }: Ending,
+): Promise<NewRecord[]> {
+  // An external agent may have written before its file was stored, so its spans count where they can.
+  const isOurs = (path: Path) => !step.external || !now || leavesOut(now, path);
+  const entries = await tree.storeFiles(pathsOf(step).filter(isOurs));
+  const changes = step.files.flatMap(({ path, from }) => {
+    const to = entries.get(path);
+    return from === undefined || to === undefined || sameEntry(from, to) ? [] : { path, from, to };
+  });
+  if (changes.length === 0) return [];
+  const certain = !crashed || changes.every(({ path }) => changedAt(tree.root, path) <= ended);
+  return [{ type: 'edit', step: step.id, changes, new_folders: step.missing_folders, certain }];
+}
