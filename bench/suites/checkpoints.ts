@@ -8,6 +8,8 @@ import { type Context, race, type Row, type Target } from '../harness.ts';
 const SMALL = 500;
 const LARGE = 50_000;
 const TURNS = 16;
+/** What the snapshots before and after a command may add to it. */
+const STEP = { underMs: 15 };
 const PEER = 'usual recipe';
 
 export default async function* checkpoints({ quick, folder }: Context): AsyncIterable<Row> {
@@ -105,14 +107,12 @@ async function* measure(folder: string, size: number): AsyncIterable<Row> {
   });
 
   await clew.startTurn();
-  const step = async () => {
+  const step = (work: () => unknown) => async () => {
     await clew.beginCommand();
-    ours.edit();
+    work();
     await clew.endCommand();
   };
-  yield await race({
-    ...row('A step with 5 edits, both snapshots', 31, { underMs: 15 }),
-    clew: { run: step },
-  });
+  yield await race({ ...row('A step that changes nothing', 31, STEP), clew: { run: step(() => undefined) } });
+  yield await race({ ...row('A step that edits 5 files', 31, STEP), clew: { run: step(() => ours.edit()) } });
   await clew.close();
 }

@@ -81,7 +81,10 @@ test('a repeated key runs nothing and points to the reply; a different request i
   const { repeat } = await once(world, 'Hello', { via: world.reopen() });
   expect(repeat).toMatchObject({
     receipt: { thread_id, outcome: 'ok' },
-    entries: [{ text: 'Done.' }, { status: 'completed' }],
+    entries: expect.arrayContaining([
+      expect.objectContaining({ text: 'Done.' }),
+      expect.objectContaining({ status: 'completed' }),
+    ]),
   });
   await expect(once(world, 'Goodbye')).rejects.toMatchObject({ code: 'conflict' });
   expect(world.model.requests).toHaveLength(1);

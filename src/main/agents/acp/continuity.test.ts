@@ -4,7 +4,7 @@ import { forkThread } from '../../conversation/fork/fork.ts';
 import { rewindThread } from '../../conversation/rewind/rewind.ts';
 import { expect, test } from '../../testing/home.ts';
 import { HANDOVER_BYTES } from './handover.ts';
-import { scriptedAgent } from './testing/scripted.ts';
+import { call, result, scriptedAgent } from './testing/scripted.ts';
 
 const agent = 'scripted';
 const RESUMES = { capabilities: { sessionCapabilities: { resume: {} } } };
@@ -77,7 +77,15 @@ test('it is handed just what it missed: other agents, commands, and its own turn
 test('a rewind and its undo restore the files and each start a fresh conversation', async ({ world }) => {
   world.commit({ 'a.txt': 'before' });
   const scripted = scriptedAgent(world, RESUMES);
-  scripted.will(['Kept.'], [{ write: join(world.project, 'a.txt'), content: 'after' }, 'Regretted.']);
+  scripted.will(
+    ['Kept.'],
+    [
+      call('run', { kind: 'execute' }),
+      { write: join(world.project, 'a.txt'), content: 'after' },
+      result('run', ''),
+      'Regretted.',
+    ],
+  );
   const { id: thread } = await world.say('One', { agent });
   await world.say('Two', { agent, thread });
   // From another process, so that only the log tells this one.

@@ -75,9 +75,7 @@ describe('a preview', () => {
     await box.sh('put two.txt mine');
     const edited = box.picture();
     const rewind = await box.restore(second, { exact: true });
-    expect((await box.preview(first)).changes).toContainEqual(
-      expect.objectContaining({ path: 'one.txt', by: 'command' }),
-    );
+    expect((await box.preview(first)).changes).toMatchObject([{ path: 'one.txt', by: 'command' }]);
 
     await box.restart();
     await box.restore(rewind);

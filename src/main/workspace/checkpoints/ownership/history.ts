@@ -1,6 +1,7 @@
 // A thread's records from some point on, with the work that they amount to.
 import type { CheckpointStore } from '../snapshots/store.ts';
 import { isAttempt, Ledger, pointOf, type LedgerRecord } from './ledger.ts';
+import { withoutDiscards } from './net-changes.ts';
 import { readOwnWork, workSince, type OwnChange, type OwnWork } from './own-work.ts';
 
 /** A step or an undo point, if the folder has it. Otherwise the first attempt or restore at or after `seq` in the log. */
@@ -51,7 +52,9 @@ export async function historySince(
     const editsBefore = work.files.filter(
       (change) => change.by === 'edit' && base <= change.position && change.position < position,
     );
-    return { snapshot, editsBefore, position, work: workSince(work, position) };
+    const since = workSince(work, position);
+    const files = point.undo_point === undefined ? withoutDiscards(since.files) : since.files;
+    return { snapshot, editsBefore, position, work: { ...since, files } };
   });
 }
 

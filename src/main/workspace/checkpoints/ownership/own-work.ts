@@ -1,6 +1,6 @@
 // Reads from a thread's records which changes were its own.
 import { covers, foldersAbove, nameOf, type Path } from '../../git/paths.ts';
-import { readCommitted } from './journal.ts';
+import { readCommitted, type Restore } from './journal.ts';
 import type { Steps } from './restore-steps.ts';
 import { withChanges, type Change } from '../snapshots/changes.ts';
 import { knows, type Snapshot } from '../snapshots/manifest.ts';
@@ -19,6 +19,8 @@ interface Owned {
 }
 
 export interface OwnChange extends Change, Owned {
+  /** A restore that, as the user chose, took back someone else's work too. */
+  discards?: boolean;
   /** It may have been there all along, ignored. */
   revealed?: boolean;
   /** It became ignored or skipped by this time, so `to` is not known. */
@@ -78,7 +80,7 @@ export async function readOwnWork(
 
   const parts = records.map((record, index): Partial<OwnWork> => {
     const positionOf = (step: string | null | undefined) => steps.get(step ?? '') ?? index;
-    if (record.type === 'restore') return ofRestore(readCommitted(ledger, record.undo_point)?.steps, index);
+    if (record.type === 'restore') return ofRestore(readCommitted(ledger, record.undo_point), index);
     if (record.type === 'edit') return ofEdit(record, positionOf(record.step));
     const difference = record.type === 'span' && differences.get(record);
     return difference ? ofSpan(difference, timings, positionOf) : {};
@@ -102,14 +104,17 @@ function ofEdit(
   };
 }
 
-function ofRestore(steps: Steps | undefined, position: number): Partial<OwnWork> {
-  if (!steps) return {};
+function ofRestore(restore: Restore | undefined, position: number): Partial<OwnWork> {
+  if (!restore) return {};
+  const { steps } = restore;
+  const discarded = new Set(restore.others);
+  const aboveDiscarded = foldersAbove(discarded);
   const owned = { position, certain: true, by: 'restore' as const };
   const moved = (moves: Steps['to_attic'], from: string | null, to: string | null) =>
     moves.filter(({ path }) => nameOf(path) === '.git').map(({ path }) => ({ path, from, to, ...owned }));
   return {
-    files: steps.files.map((change) => ({ ...change, ...owned })),
-    folders: steps.folders.map((step) => ({ ...step, ...owned })),
+    files: steps.files.map((change) => ({ ...change, ...owned, discards: discarded.has(change.path) })),
+    folders: steps.folders.map((step) => ({ ...step, ...owned, certain: !aboveDiscarded.has(step.path) })),
     repositories: [...moved(steps.to_attic, '', null), ...moved(steps.from_attic, null, '')],
   };
 }
