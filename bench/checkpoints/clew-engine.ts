@@ -13,6 +13,7 @@ export class ClewEngine {
   readonly #root: string;
   #engine: Checkpoints;
   #seq = 0;
+  #steps = 0;
 
   constructor(home: string, root: string) {
     this.#home = home;
@@ -40,12 +41,18 @@ export class ClewEngine {
   }
 
   beginCommand(): Promise<void> {
-    const step = { id: 'step', began: Date.now(), command: true, external: false, paths: [] };
+    const step = {
+      id: `step ${++this.#steps}`,
+      began: Date.now(),
+      command: true,
+      external: false,
+      paths: [],
+    };
     return this.#engine.beginStep({ ...this.#turn, step });
   }
 
   endCommand(): Promise<void> {
-    return this.#engine.endStep({ ...this.#turn, id: 'step', ended: Date.now() });
+    return this.#engine.endStep({ ...this.#turn, id: `step ${this.#steps}`, ended: Date.now() });
   }
 
   /** The git tree of the turn's latest snapshot. */

@@ -39,8 +39,8 @@ async function* measure(folder: string, size: number): AsyncIterable<Row> {
   const theirSnapshot = {
     name: PEER,
     prepare: () => theirs.edit(),
-    run: () => usual.snapshot(),
-    check: (commit: string) => (theirCommits.push(commit), theirs.git(['rev-parse', `${commit}^{tree}`])),
+    run: async () => theirCommits.push(await usual.snapshot()),
+    check: () => theirs.git(['rev-parse', `${theirCommits.at(-1) ?? ''}^{tree}`]),
   };
   const checkpoint = (prepare: () => unknown) => ({
     prepare,
