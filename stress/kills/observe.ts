@@ -1,6 +1,7 @@
 // All that a user can see of a home, as plain data to compare.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { readWhole } from '../../src/main/store/blobs/stored-text.ts';
 import { finishTranscripts } from '../../src/main/conversation/fork/transcript.ts';
 import { messagesOf } from '../../src/main/conversation/read-thread.ts';
@@ -56,4 +57,9 @@ export function changed(state: State, change: (copy: State) => unknown): State {
   const copy = structuredClone(state);
   change(copy);
   return copy;
+}
+
+/** What was acknowledged has happened, and the step after it has happened in full or not at all. */
+export function expectStep(state: State, steps: State[], done: number): void {
+  if (!isDeepStrictEqual(state, steps[done + 1])) expect(state).toEqual(steps[done]);
 }

@@ -1,54 +1,25 @@
 // For each operation: what is set up before it, and what must be true wherever it was killed.
-import { readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
 import { expect } from 'vitest';
 import { storeText } from '../../src/main/store/blobs/stored-text.ts';
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { prompt, reply, turns, writeThread } from '../../src/main/testing/write-thread.ts';
 import { claudeSession, claudeTurns, jsonl } from '../../src/main/transfer/testing/histories.ts';
 import type { Lane } from './lane.ts';
-import { changed, type State } from './observe.ts';
-
-interface Trial {
-  input: object;
-  /** Returns the thread to go on with. */
-  judge(state: State, heard: { acknowledged: unknown[]; finished: boolean }): unknown;
-}
+import { changed, expectStep, type State } from './observe.ts';
+import { REWIND_TRIALS } from './rewind-trials.ts';
+import type { Trials } from './trial.ts';
 
 const STEPS = 8;
 const LONG_AGO = new Date('2020-01-01');
-
-/** What was acknowledged has happened, and the step after it has happened in full or not at all. */
-function expectStep(state: State, steps: State[], done: number): void {
-  if (!isDeepStrictEqual(state, steps[done + 1])) expect(state).toEqual(steps[done]);
-}
 
 /** One that has had a turn, and so has its title. */
 async function someThread(lane: Lane): Promise<string> {
   const { threads } = lane.home;
   const id = lane.random.pick(threads.ids());
   return id && (await threads.read(id, ({ summary }) => summary.turns > 0)) ? id : lane.say(null, 'Hello');
-}
-
-/** A thread whose second turn changed, added and removed files, and the states around that turn. */
-async function turnWithFiles(lane: Lane) {
-  const { sandbox } = lane;
-  const id = await lane.say(null, 'Hello');
-  const doomed = `${lane.word()}.txt`;
-  sandbox.write({ [doomed]: 'Untracked' });
-  const before = await lane.observe();
-  sandbox.model.otherwise(() => {
-    rmSync(join(sandbox.project, doomed));
-    sandbox.write({ 'a.txt': lane.word(), 'kept/b.txt': lane.word(), [`${lane.word()}/new.txt`]: 'New' });
-    sandbox.model.otherwise(() => ['Done.']);
-    return ['Changed.'];
-  });
-  // The call waits for the checkpoint, and the files change only after it.
-  sandbox.model.reply({ call: 'write', input: { path: 'a.txt', content: lane.word() } });
-  await lane.say(id, 'Change the files', sandbox.project);
-  return { id, before, after: await lane.observe() };
 }
 
 /** A thread with a secret in its title, a turn, its draft, a fork and a fork of that. */
@@ -74,7 +45,9 @@ const without = (state: State, ids: string[]) =>
 const addedTo = (before: State, state: State) =>
   Object.keys(state.threads).filter((id) => !before.threads[id]);
 
-export const TRIALS: Record<string, (lane: Lane) => Promise<Trial>> = {
+export const TRIALS: Trials = {
+  ...REWIND_TRIALS,
+
   async append(lane) {
     const id = await someThread(lane);
     const texts = Array.from({ length: STEPS }, () =>
@@ -134,34 +107,6 @@ export const TRIALS: Record<string, (lane: Lane) => Promise<Trial>> = {
         expectStep(state, steps, added[2]?.text.match(/^Changed/) ? 1 : 0);
         model.otherwise(() => ['Done.']);
         return lane.say(id, 'With a checkpoint', project);
-      },
-    };
-  },
-
-  async rewind(lane) {
-    const { id, before, after } = await turnWithFiles(lane);
-    return {
-      input: { id, turn: 2 },
-      async judge(state, { finished }) {
-        expectStep(state, [after, before], finished ? 1 : 0);
-        const rewound = isDeepStrictEqual(state, before);
-        await lane.run(rewound ? 'undo' : 'rewind', { id, turn: 2 });
-        expect(await lane.observe()).toEqual(rewound ? after : before);
-        return id;
-      },
-    };
-  },
-
-  async undo(lane) {
-    const { id, before, after } = await turnWithFiles(lane);
-    await lane.run('rewind', { id, turn: 2 });
-    return {
-      input: { id },
-      async judge(state, { finished }) {
-        expectStep(state, [before, after], finished ? 1 : 0);
-        await lane.run('undo', { id });
-        expect(await lane.observe()).toEqual(isDeepStrictEqual(state, before) ? after : before);
-        return id;
       },
     };
   },

@@ -37,7 +37,8 @@ export const OPERATIONS = {
     for (const title of titles) acknowledge((await threads.annotate(id, { type: 'title', title })).seq);
   },
 
-  rewind: (home, { id, turn, scope = 'both' }) => rewindThread(home, id, { turn, scope, keep: [] }),
+  rewind: (home, { id, turn, scope = 'both' }) => rewindThread(home, id, { turn, scope }),
+  exact: (home, { id, turn }) => rewindThread(home, id, { turn, exact: true }),
   undo: (home, { id }) => rewindThread(home, id, { undo: 'latest' }),
   erase: (home, { id }) => eraseRewound(home, id, { withForks: true }),
 
