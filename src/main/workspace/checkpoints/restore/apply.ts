@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { MIB } from '../../../../shared/limits.ts';
+import { renameWithRetriesSync } from '../../../disk/atomic-write.ts';
 import { errnoOf, notSaved } from '../../../disk/fs-errors.ts';
 import { syncPaths } from '../../../disk/user-file.ts';
 import type { Entry } from '../snapshots/changes.ts';
@@ -221,7 +222,7 @@ export class Applier {
     }
     // Windows will not replace a read-only file.
     if (process.platform === 'win32' && from?.mode !== LINK) this.#setMode(path, 0o666);
-    fs.renameSync(temporary, this.#locate(path));
+    renameWithRetriesSync(temporary, this.#locate(path));
     return true;
   }
 

@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { renameWithRetriesSync } from '../../../disk/atomic-write.ts';
 import { errnoOf } from '../../../disk/fs-errors.ts';
 import { childOf, locate, lstatAt, parentOf, type Path, permissionsOf } from '../../git/paths.ts';
 
@@ -22,7 +23,7 @@ export function move(from: Place, to: Place, temporaryName: string): boolean {
     if (!halfMoved) return false;
   } else {
     try {
-      fs.renameSync(source, destination);
+      renameWithRetriesSync(source, destination);
       return true;
     } catch (error) {
       const canCopy = stats.isDirectory() || stats.isFile() || stats.isSymbolicLink();
@@ -58,7 +59,7 @@ export function move(from: Place, to: Place, temporaryName: string): boolean {
     } finally {
       fs.closeSync(descriptor);
     }
-    fs.renameSync(temporary, destination);
+    renameWithRetriesSync(temporary, destination);
   }
   fs.unlinkSync(source);
   return true;

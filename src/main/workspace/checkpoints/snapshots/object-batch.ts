@@ -7,7 +7,7 @@ import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 import { constants, createDeflate, deflateSync } from 'node:zlib';
 import { ClewError } from '../../../../shared/errors.ts';
-import { uniqueSuffix } from '../../../disk/atomic-write.ts';
+import { renameWithRetriesSync, uniqueSuffix } from '../../../disk/atomic-write.ts';
 import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from '../../../disk/folders.ts';
 import { allSettledOrThrow } from './all-settled.ts';
 import type { CheckpointStore } from './store.ts';
@@ -121,7 +121,7 @@ export class ObjectBatch {
         makeFolder(dirname(path));
         this.#unsynced.add(this.#store.path('objects'));
       }
-      fs.renameSync(temporary, path);
+      renameWithRetriesSync(temporary, path);
       this.#unsynced.add(dirname(path));
     } catch (error) {
       fs.rmSync(temporary, { force: true });

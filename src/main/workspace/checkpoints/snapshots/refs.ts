@@ -1,8 +1,9 @@
 // A store's refs, read and written as the plain files that they are. Only a `git gc` by hand ever packs them.
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
-import { open, rename } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { dirname, posix } from 'node:path';
 import { CommitId } from '../../../../shared/ids.ts';
+import { renameWithRetries } from '../../../disk/atomic-write.ts';
 import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from '../../../disk/folders.ts';
 import { unlessMissing } from '../../../disk/fs-errors.ts';
 import { foldersAbove } from '../../git/paths.ts';
@@ -41,7 +42,7 @@ export async function writeRef(store: CheckpointStore, name: string, commit: str
     await file.writeFile(`${commit}\n`);
     await file.datasync();
   }
-  await rename(path + LOCK, path);
+  await renameWithRetries(path + LOCK, path);
   await allSettledOrThrow(folders.map((folder) => syncFolder(store.path(folder))));
 }
 

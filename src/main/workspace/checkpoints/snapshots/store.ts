@@ -1,10 +1,10 @@
 // A project's private git directory: where it is, how it is made, and how git is run on it.
-import { existsSync, readFileSync, renameSync, statfsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../../../shared/errors.ts';
-import { writeAtomically } from '../../../disk/atomic-write.ts';
+import { renameWithRetriesSync, writeAtomically } from '../../../disk/atomic-write.ts';
 import { sha256 } from '../../../disk/sha256.ts';
 import { listFolder, makeFolder, syncFolder } from '../../../disk/folders.ts';
 import { readDerivedJson, readJson, writeJson } from '../../../disk/json-file.ts';
@@ -164,7 +164,7 @@ export class CheckpointStore {
   takeOver(old: CheckpointStore): void {
     using lock = tryLock(old.folder + LOCK_SUFFIX);
     if (!lock) throw new ClewError('busy', 'The checkpoints of this project are in use under its old name.');
-    renameSync(old.folder, this.folder);
+    renameWithRetriesSync(old.folder, this.folder);
   }
 
   /** Records where the worktree is now, if it was moved or made anew. */
