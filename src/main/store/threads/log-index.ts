@@ -20,6 +20,9 @@ import { absorb, absorbUnknown, KEPT_RANGES, titleFrom, type Summary } from './s
 /** A record of `<id>.ofs` failed its checksum. */
 export class DamagedOffsets extends Error {}
 
+/** No Erase leaves a wider gap. A number beyond it is damage, and might leave none for the events to come. */
+const WIDEST_SEQ_GAP = 2 ** 32;
+
 const NewerHeader = z.object({ ...Header.partial().shape, ...AnyHeader.shape }).or(AnyHeader);
 
 export const parseEvent = (line: Buffer | string): ThreadEvent | undefined =>
@@ -152,9 +155,14 @@ export class LogIndex {
     return true;
   }
 
+  #canFollow(seq: number): boolean {
+    const gap = seq - this.summary.last_seq;
+    return gap > 0 && gap <= WIDEST_SEQ_GAP;
+  }
+
   #takeEvent(line: Line): boolean {
     const event = parseEvent(line.bytes);
-    if (!event || event.seq <= this.summary.last_seq) return false;
+    if (!event || !this.#canFollow(event.seq)) return false;
     absorb(this.summary, event);
     if (event.type === 'rewind') this.#recount(event);
     this.#add(line, event.seq, kindOf(event));
@@ -163,9 +171,9 @@ export class LogIndex {
 
   /** Once the format is newer, an event of a known type may have a new shape too. */
   #takeUnknown(line: Line): boolean {
-    const { recognised, last_seq, format } = this.summary;
+    const { recognised, format } = this.summary;
     const event = recognised ? parseJson(AnyEvent, line.bytes.toString()) : undefined;
-    if (!event || event.seq <= last_seq) return false;
+    if (!event || !this.#canFollow(event.seq)) return false;
     if (isKnownType(event.type) && format <= FORMAT_VERSION) return false;
     absorbUnknown(this.summary, event);
     this.#add(line, event.seq, 'unknown');

@@ -159,6 +159,13 @@ describe('a damaged log', () => {
     expect(readFileSync(world.logPath('t'), 'utf8')).toContain(lines.join('\n'));
   });
 
+  test('with a number so large that none could follow loses only that line', async ({ world }) => {
+    const text = logText(turns(2)).replace('"seq":2', `"seq":${Number.MAX_SAFE_INTEGER}`);
+    writeFiles(world.home, { 'threads/t.jsonl': text });
+    await append(world, prompt('New'));
+    expect(await all(world)).toEqual(['Question 1', 'damaged', 'Question 2', 'Answer 2', 'New']);
+  });
+
   test('with a bad header still opens and goes on', async ({ world }) => {
     writeFiles(world.home, { 'threads/t.jsonl': logText(turns(1)).slice(5) });
     await append(world, prompt('New'));
