@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { keepCacheBusy } from '../store/picker/testing/busy-cache.ts';
 import { expect, test } from '../testing/home.ts';
 import { deleteThread } from './delete-thread.ts';
 
@@ -23,4 +24,12 @@ test('the journal records each deletion, from any process, and nothing that was 
       message_count: 2,
     });
   }
+});
+
+test('a deletion is journaled even if the search cache cannot be purged', async ({ world }) => {
+  const { core } = world;
+  const { id } = await world.say('Hello', { project: null });
+  using _busy = keepCacheBusy(world.clock);
+  await expect(deleteThread(core, core.turns, id, { withForks: false })).rejects.toThrow('search cache');
+  expect(JSON.parse(readFileSync(core.paths.journal, 'utf8'))).toMatchObject({ thread_id: id });
 });

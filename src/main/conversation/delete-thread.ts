@@ -39,14 +39,17 @@ export async function deleteThread(
     await forgetInForks(stores, id, { title: 'a deleted thread', keep: () => false });
   }
   await forgetThread(stores, writer);
-  await stores.picker.forget(id);
-  // Only now, so that a full disk can still be freed by deleting.
-  await stores.journal
-    .record({ type: 'thread.deleted', thread_id: id, user_id, message_count })
-    .catch((error: unknown) => {
-      throw new ClewError(
-        'not_saved',
-        `The thread is deleted, but the journal does not say so. ${messageOf(error)}`,
-      );
-    });
+  try {
+    await stores.picker.forget(id);
+  } finally {
+    // Only now, so that a full disk can still be freed by deleting.
+    await stores.journal
+      .record({ type: 'thread.deleted', thread_id: id, user_id, message_count })
+      .catch((error: unknown) => {
+        throw new ClewError(
+          'not_saved',
+          `The thread is deleted, but the journal does not say so. ${messageOf(error)}`,
+        );
+      });
+  }
 }

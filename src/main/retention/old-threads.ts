@@ -17,6 +17,7 @@ export async function removeOldThreads(
   time: number,
   dryRun: boolean,
   signal?: AbortSignal,
+  onProblem?: (error: unknown) => void,
 ): Promise<number> {
   const slice = new TimeSlice();
   const removed: string[] = [];
@@ -28,9 +29,9 @@ export async function removeOldThreads(
     using unopened = tryLock(stores.threads.files(id).openLock);
     if (unopened && (dryRun || (await removeIfIdle(stores, id, time)))) removed.push(id);
   }
-  // One purge of the cache serves them all.
+  // One purge of the cache serves them all. They are removed, and must be counted, even if it fails.
   const last = removed.at(-1);
-  if (last !== undefined && !dryRun) await stores.picker.forget(last);
+  if (last !== undefined && !dryRun) await stores.picker.forget(last).catch(onProblem);
   return removed.length;
 }
 

@@ -7,6 +7,7 @@ import { deleteThread } from '../conversation/delete-thread.ts';
 import { forkThread } from '../conversation/fork/fork.ts';
 import { rewindThread } from '../conversation/rewind/rewind.ts';
 import { tryLock } from '../disk/lock.ts';
+import { keepCacheBusy } from '../store/picker/testing/busy-cache.ts';
 import { expect, gate, test } from '../testing/home.ts';
 import { filesHolding, writeFiles } from '../testing/sandbox.ts';
 import { prompt, turns, writeThread } from '../testing/write-thread.ts';
@@ -302,4 +303,17 @@ describe('the blob sweep', () => {
     await counts(world);
     expect([existsSync(world.core.threads.files('gone').meta), kept(world, file)]).toEqual([false, true]);
   });
+});
+
+test('removed threads are counted and journaled even if the search cache cannot be purged', async ({
+  world,
+}) => {
+  await world.say('Hello', { project: null });
+  await pass(world, 2);
+  using _busy = keepCacheBusy(world.clock);
+  expect(await sweep({ ...world.core, env: EVERY_PERIOD })).toMatchObject({
+    counts: { threads: 1 },
+    problems: [expect.stringContaining('search cache')],
+  });
+  expect(JSON.parse(readFileSync(world.core.paths.journal, 'utf8'))).toMatchObject({ threads: 1 });
 });

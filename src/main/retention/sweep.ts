@@ -12,7 +12,13 @@ import { removeOldEventLogs } from './old-event-logs.ts';
 import { removeOldThreads } from './old-threads.ts';
 import { readPeriods, type PeriodSources } from './periods.ts';
 
-type Remover = (stores: AllStores, before: number, dryRun: boolean, signal?: AbortSignal) => Promise<number>;
+type Remover = (
+  stores: AllStores,
+  before: number,
+  dryRun: boolean,
+  signal?: AbortSignal,
+  onProblem?: (error: unknown) => void,
+) => Promise<number>;
 
 const REMOVERS: Record<Period, Remover> = {
   threads: removeOldThreads,
@@ -58,20 +64,22 @@ export async function sweep(
     blobs: 0,
   };
   const problems: string[] = [];
+  function report(error: unknown): void {
+    problems.push(
+      error instanceof Unreadable
+        ? `No blob was removed, as this file cannot be read in full. ${error.message}`
+        : messageOf(error),
+    );
+  }
   async function run(kind: keyof SweepCounts, remove: () => Promise<number>): Promise<void> {
     try {
       if (!signal?.aborted) counts[kind] = await remove();
     } catch (error) {
-      if (error === signal?.reason) return;
-      problems.push(
-        error instanceof Unreadable
-          ? `No blob was removed, as this file cannot be read in full. ${error.message}`
-          : messageOf(error),
-      );
+      if (error !== signal?.reason) report(error);
     }
   }
   for (const [period, days] of periods)
-    await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal));
+    await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal, report));
   await run('memory_expired', () => home.memory.removeExpired(dryRun));
   if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun, signal));
   if (!dryRun && !signal?.aborted) problems.push(...(await sweepCheckpoints(home, signal)));

@@ -10,6 +10,7 @@ import { filesHolding } from '../../testing/sandbox.ts';
 import { logText, prompt, reply, writeThread } from '../../testing/write-thread.ts';
 import { Connection } from './database.ts';
 import { Searcher } from './search/searcher.ts';
+import { keepCacheBusy } from './testing/busy-cache.ts';
 import { day, hits, search, toolResult, writeReplies } from './testing/searching.ts';
 
 const inCache = (world, text) => filesHolding(join(world.home, 'cache'), text).length > 0;
@@ -203,11 +204,7 @@ describe('keeps no word of', () => {
     await search(world, 'word');
     rmSync(world.logPath('a'));
     {
-      using checkpoints = vi.spyOn(Connection.prototype, 'checkpoint');
-      checkpoints.mockImplementation(() => {
-        world.clock.advance(3000);
-        return false;
-      });
+      using _busy = keepCacheBusy(world.clock);
       await expect(world.core.picker.forget('a')).rejects.toThrow('still in the search cache');
     }
     await world.core.picker.reconcile();
