@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { onTestFinished } from 'vitest';
@@ -15,6 +15,8 @@ import { writeFiles } from '../src/main/testing/sandbox.ts';
 import { DAY_MS } from '../src/shared/limits.ts';
 import { printCounts, scaled } from './support/scale.ts';
 import { buildChild, startChild } from './support/start-child.ts';
+
+const WAL_HEADER_BYTES = 32;
 
 const texts = async (world: World, id: string) => (await world.messages(id)).map(({ text }) => text);
 
@@ -103,8 +105,11 @@ test.runIf(process.platform !== 'win32')(
       await using crashing = startChild(script, 'stream', world.env);
       await crashing.begin({ id, text: 'Unanswered', project: null });
       await expect.poll(() => world.model.requests).toHaveLength(2);
+      await expect.poll(() => statSync(`${world.core.paths.cache}-wal`).size).toBeGreaterThan(0);
       await expect.poll(() => world.core.sessions.records(id).length).toBeGreaterThan(0);
     }
+    // As a kill leaves it while SQLite syncs the header of a new write-ahead log.
+    truncateSync(`${world.core.paths.cache}-wal`, WAL_HEADER_BYTES);
     writeFiles(world.home, { [`drafts/${id}.json`]: '{' });
     const record = world.core.sessions.files(id, world.core.sessions.records(id)[0].id).record;
     writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), ended_at: null }));

@@ -1,6 +1,6 @@
 import { access, constants } from 'node:fs/promises';
 import { z } from 'zod';
-import { CacheFile, CorruptCache } from '../store/picker/database.ts';
+import { CacheFile, CorruptCache, OutdatedCache } from '../store/picker/database.ts';
 import type { Findings } from './findings.ts';
 
 /** Ordinary use finds damage only in the pages that it reads. This reads them all. */
@@ -13,9 +13,10 @@ export async function checkCache(path: string, { repaired }: Findings): Promise<
     )
   )
     return;
-  const cache = new CacheFile(path, () =>
-    repaired.push({ path, message: 'It was damaged, and is rebuilt.' }),
-  );
+  const cache = new CacheFile(path, (cause) => {
+    if (!(cause instanceof OutdatedCache))
+      repaired.push({ path, message: 'It was damaged, and is rebuilt.' });
+  });
   try {
     cache.use((connection) => {
       const verdicts = connection.rows(z.tuple([z.string()]), 'PRAGMA integrity_check(1)');

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { forkThread } from '../conversation/fork/fork.ts';
 import { expect, test, type World } from '../testing/home.ts';
 import { writeFiles } from '../testing/sandbox.ts';
@@ -22,6 +23,16 @@ test('a sound home has nothing to report', async ({ world }) => {
     repaired: [],
     problems: [],
   });
+});
+
+test("an earlier version's cache is replaced, and is not called damaged", async ({ world }) => {
+  await world.say('Hello', { project: null });
+  await world.core.close();
+  new Database(world.core.paths.cache).exec('PRAGMA user_version = 1').close();
+
+  const home = world.reopen();
+  expect(await examine(world, home)).toMatchObject({ repaired: [], problems: [] });
+  expect((await home.picker.list({ user_id: 'local' })).items).toHaveLength(1);
 });
 
 test('what is derived is rebuilt, even where ordinary reading would trust it', async ({ world }) => {

@@ -1,13 +1,18 @@
 // The SQLite file behind the picker. It is only a cache, so a damaged or outdated one is deleted and filled again.
-import { closeSync, openSync, rmSync, statSync } from 'node:fs';
+import { accessSync, closeSync, constants, openSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { z } from 'zod';
+import { messageOf } from '../../../shared/errors.ts';
 import { parseJson, type Parser } from '../../../shared/parse.ts';
 import { makeFolder, PRIVATE_FILE } from '../../disk/folders.ts';
+import { isMissing } from '../../disk/fs-errors.ts';
 import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
 
 export class CorruptCache extends Error {}
+
+/** Made by another version of Clew. It is replaced like a corrupt one. */
+export class OutdatedCache extends CorruptCache {}
 
 const Joined = z.array(z.string().nullable());
 
@@ -39,7 +44,7 @@ export class Connection {
       this.#database.pragma('cache_size = -4000');
       const version = () => this.#database.pragma('user_version', { simple: true });
       if (version() === 0) this.write(() => version() === 0 && this.#database.exec(SCHEMA));
-      if (version() !== SCHEMA_VERSION) throw new CorruptCache();
+      if (version() !== SCHEMA_VERSION) throw new OutdatedCache();
     } catch (error) {
       this.close();
       throw error;
@@ -116,13 +121,13 @@ export class Connection {
 
 export class CacheFile {
   readonly #path: string;
-  readonly #onReset: () => void;
+  readonly #onReset: (cause?: unknown) => void;
   #open: { connection: Connection; inode: number | undefined } | undefined;
   /** Set once the disk has refused the file: a list from memory is better than none. */
   #inMemory = false;
 
   /** `onReset` is told when the cache has been replaced and must be filled again. */
-  constructor(path: string, onReset: () => void) {
+  constructor(path: string, onReset: (cause?: unknown) => void) {
     this.#path = path;
     this.#onReset = onReset;
   }
@@ -136,7 +141,7 @@ export class CacheFile {
       // Also if the disk is full: a file that cannot be written would keep the words of deleted threads.
       this.#discard();
       if (!isCorruption(error)) this.#inMemory = true;
-      this.#onReset();
+      this.#onReset(error);
       return work(this.#connect());
     }
   }
@@ -153,6 +158,7 @@ export class CacheFile {
     }
     if (!this.#open) {
       if (!this.#inMemory && this.#inode() === undefined) this.#createFile();
+      if (!this.#inMemory) this.#requireWritable();
       const connection = new Connection(this.#inMemory ? ':memory:' : this.#path);
       this.#open = { connection, inode: this.#inode() };
     }
@@ -170,6 +176,15 @@ export class CacheFile {
       closeSync(openSync(this.#path, 'a', PRIVATE_FILE));
     } catch {
       this.#inMemory = true;
+    }
+  }
+
+  /** Opened read-only, SQLite retries for ten seconds and then fails if a crash left a write-ahead log of just a header. */
+  #requireWritable(): void {
+    try {
+      accessSync(this.#path, constants.W_OK);
+    } catch (error) {
+      if (!isMissing(error)) throw new Database.SqliteError(messageOf(error), 'SQLITE_READONLY');
     }
   }
 
