@@ -22,14 +22,20 @@ export function changedAt(root: string, path: Path): number {
   return stats?.ctimeMs ?? (path === '' ? Date.now() : changedAt(root, parentOf(path)));
 }
 
-/**
- * Takes a snapshot if any thread is within a span, or if it is `wanted`, and starts their next spans from it.
- * The paths in `written` are nobody's here.
- */
+interface BoundaryOptions {
+  /** Takes the snapshot even if no thread is within a span. */
+  wanted?: boolean;
+  /** Paths that a restore has written. */
+  written?: Path[];
+  /** A thread whose step is ending, and whose state the caller saves. */
+  ending?: RunningThread;
+}
+
+/** Takes a snapshot if any thread is within a span, and starts their next spans from it. */
 export async function closeSpans(
   tree: ProjectTree,
   running: RunningThread[],
-  { wanted = false, written = [] }: { wanted?: boolean; written?: Path[] } = {},
+  { wanted = false, written = [], ending }: BoundaryOptions = {},
 ): Promise<Boundary | undefined> {
   const watching = running.filter(({ steps }) => steps.some(needsSnapshots));
   if (!wanted && watching.length === 0) return undefined;
@@ -50,12 +56,15 @@ export async function closeSpans(
           step: command?.id ?? null,
           times: command ? undefined : await timesOf(tree, since.snapshot, now),
           shared: others.some((step) => step.command),
-          except: [...written, ...[...others, ...steps.filter((step) => !needsSnapshots(step))].flatMap(pathsOf)],
+          except: [
+            ...written,
+            ...[...others, ...steps.filter((step) => !needsSnapshots(step))].flatMap(pathsOf),
+          ],
         },
       ]);
     }
     thread.since = { snapshot: now.commit, at };
-    await saveRunning(tree.store, thread);
+    if (thread !== ending) await saveRunning(tree.store, thread);
   }
   return now;
 }

@@ -1,5 +1,6 @@
 // Records a step's beginning and end. All of it needs the store's lock.
 import { covers, foldersAbove, lstatAt, pathWithin, type Path } from '../../git/paths.ts';
+import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 import { sameEntry } from '../snapshots/changes.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { Ledger, type NewRecord } from './ledger.ts';
@@ -67,15 +68,17 @@ export async function beginStep(
       ...[...foldersAbove(paths)].filter((folder) => !lstatAt(tree.root, folder)),
     ],
   };
-  if (!earlier)
-    await Ledger.of(tree.store, thread).append(page, [
-      { type: 'step', id: step.id, snapshot: now?.commit ?? null },
-    ]);
-  await saveRunning(tree.store, {
-    ...own,
-    since: now ? { snapshot: now.commit, at: now.at } : own.since,
-    steps: [...own.steps.filter((other) => other !== earlier), begun],
-  });
+  await allSettledOrThrow([
+    Ledger.of(tree.store, thread).append(
+      page,
+      earlier ? [] : [{ type: 'step', id: step.id, snapshot: now?.commit ?? null }],
+    ),
+    saveRunning(tree.store, {
+      ...own,
+      since: now ? { snapshot: now.commit, at: now.at } : own.since,
+      steps: [...own.steps.filter((other) => other !== earlier), begun],
+    }),
+  ]);
 }
 
 /** Resolves to whether the thread still has a step running. */
@@ -88,7 +91,7 @@ export async function endStep(
   const running = await threadsAtWork(tree);
   const own = running.find((other) => other.thread === thread);
   if (!own) return false;
-  const now = await closeSpans(tree, running);
+  const now = await closeSpans(tree, running, { ending: own });
   const steps = own.steps.filter((step) => step.id === id);
   return finish(tree, own, steps, { now, ended, crashed: false });
 }
