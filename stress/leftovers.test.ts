@@ -1,12 +1,14 @@
 // States that a kill leaves only now and then, set up by hand so that every run meets them.
-import { readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { keyOf } from '../src/main/workspace/checkpoints/snapshots/store.ts';
+import { readdirSync, readFileSync, renameSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { CheckpointStore } from '../src/main/workspace/checkpoints/snapshots/store.ts';
 import { recoverIfCrashed } from '../src/main/conversation/turn/recover.ts';
 import { expect, test } from '../src/main/testing/home.ts';
 import { filesHolding, writeFiles } from '../src/main/testing/sandbox.ts';
 import { prompt, reply, writeThread } from '../src/main/testing/write-thread.ts';
 import { OPERATIONS } from './support/operations.ts';
+
+const storeOf = (world) => CheckpointStore.of(world.core.paths.checkpoints, world.project);
 
 test.for(['delete', 'erase'])(
   '%s removes the half-written copies of a thread, and no others',
@@ -45,13 +47,30 @@ test("recovering a turn removes the half-written copy of a project's file, and n
   expect(readdirSync(join(world.project, 'src')).sort()).toEqual(kept);
 });
 
-test('the lock that a killed git left on a ref does not stop the next rewind', async ({ world }) => {
+test('the locks that a kill left on the index and on a ref do not stop the next checkpoint', async ({
+  world,
+}) => {
   world.commit({ 'a.txt': 'one' });
+  const { id } = await world.say('Hello');
+  const { commit } = world.events(id).find(({ type }) => type === 'checkpoint');
+  const store = storeOf(world);
+  const ref = store.path('refs/clew/snapshots', commit);
+  renameSync(ref, `${ref}.lock`);
+  renameSync(store.path('index'), store.path('index.lock'));
+  await world.core.close();
+
+  const home = world.reopen();
   world.model.reply({ call: 'write', input: { path: 'a.txt', content: 'two' } });
-  const { id } = await world.say('Change it');
-  const { checkpoints } = world.core.paths;
-  const store = readdirSync(checkpoints).find((name) => !name.endsWith('.lock'));
-  writeFiles(join(checkpoints, store), { [`refs/clew/checkpoints/${keyOf(id)}/3-undo-0.lock`]: '' });
-  await OPERATIONS.rewind(world.core, { id, turn: 1 });
+  await world.say('Change it', { thread: id, via: home });
+  expect(readFileSync(ref, 'utf8').trim()).toBe(commit);
+  await OPERATIONS.rewind(home, { id, turn: 2 });
   expect(world.read('a.txt')).toBe('one');
+});
+
+test.for(['delete', 'sweep'])('%s finishes the removal of a store', async (operation, { world }) => {
+  const { id } = await world.say('Hello');
+  const { folder } = storeOf(world);
+  renameSync(folder, `${folder}.removed`);
+  await OPERATIONS[operation](world.core, { id });
+  expect(readdirSync(dirname(folder))).toEqual([`${basename(folder)}.lock`]);
 });

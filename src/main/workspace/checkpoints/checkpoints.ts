@@ -192,6 +192,7 @@ export class Checkpoints {
 
   /** Removes from disk all that the thread has in any store, but for the turns to keep. */
   async forget(what: Forgetting): Promise<void> {
+    await this.#projects.finishRemovals();
     for (const store of this.#storesOf(what.thread))
       await this.#projects.withStore(store, () => forget(store, what, this.#rescueFolderOf(what.thread)));
   }

@@ -21,6 +21,10 @@ export class Projects {
     return CheckpointStore.all(this.#options.storesFolder);
   }
 
+  finishRemovals(): Promise<void> {
+    return CheckpointStore.finishRemovals(this.#options.storesFolder);
+  }
+
   tree(root: string): ProjectTree {
     const tree = this.#trees.get(root) ?? new ProjectTree(root, this.#options);
     this.#trees.set(root, tree);

@@ -53,6 +53,7 @@ export class Upkeep {
         problems.push(`The checkpoints in ${store.folder} could not be packed: ${messageOf(error)}`);
       }
     }
+    await this.#projects.finishRemovals().catch((error: unknown) => problems.push(messageOf(error)));
     return problems;
   }
 

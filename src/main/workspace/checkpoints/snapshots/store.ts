@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../../../shared/errors.ts';
-import { renameWithRetriesSync, writeAtomically } from '../../../disk/atomic-write.ts';
+import { renameWithRetries, renameWithRetriesSync, writeAtomically } from '../../../disk/atomic-write.ts';
 import { sha256 } from '../../../disk/sha256.ts';
 import { listFolder, makeFolder, syncFolder } from '../../../disk/folders.ts';
 import { readDerivedJson, readJson, writeJson } from '../../../disk/json-file.ts';
@@ -16,6 +16,7 @@ import type { RepositoryState } from '../../git/user-repository.ts';
 const VERSION = 2;
 const DESCRIPTION_FILE = 'worktree.json';
 const LOCK_SUFFIX = '.lock';
+const REMOVED_SUFFIX = '.removed';
 
 const Description = z.looseObject({
   version: z.int(),
@@ -49,6 +50,8 @@ const SETTINGS = [
   'user.email=clew@localhost',
 ].flatMap((setting) => ['-c', setting]);
 
+const removeFolder = (path: string) => rm(path, { recursive: true, force: true });
+
 /** A file name and ref name for any text. */
 export const keyOf = (text: string): string => sha256(text).slice(0, 24);
 
@@ -68,6 +71,7 @@ export class CheckpointStore {
 
   static all(root: string): CheckpointStore[] {
     return listFolder(root)
+      .filter((name) => !name.endsWith(REMOVED_SUFFIX))
       .map((name) => new CheckpointStore(join(root, name)))
       .filter((store) => store.exists());
   }
@@ -176,10 +180,18 @@ export class CheckpointStore {
       await this.#save({ ...description, worktree, identity });
   }
 
-  /** The description goes first: a store without one is made anew. */
+  /** It is renamed first, so that a crash leaves the whole store, or what `finishRemovals` will find. */
   async remove(): Promise<void> {
-    await rm(this.path(DESCRIPTION_FILE));
-    await rm(this.folder, { recursive: true });
+    const removed = this.folder + REMOVED_SUFFIX;
+    await removeFolder(removed);
+    await renameWithRetries(this.folder, removed);
+    await syncFolder(dirname(this.folder));
+    await removeFolder(removed);
+  }
+
+  static async finishRemovals(root: string): Promise<void> {
+    for (const name of listFolder(root))
+      if (name.endsWith(REMOVED_SUFFIX)) await removeFolder(join(root, name));
   }
 
   #save(description: Description): Promise<void> {
