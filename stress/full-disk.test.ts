@@ -1,40 +1,25 @@
 // A real disk that is full, or nearly. It needs the right to mount a tmpfs; e2e/crash.spec.ts does without.
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { beforeEach, expect, test } from 'vitest';
 import { toOutcome } from '../src/shared/errors.ts';
 import { Lane } from './kills/lane.ts';
 import { TRIALS } from './kills/trials.ts';
+import { mountTmpfs, whyCannot } from './support/mounts.ts';
 import { OPERATIONS } from './support/operations.ts';
 import { printCounts, randomFor, scaled } from './support/scale.ts';
 
 const FREE_PAGES = [0, 1, 2, 4, 8, 16];
 
-const mount = (path: string) =>
-  spawnSync('mount', ['-t', 'tmpfs', '-o', 'size=16m', 'tmpfs', path]).status === 0;
-const unmount = (path: string) => spawnSync('umount', ['--lazy', path]);
+const obstacle = scaled(false, true) ? whyCannot(mountTmpfs) : 'Only `npm run stress` mounts disks.';
+beforeEach(({ skip }) => skip(obstacle !== undefined, obstacle));
 
-function mayMount(): boolean {
-  const path = mkdtempSync(join(tmpdir(), 'clew-mount-'));
-  const mounted = mount(path);
-  if (mounted) unmount(path);
-  rmSync(path, { recursive: true });
-  return mounted;
-}
-
-test.runIf(scaled(false, true) && mayMount()).for(Object.keys(TRIALS))(
+test.for(Object.keys(TRIALS))(
   '%s on a full disk succeeds or says why not, and loses nothing',
   { timeout: 600_000 },
   async (kind) => {
-    await using lane = await Lane.open(
-      randomFor(`full ${kind}`),
-      ({ home }) => (mkdirSync(home), mount(home)),
-    );
+    await using lane = await Lane.open(randomFor(`full ${kind}`), ({ home }) => mountTmpfs(home));
     const { home, model } = lane.sandbox;
-    await using cleanUp = new AsyncDisposableStack();
-    cleanUp.defer(() => lane.home.close().finally(() => unmount(home)));
     let refused = 0;
 
     for (const pages of FREE_PAGES) {

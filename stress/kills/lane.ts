@@ -17,20 +17,22 @@ export class Lane implements AsyncDisposable {
   readonly sandbox: Sandbox;
   readonly random: Random;
   home: Home;
+  readonly #disk: Disposable | undefined;
   #words = 0;
 
-  constructor(sandbox: Sandbox, random: Random) {
+  constructor(sandbox: Sandbox, random: Random, disk?: Disposable) {
+    this.#disk = disk;
     this.sandbox = sandbox;
     this.random = random;
     this.home = openHome({ env: sandbox.env });
   }
 
-  static async open(random: Random, prepare?: (sandbox: Sandbox) => void): Promise<Lane> {
+  static async open(random: Random, mount?: (sandbox: Sandbox) => Disposable): Promise<Lane> {
     const sandbox = await createSandbox();
-    prepare?.(sandbox);
+    const disk = mount?.(sandbox);
     sandbox.connectModel();
     sandbox.commit({ 'a.txt': 'Committed', 'kept/b.txt': 'Committed' });
-    return new Lane(sandbox, random);
+    return new Lane(sandbox, random, disk);
   }
 
   /** A word that is nowhere else. */
@@ -66,7 +68,7 @@ export class Lane implements AsyncDisposable {
   /** `usualMs` is how long each kind takes. One that is not yet known is let finish, and so measured. */
   async killDuring(kind: string, script: string, usualMs: Map<string, number>) {
     await using child = startChild(script, kind, this.sandbox.env);
-    const { input, judge } = await TRIALS[kind](this);
+    const { input, settle, judge } = await TRIALS[kind](this);
     await this.restart();
     const share = this.random.next() * SPREAD;
     await child.begin(input);
@@ -74,6 +76,7 @@ export class Lane implements AsyncDisposable {
     await Promise.race([child.finished, ...(usual === undefined ? [] : [sleep(share * usual)])]);
     const took = performance.now() - start;
     await child.kill();
+    await settle?.();
 
     const { acknowledged, outcome } = child.heard;
     if (outcome) expect(outcome).toMatchObject({ ok: true });
@@ -91,7 +94,7 @@ export class Lane implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await this.home.close();
+    await this.home.close().finally(() => this.#disk?.[Symbol.dispose]());
     await this.sandbox.remove();
   }
 }

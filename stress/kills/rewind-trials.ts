@@ -1,4 +1,6 @@
 // Kills in the operations that change a project's files.
+import { readlinkSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { expect } from 'vitest';
 import { shell, write } from '../../src/main/conversation/rewind/testing/work.ts';
@@ -41,7 +43,68 @@ function rewindTrial(lane: Lane, operation: string, id: string, [from, to]: Stat
   };
 }
 
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** A command outlives Clew for a moment. It begins by making the link, so it either never begins or can be waited for. */
+async function outwaitCommand(link: string): Promise<void> {
+  try {
+    symlinkSync('taken', link);
+  } catch {
+    await expect.poll(() => isRunning(Number(readlinkSync(link))), { interval: 5 }).toBe(false);
+  }
+}
+
 export const REWIND_TRIALS: Trials = {
+  async steps(lane) {
+    const { sandbox, word } = lane;
+    const id = await lane.say(null, 'Hello');
+    const [doomed, made, written, link] = [word(), word(), word(), join(sandbox.root, word())];
+    sandbox.write({ [doomed]: 'Untracked' });
+    const before = await lane.observe();
+    const changes = [
+      `rm ${doomed}`,
+      `mkdir ${made}`,
+      `echo New > ${made}/new.txt`,
+      `echo ${word()} >> a.txt`,
+    ];
+    const calls = [
+      write('a.txt', `${word()}\n`),
+      // The pauses widen the command's share of the kills.
+      shell(`ln -s $$ '${link}' || exit; ${changes.join('; sleep 0.03; ')}`),
+      write(`${written}/new.txt`, 'New'),
+    ];
+    sandbox.model.otherwise(({ messages }) => (messages.at(-1).role === 'tool' ? ['Changed.'] : calls));
+    return {
+      input: { id, text: 'Change the files', project: sandbox.project },
+      settle: () => outwaitCommand(link),
+      async judge(state, { finished }) {
+        // On a full disk a call may be refused, or run with no snapshot. The log must then say so.
+        const events = sandbox.events(id);
+        const refusals = events.filter(({ role, status }) => role === 'tool' && status === 'error');
+        const [noCheckpoint, noSnapshot] = ['checkpoint', 'snapshot_failure'].map((type) =>
+          events.find((event) => event.type === type && event.error),
+        );
+        for (const event of [...refusals, noCheckpoint, noSnapshot].filter(Boolean))
+          expect(event.error ?? event.text).toContain('disk is full');
+
+        if (finished && refusals.length === 0)
+          expect(state.files).toMatchObject({ [`${made}/new.txt`]: 'New\n', [`${written}/new.txt`]: 'New' });
+        if (noCheckpoint || isDeepStrictEqual(state.files, before.files)) return id;
+        await lane.run(noSnapshot ? 'exact' : 'rewind', { id, turn: 2 });
+        expect(await lane.observe()).toEqual(before);
+        await lane.run('undo', { id });
+        expect(await lane.observe()).toEqual(state);
+        return id;
+      },
+    };
+  },
+
   async rewind(lane) {
     const { id, after, rewound } = await turnWithFiles(lane);
     return rewindTrial(lane, 'rewind', id, [after, rewound]);

@@ -10,6 +10,7 @@ import { claudeSession, claudeTurns, jsonl } from '../../src/main/transfer/testi
 import type { Lane } from './lane.ts';
 import { changed, expectStep, type State } from './observe.ts';
 import { REWIND_TRIALS } from './rewind-trials.ts';
+import { STORE_TRIALS } from './store-trials.ts';
 import type { Trials } from './trial.ts';
 
 const STEPS = 8;
@@ -47,6 +48,7 @@ const addedTo = (before: State, state: State) =>
 
 export const TRIALS: Trials = {
   ...REWIND_TRIALS,
+  ...STORE_TRIALS,
 
   async append(lane) {
     const id = await someThread(lane);

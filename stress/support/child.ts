@@ -15,8 +15,9 @@ const report = (line: object) => void writeSync(1, `${JSON.stringify(line)}\n`);
 if (process.env.STRESS_UID) process.setuid(Number(process.env.STRESS_UID));
 const home = openHome({ env: process.env, clock });
 // What an operation loads on first use is loaded now, so that kills land in the work itself.
-if (process.argv[2] === 'stream') await import('@ai-sdk/openai-compatible');
+if (OPERATIONS[process.argv[2]] === OPERATIONS.stream) await import('@ai-sdk/openai-compatible');
 await home.picker.list({ user_id: 'local', limit: 1 });
+await home.checkpoints.pendingRestores();
 report({ ready: true });
 
 const [input] = await once(process, 'message');

@@ -11,7 +11,7 @@ import { sweep } from '../../src/main/retention/sweep.ts';
 
 type Operation = (home: Home, input, acknowledge: (value?: unknown) => void) => Promise<unknown>;
 
-export const OPERATIONS = {
+const BASIC = {
   async append({ threads }, { id, texts }, acknowledge) {
     await using writer = await threads.write(id);
     for (const text of texts) {
@@ -63,6 +63,12 @@ export const OPERATIONS = {
     };
   },
 
+  pack: async ({ checkpoints }) => ({ problems: await checkpoints.sweep() }),
+  /** The first use of a format 1 store migrates it. */
+  migrate: ({ checkpoints }, { root, id }) => checkpoints.list({ root, thread: id }),
   import: ({ transfer }, { path }) => transfer.import([path]),
   sweep: (home) => sweep({ ...home, env: { CLEW_THREADS_KEEP_DAYS: '30' } }),
 } satisfies Record<string, Operation>;
+
+/** Some trials do the same as another, from a different state. */
+export const OPERATIONS = { ...BASIC, steps: BASIC.stream, evict: BASIC.pack, rescue: BASIC.delete };
