@@ -29,7 +29,7 @@ test('the journal records each deletion, from any process, and nothing that was 
 test('a deletion is journaled even if the search cache cannot be purged', async ({ world }) => {
   const { core } = world;
   const { id } = await world.say('Hello', { project: null });
-  using _busy = keepCacheBusy(world.clock);
+  keepCacheBusy(world.clock);
   await expect(deleteThread(core, core.turns, id, { withForks: false })).rejects.toThrow('search cache');
   expect(JSON.parse(readFileSync(core.paths.journal, 'utf8'))).toMatchObject({ thread_id: id });
 });

@@ -310,7 +310,7 @@ test('removed threads are counted and journaled even if the search cache cannot 
 }) => {
   await world.say('Hello', { project: null });
   await pass(world, 2);
-  using _busy = keepCacheBusy(world.clock);
+  keepCacheBusy(world.clock);
   expect(await sweep({ ...world.core, env: EVERY_PERIOD })).toMatchObject({
     counts: { threads: 1 },
     problems: [expect.stringContaining('search cache')],

@@ -203,10 +203,9 @@ describe('keeps no word of', () => {
     writeReplies(world, 'a', ['xylophone']);
     await search(world, 'word');
     rmSync(world.logPath('a'));
-    {
-      using _busy = keepCacheBusy(world.clock);
-      await expect(world.core.picker.forget('a')).rejects.toThrow('still in the search cache');
-    }
+    const busy = keepCacheBusy(world.clock);
+    await expect(world.core.picker.forget('a')).rejects.toThrow('still in the search cache');
+    busy.mockRestore();
     await world.core.picker.reconcile();
     expect(inCache(world, 'xylophone')).toBe(false);
   });
