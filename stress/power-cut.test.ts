@@ -1,8 +1,11 @@
 // The project, or Clew's home, is on a loop device. Its image is copied in the instant that the log gains an event,
 // and the copy then takes its place.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { rewindThread } from '../src/main/conversation/rewind/rewind.ts';
 import { shell, write } from '../src/main/conversation/rewind/testing/work.ts';
+import { move } from '../src/main/workspace/checkpoints/restore/move.ts';
 import { Lane } from './kills/lane.ts';
 import { turnWithFiles } from './kills/rewind-trials.ts';
 import { mountImage, whyCannot } from './support/mounts.ts';
@@ -35,7 +38,7 @@ async function openWithDisk(folder: 'project' | 'home') {
     disk.reboot();
     return moment;
   }
-  return Object.assign(lane, { cutAt });
+  return Object.assign(lane, { disk, cutAt });
 }
 
 describe("a power cut on the project's disk", () => {
@@ -118,4 +121,13 @@ describe("a power cut on the home's disk", () => {
     expect(await lane.observe()).toEqual(after);
     await lane.expectSound();
   });
+});
+
+test('what is moved to another disk is there for good before the original goes', async () => {
+  await using lane = await openWithDisk('home');
+  const { project, home } = lane.sandbox;
+  expect(move({ root: project, path: 'kept' }, { root: home, path: 'kept' }, 'moving.tmp')).toBe(true);
+  lane.disk.cutPower();
+  lane.disk.reboot();
+  expect(readFileSync(join(home, 'kept/b.txt'), 'utf8')).toBe('Committed');
 });

@@ -33,6 +33,7 @@ export function move(from: Place, to: Place, temporaryName: string): boolean {
 
   if (stats.isDirectory()) {
     if (!occupant) fs.mkdirSync(destination, 0o700);
+    syncName(to);
     fs.chmodSync(source, permissionsOf(stats) | 0o700);
     const within = (place: Place, name: string) => ({ ...place, path: childOf(place.path, name) });
     const moved = fs
@@ -61,6 +62,18 @@ export function move(from: Place, to: Place, temporaryName: string): boolean {
     }
     renameWithRetriesSync(temporary, destination);
   }
+  syncName(to);
   fs.unlinkSync(source);
   return true;
+}
+
+/** Two disks save their changes in no common order. Windows cannot sync a folder. */
+function syncName({ root, path }: Place): void {
+  if (process.platform === 'win32') return;
+  const descriptor = fs.openSync(locate(root, parentOf(path)), 'r');
+  try {
+    fs.fsyncSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }
