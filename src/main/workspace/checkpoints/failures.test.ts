@@ -47,6 +47,21 @@ test('a restore killed at any step is rolled back', async () => {
   expect(await box.engine.pendingRestores(box.worktree)).toEqual([]);
 });
 
+test('a command whose end was recorded just before a crash counts once', async () => {
+  await using box = await Sandbox.with();
+  const original = box.picture();
+  const turn = await box.start();
+  const running = box.store.path('running');
+  await box.step(turn, () => box.sh('printf new > one.txt'));
+  await box.step(turn, () => box.sh(`echo more >> one.txt; put new.txt; cp -a '${running}' ../running`));
+  await box.sh(`cp -a ../running/. '${running}'`);
+  await box.restart();
+
+  expect((await box.engine.changesOfAttempt(turn)).files).toHaveLength(2);
+  await box.restore(turn);
+  expect(box.picture()).toEqual(original);
+});
+
 test('a rollback leaves what the user has done since the crash', async () => {
   await using box = await Sandbox.with();
   const turn = await box.turn(

@@ -100,6 +100,14 @@ export class Ledger {
       .toArray();
   }
 
+  lastSpan(page: Page): Span | undefined {
+    for (const line of linesOf(this.#path(page)).toArray().reverse()) {
+      const span = parseJson(Span, line);
+      if (span) return span;
+    }
+    return undefined;
+  }
+
   /** Adds to a page, making it if need be. */
   async start(page: Page, record: NewRecord): Promise<void> {
     makeFolder(this.folder);

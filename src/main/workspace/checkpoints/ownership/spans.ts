@@ -42,11 +42,13 @@ export async function closeSpans(
   const at = Date.now();
   const now = { ...(await tree.snapshot()), at };
   for (const thread of watching) {
-    const { since, steps, page } = thread;
+    const { steps, page } = thread;
+    const ledger = Ledger.of(tree.store, thread.thread);
+    const since = startOfSpan(ledger, thread);
     if (since && since.snapshot !== now.commit) {
       const others = running.filter((other) => other !== thread).flatMap((other) => other.steps);
       const command = steps.find((step) => step.command && !step.external);
-      await Ledger.of(tree.store, thread.thread).append(page, [
+      await ledger.append(page, [
         {
           type: 'span',
           from: since.snapshot,
@@ -67,6 +69,13 @@ export async function closeSpans(
     if (thread !== ending) await saveRunning(tree.store, thread);
   }
   return now;
+}
+
+/** A crash may have come after a span was recorded, and before the thread's state said so. It must not count twice. */
+function startOfSpan(ledger: Ledger, { since, page }: RunningThread): RunningThread['since'] {
+  if (!since) return null;
+  const last = ledger.lastSpan(page);
+  return last?.began === since.at ? { ...since, snapshot: last.to } : since;
 }
 
 async function timesOf({ store, root }: ProjectTree, from: string, to: Snapshot): Promise<[Path, number][]> {
