@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { Lane } from './kills/lane.ts';
 import { TRIALS } from './kills/trials.ts';
 import { printCounts, randomFor, scaled } from './support/scale.ts';
@@ -46,6 +46,33 @@ test(
     await Promise.all(lanes);
     remove();
     for (const kind of KINDS) printCounts(`kills in ${kind}`, counts[kind]);
+    expect(failures).toEqual([]);
+  },
+);
+
+test.runIf(scaled(false, true))(
+  'the same holds for a kill before each write of each operation',
+  { timeout: 3_600_000 },
+  async () => {
+    const { script, remove } = await buildChild();
+    onTestFinished(remove);
+    const failures: string[] = [];
+    for (const kind of KINDS) {
+      let writes = 0;
+      for (; ; writes++) {
+        await using lane = await Lane.open(randomFor(kind));
+        try {
+          const { cutShort } = await lane.killAfterWrites(kind, script, writes);
+          await lane.expectSound();
+          if (!cutShort) break;
+        } catch (error) {
+          failures.push(`${kind} after ${writes} writes`);
+          console.error(`${failures.at(-1)}: ${error.stack}\n${difference(error)}`);
+          break;
+        }
+      }
+      printCounts(`kills before each write in ${kind}`, { kills: writes });
+    }
     expect(failures).toEqual([]);
   },
 );

@@ -1,5 +1,5 @@
 // A name lasts only once its folder is synced. Ext4 is kinder than that, so the loop device cannot check it.
-import { diskCalls, type DiskCall } from './support/trace-disk.ts';
+import { disk, type DiskCall } from './support/trace-disk.ts';
 import { dirname, join } from 'node:path';
 import { describe } from 'vitest';
 import { rewind, run, undo, write } from '../src/main/conversation/rewind/testing/work.ts';
@@ -9,9 +9,10 @@ import { loosePath } from '../src/main/workspace/checkpoints/snapshots/object-ba
 import { CheckpointStore } from '../src/main/workspace/checkpoints/snapshots/store.ts';
 
 async function callsDuring(work: () => Promise<unknown>): Promise<DiskCall[]> {
-  const start = diskCalls.length;
-  await work();
-  return diskCalls.slice(start);
+  const calls: DiskCall[] = [];
+  disk.on('call', (call) => calls.push(call));
+  await work().finally(() => disk.removeAllListeners());
+  return calls;
 }
 
 function before(calls: DiskCall[], isMoment: (call: DiskCall) => boolean): DiskCall[] {

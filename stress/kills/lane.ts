@@ -66,21 +66,34 @@ export class Lane implements AsyncDisposable {
   }
 
   /** `usualMs` is how long each kind takes. One that is not yet known is let finish, and so measured. */
-  async killDuring(kind: string, script: string, usualMs: Map<string, number>) {
-    await using child = startChild(script, kind, this.sandbox.env);
+  killDuring(kind: string, script: string, usualMs: Map<string, number>) {
+    return this.#try(kind, script, {}, async (child) => {
+      const share = this.random.next() * SPREAD;
+      const [start, usual] = [performance.now(), usualMs.get(kind)];
+      await Promise.race([child.finished, ...(usual === undefined ? [] : [sleep(share * usual)])]);
+      const took = performance.now() - start;
+      if (child.heard.outcome || took > usual) usualMs.set(kind, (took + (usual ?? took)) / 2);
+    });
+  }
+
+  /** The child kills itself in place of the rename, removal or append that follows this many. */
+  killAfterWrites(kind: string, script: string, writes: number) {
+    return this.#try(kind, script, { STRESS_WRITES: String(writes) }, (child) =>
+      child.finished.catch((error) => expect(error.cause).toBe('SIGKILL')),
+    );
+  }
+
+  async #try(kind: string, script: string, env: object, untilKill: (child) => Promise<unknown>) {
+    await using child = startChild(script, kind, { ...this.sandbox.env, ...env });
     const { input, settle, judge } = await TRIALS[kind](this);
     await this.restart();
-    const share = this.random.next() * SPREAD;
     await child.begin(input);
-    const [start, usual] = [performance.now(), usualMs.get(kind)];
-    await Promise.race([child.finished, ...(usual === undefined ? [] : [sleep(share * usual)])]);
-    const took = performance.now() - start;
+    await untilKill(child);
     await child.kill();
     await settle?.();
 
     const { acknowledged, outcome } = child.heard;
     if (outcome) expect(outcome).toMatchObject({ ok: true });
-    if (outcome || took > usual) usualMs.set(kind, (took + (usual ?? took)) / 2);
     const state = await this.observe();
     const goesOn = await judge(state, { acknowledged, finished: outcome !== undefined });
     this.sandbox.model.otherwise(() => ['Done.']);

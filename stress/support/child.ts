@@ -5,6 +5,7 @@ import { openHome } from '../../src/main/home/open-home.ts';
 import { systemClock } from '../../src/shared/clock.ts';
 import { toOutcome } from '../../src/shared/errors.ts';
 import { OPERATIONS } from './operations.ts';
+import { disk } from './trace-disk.ts';
 
 /** Timers run fast, so that even a short reply is flushed to its session several times. */
 const clock = { ...systemClock, after: (ms, callback) => systemClock.after(ms / 20, callback) };
@@ -21,6 +22,8 @@ await home.checkpoints.pendingRestores();
 report({ ready: true });
 
 const [input] = await once(process, 'message');
+let writesLeft = Number(process.env.STRESS_WRITES ?? Infinity);
+disk.on('call', ({ kind }) => kind !== 'sync' && writesLeft-- === 0 && process.kill(process.pid, 'SIGKILL'));
 const acknowledge = (value = null) => report({ acknowledged: value });
 report({ outcome: await toOutcome(() => OPERATIONS[process.argv[2]](home, input, acknowledge)) });
 process.on('disconnect', () => process.exit());

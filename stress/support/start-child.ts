@@ -48,7 +48,7 @@ export function startChild(script: string, operation: string, env: object) {
   const until = (event: string) =>
     Promise.race([
       once(lines, event),
-      closed.then(() => heard.outcome ?? Promise.reject(new Error('It died.'))),
+      closed.then(([, signal]) => heard.outcome ?? Promise.reject(new Error('It died.', { cause: signal }))),
     ]);
   const [ready, finished] = [until('ready'), until('finished')];
   for (const wait of [ready, finished]) wait.catch(() => undefined);

@@ -1,4 +1,5 @@
-// Notes this process's syncs and writes, in order. Import it first, since modules keep the functions that they find.
+// Reports this process's syncs and writes, in order. Import it first, since modules keep the functions that they find.
+import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { resolve } from 'node:path';
@@ -12,11 +13,11 @@ export interface DiskCall {
   text?: string;
 }
 
-/** A write is noted as it begins, and a sync once it has ended. */
-export const diskCalls: DiskCall[] = [];
+/** A write is told of as it begins, and a sync once it has ended. */
+export const disk = new EventEmitter<{ call: [DiskCall] }>();
 
 const opened = new Map<number, string>();
-const noteSync = (descriptor: number) => diskCalls.push({ kind: 'sync', path: opened.get(descriptor) });
+const noteSync = (descriptor: number) => disk.emit('call', { kind: 'sync', path: opened.get(descriptor) });
 
 function wrap(owner: object, name: string, around: (original, ...args) => unknown): void {
   const original = owner[name].bind(owner);
@@ -25,7 +26,7 @@ function wrap(owner: object, name: string, around: (original, ...args) => unknow
 
 function noteBefore(owner: object, name: string, callOf: (...args) => DiskCall): void {
   wrap(owner, name, (original, ...args) => {
-    diskCalls.push(callOf(...args));
+    disk.emit('call', callOf(...args));
     return original(...args);
   });
 }
@@ -51,8 +52,9 @@ wrap(fs.promises, 'open', async (open, path, ...rest) => {
 const renaming = (from, to): DiskCall => ({ kind: 'rename', path: String(to), from: String(from) });
 noteBefore(fs, 'renameSync', renaming);
 noteBefore(fs.promises, 'rename', renaming);
-for (const name of ['unlinkSync', 'rmdirSync'])
-  noteBefore(fs, name, (path) => ({ kind: 'remove', path: String(path) }));
+const removing = (path): DiskCall => ({ kind: 'remove', path: String(path) });
+for (const name of ['unlinkSync', 'rmdirSync', 'rmSync']) noteBefore(fs, name, removing);
+noteBefore(fs.promises, 'rm', removing);
 noteBefore(fs, 'appendFileSync', (file, text) => ({
   kind: 'append',
   path: opened.get(file) ?? file,
