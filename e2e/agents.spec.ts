@@ -177,7 +177,7 @@ test('killing Clew kills the agent and what it started, and keeps its running ca
   const scripted = scriptedAgent(clew);
   const running = { sessionUpdate: 'tool_call', toolCallId: 'a', title: 'make', kind: 'execute' };
   scripted.will(['Building.', running, { startChild: 'detached' }, { hang: 'busy' }]);
-  const run = clew.start(['run', '--agent', 'scripted', '--save', 'Build']);
+  const run = clew.start(['run', '--agent', 'scripted', '--yes', '--save', 'Build']);
   await expect.poll(() => filesHolding(clew.home, '"target":"make"')).toHaveLength(1);
   await expect.poll(scripted.running).toHaveLength(2);
   run.kill();

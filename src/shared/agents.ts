@@ -1,14 +1,43 @@
 // External agents and MCP servers, as the window sees them. No variable's or header's value is among this.
 import { z } from 'zod';
+import type { Mode } from './prompt.ts';
 
 export const BUILT_IN_AGENTS: readonly string[] = ['assistant', 'shell'];
 
 export const isExternalAgent = (id: string): boolean => !BUILT_IN_AGENTS.includes(id);
 
-export interface AgentMode {
-  id: string;
+/** How an agent is made to ask before it edits a file or runs a command. */
+export interface Asking {
+  /** Its own modes that ask, the usual one first. With none, it asks in any mode. */
+  modes: string[];
+  /** Its mode under Allow all, where the usual one would keep it from working. */
+  allow_all?: string;
+}
+
+/** Whether an agent may be in this mode of its own while Clew is in `mode`. */
+export const permitsAgentMode = (asking: Asking | null, mode: Mode, own: string | undefined): boolean =>
+  mode === 'allow_all' || !asking?.modes.length || asking.modes.some((id) => id === own);
+
+/**
+ * The modes to put an agent in, the best first. It is left asking even where Clew will answer for the user,
+ * because it then waits for the snapshot, and a stricter mode holds at once.
+ */
+export function agentModesFor(asking: Asking | null, mode: Mode, chosen: string | undefined): string[] {
+  return [
+    permitsAgentMode(asking, mode, chosen) ? chosen : undefined,
+    mode === 'allow_all' ? asking?.allow_all : undefined,
+    asking?.modes[0],
+  ].filter((id) => id !== undefined);
+}
+
+/** Something that can be set on an agent. */
+export interface AgentOption {
+  /** `mode`, `model` or `effort`, and otherwise the agent's own id for it. */
+  key: string;
   name: string;
-  description: string | null;
+  choices: { value: string; label: string; detail?: string }[];
+  /** What its new conversations start with, if that has been seen. */
+  initial: string | null;
 }
 
 export interface SignInMethod {
@@ -22,9 +51,7 @@ export interface SignInMethod {
 /** What an agent says of itself once it runs. */
 export interface AgentDetail {
   version: string | null;
-  modes: AgentMode[];
-  /** The mode that its new conversations start in. */
-  first_mode: string | null;
+  options: AgentOption[];
   needs_sign_in: boolean;
   sign_in: SignInMethod[];
 }
@@ -39,6 +66,8 @@ export interface AgentView {
   problem: string | null;
   /** The command that installs a preset. */
   install: string | null;
+  /** Null if Clew knows no way to make it ask. */
+  asking: Asking | null;
   /** Null until it has been started. */
   detail: AgentDetail | null;
 }

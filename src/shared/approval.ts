@@ -9,7 +9,12 @@ export type Effect =
   /** `typed`: by the user, after a `!`. */
   | { kind: 'command'; command: string; folder: string; typed?: true }
   /** A tool that Clew knows only by name: an MCP server's, or an external agent's. */
-  | { kind: 'tool'; name: string; input: string };
+  | { kind: 'tool'; name: string; input: string }
+  /** An external agent's plan, in Markdown, which it would go on to carry out. */
+  | { kind: 'plan'; name: string; text: string };
+
+/** Whether it can be allowed for the rest of a thread. No two edits or plans are the same. */
+export const isRepeatable = ({ kind }: Effect): boolean => kind === 'command' || kind === 'tool';
 
 export interface Approval {
   id: string;

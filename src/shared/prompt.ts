@@ -10,13 +10,15 @@ export type Effort = z.infer<typeof Effort>;
 
 export const TurnOptions = z.object({
   agent: z.string(),
-  /** `provider/id`; null for the default. */
+  /** The assistant's, as `provider/id`; null for the default. */
   model: z.string().nullable(),
   effort: Effort,
   mode: Mode,
   project: z.string().nullable(),
-  /** One of an external agent's own modes. */
+  /** One of an external agent's own modes. It counts only if it asks as much as `mode` does. */
   agent_mode: z.string().optional(),
+  /** An external agent's model, effort and other options, by their keys. */
+  agent_options: z.record(z.string(), z.string()).optional(),
 });
 export type TurnOptions = z.infer<typeof TurnOptions>;
 

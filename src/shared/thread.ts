@@ -35,6 +35,8 @@ export interface ThreadDetail extends Thread {
   has_rewinds: boolean;
   /** The model of the latest turn that used one. */
   model: string | null;
+  /** What was last chosen for the thread's agent, if that is an external one. */
+  agent_options?: Record<string, string>;
   /** The latest visible reply's usage, which says how full the context is. */
   last_usage: Usage | null;
   /** All that was spent, rewound turns too. */

@@ -4,7 +4,7 @@ import type { ContextTrim, OmitFromEach } from '../../shared/log/events.ts';
 import type { AgentSession, Plan } from '../../shared/log/external.ts';
 import type { Message, UserMessage } from '../../shared/log/messages.ts';
 import type { Place } from '../../shared/log/place.ts';
-import type { TurnOptions } from '../../shared/prompt.ts';
+import type { Mode, TurnOptions } from '../../shared/prompt.ts';
 import type { Session } from '../store/sessions/session.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -19,6 +19,8 @@ export interface PreparedAgent {
   model: string | null;
   /** Where it runs when there is no project, if not in the user's home. */
   defaultFolder?: string;
+  /** Its name, if it may act without asking whatever the mode. */
+  unbound?: string;
   /** Answers the prompt. If it throws or is stopped, what it had streamed is saved for it. */
   run(attempt: Attempt): Promise<void>;
 }
@@ -34,6 +36,8 @@ export type AgentEvent =
 export interface Attempt {
   readonly prompt: UserMessage;
   readonly options: Omit<TurnOptions, 'project'>;
+  /** The permission mode of the moment, as the user may change it during the attempt. */
+  readonly permissions: { readonly mode: Mode; watchMode(listener: () => void): () => void };
   readonly place: Place;
   /** The place's reach, for file tools; null with no project. */
   readonly workspace: Workspace | null;

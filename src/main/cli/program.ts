@@ -44,17 +44,14 @@ function defineProgram(exitWith: (code: number) => void) {
     .option(
       '--agent <name>',
       'assistant, shell (the message is a command), or an external agent such as opencode',
-      'assistant',
     )
-    .option('--model <provider/id>', 'the model; by default CLEW_MODEL or the one in the settings')
-    .addOption(
-      new Option('--effort <level>', 'reasoning effort').choices([
-        'default',
-        'none',
-        'low',
-        'medium',
-        'high',
-      ] as const),
+    .option(
+      '--model <model>',
+      "provider/id, by default CLEW_MODEL or the one in the settings; or one of an external agent's",
+    )
+    .option(
+      '--effort <level>',
+      "reasoning effort: default, none, low, medium or high; or one of an external agent's",
     )
     .option(
       '--attach <file>',

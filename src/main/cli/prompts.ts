@@ -1,6 +1,6 @@
 // Questions to the person at the terminal.
 import { createInterface } from 'node:readline/promises';
-import type { Effect, Approval, Decision } from '../../shared/approval.ts';
+import { isRepeatable, type Approval, type Decision, type Effect } from '../../shared/approval.ts';
 import { spelledOut, tell, UsageError } from './terminal.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
@@ -29,6 +29,7 @@ export async function confirm(question: string, yes: boolean | undefined): Promi
 
 function describe(action: Effect): string {
   if (action.kind === 'edit') return action.diff.replaceAll('\r\n', '\n');
+  if (action.kind === 'plan') return action.text;
   return action.kind === 'command'
     ? `In ${action.folder}:\n$ ${action.command}`
     : `${action.name}\n${action.input}`;
@@ -36,7 +37,7 @@ function describe(action: Effect): string {
 
 export async function askApproval({ action }: Approval): Promise<Decision> {
   tell(spelledOut(describe(action)));
-  const always = action.kind === 'edit' ? '' : ', a = always in this thread';
+  const always = isRepeatable(action) ? ', a = always in this thread' : '';
   const answer = await ask(`Allow? y = once${always}, n = deny, or type a reason to deny: `);
   if (/^y(es)?$/i.test(answer)) return { choice: 'once' };
   if (always && /^a(lways)?$/i.test(answer)) return { choice: 'thread' };

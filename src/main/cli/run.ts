@@ -4,7 +4,7 @@ import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
 import type { Attachment } from '../../shared/log/content.ts';
-import type { Effort, TurnOptions } from '../../shared/prompt.ts';
+import type { TurnOptions } from '../../shared/prompt.ts';
 import { readWhole } from '../store/blobs/stored-text.ts';
 import { findThread } from '../conversation/read-thread.ts';
 import { sendOnce, type Repeat } from '../conversation/send-once.ts';
@@ -15,14 +15,15 @@ import { openHome, type Home } from '../home/open-home.ts';
 import { askApproval, canAsk } from './prompts.ts';
 import { scratchFolder } from './scratch.ts';
 import { EXIT, printJson, STOP_SIGNALS, tell, UsageError } from './terminal.ts';
+import { turnOptions } from './turn-options.ts';
 import { TurnPrinter } from './turn-printer.ts';
 
 export interface RunOptions {
   save?: true;
   resume?: string;
-  agent: string;
+  agent?: string;
   model?: string;
-  effort?: Effort;
+  effort?: string;
   attach: string[];
   workspace?: string;
   idempotencyKey?: string;
@@ -43,7 +44,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   const options = await turnOptions(home, thread_id, flags);
   const prompt = { text, attachments: await attach(home, flags.attach, options) };
 
-  const printer = new TurnPrinter({ isCommand: flags.agent === 'shell', json: flags.json ?? false });
+  const printer = new TurnPrinter({ isCommand: options.agent === 'shell', json: flags.json ?? false });
   home.turns.on('update', (id, update) => {
     printer.show(update);
     if (update.type === 'approval' && update.approval) void ask(home, id, update.approval);
@@ -58,7 +59,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   };
   const send = (accepted?: SendRequest['accepted']) =>
     sendStoppably(home, { thread_id, prompt, options, sender, accepted });
-  const { idempotencyKey: key, resume, agent, model, effort, workspace, yes } = flags;
+  const { idempotencyKey: key, resume, agent = 'assistant', model, effort, workspace, yes } = flags;
   // As typed, since the first run changes what "last" and the thread's model stand for.
   const request = { prompt, project: options.project, resume, agent, model, effort, workspace, yes };
   const sent = await (key === undefined
@@ -120,22 +121,6 @@ async function attach(home: Home, paths: string[], { agent, model }: TurnOptions
       tell(message);
   }
   return attachments;
-}
-
-/** The window's permission mode is not used: a script must not inherit "allow all" from a click. */
-async function turnOptions(
-  home: Home,
-  thread: string | null,
-  { agent, model, effort, yes }: RunOptions,
-): Promise<TurnOptions> {
-  const earlier = thread === null ? null : await home.threads.read(thread, ({ summary }) => summary.model);
-  return {
-    agent,
-    model: model ?? (home.env.CLEW_MODEL?.trim() || earlier),
-    effort: effort ?? home.settings.view().settings.effort,
-    mode: yes ? 'allow_all' : 'ask',
-    project: process.cwd(),
-  };
 }
 
 async function readStdin(argument: '-' | undefined): Promise<string> {

@@ -200,6 +200,9 @@ test('MCP servers and external agents are out of reach until they are granted', 
   expect(await add()).toMatch(/^Denied/);
   await api.configure({ grants: { ada: { mcp: true, tools: ['mcp__calc__add'], agents: ['scripted'] } } });
   expect(await add()).toBe('5');
+  // It cannot be made to ask, so it could run any command.
+  expect((await external()).status).toBe(400);
+  await api.configure({ grants: { ada: { tools: ['shell'], agents: ['scripted'] } } });
   expect((await external()).text).toBe('Done.');
 });
 

@@ -38,6 +38,7 @@ export type ModelServer = Awaited<ReturnType<typeof startModelServer>>;
 export async function startModelServer({ key = 'test-key', vendor = compatible } = {}) {
   const script: Step[][] = [];
   const requests: ModelRequest[] = [];
+  const paths: string[] = [];
   const refusals: string[] = [];
   let otherwise: (request: ModelRequest) => Step[] = () => ['Done.'];
 
@@ -46,6 +47,7 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
       void response
         .writeHead(status, { 'content-type': 'application/json', ...headers })
         .end(JSON.stringify(vendor.error?.(message) ?? { error: { message, details } }));
+    if (request.headers.upgrade) return refuse(426, 'Only HTTP is spoken here');
     const [path = ''] = request.url!.split('?');
     const page = vendor.pages[path];
     if (!page && !vendor.chatPath.test(path)) return refuse(404, 'Nothing here');
@@ -65,6 +67,7 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
     }
 
     requests.push(body);
+    paths.push(path);
     const refusal = vendor.rules.map((rule) => rule(body)).find(Boolean);
     if (refusal) {
       refusals.push(refusal);
@@ -90,6 +93,8 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
     url: `${origin}/v1`,
     key,
     requests,
+    /** The path of each request. */
+    paths,
     /** Why it refused each request that broke one of the vendor's rules. */
     refusals,
     /** Scripts the next unanswered request. */

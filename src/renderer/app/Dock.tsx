@@ -27,7 +27,7 @@ export function Dock() {
           <AttachmentWarnings />
           <ApprovalCard />
           <QueueList />
-          <Composer onChooseAgentMode={() => showDialog({ kind: 'agent-mode' })} />
+          <Composer onChooseAgentOption={(which) => showDialog({ kind: 'agent-option', which })} />
         </>
       )}
     </div>

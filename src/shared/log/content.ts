@@ -82,6 +82,8 @@ export const Usage = z.object({
   /** Null where the model's price is not known. */
   cost_usd: z.number().nullable(),
   context_window: z.number(),
+  /** How full the context is, where the counts above are those of several requests. */
+  context_tokens: z.number().optional(),
 });
 export type Usage = z.infer<typeof Usage>;
 

@@ -13,6 +13,8 @@ export const AgentSession = EventBase.extend({
   /** A copy of the log has another id, and must not share the original's conversation. */
   thread_id: z.string(),
   folder: z.string(),
+  /** The model and other options that the user chose. */
+  options: z.record(z.string(), z.string()).optional(),
 });
 export type AgentSession = z.infer<typeof AgentSession>;
 

@@ -3,6 +3,7 @@ import type { AuthMethod, RequestError } from '@agentclientprotocol/sdk';
 import { join } from 'shlex';
 import { z } from 'zod';
 import type { SignInMethod } from '../../../shared/agents.ts';
+import { parseJson } from '../../../shared/parse.ts';
 import type { Launch } from '../../workspace/processes/piped-program.ts';
 
 export const SIGN_IN_REQUIRED = -32000;
@@ -33,7 +34,13 @@ const Details = z.union([
   z.object({ message: z.string() }).transform(({ message }) => message),
 ]);
 
+const ProviderError = z.object({ error: z.object({ message: z.string() }) });
+
+/** Some agents pass on their provider's answer as it came. */
+export const readableError = (text: string): string =>
+  (parseJson(ProviderError, text)?.error.message ?? text.trim()).slice(0, ERROR_CHARACTERS);
+
 export function describeRefusal({ message, data }: RequestError): string {
   const details = Details.safeParse(data).data ?? '';
-  return (message.includes(details) ? message : `${message}: ${details}`).slice(0, ERROR_CHARACTERS);
+  return readableError(message.includes(details) ? message : `${message}: ${details}`);
 }

@@ -1,21 +1,23 @@
 // Runs an external agent's turns, and keeps its process for as long as Clew's session lasts.
 import type { Clock } from '../../../shared/clock.ts';
 import { failedWith } from '../../../shared/errors.ts';
+import type { Mode } from '../../../shared/prompt.ts';
 import { makeFolder } from '../../disk/folders.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import type { Attempt } from '../agent.ts';
 import { Notices } from '../notices.ts';
 import type { McpServers } from '../mcp/mcp-servers.ts';
-import type { Launch } from '../../workspace/processes/piped-program.ts';
+import { configure } from './configure.ts';
 import { Connection } from './connection.ts';
 import { Conversation } from './conversation.ts';
 import { Exchange } from './exchange.ts';
 import type { FoundAgent } from './find-agent.ts';
-import { lastResumePoint, type HandoverHost, type ResumePoint } from './handover.ts';
-import { passedServers, takenBy, type PassedServers } from './passed-servers.ts';
+import { lastResumePoint, wasCompleted, type HandoverHost, type ResumePoint } from './handover.ts';
+import { ModeBinding } from './mode-binding.ts';
+import { missingServers, passedServers, takenBy, type PassedServers } from './passed-servers.ts';
 import { WorkspaceFiles } from './workspace-files.ts';
 import { promptBlocks } from './prompt-blocks.ts';
-import type { Spending } from './transcript.ts';
+import type { Spending } from './usage-meter.ts';
 
 export interface RunnerHost extends HandoverHost {
   clock: Clock;
@@ -28,7 +30,7 @@ export interface RunnerHost extends HandoverHost {
 export interface RunnerEvents {
   /** The method by which the user last signed in to it. */
   signInOf(agent: string): string | undefined;
-  /** It has opened a conversation, or refused to for want of a sign-in. */
+  /** It has opened or changed a conversation, or refused to for want of a sign-in. */
   opened(agent: string, connection: Connection, conversation: Conversation | undefined, isNew: boolean): void;
   modeChanged(attempt: Pick<Attempt, 'thread' | 'options'>, mode: string): void;
 }
@@ -41,6 +43,18 @@ interface Running {
   resumeSeq: number | undefined;
   spending: Spending;
 }
+
+/** How the agent is started under a mode. Two starts are alike if their keys are. */
+function startOf(agent: FoundAgent, { session, place }: Attempt, passed: PassedServers, mode: Mode) {
+  const purpose = { mode, servers: passed.servers.map(({ name }) => name) };
+  const launch = agent.launch(place.folder, purpose);
+  return {
+    launch: { ...launch, secrets: [...launch.secrets, ...passed.secrets] },
+    meta: agent.quirks.sessionMeta?.(purpose),
+    key: JSON.stringify([session.id, launch, passed.servers, place.reach]),
+  };
+}
+type Start = ReturnType<typeof startOf>;
 
 export class AgentRunner {
   readonly #host: RunnerHost;
@@ -61,29 +75,12 @@ export class AgentRunner {
   }
 
   async run(agent: FoundAgent, attempt: Attempt): Promise<void> {
-    const { thread, options, place, signal } = attempt;
-    const { folder } = place;
-    const last = lastResumePoint(thread, agent.id);
-    const resumable = last?.folder === folder ? last : undefined;
+    const { thread, signal } = attempt;
     try {
       // The checkpoint is being taken meanwhile.
-      const running = await this.#enter(agent, attempt, folder, resumable);
-      const { conversation, spending } = running;
-      if (options.agent_mode !== undefined) await conversation.setMode(options.agent_mode, signal);
-      const point = running.resumeSeq === resumable?.seq ? resumable : undefined;
-      const takes = conversation.connection.capabilities.promptCapabilities ?? {};
-      const { blocks, notes } = await promptBlocks(this.#host, attempt, takes, point);
-      await this.#notices.report(attempt, notes);
-      const files = new WorkspaceFiles(attempt.workspace);
-      await attempt.gate.handOver();
-      try {
-        await new Exchange(attempt, { ...this.#host, conversation, folder, files, spending }).run(blocks);
-      } finally {
-        const now = lastResumePoint(thread, agent.id);
-        if (now?.seq !== last?.seq) running.resumeSeq = now?.seq;
-        const mode = conversation.modes?.current;
-        if (mode !== undefined && mode !== options.agent_mode) this.#events.modeChanged(attempt, mode);
-      }
+      const entries = attempt.mcp ? await this.#host.mcp.forAgents() : [];
+      const passed = await passedServers(entries, this.#host.env, attempt.place.folder);
+      for (let done = false; !done;) done = await this.#exchange(agent, attempt, passed);
     } catch (error) {
       const { connection } = this.#running.get(thread.id)?.conversation ?? {};
       if (connection && failedWith(error, 'auth'))
@@ -99,31 +96,55 @@ export class AgentRunner {
     await Promise.all(this.#leaving.keys());
   }
 
+  /** False if it was broken off for a stricter mode. */
+  async #exchange(agent: FoundAgent, attempt: Attempt, passed: PassedServers): Promise<boolean> {
+    const { thread, options, permissions, signal } = attempt;
+    const { folder } = attempt.place;
+    const last = lastResumePoint(thread, agent.id);
+    const remembered = last && (!agent.quirks.forgetsUnfinished || wasCompleted(thread, last));
+    const resumable = remembered && last.folder === folder ? last : undefined;
+    const running = await this.#enter(agent, attempt, passed, resumable);
+    const { conversation, spending, startedWith } = running;
+    const { connection } = conversation;
+
+    const unset = await configure(conversation, options.agent_options ?? {}, signal);
+    this.#events.opened(agent.id, connection, conversation, false);
+    const point = running.resumeSeq === resumable?.seq ? resumable : undefined;
+    const { blocks, notes } = await promptBlocks(this.#host, attempt, connection, point);
+    await this.#notices.report(attempt, [...unset, ...notes]);
+    await attempt.gate.handOver();
+
+    using binding = new ModeBinding(attempt, conversation, agent.asking);
+    await binding.bind(() => startOf(agent, attempt, passed, permissions.mode).key === startedWith);
+    const bound = binding.current;
+    const files = new WorkspaceFiles(attempt.workspace);
+    try {
+      const setting = { ...this.#host, conversation, folder, files, spending, binding };
+      return await new Exchange(attempt, setting).run(blocks);
+    } finally {
+      const now = lastResumePoint(thread, agent.id);
+      if (now?.seq !== last?.seq) running.resumeSeq = now?.seq;
+      const mode = binding.current;
+      if (mode !== undefined && mode !== bound) this.#events.modeChanged(attempt, mode);
+    }
+  }
+
   async #enter(
     agent: FoundAgent,
     attempt: Attempt,
-    folder: string,
+    passed: PassedServers,
     point: ResumePoint | undefined,
   ): Promise<Running> {
-    const { thread, session, options } = attempt;
-    const passed = await passedServers(
-      attempt.mcp ? await this.#host.mcp.forAgents() : [],
-      this.#host.env,
-      folder,
-    );
-    const launch = agent.launch(folder, {
-      mode: options.mode,
-      servers: passed.servers.map(({ name }) => name),
-    });
-    const startedWith = JSON.stringify([session.id, launch, passed.servers, attempt.place.reach]);
+    const { thread, session, permissions } = attempt;
+    const start = startOf(agent, attempt, passed, permissions.mode);
+    const startedWith = start.key;
     const kept = this.#running.get(thread.id);
     const fits = kept?.startedWith === startedWith && point !== undefined && kept.resumeSeq === point.seq;
     if (fits && !kept.conversation.connection.closed) return kept;
 
     await this.#stop(thread.id);
     attempt.show({ type: 'waiting', reason: `Starting ${agent.label}…` });
-    const guarded = { ...launch, secrets: [...launch.secrets, ...passed.secrets] };
-    const { conversation, isNew } = await this.#open(agent, attempt, guarded, passed, point);
+    const { conversation, isNew } = await this.#open(agent, attempt, start, passed, point);
     const running = {
       conversation,
       startedWith,
@@ -135,25 +156,27 @@ export class AgentRunner {
       if (this.#running.get(thread.id) === running) void this.#stop(thread.id);
     });
     attempt.show({ type: 'waiting', reason: null });
-    await this.#notices.report(attempt, takenBy(conversation.connection.capabilities, passed).notes);
+    await this.#notices.report(attempt, missingServers(conversation.connection, passed));
     return running;
   }
 
   async #open(
     agent: FoundAgent,
     attempt: Attempt,
-    launch: Launch,
+    start: Start,
     passed: PassedServers,
     point: ResumePoint | undefined,
   ): Promise<{ conversation: Conversation; isNew: boolean }> {
     const { signal } = attempt;
+    const { launch, meta } = start;
     const { reach } = attempt.place;
-    const connection = await Connection.open(agent.label, launch, this.#host.clock, signal);
+    const connection = await Connection.open(agent, launch, this.#host.clock, signal);
     const { capabilities } = connection;
     const widened = reach !== null && reach !== launch.folder;
     const setting = {
       cwd: launch.folder,
-      mcpServers: takenBy(capabilities, passed).servers,
+      mcpServers: takenBy(capabilities, passed),
+      _meta: meta,
       additionalDirectories:
         widened && capabilities.sessionCapabilities?.additionalDirectories ? [reach] : undefined,
     };
@@ -161,7 +184,7 @@ export class AgentRunner {
     try {
       const resumed = point && (await Conversation.resume(connection, point.session, opening));
       // A conversation that brings the agent down must not hold up the thread for good.
-      if (point && connection.closed) return await this.#open(agent, attempt, launch, passed, undefined);
+      if (point && connection.closed) return await this.#open(agent, attempt, start, passed, undefined);
       const conversation = resumed ?? (await Conversation.start(connection, opening));
       this.#events.opened(agent.id, connection, conversation, !resumed);
       return { conversation, isNew: !resumed };

@@ -9,10 +9,21 @@ import { CLIENT_INFO } from '../client-info.ts';
 import { PipedProgram, type Launch } from '../../workspace/processes/piped-program.ts';
 import { unlessAborted } from '../unless-aborted.ts';
 import { describeRefusal, SIGN_IN_REQUIRED, signInNeeded, toSignInMethod } from './agent-errors.ts';
+import type { FoundAgent } from './find-agent.ts';
+import { nodeOlderThan } from './node-version.ts';
+import type { Quirks } from './presets/preset.ts';
 
 /** How long any answer may take but a prompt's. A first start may have much to set up. */
 const ANSWER_SECONDS = 60;
 const MESSAGE_BYTES = 128 * MIB;
+
+/** With the request by which older agents take a model. */
+type Params = acp.AgentRequestParamsByMethod & {
+  'session/set_model': { sessionId: string; modelId: string };
+};
+type Responses = acp.AgentRequestResponsesByMethod & { 'session/set_model': unknown };
+
+type Known = Pick<FoundAgent, 'label' | 'quirks'>;
 
 /** What an agent may send or ask during a turn. */
 export interface Listener {
@@ -27,6 +38,7 @@ export interface Listener {
 
 export class Connection {
   readonly label: string;
+  readonly quirks: Quirks;
   /** Between turns there is none, so a history that the agent replays on loading is not recorded twice. */
   listener: Listener | undefined;
   onUpdate: ((update: acp.SessionUpdate) => void) | undefined;
@@ -36,8 +48,8 @@ export class Connection {
   readonly #link: acp.ClientConnection;
   #greeting: acp.InitializeResponse = { protocolVersion: acp.PROTOCOL_VERSION };
 
-  static async open(label: string, launch: Launch, clock: Clock, signal: AbortSignal): Promise<Connection> {
-    const connection = new Connection(label, launch, await PipedProgram.start(launch, clock), clock);
+  static async open(agent: Known, launch: Launch, clock: Clock, signal: AbortSignal): Promise<Connection> {
+    const connection = new Connection(agent, launch, await PipedProgram.start(launch, clock), clock);
     try {
       await connection.#greet(signal);
       return connection;
@@ -47,8 +59,9 @@ export class Connection {
     }
   }
 
-  private constructor(label: string, launch: Launch, program: PipedProgram, clock: Clock) {
+  private constructor({ label, quirks }: Known, launch: Launch, program: PipedProgram, clock: Clock) {
     this.label = label;
+    this.quirks = quirks;
     this.#launch = launch;
     this.#program = program;
     this.#clock = clock;
@@ -74,27 +87,32 @@ export class Connection {
     return this.#link.signal.aborted;
   }
 
+  /** Why it has left out the MCP servers that it was passed, if it has. */
+  get whyNoServers(): string | undefined {
+    return this.quirks.whyNoServers?.(this.#program.errors);
+  }
+
   /** If the signal aborts or the time runs out first, the agent is killed. */
-  async request<Method extends acp.AgentRequestMethod>(
+  async request<Method extends keyof Params>(
     method: Method,
-    params: acp.AgentRequestParamsByMethod[Method],
+    params: Params[Method],
     signal: AbortSignal,
     seconds: number | null = ANSWER_SECONDS,
-  ): Promise<acp.AgentRequestResponsesByMethod[Method]> {
+  ): Promise<Responses[Method]> {
     signal.throwIfAborted();
     const late = new AbortController();
     const giveUp = () => late.abort(new Error(`${this.label} did not answer within ${seconds ?? 0} s.`));
     const cancelTimeout = seconds === null ? undefined : this.#clock.after(seconds * 1000, giveUp);
     const abandoned = AbortSignal.any([signal, late.signal]);
     try {
-      const answer = this.#link.agent.request<acp.AgentRequestResponsesByMethod[Method]>(method, params);
+      const answer = this.#link.agent.request<Responses[Method]>(method, params);
       return await unlessAborted(answer, abandoned);
     } catch (error) {
       if (error instanceof acp.RequestError) throw this.#refusal(error);
       const wasAbandoned = abandoned.aborted;
       await this.close();
       const told = wasAbandoned || error instanceof acp.MessageTooLargeError;
-      const message = told ? messageOf(error) : `${this.label} ${this.#program.ending}.`;
+      const message = told ? messageOf(error) : await this.#describeExit();
       throw new ClewError('unavailable', this.#program.explain(message));
     } finally {
       cancelTimeout?.();
@@ -112,8 +130,19 @@ export class Connection {
     this.#link.close();
   }
 
+  async #describeExit(): Promise<string> {
+    const { label, quirks } = this;
+    const exit = `${label} ${this.#program.ending}.`;
+    const found = quirks.node && (await nodeOlderThan(quirks.node, this.#launch, this.#clock));
+    return found ? `${exit} It needs Node ${quirks.node} or newer, and the one on PATH is ${found}.` : exit;
+  }
+
   async #greet(signal: AbortSignal): Promise<void> {
-    const clientCapabilities = { fs: { readTextFile: true, writeTextFile: true }, auth: { terminal: true } };
+    const offered = !this.quirks.ownFiles;
+    const clientCapabilities = {
+      fs: { readTextFile: offered, writeTextFile: offered },
+      auth: { terminal: true },
+    };
     const hello = { protocolVersion: acp.PROTOCOL_VERSION, clientInfo: CLIENT_INFO, clientCapabilities };
     this.#greeting = await this.request('initialize', hello, signal);
     if (this.#greeting.protocolVersion === acp.PROTOCOL_VERSION) return;
@@ -135,12 +164,14 @@ export class Connection {
     return acp
       .client({ name: CLIENT_INFO.name })
       .onNotification('session/update', ({ params }) => {
-        this.onUpdate?.(params.update);
-        this.listener?.update(params.update);
+        const update = this.#translate(params.update);
+        this.onUpdate?.(update);
+        this.listener?.update(update);
       })
-      .onRequest('session/request_permission', async ({ params, signal }) => ({
-        outcome: (await this.listener?.permit(params, signal)) ?? { outcome: 'cancelled' },
-      }))
+      .onRequest('session/request_permission', async ({ params, signal }) => {
+        const request = { ...params, toolCall: this.#translateCall(params.toolCall) };
+        return { outcome: (await this.listener?.permit(request, signal)) ?? { outcome: 'cancelled' } };
+      })
       .onRequest('fs/read_text_file', async ({ params }) => ({
         content: await inTurn((attempt) => attempt.read(params)),
       }))
@@ -148,6 +179,16 @@ export class Connection {
         // opencode makes the change itself and does not wait for this copy, which could land on top of its next.
         if (this.#greeting.agentInfo?.name !== 'OpenCode') await inTurn((attempt) => attempt.write(params));
       });
+  }
+
+  #translate(update: acp.SessionUpdate): acp.SessionUpdate {
+    if (update.sessionUpdate === 'tool_call' || update.sessionUpdate === 'tool_call_update')
+      return this.#translateCall(update);
+    return this.quirks.translateUpdate?.(update) ?? update;
+  }
+
+  #translateCall<Call extends acp.ToolCallUpdate>(call: Call): Call {
+    return { ...call, ...this.quirks.translateCall?.(call) };
   }
 
   #refusal(error: acp.RequestError): ClewError {

@@ -169,10 +169,9 @@ test("the chosen mode is set, one it lacks is refused, and the agent's own chang
 
   expect(scripted.heard('session/set_mode')).toMatchObject([{ modeId: 'plan' }]);
   expect(pushes).toContainEqual({ type: 'agent.mode', id, agent, asked: 'plan', mode: 'code' });
-  expect((await (await world.core.agents.external()).list()).at(-1).detail).toMatchObject({
-    first_mode: 'code',
-    modes: availableModes,
-  });
+  expect((await (await world.core.agents.external()).list()).at(-1).detail.options).toMatchObject([
+    { key: 'mode', initial: 'code', choices: [{ value: 'code' }, { value: 'plan' }] },
+  ]);
   const { error } = await world.say('Again', { agent, thread: id, agent_mode: 'review' });
   expect(error.message).toBe('Scripted has no mode "review". Choose another.');
   expect(scripted.prompts()).toHaveLength(1);

@@ -1,8 +1,8 @@
 // One conversation as the agent keeps it: what the protocol calls a session.
-import type { LoadSessionResponse, NewSessionRequest } from '@agentclientprotocol/sdk';
-import { ClewError, failedWith } from '../../../shared/errors.ts';
+import type { LoadSessionResponse, NewSessionRequest, SessionUpdate } from '@agentclientprotocol/sdk';
+import { failedWith } from '../../../shared/errors.ts';
 import type { Connection } from './connection.ts';
-import { modesOf, type Modes } from './modes.ts';
+import { fromConfig, fromLists, type SessionOption } from './session-options.ts';
 
 export interface Opening {
   setting: NewSessionRequest;
@@ -28,7 +28,8 @@ async function signedIn<T>(
 export class Conversation {
   readonly id: string;
   readonly connection: Connection;
-  #modes: Modes | undefined;
+  readonly #options = new Map<string, SessionOption>();
+  #onChange: (() => void) | undefined;
 
   static async start(connection: Connection, opening: Opening): Promise<Conversation> {
     const ask = () => connection.request('session/new', opening.setting, opening.signal);
@@ -58,33 +59,53 @@ export class Conversation {
   private constructor(connection: Connection, id: string, state: LoadSessionResponse) {
     this.id = id;
     this.connection = connection;
-    this.#modes = modesOf(state);
-    connection.onUpdate = (update) => {
-      if (update.sessionUpdate === 'config_option_update') this.#modes = modesOf(update) ?? this.#modes;
-      else if (update.sessionUpdate === 'current_mode_update' && this.#modes)
-        this.#modes.current = update.currentModeId;
-    };
+    for (const option of fromLists(state)) this.#options.set(option.key, option);
+    this.#replaceConfig(state);
+    connection.onUpdate = (update) => this.#follow(update);
   }
 
-  get modes(): Readonly<Modes> | undefined {
-    return this.#modes;
+  get options(): Readonly<SessionOption>[] {
+    return [...this.#options.values()];
   }
 
-  /** Fails rather than go on in another mode, which might allow more. */
-  async setMode(mode: string, signal: AbortSignal): Promise<void> {
+  option(key: string): Readonly<SessionOption> | undefined {
+    return this.#options.get(key);
+  }
+
+  /** Tells one listener when the agent changes an option itself. Returns the way to stop. */
+  watch(listener: () => void): () => void {
+    this.#onChange = listener;
+    return () => (this.#onChange = undefined);
+  }
+
+  async set(key: string, value: string, signal: AbortSignal): Promise<void> {
     const { connection, id: sessionId } = this;
-    const modes = this.#modes;
-    if (modes?.current === mode) return;
-    if (!modes?.available.some(({ id }) => id === mode))
-      throw new ClewError('invalid', `${connection.label} has no mode "${mode}". Choose another.`);
-    if (modes.option === undefined)
-      await connection.request('session/set_mode', { sessionId, modeId: mode }, signal);
-    else
-      await connection.request(
-        'session/set_config_option',
-        { sessionId, configId: modes.option, value: mode },
-        signal,
+    const option = this.#options.get(key);
+    if (!option || option.current === value) return;
+    // First, so that whatever the agent says of it from here on is the last word.
+    option.current = value;
+    const { configId } = option;
+    if (configId !== undefined)
+      this.#replaceConfig(
+        await connection.request('session/set_config_option', { sessionId, configId, value }, signal),
       );
-    modes.current = mode;
+    else if (key === 'mode')
+      await connection.request('session/set_mode', { sessionId, modeId: value }, signal);
+    else await connection.request('session/set_model', { sessionId, modelId: value }, signal);
+  }
+
+  #follow(update: SessionUpdate): void {
+    const mode = this.#options.get('mode');
+    if (update.sessionUpdate === 'config_option_update') this.#replaceConfig(update);
+    else if (update.sessionUpdate === 'current_mode_update' && mode) mode.current = update.currentModeId;
+    else return;
+    this.#onChange?.();
+  }
+
+  /** An agent gives all of its options each time, since one may bring or take away another. */
+  #replaceConfig({ configOptions }: LoadSessionResponse): void {
+    if (!configOptions) return;
+    for (const { key, configId } of this.options) if (configId !== undefined) this.#options.delete(key);
+    for (const option of fromConfig(configOptions)) this.#options.set(option.key, option);
   }
 }

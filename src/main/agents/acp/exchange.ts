@@ -7,12 +7,16 @@ import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 import type { Attempt } from '../agent.ts';
 import { Denied } from '../gate.ts';
+import { readableError } from './agent-errors.ts';
 import type { Listener } from './connection.ts';
 import type { Conversation } from './conversation.ts';
+import { HiddenFailure } from './hidden-failure.ts';
+import type { ModeBinding } from './mode-binding.ts';
 import { Permissions } from './permissions.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
 import { SilenceWatch } from './silence.ts';
-import { Transcript, type Spending } from './transcript.ts';
+import { Transcript } from './transcript.ts';
+import { UsageMeter, type Spending } from './usage-meter.ts';
 
 /** How long an agent has to heed Stop before it is killed. */
 const STOPPING_MS = 3000;
@@ -36,6 +40,7 @@ export interface ExchangeSetting {
   folder: string;
   files: WorkspaceFiles;
   spending: Spending;
+  binding: Pick<ModeBinding, 'outdated' | 'broken'>;
 }
 
 export class Exchange implements Listener {
@@ -43,6 +48,8 @@ export class Exchange implements Listener {
   readonly #setting: ExchangeSetting;
   readonly #transcript: Transcript;
   readonly #permissions: Permissions;
+  readonly #usage: UsageMeter;
+  readonly #failure = new HiddenFailure();
   readonly #recording = new Serial();
   readonly #requests = new Set<Promise<unknown>>();
   /** Aborting it kills the agent. */
@@ -56,12 +63,15 @@ export class Exchange implements Listener {
     const { blobs, conversation, folder, files, spending } = setting;
     this.#attempt = attempt;
     this.#setting = setting;
-    this.#transcript = new Transcript(attempt, blobs, files, spending);
+    this.#usage = new UsageMeter(spending);
+    this.#transcript = new Transcript(attempt, blobs, files, this.#usage);
     this.#permissions = new Permissions({ label: conversation.connection.label, folder }, files);
   }
 
-  async run(prompt: acp.ContentBlock[]): Promise<void> {
-    const { connection } = this.#setting.conversation;
+  /** False if it was broken off for a stricter mode, and the work has yet to be finished. */
+  async run(prompt: acp.ContentBlock[]): Promise<boolean> {
+    const { conversation, binding } = this.#setting;
+    const { connection } = conversation;
     let reason: acp.StopReason | undefined;
     connection.listener = this;
     try {
@@ -80,12 +90,15 @@ export class Exchange implements Listener {
       this.#throwIfUnsaved();
     }
     this.#attempt.signal.throwIfAborted();
+    if (reason === 'cancelled' && binding.outdated.aborted) return false;
     const shortfall = SHORTFALLS[reason];
     if (shortfall) throw new ClewError('provider', `${connection.label} ${shortfall}`);
+    return true;
   }
 
   update(update: acp.SessionUpdate): void {
     this.#silence?.heard();
+    if (this.#failure.absorb(update)) return;
     if (WORK.test(update.sessionUpdate)) this.#saveResumePoint();
     const arrivedAt = Date.now();
     void this.#record(() => this.#transcript.record(update, arrivedAt));
@@ -131,10 +144,11 @@ export class Exchange implements Listener {
   }
 
   async #prompt(prompt: acp.ContentBlock[]): Promise<acp.StopReason> {
-    const { clock, conversation } = this.#setting;
+    const { clock, conversation, binding } = this.#setting;
     const { connection, id: sessionId } = conversation;
-    const { signal } = this.#attempt;
-    signal.throwIfAborted();
+    this.#attempt.signal.throwIfAborted();
+    if (binding.outdated.aborted) return 'cancelled';
+    const signal = AbortSignal.any([this.#attempt.signal, binding.outdated]);
     using cleanUp = new DisposableStack();
     const stop = () => {
       connection.cancel(sessionId);
@@ -150,12 +164,25 @@ export class Exchange implements Listener {
         giveUp: (message) => this.#giveUp.abort(new Error(message)),
       }),
     );
-    return (await connection.request('session/prompt', { sessionId, prompt }, this.#giveUp.signal, null))
-      .stopReason;
+    const refusals = this.#permissions.refusals;
+    const abandoned = AbortSignal.any([this.#giveUp.signal, binding.broken]);
+    const response = await connection.request('session/prompt', { sessionId, prompt }, abandoned, null);
+    await this.#recording.run(() => this.#usage.addTotals(response));
+    const { message } = this.#failure;
+    if (message !== undefined)
+      throw new ClewError(
+        'provider',
+        `${connection.label} failed: ${readableError(message) || 'it gave no reason.'}`,
+      );
+    // Some agents answer a refusal by cancelling their turn, to hear what they should do instead.
+    const awaitsUser = response.stopReason === 'cancelled' && this.#permissions.refusals > refusals;
+    return awaitsUser && !signal.aborted ? 'end_turn' : response.stopReason;
   }
 
   async #serve<T>(work: (ended: AbortSignal) => Promise<T>): Promise<T> {
-    const request = work(AbortSignal.any([this.#attempt.signal, this.#over.signal]));
+    const request = work(
+      AbortSignal.any([this.#attempt.signal, this.#over.signal, this.#setting.binding.outdated]),
+    );
     this.#requests.add(request);
     try {
       return await request;
@@ -172,7 +199,9 @@ export class Exchange implements Listener {
     const { options, thread } = this.#attempt;
     const { conversation, folder } = this.#setting;
     const point = { agent: options.agent, session: conversation.id, thread_id: thread.id, folder };
-    void this.#record(() => this.#attempt.save({ type: 'agent_session', ...point }));
+    void this.#record(() =>
+      this.#attempt.save({ type: 'agent_session', ...point, options: options.agent_options }),
+    );
   }
 
   /** An agent must not work on unrecorded, so a step that fails ends it. */

@@ -8,7 +8,7 @@ import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { Agent } from '../agent.ts';
 import type { AgentRunner, RunnerEvents, RunnerHost } from './agent-runner.ts';
 import { findCustom, findPreset, installCommand, type FoundAgent } from './find-agent.ts';
-import { PRESETS } from './presets.ts';
+import { PRESETS } from './presets/presets.ts';
 
 /** Signing in may wait on a person in a browser. */
 const SIGN_IN_SECONDS = 300;
@@ -27,10 +27,13 @@ export class ExternalAgents {
     signInOf: (id) => this.#signIns.get(id),
     opened: (id, connection, conversation, isNew) => {
       const known = this.#details.get(id);
+      const options = conversation?.options.map(({ key, name, choices, current }) => {
+        const initial = isNew ? current : known?.options.find((option) => option.key === key)?.initial;
+        return { key, name, choices, initial: initial ?? null };
+      });
       this.#details.set(id, {
         version: connection.version,
-        modes: conversation?.modes?.available ?? known?.modes ?? [],
-        first_mode: (isNew ? conversation?.modes?.current : known?.first_mode) ?? null,
+        options: options ?? known?.options ?? [],
         needs_sign_in: conversation === undefined,
         sign_in: connection.signInMethods,
       });
@@ -59,6 +62,7 @@ export class ExternalAgents {
       prepare: ({ project }) =>
         Promise.resolve({
           model: null,
+          unbound: found.asking ? undefined : found.label,
           defaultFolder: runner.folderFor(project),
           run: (attempt) => runner.run(found, attempt),
         }),
@@ -85,7 +89,10 @@ export class ExternalAgents {
     return Promise.all(
       [...presets, ...own].map(async (view) => ({
         ...view,
-        problem: await this.#find(view.id).then(() => null, messageOf),
+        ...(await this.#find(view.id).then(
+          ({ asking }) => ({ asking, problem: null }),
+          (error: unknown) => ({ asking: null, problem: messageOf(error) }),
+        )),
         detail: this.#details.get(view.id) ?? null,
       })),
     );
@@ -122,7 +129,7 @@ export class ExternalAgents {
     const { signal } = this.#closing;
     const cwd = runner.folderFor(project);
     const connection = await Connection.open(
-      agent.label,
+      agent,
       agent.launch(cwd, { mode: 'ask', servers: [] }),
       this.#host.clock,
       signal,

@@ -46,6 +46,12 @@ export function lastResumePoint(thread: ThreadReader, agent: string): ResumePoin
   return undefined;
 }
 
+/** Whether the attempt in which the point was saved ran to its end. */
+export function wasCompleted(thread: ThreadReader, point: ResumePoint): boolean {
+  const end = thread.after(point.seq).find((entry) => entry.type === 'turn_end');
+  return end?.status === 'completed';
+}
+
 /** Formats messages for another agent. It must be given them newest first. */
 class MessageFormatter {
   readonly dropped = new Set<string>();
@@ -143,7 +149,9 @@ export async function history(
 export async function progress({ blobs }: HandoverHost, { thread, prompt }: Prompted): Promise<string> {
   const formatter = new MessageFormatter(blobs);
   function* done(): Generator<string> {
-    for (const entry of thread.before(Infinity, ['user', 'assistant', 'tool', 'other']).map(withRewindAsNote)) {
+    for (const entry of thread
+      .before(Infinity, ['user', 'assistant', 'tool', 'other'])
+      .map(withRewindAsNote)) {
       if (entry.seq <= prompt.seq) return;
       if (entry.type === 'message') yield formatter.format(entry);
     }

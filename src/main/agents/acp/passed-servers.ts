@@ -7,6 +7,7 @@ import type { Environment } from '../../store/settings/providers.ts';
 import { absence } from '../notices.ts';
 import { secretsOf } from '../mcp/server-secrets.ts';
 import { requireProgram } from '../../workspace/processes/find-program.ts';
+import type { Connection } from './connection.ts';
 
 export interface PassedServers {
   servers: acp.McpServer[];
@@ -42,13 +43,15 @@ export async function passedServers(
 }
 
 /** Every agent takes a stdio server, and says whether it takes the others. */
-export function takenBy({ mcpCapabilities }: acp.AgentCapabilities, { servers, notes }: PassedServers) {
-  const refused = servers.filter((server) => 'type' in server && !mcpCapabilities?.[server.type]);
-  return {
-    servers: servers.filter((server) => !refused.includes(server)),
-    notes: [
-      ...notes,
-      ...refused.map(({ name }) => absence(name, 'This agent cannot connect to a server of its kind.')),
-    ],
-  };
+export const takenBy = ({ mcpCapabilities }: acp.AgentCapabilities, { servers }: PassedServers) =>
+  servers.filter((server) => !('type' in server) || mcpCapabilities?.[server.type]);
+
+/** A note for each server that a running agent goes without. */
+export function missingServers({ capabilities, whyNoServers }: Connection, passed: PassedServers): string[] {
+  const taken = takenBy(capabilities, passed);
+  const refused = passed.servers.flatMap((server) => {
+    const why = taken.includes(server) ? whyNoServers : 'This agent cannot connect to a server of its kind.';
+    return why ? absence(server.name, why) : [];
+  });
+  return [...passed.notes, ...refused];
 }

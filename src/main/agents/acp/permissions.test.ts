@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, type World } from '../../testing/home.ts';
-import { call, permission, result, scriptedAgent } from './testing/scripted.ts';
+import { expect, test } from '../../testing/home.ts';
+import { call, deciding, permission, result, scriptedAgent } from './testing/scripted.ts';
 
 const agent = 'scripted';
 const run = (toolCallId: string, command = 'make') => ({
@@ -17,20 +17,6 @@ const edit = (path: string, oldText: string | null, newText: string) => ({
 });
 const answers = (scripted) =>
   scripted.heard('answer').map(({ outcome }) => outcome.optionId ?? outcome.outcome);
-
-/** Runs a turn, giving these decisions in order, and returns what was asked. */
-async function deciding(world: World, decisions: object[], options = {}) {
-  const asked = [];
-  const onUpdate = (id, { type, approval }) => {
-    if (type !== 'approval' || !approval) return;
-    const decision = decisions[asked.push(approval.action) - 1];
-    queueMicrotask(() => world.core.turns.decide(id, approval.id, decision));
-  };
-  world.core.turns.on('update', onUpdate);
-  const result = await world.say('Go', { agent, mode: 'ask', ...options });
-  world.core.turns.off('update', onUpdate);
-  return { asked, ...result };
-}
 
 test('a grant for the thread spares the question, and is still only "once" to the agent', async ({
   world,

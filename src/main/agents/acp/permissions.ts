@@ -1,4 +1,5 @@
 // An agent's requests to act, taken through the gate.
+import { resolve } from 'node:path';
 import type {
   PermissionOption,
   RequestPermissionOutcome,
@@ -27,6 +28,8 @@ function select(options: PermissionOption[], kind: 'allow_once' | 'reject_once')
 }
 
 export class Permissions {
+  /** How many requests have been refused. */
+  refusals = 0;
   readonly #label: string;
   readonly #folder: string;
   readonly #files: WorkspaceFiles;
@@ -51,6 +54,7 @@ export class Permissions {
       return { outcome };
     } catch (error) {
       if (withdrawn.aborted || !(error instanceof Error)) return { outcome: { outcome: 'cancelled' } };
+      this.refusals++;
       this.#noteReason(call, error instanceof Denied ? error.reason : error.message);
       return { outcome: select(options, 'reject_once'), refusal: error.message };
     }
@@ -80,9 +84,12 @@ export class Permissions {
   }
 
   async #actionsOf(call: ReportedCall): Promise<Action[]> {
-    const { command, kind, diffs, paths } = call;
+    const { command, plan, kind, diffs, paths } = call;
     if (command)
-      return [{ kind: 'command', command: command.command, folder: command.folder ?? this.#folder }];
+      return [
+        { kind: 'command', command: command.command, folder: resolve(this.#folder, command.folder ?? '') },
+      ];
+    if (plan !== undefined) return [{ kind: 'plan', name: this.#label, text: plan }];
     if (kind !== 'execute') for (const path of call.files) await this.#files.workspace.resolve(path);
 
     const edits = await this.#files.diffs(diffs, 'proposed');
@@ -91,7 +98,8 @@ export class Permissions {
     if (edits.length > 0 && showsAll && (kind === 'edit' || kind === 'other'))
       return edits.map((edit) => ({ kind: 'edit', ...edit }));
 
-    const input = [JSON.stringify(call.input ?? {}, null, 2), call.output, call.shownDiff];
+    const files = showsAll ? '' : paths.map((path) => this.#files.nameOf(path)).join('\n');
+    const input = [JSON.stringify(call.input ?? {}, null, 2), files, call.output, call.shownDiff];
     const shown = input.filter((part) => part && part !== '{}').join('\n\n');
     return [{ kind: 'tool', name: `${this.#label}: ${call.title || call.name}`, input: shown }];
   }

@@ -5,6 +5,7 @@ import { KIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
+import type { Connection } from './connection.ts';
 import {
   history,
   progress,
@@ -17,7 +18,8 @@ import {
 /** Shared by the files of one message. The agent's window is not known, and most hold this with room to work. */
 const ATTACHED_TEXT_BYTES = 384 * KIB;
 
-const GO_ON = '[Your work on the last request was cut short. Go on from there.]';
+/** The request is repeated, because an agent may not have kept one that it did not finish. */
+const GO_ON = '[Your work on this request was cut short. Go on from where you were.]\n\n';
 
 const textBlock = (text: string): ContentBlock[] =>
   text === '' ? [] : [{ type: 'text', text: text.toWellFormed() }];
@@ -26,12 +28,14 @@ const textBlock = (text: string): ContentBlock[] =>
 function attach(
   attachment: Attachment,
   blobs: BlobStore,
-  takes: PromptCapabilities,
+  takes: PromptCapabilities & { links: boolean },
   textBytes: number,
 ): { block?: ContentBlock; note?: string } {
   const { name } = attachment;
-  if (attachment.kind === 'folder')
-    return { block: { type: 'resource_link', name, uri: pathToFileURL(attachment.path).href } };
+  if (attachment.kind === 'folder') {
+    const link = { type: 'resource_link', name, uri: pathToFileURL(attachment.path).href } as const;
+    return { block: takes.links ? link : { type: 'text', text: `\n[See the folder ${attachment.path}]\n` } };
+  }
   const { image, text: full, problem } = attachment;
   const leftOut = (why: string) => ({ note: `${name} is left out: ${why}.` });
   const stored = image ?? full;
@@ -64,11 +68,11 @@ function attach(
 export async function promptBlocks(
   host: HandoverHost,
   attempt: Prompted,
-  takes: PromptCapabilities,
+  { capabilities, quirks }: Connection,
   point: ResumePoint | undefined,
 ) {
   const { prompt } = attempt;
-  if (point && point.seq > prompt.seq) return { blocks: textBlock(GO_ON), notes: [] };
+  const goesOn = point !== undefined && point.seq > prompt.seq;
 
   // The user may have dropped one before a retry.
   const drops = attempt.thread
@@ -81,16 +85,20 @@ export async function promptBlocks(
     .filter((file) => file.kind !== 'file' || !dropped.has(file.hash));
   const texts = attachments.filter((attachment) => attachment.kind === 'file' && attachment.text);
   const share = Math.floor(ATTACHED_TEXT_BYTES / Math.max(texts.length, 1));
-  const attached = attachments.map((attachment) => attach(attachment, host.blobs, takes, share));
+  const takes = capabilities.promptCapabilities ?? {};
+  const plain =
+    quirks.dropsImages && attachments.some((attachment) => attachment.kind === 'file' && attachment.image);
+  const forms = { ...takes, embeddedContext: takes.embeddedContext && !plain, links: !plain };
+  const attached = attachments.map((attachment) => attach(attachment, host.blobs, forms, share));
   const notes = attached.flatMap(({ note }) => note ?? []);
   const memory = point ? undefined : await host.memoryFor(attempt);
   const blocks = [
     ...textBlock(memory ? `${memory}\n\n` : ''),
-    ...textBlock(await history(host, attempt, point)),
+    ...textBlock(goesOn ? GO_ON : await history(host, attempt, point)),
     ...textBlock(request.map(({ text }) => text).join('\n\n')),
     ...attached.flatMap(({ block }) => block ?? []),
     ...textBlock(notes.map((note) => `\n[${note}]`).join('')),
-    ...textBlock(await progress(host, attempt)),
+    ...textBlock(goesOn ? '' : await progress(host, attempt)),
   ];
   return { blocks, notes };
 }

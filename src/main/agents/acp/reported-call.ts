@@ -22,6 +22,9 @@ const RawOutput = z.union([
   z.object({ output: z.string() }).transform(({ output }) => output),
   z.object({ formatted_output: z.string() }).transform(({ formatted_output }) => formatted_output),
 ]);
+const PlanInput = z.object({ plan: z.string().trim().min(1) });
+/** Codex sends a command's output only here, a piece at a time. */
+const OutputPiece = z.object({ terminal_output_delta: z.object({ data: z.string() }) });
 /** Some agents wrap a command's output for a Markdown view. */
 const FENCED = /^(`{3,})\w*\n(.*)\n\1\s*$/s;
 
@@ -41,6 +44,7 @@ export class ReportedCall {
   #firstTitle = '';
   #title = '';
   #rawOutput: unknown;
+  #streamed = '';
   #pending = false;
 
   constructor(id: string, gated: Call) {
@@ -48,7 +52,17 @@ export class ReportedCall {
     this.gated = gated;
   }
 
-  absorb({ kind, status, name, title, content, locations, rawInput, rawOutput }: ToolCallUpdate): void {
+  absorb({
+    kind,
+    status,
+    name,
+    title,
+    content,
+    locations,
+    rawInput,
+    rawOutput,
+    _meta,
+  }: ToolCallUpdate): void {
     // A permission request may describe the same call more vaguely, and with only part of its input.
     if (kind && kind !== 'other') this.kind = kind;
     const [before, now] = [this.input, rawInput].map((input) => Fields.safeParse(input).data);
@@ -58,6 +72,7 @@ export class ReportedCall {
     this.#title = title || this.#title;
     this.#firstTitle ||= this.#title;
     this.#rawOutput = rawOutput ?? this.#rawOutput;
+    this.#streamed += OutputPiece.safeParse(_meta).data?.terminal_output_delta.data ?? '';
     if (locations?.length) this.paths = locations.map(({ path }) => path);
     if (!content) return;
     this.blocks = content.flatMap((item) => (item.type === 'content' ? item.content : []));
@@ -75,6 +90,7 @@ export class ReportedCall {
   /** Its kind, where it has one, so that it reads like the assistant's calls. */
   get name(): string {
     if (this.kind === 'execute') return 'shell';
+    if (this.plan !== undefined) return 'plan';
     return this.kind === 'other' || this.kind === 'think' ? (this.#name ?? 'tool') : this.kind;
   }
 
@@ -88,6 +104,11 @@ export class ReportedCall {
     return input && { command: input.command, folder: input.workdir ?? input.cwd };
   }
 
+  /** The plan that it asks to carry out, in Markdown. */
+  get plan(): string | undefined {
+    return this.kind === 'switch_mode' ? PlanInput.safeParse(this.input).data?.plan : undefined;
+  }
+
   get files(): string[] {
     return [...new Set([...this.paths, ...this.diffs.map(({ path }) => path)])];
   }
@@ -96,10 +117,15 @@ export class ReportedCall {
   get effect(): Omit<Report, 'at'> | undefined {
     if (HARMLESS_KINDS.includes(this.kind) || !this.isDescribed) return undefined;
     const paths = this.kind === 'execute' ? [] : this.files;
-    return { command: paths.length === 0 || (this.kind === 'other' && this.diffs.length === 0), paths, pending: this.#pending };
+    return {
+      command: paths.length === 0 || (this.kind === 'other' && this.diffs.length === 0),
+      paths,
+      pending: this.#pending,
+    };
   }
 
   target(nameOf: (path: string) => string): string {
+    if (this.plan !== undefined) return toTarget(this.plan.replace(/^#+ /, '').replace(/\n.*/s, ''));
     const files = FILE_KINDS.includes(this.kind) ? this.files.map(nameOf).join(', ') : '';
     return toTarget(this.command?.command ?? (files || (this.name === 'tool' ? this.title : this.#title)));
   }
@@ -107,7 +133,7 @@ export class ReportedCall {
   get output(): string {
     const text = this.blocks.map(textOf).filter(Boolean).join('\n');
     if (text !== '') return FENCED.exec(text)?.[2] ?? text;
-    if (this.blocks.length > 0 || this.#rawOutput === undefined) return '';
+    if (this.#streamed || this.blocks.length > 0 || this.#rawOutput === undefined) return this.#streamed;
     return RawOutput.safeParse(this.#rawOutput).data ?? JSON.stringify(this.#rawOutput, null, 2);
   }
 }

@@ -1,8 +1,8 @@
 // Turns what an agent reports into the thread's messages. Its calls overlap, and the log wants each
 // beside its result, so a call is saved when it ends, together with what was said before it.
-import type { ContentChunk, SessionUpdate, ToolCallUpdate, UsageUpdate } from '@agentclientprotocol/sdk';
+import type { ContentChunk, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
-import type { ToolCall, ToolStatus, Usage } from '../../../shared/log/content.ts';
+import type { ToolCall, ToolStatus } from '../../../shared/log/content.ts';
 import { PlanStep } from '../../../shared/log/external.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
@@ -11,14 +11,10 @@ import { bytesOf, readBlocks, textOf } from '../mcp/content-blocks.ts';
 import { storeInput, storeResult } from '../stored-call.ts';
 import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
 import { ReportedCall } from './reported-call.ts';
+import type { UsageMeter } from './usage-meter.ts';
 
 /** opencode keeps its plan with a tool, and does not report it as one. */
 const TodoInput = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
-
-/** What the agent's conversation has cost in the turns already saved. Unknown just after it is resumed. */
-export interface Spending {
-  usd: number | undefined;
-}
 
 type Recording = Pick<Attempt, 'options' | 'signal' | 'gate' | 'show' | 'save'>;
 
@@ -27,7 +23,7 @@ export class Transcript {
   readonly #attempt: Recording;
   readonly #blobs: BlobStore;
   readonly #files: WorkspaceFiles;
-  readonly #spending: Spending;
+  readonly #usage: UsageMeter;
   readonly #open = new Map<string, ReportedCall>();
   readonly #ended = new Set<string>();
   #said = { text: '', reasoning: '' };
@@ -35,13 +31,12 @@ export class Transcript {
   #plan = '';
   /** When the update being recorded arrived, and when the one before it did. */
   #arrived = { now: Date.now(), before: Date.now() };
-  #usage: UsageUpdate | undefined;
 
-  constructor(attempt: Recording, blobs: BlobStore, files: WorkspaceFiles, spending: Spending) {
+  constructor(attempt: Recording, blobs: BlobStore, files: WorkspaceFiles, usage: UsageMeter) {
     this.#attempt = attempt;
     this.#blobs = blobs;
     this.#files = files;
-    this.#spending = spending;
+    this.#usage = usage;
   }
 
   /** The newest of the calls that have not ended. */
@@ -65,7 +60,7 @@ export class Transcript {
       case 'plan':
         return this.#savePlan(update.entries);
       case 'usage_update':
-        this.#usage = update;
+        this.#usage.update(update);
         return;
       default:
         return;
@@ -100,6 +95,7 @@ export class Transcript {
       diff: call.shownDiff ?? asOneDiff(diffs),
       status,
     });
+    this.#sayPlan(call);
     await this.#saveReply({
       id: call.id,
       ...named,
@@ -129,7 +125,12 @@ export class Transcript {
   async #say(part: 'text' | 'reasoning', { content, messageId }: ContentChunk): Promise<void> {
     if (bytesOf(content) !== undefined) {
       // Only a result can hold a file.
-      const shown = { toolCallId: newId(), title: content.type, kind: 'think' as const, status: 'completed' as const };
+      const shown = {
+        toolCallId: newId(),
+        title: content.type,
+        kind: 'think' as const,
+        status: 'completed' as const,
+      };
       return this.#advance({ ...shown, content: [{ type: 'content', content }] });
     }
     const startsAnother = this.#said[part] !== '' && messageId && messageId !== this.#lastChunk[part];
@@ -137,6 +138,15 @@ export class Transcript {
     this.#lastChunk[part] = messageId ?? this.#lastChunk[part];
     this.#said[part] += delta;
     this.#attempt.show({ type: part, delta });
+  }
+
+  /** A plan that was put to the user stays in the thread as a reply, unless the agent has made it one. */
+  #sayPlan({ plan }: ReportedCall): void {
+    const { text } = this.#said;
+    if (plan === undefined || text.includes(plan)) return;
+    const delta = text === '' ? plan : `\n\n${plan}`;
+    this.#said.text += delta;
+    this.#attempt.show({ type: 'text', delta });
   }
 
   async #advance(update: ToolCallUpdate): Promise<void> {
@@ -176,7 +186,7 @@ export class Transcript {
       model: this.#attempt.options.agent,
       reasoning: reasoning === '' ? undefined : [{ text: reasoning }],
       tool_calls: call && [call],
-      usage: this.#takeUsage(),
+      usage: this.#usage.take(),
       interrupted: interrupted || undefined,
     });
     this.#said = { text: '', reasoning: '' };
@@ -190,17 +200,5 @@ export class Transcript {
     this.#plan = JSON.stringify(steps);
     await this.#saveReply();
     await this.#attempt.save({ type: 'plan', steps });
-  }
-
-  /** Agents tell how full their context is and what they have cost in all, but not what they wrote. */
-  #takeUsage(): Usage | undefined {
-    if (!this.#usage) return undefined;
-    const { used, size, cost } = this.#usage;
-    this.#usage = undefined;
-    const before = this.#spending.usd;
-    const total = cost?.currency === 'USD' ? cost.amount : undefined;
-    this.#spending.usd = total ?? before;
-    const cost_usd = total === undefined || before === undefined ? null : Math.max(total - before, 0);
-    return { input_tokens: used, cached_tokens: 0, output_tokens: 0, cost_usd, context_window: size };
   }
 }

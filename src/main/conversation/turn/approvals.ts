@@ -23,11 +23,22 @@ export class Approvals {
   readonly #record: ApprovalHooks['record'];
   /** The user is asked one thing at a time. */
   readonly #questions = new Serial();
+  readonly #modeListeners = new Set<() => void>();
 
   constructor(policy: Policy, { show, record }: ApprovalHooks) {
     this.#policy = policy;
     this.#prompt = new ApprovalPrompt(show);
     this.#record = record;
+  }
+
+  get mode(): Mode {
+    return this.#policy.mode;
+  }
+
+  /** Returns the way to stop. */
+  watchMode(listener: () => void): () => void {
+    this.#modeListeners.add(listener);
+    return () => void this.#modeListeners.delete(listener);
   }
 
   /** Resolves if the action may go ahead, and otherwise throws `Denied`. */
@@ -43,6 +54,7 @@ export class Approvals {
   /** Also answers a waiting question that the new mode would not have asked. */
   setMode(mode: Mode): void {
     this.#policy.mode = mode;
+    for (const listener of this.#modeListeners) listener();
     const { waiting } = this.#prompt;
     if (waiting && decide(waiting.tool, waiting.action, this.#policy) === 'allow')
       this.answer(waiting.id, { choice: 'once' });

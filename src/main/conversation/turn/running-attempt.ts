@@ -139,6 +139,7 @@ export class RunningAttempt {
     return {
       prompt,
       options,
+      permissions: this.approvals,
       place,
       workspace:
         place.reach === null ? null : await Workspace.open(place.folder, place.reach, stores.ownFolders),

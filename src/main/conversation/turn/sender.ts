@@ -1,6 +1,7 @@
-import type { Failure } from '../../../shared/errors.ts';
+import { ClewError, type Failure } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { TurnStatus } from '../../../shared/log/events.ts';
+import type { Mode } from '../../../shared/prompt.ts';
 
 /** Who sends a message, and what can be expected of them while it is answered. */
 export interface Sender {
@@ -14,6 +15,8 @@ export interface Sender {
   checkpoints: boolean;
   /** May use the MCP servers of the settings. */
   mcp: boolean;
+  /** Is told, before sending, of an agent that cannot be made to ask. */
+  warned?: true;
   /** Widens the file tools' reach beyond the project. */
   workspace?: string;
   /**
@@ -29,7 +32,20 @@ export const WINDOW_SENDER: Sender = {
   waits: true,
   checkpoints: true,
   mcp: true,
+  warned: true,
 };
+
+/** An agent that cannot be made to ask runs only for a sender who knows it, or who may run any command. */
+export function checkUnbound(agent: string, mode: Mode, { warned, remote }: Sender): void {
+  if (warned || mode === 'allow_all' || remote?.tools.includes('shell')) return;
+  const remedy = remote
+    ? 'It runs only for a user who is granted the tool "shell".'
+    : 'Pass --yes to run it.';
+  throw new ClewError(
+    'invalid',
+    `Clew cannot make ${agent} ask before it edits files or runs commands. ${remedy}`,
+  );
+}
 
 export interface TurnResult {
   session_id: string | null;

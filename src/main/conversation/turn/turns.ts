@@ -13,7 +13,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 import { lockThread } from './recover.ts';
 import type { RunningAttempt } from './running-attempt.ts';
-import type { Sender, TurnResult } from './sender.ts';
+import { checkUnbound, type Sender, type TurnResult } from './sender.ts';
 import { ThreadRun, type NamedPrompt, type RunStores } from './thread-run.ts';
 
 export interface SendRequest {
@@ -80,7 +80,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   async send(request: SendRequest): Promise<Sent> {
     const { thread_id, prompt, options, sender, message_id = newId(), run_id, preceding = [] } = request;
     for (const each of [...preceding, prompt]) checkPrompt(each);
-    const agent = await this.#prepare(options);
+    const agent = await this.#prepare(options, sender);
     this.#checkOpen();
     const { threads } = this.#stores;
     const id = thread_id ?? (await threads.create({ user_id: sender.user_id, agent: options.agent }));
@@ -114,7 +114,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   retry(id: string, options: TurnOptions, sender: Sender): Promise<Sent> {
     return this.#admission.run(id, () => {
       this.#checkOpen();
-      return this.#start(id, sender, (run) => run.retry(options, (same) => this.#prepare(same)));
+      return this.#start(id, sender, (run) => run.retry(options, (same) => this.#prepare(same, sender)));
     });
   }
 
@@ -172,14 +172,16 @@ export class Turns extends EventEmitter<TurnEvents> {
     if (this.#closed) throw new ClewError('unavailable', 'Clew is quitting, so the message was not sent.');
   }
 
-  async #prepare(options: TurnOptions): Promise<PreparedAgent> {
+  async #prepare(options: TurnOptions, sender: Sender): Promise<PreparedAgent> {
     if (options.project !== null && !isFolder(options.project)) {
       throw new ClewError(
         'unavailable',
         `The project folder ${options.project} is gone. Choose where it is now.`,
       );
     }
-    return (await this.#agentNamed(options.agent)).prepare(options);
+    const agent = await (await this.#agentNamed(options.agent)).prepare(options);
+    if (agent.unbound !== undefined) checkUnbound(agent.unbound, options.mode, sender);
+    return agent;
   }
 
   async #start(
@@ -224,7 +226,7 @@ export class Turns extends EventEmitter<TurnEvents> {
     const batch = run.queue.next;
     const last = batch.at(-1);
     if (!last) return undefined;
-    const agent = await this.#prepare(last.options);
+    const agent = await this.#prepare(last.options, run.sender);
     if (run.stopped || this.#closed) return undefined;
     const attempt = await run.begin(last, last.options, agent, batch.slice(0, -1));
     // They are in the log now. Should the draft's file keep them too, they merely come back to the composer.

@@ -6,7 +6,11 @@ import { foldText } from '../../../shared/text.ts';
 import { NamedEntries, parseCommandLine, Program } from './program-settings.ts';
 import { withEntry, type SettingsSection, type SettingsStore } from './settings-store.ts';
 
-export const CustomAgent = Program.extend({ label: z.string().min(1).optional() });
+export const CustomAgent = Program.extend({
+  label: z.string().min(1).optional(),
+  /** The user's word that it asks before it edits or runs anything: always, or in these modes of its own. */
+  asks: z.union([z.boolean(), z.array(z.string()).min(1)]).optional(),
+});
 
 export class AgentSettings {
   readonly #section: SettingsSection<z.infer<typeof NamedEntries>>;

@@ -1,4 +1,5 @@
 // The visible thread. Every read costs what it returns, whatever the length of the log.
+import { isExternalAgent } from '../../../shared/agents.ts';
 import type { Usage } from '../../../shared/log/content.ts';
 import type { SeqRanges, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry, Page, PageAnchor, Thread, ThreadDetail, UnreadLine } from '../../../shared/thread.ts';
@@ -9,6 +10,7 @@ import type { ThreadLog } from './thread-log.ts';
 
 export const MESSAGE_KINDS: readonly Kind[] = ['user', 'assistant', 'tool', 'system'];
 const USAGE_SEARCH_REPLIES = 20;
+const OPTIONS_SEARCH_EVENTS = 500;
 
 export class ThreadReader {
   readonly id: string;
@@ -30,7 +32,34 @@ export class ThreadReader {
   get detail(): ThreadDetail {
     const { revision, last_seq, turns, has_rewinds, model, spent } = this.summary;
     const last_usage = this.#lastUsage();
-    return { ...this.thread, revision, last_seq, turn_count: turns, has_rewinds, model, last_usage, spent };
+    const agent_options = this.agentOptions(this.thread.agent);
+    return {
+      ...this.thread,
+      revision,
+      last_seq,
+      turn_count: turns,
+      has_rewinds,
+      model,
+      agent_options,
+      last_usage,
+      spent,
+    };
+  }
+
+  /** The agent of its latest turn. A `!` command does not count. */
+  get lastAgent(): string {
+    for (const entry of this.before(Infinity, ['user']))
+      if (entry.type === 'message' && entry.role === 'user' && entry.agent !== 'shell') return entry.agent;
+    const { agent } = this.thread;
+    return agent === 'shell' ? 'assistant' : agent;
+  }
+
+  /** The model and other options that were chosen for an external agent's last turn. */
+  agentOptions(agent: string): Record<string, string> | undefined {
+    if (!isExternalAgent(agent)) return undefined;
+    for (const entry of this.before(Infinity, ['other']).take(OPTIONS_SEARCH_EVENTS))
+      if (entry.type === 'agent_session' && entry.agent === agent) return entry.options;
+    return undefined;
   }
 
   get visibleRanges(): SeqRanges {

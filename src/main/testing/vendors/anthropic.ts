@@ -10,15 +10,18 @@ const sign = ({ system, tools }, earlier: object[], place: number, thinking: str
     .update(JSON.stringify([system, tools, earlier, place, thinking], withoutCacheMarks))
     .digest('base64');
 
+const asBlocks = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
+
 const thinkingIsBound: Rule = (request) =>
   request.messages.some(({ content }, index) =>
-    content.some(
+    asBlocks(content).some(
       ({ type, thinking, signature }, place) =>
         type === 'thinking' && signature !== sign(request, request.messages.slice(0, index), place, thinking),
     ),
   ) && 'Invalid `signature` in `thinking` block. The block is bound to a different conversation';
 
-const blocksOf = (message, type: string) => message?.content.filter((block) => block.type === type) ?? [];
+const blocksOf = (message, type: string) =>
+  asBlocks(message?.content ?? []).filter((block) => block.type === type);
 
 const everyCallAnswered: Rule = ({ messages }) =>
   [undefined, ...messages].some(
@@ -40,7 +43,9 @@ export const anthropic: Vendor = {
     thinkingIsBound,
     everyCallAnswered,
     ({ tools = [] }) => tools.map(({ name, input_schema }) => toolProblem(name, input_schema)).find(Boolean),
-    ({ messages }) => messages.at(-1).role !== 'user' && 'The conversation must end with a user message',
+    ({ messages }) =>
+      messages.findLast(({ role }) => role !== 'system').role !== 'user' &&
+      'The conversation must end with a user message',
     ({ messages }) =>
       anyBlock(messages, 'text', ({ text }) => text.trim() === '') &&
       'text content blocks must contain non-whitespace text',

@@ -5,6 +5,13 @@ import { event, modelList, toolProblem, type Vendor } from './vendor.ts';
 const itemsOf = (input, type: string) => input.filter((item) => item.type === type);
 const callIds = (input, type: string) => String(itemsOf(input, type).map(({ call_id }) => call_id));
 
+/** Such a tool takes any text. Tools may also be listed in an item of the input, and in namespaces. */
+const isFreeform = ({ input }, name: string) =>
+  input
+    .flatMap(({ tools = [] }) => tools)
+    .flatMap((tool) => tool.tools ?? tool)
+    .some((tool) => tool.type === 'custom' && tool.name === name);
+
 export const responses: Vendor = {
   chatPath: /^\/v1\/responses$/,
   pages: { '/v1/models': modelList('test-model') },
@@ -32,17 +39,25 @@ export const responses: Vendor = {
     let output_index = -1;
     async function item(fields: object, ...between: [string, object][]) {
       const id = `item_${number}_${++output_index}`;
-      await send('output_item.added', { output_index, item: { id, status: 'in_progress', ...fields } });
+      await send('output_item.added', {
+        output_index,
+        item: { id, status: 'in_progress', ...fields, ...('content' in fields && { content: [] }) },
+      });
       for (const [type, more] of between) await send(type, { item_id: id, output_index, ...more });
       await send('output_item.done', { output_index, item: { id, status: 'completed', ...fields } });
     }
     void send('created', { response });
     return {
       text: (delta) =>
-        item({ type: 'message', role: 'assistant', content: [], phase: 'commentary' }, [
-          'output_text.delta',
-          { content_index: 0, delta },
-        ]),
+        item(
+          {
+            type: 'message',
+            role: 'assistant',
+            content: [{ type: 'output_text', text: delta, annotations: [] }],
+            phase: 'commentary',
+          },
+          ['output_text.delta', { content_index: 0, delta }],
+        ),
       reasoning: (delta) =>
         item(
           { type: 'reasoning', summary: [], encrypted_content: 'sealed' },
@@ -50,13 +65,15 @@ export const responses: Vendor = {
           ['reasoning_summary_text.delta', { summary_index: 0, delta }],
         ),
       call: ({ name, json, index, id = `call_${number}_${index}` }) =>
-        item({ type: 'function_call', call_id: id, name, arguments: json }),
+        isFreeform(request, name)
+          ? item({ type: 'custom_tool_call', call_id: id, name, input: json })
+          : item({ type: 'function_call', call_id: id, name, arguments: json }),
       end: ({ inputTokens }) =>
         send('completed', {
           response: {
             ...response,
             status: 'completed',
-            usage: { input_tokens: inputTokens, output_tokens: 20 },
+            usage: { input_tokens: inputTokens, output_tokens: 20, total_tokens: inputTokens + 20 },
           },
         }),
     };

@@ -1,3 +1,5 @@
+import { isExternalAgent } from '../../../shared/agents.ts';
+import { isRepeatable } from '../../../shared/approval.ts';
 import type { CommandId } from '../../../shared/commands.ts';
 import type { ThreadDetail } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
@@ -5,7 +7,7 @@ import { askForReason, decide } from '../../features/approval/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
-import { openThread, retry, type ThreadView } from '../../features/thread-view/index.ts';
+import { openThread, retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { saveWindowState, useWindow } from '../../features/window/index.ts';
 import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
@@ -21,12 +23,16 @@ async function confirmErase(thread: ThreadDetail): Promise<void> {
 function isOffered(view: ThreadView, id: CommandId): boolean {
   const { live } = view.thread.state;
   if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
-  if (id === 'approval.thread') return !!live?.approval && live.approval.action.kind !== 'edit';
+  if (id === 'approval.thread') return !!live?.approval && isRepeatable(live.approval.action);
   if (id.startsWith('approval.')) return !!live?.approval;
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
 
 /** Every command, with those about a thread acting on this view. */
+/** An external agent has models and effort levels of its own. */
+const chooseOption = (view: ThreadView, which: 'model' | 'effort') =>
+  showDialog(isExternalAgent(turnOptions(view).agent) ? { kind: 'agent-option', which } : { kind: which });
+
 export function createCommands(view: ThreadView): Commands {
   const withThread = (run: (thread: ThreadDetail) => unknown) => async () => {
     const thread = await view.thread.whenOpen();
@@ -59,9 +65,9 @@ export function createCommands(view: ThreadView): Commands {
     'approval.once': () => decide(view, { choice: 'once' }),
     'approval.thread': () => decide(view, { choice: 'thread' }),
     'approval.deny': () => askForReason(view),
-    'model.choose': () => showDialog({ kind: 'model' }),
+    'model.choose': () => chooseOption(view, 'model'),
     'mode.choose': () => showDialog({ kind: 'mode' }),
-    'effort.choose': () => showDialog({ kind: 'effort' }),
+    'effort.choose': () => chooseOption(view, 'effort'),
     'rewind.open': withThread(() => offerRewind(view, showRewindDialog)),
     'rewind.chat': withThread(() => offerChatRewind(view, showRewindDialog)),
     'rewind.undo': withThread(() => offerUndo(view, showRewindDialog)),

@@ -1,8 +1,9 @@
 // The shell's dialogs are all reached from here, so that they load together, after the window is drawn.
+import type { ComponentProps } from 'react';
 import type { RemovalPreview } from '../../../shared/rewind.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { ActivityDialog } from '../../features/activity/index.ts';
-import { AgentChooser, AgentModeChooser } from '../../features/agents/index.ts';
+import { AgentChooser, AgentOptionChooser } from '../../features/agents/index.ts';
 import { Palette } from '../../features/commands/index.ts';
 import { EffortChooser, ModeChooser } from '../../features/composer/index.ts';
 import { InboxDialog } from '../../features/inbox/index.ts';
@@ -26,7 +27,6 @@ const PLAIN_DIALOGS = {
   effort: EffortChooser,
   turn: TurnChooser,
   connect: ConnectDialog,
-  'agent-mode': AgentModeChooser,
   inbox: InboxDialog,
   activity: ActivityDialog,
   import: ImportDialog,
@@ -36,6 +36,7 @@ const PLAIN_DIALOGS = {
 
 export type DialogRequest =
   | { kind: keyof typeof PLAIN_DIALOGS | 'agent' }
+  | { kind: 'agent-option'; which: ComponentProps<typeof AgentOptionChooser>['which'] }
   | { kind: 'settings'; page?: SettingsPage }
   | { kind: 'rename'; thread: Thread }
   | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[]; files: RemovalPreview }
@@ -53,6 +54,8 @@ export function DialogSwitch({ request, show }: Props) {
       return <SettingsDialog page={request.page} onChooseModel={() => show({ kind: 'default-model' })} />;
     case 'agent':
       return <AgentChooser onMore={() => show({ kind: 'settings', page: 'agents' })} />;
+    case 'agent-option':
+      return <AgentOptionChooser which={request.which} />;
     case 'rename':
       return <RenameDialog thread={request.thread} />;
     case 'delete':

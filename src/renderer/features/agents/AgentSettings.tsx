@@ -40,7 +40,10 @@ function Status({ agent: { problem, install, detail } }: { agent: AgentView }) {
 
 function Details({ agent: { problem, install, command, detail } }: { agent: AgentView }) {
   if (problem) return install ?? problem;
-  const modes = detail?.modes.map(({ name }) => name).join(', ');
+  const modes = detail?.options
+    .find(({ key }) => key === 'mode')
+    ?.choices.map(({ label }) => label)
+    .join(', ');
   const reported = [detail?.version && `Version ${detail.version}`, modes && `Modes: ${modes}`];
   return <DetailLines facts={[command, reported.filter(Boolean).join(' · ')]} />;
 }

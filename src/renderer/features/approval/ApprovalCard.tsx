@@ -1,12 +1,13 @@
 import { ShieldAlert } from 'lucide-react';
 import { useState } from 'react';
-import type { Approval, Decision, Effect } from '../../../shared/approval.ts';
+import { isRepeatable, type Approval, type Decision, type Effect } from '../../../shared/approval.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { revealHidden, withTilde } from '../../ui/format.logic.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Shortcut, useShortcut } from '../commands/index.ts';
 import { Diff } from '../diff/index.ts';
+import { Markdown } from '../markdown/index.ts';
 import { useThread, useThreadView } from '../thread-view/index.ts';
 import { useWindow } from '../window/index.ts';
 import styles from './ApprovalCard.module.css';
@@ -24,7 +25,19 @@ function describe(action: Effect, userFolder: string) {
       };
     case 'tool':
       return { question: 'Use this tool?', subject: action.name, body: action.input };
+    case 'plan':
+      return { question: 'Go ahead with this plan?', subject: '', body: action.text };
   }
+}
+
+function Body({ kind, text }: { kind: Effect['kind']; text: string }) {
+  if (kind === 'edit') return <Diff text={text} />;
+  if (kind !== 'plan') return text && <pre tabIndex={0}>{revealHidden(text)}</pre>;
+  return (
+    <div className={styles.plan} role="group" aria-label="Proposed plan" tabIndex={0}>
+      <Markdown text={text} />
+    </div>
+  );
 }
 
 function Request({ approval: { id, action } }: { approval: Approval }) {
@@ -33,7 +46,6 @@ function Request({ approval: { id, action } }: { approval: Approval }) {
   const userFolder = useWindow((app) => app.user_folder);
   const denyKeys = useShortcut('approval.deny');
   const { question, subject, body } = describe(action, userFolder);
-  const isEdit = action.kind === 'edit';
   const answer = (decision: Decision) => {
     toastOnError(decide(view, decision));
     view.drafts.focusComposer();
@@ -45,12 +57,12 @@ function Request({ approval: { id, action } }: { approval: Approval }) {
         <strong>{question}</strong>
         <code>{revealHidden(subject)}</code>
       </div>
-      {isEdit ? <Diff text={body} /> : body && <pre tabIndex={0}>{revealHidden(body)}</pre>}
+      <Body kind={action.kind} text={body} />
       <div className={styles.answers}>
         <Button variant="primary" onClick={() => answer({ choice: 'once' })}>
-          Allow once <Shortcut id="approval.once" />
+          {action.kind === 'plan' ? 'Go ahead' : 'Allow once'} <Shortcut id="approval.once" />
         </Button>
-        {!isEdit && (
+        {isRepeatable(action) && (
           <Button
             title={`${action.kind === 'tool' ? 'This tool with any input' : 'This very command'}, in this project`}
             onClick={() => answer({ choice: 'thread' })}

@@ -1,4 +1,4 @@
-import type { Decision } from '../../../shared/approval.ts';
+import { isRepeatable, type Decision } from '../../../shared/approval.ts';
 import { call } from '../../bridge/client.ts';
 import type { ThreadView } from '../thread-view/index.ts';
 
@@ -7,7 +7,7 @@ export const reasonFieldId = (approvalId: string): string => `deny-reason-${appr
 export async function decide(view: ThreadView, decision: Decision): Promise<void> {
   const { thread, live } = view.thread.state;
   if (!thread || !live?.approval) return;
-  if (decision.choice === 'thread' && live.approval.action.kind === 'edit') return;
+  if (decision.choice === 'thread' && !isRepeatable(live.approval.action)) return;
   await call('turns.decide', { id: thread.id, approval_id: live.approval.id, decision });
 }
 

@@ -1,5 +1,5 @@
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
-import { useLayoutEffect, useRef, type KeyboardEvent } from 'react';
+import { useLayoutEffect, useRef, type ComponentProps, type KeyboardEvent } from 'react';
 import { IconButton } from '../../ui/Button.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { attachPasted, DraftAttachments, useMentions } from '../attachments/index.ts';
@@ -17,7 +17,7 @@ import styles from './Composer.module.css';
 import { OptionBar } from './OptionBar.tsx';
 import { usePromptHistory } from './usePromptHistory.ts';
 
-export function Composer({ onChooseAgentMode }: { onChooseAgentMode: () => void }) {
+export function Composer(props: ComponentProps<typeof OptionBar>) {
   const view = useThreadView();
   const field = useRef<HTMLTextAreaElement>(null);
   const draft = useDraft((state) => state.draft);
@@ -78,7 +78,7 @@ export function Composer({ onChooseAgentMode }: { onChooseAgentMode: () => void 
           )}
         </div>
       </div>
-      <OptionBar onChooseAgentMode={onChooseAgentMode} />
+      <OptionBar {...props} />
     </div>
   );
 }

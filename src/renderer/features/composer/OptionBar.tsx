@@ -1,16 +1,5 @@
-import {
-  Bot,
-  Brain,
-  Cpu,
-  Folder,
-  Shield,
-  ShieldCheck,
-  ShieldOff,
-  SlidersHorizontal,
-  SquareTerminal,
-  type LucideIcon,
-} from 'lucide-react';
-import { isExternalAgent, type AgentDetail } from '../../../shared/agents.ts';
+import { Bot, Brain, Cpu, Folder, Shield, ShieldCheck, ShieldOff, SquareTerminal } from 'lucide-react';
+import { isExternalAgent } from '../../../shared/agents.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
 import { folderName } from '../../ui/format.logic.ts';
 import { useAgent } from '../agents/index.ts';
@@ -18,34 +7,13 @@ import { useCommands } from '../commands/index.ts';
 import { offersModels, shortName } from '../models/index.ts';
 import { useModels } from '../settings/index.ts';
 import { isCommand, useDraft, useTurnOptions } from '../thread-view/index.ts';
+import { AgentChips } from './AgentChips.tsx';
+import { Chip } from './Chip.tsx';
 import { EFFORTS, labelOf, MODES } from './choices.ts';
 import styles from './Composer.module.css';
 import { ContextMeter } from './ContextMeter.tsx';
 
 const MODE_ICONS = { ask: Shield, accept_edits: ShieldCheck, allow_all: ShieldOff };
-
-interface ChipProps {
-  name: string;
-  value: string;
-  icon: LucideIcon;
-  /** A `minor` chip is only an icon when space is short. */
-  weight?: 'minor' | 'warning';
-  onClick: () => void;
-}
-
-const Chip = ({ name, value, icon: Icon, weight, onClick }: ChipProps) => (
-  <button
-    type="button"
-    className={styles.chip}
-    data-weight={weight}
-    aria-label={`${name}: ${value}`}
-    title={`${name}: ${value}`}
-    onClick={onClick}
-  >
-    <Icon />
-    <span>{value}</span>
-  </button>
-);
 
 function ModelChips({ model: chosen, effort }: TurnOptions) {
   const commands = useCommands();
@@ -73,26 +41,11 @@ function ModelChips({ model: chosen, effort }: TurnOptions) {
   );
 }
 
-interface AgentModeProps {
-  detail: AgentDetail | null;
-  chosen: string | undefined;
-  onClick: () => void;
-}
-
-function AgentModeChip({ detail, chosen, onClick }: AgentModeProps) {
-  const mode = chosen ?? detail?.first_mode;
-  if (!mode && detail && !detail.needs_sign_in) return null;
-  return (
-    <Chip
-      name="Mode"
-      value={detail?.modes.find(({ id }) => id === mode)?.name ?? mode ?? 'Default mode'}
-      icon={SlidersHorizontal}
-      onClick={onClick}
-    />
-  );
-}
-
-export function OptionBar({ onChooseAgentMode }: { onChooseAgentMode: () => void }) {
+export function OptionBar({
+  onChooseAgentOption,
+}: {
+  onChooseAgentOption: (which: 'mode' | 'others') => void;
+}) {
   const commands = useCommands();
   const options = useTurnOptions();
   const { project, mode } = options;
@@ -117,11 +70,8 @@ export function OptionBar({ onChooseAgentMode }: { onChooseAgentMode: () => void
       {!shell && (
         <>
           {external ? (
-            <AgentModeChip
-              detail={agent?.detail ?? null}
-              chosen={options.agent_mode}
-              onClick={onChooseAgentMode}
-            />
+            agent &&
+            !agent.problem && <AgentChips agent={agent} turn={options} onChoose={onChooseAgentOption} />
           ) : (
             <ModelChips {...options} />
           )}

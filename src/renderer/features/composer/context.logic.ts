@@ -2,7 +2,8 @@ import type { Usage } from '../../../shared/log/content.ts';
 
 export const NEARLY_FULL = 0.8;
 
-export const contextTokens = (usage: Usage): number => usage.input_tokens + usage.output_tokens;
+export const contextTokens = (usage: Usage): number =>
+  usage.context_tokens ?? usage.input_tokens + usage.output_tokens;
 
 /** How full the model's window is, from 0 to 1. */
 export const contextShare = (usage: Usage | null | undefined): number =>

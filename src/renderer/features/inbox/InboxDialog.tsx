@@ -20,7 +20,9 @@ const summaryOf = (action: Effect) =>
       ? `Edit ${action.path}`
       : action.kind === 'command'
         ? `Run ${action.command}`
-        : `Use ${action.name}`,
+        : action.kind === 'plan'
+          ? `Go ahead with the plan of ${action.name}`
+          : `Use ${action.name}`,
     140,
   );
 

@@ -7,6 +7,7 @@ import {
   FolderTree,
   Globe,
   Lightbulb,
+  ListChecks,
   NotebookPen,
   Paperclip,
   ScrollText,
@@ -40,6 +41,7 @@ const DISPLAYS = new Map<string, ToolDisplay>([
   ['delete', { icon: FileX, verb: 'Delete' }],
   ['move', { icon: FileInput, verb: 'Move' }],
   ['switch_mode', { icon: SlidersHorizontal, verb: 'Change mode' }],
+  ['plan', { icon: ListChecks, verb: 'Propose plan' }],
   ['tool', { icon: Wrench, verb: 'Use' }],
 ]);
 

@@ -36,6 +36,11 @@ export function installOpencode({ root, env, model }: Pick<Sandbox, 'root' | 'en
   const lock = { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } };
   writeFiles(config, { 'package-lock.json': JSON.stringify(lock) });
 
+  const traits = {
+    tool_call: true,
+    modalities: { input: ['text', 'image'], output: ['text'] },
+    limit: { context: 200_000, output: 8000 },
+  };
   const settings = {
     ...{ autoupdate: false, share: 'disabled', snapshot: false, lsp: false, formatter: false },
     ...{ enabled_providers: ['mock'], model: 'mock/m', small_model: 'mock/m' },
@@ -45,7 +50,7 @@ export function installOpencode({ root, env, model }: Pick<Sandbox, 'root' | 'en
       mock: {
         npm: '@ai-sdk/openai-compatible',
         options: { baseURL: model.url, apiKey: model.key },
-        models: { m: { tool_call: true, limit: { context: 200_000, output: 8000 } } },
+        models: { m: traits, other: traits },
       },
     },
   };

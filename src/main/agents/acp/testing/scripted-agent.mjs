@@ -24,7 +24,7 @@ async function opened(method, params) {
   if (traits.signIn && !existsSync(signedIn)) throw acp.RequestError.authRequired();
   if (traits.crashOn === method) await crash(`cannot ${method}`);
   if (traits.refuse === method) throw acp.RequestError.resourceNotFound(params.sessionId);
-  return { modes: traits.modes };
+  return { modes: traits.modes, models: traits.models, configOptions: traits.configOptions };
 }
 
 async function act(step, client, sessionId) {
@@ -57,16 +57,20 @@ async function act(step, client, sessionId) {
 
 note('start', { env: process.env, cwd: process.cwd(), args: process.argv.slice(3) });
 if (traits.crashOn === 'start') await crash(`bad token ${process.env.AGENT_TOKEN}`);
+if (traits.stderr) await new Promise((written) => process.stderr.write(traits.stderr, written));
 if (traits.hangOnStart) await act({ hang: 'waiting for a licence' });
 
 acp
   .agent({ name: 'scripted' })
-  .onRequest('initialize', () => ({
-    protocolVersion: acp.PROTOCOL_VERSION,
-    agentInfo: { name: 'scripted', version: '1.2.3' },
-    agentCapabilities: traits.capabilities ?? {},
-    authMethods: traits.signIn ?? [],
-  }))
+  .onRequest('initialize', ({ params }) => {
+    note('initialize', params);
+    return {
+      protocolVersion: acp.PROTOCOL_VERSION,
+      agentInfo: { name: 'scripted', version: '1.2.3' },
+      agentCapabilities: traits.capabilities ?? {},
+      authMethods: traits.signIn ?? [],
+    };
+  })
   .onRequest('authenticate', ({ params }) => writeFileSync(signedIn, params.methodId))
   .onRequest('session/new', async ({ params }) => ({
     ...(await opened('session/new', params)),
@@ -78,6 +82,16 @@ acp
     return opened('session/load', params);
   })
   .onRequest('session/set_mode', ({ params }) => note('session/set_mode', params))
+  .onRequest(
+    'session/set_model',
+    (params) => params,
+    ({ params }) => note('session/set_model', params),
+  )
+  .onRequest('session/set_config_option', ({ params }) => {
+    note('session/set_config_option', params);
+    traits.configOptions.find(({ id }) => id === params.configId).currentValue = params.value;
+    return { configOptions: traits.configOptions };
+  })
   .onNotification('session/cancel', () => {
     note('session/cancel');
     onCancel();
@@ -88,7 +102,7 @@ acp
     writeFileSync(join(folder, 'script.json'), JSON.stringify(later));
     for (const step of steps) {
       const stopReason = await act(step, client, params.sessionId);
-      if (stopReason) return { stopReason };
+      if (stopReason) return { stopReason, usage: step.usage };
     }
     return { stopReason: 'end_turn' };
   })

@@ -1,9 +1,12 @@
 // Sets up the scripted agent as a custom agent of a sandbox, and tells what it has heard.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { join as commandLine } from 'shlex';
+import type { World } from '../../../testing/home.ts';
 import { writeFiles, type Sandbox } from '../../../testing/sandbox.ts';
+import { PRESETS } from '../presets/presets.ts';
 
 export const AGENT_SCRIPT = fileURLToPath(new URL('scripted-agent.mjs', import.meta.url));
 
@@ -61,6 +64,48 @@ export function scriptedAgent(sandbox: Pick<Sandbox, 'root' | 'home'>, traits = 
     running: () => [...heard('start'), ...heard('child')].map(({ pid }) => pid).filter(isRunning),
   };
 }
+
+/** Puts the scripted agent on PATH under the name of a preset's program. */
+export function asPreset(sandbox: Pick<Sandbox, 'root' | 'home' | 'env'>, id: string, traits = {}) {
+  const scripted = scriptedAgent(sandbox, traits);
+  const bin = join(sandbox.root, 'bin');
+  const [program] = PRESETS.find((preset) => preset.id === id).commands;
+  const command = commandLine([process.execPath, AGENT_SCRIPT, scripted.folder]);
+  mkdirSync(bin, { recursive: true });
+  writeFileSync(join(bin, program), `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${command}\n`, { mode: 0o755 });
+  return { ...scripted, bin, env: { PATH: bin + delimiter + sandbox.env.PATH } };
+}
+
+/** The same, with a core that finds it. */
+export function standIn(world: World, id: string, traits = {}, env = {}) {
+  const scripted = asPreset(world, id, traits);
+  return { ...scripted, core: world.reopen({ ...scripted.env, ...env }) };
+}
+
+/** Runs a turn, giving these decisions in order, and returns what was asked. */
+export async function deciding(world: World, decisions: object[], { via = world.core, ...options } = {}) {
+  const asked = [];
+  const onUpdate = (id, { type, approval }) => {
+    if (type !== 'approval' || !approval) return;
+    const decision = decisions[asked.push(approval.action) - 1];
+    queueMicrotask(() => via.turns.decide(id, approval.id, decision));
+  };
+  via.turns.on('update', onUpdate);
+  const result = await world.say('Go', { via, agent: 'scripted', mode: 'ask', ...options });
+  via.turns.off('update', onUpdate);
+  return { asked, ...result };
+}
+
+/** It starts in the first. */
+export const modes = (...ids: string[]) => ({
+  currentModeId: ids[0],
+  availableModes: ids.map((id) => ({ id, name: id })),
+});
+
+export const select = (id: string, category: string, ...values: string[]) => ({
+  ...{ type: 'select', id, name: id, category, currentValue: values[0] },
+  options: values.map((value) => ({ value, name: value })),
+});
 
 export const call = (toolCallId: string, fields: object) => ({
   sessionUpdate: 'tool_call',

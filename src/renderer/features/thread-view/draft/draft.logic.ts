@@ -34,7 +34,7 @@ export function joinPrompts(...prompts: Prompt[]): Prompt {
 
 export function resolveOptions(
   chosen: Draft['options'],
-  thread: Pick<ThreadDetail, 'agent' | 'model' | 'project'> | null,
+  thread: Pick<ThreadDetail, 'agent' | 'agent_options' | 'model' | 'project'> | null,
   settings: Pick<Settings, 'agent' | 'effort' | 'mode'>,
   recentProject: string | undefined,
 ): TurnOptions {
@@ -44,6 +44,15 @@ export function resolveOptions(
     effort = settings.effort,
     mode = settings.mode,
     project = thread ? thread.project : (recentProject ?? null),
+    agent_options = agent === thread?.agent ? thread.agent_options : undefined,
   } = chosen;
-  return { ...chosen, agent: agent === 'shell' ? 'assistant' : agent, model, effort, mode, project };
+  return {
+    ...chosen,
+    agent: agent === 'shell' ? 'assistant' : agent,
+    model,
+    effort,
+    mode,
+    project,
+    agent_options,
+  };
 }

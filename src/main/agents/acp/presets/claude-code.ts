@@ -1,0 +1,22 @@
+import { keysOf, type Preset, type Purpose } from './preset.ts';
+
+/** An "ask" rule beats the "allow" rules of the user and of the repository, and leaves their "deny" rules. */
+function sessionMeta({ servers }: Purpose) {
+  const mcp = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
+  const settings = {
+    permissions: { ask: ['Bash', 'PowerShell', 'Edit(./**)', ...mcp] },
+    sandbox: { autoAllowBashIfSandboxed: false },
+  };
+  return { claudeCode: { options: { settings } } };
+}
+
+export const claudeCode: Preset = {
+  id: 'claude-code',
+  label: 'Claude Code',
+  commands: ['claude-agent-acp', 'claude-code-acp'],
+  args: [],
+  package: '@agentclientprotocol/claude-agent-acp',
+  keys: keysOf(/^ANTHROPIC_/),
+  asking: () => ({ modes: ['default', 'plan'] }),
+  quirks: { node: 22, sessionMeta },
+};

@@ -1,0 +1,20 @@
+import type { Environment } from '../../../store/settings/providers.ts';
+import { keysOf, type Preset } from './preset.ts';
+
+/** It takes a key from the environment only when told to, and then only if it is not signed in. */
+function useKey({ OPENAI_API_KEY, CODEX_API_KEY, DEFAULT_AUTH_REQUEST }: Environment): Environment {
+  if (DEFAULT_AUTH_REQUEST || !(OPENAI_API_KEY || CODEX_API_KEY)) return {};
+  return { DEFAULT_AUTH_REQUEST: JSON.stringify({ methodId: 'api-key' }) };
+}
+
+export const codex: Preset = {
+  id: 'codex',
+  label: 'Codex',
+  commands: ['codex-acp'],
+  args: [],
+  package: '@agentclientprotocol/codex-acp',
+  keys: keysOf(/^OPENAI_/),
+  // Its `workspace-write` would not do for Accept edits, as commands change files unasked there.
+  asking: () => ({ modes: ['read-only'], allow_all: 'agent-full-access' }),
+  quirks: { variables: useKey },
+};

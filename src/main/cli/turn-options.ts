@@ -1,0 +1,42 @@
+// What `clew run` runs with: its flags first, and then what the thread last used.
+import { isExternalAgent } from '../../shared/agents.ts';
+import { Effort, type TurnOptions } from '../../shared/prompt.ts';
+import type { Home } from '../home/open-home.ts';
+import { UsageError } from './terminal.ts';
+
+interface Flags {
+  agent?: string;
+  model?: string;
+  effort?: string;
+  yes?: true;
+}
+
+/** An external agent has levels of its own, and checks them itself. */
+function parseEffort(level: string): Effort {
+  const effort = Effort.safeParse(level).data;
+  if (!effort) throw new UsageError(`--effort takes one of: ${Effort.options.join(', ')}.`);
+  return effort;
+}
+
+/** The window's permission mode is not used: a script must not inherit "allow all" from a click. */
+export async function turnOptions(home: Home, id: string | null, flags: Flags): Promise<TurnOptions> {
+  const { model, effort, yes } = flags;
+  const earlier =
+    id === null
+      ? undefined
+      : await home.threads.read(id, (thread) => {
+          const agent = flags.agent ?? thread.lastAgent;
+          return { agent, model: thread.summary.model, options: thread.agentOptions(agent) };
+        });
+  const agent = earlier?.agent ?? flags.agent ?? 'assistant';
+  const common = { agent, mode: yes ? 'allow_all' : 'ask', project: process.cwd() } as const;
+  if (isExternalAgent(agent)) {
+    const agent_options = { ...earlier?.options, ...(model && { model }), ...(effort && { effort }) };
+    return { ...common, model: null, effort: 'default', agent_options };
+  }
+  return {
+    ...common,
+    model: model ?? earlier?.model ?? (home.env.CLEW_MODEL?.trim() || null),
+    effort: effort === undefined ? home.settings.view().settings.effort : parseEffort(effort),
+  };
+}
