@@ -57,6 +57,8 @@ export async function rewind(name: string, options: RewindOptions): Promise<void
     throw new UsageError('--exact is about files, so it does not go with --only chat.');
   await using home = openHome({ env: process.env });
   const id = await findThread(home, name);
+  // The project may have been moved here. If that cannot be told, it is rewound where the log says.
+  await home.checkpoints.recognise(process.cwd()).catch(() => undefined);
   const request: RewindRequest = {
     ...(turn === undefined ? { undo: 'latest' } : { turn }),
     scope: only,

@@ -9,12 +9,15 @@ export interface PlaceRequest {
   /** Widens the file tools' reach beyond the project. */
   workspace?: string;
   checkpoints: boolean;
+  /** That of the thread's last turn. A project keeps its root, so that a file's history is in one store. */
+  last?: Place;
 }
 
 export async function resolvePlace(request: PlaceRequest): Promise<Place> {
-  const { project, userHome, defaultFolder = userHome, workspace, checkpoints } = request;
+  const { project, userHome, defaultFolder = userHome, workspace, checkpoints, last } = request;
   if (project === null) return { project, folder: defaultFolder, checkpoint_root: null, reach: null };
+  const known = last?.project === project ? (last.checkpoint_root ?? undefined) : undefined;
   // Without git the checkpoint fails too, and says why.
-  const checkpoint_root = checkpoints ? await findRoot(project, userHome).catch(() => project) : null;
+  const checkpoint_root = checkpoints ? await findRoot(project, userHome, known).catch(() => project) : null;
   return { project, folder: project, checkpoint_root, reach: workspace ?? project };
 }

@@ -1,7 +1,7 @@
 // A rewind from any state, in any folder, and what Delete does with what only a rewind holds.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
 import { expect, test } from '../../testing/home.ts';
@@ -97,13 +97,13 @@ test('a snapshot that fails during a turn is in its log', async ({ world }) => {
 test.runIf(process.platform === 'linux')(
   'what a command did before Clew was killed goes back, and later work does not',
   async ({ world }) => {
-    world.commit({ 'deep/gone': 'gone\n' });
+    world.commit({ 'deep/gone': 'gone\n', removed: 'by hand\n' });
     const source = (path) => JSON.stringify(new URL(path, import.meta.url).href);
     const script = `
     const { turns } = (await import(${source('../../home/open-home.ts')})).openHome({ env: process.env });
     await turns.send({
       thread_id: null,
-      prompt: { text: 'rm deep/gone; kill -9 ' + process.pid, attachments: [] },
+      prompt: { text: 'rm deep/gone; mkdir deep/made; kill -9 ' + process.pid, attachments: [] },
       options: ${JSON.stringify({ ...world.options, agent: 'shell' })},
       sender: (await import(${source('../turn/sender.ts')})).WINDOW_SENDER,
     });`;
@@ -125,13 +125,16 @@ test.runIf(process.platform === 'linux')(
         () => (writeFileSync(join(world.project, 'mine'), ''), statSync(join(world.project, 'mine')).ctimeMs),
       )
       .toBeGreaterThan(Date.now());
+    rmSync(join(world.project, 'removed'));
+    mkdirSync(join(world.project, 'empty'));
 
     const [id] = world.core.threads.ids();
     expect(await rewind(world, id, 1)).toMatchObject({
       restored: ['deep/gone'],
       removed: [],
-      kept: [{ path: 'mine' }],
+      kept: [{ path: 'mine' }, { path: 'removed' }],
     });
+    expect([exists(world, 'empty'), exists(world, 'deep/made')]).toEqual([true, false]);
   },
 );
 

@@ -27,9 +27,10 @@ export function destinationOf(thread: ThreadReader, target: RewindTarget): Desti
   if ('undo' in target) {
     const undone = thread.at(target.undo === 'latest' ? thread.summary.revision : target.undo);
     if (undone?.type !== 'rewind') throw new ClewError('unavailable', 'There is no rewind to undo.');
-    const { seq, scope, was_visible: visible } = undone;
     const redo = (undone.undoes !== undefined && !undone.redo) || undefined;
-    return { seq, scope, visible, logged: { undoes: seq, redo }, undone };
+    const first = firstDone(thread, undone);
+    const { seq, scope } = first;
+    return { seq, scope, visible: undone.was_visible, logged: { undoes: undone.seq, redo }, undone: first };
   }
   const prompt = promptOf(thread, target.turn);
   const step = target.step === undefined ? undefined : stepAt(thread, target.turn, target.step);
@@ -41,6 +42,17 @@ export function destinationOf(thread: ThreadReader, target: RewindTarget): Desti
     logged: { to_turn: target.turn, to_step: step?.seq },
     ...(step ? { step } : { prompt }),
   };
+}
+
+/** After an undo and a redo of the chat alone, the files are still as the rewind itself left them. */
+function firstDone(thread: ThreadReader, rewind: Rewind): Rewind {
+  const undoneByChat = (event: Rewind | undefined) => {
+    const undone =
+      event?.scope === 'chat' && event.undoes !== undefined ? thread.at(event.undoes) : undefined;
+    return undone?.type === 'rewind' ? undone : undefined;
+  };
+  const earlier = rewind.redo && undoneByChat(undoneByChat(rewind));
+  return earlier ? firstDone(thread, earlier) : rewind;
 }
 
 function stepAt(thread: ThreadReader, turn: number, seq: number): ToolMessage {
@@ -70,7 +82,8 @@ export async function folderRestores(
   const [main] = undone
     ? undoPoints.keys()
     : [rootOfTurn(thread, await keptCheckpoints(stores, thread), destination.logged.to_turn ?? 0)];
-  if (main === undefined) return [];
+  if (main === undefined)
+    throw new ClewError('unavailable', 'That rewind changed no files, so only the chat can go back.');
 
   return [...new Set([main, ...(await rootsOf(stores, thread))])].map((root) => {
     const within = (paths: string[]) =>

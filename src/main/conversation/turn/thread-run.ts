@@ -144,12 +144,14 @@ export class ThreadRun {
 
   #resolvePlace({ project }: TurnOptions, { defaultFolder }: PreparedAgent): Promise<Place> {
     const { workspace, checkpoints } = this.sender;
+    const { reader } = this.writer;
     return resolvePlace({
       project,
       userHome: this.#context.stores.userHome,
       defaultFolder,
       workspace,
       checkpoints,
+      last: reader.prompt(reader.summary.turns)?.place,
     });
   }
 

@@ -26,7 +26,7 @@ import { patchOf } from './snapshots/line-diff.ts';
 import { pinSnapshot } from './snapshots/pin.ts';
 import type { ProjectTree, ProjectTreeOptions } from './snapshots/project-tree.ts';
 import { noLongerKept } from './snapshots/snapshot.ts';
-import { keyOf, type CheckpointStore } from './snapshots/store.ts';
+import { CheckpointStore, keyOf } from './snapshots/store.ts';
 import { verifyObjects } from './snapshots/verify.ts';
 import { Upkeep, type UpkeepOptions } from './upkeep.ts';
 
@@ -119,12 +119,19 @@ export class Checkpoints {
     return this.#existing(root, ({ store }) => patchOf(store, change));
   }
 
-  /** Where the root is now. If it is gone and its store follows `project`, the folder was moved there. */
+  /** Resolves to the project's root. If that was moved here, its store follows it. */
+  async recognise(project: string): Promise<string> {
+    const root = await findRoot(project, this.#options.home);
+    await this.#projects.find(root);
+    return root;
+  }
+
+  /** Where the root is now. If it is gone, it may have been moved to `project`. */
   async whereIs(root: string, project: string | null): Promise<string> {
-    if (isFolder(root) || project === null || !isFolder(project)) return root;
-    const candidate = await findRoot(project, this.#options.home);
-    await this.#projects.find(candidate);
-    return this.#projects.tree(root).store.exists() ? root : candidate;
+    if (isFolder(root)) return root;
+    const candidate = project !== null && isFolder(project) ? await this.recognise(project) : root;
+    if (this.#projects.tree(root).store.exists()) return root;
+    return CheckpointStore.movedFrom(this.#options.storesFolder, root) ?? candidate;
   }
 
   /** The thread's attempts that are still kept, oldest first. Waits for no scan. */

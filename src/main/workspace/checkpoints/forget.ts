@@ -6,15 +6,16 @@ import { ClewError } from '../../../shared/errors.ts';
 import { listFolder, makeFolder } from '../../disk/folders.ts';
 import { syncUserFiles } from '../../disk/user-file.ts';
 import { childOf, locate, lstatAt, parentOf, toText, type Path } from '../git/paths.ts';
-import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
+import { blobsOf, isAttempt, Ledger, type NewRecord, type Page } from './ownership/ledger.ts';
 import { netChanges } from './ownership/net-changes.ts';
-import { readOwnWork, type OwnChange } from './ownership/own-work.ts';
+import { readOwnWork, type OwnWork } from './ownership/own-work.ts';
+import { remainderOf } from './ownership/remainder.ts';
 import { removeRunning } from './ownership/running.ts';
 import { isOwned, removeUnused } from './reclaim.ts';
 import { holds } from './restore/inspect.ts';
 import { commitPending, committedRestores, readPending, type Restore } from './ownership/journal.ts';
 import { move } from './restore/move.ts';
-import type { Entry } from './snapshots/changes.ts';
+import type { Change, Entry } from './snapshots/changes.ts';
 import { LINK } from './snapshots/modes.ts';
 import { readObjects, sizesOf } from './snapshots/objects.ts';
 import type { CheckpointStore } from './snapshots/store.ts';
@@ -28,10 +29,15 @@ export interface Forgetting {
 /** A file in an undo point, or something in the attic. */
 type Rescue = { restore: string; path: Path } & ({ entry: Entry } | { slot: Path });
 
-const pagesToGo = (ledger: Ledger, { keepPrompts }: Forgetting): Page[] => {
+function isKept({ keepPrompts }: Forgetting): (page: Page) => boolean {
   const kept = new Set(keepPrompts);
-  return ledger.pages().filter((page) => !isAttempt(page) || !kept.has(page.prompt_seq));
-};
+  return (page) => isAttempt(page) && kept.has(page.prompt_seq);
+}
+
+function pagesToGo(ledger: Ledger, what: Forgetting): Page[] {
+  const stays = isKept(what);
+  return ledger.pages().filter((page) => !stays(page));
+}
 
 /** By full path: what would be moved out, and what else would be gone for good. */
 export async function previewForget(
@@ -40,7 +46,7 @@ export async function previewForget(
 ): Promise<{ rescued: string[]; lost: string[] }> {
   const root = store.describe().worktree;
   const ledger = Ledger.of(store, what.thread);
-  const work = await ownChanges(store, ledger, pagesToGo(ledger, what));
+  const { files: work } = await workOf(store, ledger, pagesToGo(ledger, what));
   const made = work.filter(({ by }) => by !== 'restore');
   const madeIds = new Set(made.map(({ to }) => to?.id));
   const stillThere = new Set(
@@ -72,7 +78,9 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
   for (const rescue of await rescuesOf(store, ledger)) await moveOut(store, rescue, rescueFolder);
 
   removeRunning(store, what.thread);
+  const remainders = await remaindersOf(store, ledger, what);
   await ledger.remove(pagesToGo(ledger, what));
+  for (const [page, records] of remainders) if (records.length > 0) await ledger.replace(page, records);
   for (const name of listFolder(ledger.folder).filter((entry) => !entry.endsWith('.jsonl')))
     await rm(join(ledger.folder, name), { recursive: true, force: true });
   if (!isOwned(store)) return store.remove();
@@ -81,21 +89,43 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
 }
 
 /** A store that has lost objects must not keep a thread from being deleted. Nothing then counts as the thread's. */
-const ownChanges = (store: CheckpointStore, ledger: Ledger, pages: Page[]): Promise<OwnChange[]> =>
+const workOf = (store: CheckpointStore, ledger: Ledger, pages: Page[]): Promise<OwnWork> =>
   readOwnWork(
     store,
     ledger,
     pages.flatMap((page) => ledger.read(page)),
-  ).then(
-    ({ files }) => files,
-    () => [],
-  );
+  ).catch(() => readOwnWork(store, ledger, []));
+
+/** One page for all that goes between two pages that stay. */
+async function remaindersOf(
+  store: CheckpointStore,
+  ledger: Ledger,
+  what: Forgetting,
+): Promise<Map<Page, NewRecord[]>> {
+  const root = store.describe().worktree;
+  const kept = ledger.pages().filter(isKept(what));
+  const gaps = Map.groupBy(pagesToGo(ledger, what), (page) => kept.findLast(({ seq }) => seq <= page.seq));
+  const keptIds = new Set(blobsOf((await workOf(store, ledger, kept)).files));
+  const survives = ({ path, to }: Change) => !to || keptIds.has(to.id) || holds(root, path, to);
+  const remainders = new Map<Page, NewRecord[]>();
+  for (const [after, pages] of gaps)
+    if (after && pages[0])
+      remainders.set(
+        { seq: pages[0].seq, prompt_seq: 0 },
+        remainderOf(await workOf(store, ledger, pages), survives),
+      );
+  return remainders;
+}
 
 async function rescuesOf(store: CheckpointStore, ledger: Ledger): Promise<Rescue[]> {
   const root = store.describe().worktree;
   const restores = committedRestores(ledger);
   // Format 1 did not record whose changes a restore took. Any content that the thread did not make counts.
-  const work = restores.some(({ others }) => !others) ? await ownChanges(store, ledger, ledger.pages()) : [];
+  const { files: work } = await workOf(
+    store,
+    ledger,
+    restores.some(({ others }) => !others) ? ledger.pages() : [],
+  );
   const made = new Set(
     work.flatMap(({ by, certain, to }) => (by !== 'restore' && certain ? (to?.id ?? []) : [])),
   );

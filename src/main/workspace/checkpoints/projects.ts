@@ -44,7 +44,7 @@ export class Projects {
     const tree = this.tree(root);
     return this.locked(tree.store, async () => {
       if (!(await tree.findStore())) return undefined;
-      if (needsMigration(tree.store)) await migrate(tree.store);
+      if (needsMigration(tree.store)) await migrate(tree);
       return work(tree);
     });
   }
@@ -54,7 +54,7 @@ export class Projects {
     const tree = this.tree(root);
     return this.locked(tree.store, async () => {
       await tree.ensureStore();
-      if (needsMigration(tree.store)) await migrate(tree.store);
+      if (needsMigration(tree.store)) await migrate(tree);
       return work(tree);
     });
   }
@@ -63,7 +63,7 @@ export class Projects {
   withStore<T>(store: CheckpointStore, work: () => T | Promise<T>): Promise<T | undefined> {
     return this.locked(store, async () => {
       if (!store.exists()) return undefined;
-      if (needsMigration(store)) await migrate(store);
+      if (needsMigration(store)) await migrate(this.tree(store.describe().worktree));
       return work();
     });
   }

@@ -11,10 +11,11 @@ import { checkIgnore, gitDirectoriesOf, gitIn, ignoreBroken, textOf } from './us
 /**
  * The real path of the git worktree's root. It is the project folder itself if there is no repository, if the
  * repository ignores the project, or if its root is the user's home or above it.
+ * `known` stands for the worktree's root, whatever repositories have come or gone since it was found.
  */
-export async function findRoot(project: string, home: string): Promise<string> {
+export async function findRoot(project: string, home: string, known?: string): Promise<string> {
   const folder = realPath(project);
-  const top = nearestWorktree(folder);
+  const top = known !== undefined && isWithin(known, folder) ? known : nearestWorktree(folder);
   if (top === undefined || isWithin(top, realPath(home))) return folder;
   const path = pathWithin(top, folder);
   return !path || (await isIgnored(top, path)) ? folder : top;

@@ -20,6 +20,8 @@ const Restore = z.object({
   id: z.string(),
   thread: z.string(),
   undo_point: CommitId,
+  /** The undo point of the restore that it undoes. */
+  undoes: CommitId.optional(),
   steps: Steps,
   /** The files in which it took back someone else's work. Format 1 does not say. */
   others: z.array(z.string()).optional(),

@@ -22,7 +22,7 @@ const Span = Period.extend({
   to: CommitId,
   /** The command that Clew ran throughout. With none, changes are judged by `times`. */
   step: z.string().nullable(),
-  /** When each file last changed. */
+  /** When each file, folder and nested repository last changed. */
   times: byPath(z.number()).optional(),
   /** Another thread's command ran too. */
   shared: z.boolean(),
@@ -36,6 +36,8 @@ const Timing = Period.extend({
   step: z.string(),
   command: z.boolean(),
   paths: z.array(z.string()),
+  /** Its span went on until the crash was noticed, which may be days. */
+  crashed: z.boolean().optional(),
 });
 
 const LedgerRecord = z.discriminatedUnion('type', [

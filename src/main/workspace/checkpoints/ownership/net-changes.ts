@@ -24,12 +24,17 @@ export function netChanges(changes: OwnChange[]): Map<Path, OwnChange[]> {
 /** Work that the user chose to discard comes back by an undo, and not by going further back. */
 export const withoutDiscards = (changes: OwnChange[]): OwnChange[] =>
   [...Map.groupBy(changes, ({ path }) => path).values()].flatMap((ofPath) => {
-    const restore = ofPath.findLast(({ by }) => by === 'restore');
-    if (!restore?.discards) return ofPath;
-    // The thread's own changes that it took back go with it.
-    const end = ofPath.indexOf(restore);
-    const start = ofPath.findLastIndex(({ from }, index) => index < end && sameEntry(from, restore.to));
-    return [...ofPath.slice(0, start === -1 ? end : start), ...ofPath.slice(end + 1)];
+    const kept: OwnChange[] = [];
+    for (const change of ofPath) {
+      if (!change.discards) {
+        kept.push(change);
+        continue;
+      }
+      // The thread's own changes that it took back go with it.
+      const start = kept.findLastIndex(({ from }) => sameEntry(from, change.to));
+      if (start !== -1) kept.length = start;
+    }
+    return kept;
   });
 
 /** A file that was hidden from snapshots is next seen by the restore that takes it back, or when it is revealed. */

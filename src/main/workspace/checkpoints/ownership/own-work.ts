@@ -2,7 +2,7 @@
 import { covers, foldersAbove, nameOf, type Path } from '../../git/paths.ts';
 import { readCommitted, type Restore } from './journal.ts';
 import type { Steps } from './restore-steps.ts';
-import { withChanges, type Change } from '../snapshots/changes.ts';
+import { differingKeys, withChanges, type Change } from '../snapshots/changes.ts';
 import { knows, type Snapshot } from '../snapshots/manifest.ts';
 import { readSnapshots } from '../snapshots/snapshot.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
@@ -19,7 +19,7 @@ interface Owned {
 }
 
 export interface OwnChange extends Change, Owned {
-  /** A restore that, as the user chose, took back someone else's work too. */
+  /** A restore that, as the user chose, took back someone else's work too, and has not been undone. */
   discards?: boolean;
   /** It may have been there all along, ignored. */
   revealed?: boolean;
@@ -27,7 +27,7 @@ export interface OwnChange extends Change, Owned {
   hiddenAt?: number;
 }
 
-/** A folder with its permissions, a nested `.git` with its identity, or the user's branch. */
+/** A folder with its permissions, a nested `.git` with its identity, an ignored file's state, or the user's branch. */
 export interface Transition<Value> extends Owned {
   path: Path;
   from: Value | null;
@@ -39,6 +39,7 @@ export interface OwnWork {
   files: OwnChange[];
   folders: Transition<number>[];
   repositories: Transition<string>[];
+  ignored: Transition<string>[];
   branches: Transition<string>[];
 }
 
@@ -48,12 +49,16 @@ export const leavesOut = ({ manifest }: Snapshot, path: Path): boolean =>
 export const branchOf = ({ manifest }: Snapshot): string | null =>
   manifest.head.split(' ')[1]?.replace(/^refs\/heads\//, '') ?? null;
 
-export function workSince({ files, folders, repositories, branches }: OwnWork, start: number): OwnWork {
+export function workSince(
+  { files, folders, repositories, ignored, branches }: OwnWork,
+  start: number,
+): OwnWork {
   const since = <T extends Owned>(list: T[]) => list.filter(({ position }) => position >= start);
   return {
     files: since(files),
     folders: since(folders),
     repositories: since(repositories),
+    ignored: since(ignored),
     branches: since(branches),
   };
 }
@@ -78,9 +83,20 @@ export async function readOwnWork(
       .reverse(),
   );
 
+  const restores = new Map(
+    records.flatMap((record) => {
+      const restore = record.type === 'restore' && readCommitted(ledger, record.undo_point);
+      return restore ? [[restore.undo_point, restore]] : [];
+    }),
+  );
+  const undone = new Set<string | undefined>();
+  for (const { undo_point, undoes } of [...restores.values()].reverse())
+    if (!undone.has(undo_point)) undone.add(undoes);
+
   const parts = records.map((record, index): Partial<OwnWork> => {
     const positionOf = (step: string | null | undefined) => steps.get(step ?? '') ?? index;
-    if (record.type === 'restore') return ofRestore(readCommitted(ledger, record.undo_point), index);
+    if (record.type === 'restore')
+      return ofRestore(restores.get(record.undo_point), index, undone.has(record.undo_point));
     if (record.type === 'edit') return ofEdit(record, positionOf(record.step));
     const difference = record.type === 'span' && differences.get(record);
     return difference ? ofSpan(difference, timings, positionOf) : {};
@@ -89,6 +105,7 @@ export async function readOwnWork(
     files: parts.flatMap(({ files = [] }) => files),
     folders: parts.flatMap(({ folders = [] }) => folders),
     repositories: parts.flatMap(({ repositories = [] }) => repositories),
+    ignored: parts.flatMap(({ ignored = [] }) => ignored),
     branches: parts.flatMap(({ branches = [] }) => branches),
   };
 }
@@ -104,10 +121,10 @@ function ofEdit(
   };
 }
 
-function ofRestore(restore: Restore | undefined, position: number): Partial<OwnWork> {
+function ofRestore(restore: Restore | undefined, position: number, undone: boolean): Partial<OwnWork> {
   if (!restore) return {};
   const { steps } = restore;
-  const discarded = new Set(restore.others);
+  const discarded = new Set(undone ? [] : restore.others);
   const aboveDiscarded = foldersAbove(discarded);
   const owned = { position, certain: true, by: 'restore' as const };
   const moved = (moves: Steps['to_attic'], from: string | null, to: string | null) =>
@@ -139,30 +156,41 @@ function ofSpan(
     });
 
   const command = span.step ?? during.find((timing) => timing.command)?.step;
-  const owned = {
+  const crash = during.find(({ crashed }) => crashed);
+  const owned = (changed = Infinity) => ({
     position: positionOf(command),
-    certain: command !== undefined && !span.shared,
+    certain: command !== undefined && !span.shared && (!crash || changed <= crash.ended),
     by: 'command' as const,
-  };
+  });
   const theirs = foldersAbove(except);
   const transitions = <Value>(before: Map<Path, Value>, after: Map<Path, Value>) =>
-    (before === after ? [] : [...new Set([...before.keys(), ...after.keys()])])
-      .filter((path) => before.get(path) !== after.get(path) && !theirs.has(path))
-      .map((path) => ({ path, from: before.get(path) ?? null, to: after.get(path) ?? null, ...owned }));
+    differingKeys(before, after)
+      .filter((path) => !theirs.has(path))
+      .map((path) => ({
+        path,
+        from: before.get(path) ?? null,
+        to: after.get(path) ?? null,
+        ...owned(span.times?.get(path)),
+      }));
   return {
     files,
     folders: transitions(from.manifest.folders, to.manifest.folders),
     repositories: transitions(from.manifest.repositories, to.manifest.repositories),
-    branches: [{ path: '', from: branchOf(from), to: branchOf(to), ...owned }],
+    ignored:
+      from.manifest.ignored === to.manifest.ignored ? [] : transitions(ignoredFiles(from), ignoredFiles(to)),
+    branches: [{ path: '', from: branchOf(from), to: branchOf(to), ...owned() }],
   };
 }
+
+const ignoredFiles = ({ manifest }: Snapshot) =>
+  new Map([...manifest.ignored].flatMap(([path, { folder, state }]) => (folder ? [] : [[path, state]])));
 
 /** Which step made the change, and whether that is certain. */
 function judge({ path, to }: Change, span: Span, during: Timing[]) {
   if (span.step !== null) return { step: span.step, by: 'command' as const, certain: !span.shared };
   const latest = span.times?.get(path) ?? Infinity;
-  // A file that is gone has no time of its own.
-  const earliest = to ? latest : span.began;
+  // A file that is gone has no time of its own. It may have gone at any time in the span, which a crash makes too long.
+  const earliest = to || during.some(({ crashed }) => crashed) ? latest : span.began;
   const running = during.filter(({ began, ended }) => began - LATE_REPORT_MS <= latest && earliest <= ended);
   const edit = running.find(({ paths }) => covers(new Set(paths), path));
   if (edit) return { step: edit.step, by: 'edit' as const, certain: true };

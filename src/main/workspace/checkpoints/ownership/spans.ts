@@ -1,7 +1,7 @@
 // Whenever a step begins or ends, in any thread, the span of every thread at work ends too. So within one
 // span the same steps were running throughout, and that says whose its changes are.
 import { lstatAt, parentOf, type Path } from '../../git/paths.ts';
-import { changesBetween } from '../snapshots/changes.ts';
+import { changesBetween, differingKeys } from '../snapshots/changes.ts';
 import type { Snapshot } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { readSnapshots } from '../snapshots/snapshot.ts';
@@ -78,7 +78,15 @@ function startOfSpan(ledger: Ledger, { since, page }: RunningThread): RunningThr
   return last?.began === since.at ? { ...since, snapshot: last.to } : since;
 }
 
-async function timesOf({ store, root }: ProjectTree, from: string, to: Snapshot): Promise<[Path, number][]> {
-  const changes = await changesBetween(store, (await readSnapshots(store, [from]))(from), to);
-  return changes.map(({ path }) => [path, changedAt(root, path)]);
+async function timesOf(
+  { store, root }: ProjectTree,
+  commit: string,
+  to: Snapshot,
+): Promise<[Path, number][]> {
+  const from = (await readSnapshots(store, [commit]))(commit);
+  return [
+    ...(await changesBetween(store, from, to)).map(({ path }) => path),
+    ...differingKeys(from.manifest.folders, to.manifest.folders),
+    ...differingKeys(from.manifest.repositories, to.manifest.repositories),
+  ].map((path) => [path, changedAt(root, path)]);
 }

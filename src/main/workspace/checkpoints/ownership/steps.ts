@@ -108,11 +108,12 @@ async function finish(
   steps: RunningStep[],
   ending: Ending,
 ): Promise<boolean> {
+  const { ended, crashed } = ending;
   const records: NewRecord[] = [];
   for (const step of steps) {
     const { id, began, command, external } = step;
     if (external)
-      records.push({ type: 'timing', step: id, began, ended: ending.ended, command, paths: pathsOf(step) });
+      records.push({ type: 'timing', step: id, began, ended, crashed, command, paths: pathsOf(step) });
     records.push(...(await editOf(tree, step, ending)));
   }
   await Ledger.of(tree.store, own.thread).append(own.page, records);

@@ -47,7 +47,7 @@ export async function decideFiles(
     if (!decision.to && guarded.has(file.path)) return { ...decision, to: file.now, because: undefined };
     return kept.has(name) && isMoving(decision) ? staying(decision, 'chosen') : decision;
   });
-  return keepRenamesWhole(tree, exact ? decisions : keepBlocked(decisions));
+  return keepRenamesWhole(tree, since, exact ? decisions : keepBlocked(decisions));
 }
 
 export const isMoving = ({ now, to }: Decision): boolean => !sameEntry(now, to);
@@ -91,16 +91,16 @@ function keepBlocked(decisions: Decision[]): Decision[] {
   });
 }
 
-async function keepRenamesWhole({ store }: ProjectTree, decisions: Decision[]): Promise<Decision[]> {
-  const worked = decisions.filter(({ own }) => own.length > 0);
-  const held = worked.filter(
-    ({ because }) => because === 'conflict' || because === 'unsure' || because === 'chosen',
+async function keepRenamesWhole(
+  { store }: ProjectTree,
+  { work }: Since,
+  decisions: Decision[],
+): Promise<Decision[]> {
+  const held = decisions.filter(
+    ({ own, because }) =>
+      own.length > 0 && (because === 'conflict' || because === 'unsure' || because === 'chosen'),
   );
-  const ends = await otherEnds(
-    store,
-    worked.map(({ path, own }) => ({ path, from: own[0]?.from ?? null, to: own.at(-1)?.to ?? null })),
-    new Set(held.map(({ path }) => path)),
-  );
+  const ends = await otherEnds(store, work.files, new Set(held.map(({ path }) => path)));
   return decisions.map((decision) =>
     ends.has(decision.path) && isMoving(decision) ? staying(decision, 'rename') : decision,
   );

@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { FileChoices } from '../../../../shared/rewind.ts';
 import { sha256 } from '../../../disk/sha256.ts';
+import type { Path } from '../../git/paths.ts';
 import { historySince, type Point, type Since } from '../ownership/history.ts';
 import { Ledger } from '../ownership/ledger.ts';
 import { branchOf } from '../ownership/own-work.ts';
@@ -62,12 +63,7 @@ export async function prepareRestore(tree: ProjectTree, { thread, point, ...choi
   const { steps } = plan;
   const written = new Set(steps.files.map(({ path }) => path));
   const moves = decisions.filter(({ path }) => written.has(path));
-  const caveats = await caveatsOf(
-    tree,
-    comparison,
-    plan,
-    decisions.filter(isAccountedFor).map(({ path }) => path),
-  );
+  const caveats = await caveatsOf(tree, comparison, plan, accountedFor(decisions, since));
   return {
     id,
     now: comparison.now,
@@ -86,8 +82,16 @@ export async function prepareRestore(tree: ProjectTree, { thread, point, ...choi
   };
 }
 
-/** An ignored file that a file tool changed is restored or kept like any other, and needs no caveat. */
-const isAccountedFor = (decision: Decision) => isMoving(decision) || decision.because !== undefined;
+/** An ignored file that a file tool changed needs no caveat, unless a command had changed it first. */
+function accountedFor(decisions: Decision[], { work }: Since): Path[] {
+  const byCommand = new Map(work.ignored.toReversed().map(({ path, position }) => [path, position]));
+  return decisions
+    .filter((decision) => isMoving(decision) || decision.because !== undefined)
+    .filter(
+      ({ path, own: [first] }) => first?.by !== 'edit' || first.position <= (byCommand.get(path) ?? Infinity),
+    )
+    .map(({ path }) => path);
+}
 
 /** A switch that the thread's own command made does not count. */
 function switchedBranch({ now, target }: Comparison, { work }: Since): string | null {

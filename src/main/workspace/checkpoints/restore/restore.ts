@@ -67,7 +67,7 @@ export async function beginRestore(tree: ProjectTree, order: RestoreOrder): Prom
 /** Resolves to the undo point, once it and the journal are on disk. */
 async function writeJournal(
   tree: ProjectTree,
-  { thread, seq }: RestoreOrder,
+  { thread, seq, point }: RestoreOrder,
   { id, now, steps, moves }: Prepared,
 ): Promise<string> {
   const { store } = tree;
@@ -79,7 +79,7 @@ async function writeJournal(
   // Older rules may expose what is ignored now, such as a node_modules. The next scan drops the others.
   const spared = steps.files.some(changesRules) ? [...now.manifest.ignored.keys()] : now.spared;
   const others = moves.filter(({ by }) => by === 'others').map(({ path }) => path);
-  await writePending(store, { id, thread, undo_point, steps, others, spared });
+  await writePending(store, { id, thread, undo_point, undoes: point.undo_point, steps, others, spared });
   return undo_point;
 }
 

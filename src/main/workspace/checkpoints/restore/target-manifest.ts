@@ -26,9 +26,13 @@ export function targetManifest(
   // A restore's record does not say which repository it moved, but the snapshot does.
   const identified = (moved: Transition<string>) =>
     moved.from === '' ? { ...moved, from: target.manifest.repositories.get(moved.path) ?? '' } : moved;
+  // One that someone has made anew in the same place is theirs.
+  const latest = new Map(work.repositories.map(({ path, to }) => [path, to]));
+  const isOwn = ({ path, certain }: Transition<string>) =>
+    certain && ['', now.manifest.repositories.get(path) ?? null].includes(latest.get(path) ?? null);
   const repositories = whole
     ? target.manifest.repositories
-    : takeBack(now.manifest.repositories, work.repositories.filter(({ certain }) => certain).map(identified));
+    : takeBack(now.manifest.repositories, work.repositories.filter(isOwn).map(identified));
 
   const written = moving.filter(({ to }) => to).map(({ path }) => path);
   for (const path of foldersAbove([...folders.keys(), ...written]).difference(folders))

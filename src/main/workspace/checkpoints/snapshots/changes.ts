@@ -69,7 +69,7 @@ export async function changesBetween(
   return (await withChanges(store, [{ from, to }])).flatMap((pair) => pair.changes);
 }
 
-const differingKeys = (a: Manifest['modes'], b: Manifest['modes']): Path[] =>
+export const differingKeys = <Value>(a: Map<Path, Value>, b: Map<Path, Value>): Path[] =>
   a === b ? [] : [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path));
 
 const headingOf = ({ from, to }: { from: Snapshot; to: Snapshot }) => `${from.tree} ${to.tree}`;

@@ -23,6 +23,8 @@ const Description = z.looseObject({
   worktree: z.string(),
   /** Of the worktree's root folder, by which it is known after a move. */
   identity: z.string(),
+  /** Where it was before it was moved, as logs still name it. */
+  former: z.array(z.string()).optional(),
   /** The permissions that a manifest need not list. */
   usual_mode: z.int(),
 });
@@ -165,6 +167,13 @@ export class CheckpointStore {
     });
   }
 
+  /** Where the worktree that was once at this path is now, if its store has followed it. */
+  static movedFrom(root: string, worktree: string): string | undefined {
+    return CheckpointStore.all(root)
+      .map((store) => readDerivedJson(store.path(DESCRIPTION_FILE), Description))
+      .find((description) => description?.former?.includes(worktree))?.worktree;
+  }
+
   takeOver(old: CheckpointStore): void {
     using lock = tryLock(old.folder + LOCK_SUFFIX);
     if (!lock) throw new ClewError('busy', 'The checkpoints of this project are in use under its old name.');
@@ -176,8 +185,10 @@ export class CheckpointStore {
     const description = this.describe();
     const stats = lstatAt(worktree, '');
     const identity = stats ? identityOf(stats) : description.identity;
-    if (description.worktree !== worktree || description.identity !== identity)
-      await this.#save({ ...description, worktree, identity });
+    const moved = description.worktree !== worktree;
+    const former = moved ? [...(description.former ?? []), description.worktree] : description.former;
+    if (moved || description.identity !== identity)
+      await this.#save({ ...description, worktree, identity, former });
   }
 
   /** It is renamed first, so that a crash leaves the whole store, or what `finishRemovals` will find. */
