@@ -75,7 +75,7 @@ test('with no project a toast offers the chat alone, as does Edit and resend', a
   await ui.button('Rewind chat only').press('Enter');
   await ui.dialog.getByRole('listbox').press('Enter');
   await expect(ui.composer).toHaveValue('second');
-  await ui.timeline.getByRole('button', { name: 'Undo' }).press('Enter');
+  await ui.timeline.getByRole('button', { name: 'Undo' }).dblclick();
   await confirm(ui, 'Undo');
   await expect(ui.turn(2)).toBeVisible();
 

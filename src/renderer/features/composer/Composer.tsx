@@ -35,7 +35,8 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
     if (/^(Arrow|Home|End|Enter)/.test(event.key)) mentions.close();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    toastOnError(send(view));
+    // An Enter that is held down has just confirmed a rewind, which put its prompt here.
+    if (!event.repeat) toastOnError(send(view));
   };
 
   return (

@@ -5,6 +5,7 @@ import { Button, IconButton } from '../Button.tsx';
 import { Notice } from '../Notice.tsx';
 import { closeDialog } from './dialog-store.ts';
 import styles from './Dialog.module.css';
+import { useDialogClicks } from './useDialogClicks.ts';
 
 interface Props {
   title: string;
@@ -26,6 +27,7 @@ function restoreCaret(): void {
 /** Focus starts on the element marked `data-autofocus`, and goes back where it was on closing. */
 export function Dialog({ title, size = 'medium', bare, onKeyDown, children }: Props) {
   const ref = useRef<HTMLDialogElement>(null);
+  const clicks = useDialogClicks(closeDialog);
 
   useLayoutEffect(() => {
     const dialog = ref.current;
@@ -43,7 +45,7 @@ export function Dialog({ title, size = 'medium', bare, onKeyDown, children }: Pr
       className={styles.dialog}
       data-size={size}
       aria-label={title}
-      closedby="any"
+      {...clicks}
       onCancel={closeDialog}
       onKeyDown={onKeyDown}
     >

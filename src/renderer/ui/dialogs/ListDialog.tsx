@@ -81,7 +81,7 @@ export function ListDialog<Item>(props: Props<Item>) {
     if (!ctrlKey && !metaKey && !altKey && !defaultPrevented && !isControls) props.onKey?.(key);
     if (key !== 'Enter' || target instanceof HTMLButtonElement) return;
     event.preventDefault();
-    pickSelected();
+    if (!event.repeat) pickSelected();
   };
   const focusProps = { 'data-autofocus': true, 'aria-activedescendant': selectedId, onKeyDown: navigate };
 
@@ -110,6 +110,7 @@ export function ListDialog<Item>(props: Props<Item>) {
       {props.head}
       <div
         className={styles.panes}
+        data-preview={!!preview}
         data-split={!!preview && !hideList}
         {...(hideList && { 'data-autofocus': true, tabIndex: -1 })}
       >
