@@ -4,7 +4,7 @@ import type { OmitFromEach } from '../../shared/log/events.ts';
 import type { AssistantMessage, ToolMessage } from '../../shared/log/messages.ts';
 import type { CommandControl } from '../workspace/processes/run-command.ts';
 
-/** What a call is about to do, and the doing of it. Only the gate calls `run`. */
+/** A call's actions, and the function that carries them out. Only the gate calls `run`. */
 export interface Plan<Result> {
   actions: Action[];
   run(control: CommandControl): Promise<Result>;

@@ -4,7 +4,7 @@ import type { Attempt } from './agent.ts';
 export const absence = (server: string, why: string): string =>
   `The MCP server "${server}" is not available. ${why}`;
 
-/** Tells the user what a turn goes without: each thing once in a session. */
+/** Tells the user of something that is unavailable to the turn, once for each session. */
 export class Notices {
   readonly #told = new WeakMap<Session, Set<string>>();
 

@@ -122,7 +122,7 @@ export async function runProgram(args: string[]): Promise<number> {
   process.stdout.on('error', (error) => {
     if (errnoOf(error) !== 'EPIPE') throw error;
   });
-  // Nor must a terminal that has closed.
+  // A closed terminal must not end the turn either.
   process.stderr.on('error', () => undefined);
   const errors = new ErrorLog(homePaths(process.env).logs, systemClock);
   process.on('uncaughtExceptionMonitor', (error) => errors.record('uncaught exception', error));

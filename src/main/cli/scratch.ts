@@ -33,6 +33,6 @@ function removeIfAbandoned(path: string): void {
     lock?.release();
     if (lock) remove(path);
   } catch {
-    // Another user's.
+    // The folder belongs to another user.
   }
 }

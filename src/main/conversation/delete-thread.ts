@@ -42,7 +42,7 @@ export async function deleteThread(
   try {
     await stores.picker.forget(id);
   } finally {
-    // Only now, so that a full disk can still be freed by deleting.
+    // Journaled after the removal, so that a full disk can still be freed by deleting.
     await stores.journal
       .record({ type: 'thread.deleted', thread_id: id, user_id, message_count })
       .catch((error: unknown) => {

@@ -66,7 +66,7 @@ export interface Home extends AllStores, AsyncDisposable {
     checkpoints: [];
   }>;
   models(): Promise<ModelDirectory>;
-  /** For a process that stays: follows the folder, sweeps hourly, and finishes what a crash left undone. */
+  /** For the app or the server: follows the folder, sweeps hourly, and finishes what a crash left undone. */
   keepUp(): Promise<void>;
   /** Has `close` first stop something that feeds the home, such as a server. */
   beforeClose(stop: () => Promise<void>): void;

@@ -1,4 +1,4 @@
-// The sweeps of a process that stays, whether scheduled or asked for.
+// The sweeps of the app or the server, whether scheduled or asked for.
 import { addAbortListener } from 'node:events';
 import type { SweepReport } from '../../shared/retention.ts';
 import { viewPeriod } from '../retention/periods.ts';

@@ -8,7 +8,7 @@ export interface WorkerCalls {
   call(method: string, args: unknown[]): Promise<Outcome<unknown>>;
 }
 
-/** A worker stays, and would keep a young generation many times this size after one busy moment. */
+/** Caps V8's young generation, which a long-lived worker would otherwise keep at its peak size. */
 const LIMITS = { maxYoungGenerationSizeMb: 12 };
 
 /** Runs each service in a worker thread of its own, started from `script`, which is the built `worker.ts`. */

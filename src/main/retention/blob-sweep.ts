@@ -39,7 +39,7 @@ export async function sweepBlobs(
   let removed = 0;
   for (const hash of unused) {
     if (signal?.aborted) break;
-    // Moved aside first and judged there, or a blob stored again between the judging and the removal would be lost.
+    // Moved aside before its age is checked, or a blob stored again between the check and the removal would be lost.
     const doomed = blobs.path(hash) + DOOMED_SUFFIX;
     if (!isOld(stores, blobs.path(hash))) continue;
     unlessMissing(() => renameWithRetriesSync(blobs.path(hash), doomed));

@@ -6,7 +6,7 @@ import { tryLock } from '../disk/lock.ts';
 import { whyReadOnly } from '../store/threads/summary.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
 
-/** By the log's own times, whatever the file's date. A thread that Clew cannot read is not its to judge. */
+/** Goes by the log's own times, not the file's date. A thread that cannot be read is never old. */
 function isIdleSince({ summary }: ThreadReader, time: number): boolean {
   return !summary.pinned && !whyReadOnly(summary) && Date.parse(summary.active_at) <= time;
 }

@@ -11,7 +11,7 @@ export interface PeriodSources {
   env: Environment;
 }
 
-// Each value is judged alone, so that the page can show which is wrong and let it be set right.
+// Each value is parsed separately, so that Settings can show which is wrong and let it be corrected.
 const section = (settings: SettingsStore) => settings.section('keep_days', z.record(z.string(), z.unknown()));
 
 export function viewPeriod({ settings, env }: PeriodSources, period: Period): PeriodView {

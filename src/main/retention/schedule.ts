@@ -1,4 +1,4 @@
-// The hourly sweep of a process that stays.
+// The hourly sweep of the app or the server.
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Clock } from '../../shared/clock.ts';

@@ -23,7 +23,7 @@ export async function readProjectFile(path: string, name: string): Promise<Buffe
   return readFile(path);
 }
 
-/** A file as a model should see it, and the way back to the bytes as their owner saves them. */
+/** A file's text for the model, and an encoder that restores its encoding and line ends. */
 export interface TextFile {
   /** With no byte order mark, and with LF if every line ended in CRLF. */
   text: string;

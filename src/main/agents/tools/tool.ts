@@ -21,7 +21,7 @@ export interface Tool {
   schema: JSONSchema7;
   /** One line for the timeline. The input is as the model gave it, and may be wrong. */
   target(input: unknown): string;
-  /** It changes nothing, so it can run beside its like. */
+  /** It changes nothing, so it can run in parallel with other read-only calls. */
   readOnly: boolean;
   /** Works out what the call would do, and does none of it. What it or the plan throws is told to the model. */
   plan(input: unknown): Promise<Plan<ToolResult>>;

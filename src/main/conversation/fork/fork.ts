@@ -49,6 +49,7 @@ export async function forkThread(
   const id = newId();
   const claim = await claimTranscript(stores, id);
   const created = stores.threads.create({ user_id, agent, forked_from: parent_id }, [note], id);
+  // `created` reports its own failure, and the caller need not wait for the transcript.
   const transcript = created
     .catch(() => undefined)
     .then(() => stores.transcripts.write(id))

@@ -1,4 +1,4 @@
-// Writes a fork's transcript. An empty file in `forking/` stands for each that is still owed.
+// Writes a fork's transcript. An empty file in `forking/` marks each that is not written yet.
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -23,7 +23,7 @@ export function forkNoteOf(thread: ThreadReader) {
   return first?.type === 'message' && first.role === 'system' ? first.fork : undefined;
 }
 
-/** Marks the transcript as owed, and waits for whoever is writing it. */
+/** Marks the transcript as pending, and waits for any process that is writing it. */
 export const claimTranscript = (stores: Forking, id: string): Promise<Lock> =>
   waitForLock(join(owedFolder(stores), id));
 
@@ -60,7 +60,7 @@ export async function ensureTranscript(stores: Forking, id: string): Promise<voi
   await writeOwedTranscript(stores, id).finally(() => claim.release());
 }
 
-/** Finishes what is owed, after a crash too. It fails only for a transcript taken from `source`. */
+/** Writes all pending transcripts, after a crash too. It fails only for a transcript taken from `source`. */
 export async function finishTranscripts(stores: Forking, source?: string): Promise<void> {
   for (const id of listFolder(owedFolder(stores))) {
     await ensureTranscript(stores, id).catch(async (error: unknown) => {

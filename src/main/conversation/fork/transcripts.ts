@@ -1,4 +1,4 @@
-// A long parent's transcript makes enough garbage to stall its thread for a frame, so it has a service of its own.
+// A long parent's transcript causes garbage collection long enough to drop a frame, so it runs as a service.
 import type { Clock } from '../../../shared/clock.ts';
 import { BlobStore } from '../../store/blobs/blob-store.ts';
 import { SerialByKey } from '../../disk/serial.ts';

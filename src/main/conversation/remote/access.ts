@@ -32,7 +32,7 @@ async function readIfAllowed<T>(
       return use(thread);
     });
   } catch (error) {
-    // That a log cannot be read would tell that it is there.
+    // An error about an unreadable log would reveal that the thread exists.
     throw access.allowed ? error : noSuchThread(id);
   }
 }
@@ -40,7 +40,7 @@ async function readIfAllowed<T>(
 export const checkAccess = (stores: Stores<'threads'>, caller: Caller, id: string): Promise<void> =>
   readIfAllowed(stores, caller, id, () => undefined);
 
-/** Lends a reader of a thread that the caller may see, after closing a turn that a crash left open. */
+/** Runs `use` on a thread that the caller may see, after closing a turn that a crash left open. */
 export async function readAs<T>(
   core: Core,
   caller: Caller,

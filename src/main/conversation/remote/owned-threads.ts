@@ -83,7 +83,7 @@ export class OwnedThreads {
     });
   }
 
-  /** Looking at the whole folder is the costly part, so all who are waiting share one look. */
+  /** Scanning the folder is the costly part, so concurrent callers share one scan. */
   async #runWaiting(): Promise<void> {
     const { picker, threads } = this.#stores;
     const jobs = this.#waiting.splice(0);

@@ -36,7 +36,7 @@ export function checkMessageSize(text: string, field: string): void {
 export class RunSlots {
   readonly #taken = new Set<{ user: string }>();
 
-  /** Returns the way to give the slot back. */
+  /** Returns a function that frees the slot. */
   take(user: string): () => void {
     const { runs, runsOfUser } = API_LIMITS;
     const own = [...this.#taken].filter((slot) => slot.user === user);

@@ -160,7 +160,7 @@ function isAlive(files: SessionFiles): boolean {
     using lock = tryLock(files.alive, 'shared');
     return lock === undefined;
   } catch (error) {
-    // Nothing runs in a home that takes no writes.
+    // No session can be running in a read-only home.
     if (failedWith(error, 'not_saved')) return false;
     throw error;
   }

@@ -36,7 +36,7 @@ export class EditableFile<T> {
   async change(change: (value: T) => T): Promise<void> {
     const lock = await waitForLock(this.#lockPath);
     try {
-      // One may hold a key or a proposal that is about to be removed.
+      // A leftover temporary file may hold a key or a proposal that is about to be removed.
       await removeTemporaries(dirname(this.#path), this.#path);
       await writeJson(this.#path, change(this.read()));
     } finally {

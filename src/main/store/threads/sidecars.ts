@@ -79,7 +79,7 @@ export async function saveSidecars(files: ThreadFiles, meta: Meta, offsets: Offs
     await writeJson(files.meta, { ...meta, checksum: checksumOf(Meta.parse(meta)) }, writeForgettable);
     // Another process deleted or erased the thread meanwhile, and the title must not outlive that.
     if (!isCurrent()) await removeSidecars(files);
-    // Two that save at once can leave a file of each. Whichever ends last sees that.
+    // Two processes that save at once can leave one sidecar from each. The one that finishes last notices.
     const saved = openSidecars(files);
     if (saved) saved.offsets.close();
     else await rm(files.meta, { force: true });

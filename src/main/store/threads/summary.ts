@@ -1,4 +1,4 @@
-// What a log amounts to, folded one event at a time. `<id>.meta.json` keeps it between runs.
+// A log's summary, updated one event at a time. `<id>.meta.json` keeps it between runs.
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';

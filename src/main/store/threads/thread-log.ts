@@ -1,4 +1,4 @@
-// An open log with an index that is true of it, whatever state the sidecars were in.
+// An open log with a correct index, whatever state the sidecars were in.
 import { closeSync, existsSync, fstatSync, openSync, statSync, type Stats } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { crc32 } from 'node:zlib';
@@ -73,7 +73,7 @@ export class ThreadLog {
     return this.#savedBytes === undefined ? Infinity : this.#index.indexed - this.#savedBytes;
   }
 
-  /** Follows whatever has happened to the file, by any hand. */
+  /** Catches up with any change to the file, whoever made it. */
   async refresh(): Promise<void> {
     const stats = statSync(this.files.log, { throwIfNoEntry: false });
     if (!stats) throw noSuchThread(this.files.id);
@@ -97,7 +97,7 @@ export class ThreadLog {
     }
   }
 
-  /** Indexes the log from its start, and says whether there were sidecars that told otherwise. */
+  /** Indexes the log from its start, and says whether the sidecars on disk were wrong. */
   async reindex(): Promise<boolean> {
     const stored = this.#index;
     const savedBytes = this.#savedBytes;

@@ -79,7 +79,7 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
     return id;
   }
 
-  /** Lends a reader of the thread as it is now. */
+  /** Opens a reader of the thread as it is now, for the length of the callback. */
   async read<T>(id: string, use: (reader: ThreadReader) => T | Promise<T>): Promise<T> {
     const log = await ThreadLog.open(this.files(id));
     try {

@@ -93,7 +93,7 @@ export class ThreadWriter implements AsyncDisposable {
 
   async #replace(edit: Edit, lastLine: string): Promise<void> {
     const { files, tornTail } = this.#log;
-    // Before as well as after: once the log is replaced, a crash leaves nothing to erase again.
+    // Also done before the log is replaced, since after a crash there would be no rewind left to erase again.
     await removeDerived(files);
     async function* content(): AsyncGenerator<Buffer> {
       await using file = await open(files.log, 'r');

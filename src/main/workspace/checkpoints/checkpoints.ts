@@ -218,7 +218,7 @@ export class Checkpoints {
   async verify(): Promise<{ path: string; problem: string | null }[]> {
     const found = [];
     for (const store of this.#projects.stores()) {
-      // A home that takes no locks takes no writes either, so it is safe to read without one.
+      // If the lock cannot be made the home is read-only, so it is safe to read without one.
       const problem = await this.#projects
         .locked(store, () => problemOf(store))
         .catch(() => problemOf(store));
