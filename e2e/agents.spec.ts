@@ -1,6 +1,14 @@
 import { join } from 'node:path';
 import { join as commandLine } from 'shlex';
-import { AGENT_SCRIPT, changeSettings, scriptedAgent } from '../src/main/agents/acp/testing/scripted.ts';
+import {
+  AGENT_SCRIPT,
+  asPreset,
+  changeSettings,
+  modes,
+  permission,
+  scriptedAgent,
+  select,
+} from '../src/main/agents/acp/testing/scripted.ts';
 import { installOpencode } from '../src/main/agents/acp/testing/opencode.ts';
 import { stdioServer, TOKEN } from '../src/main/agents/mcp/testing/servers.ts';
 import { filesHolding } from '../src/main/testing/sandbox.ts';
@@ -116,6 +124,7 @@ test('a custom agent and MCP servers are set up in Settings', async ({ clew }) =
   await expectAccessible(ui.page, 'mcp-settings');
   await ui.press('Escape');
 
+  await expect(ui.page.getByText('Clew cannot make Mine ask.')).toBeVisible();
   await ui.send('Hello');
   await expect(ui.timeline).toContainText('Mine needs you to sign in');
   await ui.button('Sign in…').click();
@@ -144,6 +153,62 @@ test('a custom agent and MCP servers are set up in Settings', async ({ clew }) =
   await ui.button('Remove broken').click();
   await ui.button('Remove').click();
   await expect(ui.dialog.getByRole('listitem')).toHaveCount(1);
+});
+
+test("an agent's model, effort and mode are chosen under the composer, and its plan is read there", async ({
+  clew,
+}) => {
+  const configOptions = [
+    select('model', 'model', 'small', 'large'),
+    select('effort', 'thought_level', 'low', 'max'),
+    select('fast', 'speed', 'off', 'on'),
+  ];
+  const scripted = asPreset(clew, 'claude-code', { modes: modes('auto', 'default', 'plan'), configOptions });
+  const ui = await openWindow(clew, { project: true, env: scripted.env });
+  const choose = async (button: string, option: RegExp) => {
+    await ui.button(button).click();
+    await ui.dialog.getByRole('option', { name: option }).click();
+  };
+  await choose('Agent: Assistant', /^Claude Code/);
+  await choose('Model: Default model', /large/);
+  await choose('Reasoning: low effort', /max/);
+  await choose('Options: Default', /fast: on/);
+  await ui.button('Mode: default').click();
+  await expect(ui.dialog.getByRole('option')).toHaveText(['default', 'plan']);
+  await ui.dialog.getByRole('option', { name: 'plan' }).click();
+
+  scripted.will([
+    permission({ toolCallId: 'a', kind: 'switch_mode', rawInput: { plan: '# Tidy up\n\n1. Test' } }),
+  ]);
+  await ui.send('Plan it');
+  await expect(ui.approval.getByRole('heading')).toHaveText('Tidy up');
+  await expectAccessible(ui.page, 'agent-plan');
+  await ui.button(/^Go ahead/).click();
+  await ui.idle();
+  await expect(ui.timeline.getByRole('heading', { name: 'Tidy up' })).toBeVisible();
+  expect(scripted.heard('session/set_config_option').map(({ value }) => value)).toEqual([
+    'large',
+    'max',
+    'on',
+  ]);
+  expect(scripted.heard('session/set_mode')).toMatchObject([{ modeId: 'plan' }]);
+});
+
+test('clew run needs --yes for an agent that cannot be made to ask, and resumes with it', async ({
+  clew,
+}) => {
+  const scripted = scriptedAgent(clew, { configOptions: [select('model', 'model', 'small', 'large')] });
+  const run = ['run', '--agent', 'scripted', '--model', 'large', '--save', 'One'];
+  const refused = await clew.cli(run);
+  expect(refused.code).not.toBe(0);
+  expect(refused.stderr).toContain('Pass --yes');
+
+  await clew.cli([...run, '--yes']);
+  expect(await clew.cli(['run', '--resume', 'last', '--yes', 'Two'])).toMatchObject({
+    code: 0,
+    stdout: 'Done.\n',
+  });
+  expect(scripted.heard('session/set_config_option')).toMatchObject(Array(2).fill({ value: 'large' }));
 });
 
 test('clew run --agent opencode takes an attachment and uses an MCP server', async ({ clew }) => {

@@ -198,11 +198,9 @@ test('Claude Code tells the cost of each turn, also after a restart', async ({ w
   await run.say('Two', { thread: id });
   await run.restart();
   await run.say('Three', { thread: id });
-  const [first, ...later] = (await world.messages(id)).flatMap(({ usage }) =>
-    usage ? [usage.cost_usd] : [],
-  );
-  expect(first).toBeGreaterThan(0);
-  expect(later).toEqual(Array(2).fill(expect.closeTo(first, 6)));
+  const usages = (await world.messages(id)).flatMap(({ usage }) => usage ?? []);
+  expect(usages.map(({ cost_usd }) => cost_usd > 0)).toEqual([true, true, true]);
+  expect(usages.reduce((sum, { cost_usd }) => sum + cost_usd, 0)).toBeCloseTo(usages[2].conversation_usd, 6);
 });
 
 test("Claude Code's plan is put as Markdown, revised for a reason, and then still asks", async ({
@@ -237,4 +235,31 @@ test('Gemini CLI has its MCP servers in a folder that it trusts, and a note says
   });
   expect(await notes()).toEqual([]);
   expect(run.lastRequest()).toContain('calc_add');
+});
+
+test("Gemini CLI's plan is put as Markdown, and then it still asks", async ({ world }) => {
+  const { gemini } = AGENTS;
+  const run = await drive(world, gemini);
+  const id = await run.say('Hello', { agent_mode: 'plan' });
+  const folder = world.root + run.lastRequest().match(/\/\.gemini\/[\w/-]+\/plans/)[0];
+  run.will(...gemini.create(`${folder}/tidy.md`, PLAN), {
+    call: 'exit_plan_mode',
+    input: { plan_filename: 'tidy.md' },
+  });
+  run.will(...gemini.run('rm b.txt'));
+  await run.say('Plan it', { thread: id, agent_mode: 'plan' });
+  expect(run.asked).toMatchObject([{ kind: 'plan', text: PLAN }, { kind: 'command' }]);
+});
+
+test("Codex's plan is put as Markdown, and kept once", async ({ world }) => {
+  const run = await drive(world, AGENTS.codex);
+  run.will(`<proposed_plan>\n${PLAN}\n</proposed_plan>`);
+  const id = await run.say('Plan it', { agent_options: { collaboration_mode: 'plan' } });
+  expect(run.asked).toMatchObject([{ kind: 'plan', text: PLAN }]);
+  expect(
+    (await world.messages(id))
+      .map(({ text }) => text)
+      .join()
+      .split(PLAN),
+  ).toHaveLength(2);
 });

@@ -67,8 +67,12 @@ export function Welcome() {
           <Step
             icon={Plug}
             title="Agent"
-            detail={`${external.label}, with its own model.`}
-            done
+            detail={
+              external.problem
+                ? `${external.label} cannot be started yet.`
+                : `${external.label}, with its own models.`
+            }
+            done={!external.problem}
             command="agent.choose"
             action="Change"
           />

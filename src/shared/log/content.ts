@@ -84,6 +84,8 @@ export const Usage = z.object({
   context_window: z.number(),
   /** How full the context is, where the counts above are those of several requests. */
   context_tokens: z.number().optional(),
+  /** What an external agent says that its whole conversation has cost. */
+  conversation_usd: z.number().optional(),
 });
 export type Usage = z.infer<typeof Usage>;
 

@@ -17,7 +17,7 @@ import { ModeBinding } from './mode-binding.ts';
 import { missingServers, passedServers, takenBy, type PassedServers } from './passed-servers.ts';
 import { WorkspaceFiles } from './workspace-files.ts';
 import { promptBlocks } from './prompt-blocks.ts';
-import type { Spending } from './usage-meter.ts';
+import { spentBy, type Spending } from './usage-meter.ts';
 
 export interface RunnerHost extends HandoverHost {
   clock: Clock;
@@ -149,14 +149,14 @@ export class AgentRunner {
       conversation,
       startedWith,
       resumeSeq: isNew ? undefined : point?.seq,
-      spending: { usd: isNew ? 0 : undefined },
+      spending: { usd: isNew ? 0 : spentBy(agent.id, thread) },
     };
     this.#running.set(thread.id, running);
     session.ended.addEventListener('abort', () => {
       if (this.#running.get(thread.id) === running) void this.#stop(thread.id);
     });
     attempt.show({ type: 'waiting', reason: null });
-    await this.#notices.report(attempt, missingServers(conversation.connection, passed));
+    await this.#notices.report(attempt, await missingServers(conversation, passed, attempt.signal));
     return running;
   }
 

@@ -87,11 +87,6 @@ export class Connection {
     return this.#link.signal.aborted;
   }
 
-  /** Why it has left out the MCP servers that it was passed, if it has. */
-  get whyNoServers(): string | undefined {
-    return this.quirks.whyNoServers?.(this.#program.errors);
-  }
-
   /** If the signal aborts or the time runs out first, the agent is killed. */
   async request<Method extends keyof Params>(
     method: Method,

@@ -11,12 +11,12 @@ async function nodeVersion(launch: Launch, clock: Clock): Promise<string> {
   return (await text(node.output).finally(cancelTimeout)).trim().slice(1);
 }
 
-/** The version of the Node that a launch would find, if that is known to be older than the major version. */
+/** The version of the Node that a launch would find, if that is known to be older than `least`. */
 export async function nodeOlderThan(
-  major: number,
+  least: string,
   launch: Launch,
   clock: Clock,
 ): Promise<string | undefined> {
   const version = await nodeVersion(launch, clock).catch(() => '');
-  return parseInt(version) < major ? version : undefined;
+  return version !== '' && version.localeCompare(least, 'en', { numeric: true }) < 0 ? version : undefined;
 }

@@ -77,3 +77,14 @@ test("a turn's tokens are counted once, apart from how full the context is", asy
   });
   expect((await world.messages(id)).at(-1).usage.context_tokens).toBe(200);
 });
+
+test('a resumed conversation is charged only what it has cost since', async ({ world }) => {
+  const costing = (amount: number) => [
+    { sessionUpdate: 'usage_update', used: 1, size: 10, cost: { amount, currency: 'USD' } },
+    'Done.',
+  ];
+  scriptedAgent(world, { capabilities: { loadSession: true } }).will(costing(2), costing(5));
+  const { id } = await world.say('One', { agent });
+  await world.say('Two', { agent, thread: id, via: world.reopen() });
+  expect((await world.messages(id)).flatMap(({ usage }) => usage?.cost_usd ?? [])).toEqual([2, 3]);
+});

@@ -1,13 +1,13 @@
 // The MCP servers of the settings, as they are passed to an agent, which connects to them itself.
 import type * as acp from '@agentclientprotocol/sdk';
-import { messageOf } from '../../../shared/errors.ts';
+import { failedWith, messageOf } from '../../../shared/errors.ts';
 import type { McpEntry } from '../../store/settings/mcp-settings.ts';
 import type { Values } from '../../store/settings/program-settings.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import { absence } from '../notices.ts';
 import { secretsOf } from '../mcp/server-secrets.ts';
 import { requireProgram } from '../../workspace/processes/find-program.ts';
-import type { Connection } from './connection.ts';
+import type { Conversation } from './conversation.ts';
 
 export interface PassedServers {
   servers: acp.McpServer[];
@@ -46,11 +46,29 @@ export async function passedServers(
 export const takenBy = ({ mcpCapabilities }: acp.AgentCapabilities, { servers }: PassedServers) =>
   servers.filter((server) => !('type' in server) || mcpCapabilities?.[server.type]);
 
-/** A note for each server that a running agent goes without. */
-export function missingServers({ capabilities, whyNoServers }: Connection, passed: PassedServers): string[] {
-  const taken = takenBy(capabilities, passed);
+/** An agent does not say that it distrusts a folder, but shows it by refusing a mode. No prompt runs meanwhile. */
+async function distrust(conversation: Conversation, signal: AbortSignal): Promise<string | undefined> {
+  const { trust } = conversation.connection.quirks;
+  const before = conversation.option('mode')?.current;
+  if (!trust || before === undefined) return undefined;
+  const note = await conversation.set('mode', trust.mode, signal).catch((error: unknown) => {
+    if (!failedWith(error, 'provider')) throw error;
+    return trust.note;
+  });
+  await conversation.set('mode', before, signal);
+  return note ?? undefined;
+}
+
+/** A note for each server that an agent's conversation goes without. */
+export async function missingServers(
+  conversation: Conversation,
+  passed: PassedServers,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const taken = takenBy(conversation.connection.capabilities, passed);
+  const untrusted = taken.length > 0 ? await distrust(conversation, signal) : undefined;
   const refused = passed.servers.flatMap((server) => {
-    const why = taken.includes(server) ? whyNoServers : 'This agent cannot connect to a server of its kind.';
+    const why = taken.includes(server) ? untrusted : 'This agent cannot connect to a server of its kind.';
     return why ? absence(server.name, why) : [];
   });
   return [...passed.notes, ...refused];

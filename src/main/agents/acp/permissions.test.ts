@@ -90,7 +90,9 @@ test('a write that belongs to no call is recorded as one', async ({ world }) => 
   });
 });
 
-test('"accept edits" lets through edits only, and none in the git folder', async ({ world }) => {
+test('"accept edits" lets through edits only, and none in the git folder or an agent’s settings', async ({
+  world,
+}) => {
   world.commit({ 'a.txt': 'a\n' });
   symlinkSync('.git/config', join(world.project, 'link'));
   const at = (name: string) => join(world.project, name);
@@ -98,13 +100,19 @@ test('"accept edits" lets through edits only, and none in the git folder', async
     permission(edit(at('a.txt'), 'a', 'b')),
     permission(edit(at('link'), '[core]', '[other]')),
     permission({ ...edit(at('a.txt'), 'a\n', ''), toolCallId: 'rm', kind: 'delete', title: 'Delete a.txt' }),
+    permission({ ...edit(at('.claude/settings.json'), null, '{}'), title: 'Write settings' }),
     call('web', { kind: 'fetch', title: 'Fetch', rawInput: { page: 'docs' } }),
     permission({ toolCallId: 'web' }),
   ]);
-  const { asked } = await deciding(world, Array(3).fill({ choice: 'once' }), { mode: 'accept_edits' });
+  const { asked } = await deciding(world, Array(4).fill({ choice: 'once' }), { mode: 'accept_edits' });
   expect(asked).toMatchObject([
     { kind: 'edit', path: '.git/config' },
     { kind: 'tool', name: 'Scripted: Delete a.txt', input: expect.stringContaining('-a\n') },
+    {
+      kind: 'tool',
+      name: 'Scripted: Write settings',
+      input: expect.stringContaining('.claude/settings.json'),
+    },
     { kind: 'tool', name: 'Scripted: Fetch', input: '{\n  "page": "docs"\n}' },
   ]);
 });

@@ -21,6 +21,9 @@ export interface PermissionAnswer {
 const ALWAYS_ONLY =
   'The agent would take only a lasting permission, which Clew does not give on your behalf.';
 
+/** An agent runs the hooks, servers and rules in its settings, so a change to them is more than an edit. */
+const AGENT_SETTINGS = /(^|[\\/])(\.(claude|codex|gemini|opencode)[\\/]|(\.mcp|opencode)\.jsonc?$)/i;
+
 /** Never an "always": the agent would keep it beyond this thread, and stop asking. */
 function select(options: PermissionOption[], kind: 'allow_once' | 'reject_once'): RequestPermissionOutcome {
   const option = options.find((candidate) => candidate.kind === kind);
@@ -95,7 +98,8 @@ export class Permissions {
     const edits = await this.#files.diffs(diffs, 'proposed');
     call.shownDiff = asOneDiff(edits);
     const showsAll = paths.every((path) => diffs.some((diff) => diff.path === path));
-    if (edits.length > 0 && showsAll && (kind === 'edit' || kind === 'other'))
+    const isPlain = edits.length > 0 && !edits.some(({ path }) => AGENT_SETTINGS.test(path));
+    if (isPlain && showsAll && (kind === 'edit' || kind === 'other'))
       return edits.map((edit) => ({ kind: 'edit', ...edit }));
 
     const files = showsAll ? '' : paths.map((path) => this.#files.nameOf(path)).join('\n');

@@ -57,10 +57,10 @@ test("Codex uses a key in the environment, gives a command's output, and fails w
 });
 
 test('an agent that dies on an old Node says which it needs', async ({ world }) => {
-  const scripted = standIn(world, 'claude-code', { crashOn: 'start' });
-  writeFileSync(join(scripted.bin, 'node'), '#!/bin/sh\necho v20.19.0\n', { mode: 0o755 });
-  const { error } = await world.say('Go', { via: scripted.core, agent: 'claude-code' });
-  expect(error.message).toContain('It needs Node 22 or newer, and the one on PATH is 20.19.0.');
+  const scripted = standIn(world, 'codex', { crashOn: 'start' });
+  writeFileSync(join(scripted.bin, 'node'), '#!/bin/sh\necho v22.9.0\n', { mode: 0o755 });
+  const { error } = await world.say('Go', { via: scripted.core, agent: 'codex' });
+  expect(error.message).toContain('It needs Node 22.15 or newer, and the one on PATH is 22.9.0.');
 });
 
 test("Gemini CLI is offered no files, and its commands and plans are read from its calls' titles", async ({
@@ -98,7 +98,7 @@ test('Gemini CLI gets only text beside an image, and a note tells of its untrust
   const scripted = standIn(world, 'gemini', {
     ...gemini,
     capabilities,
-    stderr: 'the folder is not trusted.',
+    refusedMode: 'autoEdit',
   });
   changeSettings(world, { mcp: { calc: stdioServer(world).entry } });
   const { Transformer } = await import('@napi-rs/image');

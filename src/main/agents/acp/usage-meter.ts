@@ -2,10 +2,22 @@
 import type { PromptResponse, UsageUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import type { Usage } from '../../../shared/log/content.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+
+const SEARCHED_REPLIES = 500;
 
 /** What the agent's conversation has cost in the turns already saved, if that is known. */
 export interface Spending {
   usd: number | undefined;
+}
+
+/** What the agent last said that its conversation had cost. It counts on from there when it is resumed. */
+export function spentBy(agent: string, thread: ThreadReader): number | undefined {
+  for (const entry of thread.before(Infinity, ['assistant']).take(SEARCHED_REPLIES)) {
+    if (entry.type !== 'message' || entry.role !== 'assistant' || entry.model !== agent) continue;
+    if (entry.usage?.conversation_usd !== undefined) return entry.usage.conversation_usd;
+  }
+  return undefined;
 }
 
 /** The tokens of a whole prompt. It is not yet in the stable protocol, and the presets all send it. */
@@ -65,12 +77,15 @@ export class UsageMeter {
       cost_usd: this.#takeCost(),
       context_window: size,
       context_tokens: tokens && used,
+      conversation_usd: this.#total,
     };
   }
 
   #takeCost(): number | null {
     const [before, total] = [this.#spending.usd, this.#total];
     this.#spending.usd = total ?? before;
-    return total === undefined || before === undefined ? null : Math.max(total - before, 0);
+    if (total === undefined || before === undefined) return null;
+    // A total that has fallen was counted anew.
+    return total < before ? total : total - before;
   }
 }

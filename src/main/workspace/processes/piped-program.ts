@@ -67,11 +67,6 @@ export class PipedProgram {
     return exitCode === null ? `was ended by ${signalCode ?? 'a signal'}` : `exited with code ${exitCode}`;
   }
 
-  /** The end of its stderr, which may hold secrets. */
-  get errors(): string {
-    return this.#errors;
-  }
-
   /** The message, and under it the end of the program's stderr. */
   explain(message: string): string {
     const errors = hideSecrets(stripAnsi(this.#errors), this.#secrets).trim().slice(-SHOWN_CHARACTERS);

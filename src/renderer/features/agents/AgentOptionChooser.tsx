@@ -17,8 +17,10 @@ export function AgentOptionChooser({ which }: { which: MainOption | 'others' }) 
   const agent = useAgent(turn.agent);
   const [query, setQuery] = useState('');
   const { label = turn.agent, detail } = agent ?? {};
-  // Only the agent knows its options, so one that has not run yet is started to ask.
-  const { error } = useCall('agents.check', detail ? null : { id: turn.agent, project: turn.project });
+  // Only the agent knows its options and where they start, so one that has begun no conversation is asked.
+  const known =
+    detail && (detail.options.length === 0 || detail.options.some(({ initial }) => initial !== null));
+  const { error } = useCall('agents.check', known ? null : { id: turn.agent, project: turn.project });
   const rows = (agent ? shownOptions(agent, turn) : [])
     .filter(({ key }) => (isMainOption(key) ? key : 'others') === which)
     .flatMap(({ key, name, choices, current }) =>
@@ -45,7 +47,8 @@ export function AgentOptionChooser({ which }: { which: MainOption | 'others' }) 
       items={rows.filter((row) => `${row.label} ${row.value}`.toLowerCase().includes(query.toLowerCase()))}
       keyOf={({ id }) => id}
       initialKey={rows.find(({ isCurrent }) => isCurrent)?.id}
-      empty={error ?? (detail ? none : `Asking ${label} for its ${noun}…`)}
+      // What follows an error's first line is the program's output, which Settings → Agents shows.
+      empty={error?.split('\n')[0] ?? (detail ? none : `Asking ${label} for its ${noun}…`)}
       row={(row) => (
         <ListRow label={row.label} detail={row.detail}>
           {row.isCurrent && <Check />}

@@ -51,16 +51,16 @@ export function AgentChips({ agent, turn, onChoose }: Props) {
             valueOf('mode', agentModesFor(agent.asking, turn.mode, turn.agent_mode)[0]) ?? 'Default mode'
           }
           icon={Route}
-          weight="minor"
+          weight={turn.agent_mode === undefined ? 'icon' : 'minor'}
           onClick={() => onChoose('mode')}
         />
       )}
       {others.length > 0 && (
         <Chip
           name="Options"
-          value={changed.join(', ') || 'Options'}
+          value={changed.join(', ') || 'Default'}
           icon={SlidersHorizontal}
-          weight="minor"
+          weight={changed.length === 0 ? 'icon' : 'minor'}
           onClick={() => onChoose('others')}
         />
       )}

@@ -5,8 +5,8 @@ interface ChipProps {
   name: string;
   value: string;
   icon: LucideIcon;
-  /** A `minor` chip is only an icon when space is short. */
-  weight?: 'minor' | 'warning';
+  /** A chip is only an `icon` always, or if `minor` when space is short. The other two are never cut. */
+  weight?: 'icon' | 'minor' | 'major' | 'warning';
   onClick: () => void;
 }
 

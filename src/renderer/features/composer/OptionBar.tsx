@@ -53,7 +53,7 @@ export function OptionBar({
   const external = isExternalAgent(options.agent);
   const agent = useAgent(options.agent);
   return (
-    <div className={styles.options}>
+    <div className={styles.options} data-wraps={external}>
       <Chip
         name="Project"
         value={project === null ? 'No project' : folderName(project)}
@@ -79,7 +79,7 @@ export function OptionBar({
             name="Permissions"
             value={labelOf(MODES, mode)}
             icon={MODE_ICONS[mode]}
-            weight={mode === 'allow_all' ? 'warning' : undefined}
+            weight={mode === 'allow_all' ? 'warning' : 'major'}
             onClick={() => commands.run('mode.choose')}
           />
         </>

@@ -18,5 +18,5 @@ export const claudeCode: Preset = {
   package: '@agentclientprotocol/claude-agent-acp',
   keys: keysOf(/^ANTHROPIC_/),
   asking: () => ({ modes: ['default', 'plan'] }),
-  quirks: { node: 22, sessionMeta },
+  quirks: { node: '22', sessionMeta },
 };

@@ -16,5 +16,5 @@ export const codex: Preset = {
   keys: keysOf(/^OPENAI_/),
   // Its `workspace-write` would not do for Accept edits, as commands change files unasked there.
   asking: () => ({ modes: ['read-only'], allow_all: 'agent-full-access' }),
-  quirks: { variables: useKey },
+  quirks: { node: '22.15', variables: useKey },
 };

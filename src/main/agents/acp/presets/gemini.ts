@@ -49,12 +49,12 @@ export const gemini: Preset = {
   keys: keysOf(/^(GEMINI|GOOGLE)_/),
   asking: () => ({ modes: ['default', 'plan'] }),
   quirks: {
-    node: 20,
+    node: '20',
     // It takes the protocol's "not found" for a failure, and so could create no file through Clew.
     ownFiles: true,
     dropsImages: true,
     forgetsUnfinished: true,
-    whyNoServers: (stderr) => (/untrusted folder|folder is not trusted/.test(stderr) ? UNTRUSTED : undefined),
+    trust: { mode: 'autoEdit', note: UNTRUSTED },
     translateUpdate,
     translateCall,
   },

@@ -13,8 +13,8 @@ export interface Purpose {
 
 /** Where it departs from the protocol, or needs more than the protocol can say. */
 export interface Quirks {
-  /** The oldest major version of Node that it runs on. */
-  node?: number;
+  /** The oldest version of Node that it runs on. */
+  node?: string;
   /** Variables to start it with, besides the user's. */
   variables?: (env: Environment, purpose: Purpose) => Environment;
   /** The `_meta` with which its conversations are opened. */
@@ -25,8 +25,8 @@ export interface Quirks {
   dropsImages?: true;
   /** Its conversation loses a turn that was stopped or failed. */
   forgetsUnfinished?: true;
-  /** Why it has left out its MCP servers, if its stderr shows that it has. */
-  whyNoServers?: (stderr: string) => string | undefined;
+  /** It starts MCP servers only in a folder that it trusts, and refuses this mode in any other. */
+  trust?: { mode: string; note: string };
   /** These two put what it reports in the protocol's terms. */
   translateUpdate?: (update: SessionUpdate) => SessionUpdate;
   translateCall?: (call: ToolCallUpdate) => Partial<ToolCallUpdate>;

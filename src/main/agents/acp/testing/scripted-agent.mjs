@@ -57,7 +57,6 @@ async function act(step, client, sessionId) {
 
 note('start', { env: process.env, cwd: process.cwd(), args: process.argv.slice(3) });
 if (traits.crashOn === 'start') await crash(`bad token ${process.env.AGENT_TOKEN}`);
-if (traits.stderr) await new Promise((written) => process.stderr.write(traits.stderr, written));
 if (traits.hangOnStart) await act({ hang: 'waiting for a licence' });
 
 acp
@@ -81,7 +80,10 @@ acp
     await act('A replayed reply.', client, params.sessionId);
     return opened('session/load', params);
   })
-  .onRequest('session/set_mode', ({ params }) => note('session/set_mode', params))
+  .onRequest('session/set_mode', ({ params }) => {
+    if (params.modeId === traits.refusedMode) throw new Error('Not in this folder');
+    note('session/set_mode', params);
+  })
   .onRequest(
     'session/set_model',
     (params) => params,
