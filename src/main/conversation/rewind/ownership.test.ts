@@ -37,6 +37,19 @@ describe('a change is not the thread’s', () => {
     expect([world.read('a'), exists(world, 'new')]).toEqual(['a\n', false]);
   });
 
+  test('if a thread in a nested repository made it during the thread’s command', async ({ world }) => {
+    world.commit({ a: 'a\n' });
+    await run(world, 'git init -q app');
+    const project = join(world.project, 'app');
+    const finish = await runHeld(world, 'echo more >> a', 'slow');
+    world.model.reply(write('written', 'theirs'), shell('mkdir d empty; echo > d/made'));
+    const other = (await world.say('Write', { via: world.reopen(), project })).id;
+    const id = await finish();
+    expect(await rewind(world, id, 1)).toMatchObject({ restored: ['a'], removed: [] });
+    expect(exists(world, 'app/empty')).toBe(true);
+    expect(await rewind(world, other, 1)).toMatchObject({ removed: ['d/made', 'written'] });
+  });
+
   test('if it was made between a failure and its retry, or while an approval waited', async ({ world }) => {
     world.commit({ a: 'a\n' });
     world.model.reply(gate());

@@ -13,8 +13,8 @@ import {
   type AttemptRef,
 } from './ownership/attempt-changes.ts';
 import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
-import { diedAt, readRunning, startHeartbeat } from './ownership/running.ts';
-import { beginStep, endStep, isChanging, threadsAtWork, type Step } from './ownership/steps.ts';
+import { diedAt, readRunning } from './ownership/running.ts';
+import { isChanging, threadsAtWork, type Step } from './ownership/steps.ts';
 import { Projects } from './projects.ts';
 import { neededObjects } from './reclaim.ts';
 import { PARTIAL_REASONS, skippedBy } from './restore/caveats.ts';
@@ -28,6 +28,7 @@ import type { ProjectTree, ProjectTreeOptions } from './snapshots/project-tree.t
 import { noLongerKept } from './snapshots/snapshot.ts';
 import { CheckpointStore, keyOf } from './snapshots/store.ts';
 import { verifyObjects } from './snapshots/verify.ts';
+import { StepRecorder } from './step-recorder.ts';
 import { Upkeep, type UpkeepOptions } from './upkeep.ts';
 
 export interface CheckpointOptions extends ProjectTreeOptions, UpkeepOptions {
@@ -41,13 +42,13 @@ export class Checkpoints {
   readonly #options: CheckpointOptions;
   readonly #projects: Projects;
   readonly #upkeep: Upkeep;
-  /** By root and thread, for as long as it has a step running. */
-  readonly #heartbeats = new Map<string, Disposable>();
+  readonly #steps: StepRecorder;
   #hasGit = false;
 
   constructor(options: CheckpointOptions) {
     this.#options = options;
     this.#projects = new Projects(options);
+    this.#steps = new StepRecorder(this.#projects);
     this.#upkeep = new Upkeep(this.#projects, options);
   }
 
@@ -84,27 +85,13 @@ export class Checkpoints {
   }
 
   /** `endStep` must follow, even if it fails. */
-  beginStep({ root, thread, seq, prompt_seq, step }: In<Page & { step: Step }>): Promise<void> {
-    return this.#existing(root, async (tree) => {
-      const running = await threadsAtWork(tree);
-      const key = JSON.stringify([root, thread]);
-      if (!this.#heartbeats.has(key)) this.#heartbeats.set(key, startHeartbeat(tree.store, thread));
-      await beginStep(tree, running, { thread, page: { seq, prompt_seq } }, step);
-    });
+  beginStep({ seq, prompt_seq, step, ...author }: In<Page & { step: Step }>): Promise<void> {
+    return this.#steps.begin(author, { seq, prompt_seq }, step);
   }
 
-  /** If it fails, the thread's steps are ended later, as after a crash. */
-  async endStep({ root, thread, id, ended }: In<{ id: string; ended: number }>): Promise<void> {
-    const key = JSON.stringify([root, thread]);
-    let goesOn = false;
-    try {
-      goesOn = await this.#existing(root, (tree) => endStep(tree, thread, id, ended));
-    } finally {
-      if (!goesOn) {
-        this.#heartbeats.get(key)?.[Symbol.dispose]();
-        this.#heartbeats.delete(key);
-      }
-    }
+  async endStep({ id, ended, ...author }: In<{ id: string; ended: number }>): Promise<void> {
+    await this.#steps.end(author, id, ended);
+    this.#upkeep.schedule(this.#projects.tree(author.root).store);
   }
 
   changesOfAttempt(attempt: In<AttemptRef>): Promise<AttemptChanges> {
@@ -230,7 +217,7 @@ export class Checkpoints {
   async close(): Promise<void> {
     await this.#upkeep.close();
     await this.#projects.close();
-    for (const heartbeat of this.#heartbeats.values()) heartbeat[Symbol.dispose]();
+    this.#steps.close();
   }
 
   /** A snapshot can be written without git, but not restored. */

@@ -25,6 +25,10 @@ export class Projects {
     return CheckpointStore.finishRemovals(this.#options.storesFolder);
   }
 
+  hasStore(root: string): boolean {
+    return CheckpointStore.of(this.#options.storesFolder, root).exists();
+  }
+
   tree(root: string): ProjectTree {
     const tree = this.#trees.get(root) ?? new ProjectTree(root, this.#options);
     this.#trees.set(root, tree);

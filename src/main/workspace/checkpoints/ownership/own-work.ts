@@ -165,7 +165,7 @@ function ofSpan(
   const theirs = foldersAbove(except);
   const transitions = <Value>(before: Map<Path, Value>, after: Map<Path, Value>) =>
     differingKeys(before, after)
-      .filter((path) => !theirs.has(path))
+      .filter((path) => !theirs.has(path) && !covers(except, path))
       .map((path) => ({
         path,
         from: before.get(path) ?? null,

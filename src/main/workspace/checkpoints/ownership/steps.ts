@@ -81,6 +81,23 @@ export async function beginStep(
   ]);
 }
 
+/**
+ * A step of a thread whose checkpoints are in another store, such as a nested repository's. Nothing is recorded for it
+ * here, but no thread of this store is then taken to have changed its paths.
+ */
+export async function beginVisit(
+  tree: ProjectTree,
+  running: RunningThread[],
+  { thread, page }: Pick<RunningThread, 'thread' | 'page'>,
+  { id, began, paths }: Step,
+): Promise<void> {
+  await closeSpans(tree, running);
+  const own = running.find((other) => other.thread === thread)?.steps ?? [];
+  const files = paths.flatMap((path) => pathWithin(tree.root, path) || []).map((path) => ({ path }));
+  const visit = { id, began, command: false, external: false, idle: true, files, missing_folders: [] };
+  await saveRunning(tree.store, { thread, page, since: null, steps: [...own, visit] });
+}
+
 /** Resolves to whether the thread still has a step running. */
 export async function endStep(
   tree: ProjectTree,
