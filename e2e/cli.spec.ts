@@ -86,7 +86,9 @@ test('a rewind keeps your edits, --dry-run says so first, and --exact takes them
   await clew.json(['run', '--save', '--agent', 'shell', 'echo b >> a']);
   clew.write({ mine: 'mine\n' });
   const rewind = ['rewind', 'last', '--turn', '1'];
-  expect((await clew.cli([...rewind, '--dry-run'])).stdout).toMatch(/^keep +mine: .*\nrestore +a: a command changed it\n$/);
+  expect((await clew.cli([...rewind, '--dry-run'])).stdout).toMatch(
+    /^keep +mine: .*\nrestore +a: a command changed it\n$/,
+  );
   const { dry_run, ...planned } = await clew.json([...rewind, '--dry-run']);
   expect([dry_run, clew.read('a')]).toEqual([true, 'a\nb\n']);
   expect(await clew.json([...rewind, '--yes'])).toMatchObject({ ...planned, kept: [{ path: 'mine' }] });

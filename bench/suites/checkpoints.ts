@@ -100,7 +100,7 @@ async function* measure(folder: string, size: number): AsyncIterable<Row> {
   };
   const editTheirs = () => refreshTheirs().then(() => theirs.edit());
   yield await race({
-    ...row('Rewind of 5 files', 5, { timesFaster: size === LARGE ? 10 : 1 }),
+    ...row('Rewind of 5 files', 5, { timesFaster: size === LARGE ? 20 : 1 }),
     clew: rewinding(ours, editOurs, () => clew.rewindTurn()),
     peers: [{ name: PEER, ...rewinding(theirs, editTheirs, () => usual.rewind(theirCommits.at(-1) ?? '')) }],
     floor: { prepare: refreshTheirs, run: () => theirs.git(['status', '--porcelain']) },

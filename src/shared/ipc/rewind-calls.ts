@@ -31,7 +31,9 @@ export const rewindCalls = {
   /** A unified diff of one of the `changes` of the `turn_end` event at `seq`. */
   'rewind.turnDiff': returns<string>()(OfThread.extend({ seq: Seq, path: z.string() })),
   'rewind.run': returns<RewindResult>()(OfThread.extend({ request: RewindRequest })),
-  'rewind.removalPreview': returns<RemovalPreview>()(OfThread.extend({ action: z.enum(['delete', 'erase']) })),
+  'rewind.removalPreview': returns<RemovalPreview>()(
+    OfThread.extend({ action: z.enum(['delete', 'erase']) }),
+  ),
   'rewind.erase': returns()(OfThread.extend({ with_forks: z.boolean() })),
   /** Forks the whole thread, or what it holds up to the message at `through_seq`. */
   'threads.fork': returns<Thread>()(OfThread.extend({ through_seq: Seq.optional() })),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { projectWith, REPOSITORY } from '../checkpoints/snapshots/testing/project.ts';
-import { findRoot } from './find-root.ts';
+import { findRoot, requireGit } from './find-root.ts';
 
 test.each(['true', 'put .git/config [[', 'put .git/HEAD junk', 'put .git/index junk'])(
   "the root is the worktree's, unless it ignores the project, after `%s`",
@@ -24,9 +24,9 @@ test("it is the project itself outside git, or in a repository that holds the us
 });
 
 test('without git, it says so', async () => {
-  const { root, folder } = await projectWith();
+  const { folder } = await projectWith();
   vi.stubEnv('PATH', folder);
-  const failure = await findRoot(root, folder).catch((error) => error);
+  const failure = await requireGit().catch((error) => error);
   vi.unstubAllEnvs();
   expect(failure.message).toBe('Checkpoints need git, which is not installed.');
 });

@@ -33,7 +33,10 @@ export interface Tracked {
   folders: Set<Path>;
 }
 
-export const trackedOf = (files: Path[]): Tracked => ({ files: new Set(files), folders: foldersAbove(files) });
+export const trackedOf = (files: Path[]): Tracked => ({
+  files: new Set(files),
+  folders: foldersAbove(files),
+});
 
 export interface RepositoryState {
   objectFormat: string;

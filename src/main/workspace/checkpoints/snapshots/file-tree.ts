@@ -23,7 +23,10 @@ export function encodeTree(entries: (TreeEntry & { name: string })[]): Buffer {
     .map((entry) => ({ ...entry, key: entry.mode === FOLDER_MODE ? `${entry.name}/` : entry.name }))
     .sort((a, b) => (a.key < b.key ? -1 : 1));
   return Buffer.concat(
-    sorted.flatMap(({ mode, name, id }) => [Buffer.from(`${mode} ${name}\0`, 'latin1'), Buffer.from(id, 'hex')]),
+    sorted.flatMap(({ mode, name, id }) => [
+      Buffer.from(`${mode} ${name}\0`, 'latin1'),
+      Buffer.from(id, 'hex'),
+    ]),
   );
 }
 

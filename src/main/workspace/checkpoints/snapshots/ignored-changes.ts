@@ -16,8 +16,13 @@ export interface IgnoredChanges {
   unchecked: Path[];
 }
 
-export async function ignoredChanges(store: CheckpointStore, from: Snapshot, to: Snapshot): Promise<IgnoredChanges> {
-  if (from.manifest.partial || to.manifest.partial) return { removed: [], changed: [], added: [], unchecked: [] };
+export async function ignoredChanges(
+  store: CheckpointStore,
+  from: Snapshot,
+  to: Snapshot,
+): Promise<IgnoredChanges> {
+  if (from.manifest.partial || to.manifest.partial)
+    return { removed: [], changed: [], added: [], unchecked: [] };
   const [before, after] = await allSettledOrThrow([viewOf(store, from), viewOf(store, to)]);
   const onlyIn = (one: View, other: View) => [...one.states.keys()].filter((path) => other.lacks(path));
   const [gone, come] = [onlyIn(before, after), onlyIn(after, before)];
@@ -58,6 +63,9 @@ async function viewOf(store: CheckpointStore, { manifest }: Snapshot) {
   }
   /** Whether the path was surely absent, unless the snapshot's tree has it. */
   const lacks = (path: Path) =>
-    !states.has(path) && !manifest.folders.has(path) && !covers(opaque, path) && !covers(manifest.skipped, path);
+    !states.has(path) &&
+    !manifest.folders.has(path) &&
+    !covers(opaque, path) &&
+    !covers(manifest.skipped, path);
   return { states, opaque, unchecked, lacks };
 }

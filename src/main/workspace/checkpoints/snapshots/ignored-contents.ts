@@ -59,7 +59,7 @@ export class IgnoredLister {
       this.#onEnter(folder);
       const fits = unlessUnreadable(() => {
         using entries = opendirSync(locate(this.#root, folder), { encoding: 'latin1' });
-        for (let entry; (entry = entries.readSync()); ) {
+        for (let entry; (entry = entries.readSync());) {
           const path = childOf(folder, entry.name);
           if (!this.#excluded.has(path)) (entry.isDirectory() ? folders : files).push(path);
           if (folders.length + files.length > ENTRIES_PER_FOLDER) return false;

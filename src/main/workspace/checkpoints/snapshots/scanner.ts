@@ -181,7 +181,11 @@ export class Scanner {
       { starts: from, found: found.files, tracked, isSuspect: (path) => touched?.has(path) ?? true },
       batch,
     );
-    const tables = mergeTables(last?.scan.manifest ?? emptyManifest(), tablesOf(root, found, captured), starts);
+    const tables = mergeTables(
+      last?.scan.manifest ?? emptyManifest(),
+      tablesOf(root, found, captured),
+      starts,
+    );
     if (starts) lister.forget(starts);
     const manifest: Manifest = {
       ...emptyManifest(),
@@ -202,7 +206,10 @@ export class Scanner {
   }
 }
 
-function stampOfRules({ forced, spared, excluded }: Scope, repository: RepositoryState | undefined): string | null {
+function stampOfRules(
+  { forced, spared, excluded }: Scope,
+  repository: RepositoryState | undefined,
+): string | null {
   if (forced.size > 0 || repository?.rulesStamp === null) return null;
   return JSON.stringify([repository?.rulesStamp, [...spared].sort(), [...excluded]]);
 }

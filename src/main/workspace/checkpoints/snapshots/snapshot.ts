@@ -50,7 +50,10 @@ export class SnapshotWriter {
       return { name, mode: '100644', id: typeof table === 'string' ? table : this.#addTable(batch, table) };
     });
     const blobs = Object.fromEntries(entries.map(({ name, id }) => [name, id]));
-    const parent = batch.add('commit', encodeCommit(batch.add('tree', encodeTree(entries)), null, 'Manifest'));
+    const parent = batch.add(
+      'commit',
+      encodeCommit(batch.add('tree', encodeTree(entries)), null, 'Manifest'),
+    );
     const { head, partial, covered } = manifest;
     const message = JSON.stringify({ version: 2, head, partial, covered: [...covered].sort(), blobs });
     return batch.add('commit', encodeCommit(tree, parent, `${subject}\n\n${message}`));

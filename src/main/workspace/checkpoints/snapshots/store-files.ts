@@ -29,7 +29,11 @@ export function contentOf(root: string, path: Path, stats: Stats): Buffer {
 }
 
 /** Null if nothing is there, and undefined for what cannot be stored: a folder, or a special or unreadable file. */
-export async function addFile(batch: ObjectBatch, root: string, path: Path): Promise<Entry | null | undefined> {
+export async function addFile(
+  batch: ObjectBatch,
+  root: string,
+  path: Path,
+): Promise<Entry | null | undefined> {
   let stats: Stats;
   try {
     stats = lstatSync(locate(root, path));

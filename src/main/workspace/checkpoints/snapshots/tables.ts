@@ -5,7 +5,11 @@ import { covers, identityOf, lstatAt, type Path } from '../../git/paths.ts';
 import { type SkipReason, type Tables, traceOf } from './manifest.ts';
 import type { Found } from './walk.ts';
 
-export function tablesOf(root: string, found: Found, { modes, skipped }: Pick<Tables, 'modes' | 'skipped'>): Tables {
+export function tablesOf(
+  root: string,
+  found: Found,
+  { modes, skipped }: Pick<Tables, 'modes' | 'skipped'>,
+): Tables {
   const describe = <T>(paths: Iterable<Path>, entryOf: (stats: Stats) => T): [Path, T][] =>
     [...paths].flatMap((path) => {
       const stats = lstatAt(root, path);
@@ -18,9 +22,16 @@ export function tablesOf(root: string, found: Found, { modes, skipped }: Pick<Ta
     folders: found.folders,
     repositories: new Map(describe(found.repositories, identityOf)),
     ignored: new Map(
-      describe(found.ignored, (stats) => ({ ...traceOf(stats), ...(stats.isDirectory() && { folder: true }) })),
+      describe(found.ignored, (stats) => ({
+        ...traceOf(stats),
+        ...(stats.isDirectory() && { folder: true }),
+      })),
     ),
-    skipped: new Map([...skipped, ...skip(found.unreadable, 'unreadable'), ...skip(found.excess, 'too_large')]),
+    skipped: new Map([
+      ...skipped,
+      ...skip(found.unreadable, 'unreadable'),
+      ...skip(found.excess, 'too_large'),
+    ]),
   };
 }
 
