@@ -44,6 +44,8 @@ test('no line is ever lost that was not the rewound thread’s, and none of its 
     const linesOf = (name) =>
       existsSync(join(project, name)) ? (readFileSync(join(project, name), 'utf8').match(/.+\n/g) ?? []) : [];
     const everyLine = () => new Set(readdirSync(project).flatMap(linesOf));
+    // Lines that a rewind to the start has kept and named. They are older than the next first turn.
+    const outlived = new Set();
     const threads = [0, 1].map((who) => ({ id: null, name: `thread ${who}`, via: homes[who] }));
 
     for (const [index, { kind, who, file, at }] of actions.entries()) {
@@ -88,7 +90,10 @@ test('no line is ever lost that was not the rewound thread’s, and none of its 
           const unnamed = readdirSync(project)
             .filter((name) => !named.has(name))
             .flatMap(linesOf);
-          expect(unnamed.filter((line) => line.startsWith(`${thread.name} turn`))).toEqual([]);
+          expect(
+            unnamed.filter((line) => line.startsWith(`${thread.name} turn`) && !outlived.has(line)),
+          ).toEqual([]);
+          for (const line of everyLine()) if (line.startsWith(`${thread.name} turn`)) outlived.add(line);
         }
         seen.removed += gone.length;
         seen.kept += report.kept.length;
