@@ -1,4 +1,5 @@
 import type { CommandHost } from '../../workspace/processes/run-command.ts';
+import { Notices } from '../notices.ts';
 import { editTool, writeTool } from './change-file.ts';
 import { projectInstructions } from './project-instructions.ts';
 import { readTool } from './read.ts';
@@ -7,12 +8,18 @@ import { shellTool } from './shell.ts';
 import type { Extension } from './tool.ts';
 
 /** Gives a turn that has a project the file and shell tools, and the project's own instructions. */
-export const projectExtension =
-  (host: CommandHost, ownFolders: string[]): Extension<'workspace'> =>
-  async ({ workspace }) => {
+export function projectExtension(
+  host: CommandHost,
+  ownFolders: string[],
+): Extension<'workspace' | 'session' | 'show' | 'save'> {
+  const notices = new Notices();
+  return async (attempt) => {
+    const { workspace } = attempt;
     if (!workspace) {
       return { instructions: 'No project is open, so you cannot read or change files or run commands.' };
     }
+    const { instructions, problems } = await projectInstructions(workspace.project, ownFolders);
+    await notices.report(attempt, problems);
     const setting = [
       `You are working in the folder ${workspace.project} on ${process.platform}.`,
       'Read a file before you change it, make the smallest change that does the job, and check your work.',
@@ -27,8 +34,7 @@ export const projectExtension =
         writeTool(workspace),
         shellTool(host, workspace.project),
       ],
-      instructions: [setting.join(' '), ...(await projectInstructions(workspace.project, ownFolders))].join(
-        '\n\n',
-      ),
+      instructions: [setting.join(' '), ...instructions].join('\n\n'),
     };
   };
+}

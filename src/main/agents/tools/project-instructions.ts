@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { messageOf } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
 import { asTextFile, readProjectFile } from './project-file.ts';
@@ -19,7 +20,10 @@ function foldersDownTo(project: string): string[] {
 }
 
 /** Each folder's AGENTS.md, or else its CLAUDE.md. One that links out of the repository is not read. */
-export async function projectInstructions(project: string, excluded: string[]): Promise<string[]> {
+export async function projectInstructions(
+  project: string,
+  excluded: string[],
+): Promise<{ instructions: string[]; problems: string[] }> {
   const folders = foldersDownTo(project);
   const repository = await Workspace.open(project, folders[0] ?? project, excluded);
   const read = async (path: string) => {
@@ -29,11 +33,17 @@ export async function projectInstructions(project: string, excluded: string[]): 
       `Follow these instructions, from ${path}:\n\n${clipText(asTextFile(bytes, path).text, FILE_BYTES)}`
     );
   };
-  const found = await Promise.all(
-    folders.map(async (folder) => {
-      const texts = await Promise.all(NAMES.map((name) => read(join(folder, name)).catch(() => undefined)));
-      return texts.find((text) => text !== undefined) ?? [];
-    }),
-  );
-  return found.flat();
+  const problems: string[] = [];
+  const instructions: string[] = [];
+  for (const folder of folders) {
+    for (const path of NAMES.map((name) => join(folder, name))) {
+      const text = await read(path).catch((error: unknown) => {
+        problems.push(`The instructions in ${path} are not followed. ${messageOf(error)}`);
+      });
+      if (!text) continue;
+      instructions.push(text);
+      break;
+    }
+  }
+  return { instructions, problems };
 }

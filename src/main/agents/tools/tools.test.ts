@@ -154,10 +154,12 @@ describe('instructions', () => {
     expect(text).not.toContain('Unused rule');
   });
 
-  test('are not read through a link out of the project', async ({ world }) => {
+  test('are not read through a link out of the project, and the thread says so', async ({ world }) => {
     writeFiles(world.root, { private: 'a secret' });
     symlinkSync(join(world.root, 'private'), join(world.project, 'AGENTS.md'));
-    expect(await system(world)).not.toContain('a secret');
+    const { id } = await world.say('Hi');
+    expect(JSON.stringify(world.model.requests)).not.toContain('a secret');
+    expect(world.events(id).find(({ role }) => role === 'system').text).toMatch(/AGENTS.md are not followed/);
   });
 
   test('and the file and shell tools are absent with no project', async ({ world }) => {
