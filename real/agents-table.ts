@@ -76,7 +76,7 @@ const script = (tool: string, input: unknown) => ({
   call: 'exec',
   input: `text(await tools.${tool}(${JSON.stringify(input)}))`,
 });
-const patch = (...lines: string[]) =>
+export const patch = (...lines: string[]) =>
   script('apply_patch', ['*** Begin Patch', ...lines, '*** End Patch'].join('\n'));
 
 const codex: RealAgent = {

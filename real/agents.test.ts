@@ -8,7 +8,7 @@ import { WINDOW_SENDER } from '../src/main/conversation/turn/sender.ts';
 import { expect, gate, test, type World } from '../src/main/testing/home.ts';
 import { writeFiles } from '../src/main/testing/sandbox.ts';
 import { ALLOW, deny, drive } from './agents-driver.ts';
-import { AGENTS } from './agents-table.ts';
+import { AGENTS, patch } from './agents-table.ts';
 
 const PLAN = '# Tidy up\n\n1. Remove `b.txt`\n2. Run the tests';
 
@@ -262,4 +262,21 @@ test("Codex's plan is put as Markdown, and kept once", async ({ world }) => {
       .join()
       .split(PLAN),
   ).toHaveLength(2);
+});
+
+test('what Codex renames, deletes and removes unasked comes back, also from a command that fails', async ({
+  world,
+}) => {
+  const { codex } = AGENTS;
+  const run = await drive(world, codex);
+  world.write({ 'untracked.txt': 'only here\n' });
+  run.will(...codex.run('rm untracked.txt; false', 'allow_all'));
+  run.will(
+    patch('*** Update File: a.txt', '*** Move to: c.txt', '@@', '-one', '+two', '*** Delete File: b.txt'),
+  );
+  const id = await run.say('Work', { mode: 'allow_all' });
+  expect(world.git('status', '--short')).toBe(' D a.txt\n D b.txt\n?? c.txt\n');
+
+  await rewindThread(run.home(), id, { turn: 1 });
+  expect(world.git('status', '--short')).toBe('?? untracked.txt\n');
 });

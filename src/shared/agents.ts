@@ -22,11 +22,16 @@ export const permitsAgentMode = (asking: Asking | null, mode: Mode, own: string 
  * The modes to put an agent in, the best first. It is left asking even where Clew will answer for the user,
  * because it then waits for the snapshot, and a stricter mode holds at once.
  */
-export function agentModesFor(asking: Asking | null, mode: Mode, chosen: string | undefined): string[] {
+export function agentModesFor(
+  asking: Asking | null,
+  mode: Mode,
+  chosen: string | undefined,
+  current?: string | null,
+): string[] {
   return [
     permitsAgentMode(asking, mode, chosen) ? chosen : undefined,
     mode === 'allow_all' ? asking?.allow_all : undefined,
-    asking?.modes[0],
+    asking?.modes.find((id) => id === current) ?? asking?.modes[0],
   ].filter((id) => id !== undefined);
 }
 

@@ -64,7 +64,7 @@ export class ModeBinding {
     const { mode } = permissions;
     const { label } = this.#conversation.connection;
     const offered = this.#conversation.option('mode')?.choices.map(({ value }) => value) ?? [];
-    const suitable = agentModesFor(this.#asking, mode, chosen);
+    const suitable = agentModesFor(this.#asking, mode, chosen, this.current);
     if (chosen !== undefined && suitable.includes(chosen) && !offered.includes(chosen))
       throw new ClewError('invalid', `${label} has no mode "${chosen}". Choose another.`);
     const wanted = suitable.find((id) => offered.includes(id));

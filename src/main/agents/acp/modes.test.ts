@@ -23,6 +23,12 @@ test.for([
   },
 );
 
+test('an agent that is set to start in its plan mode stays there', async ({ world }) => {
+  const scripted = standIn(world, 'claude-code', { modes: modes('plan', 'default') });
+  const { status } = await world.say('Go', { via: scripted.core, agent: 'claude-code', mode: 'ask' });
+  expect([status, modesSet(scripted)]).toEqual(['completed', []]);
+});
+
 test('a resumed conversation is bound again, and no option can set the mode', async ({ world }) => {
   const scripted = standIn(world, 'codex', { modes: CODEX, capabilities: { loadSession: true } });
   const turn = { agent: 'codex', mode: 'ask', agent_options: { mode: 'agent-full-access' } };

@@ -20,7 +20,7 @@ export function shownOptions({ detail, asking }: AgentView, turn: TurnOptions): 
     return {
       ...option,
       choices: option.choices.filter(({ value }) => permitsAgentMode(asking, turn.mode, value)),
-      current: agentModesFor(asking, turn.mode, turn.agent_mode)[0] ?? option.initial,
+      current: agentModesFor(asking, turn.mode, turn.agent_mode, option.initial)[0] ?? option.initial,
     };
   });
 }
