@@ -1,6 +1,6 @@
 // One turn with an agent: from its prompt until it stops, is stopped or is given up on.
 import type * as acp from '@agentclientprotocol/sdk';
-import type { Clock } from '../../../shared/clock.ts';
+import { pause, type Clock } from '../../../shared/clock.ts';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { Serial } from '../../../shared/serial.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
@@ -13,6 +13,7 @@ import type { Conversation } from './conversation.ts';
 import { HiddenFailure } from './hidden-failure.ts';
 import type { ModeBinding } from './mode-binding.ts';
 import { Permissions } from './permissions.ts';
+import type { ReportedCall } from './reported-call.ts';
 import type { WorkspaceFiles } from './workspace-files.ts';
 import { SilenceWatch } from './silence.ts';
 import { Transcript } from './transcript.ts';
@@ -20,6 +21,9 @@ import { UsageMeter, type Spending } from './usage-meter.ts';
 
 /** How long an agent has to heed Stop before it is killed. */
 const STOPPING_MS = 3000;
+
+/** How long a question about a plan waits for the plan, which Claude Code may send just after it. */
+const LATE_PLAN_MS = 900;
 
 /** Updates that show the agent at work on the prompt, and not merely alive. */
 const WORK = /^(agent_message_chunk|agent_thought_chunk|tool_call|plan)$/;
@@ -55,6 +59,7 @@ export class Exchange implements Listener {
   /** Aborting it kills the agent. */
   readonly #giveUp = new AbortController();
   readonly #over = new AbortController();
+  #onRecorded: (() => void) | undefined;
   #silence: SilenceWatch | undefined;
   #resumePointSaved = false;
   #unsaved: Error | undefined;
@@ -101,13 +106,14 @@ export class Exchange implements Listener {
     if (this.#failure.absorb(update)) return;
     if (WORK.test(update.sessionUpdate)) this.#saveResumePoint();
     const arrivedAt = Date.now();
-    void this.#record(() => this.#transcript.record(update, arrivedAt));
+    void this.#record(() => this.#transcript.record(update, arrivedAt)).then(() => this.#onRecorded?.());
   }
 
   permit({ toolCall, options }: acp.RequestPermissionRequest, withdrawn: AbortSignal) {
     this.#saveResumePoint();
     return this.#serve(async (ended): Promise<acp.RequestPermissionOutcome> => {
       const call = await this.#recording.run(() => this.#transcript.track(toolCall));
+      if (call.kind === 'switch_mode' && call.plan === undefined) await this.#awaitPlan(call, ended);
       const { outcome, refusal } = await this.#permissions.decide(
         call,
         options,
@@ -177,6 +183,14 @@ export class Exchange implements Listener {
     // Some agents answer a refusal by cancelling their turn, to hear what they should do instead.
     const awaitsUser = response.stopReason === 'cancelled' && this.#permissions.refusals > refusals;
     return awaitsUser && !signal.aborted ? 'end_turn' : response.stopReason;
+  }
+
+  async #awaitPlan(call: ReportedCall, ended: AbortSignal): Promise<void> {
+    const arrived = new AbortController();
+    this.#onRecorded = () => {
+      if (call.plan !== undefined) arrived.abort();
+    };
+    await pause(this.#setting.clock, LATE_PLAN_MS, AbortSignal.any([ended, arrived.signal]));
   }
 
   async #serve<T>(work: (ended: AbortSignal) => Promise<T>): Promise<T> {

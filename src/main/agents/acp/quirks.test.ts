@@ -140,3 +140,18 @@ test.for([
   expect(scripted.heard('session/new')).toHaveLength(conversations);
   expect(scripted.prompts()[1]).toMatch(prompt);
 });
+
+test('a plan that comes after its question is still shown in it', async ({ world }) => {
+  const { ask, params } = permission({ toolCallId: 'a', kind: 'switch_mode', rawInput: {} });
+  scriptedAgent(world).will([
+    { askAndGoOn: ask, params },
+    // An answer from Clew shows that it has the question.
+    { ask: 'fs/read_text_file', params: { path: join(world.project, 'absent') } },
+    { sessionUpdate: 'tool_call_update', toolCallId: 'a', rawInput: { plan: PLAN } },
+    { untilCancelled: true },
+  ]);
+  const { thread_id: id } = await world.send('Go', { agent: 'scripted', mode: 'ask' });
+  await expect
+    .poll(() => world.core.turns.running(id)?.live.approval?.action)
+    .toMatchObject({ kind: 'plan', text: PLAN });
+});
