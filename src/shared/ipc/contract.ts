@@ -12,6 +12,7 @@ import { attachmentCalls, type AttachmentPush } from './attachment-calls.ts';
 import type { Call } from './call.ts';
 import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
 import { inboxCalls, type InboxPush } from './inbox-calls.ts';
+import { reviewCalls, type ReviewPush } from './review-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls } from './search-calls.ts';
 import { threadCalls } from './thread-calls.ts';
@@ -22,6 +23,7 @@ export const calls = {
   ...desktopCalls,
   ...threadCalls,
   ...rewindCalls,
+  ...reviewCalls,
   ...attachmentCalls,
   ...inboxCalls,
   ...searchCalls,
@@ -42,6 +44,7 @@ export type Push =
   | InboxPush
   | TransferPush
   | AgentPush
+  | ReviewPush
   /** Some thread was added, changed or removed, by any process. */
   | { type: 'list.changed' }
   | { type: 'thread.status'; id: string; status: ThreadStatus }

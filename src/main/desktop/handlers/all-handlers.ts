@@ -5,6 +5,7 @@ import { attachmentHandlers } from './attachment-handlers.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import { inboxHandlers } from './inbox-handlers.ts';
+import { reviewHandlers } from './review-handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
 import { threadHandlers } from './thread-handlers.ts';
@@ -15,6 +16,7 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...desktopHandlers(desktop),
   ...threadHandlers(desktop),
   ...rewindHandlers(desktop),
+  ...reviewHandlers(desktop),
   ...attachmentHandlers(desktop),
   ...inboxHandlers(desktop),
   ...searchHandlers(desktop),
