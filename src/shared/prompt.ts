@@ -15,6 +15,11 @@ export const TurnOptions = z.object({
   effort: Effort,
   mode: Mode,
   project: z.string().nullable(),
+  /**
+   * Gives a thread that has none a git worktree of its own, which begins at `branch` or as the project is now.
+   * False keeps the fork of such a thread in the project. A thread that has a worktree always works there.
+   */
+  worktree: z.union([z.literal(false), z.object({ branch: z.string().optional() })]).optional(),
   /** One of an external agent's own modes. It counts only if it asks as much as `mode` does. */
   agent_mode: z.string().optional(),
   /** An external agent's model, effort and other options, by their keys. */

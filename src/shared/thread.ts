@@ -16,6 +16,8 @@ export const Thread = z.object({
   forked_from: z.string().nullable(),
   pinned: z.boolean(),
   project: z.string().nullable(),
+  /** The root of its own git worktree, if it works in one. It stays while that is removed. */
+  worktree: z.string().nullable(),
   /** Why the thread cannot be written to, if it cannot. */
   read_only: z.string().nullable(),
 });
@@ -30,6 +32,8 @@ export interface ThreadDetail extends Thread {
   /** Changes on rewind, undo and Erase: pages read under another revision are out of date. */
   revision: number;
   last_seq: number;
+  /** Where its files are: the project, or the project's counterpart in its worktree. */
+  folder: string | null;
   turn_count: number;
   /** Whether Erase has anything to remove. */
   has_rewinds: boolean;

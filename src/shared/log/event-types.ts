@@ -45,6 +45,7 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   title: { drawn: false, survivesErase: 'always', blobs: null },
   pin: { drawn: false, survivesErase: 'always', blobs: null },
   relink: { drawn: false, survivesErase: 'always', blobs: null },
+  worktree: { drawn: false, survivesErase: 'always', blobs: null },
   import: { drawn: true, survivesErase: 'always', blobs: null },
 };
 

@@ -6,6 +6,7 @@ import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
 import { Place } from './place.ts';
+import { WorktreeEvent } from './worktree.ts';
 
 export const FORMAT_VERSION = 2;
 
@@ -154,6 +155,7 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   Title,
   Pin,
   Relink,
+  WorktreeEvent,
   Import,
   AgentSession,
   Plan,

@@ -33,6 +33,9 @@ interface Outcome {
 
 type Needs = 'mcp' | 'place' | 'signal' | 'session' | 'show' | 'save';
 
+/** Where the servers start. With no project, they choose as they do outside a turn. */
+const folderOf = ({ place }: Pick<Attempt, 'place'>) => (place.project === null ? null : place.folder);
+
 export function mcpExtension(host: CommandHost, servers: McpServers): Extension<Needs> {
   const notices = new Notices();
   /** Servers that have kept a turn waiting in vain. No turn waits for one again until it has started. */
@@ -43,7 +46,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
     const waitEnds = AbortSignal.any([settled.signal, attempt.signal]);
     let outcome: Offer | string | undefined;
     void servers
-      .offer(server, attempt.place.project)
+      .offer(server, folderOf(attempt))
       .then((offer) => (slow.delete(server), offer), messageOf)
       .then((result) => {
         outcome = result;
@@ -61,7 +64,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
 
   /** Takes the servers whose tools fit, and tells the user of the others. */
   async function admit(outcomes: Outcome[], attempt: Pick<Attempt, Needs>) {
-    const { project } = attempt.place;
+    const folder = folderOf(attempt);
     const tools = new Map<string, Tool>();
     const guidance: string[] = [];
     const notes: string[] = [];
@@ -75,7 +78,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
           ),
         );
       else {
-        for (const tool of found.tools.map((one) => toTool(host.blobs, servers, { server, project }, one)))
+        for (const tool of found.tools.map((one) => toTool(host.blobs, servers, { server, folder }, one)))
           tools.set(tool.name, tool);
         guidance.push(...guidanceOf(server, found));
       }
@@ -94,7 +97,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
 
     async function updated({ server, found }: Outcome): Promise<Outcome> {
       if (typeof found === 'string') return { server, found };
-      const tools = await servers.toolsIfRunning(server, attempt.place.project);
+      const tools = await servers.toolsIfRunning(server, folderOf(attempt));
       return { server, found: { ...found, tools: tools ?? found.tools } };
     }
     async function latestTools(): Promise<Tool[]> {

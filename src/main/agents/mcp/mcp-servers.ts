@@ -123,11 +123,11 @@ export class McpServers {
     return this.list();
   }
 
-  async check(name: string, project: string | null): Promise<McpServerView[]> {
+  async check(name: string, folder: string | null): Promise<McpServerView[]> {
     await this.#pool.stop(name);
     await this.#account(name)?.setChallenge(undefined);
     // The list tells a failure too.
-    await this.offer(name, project).catch(() => undefined);
+    await this.offer(name, folder).catch(() => undefined);
     return this.list();
   }
 
@@ -163,9 +163,9 @@ export class McpServers {
     return this.list();
   }
 
-  async offer(name: string, project: string | null): Promise<Offer> {
+  async offer(name: string, folder: string | null): Promise<Offer> {
     try {
-      const offer = await this.#use(name, project, async (connection) => ({
+      const offer = await this.#use(name, folder, async (connection) => ({
         tools: await connection.tools(),
         instructions: connection.instructions,
       }));
@@ -178,18 +178,18 @@ export class McpServers {
   }
 
   /** Starts nothing. Undefined too if the server fails, which its next call will tell. */
-  async toolsIfRunning(name: string, project: string | null): Promise<Tool[] | undefined> {
-    const listed = await toOutcome(() => this.#pool.running(this.#wanted(name, project))?.tools());
+  async toolsIfRunning(name: string, folder: string | null): Promise<Tool[] | undefined> {
+    const listed = await toOutcome(() => this.#pool.running(this.#wanted(name, folder))?.tools());
     return listed.ok ? listed.value : undefined;
   }
 
   /** Starts the server again if it has stopped since it listed the tool. */
   call(
-    { server, tool, project }: { server: string; tool: string; project: string | null },
+    { server, tool, folder }: { server: string; tool: string; folder: string | null },
     input: Record<string, unknown>,
     control: CallControl,
   ): Promise<{ result: CallToolResult; connection: ServerConnection }> {
-    return this.#use(server, project, async (connection) => ({
+    return this.#use(server, folder, async (connection) => ({
       result: await connection.call(tool, input, control),
       connection,
     }));
@@ -212,21 +212,21 @@ export class McpServers {
 
   async #use<T>(
     name: string,
-    project: string | null,
+    folder: string | null,
     work: (connection: ServerConnection) => Promise<T>,
   ): Promise<T> {
     const { ConnectionExpired } = await import('./server-connection.ts');
-    const attempt = () => this.#pool.use(this.#wanted(name, project), work);
+    const attempt = () => this.#pool.use(this.#wanted(name, folder), work);
     return attempt().catch((error: unknown) => {
       if (error instanceof ConnectionExpired) return attempt();
       throw error;
     });
   }
 
-  #wanted(name: string, project: string | null): Wanted {
+  #wanted(name: string, folder: string | null): Wanted {
     const entry = this.enabled().find((candidate) => candidate.name === name);
     if (!entry) throw new ClewError('not_found', 'It has been turned off or removed.');
-    return { name, server: entry.read(this.#host.env), folder: project ?? homedir() };
+    return { name, server: entry.read(this.#host.env), folder: folder ?? homedir() };
   }
 
   #saw(name: string, tools: Tool[] | null, problem: string | null): void {

@@ -39,7 +39,7 @@ function blocksOf({ content, structuredContent }: CallToolResult): CallToolResul
 export function toTool(
   blobs: BlobStore,
   servers: McpServers,
-  { server, project }: { server: string; project: string | null },
+  { server, folder }: { server: string; folder: string | null },
   tool: ServerTool,
 ): Tool {
   async function run(
@@ -47,7 +47,7 @@ export function toTool(
     { signal, onOutput }: CommandControl,
   ): Promise<ToolResult> {
     const onProgress = (progress: Progress) => onOutput(progressLine(progress));
-    const call = servers.call({ server, tool: tool.name, project }, input, { signal, onProgress });
+    const call = servers.call({ server, tool: tool.name, folder }, input, { signal, onProgress });
     const { result, connection } = await unlessAborted(call, signal);
     const { output, attachments } = await readBlocks(blobs, blocksOf(result));
     return {

@@ -4,7 +4,7 @@ import { failedWith } from '../../../shared/errors.ts';
 import { applyUpdate, type LiveTurn } from '../../../shared/live-turn.ts';
 import { removeUnfinishedReplacement } from '../../disk/user-file.ts';
 import type { SessionEvent } from '../../store/sessions/session-files.ts';
-import { whyReadOnly } from '../../store/threads/summary.ts';
+import { folderOf, whyReadOnly } from '../../store/threads/summary.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
@@ -42,11 +42,11 @@ export async function recoverIfCrashed(stores: Recovering, id: string): Promise<
 
 /** A project that cannot be reached must not keep the thread from going on. */
 async function tidyProject(thread: ThreadReader): Promise<void> {
-  const { project } = thread.summary;
-  if (project === null) return;
+  const folder = folderOf(thread.summary);
+  if (folder === null) return;
   for (const { name, target } of unansweredCalls(thread))
     if (name === 'write' || name === 'edit')
-      await removeUnfinishedReplacement(resolve(project, target)).catch(() => undefined);
+      await removeUnfinishedReplacement(resolve(folder, target)).catch(() => undefined);
 }
 
 /** Replays the last turn's stream between its saved messages, to find what was on screen and not yet saved. */

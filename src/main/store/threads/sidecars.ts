@@ -11,7 +11,7 @@ import { Offsets } from './offsets.ts';
 import { Summary } from './summary.ts';
 
 /** Raise it with the log's format, and when a sidecar's layout or meaning changes. Others are then rebuilt. */
-export const SIDECAR_VERSION = 3;
+export const SIDECAR_VERSION = 4;
 const TAIL_BYTES = 256;
 
 /** The log as it was when last read. */

@@ -6,6 +6,7 @@ import { TITLE_CHARACTERS } from '../../../shared/limits.ts';
 import { restoredFolders } from '../../../shared/log/event-types.ts';
 import { FORMAT_VERSION, Header, type ThreadEvent } from '../../../shared/log/events.ts';
 import { SeqRanges, type Message } from '../../../shared/log/messages.ts';
+import { WorktreeLocation } from '../../../shared/log/worktree.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 
@@ -24,6 +25,7 @@ export const Summary = z.object({
   prompt_title: z.string(),
   pinned: z.boolean(),
   project: z.string().nullable(),
+  worktree: WorktreeLocation.nullable(),
   model: z.string().nullable(),
   session_id: z.string().nullable(),
   updated_at: z.string(),
@@ -44,6 +46,7 @@ export const Summary = z.object({
   damaged_lines: z.int(),
   /** A turn has begun and not ended. If no process holds the write lock, it crashed. */
   turn_open: z.boolean(),
+  /** The roots of its checkpoints. */
   worktrees: z.array(z.string()),
   /** By worktree, that of the latest rewind: after a crash it tells whether a restore was committed. */
   undo_points: z.record(z.string(), z.string()),
@@ -69,6 +72,7 @@ export const emptySummary = (modified: string): Summary => ({
   prompt_title: '',
   pinned: false,
   project: null,
+  worktree: null,
   model: null,
   session_id: null,
   updated_at: modified,
@@ -154,6 +158,9 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
     case 'relink':
       summary.project = event.project;
       return;
+    case 'worktree':
+      summary.worktree = { path: event.path, folder: event.folder };
+      return;
     case 'import':
       summary.last_import = { seq: event.seq, at: event.at };
       return;
@@ -206,6 +213,9 @@ export function whyReadOnly(summary: Summary): ClewError | undefined {
   );
 }
 
+/** Where the thread's files are. */
+export const folderOf = ({ worktree, project }: Summary): string | null => worktree?.folder ?? project;
+
 export function toThread(id: string, summary: Summary): Thread {
   const { user_id, agent, client_thread_id, created_at, forked_from } = summary.header;
   const read_only = whyReadOnly(summary)?.message ?? null;
@@ -222,6 +232,7 @@ export function toThread(id: string, summary: Summary): Thread {
     forked_from,
     pinned: summary.pinned,
     project: summary.project,
+    worktree: summary.worktree?.path ?? null,
     read_only,
   };
 }

@@ -5,7 +5,7 @@ import type { SeqRanges, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry, Page, PageAnchor, Thread, ThreadDetail, UnreadLine } from '../../../shared/thread.ts';
 import type { Kind, LineRecord } from './offsets.ts';
 import { firstWhere, inRanges } from './ranges.ts';
-import { toThread, type Summary } from './summary.ts';
+import { folderOf, toThread, type Summary } from './summary.ts';
 import type { ThreadLog } from './thread-log.ts';
 
 export const MESSAGE_KINDS: readonly Kind[] = ['user', 'assistant', 'tool', 'system'];
@@ -37,6 +37,7 @@ export class ThreadReader {
       ...this.thread,
       revision,
       last_seq,
+      folder: folderOf(this.summary),
       turn_count: turns,
       has_rewinds,
       model,

@@ -1,7 +1,7 @@
 import { FileText } from 'lucide-react';
 import { useId, useState, type KeyboardEvent, type RefObject } from 'react';
 import { useCall } from '../../bridge/useCall.ts';
-import { useCurrentDraft, useTurnOptions } from '../thread-view/index.ts';
+import { useCurrentDraft, useFolder } from '../thread-view/index.ts';
 import { mentionAt, mentionOf, type Mention } from './mention.logic.ts';
 import styles from './Mentions.module.css';
 
@@ -9,7 +9,7 @@ import styles from './Mentions.module.css';
 export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
   const draft = useCurrentDraft();
   const listId = useId();
-  const { project } = useTurnOptions();
+  const project = useFolder();
   const [mention, setMention] = useState<Mention>();
   const [selected, setSelected] = useState(0);
   const { value } = useCall(

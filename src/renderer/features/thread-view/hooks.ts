@@ -54,3 +54,9 @@ export const useTurnOptions = (): TurnOptions =>
     useSettings(({ settings }) => settings),
     useWindow(({ window }) => window.projects[0]),
   );
+
+/** The folder whose files the next message is about: the thread's worktree if it has one, or else the project. */
+export function useFolder(): string | null {
+  const { project } = useTurnOptions();
+  return useThread(({ thread }) => (thread?.worktree ? thread.folder : project));
+}

@@ -8,6 +8,7 @@ export {
   useDraft,
   useDrafts,
   useFind,
+  useFolder,
   useThread,
   useThreadView,
   useTimeline,

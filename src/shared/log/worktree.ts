@@ -1,0 +1,9 @@
+import { z } from 'zod';
+import { EventBase } from './messages.ts';
+
+/** `folder` is the project's counterpart in the worktree at `path`, which differs if the project is a subfolder. */
+export const WorktreeLocation = z.object({ path: z.string(), folder: z.string() });
+export type WorktreeLocation = z.infer<typeof WorktreeLocation>;
+
+/** From here on the thread works in a git worktree of its own. A rewind does not take that back. */
+export const WorktreeEvent = EventBase.extend({ type: z.literal('worktree'), ...WorktreeLocation.shape });
