@@ -5,7 +5,7 @@ import { readDerivedJson, writeJson } from '../disk/json-file.ts';
 import { Serial } from '../../shared/serial.ts';
 import type { Home } from '../home/open-home.ts';
 
-export const FIRST_STATE: WindowState = { thread_id: null, sidebar: true, projects: [] };
+export const FIRST_STATE = WindowState.parse({ thread_id: null, sidebar: true, projects: [] });
 
 export class SavedWindowState {
   readonly #threads: Home['threads'];

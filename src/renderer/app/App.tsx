@@ -6,7 +6,6 @@ import { SettingsProblem } from '../features/settings/index.ts';
 import { Sidebar } from '../features/sidebar/index.ts';
 import { useTimeline } from '../features/thread-view/index.ts';
 import { offerImport } from '../features/transfer/index.ts';
-import { useWindow } from '../features/window/index.ts';
 import { DialogHost } from '../ui/dialogs/dialog-store.ts';
 import { toastOnError } from '../ui/toasts/toast-store.ts';
 import { Toasts } from '../ui/toasts/Toasts.tsx';
@@ -15,6 +14,7 @@ import { Conversation } from './Conversation.tsx';
 import { confirmRemoval } from './dialogs/show-dialog.tsx';
 import { Dock } from './Dock.tsx';
 import { Header } from './Header.tsx';
+import { Regions } from './Regions.tsx';
 import { Welcome } from './Welcome.tsx';
 
 const confirmDelete = (thread: Thread) => toastOnError(confirmRemoval('delete', thread));
@@ -22,22 +22,20 @@ const confirmDelete = (thread: Thread) => toastOnError(confirmRemoval('delete', 
 export function App() {
   const commands = useCommands();
   const takeExports = useCallback((paths: string[]) => offerImport(paths, commands), [commands]);
-  const sidebar = useWindow((app) => app.window.sidebar);
   const hasThread = useTimeline((timeline) => timeline.id !== null);
   return (
-    <div className={styles.app}>
-      {sidebar && <Sidebar onDelete={confirmDelete} />}
-      <main className={styles.main}>
+    <>
+      <Regions threads={<Sidebar onDelete={confirmDelete} />}>
         <Header />
         <div className={styles.banners}>
           <SettingsProblem />
         </div>
         {hasThread ? <Conversation /> : <Welcome />}
         <Dock />
-      </main>
+      </Regions>
       <Toasts />
       <DialogHost />
       <DropZone intercept={takeExports} />
-    </div>
+    </>
   );
 }

@@ -2,6 +2,7 @@ import { AgentNotices } from '../features/agents/index.ts';
 import { ApprovalCard } from '../features/approval/index.ts';
 import { AttachmentWarnings } from '../features/attachments/index.ts';
 import { Composer, ContextWarning, QueueList, SaveError, SendError } from '../features/composer/index.ts';
+import { useIsShown } from '../features/pane/index.ts';
 import { MissingProject } from '../features/projects/index.ts';
 import { useThread } from '../features/thread-view/index.ts';
 import { Notice } from '../ui/Notice.tsx';
@@ -11,6 +12,8 @@ import styles from './Dock.module.css';
 /** Everything under the timeline: what needs the user's answer, then the composer. */
 export function Dock() {
   const readOnly = useThread(({ thread }) => thread?.read_only);
+  // While another region covers the conversation, the approval is drawn under that one.
+  const isShown = useIsShown('conversation');
   return (
     <div className={styles.dock}>
       {readOnly ? (
@@ -25,7 +28,7 @@ export function Dock() {
           <SendError />
           <AgentNotices />
           <AttachmentWarnings />
-          <ApprovalCard />
+          {isShown && <ApprovalCard />}
           <QueueList />
           <Composer onChooseAgentOption={(which) => showDialog({ kind: 'agent-option', which })} />
         </>

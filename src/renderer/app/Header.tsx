@@ -1,4 +1,4 @@
-import { Command, GitFork, History, PanelLeft, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
+import { Command, GitFork, History, PanelLeft, PanelRight, Pencil, Pin, PinOff, Trash2 } from 'lucide-react';
 import { useEffect } from 'react';
 import { CommandButton } from '../features/commands/index.ts';
 import { InboxButton } from '../features/inbox/index.ts';
@@ -29,6 +29,7 @@ export function Header() {
       {thread && <CommandButton id="thread.delete" icon={Trash2} />}
       <InboxButton />
       <CommandButton id="palette.open" icon={Command} />
+      <CommandButton id="pane.toggle" icon={PanelRight} />
     </header>
   );
 }

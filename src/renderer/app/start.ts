@@ -3,6 +3,7 @@ import type { Startup } from '../../shared/ipc/app-calls.ts';
 import { call, onPush } from '../bridge/client.ts';
 import type { Commands } from '../features/commands/index.ts';
 import { subscribeToInbox } from '../features/inbox/index.ts';
+import { showConversation } from '../features/pane/index.ts';
 import { chooseProject } from '../features/projects/index.ts';
 import { applySettings, refreshModels, refreshSettings, useSettings } from '../features/settings/index.ts';
 import { refreshThreadList, subscribeToThreadList } from '../features/sidebar/index.ts';
@@ -23,6 +24,8 @@ async function startOnProject(view: ThreadView, path: string): Promise<void> {
 function startMainWindow(view: ThreadView, statuses: Startup['statuses']): void {
   subscribeToThreadList(view, statuses);
   subscribeToInbox();
+  for (const field of [view.drafts, view.find])
+    field.subscribe((now, before) => now.focusRequests !== before.focusRequests && showConversation());
   onPush('project.opened', ({ path }) => toastOnError(startOnProject(view, path)));
   onPush('thread.requested', ({ id }) => goToThread(view, id));
   onPush('sweep.problems', ({ problems }) =>

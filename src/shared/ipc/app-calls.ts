@@ -4,10 +4,24 @@ import type { ThreadStatus } from '../live-turn.ts';
 import { Connection, ProviderId, Settings, type ModelCatalog, type SettingsView } from '../settings.ts';
 import { returns } from './call.ts';
 
+export const PaneTab = z.enum(['review', 'programs']);
+export type PaneTab = z.infer<typeof PaneTab>;
+
+const PaneState = z.object({
+  open: z.boolean().default(false),
+  tab: PaneTab.default('review'),
+  /** In pixels, if the user has set it. The pane takes the rest. */
+  conversation_width: z.number().nonnegative().nullable().default(null),
+  /** Whether review shows a diff's two sides next to each other. Null leaves that to the pane's width. */
+  split: z.boolean().nullable().default(null),
+});
+export type PaneState = z.infer<typeof PaneState>;
+
 /** What the window comes back to after a reload or a restart. */
 export const WindowState = z.object({
   thread_id: ThreadId.nullable(),
   sidebar: z.boolean(),
+  pane: PaneState.prefault({}),
   /** Most recently chosen first. */
   projects: z.array(z.string()).max(20),
 });

@@ -6,10 +6,11 @@ import { call } from '../../bridge/client.ts';
 import { askForReason, decide } from '../../features/approval/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
+import { openPane, togglePane, togglePaneExpanded, toggleSidebar } from '../../features/pane/index.ts';
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
 import { openThread, retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
-import { saveWindowState, useWindow } from '../../features/window/index.ts';
+import { useWindow } from '../../features/window/index.ts';
 import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
 import { confirmRemoval, showDialog, showRewindDialog } from '../dialogs/show-dialog.tsx';
 import { moveToMain } from '../quick/quick-actions.ts';
@@ -23,6 +24,7 @@ async function confirmErase(thread: ThreadDetail): Promise<void> {
 function isOffered(view: ThreadView, id: CommandId): boolean {
   const { live } = view.thread.state;
   if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
+  if (/^(pane|review|programs)\./.test(id)) return useWindow.getState().surface === 'main';
   if (id === 'approval.thread') return !!live?.approval && isRepeatable(live.approval.action);
   if (id.startsWith('approval.')) return !!live?.approval;
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
@@ -81,7 +83,11 @@ export function createCommands(view: ThreadView): Commands {
     'timeline.first': withThread(() => view.timeline.jumpTo({ after: 0 })),
     'timeline.last': withThread(() => view.timeline.jumpTo('end')),
     'composer.focus': () => view.drafts.focusComposer(),
-    'sidebar.toggle': () => saveWindowState({ sidebar: !useWindow.getState().window.sidebar }),
+    'sidebar.toggle': toggleSidebar,
+    'pane.toggle': () => togglePane() || view.drafts.focusComposer(),
+    'pane.expand': togglePaneExpanded,
+    'review.open': () => openPane('review'),
+    'programs.open': () => openPane('programs'),
     'home.reveal': () => call('app.revealHome', undefined),
   };
 

@@ -10,7 +10,12 @@ export const useWindow = create<Pick<Startup, 'surface' | 'version' | 'platform'
     version: '',
     platform: 'linux',
     user_folder: '',
-    window: { thread_id: null, sidebar: true, projects: [] },
+    window: {
+      thread_id: null,
+      sidebar: true,
+      pane: { open: false, tab: 'review', conversation_width: null, split: null },
+      projects: [],
+    },
   }),
 );
 
