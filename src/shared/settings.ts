@@ -28,6 +28,8 @@ export const Settings = z.object({
   model: z.string().nullable(),
   effort: Effort,
   mode: Mode,
+  /** Whether a thread's model is asked for a short title, in the window. */
+  generate_titles: z.boolean(),
   /** OpenAI-compatible servers by name. A built-in provider's name moves that provider. */
   endpoints: z.record(ProviderId, Endpoint.loose()),
 });
@@ -39,6 +41,7 @@ export const DEFAULT_SETTINGS: Settings = {
   model: null,
   effort: 'default',
   mode: 'ask',
+  generate_titles: true,
   endpoints: {},
 };
 

@@ -15,6 +15,7 @@ export const Thread = z.object({
   session_id: z.string().nullable(),
   forked_from: z.string().nullable(),
   pinned: z.boolean(),
+  archived: z.boolean(),
   project: z.string().nullable(),
   /** The root of its own git worktree, if it works in one. It stays while that is removed. */
   worktree: z.string().nullable(),

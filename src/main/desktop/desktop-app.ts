@@ -3,6 +3,7 @@ import { app, nativeTheme } from 'electron';
 import { z } from 'zod';
 import type { ErrorLog } from '../store/error-log/error-log.ts';
 import { pause } from '../../shared/clock.ts';
+import { TitleGenerator } from '../conversation/title-generator.ts';
 import { setUpNetwork } from '../home/network/set-up-network.ts';
 import { openHome } from '../home/open-home.ts';
 import { inWorkers } from '../home/worker-host.ts';
@@ -47,6 +48,8 @@ export async function startDesktop(launch: Launch): Promise<void> {
   });
   setUpNetwork(home.env, home.envComplete);
   logCrashes(home.errors);
+  const titles = new TitleGenerator(home);
+  home.beforeClose(() => titles.close());
   const viewers = new Viewers(home);
   const windows = new Windows(home, viewers);
   const shortcut = new GlobalShortcut(() => windows.toggleQuick());

@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { TITLE_INSTRUCTIONS } from '../agents/assistant/title-text.ts';
 import { compatible, type ModelRequest } from './vendors/chat.ts';
 import type { ReplyWriter } from './vendors/vendor.ts';
 
@@ -40,7 +41,9 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
   const requests: ModelRequest[] = [];
   const paths: string[] = [];
   const refusals: string[] = [];
+  const titleRequests: ModelRequest[] = [];
   let otherwise: (request: ModelRequest) => Step[] = () => ['Done.'];
+  let titles: typeof otherwise = () => [{ status: 404, message: 'No title is scripted' }];
 
   const server = createServer(async (request, response) => {
     const refuse = (status: number, message: string, { headers, details }: Partial<Refusal> = {}) =>
@@ -66,14 +69,15 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
         : void response.end(JSON.stringify(answer));
     }
 
-    requests.push(body);
-    paths.push(path);
+    const forTitle = !body.tools && JSON.stringify(body).includes(TITLE_INSTRUCTIONS);
+    (forTitle ? titleRequests : requests).push(body);
+    if (!forTitle) paths.push(path);
     const refusal = vendor.rules.map((rule) => rule(body)).find(Boolean);
     if (refusal) {
       refusals.push(refusal);
       return refuse(400, refusal);
     }
-    const steps = script.shift() ?? otherwise(body);
+    const steps = forTitle ? titles(body) : (script.shift() ?? otherwise(body));
     const [first] = steps;
     if (typeof first === 'object' && 'status' in first) return refuse(first.status, first.message, first);
     response.writeHead(200, { 'content-type': vendor.contentType ?? 'text/event-stream' });
@@ -101,6 +105,9 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
     reply: (...steps: Step[]) => void script.push(steps),
     /** Answers once the script has run out. */
     otherwise: (answer: typeof otherwise) => void (otherwise = answer),
+    /** Requests for a title come at their own time, so they stay out of `requests` and take nothing from the script. */
+    titleRequests,
+    titles: (answer: typeof titles) => void (titles = answer),
     close,
     [Symbol.asyncDispose]: close,
   };

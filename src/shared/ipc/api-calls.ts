@@ -1,7 +1,5 @@
 import { z } from 'zod';
 import { Grant, OwnerName, ServerSettings, UserName, type ApiView } from '../api.ts';
-import { PAGE_ENTRIES } from '../limits.ts';
-import type { ThreadList } from '../thread.ts';
 import { returns } from './call.ts';
 
 const OfUser = z.object({ user_id: UserName });
@@ -18,12 +16,4 @@ export const apiCalls = {
   'api.operatorToken': returns<string>()(z.object({ rotate: z.boolean() })),
   /** All who have a thread, but for the local owner. */
   'api.owners': returns<string[]>()(z.void()),
-  /** Like `threads.list`, for any owner. */
-  'api.threads': returns<ThreadList>()(
-    z.object({
-      user_id: z.string(),
-      pinned: z.boolean(),
-      limit: z.int().min(1).max(PAGE_ENTRIES),
-    }),
-  ),
 };

@@ -15,6 +15,7 @@ import { inboxCalls, type InboxPush } from './inbox-calls.ts';
 import { reviewCalls, type ReviewPush } from './review-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls } from './search-calls.ts';
+import { sidebarCalls, type SidebarPush } from './sidebar-calls.ts';
 import { threadCalls } from './thread-calls.ts';
 import { transferCalls, type TransferPush } from './transfer-calls.ts';
 
@@ -27,6 +28,7 @@ export const calls = {
   ...attachmentCalls,
   ...inboxCalls,
   ...searchCalls,
+  ...sidebarCalls,
   ...apiCalls,
   ...transferCalls,
   ...agentCalls,
@@ -42,6 +44,7 @@ export type Push =
   | DesktopPush
   | AttachmentPush
   | InboxPush
+  | SidebarPush
   | TransferPush
   | AgentPush
   | ReviewPush

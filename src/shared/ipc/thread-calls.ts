@@ -29,7 +29,7 @@ export const threadCalls = {
   'threads.list': returns<ThreadList>()(
     z.object({
       query: z.string().max(500).optional(),
-      pinned: z.boolean().optional(),
+      archived: z.literal(true).optional(),
       cursor: z.string().optional(),
       limit: z.int().min(1).max(PAGE_ENTRIES),
     }),
@@ -40,6 +40,9 @@ export const threadCalls = {
   'threads.page': returns<Page>()(PageRequest),
   'threads.rename': returns()(OfThread.extend({ title: z.string() })),
   'threads.pin': returns()(OfThread.extend({ pinned: z.boolean() })),
+  /** Stops a turn that runs in the thread. */
+  'threads.archive': returns()(OfThread),
+  'threads.unarchive': returns()(OfThread),
   'threads.relink': returns()(OfThread.extend({ project: z.string().nullable() })),
   /** The threads that hold a copy of this one's transcript. */
   'threads.forks': returns<Thread[]>()(OfThread),

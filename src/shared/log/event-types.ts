@@ -9,7 +9,7 @@ type EventOf = { [Type in EventType]: Extract<ThreadEvent, { type: Type }> };
 interface Meaning<Event> {
   /** Affects what the timeline shows, so the window holds it. */
   drawn: boolean;
-  survivesErase: 'always' | 'if_visible' | 'never';
+  survivesErase: 'always' | 'if_visible' | 'if_prompt_visible' | 'never';
   blobs: ((event: Event) => (BlobRef | undefined)[]) | null;
 }
 
@@ -42,8 +42,10 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   rewind: { drawn: true, survivesErase: 'never', blobs: null },
   erase: { drawn: false, survivesErase: 'never', blobs: null },
   format: { drawn: false, survivesErase: 'always', blobs: null },
+  generated_title: { drawn: false, survivesErase: 'if_prompt_visible', blobs: null },
   title: { drawn: false, survivesErase: 'always', blobs: null },
   pin: { drawn: false, survivesErase: 'always', blobs: null },
+  archive: { drawn: false, survivesErase: 'always', blobs: null },
   relink: { drawn: false, survivesErase: 'always', blobs: null },
   worktree: { drawn: false, survivesErase: 'always', blobs: null },
   import: { drawn: true, survivesErase: 'always', blobs: null },

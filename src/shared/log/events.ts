@@ -1,7 +1,7 @@
 // The lines of a thread's log. docs/storage.md describes them, and every later release must read them.
 import { z } from 'zod';
 import { BlobHash, CommitId, Seq, ThreadId, Timestamp } from '../ids.ts';
-import { FileChange } from './content.ts';
+import { FileChange, Usage } from './content.ts';
 import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
@@ -136,9 +136,20 @@ const Erase = EventBase.extend({ type: z.literal('erase') });
 /** Raises the log's format version from here on, so that an old thread takes new kinds of event with no rewrite. */
 const Format = EventBase.extend({ type: z.literal('format'), version: z.int().positive() });
 
-// These three describe the thread rather than the conversation, so a rewind does not take them back.
+/** A title that the model wrote for a prompt. It holds while that prompt is visible, and is erased with it. */
+const GeneratedTitle = EventBase.extend({
+  type: z.literal('generated_title'),
+  prompt_seq: Seq,
+  /** Empty if the reply held none. What it cost still counts. */
+  title: z.string(),
+  model: z.string(),
+  usage: Usage.optional(),
+});
+
+// These describe the thread rather than the conversation, so a rewind does not take them back.
 const Title = EventBase.extend({ type: z.literal('title'), title: z.string() });
 const Pin = EventBase.extend({ type: z.literal('pin'), pinned: z.boolean() });
+const Archive = EventBase.extend({ type: z.literal('archive'), archived: z.boolean() });
 const Relink = EventBase.extend({ type: z.literal('relink'), project: z.string().nullable() });
 
 export const ThreadEvent = z.discriminatedUnion('type', [
@@ -152,8 +163,10 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   Rewind,
   Erase,
   Format,
+  GeneratedTitle,
   Title,
   Pin,
+  Archive,
   Relink,
   WorktreeEvent,
   Import,

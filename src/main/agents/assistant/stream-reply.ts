@@ -21,7 +21,10 @@ export class BrokenReply extends ClewError {}
 
 export async function streamReply(
   model: Model,
-  { effort, ...request }: Pick<LanguageModelV4CallOptions, 'prompt' | 'tools'> & { effort: Effort },
+  {
+    effort,
+    ...request
+  }: Pick<LanguageModelV4CallOptions, 'prompt' | 'tools' | 'maxOutputTokens'> & { effort: Effort },
   { signal, show }: Pick<Attempt, 'signal' | 'show'>,
   clock: Clock,
 ): Promise<Reply> {

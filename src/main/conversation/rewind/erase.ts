@@ -1,5 +1,6 @@
 import { ClewError } from '../../../shared/errors.ts';
 import { EVENT_TYPES } from '../../../shared/log/event-types.ts';
+import type { ThreadEvent } from '../../../shared/log/events.ts';
 import type { Prompt } from '../../../shared/prompt.ts';
 import { inRanges } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
@@ -25,6 +26,12 @@ function isHiddenPrompt(
         !keep(entry.seq) &&
         text === (entry.agent === 'shell' ? `!${entry.text}` : entry.text),
     );
+}
+
+function survives(event: ThreadEvent, isVisible: (seq: number) => boolean): boolean {
+  const { survivesErase } = EVENT_TYPES[event.type];
+  if (survivesErase === 'if_prompt_visible') return 'prompt_seq' in event && isVisible(event.prompt_seq);
+  return survivesErase === 'always' || (survivesErase === 'if_visible' && isVisible(event.seq));
 }
 
 /** Removes the rewound turns for good. The log goes last, so after a crash there is still something to erase. */
@@ -54,11 +61,6 @@ export async function eraseRewound(
   const draft = await stores.drafts.draft(id);
   if (isHiddenPrompt(thread, draft, keep))
     await stores.drafts.saveDraft(id, { ...draft, text: '', attachments: [] });
-  await writer.rewrite((event) => {
-    const { survivesErase } = EVENT_TYPES[event.type];
-    return survivesErase === 'always' || (survivesErase === 'if_visible' && keep(event.seq))
-      ? event
-      : undefined;
-  });
+  await writer.rewrite((event) => (survives(event, keep) ? event : undefined));
   await stores.picker.forget(id);
 }

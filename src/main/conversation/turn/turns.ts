@@ -44,6 +44,7 @@ export interface Running {
   live: LiveTurn | null;
   /** In step with `live`. */
   reader: ThreadReader;
+  sender: Sender;
   done: Promise<TurnResult>;
 }
 
@@ -147,7 +148,7 @@ export class Turns extends EventEmitter<TurnEvents> {
 
   running(id: string): Running | undefined {
     const run = this.#runs.get(id);
-    return run && { live: run.feed.live, reader: run.writer.reader, done: run.finished };
+    return run && { live: run.feed.live, reader: run.writer.reader, sender: run.sender, done: run.finished };
   }
 
   statuses(): Record<string, ThreadStatus> {

@@ -8,6 +8,7 @@ import { inboxHandlers } from './inbox-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
+import { sidebarHandlers } from './sidebar-handlers.ts';
 import { threadHandlers } from './thread-handlers.ts';
 import { transferHandlers } from './transfer-handlers.ts';
 
@@ -20,6 +21,7 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...attachmentHandlers(desktop),
   ...inboxHandlers(desktop),
   ...searchHandlers(desktop),
+  ...sidebarHandlers(desktop),
   ...apiHandlers(desktop),
   ...transferHandlers(desktop),
   ...agentHandlers(desktop),

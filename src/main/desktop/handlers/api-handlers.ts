@@ -32,6 +32,5 @@ export function apiHandlers({ home }: Desktop): Handlers<typeof apiCalls> {
     'api.revoke': ({ user_id }) => tokens.revoke(user_id).then(view),
     'api.operatorToken': (request) => tokens.operator(request),
     'api.owners': async () => (await home.picker.owners()).filter((owner) => owner !== LOCAL_USER),
-    'api.threads': (request) => home.picker.list(request),
   };
 }

@@ -1,6 +1,7 @@
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { threadCalls } from '../../../shared/ipc/thread-calls.ts';
 import { readStretch } from '../../store/blobs/stored-text.ts';
+import { archiveThread, unarchiveThread } from '../../conversation/archive-thread.ts';
 import { deleteThread } from '../../conversation/delete-thread.ts';
 import { pinThread, relinkThread, renameThread } from '../../conversation/describe-thread.ts';
 import { listForks } from '../../conversation/fork/forget-in-forks.ts';
@@ -24,6 +25,8 @@ export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> 
     'threads.page': ({ id, anchor, limit }) => threads.read(id, (thread) => thread.page(anchor, limit)),
     'threads.rename': ({ id, title }) => renameThread(home, id, title),
     'threads.pin': ({ id, pinned }) => pinThread(home, id, pinned),
+    'threads.archive': ({ id }) => archiveThread(home, turns, id),
+    'threads.unarchive': ({ id }) => unarchiveThread(home, id),
     'threads.relink': ({ id, project }) => relinkThread(home, id, project),
     'threads.forks': ({ id }) => listForks(home, id),
     'threads.delete': ({ id, with_forks }) => deleteThread(home, turns, id, { withForks: with_forks }),

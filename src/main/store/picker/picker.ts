@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
+import type { Outline, OutlineRequest } from '../../../shared/outline.ts';
 import type {
   FilterChoices,
   FindQuery,
@@ -16,6 +17,7 @@ import { makeFolder } from '../../disk/folders.ts';
 import { ThreadStore } from '../threads/thread-store.ts';
 import { CacheFile, type Connection } from './database.ts';
 import { Listing } from './listing.ts';
+import { outlineOf } from './outline.ts';
 import { Queries } from './search/queries.ts';
 import { filterChoices } from './text/passages.ts';
 import { TextIndex } from './text/text-index.ts';
@@ -61,6 +63,11 @@ export class Picker implements AsyncDisposable {
   /** Like `list`, after a reconcile. */
   listReconciled(request: ListRequest): Promise<ThreadList> {
     return this.#retryOnReset(() => this.reconcile().then(() => this.list(request)));
+  }
+
+  /** The threads that are not archived, by project. */
+  outline(request: OutlineRequest): Promise<Outline> {
+    return this.#query((cache) => cache.read(() => outlineOf(cache, request)));
   }
 
   /** Everyone who has a thread, by name. */

@@ -25,13 +25,18 @@ export async function readRow(
   const found = markOf(threads, id);
   if (!found) return undefined;
   const { mark, modified } = found;
-  const toRow = ({ thread, visibleRanges }: ThreadReader) => ({ thread, visible: visibleRanges, mark });
+  const toRow = ({ thread, visibleRanges, summary }: ThreadReader) => ({
+    thread,
+    visible: visibleRanges,
+    prompted_at: summary.prompted_at,
+    mark,
+  });
   try {
     return await (inBulk ? threads.peek(id, toRow) : threads.read(id, toRow));
   } catch (error) {
     if (failedWith(error, 'not_found')) return undefined;
     const thread = toThread(id, emptySummary(new Date(modified).toISOString()));
     const read_only = `${basename(threads.files(id).log)} cannot be read: ${messageOf(error)}`;
-    return { thread: { ...thread, read_only }, visible: [], mark };
+    return { thread: { ...thread, read_only }, visible: [], prompted_at: null, mark };
   }
 }

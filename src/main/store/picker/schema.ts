@@ -9,7 +9,9 @@ export const SCHEMA = `
     agent TEXT NOT NULL,
     client_thread_id TEXT,
     pinned INTEGER NOT NULL,
+    archived INTEGER NOT NULL,
     updated INTEGER NOT NULL,
+    prompted INTEGER NOT NULL,
     unindexed INTEGER NOT NULL,
     project TEXT,
     visible TEXT NOT NULL,
@@ -18,7 +20,8 @@ export const SCHEMA = `
   );
   CREATE UNIQUE INDEX threads_by_activity ON threads (updated, id);
   CREATE UNIQUE INDEX threads_by_owner ON threads (user_id, updated, id, label);
-  CREATE INDEX threads_pinned ON threads (user_id, pinned, updated, id);
+  CREATE INDEX threads_by_project ON threads (user_id, pinned, project, prompted, id) WHERE NOT archived;
+  CREATE INDEX threads_archived ON threads (user_id, updated, id) WHERE archived;
   CREATE INDEX threads_marks ON threads (id, log_mark);
   CREATE INDEX threads_by_client ON threads (user_id, client_thread_id) WHERE client_thread_id IS NOT NULL;
   CREATE INDEX threads_by_shard ON threads (shard, updated, user_id);

@@ -14,7 +14,8 @@ export interface ListRequest {
   user_id?: string;
   agent?: string;
   client_thread_id?: string;
-  pinned?: boolean;
+  /** Keeps only the archived threads. */
+  archived?: true;
   query?: string;
   /** Keeps the threads with an indexed turn that passes them. */
   filters?: SearchFilters;
@@ -26,12 +27,13 @@ export interface ListRequest {
 export interface ThreadRow {
   thread: Thread;
   visible: SeqRanges;
+  prompted_at: string | null;
   mark: string;
 }
 
 const Cursor = z.tuple([z.int(), z.string()]);
 
-export function putThread(cache: Connection, { thread, visible, mark }: ThreadRow): void {
+export function putThread(cache: Connection, { thread, visible, prompted_at, mark }: ThreadRow): void {
   const shard = shardOf(cache, thread.id);
   removeThread(cache, thread.id);
   const label = cache
@@ -39,7 +41,7 @@ export function putThread(cache: Connection, { thread, visible, mark }: ThreadRo
     .run(foldText(thread.title), foldText(thread.project ?? '')).lastInsertRowid;
   cache.sql('INSERT INTO details VALUES (?, ?)').run(label, JSON.stringify(thread));
   cache
-    .sql('INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
+    .sql('INSERT INTO threads VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)')
     .run(
       thread.id,
       mark,
@@ -47,7 +49,9 @@ export function putThread(cache: Connection, { thread, visible, mark }: ThreadRo
       thread.agent,
       thread.client_thread_id,
       Number(thread.pinned),
+      Number(thread.archived),
       Date.parse(thread.updated_at),
+      Date.parse(prompted_at ?? thread.created_at),
       Number(thread.read_only === null),
       thread.project,
       JSON.stringify(visible),
@@ -78,7 +82,7 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
   if (request.user_id !== undefined) where('user_id = ?', request.user_id);
   if (request.agent !== undefined) where('agent = ?', request.agent);
   if (request.client_thread_id !== undefined) where('client_thread_id = ?', request.client_thread_id);
-  if (request.pinned !== undefined) where('pinned = ?', Number(request.pinned));
+  if (request.archived) where('archived');
   if (request.cursor !== undefined) where('(updated, id) < (?, ?)', ...readCursor(Cursor, request.cursor));
   for (const word of foldText(request.query ?? '').match(/\S+/g) ?? [])
     where(

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import { TITLE_CHARACTERS } from '../../../shared/limits.ts';
+import type { Usage } from '../../../shared/log/content.ts';
 import { restoredFolders } from '../../../shared/log/event-types.ts';
 import { FORMAT_VERSION, Header, type ThreadEvent } from '../../../shared/log/events.ts';
 import { SeqRanges, type Message } from '../../../shared/log/messages.ts';
@@ -23,12 +24,17 @@ export const Summary = z.object({
   unknown_events: z.int(),
   given_title: z.string(),
   prompt_title: z.string(),
+  /** Hidden prompts' too, since an undo shows them again. */
+  generated_titles: z.array(z.object({ prompt_seq: z.int(), title: z.string() })),
   pinned: z.boolean(),
+  archived: z.boolean(),
   project: z.string().nullable(),
   worktree: WorktreeLocation.nullable(),
   model: z.string().nullable(),
   session_id: z.string().nullable(),
   updated_at: z.string(),
+  /** When the user last wrote to it. Unlike `updated_at`, it stays put while a turn runs. */
+  prompted_at: z.string().nullable(),
   /** The latest time of any event, an import or a rename too. Retention goes by it. */
   active_at: z.string(),
   last_seq: z.int(),
@@ -70,12 +76,15 @@ export const emptySummary = (modified: string): Summary => ({
   unknown_events: 0,
   given_title: '',
   prompt_title: '',
+  generated_titles: [],
   pinned: false,
+  archived: false,
   project: null,
   worktree: null,
   model: null,
   session_id: null,
   updated_at: modified,
+  prompted_at: null,
   active_at: modified,
   last_seq: 0,
   next_seq: 1,
@@ -124,6 +133,7 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       return absorbMessage(summary, event);
     case 'turn_retry':
       summary.turn_open = true;
+      summary.archived = false;
       summary.session_id = event.session_id;
       summary.model = event.model ?? summary.model;
       if (event.place) summary.project = event.place.project;
@@ -151,6 +161,13 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       return;
     case 'title':
       summary.given_title = toTitle(event.title);
+      return;
+    case 'generated_title':
+      summary.generated_titles.push({ prompt_seq: event.prompt_seq, title: toTitle(event.title) });
+      if (event.usage) spend(summary, event.usage);
+      return;
+    case 'archive':
+      summary.archived = event.archived;
       return;
     case 'pin':
       summary.pinned = event.pinned;
@@ -180,6 +197,8 @@ function absorbMessage(summary: Summary, message: Message): void {
   summary.session_id = message.session_id ?? summary.session_id;
   if (message.role === 'user') {
     summary.turns++;
+    summary.prompted_at = message.at;
+    summary.archived = false;
     // A message that no session ran, such as an imported one, leaves no turn to recover.
     summary.turn_open = message.session_id !== null;
     summary.project = message.project;
@@ -188,10 +207,14 @@ function absorbMessage(summary: Summary, message: Message): void {
   } else if (message.role === 'system' && message.fork) {
     summary.project = message.fork.project;
   } else if (message.role === 'assistant' && message.usage) {
-    summary.spent.input_tokens += message.usage.input_tokens;
-    summary.spent.output_tokens += message.usage.output_tokens;
-    summary.spent.cost_usd += message.usage.cost_usd ?? 0;
+    spend(summary, message.usage);
   }
+}
+
+function spend({ spent }: Summary, usage: Usage): void {
+  spent.input_tokens += usage.input_tokens;
+  spent.output_tokens += usage.output_tokens;
+  spent.cost_usd += usage.cost_usd ?? 0;
 }
 
 /** Why nothing of the log can be shown. */
@@ -216,7 +239,7 @@ export function whyReadOnly(summary: Summary): ClewError | undefined {
 /** Where the thread's files are. */
 export const folderOf = ({ worktree, project }: Summary): string | null => worktree?.folder ?? project;
 
-export function toThread(id: string, summary: Summary): Thread {
+export function toThread(id: string, summary: Summary, generatedTitle = ''): Thread {
   const { user_id, agent, client_thread_id, created_at, forked_from } = summary.header;
   const read_only = whyReadOnly(summary)?.message ?? null;
   return {
@@ -224,13 +247,14 @@ export function toThread(id: string, summary: Summary): Thread {
     user_id,
     agent,
     client_thread_id,
-    title: summary.given_title || summary.prompt_title || (read_only ? id : 'New thread'),
+    title: summary.given_title || generatedTitle || summary.prompt_title || (read_only ? id : 'New thread'),
     created_at,
     updated_at: summary.updated_at,
     message_count: summary.messages,
     session_id: summary.session_id,
     forked_from,
     pinned: summary.pinned,
+    archived: summary.archived,
     project: summary.project,
     worktree: summary.worktree?.path ?? null,
     read_only,

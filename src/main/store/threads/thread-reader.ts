@@ -26,7 +26,8 @@ export class ThreadReader {
   }
 
   get thread(): Thread {
-    return toThread(this.id, this.summary);
+    const generated = this.summary.generated_titles.findLast(({ prompt_seq }) => this.isVisible(prompt_seq));
+    return toThread(this.id, this.summary, generated?.title);
   }
 
   get detail(): ThreadDetail {

@@ -18,7 +18,7 @@ import { removeDerived } from './leftovers.ts';
 import type { Summary } from './summary.ts';
 import { noSuchThread, ThreadLog } from './thread-log.ts';
 import { ThreadReader } from './thread-reader.ts';
-import { ThreadWriter } from './thread-writer.ts';
+import { ThreadWriter, type WriteCheck } from './thread-writer.ts';
 
 /** A reader that had to take in more than this leaves fresh sidecars for the next. */
 const READER_SAVES_AFTER_BYTES = 64 * KIB;
@@ -117,12 +117,12 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
   }
 
   /** Appends an event that does not disturb a turn, through the turn's own writer if it runs here. */
-  annotate(id: string, event: NewEvent): Promise<Entry> {
+  annotate(id: string, event: NewEvent, check?: WriteCheck): Promise<Entry> {
     return this.#locking.run(id, async () => {
       const running = this.#writers.get(id);
-      if (running && !running.released) return running.append(event);
+      if (running && !running.released) return running.append(event, check);
       await using writer = await this.#lock(id);
-      return await writer.append(event);
+      return await writer.append(event, check);
     });
   }
 
@@ -142,7 +142,7 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
     await Promise.all([files.parent, files.torn].map((path) => rm(path, { force: true })));
     await removeUnfinished(files.parent);
     await removeDerived(files);
-    await rm(files.log, { force: true });
+    await writer.removeLog();
     // Once more, for a reader that saved them in between.
     await this.saved();
     await removeDerived(files);

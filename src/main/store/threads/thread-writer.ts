@@ -27,6 +27,9 @@ interface NewLines<Event> {
   all: object[];
 }
 
+/** Sees the thread after every earlier write, and refuses this one by throwing. */
+export type WriteCheck = (thread: ThreadReader) => void;
+
 export interface WriterHooks {
   clock: Clock;
   /** Called in the same tick in which `reader` first shows the change. */
@@ -52,9 +55,10 @@ export class ThreadWriter implements AsyncDisposable {
   }
 
   /** Resolves once the event is synced. If it rejects, the log is as it was. */
-  append<Event extends NewEvent>(event: Event): Promise<Saved<Event>> {
+  append<Event extends NewEvent>(event: Event, check?: WriteCheck): Promise<Saved<Event>> {
     return this.#writes.run(async () => {
       const lines = await this.#prepare(event);
+      check?.(this.reader);
       await this.#setTornTailAside();
       await appendLines(this.#log.files.log, lines.all, { sync: true });
       return this.#announce<Event>(lines);
@@ -81,6 +85,11 @@ export class ThreadWriter implements AsyncDisposable {
       await this.#setTornTailAside();
       await this.#replace(edit, '');
     });
+  }
+
+  /** In turn with the writes, as an append that was under way would make the file again. */
+  removeLog(): Promise<void> {
+    return this.#writes.run(() => rm(this.#log.files.log, { force: true }));
   }
 
   release(): Promise<void> {

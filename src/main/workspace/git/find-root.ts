@@ -32,7 +32,7 @@ export async function requireGit(): Promise<void> {
 }
 
 /** Goes by the name `.git` alone, so that a broken repository has the same root as a sound one. */
-function nearestWorktree(folder: string): string | undefined {
+export function nearestWorktree(folder: string): string | undefined {
   for (let at = folder; ; at = dirname(at)) {
     if (lstatAt(at, '.git')) return at;
     const [here, above] = [lstatAt(at, ''), lstatAt(dirname(at), '')];

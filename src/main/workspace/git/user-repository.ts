@@ -148,7 +148,7 @@ function stampOfAll(files: string[]): string | null {
 }
 
 /** An answer that is kept until one of the files that it depends on changes. */
-class UntilChanged<T> {
+export class UntilChanged<T> {
   readonly #load: () => Promise<T>;
   #kept: { stamp: string | null; value: T } | undefined;
 

@@ -6,7 +6,7 @@ import { DesktopSettings } from '../../features/desktop/index.ts';
 import { updateSettings, useSettings } from '../../features/settings/index.ts';
 import { useWindow } from '../../features/window/index.ts';
 import { Button } from '../../ui/Button.tsx';
-import { SegmentedControl } from '../../ui/Field.tsx';
+import { Checkbox, SegmentedControl } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Heading, Setting } from '../../ui/Setting.tsx';
 
@@ -55,6 +55,12 @@ export function GeneralSettings({ onChooseModel }: { onChooseModel: () => void }
           onChange={(mode) => change({ mode })}
         />
       </Setting>
+      <Checkbox
+        checked={settings.generate_titles}
+        onChange={(generate_titles) => change({ generate_titles })}
+      >
+        Ask the thread’s own model for a short title. It takes one small request.
+      </Checkbox>
       <DesktopSettings />
       <Heading>Clew {version}</Heading>
       <Setting label="Threads, settings and keys are plain files on this computer.">

@@ -11,6 +11,7 @@ export const useSettings = create<SettingsView>(() => ({
     model: null,
     effort: 'default',
     mode: 'ask',
+    generate_titles: true,
     endpoints: {},
   },
   problem: null,

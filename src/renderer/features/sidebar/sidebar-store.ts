@@ -38,10 +38,10 @@ export const useSidebar = create<SidebarState>(() => ({
 }));
 
 export const refreshThreadList = coalesce(async () => {
-  const { owner, rows: limit } = useSidebar.getState();
-  const [others, ...lists] = await Promise.all([
+  const { owner } = useSidebar.getState();
+  const [others, { groups }] = await Promise.all([
     call('api.owners', undefined),
-    ...[true, false].map((pinned) => call('api.threads', { user_id: owner, pinned, limit })),
+    call('sidebar.outline', { user_id: owner, projects: ROWS, extra_rows: {}, include: [] }),
   ]);
   if (owner !== useSidebar.getState().owner) return;
   if (owner !== LOCAL_USER && !others.includes(owner)) {
@@ -50,8 +50,8 @@ export const refreshThreadList = coalesce(async () => {
   }
   useSidebar.setState(({ version }) => ({
     others,
-    threads: lists.flatMap(({ items }) => items),
-    hasMore: lists.some(({ next_cursor }) => next_cursor !== null),
+    threads: groups.flatMap(({ threads }) => threads),
+    hasMore: groups.some(({ has_more }) => has_more),
     version: version + 1,
   }));
 });

@@ -99,7 +99,7 @@ const CLIENTS: Record<Protocol, Connect> = {
 export async function openStream(
   target: Target,
   chosen: Effort,
-  request: Pick<LanguageModelV4CallOptions, 'prompt' | 'tools' | 'abortSignal'>,
+  request: Pick<LanguageModelV4CallOptions, 'prompt' | 'tools' | 'maxOutputTokens' | 'abortSignal'>,
 ): Promise<AsyncIterable<LanguageModelV4StreamPart>> {
   const { provider, protocol } = target;
   const effort = chosen === 'default' ? undefined : chosen;

@@ -101,7 +101,7 @@ async function* toParts(body: ReadableStream<Uint8Array>): AsyncGenerator<Langua
 }
 
 export const ollamaClient = (provider: Provider, model: string, window: number) => ({
-  async doStream({ prompt, tools, reasoning, abortSignal }: LanguageModelV4CallOptions) {
+  async doStream({ prompt, tools, reasoning, maxOutputTokens, abortSignal }: LanguageModelV4CallOptions) {
     const response = await providerFetch(provider)(nativeUrl(provider, '/api/chat'), {
       method: 'POST',
       headers: { 'content-type': 'application/json', ...keyHeaders(provider) },
@@ -116,7 +116,7 @@ export const ollamaClient = (provider: Provider, model: string, window: number) 
             function: { name, description, parameters: inputSchema },
           })),
         think: reasoning === 'none' ? false : reasoning,
-        options: { num_ctx: window },
+        options: { num_ctx: window, num_predict: maxOutputTokens },
         // It then refuses a request that is too long, and ends a reply that fills the context.
         truncate: false,
         shift: false,

@@ -1,0 +1,17 @@
+// An archived thread is whole, and only out of the way. Its next message brings it back.
+import type { Stores, ThreadHolders } from './stores.ts';
+import { lockThread } from './turn/recover.ts';
+import type { Turns } from './turn/turns.ts';
+
+/** Stops a turn that runs in this process, keeping what it has said. One in another process fails it as `busy`. */
+export async function archiveThread(stores: ThreadHolders, turns: Turns, id: string): Promise<void> {
+  turns.stop(id);
+  await turns.running(id)?.done;
+  await using writer = await lockThread(stores, id);
+  if (writer.reader.thread.archived) return;
+  await writer.append({ type: 'archive', archived: true });
+}
+
+export async function unarchiveThread({ threads }: Stores<'threads'>, id: string): Promise<void> {
+  await threads.annotate(id, { type: 'archive', archived: false });
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { OutlineRequest, type Outline } from '../outline.ts';
+import { returns } from './call.ts';
+
+/** What is checked out: a branch by its name, or a commit by the start of its id. */
+export interface Head {
+  kind: 'branch' | 'commit';
+  name: string;
+}
+
+export const TurnOutcome = z.enum(['finished', 'failed']);
+export type TurnOutcome = z.infer<typeof TurnOutcome>;
+
+/** A turn of the local user's ended by itself, and not because it was stopped. */
+export interface SidebarPush {
+  type: 'turn.outcome';
+  id: string;
+  outcome: TurnOutcome;
+}
+
+export const sidebarCalls = {
+  'sidebar.outline': returns<Outline>()(OutlineRequest),
+  /** By folder. One that is gone, or in no repository, is left out. */
+  'sidebar.heads': returns<Record<string, Head>>()(z.object({ folders: z.array(z.string()) })),
+};
