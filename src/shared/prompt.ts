@@ -1,8 +1,9 @@
 // What a user sends, and what the composer holds before they do.
 import { z } from 'zod';
 import { Attachment } from './log/content.ts';
+import { MODES } from './modes.ts';
 
-export const Mode = z.enum(['ask', 'accept_edits', 'allow_all']);
+export const Mode = z.enum(MODES);
 export type Mode = z.infer<typeof Mode>;
 
 export const Effort = z.enum(['default', 'none', 'low', 'medium', 'high']);

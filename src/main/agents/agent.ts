@@ -7,6 +7,7 @@ import type { Place } from '../../shared/log/place.ts';
 import type { Mode, TurnOptions } from '../../shared/prompt.ts';
 import type { Session } from '../store/sessions/session.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
+import type { RuledPaths } from '../workspace/policy/ruled-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Gate } from './gate.ts';
 
@@ -32,12 +33,22 @@ export type AgentEvent =
   | OmitFromEach<Exclude<Message, UserMessage>, 'seq' | 'at' | 'id' | 'session_id'>
   | OmitFromEach<ContextTrim | AgentSession | Plan, 'seq' | 'at'>;
 
+export interface Permissions {
+  /** That of the moment, as the user may change it during the attempt. */
+  readonly mode: Mode;
+  /** Returns the way to stop. */
+  watchMode(listener: () => void): () => void;
+  /** What the rules and the user's answers name. */
+  paths(): Promise<RuledPaths>;
+  /** Rules that are not followed, and why. */
+  problems(): Promise<string[]>;
+}
+
 /** A send or a retry, as its agent sees it. The agent's own parts are each given only what they need of it. */
 export interface Attempt {
   readonly prompt: UserMessage;
   readonly options: Omit<TurnOptions, 'project'>;
-  /** The permission mode of the moment, as the user may change it during the attempt. */
-  readonly permissions: { readonly mode: Mode; watchMode(listener: () => void): () => void };
+  readonly permissions: Permissions;
   readonly place: Place;
   /** The place's reach, for file tools; null with no project. */
   readonly workspace: Workspace | null;

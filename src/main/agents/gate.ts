@@ -4,10 +4,20 @@ import type { OmitFromEach } from '../../shared/log/events.ts';
 import type { AssistantMessage, ToolMessage } from '../../shared/log/messages.ts';
 import type { CommandControl } from '../workspace/processes/run-command.ts';
 
+/** What the gate gives a plan to run with. */
+export interface Control extends CommandControl {
+  /** What to run in place of the plan's command, which was allowed only in this form. */
+  command?: string;
+  /** Whether a file, by its real path, may be read with no further question. */
+  mayRead: (path: string) => boolean;
+  /** Decides on an action that came up on the way, and may ask. It throws `Denied`. */
+  require: (action: Action, withdrawn?: AbortSignal) => Promise<void>;
+}
+
 /** A call's actions, and the function that carries them out. Only the gate calls `run`. */
 export interface Plan<Result> {
   actions: Action[];
-  run(control: CommandControl): Promise<Result>;
+  run(control: Control): Promise<Result>;
 }
 
 export type CallResult = OmitFromEach<ToolMessage | AssistantMessage, 'seq' | 'at' | 'id' | 'session_id'>;
@@ -26,7 +36,7 @@ export interface Report {
 
 /** `withdrawn` takes back a question that is waiting. A call that is refused throws `Denied`. */
 export interface Call {
-  /** The time since it was opened or last allowed, which leaves out the user's time to decide. */
+  /** How long it has run, without the user's time to decide. */
   readonly duration_ms: number;
   /** Puts it on screen, with no output. */
   show(name: string, target: string): void;

@@ -3,6 +3,7 @@ import { Command, CommanderError, Option } from '@commander-js/extra-typings';
 import manifest from '../../../package.json' with { type: 'json' };
 import { systemClock } from '../../shared/clock.ts';
 import { toFailure } from '../../shared/errors.ts';
+import { MODES } from '../../shared/modes.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
 import { ErrorLog } from '../store/error-log/error-log.ts';
 import { setUpNetwork } from '../home/network/set-up-network.ts';
@@ -64,7 +65,8 @@ function defineProgram(exitWith: (code: number) => void) {
       '--idempotency-key <key>',
       'run at most once for this key, and answer a repeat with the stored reply; implies --save',
     )
-    .option('--yes', 'allow every edit and command without asking')
+    .addOption(new Option('--mode <mode>', 'what may run without asking; ask by default').choices(MODES))
+    .option('--yes', 'the same as --mode allow_all')
     .action(async (prompt, options) => exitWith(await (await import('./run.ts')).run(prompt, options)));
 
   command('list', 'list your threads, newest first')

@@ -1,6 +1,7 @@
 // Questions to the person at the terminal.
 import { createInterface } from 'node:readline/promises';
-import { isRepeatable, type Approval, type Decision, type Effect } from '../../shared/approval.ts';
+import { describeAction } from '../../shared/approval-text.ts';
+import { isOnOffer, type Approval, type Decision } from '../../shared/approval.ts';
 import { spelledOut, tell, UsageError } from './terminal.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
@@ -27,19 +28,21 @@ export async function confirm(question: string, yes: boolean | undefined): Promi
   if (!/^y(es)?$/i.test(await ask(`${spelledOut(question)} [y/N] `))) throw new Error('Nothing was changed.');
 }
 
-function describe(action: Effect): string {
-  if (action.kind === 'edit') return action.diff.replaceAll('\r\n', '\n');
-  if (action.kind === 'plan') return action.text;
-  return action.kind === 'command'
-    ? `In ${action.folder}:\n$ ${action.command}`
-    : `${action.name}\n${action.input}`;
-}
-
-export async function askApproval({ action }: Approval): Promise<Decision> {
-  tell(spelledOut(describe(action)));
-  const always = isRepeatable(action) ? ', a = always in this thread' : '';
-  const answer = await ask(`Allow? y = once${always}, n = deny, or type a reason to deny: `);
-  if (/^y(es)?$/i.test(answer)) return { choice: 'once' };
-  if (always && /^a(lways)?$/i.test(answer)) return { choice: 'thread' };
-  return { choice: 'deny', reason: /^no?$/i.test(answer) ? '' : answer };
+export async function askApproval(approval: Approval): Promise<Decision> {
+  const { action, why, offers } = approval;
+  const { question, subject, body } = describeAction(action);
+  const shown = action.kind === 'command' ? `$ ${body}` : body.replaceAll('\r\n', '\n');
+  tell(spelledOut([`${question} ${subject}`.trim(), shown, why].filter(Boolean).join('\n')));
+  const answers = (
+    [
+      ['y', 'once', action.kind === 'plan' || action.kind === 'trust' ? 'yes' : 'once'],
+      ['a', 'thread', 'always in this thread'],
+      ['p', 'always', `always in this project, as ${spelledOut(offers.rules.join(', '))}`],
+    ] as const
+  ).filter(([, choice]) => isOnOffer(approval, choice));
+  const keys = answers.map(([key, , meaning]) => `${key} = ${meaning}`).join(', ');
+  const answer = await ask(`Allow? ${keys}, n = deny, or type a reason to deny: `);
+  const key = /^(y(es)?|a(lways)?|p(roject)?)$/i.test(answer) ? answer.charAt(0).toLowerCase() : undefined;
+  const choice = answers.find(([own]) => own === key)?.[1];
+  return choice ? { choice } : { choice: 'deny', reason: /^no?$/i.test(answer) ? '' : answer };
 }

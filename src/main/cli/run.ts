@@ -4,7 +4,7 @@ import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
 import type { Attachment } from '../../shared/log/content.ts';
-import type { TurnOptions } from '../../shared/prompt.ts';
+import type { Mode, TurnOptions } from '../../shared/prompt.ts';
 import { readWhole } from '../store/blobs/stored-text.ts';
 import { findThread } from '../conversation/read-thread.ts';
 import { sendOnce, type Repeat } from '../conversation/send-once.ts';
@@ -27,6 +27,7 @@ export interface RunOptions {
   attach: string[];
   workspace?: string;
   idempotencyKey?: string;
+  mode?: Mode;
   yes?: true;
   json?: true;
 }
@@ -54,14 +55,15 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     approves: canAsk(),
     waits: false,
     mcp: true,
-    checkpoints: kept,
+    // Auto rests on the checkpoint, which tells the sandbox what could not be restored.
+    checkpoints: kept || options.mode === 'auto',
     workspace: flags.workspace,
   };
   const send = (accepted?: SendRequest['accepted']) =>
     sendStoppably(home, { thread_id, prompt, options, sender, accepted });
-  const { idempotencyKey: key, resume, agent = 'assistant', model, effort, workspace, yes } = flags;
+  const { idempotencyKey: key, resume, agent = 'assistant', model, effort, workspace, yes, mode } = flags;
   // As typed, since the first run changes what "last" and the thread's model stand for.
-  const request = { prompt, project: options.project, resume, agent, model, effort, workspace, yes };
+  const request = { prompt, project: options.project, resume, agent, model, effort, workspace, yes, mode };
   const sent = await (key === undefined
     ? send()
     : sendOnce(home, { user_id: LOCAL_USER, key, request }, send));

@@ -1,6 +1,6 @@
 // What `clew run` runs with: its flags first, and then what the thread last used.
 import { isExternalAgent } from '../../shared/agents.ts';
-import { Effort, type TurnOptions } from '../../shared/prompt.ts';
+import { Effort, type Mode, type TurnOptions } from '../../shared/prompt.ts';
 import type { Home } from '../home/open-home.ts';
 import { UsageError } from './terminal.ts';
 
@@ -8,6 +8,7 @@ interface Flags {
   agent?: string;
   model?: string;
   effort?: string;
+  mode?: Mode;
   yes?: true;
 }
 
@@ -20,7 +21,8 @@ function parseEffort(level: string): Effort {
 
 /** The window's permission mode is not used: a script must not inherit "allow all" from a click. */
 export async function turnOptions(home: Home, id: string | null, flags: Flags): Promise<TurnOptions> {
-  const { model, effort, yes } = flags;
+  const { model, effort, yes, mode = yes ? 'allow_all' : 'ask' } = flags;
+  if (yes && mode !== 'allow_all') throw new UsageError(`--yes means --mode allow_all, and not ${mode}.`);
   const earlier =
     id === null
       ? undefined
@@ -29,7 +31,7 @@ export async function turnOptions(home: Home, id: string | null, flags: Flags): 
           return { agent, model: thread.summary.model, options: thread.agentOptions(agent) };
         });
   const agent = earlier?.agent ?? flags.agent ?? 'assistant';
-  const common = { agent, mode: yes ? 'allow_all' : 'ask', project: process.cwd() } as const;
+  const common = { agent, mode, project: process.cwd() };
   if (isExternalAgent(agent)) {
     const agent_options = { ...earlier?.options, ...(model && { model }), ...(effort && { effort }) };
     return { ...common, model: null, effort: 'default', agent_options };

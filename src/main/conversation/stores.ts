@@ -7,6 +7,7 @@ import type { MemoryStore } from '../store/memory/memory-store.ts';
 import type { Picker } from '../store/picker/picker.ts';
 import type { ReceiptStore } from '../store/receipts/receipt-store.ts';
 import type { SessionStore } from '../store/sessions/session-store.ts';
+import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import type { ThreadStore } from '../store/threads/thread-store.ts';
 import type { Transcripts } from './fork/transcripts.ts';
@@ -16,6 +17,7 @@ export type Service<T> = Pick<T, keyof T>;
 
 export interface AllStores {
   clock: Clock;
+  settings: SettingsStore;
   threads: ThreadStore;
   blobs: BlobStore;
   sessions: SessionStore;
@@ -32,10 +34,16 @@ export interface AllStores {
   /** Clew's own, which are outside every workspace. */
   ownFolders: string[];
   userHome: string;
+  /** The user's own folder of Claude Code's settings. */
+  claudeFolder: string;
+  cacheFolder: string;
 }
 
 /** A use case names the stores that it works on, and can reach no other. */
 export type Stores<Name extends keyof AllStores> = Pick<AllStores, Name>;
 
 /** Every store that can hold something of a thread. */
-export type ThreadHolders = Omit<AllStores, 'receipts' | 'ownFolders' | 'userHome'>;
+export type ThreadHolders = Omit<
+  AllStores,
+  'receipts' | 'settings' | 'ownFolders' | 'userHome' | 'claudeFolder' | 'cacheFolder'
+>;

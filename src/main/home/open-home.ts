@@ -49,7 +49,6 @@ export interface Home extends AllStores, AsyncDisposable {
   env: Environment;
   envComplete: Promise<void> | undefined;
   errors: ErrorLog;
-  settings: SettingsStore;
   agents: Agents;
   turns: Turns;
   sweeps: SweepRunner;
@@ -98,8 +97,10 @@ export function openHome({
     openToSweep: (sweepEnv) => Promise.resolve(openHome({ env: sweepEnv, clock })),
   };
   const threads = new ThreadStore(paths.threads, clock);
+  const settings = new SettingsStore(paths.home);
   const stores: AllStores = {
     clock,
+    settings,
     threads,
     blobs: new BlobStore(paths.blobs, clock),
     sessions: new SessionStore(paths.sessions, threads, clock),
@@ -114,11 +115,12 @@ export function openHome({
     locksFolder: paths.locks,
     ownFolders: paths.own,
     userHome: paths.userHome,
+    claudeFolder: paths.claudeFolder,
+    cacheFolder: paths.cacheFolder,
   };
   // A cache that misses a change is put right by its next reconcile.
   if (!scratch) threads.on('changed', (id) => void stores.picker.touch(id).catch(() => undefined));
 
-  const settings = new SettingsStore(paths.home);
   async function models(): Promise<ModelDirectory> {
     const [{ ModelDirectory }] = await Promise.all([
       import('../agents/assistant/model-directory.ts'),
@@ -132,9 +134,7 @@ export function openHome({
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
   const fileNames = lazyService(host, 'fileNames', context);
-  const sweeps = new SweepRunner({ ...stores, settings, env }, () =>
-    host('sweepJob', context, () => undefined),
-  );
+  const sweeps = new SweepRunner({ ...stores, env }, () => host('sweepJob', context, () => undefined));
   const closers: (() => Promise<void>)[] = [];
 
   async function keepUp(): Promise<void> {
@@ -170,7 +170,6 @@ export function openHome({
     env,
     envComplete,
     errors,
-    settings,
     agents,
     turns,
     sweeps,

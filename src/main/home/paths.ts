@@ -14,6 +14,7 @@ export function homePaths(env: Environment, scratch?: string) {
   return {
     home,
     userHome,
+    claudeFolder: resolve(env.CLAUDE_CONFIG_DIR || join(userHome, '.claude')),
     isScratch: scratch !== undefined,
     threads,
     blobs: join(threads, 'blobs'),

@@ -1,5 +1,5 @@
 import { AgentNotices } from '../features/agents/index.ts';
-import { ApprovalCard } from '../features/approval/index.ts';
+import { ApprovalCard, PlanOffer } from '../features/approval/index.ts';
 import { AttachmentWarnings } from '../features/attachments/index.ts';
 import { Composer, ContextWarning, QueueList, SaveError, SendError } from '../features/composer/index.ts';
 import { useIsShown } from '../features/pane/index.ts';
@@ -29,6 +29,7 @@ export function Dock() {
           <AgentNotices />
           <AttachmentWarnings />
           {isShown && <ApprovalCard />}
+          <PlanOffer />
           <QueueList />
           <Composer onChooseAgentOption={(which) => showDialog({ kind: 'agent-option', which })} />
         </>

@@ -12,6 +12,7 @@ import { attachmentCalls, type AttachmentPush } from './attachment-calls.ts';
 import type { Call } from './call.ts';
 import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
 import { inboxCalls, type InboxPush } from './inbox-calls.ts';
+import { permissionCalls } from './permission-calls.ts';
 import { reviewCalls, type ReviewPush } from './review-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls } from './search-calls.ts';
@@ -32,6 +33,7 @@ export const calls = {
   ...apiCalls,
   ...transferCalls,
   ...agentCalls,
+  ...permissionCalls,
 };
 
 type Calls = typeof calls;

@@ -49,6 +49,8 @@ export const TurnEnd = EventBase.extend({
   status: TurnStatus,
   error: z.object({ code: z.string(), message: z.string() }).optional(),
   changes: TurnChanges.optional(),
+  /** It completed in Plan mode, so its last reply is a plan to accept. */
+  planned: z.literal(true).optional(),
 });
 export type TurnEnd = z.infer<typeof TurnEnd>;
 

@@ -69,7 +69,14 @@ export function toTool(
     plan(given) {
       const input = parseInput(Arguments, given);
       return Promise.resolve({
-        actions: [{ kind: 'tool', name: `${server}: ${tool.name}`, input: JSON.stringify(input, null, 2) }],
+        actions: [
+          {
+            kind: 'tool',
+            name: `${server}: ${tool.name}`,
+            id: `mcp__${server}__${tool.name}`.replace(/[^\w-]/g, '_'),
+            input: JSON.stringify(input, null, 2),
+          },
+        ],
         run: (control) => run(input, control),
       });
     },

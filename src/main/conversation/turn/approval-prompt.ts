@@ -1,4 +1,4 @@
-import type { Approval, Decision, Effect } from '../../../shared/approval.ts';
+import { isOnOffer, type Approval, type Decision } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { unlessAborted } from '../../agents/unless-aborted.ts';
 import { newId } from '../../store/threads/thread-store.ts';
@@ -12,18 +12,21 @@ export class ApprovalPrompt {
     this.#show = show;
   }
 
-  get waiting(): Approval | undefined {
-    return this.#open?.approval;
-  }
-
-  async ask(tool: string, action: Effect, signal: AbortSignal): Promise<Decision> {
+  /** There is no decision if the question became `outdated` first. */
+  async ask(
+    question: Omit<Approval, 'id'>,
+    signal: AbortSignal,
+    outdated: AbortSignal,
+  ): Promise<{ approval: Approval; decision?: Decision }> {
     signal.throwIfAborted();
-    const { promise, resolve } = Promise.withResolvers<Decision>();
-    const approval = { id: newId(), tool, action };
+    const approval = { ...question, id: newId() };
+    if (outdated.aborted) return { approval };
+    const { promise, resolve } = Promise.withResolvers<Decision | undefined>();
+    outdated.addEventListener('abort', () => resolve(undefined));
     this.#open = { approval, answer: resolve };
     this.#show(approval);
     try {
-      return await unlessAborted(promise, signal);
+      return { approval, decision: await unlessAborted(promise, signal) };
     } finally {
       this.#open = undefined;
       this.#show(null);
@@ -33,6 +36,8 @@ export class ApprovalPrompt {
   answer(id: string, decision: Decision): void {
     if (this.#open?.approval.id !== id)
       throw new ClewError('not_found', 'That approval is no longer waiting.');
+    if (!isOnOffer(this.#open.approval, decision.choice))
+      throw new ClewError('invalid', 'That answer was not offered.');
     this.#open.answer(decision);
   }
 }

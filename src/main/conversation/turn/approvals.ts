@@ -1,73 +1,126 @@
-// Applies an attempt's policy to actions, asking where it says to, and keeps what the user answered.
-import type { Action, Approval, Decision, Effect } from '../../../shared/approval.ts';
+// Applies an attempt's policy to actions, asking where it says to.
+import { targetOf, type Approval, type Decision } from '../../../shared/approval.ts';
 import type { Mode } from '../../../shared/prompt.ts';
+import type { Permissions } from '../../agents/agent.ts';
 import { Denied } from '../../agents/gate.ts';
 import { Serial } from '../../disk/serial.ts';
 import type { ApprovalRecord } from '../../store/sessions/session-files.ts';
-import { decide, targetOf, type Policy } from '../../workspace/policy/permission.ts';
+import type { Ruling } from '../../workspace/policy/policy.ts';
 import { ApprovalPrompt } from './approval-prompt.ts';
+import type { AttemptPolicy, PolicyParts, Request, Terms } from './attempt-policy.ts';
 
-const UNATTENDED: Decision = {
-  choice: 'deny',
-  reason: 'This needs approval, and nobody is here to give it.',
-};
+const UNATTENDED = 'This needs approval, and nobody is here to give it.';
 
-export interface ApprovalHooks {
+export interface ApprovalParts {
+  mode: Mode;
+  policy: PolicyParts;
+  /** Whether anyone is there to ask. */
+  attended: boolean;
+  signal: AbortSignal;
   show: (approval: Approval | null) => void;
-  record: (answer: Pick<ApprovalRecord, 'tool' | 'kind' | 'target' | 'choice'>) => Promise<void>;
+  record: (answer: Pick<ApprovalRecord, 'id' | 'tool' | 'kind' | 'target' | 'choice'>) => Promise<void>;
 }
 
-export class Approvals {
-  readonly #policy: Policy;
+export interface CallRequest extends Request {
+  call_id: string;
+}
+
+export class Approvals implements Permissions {
+  readonly #parts: ApprovalParts;
   readonly #prompt: ApprovalPrompt;
-  readonly #record: ApprovalHooks['record'];
   /** The user is asked one thing at a time. */
   readonly #questions = new Serial();
   readonly #modeListeners = new Set<() => void>();
+  #mode: Mode;
+  #loaded: Promise<AttemptPolicy> | undefined;
 
-  constructor(policy: Policy, { show, record }: ApprovalHooks) {
-    this.#policy = policy;
-    this.#prompt = new ApprovalPrompt(show);
-    this.#record = record;
+  constructor(parts: ApprovalParts) {
+    this.#parts = parts;
+    this.#mode = parts.mode;
+    this.#prompt = new ApprovalPrompt(parts.show);
   }
 
   get mode(): Mode {
-    return this.#policy.mode;
+    return this.#mode;
   }
 
-  /** Returns the way to stop. */
   watchMode(listener: () => void): () => void {
     this.#modeListeners.add(listener);
     return () => void this.#modeListeners.delete(listener);
   }
 
+  /** A question that is waiting is decided again. */
+  setMode(mode: Mode): void {
+    if (mode === this.#mode) return;
+    this.#mode = mode;
+    for (const listener of this.#modeListeners) listener();
+  }
+
+  async paths() {
+    return (await this.#policy()).paths(this.#mode, this.#parts.signal);
+  }
+
+  async problems(): Promise<string[]> {
+    return (await this.#policy()).problems();
+  }
+
+  async readTest(allowed: string[]): Promise<(path: string) => boolean> {
+    return (await this.#policy()).readTest(this.#mode, allowed);
+  }
+
   /** Resolves if the action may go ahead, and otherwise throws `Denied`. */
-  async require(tool: string, action: Action, signal: AbortSignal): Promise<void> {
-    if (action.kind === 'read' || decide(tool, action, this.#policy) === 'allow') return;
-    await this.#questions.run(() => this.#ask(tool, action, signal));
+  async require(request: CallRequest, signal: AbortSignal): Promise<Terms> {
+    const policy = await this.#policy();
+    const mode = this.#mode;
+    const ruling = await policy.rule(request, mode);
+    if (ruling.verdict !== 'ask') return this.#conclude(request, mode, ruling);
+    return this.#questions.run(() => this.#ask(request, signal));
+  }
+
+  /** Asks nobody, so it also serves a program that outlives the attempt. */
+  async allows(request: Request): Promise<boolean> {
+    return (await (await this.#policy()).rule(request, this.#mode)).verdict === 'allow';
   }
 
   answer(id: string, decision: Decision): void {
     this.#prompt.answer(id, decision);
   }
 
-  /** Also answers a waiting question that the new mode would not have asked. */
-  setMode(mode: Mode): void {
-    this.#policy.mode = mode;
-    for (const listener of this.#modeListeners) listener();
-    const { waiting } = this.#prompt;
-    if (waiting && decide(waiting.tool, waiting.action, this.#policy) === 'allow')
-      this.answer(waiting.id, { choice: 'once' });
+  /** The shell parser and the rules load with the first action. */
+  #policy(): Promise<AttemptPolicy> {
+    return (this.#loaded ??= import('./attempt-policy.ts').then(
+      ({ AttemptPolicy }) => new AttemptPolicy(this.#parts.policy),
+    ));
   }
 
-  async #ask(tool: string, action: Effect, signal: AbortSignal): Promise<void> {
+  async #ask(request: CallRequest, signal: AbortSignal): Promise<Terms> {
+    const { call_id, tool, action } = request;
+    const policy = await this.#policy();
+    const outdated = new AbortController();
+    // A plan's question stands when the mode changes, since choosing the mode is part of its answer.
+    using _watching = { [Symbol.dispose]: this.watchMode(() => action.kind !== 'plan' && outdated.abort()) };
+    const mode = this.#mode;
     // An answer to an earlier question may have settled this one.
-    const verdict = decide(tool, action, this.#policy);
-    if (verdict === 'allow') return;
-    const decision = verdict === 'ask' ? await this.#prompt.ask(tool, action, signal) : UNATTENDED;
-    const asked = { kind: action.kind, target: targetOf(action) };
-    if (decision.choice === 'thread') this.#policy.grants.push(asked);
-    await this.#record({ tool, ...asked, choice: decision.choice });
+    const ruling = await policy.rule(request, mode);
+    if (ruling.verdict !== 'ask') return this.#conclude(request, mode, ruling);
+
+    const asked = { tool, kind: action.kind, target: targetOf(action) };
+    if (!this.#parts.attended) {
+      await this.#parts.record({ ...asked, choice: 'deny' });
+      throw new Denied([UNATTENDED, ruling.why ?? []].flat().join(' '));
+    }
+    const question = { call_id, tool, action, why: ruling.why, offers: await policy.offers(request, mode) };
+    const { approval, decision } = await this.#prompt.ask(question, signal, outdated.signal);
+    await this.#parts.record({ ...asked, id: approval.id, choice: decision?.choice ?? 'mode' });
+    if (!decision) return this.#ask(request, signal);
     if (decision.choice === 'deny') throw new Denied(decision.reason.trim());
+    await policy.keep(approval, decision.choice);
+    if (action.kind === 'plan' && this.#mode === 'plan') this.setMode('ask');
+    return this.#conclude(request, mode, ruling);
+  }
+
+  async #conclude(request: Request, mode: Mode, ruling: Ruling): Promise<Terms> {
+    if (ruling.verdict === 'deny') throw new Denied(ruling.why);
+    return (await this.#policy()).terms(request, mode, ruling);
   }
 }

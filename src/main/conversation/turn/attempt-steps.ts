@@ -31,7 +31,7 @@ export class AttemptSteps {
     const paths = actions.flatMap((action) =>
       action.kind === 'edit' ? resolve(this.#folder, action.path) : [],
     );
-    const command = actions.some(({ kind }) => kind !== 'edit' && kind !== 'read');
+    const command = actions.some(({ kind }) => kind === 'command' || kind === 'tool' || kind === 'trust');
     if (!command && paths.length === 0) return run();
     const step = { id: newId(), began: Date.now(), command, external: false, paths };
     try {
@@ -67,7 +67,7 @@ export class AttemptSteps {
   }
 
   /** What the user changes while a question waits is not the work of that call, nor of those announced with it. */
-  async whileAsking(asking: CallSteps, ask: () => Promise<void>): Promise<void> {
+  async whileAsking<Answer>(asking: CallSteps, ask: () => Promise<Answer>): Promise<Answer> {
     const waiting = [
       asking,
       ...[...this.#external].filter((call) => call !== asking && call.external?.pending),
@@ -75,7 +75,7 @@ export class AttemptSteps {
     for (const call of waiting)
       if (call.paused++ === 0 && call.external) this.#protection?.end(call.external.step.id);
     try {
-      await ask();
+      return await ask();
     } catch (error) {
       // It was refused, so it stays paused.
       waiting.shift();

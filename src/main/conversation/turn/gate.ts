@@ -3,11 +3,11 @@ import type { Action } from '../../../shared/approval.ts';
 import type { TurnUpdate } from '../../../shared/live-turn.ts';
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { Receipt } from '../../../shared/receipts.ts';
-import type { Call, CallResult, Gate, Plan } from '../../agents/gate.ts';
+import type { Call, CallResult, Control, Gate, Plan } from '../../agents/gate.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
-import { needsApproval } from '../../workspace/policy/permission.ts';
 import type { Approvals } from './approvals.ts';
+import type { Request, Terms } from './attempt-policy.ts';
 import type { AttemptSteps, CallSteps } from './attempt-steps.ts';
 
 export interface GateParts {
@@ -30,6 +30,10 @@ interface CallState extends CallSteps {
 }
 
 const hashOf = (action: Action) => sha256(JSON.stringify(action));
+
+/** Reading has none, and neither has a command that the user typed. */
+const needsReceipt = (action: Action) =>
+  action.kind !== 'read' && !(action.kind === 'command' && action.typed);
 
 export class AttemptGate implements Gate {
   readonly #parts: GateParts;
@@ -69,40 +73,58 @@ export class AttemptGate implements Gate {
   }
 
   async #perform<Result>(call: CallState, tool: string, plan: Plan<Result>, withdrawn?: AbortSignal) {
-    const { steps, signal, show } = this.#parts;
+    const { approvals, steps, signal, show } = this.#parts;
     const undecided = plan.actions.filter(
       (action) => action.kind !== 'edit' || !this.#permittedEdits.delete(hashOf(action)),
     );
-    const admit = () => this.#admit(call, tool, undecided, withdrawn);
-    await (call.external && undecided.length > 0 ? steps.whileAsking(call, admit) : admit());
+    const admit = () => this.#admit(call, { tool }, undecided, withdrawn);
+    const terms = await (call.external && undecided.length > 0 ? steps.whileAsking(call, admit) : admit());
+    const read = plan.actions.flatMap((action) => (action.kind === 'read' ? action.path : []));
+    const control: Control = {
+      signal,
+      onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }),
+      command: terms.command,
+      mayRead: await approvals.readTest(read),
+      require: async (action, ended) => void (await this.#admit(call, { tool }, [action], ended)),
+    };
     const result = await steps.around(call, plan.actions, () => {
       signal.throwIfAborted();
       call.started = performance.now();
-      return plan.run({ signal, onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }) });
+      return plan.run(control);
     });
     for (const action of plan.actions) if (action.kind === 'edit') this.#parts.edited(action.path);
     return result;
   }
 
   async #permit(call: CallState, tool: string, actions: Action[], withdrawn: AbortSignal): Promise<void> {
-    await this.#parts.steps.whileAsking(call, () => this.#admit(call, tool, actions, withdrawn));
+    const admit = () => this.#admit(call, { tool, external: true }, actions, withdrawn);
+    await this.#parts.steps.whileAsking(call, admit);
     withdrawn.throwIfAborted();
     for (const action of actions) if (action.kind === 'edit') this.#permittedEdits.add(hashOf(action));
   }
 
   /** Receipts are written before anything runs, so that not even a crash leaves an action without one. */
-  async #admit(call: CallState, tool: string, actions: Action[], withdrawn?: AbortSignal): Promise<void> {
+  async #admit(
+    call: CallState,
+    by: Omit<Request, 'action'>,
+    actions: Action[],
+    withdrawn?: AbortSignal,
+  ): Promise<Terms> {
     const { approvals, receipts, receipt, signal } = this.#parts;
     const ended = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal;
+    const terms: Terms = {};
+    const asked = performance.now();
     try {
-      for (const action of actions) await approvals.require(tool, action, ended);
+      for (const action of actions)
+        Object.assign(terms, await approvals.require({ ...by, action, call_id: call.id }, ended));
     } finally {
-      call.started = performance.now();
+      call.started += performance.now() - asked;
     }
-    for (const action of actions.filter(needsApproval)) {
-      call.receipts.push(await receipts.open({ ...receipt, tool, input_hash: hashOf(action) }));
+    for (const action of actions.filter(needsReceipt)) {
+      call.receipts.push(await receipts.open({ ...receipt, tool: by.tool, input_hash: hashOf(action) }));
       this.#unsettled.add(call);
     }
+    return terms;
   }
 
   async #save(call: CallState, result: CallResult): Promise<void> {

@@ -1,4 +1,5 @@
 // A running turn's updates: kept as a snapshot, logged to its session, and passed on at most once a frame.
+import type { Action } from '../../../shared/approval.ts';
 import type { Clock } from '../../../shared/clock.ts';
 import { applyUpdate, streamOf, type LiveTurn, type TurnUpdate } from '../../../shared/live-turn.ts';
 import type { Session } from '../../store/sessions/session.ts';
@@ -6,6 +7,9 @@ import type { Session } from '../../store/sessions/session.ts';
 const FRAME_MS = 16;
 
 type Delta = Extract<TurnUpdate, { delta: string }>;
+
+/** The sandbox asks these for a command that has begun. */
+const comesWhileRunning = ({ kind }: Action) => kind === 'fetch' || kind === 'write';
 
 export class LiveFeed {
   readonly #clock: Clock;
@@ -59,6 +63,10 @@ export class LiveFeed {
     if (!this.#log) return;
     const { session, after_seq } = this.#log;
     if ('delta' in update || update.type === 'tool') session.log({ ...update, after_seq });
+    if (update.type === 'approval' && update.approval && !comesWhileRunning(update.approval.action)) {
+      session.log({ type: 'asking', call_id: update.approval.call_id, id: update.approval.id, after_seq });
+      void session.flush();
+    }
     if (update.type !== 'saved') return;
     const { seq, type } = update.entry;
     if (type === 'message') this.#log.after_seq = seq;

@@ -12,6 +12,8 @@ const NOTES = {
   unknown: 'Clew went down before this result was saved. The call may have run in part.',
 };
 
+const NOT_RUN = 'Did not run: the turn ended while Clew waited for an approval.';
+
 export function unansweredCalls(thread: ThreadReader): ToolCall[] {
   // Some servers give several calls one id, so each result answers one call only.
   const answered: string[] = [];
@@ -30,6 +32,8 @@ export function looseEnds(
   thread: ThreadReader,
   live: LiveTurn | null,
   cause: keyof typeof NOTES,
+  /** The call whose approval was still awaited. Those behind it had not begun either. */
+  unapproved?: string,
 ): AgentEvent[] {
   const status = cause === 'unknown' ? cause : 'stopped';
   const prompt = thread.prompt(thread.summary.turns);
@@ -37,8 +41,10 @@ export function looseEnds(
   const outputOf = (id: string) =>
     clipText(calls.find(({ call_id }) => call_id === id)?.output ?? '', INLINE_BYTES / 2);
   const resultOf = ({ id, name, target }: ToolCall): AgentEvent => {
-    const text = outputOf(id) ? `${outputOf(id)}\n[${NOTES[cause]}]` : NOTES[cause];
-    return { type: 'message', role: 'tool', call_id: id, name, target, status, duration_ms: 0, text };
+    const result = { type: 'message', role: 'tool', call_id: id, name, target, duration_ms: 0 } as const;
+    const isBehind = unapproved !== undefined && !calls.some(({ call_id }) => call_id === id);
+    if (id === unapproved || isBehind) return { ...result, status: 'stopped', text: NOT_RUN };
+    return { ...result, status, text: outputOf(id) ? `${outputOf(id)}\n[${NOTES[cause]}]` : NOTES[cause] };
   };
   const reply = { type: 'message', role: 'assistant', interrupted: true } as const;
   if (calls[0] && prompt?.agent === 'shell') {

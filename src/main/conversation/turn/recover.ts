@@ -3,8 +3,8 @@ import { resolve } from 'node:path';
 import { failedWith } from '../../../shared/errors.ts';
 import { applyUpdate, type LiveTurn } from '../../../shared/live-turn.ts';
 import { removeUnfinishedReplacement } from '../../disk/user-file.ts';
-import type { SessionEvent } from '../../store/sessions/session-files.ts';
 import { folderOf, whyReadOnly } from '../../store/threads/summary.ts';
+import type { SessionEvent, SessionRecord } from '../../store/sessions/session-files.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
@@ -59,18 +59,32 @@ function liveAtCrash(thread: ThreadReader, stream: Iterable<SessionEvent>): Live
     for (const event of streamed.get(entry.seq) ?? []) {
       if (event.type === 'output')
         live = applyUpdate(live, { ...event, call_id: event.call_id ?? live?.calls.at(-1)?.call_id ?? '' });
-      else if (event.type !== 'saved') live = applyUpdate(live, event);
+      else if (event.type !== 'saved' && event.type !== 'asking') live = applyUpdate(live, event);
     }
   }
   return live;
+}
+
+/** An answer is synced to the session's record before its call runs, so a question with none there held its call back. */
+function unapprovedCall(
+  thread: ThreadReader,
+  stream: SessionEvent[],
+  records: SessionRecord[],
+): string | undefined {
+  const question = stream.findLast((event) => event.type === 'asking');
+  const [lastMessage] = thread.before(Infinity, MESSAGE_KINDS);
+  if (!question || question.after_seq !== lastMessage?.seq) return undefined;
+  const answered = records.some(({ approvals }) => approvals.some(({ id }) => id === question.id));
+  return answered ? undefined : question.call_id;
 }
 
 async function closeCrashedTurn({ sessions }: Recovering, writer: ThreadWriter): Promise<void> {
   const thread = writer.reader;
   const { session_id } = thread.summary;
   await tidyProject(thread);
-  const live = liveAtCrash(thread, session_id === null ? [] : sessions.events(thread.id, session_id));
-  for (const event of looseEnds(thread, live, 'unknown'))
+  const stream = session_id === null ? [] : [...sessions.events(thread.id, session_id)];
+  const unapproved = unapprovedCall(thread, stream, sessions.records(thread.id));
+  for (const event of looseEnds(thread, liveAtCrash(thread, stream), 'unknown', unapproved))
     await writer.append(inSession(event, session_id, thread));
   await writer.append({ type: 'turn_end', status: 'interrupted' });
   await sessions.markCrashed(thread.id);

@@ -11,21 +11,22 @@ import { Serial } from '../../disk/serial.ts';
 import type { Session } from '../../store/sessions/session.ts';
 import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
-import type { Policy } from '../../workspace/policy/permission.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Stores } from '../stores.ts';
 import { Approvals } from './approvals.ts';
+import type { PolicyParts, PolicyStores } from './attempt-policy.ts';
 import { AttemptSteps } from './attempt-steps.ts';
 import { AttemptGate } from './gate.ts';
 import type { LiveFeed } from './live-feed.ts';
 import { looseEnds } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
+import { saveOpeningNotes } from './opening-notes.ts';
 import { Protection, type ProtectionStores } from './protection.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
 const SAVE_AGAIN_MS = 1000;
 
-export type AttemptStores = ProtectionStores & Stores<'receipts' | 'sessions' | 'ownFolders'>;
+export type AttemptStores = ProtectionStores & PolicyStores & Stores<'receipts' | 'sessions'>;
 
 /** What the attempts of one run of a thread share. */
 export interface AttemptContext {
@@ -60,7 +61,11 @@ export class RunningAttempt {
     this.#context = context;
     this.#start = start;
     const { feed, writer } = context;
-    this.approvals = new Approvals(this.#policy(), {
+    this.approvals = new Approvals({
+      mode: start.options.mode,
+      policy: this.#policyParts(),
+      attended: context.sender.approves,
+      signal: context.signal,
       show: (approval) => feed.push({ type: 'approval', approval }),
       record(answer) {
         const [asking] = writer.reader.before(Infinity, MESSAGE_KINDS);
@@ -102,7 +107,9 @@ export class RunningAttempt {
 
     let thrown: Failure | undefined;
     try {
-      await agent.run(await this.#forAgent(gate));
+      const attempt = await this.#forAgent(gate);
+      await saveOpeningNotes(attempt);
+      await agent.run(attempt);
     } catch (error) {
       thrown = toFailure(error);
       if (!signal.aborted) onFailure(error);
@@ -115,7 +122,14 @@ export class RunningAttempt {
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await this.#saveFromAgent(event);
       await gate.close();
       if (changed?.changes) await session.addArtifacts(changed.paths);
-      await this.#save(() => ({ type: 'turn_end', status, error, changes: changed?.changes }));
+      const planned = status === 'completed' && prompt.agent !== 'shell' && this.approvals.mode === 'plan';
+      await this.#save(() => ({
+        type: 'turn_end',
+        status,
+        error,
+        changes: changed?.changes,
+        planned: planned || undefined,
+      }));
       return { session_id: session.id, status, error };
     } catch (failure) {
       onFailure(failure);
@@ -124,13 +138,20 @@ export class RunningAttempt {
   }
 
   /** Grants are in session records and not in the log, so none travels with a fork or an import. */
-  #policy(): Policy {
+  #policyParts(): PolicyParts {
     const { stores, writer, sender } = this.#context;
-    const { options, place } = this.#start;
+    const { place } = this.#start;
     const grants = (sender.remote ? [] : stores.sessions.records(writer.reader.id))
       .flatMap(({ approvals }) => approvals)
       .filter(({ choice, project }) => choice === 'thread' && project === place.project);
-    return { mode: options.mode, grants, tools: sender.remote?.tools ?? [], attended: sender.approves };
+    return {
+      stores,
+      place,
+      grants,
+      remote: sender.remote,
+      readable: () => [],
+      sandboxProblem: () => Promise.resolve('There is no sandbox on this system.'),
+    };
   }
 
   async #forAgent(gate: AttemptGate): Promise<Attempt> {

@@ -5,6 +5,7 @@ import { attachmentHandlers } from './attachment-handlers.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import { inboxHandlers } from './inbox-handlers.ts';
+import { permissionHandlers } from './permission-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
@@ -25,4 +26,5 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...apiHandlers(desktop),
   ...transferHandlers(desktop),
   ...agentHandlers(desktop),
+  ...permissionHandlers(desktop),
 });

@@ -8,6 +8,8 @@ import { readDerivedJson, writeJson } from '../../disk/json-file.ts';
 import { readLines } from '../../disk/lines.ts';
 
 export const ApprovalRecord = z.object({
+  /** Of the question, if one was shown. */
+  id: z.string().optional(),
   at: z.string(),
   /** The message whose call it answers. */
   after_seq: z.int(),
@@ -16,7 +18,8 @@ export const ApprovalRecord = z.object({
   /** The command, or the file's path. */
   target: z.string(),
   project: z.string().nullable(),
-  choice: z.enum(['once', 'thread', 'deny']),
+  /** `mode`: the user changed the mode, under which it was decided again. */
+  choice: z.enum(['once', 'thread', 'always', 'trust', 'mode', 'deny']),
 });
 export type ApprovalRecord = z.infer<typeof ApprovalRecord>;
 
@@ -42,6 +45,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
   // Format 1 ran one call at a time, and did not name it.
   Stamp.extend({ type: z.literal('output'), call_id: z.string().optional(), delta: z.string() }),
   Stamp.extend({ type: z.literal('tool'), call_id: z.string(), name: z.string(), target: z.string() }),
+  Stamp.extend({ type: z.literal('asking'), call_id: z.string(), id: z.string() }),
   Stamp.extend({ type: z.literal('saved'), seq: z.number(), event: z.string() }),
 ]);
 export type SessionEvent = z.infer<typeof SessionEvent>;

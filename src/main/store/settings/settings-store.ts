@@ -4,6 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { describeIssues } from '../../../shared/parse.ts';
 import { DEFAULT_SETTINGS, Settings, type SettingsView } from '../../../shared/settings.ts';
 import { EditableFile } from './editable-file.ts';
+import { ProjectSettings } from './project-settings.ts';
 
 // Loose, so that keys this version does not know are written back.
 const SettingsFile = Settings.partial().loose();
@@ -16,12 +17,16 @@ export interface SettingsSection<T> {
 }
 
 export class SettingsStore {
+  readonly path: string;
+  readonly projects: ProjectSettings;
   readonly #settings: EditableFile<z.infer<typeof SettingsFile>>;
   readonly #credentials: EditableFile<z.infer<typeof CredentialsFile>>;
 
   constructor(home: string) {
     const lock = join(home, 'locks', 'settings');
-    this.#settings = new EditableFile(join(home, 'settings.json'), lock, SettingsFile, () => ({}));
+    this.path = join(home, 'settings.json');
+    this.projects = new ProjectSettings(home, lock);
+    this.#settings = new EditableFile(this.path, lock, SettingsFile, () => ({}));
     this.#credentials = new EditableFile(
       join(home, 'credentials', 'credentials.json'),
       lock,

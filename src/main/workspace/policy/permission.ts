@@ -1,40 +1,69 @@
 // Whether an action may go ahead. Every agent's actions are decided here, and nowhere else.
-import type { Action } from '../../../shared/approval.ts';
-import type { Mode } from '../../../shared/prompt.ts';
+import { resolve } from 'node:path';
+import { targetOf, type Action } from '../../../shared/approval.ts';
+import { isTrusted } from '../../store/settings/project-settings.ts';
+import { decideCommand } from './command-permission.ts';
+import { decideEdit, decideRead, decideWrite, type Paths } from './file-permission.ts';
+import { ALLOW, ASK, byRule, strictest, type Grant, type Policy, type Ruling } from './policy.ts';
+import { matchesHost, matchesTool, rulesAbout, type Rule } from './rule.ts';
 
-export type Verdict = 'allow' | 'ask' | 'deny';
+const ONLY_PLANNING: Ruling = {
+  verdict: 'deny',
+  why: 'Plan mode can only read. Go on with the plan, and leave this for when the user has accepted it.',
+};
 
-/** The user has allowed this very command, or this named tool, for the rest of the thread. */
-export interface Grant {
-  kind: string;
-  target: string;
+/** Deny beats ask, and ask beats allow. */
+export function decide(tool: string, action: Action, policy: Policy): Ruling {
+  if (action.kind === 'command' && action.typed) return ALLOW;
+  const planning = policy.mode === 'plan' && mayChange(action);
+  // What the user has allowed is for carrying work out.
+  const rules = planning ? policy.rules.filter(({ verdict }) => verdict !== 'allow') : policy.rules;
+  const granted = !planning && policy.grants.some((grant) => isSame(grant, grantFor(action)));
+  const ruling = decideByKind(action, { ...policy, rules }, granted || !!policy.remote?.tools.includes(tool));
+  if (ruling.verdict !== 'ask') return ruling;
+  if (planning) return ONLY_PLANNING;
+  return granted && ruling.firm !== 'rule' ? ALLOW : ruling;
 }
 
-export interface Policy {
-  mode: Mode;
-  grants: Grant[];
-  /** Tools that run with no question, whatever their input. */
-  tools: string[];
-  /** Whether anyone is there to ask. */
-  attended: boolean;
-}
+/** Null if no two such actions are the same. */
+export const grantFor = (action: Action): Grant | null =>
+  action.kind === 'edit' || action.kind === 'plan' || action.kind === 'trust'
+    ? null
+    : { kind: action.kind, target: targetOf(action) };
 
-/** Git runs what is in its folder, so an edit there is as good as a command. */
-const IN_GIT_FOLDER = /(^|[\\/])\.git([\\/]|$)/i;
+const isSame = (grant: Grant, other: Grant | null) =>
+  grant.kind === other?.kind && grant.target === other.target;
 
-export const targetOf = (action: Action): string =>
-  'path' in action ? action.path : action.kind === 'command' ? action.command : action.name;
+const mayChange = (action: Action) =>
+  action.kind === 'tool' ? !action.readOnly : ['edit', 'command', 'write'].includes(action.kind);
 
-/** Reading needs none, and neither does a command that the user typed. */
-export const needsApproval = (action: Action): boolean =>
-  action.kind !== 'read' && !(action.kind === 'command' && action.typed);
-
-export function decide(tool: string, action: Action, { mode, grants, tools, attended }: Policy): Verdict {
-  if (!needsApproval(action) || mode === 'allow_all') return 'allow';
-  const allowed =
-    action.kind === 'edit'
-      ? (mode === 'accept_edits' || tools.includes(tool)) && !IN_GIT_FOLDER.test(action.path)
-      : tools.includes(tool) ||
-        grants.some(({ kind, target }) => kind === action.kind && target === targetOf(action));
-  return allowed ? 'allow' : attended ? 'ask' : 'deny';
+function decideByKind(action: Action, policy: Policy, granted: boolean): Ruling {
+  const { mode, rules, folder, trusted } = policy;
+  const pathsOf = ({ path, given = path }: { path: string; given?: string }): Paths => [
+    resolve(folder, path),
+    resolve(folder, given),
+  ];
+  const byRules = (matching: Rule[]) =>
+    strictest(matching.filter(({ verdict }) => verdict !== 'allow').map(byRule)) ??
+    (mode === 'allow_all' || granted || matching.length > 0 ? ALLOW : ASK);
+  switch (action.kind) {
+    case 'read':
+      return decideRead(policy, pathsOf(action));
+    case 'edit':
+      return decideEdit(policy, pathsOf(action), granted);
+    case 'write':
+      return decideWrite(policy, pathsOf(action));
+    case 'command':
+      return decideCommand(action, policy, granted);
+    case 'fetch':
+      return byRules(
+        rulesAbout(rules, 'fetch').filter(({ host }) => matchesHost(host, action.host, action.port)),
+      );
+    case 'tool':
+      return byRules(rulesAbout(rules, 'tool').filter(({ name }) => matchesTool(name, action.id ?? '')));
+    case 'plan':
+      return byRules([]);
+    case 'trust':
+      return isTrusted(trusted, action) ? ALLOW : ASK;
+  }
 }

@@ -1,9 +1,15 @@
 import { isExternalAgent } from '../../../shared/agents.ts';
-import { isRepeatable } from '../../../shared/approval.ts';
 import type { CommandId } from '../../../shared/commands.ts';
 import type { ThreadDetail } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
-import { askForReason, decide } from '../../features/approval/index.ts';
+import {
+  acceptPlan,
+  askForReason,
+  canAnswer,
+  decide,
+  isPlanWaiting,
+  takeOfferedMode,
+} from '../../features/approval/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
 import { openPane, togglePane, togglePaneExpanded, toggleSidebar } from '../../features/pane/index.ts';
@@ -25,8 +31,7 @@ function isOffered(view: ThreadView, id: CommandId): boolean {
   const { live } = view.thread.state;
   if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
   if (/^(pane|review|programs)\./.test(id)) return useWindow.getState().surface === 'main';
-  if (id === 'approval.thread') return !!live?.approval && isRepeatable(live.approval.action);
-  if (id.startsWith('approval.')) return !!live?.approval;
+  if (id.startsWith('approval.')) return canAnswer(view, id);
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
 
@@ -59,12 +64,15 @@ export function createCommands(view: ThreadView): Commands {
     'find.previous': () => view.find.step(-1),
     'inbox.open': () => showDialog({ kind: 'inbox' }),
     'activity.open': () => showDialog({ kind: 'activity' }),
+    'permissions.open': () => showDialog({ kind: 'settings', page: 'permissions' }),
     'memory.open': () => showDialog({ kind: 'settings', page: 'memory' }),
     'storage.open': () => showDialog({ kind: 'settings', page: 'storage' }),
     'owner.choose': () => showDialog({ kind: 'owner' }),
     'turn.stop': withThread(({ id }) => call('turns.stop', { id })),
     'turn.retry': withThread(({ id }) => retry(view, id)),
-    'approval.once': () => decide(view, { choice: 'once' }),
+    'approval.once': () => (isPlanWaiting(view) ? acceptPlan(view) : decide(view, { choice: 'once' })),
+    'approval.always': () => decide(view, { choice: 'always' }),
+    'approval.mode': () => takeOfferedMode(view),
     'approval.thread': () => decide(view, { choice: 'thread' }),
     'approval.deny': () => askForReason(view),
     'model.choose': () => chooseOption(view, 'model'),

@@ -1,9 +1,10 @@
-import { Blocks, Bot, Cpu, HardDrive, NotebookPen, Server, Settings2 } from 'lucide-react';
+import { Blocks, Bot, Cpu, HardDrive, NotebookPen, Server, Settings2, Shield } from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
 import { AgentSettings, McpSettings } from '../../features/agents/index.ts';
 import { ApiSettings } from '../../features/api/index.ts';
 import { MemorySettings } from '../../features/memory/index.ts';
 import { Providers } from '../../features/models/index.ts';
+import { PermissionSettings } from '../../features/permissions/index.ts';
 import { SettingsProblem } from '../../features/settings/index.ts';
 import { StorageSettings } from '../../features/storage/index.ts';
 import { Dialog } from '../../ui/dialogs/Dialog.tsx';
@@ -15,6 +16,7 @@ const PAGES = [
   { id: 'models', label: 'Models', icon: Cpu, View: Providers },
   { id: 'agents', label: 'Agents', icon: Bot, View: AgentSettings },
   { id: 'mcp', label: 'MCP servers', icon: Blocks, View: McpSettings },
+  { id: 'permissions', label: 'Permissions', icon: Shield, View: PermissionSettings },
   { id: 'memory', label: 'Memory', icon: NotebookPen, View: MemorySettings },
   { id: 'api', label: 'API', icon: Server, View: ApiSettings },
   { id: 'storage', label: 'Storage', icon: HardDrive, View: StorageSettings },

@@ -1,6 +1,8 @@
 import { ShieldAlert } from 'lucide-react';
 import { useState } from 'react';
-import { isRepeatable, type Approval, type Decision, type Effect } from '../../../shared/approval.ts';
+import { describeAction } from '../../../shared/approval-text.ts';
+import type { Action, Approval, Decision } from '../../../shared/approval.ts';
+import type { Mode } from '../../../shared/prompt.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { revealHidden, withTilde } from '../../ui/format.logic.ts';
@@ -8,29 +10,17 @@ import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { Shortcut, useShortcut } from '../commands/index.ts';
 import { Diff } from '../diff/index.ts';
 import { Markdown } from '../markdown/index.ts';
-import { useThread, useThreadView } from '../thread-view/index.ts';
+import { setMode, useThread, useThreadView } from '../thread-view/index.ts';
 import { useWindow } from '../window/index.ts';
 import styles from './ApprovalCard.module.css';
+import { Card } from './Card.tsx';
 import { decide, reasonFieldId } from './decide.ts';
+import { LastingAnswers } from './LastingAnswers.tsx';
+import { PlanModes } from './PlanModes.tsx';
 
-function describe(action: Effect, userFolder: string) {
-  switch (action.kind) {
-    case 'edit':
-      return { question: 'Allow this edit?', subject: action.path, body: action.diff };
-    case 'command':
-      return {
-        question: 'Run this command?',
-        subject: withTilde(action.folder, userFolder),
-        body: action.command,
-      };
-    case 'tool':
-      return { question: 'Use this tool?', subject: action.name, body: action.input };
-    case 'plan':
-      return { question: 'Go ahead with this plan?', subject: '', body: action.text };
-  }
-}
+const YES: Partial<Record<Action['kind'], string>> = { plan: 'Go ahead', trust: 'Trust' };
 
-function Body({ kind, text }: { kind: Effect['kind']; text: string }) {
+function Body({ kind, text }: { kind: Action['kind']; text: string }) {
   if (kind === 'edit') return <Diff text={text} />;
   if (kind !== 'plan') return text && <pre tabIndex={0}>{revealHidden(text)}</pre>;
   return (
@@ -40,36 +30,32 @@ function Body({ kind, text }: { kind: Effect['kind']; text: string }) {
   );
 }
 
-function Request({ approval: { id, action } }: { approval: Approval }) {
+function Request({ approval }: { approval: Approval }) {
+  const { id, action, why, offers } = approval;
   const view = useThreadView();
   const [reason, setReason] = useState('');
   const userFolder = useWindow((app) => app.user_folder);
   const denyKeys = useShortcut('approval.deny');
-  const { question, subject, body } = describe(action, userFolder);
+  const { question, subject, body } = describeAction(action);
   const answer = (decision: Decision) => {
-    toastOnError(decide(view, decision));
+    toastOnError(decide(view, decision, approval));
     view.drafts.focusComposer();
   };
+  const goAheadIn = (mode: Mode) => toastOnError(setMode(view, mode).then(() => answer({ choice: 'once' })));
   return (
-    <section className={styles.card} aria-label="Approval">
-      <div className={styles.question} role="alert">
-        <ShieldAlert />
-        <strong>{question}</strong>
-        <code>{revealHidden(subject)}</code>
-      </div>
+    <Card
+      label="Approval"
+      icon={ShieldAlert}
+      question={question}
+      subject={revealHidden(withTilde(subject, userFolder))}
+    >
       <Body kind={action.kind} text={body} />
+      {why && <p className={styles.why}>{revealHidden(why)}</p>}
       <div className={styles.answers}>
         <Button variant="primary" onClick={() => answer({ choice: 'once' })}>
-          {action.kind === 'plan' ? 'Go ahead' : 'Allow once'} <Shortcut id="approval.once" />
+          {YES[action.kind] ?? 'Allow once'} <Shortcut id="approval.once" />
         </Button>
-        {isRepeatable(action) && (
-          <Button
-            title={`${action.kind === 'tool' ? 'This tool with any input' : 'This very command'}, in this project`}
-            onClick={() => answer({ choice: 'thread' })}
-          >
-            Allow for this thread <Shortcut id="approval.thread" />
-          </Button>
-        )}
+        {action.kind === 'plan' && <PlanModes onPick={goAheadIn} />}
         <form
           onSubmit={(event) => {
             event.preventDefault();
@@ -87,11 +73,11 @@ function Request({ approval: { id, action } }: { approval: Approval }) {
           <Button type="submit">Deny</Button>
         </form>
       </div>
-    </section>
+      {action.kind !== 'plan' && <LastingAnswers offers={offers} answer={answer} />}
+    </Card>
   );
 }
 
-/** It never takes the focus: whoever is typing goes on typing, and answers with a shortcut. */
 export function ApprovalCard() {
   const approval = useThread(({ live }) => live?.approval);
   return approval && <Request key={approval.id} approval={approval} />;

@@ -1,2 +1,3 @@
 export { ApprovalCard } from './ApprovalCard.tsx';
-export { askForReason, decide } from './decide.ts';
+export { askForReason, canAnswer, decide, takeOfferedMode } from './decide.ts';
+export { acceptPlan, isPlanWaiting, PlanOffer } from './PlanOffer.tsx';

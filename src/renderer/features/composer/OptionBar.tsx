@@ -1,4 +1,15 @@
-import { Bot, Brain, Cpu, Folder, Shield, ShieldCheck, ShieldOff, SquareTerminal } from 'lucide-react';
+import {
+  Bot,
+  Box,
+  Brain,
+  Cpu,
+  Folder,
+  ListChecks,
+  Shield,
+  ShieldCheck,
+  ShieldOff,
+  SquareTerminal,
+} from 'lucide-react';
 import { isExternalAgent } from '../../../shared/agents.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
 import { folderName } from '../../ui/format.logic.ts';
@@ -13,7 +24,13 @@ import { EFFORTS, labelOf, MODES } from './choices.ts';
 import styles from './Composer.module.css';
 import { ContextMeter } from './ContextMeter.tsx';
 
-const MODE_ICONS = { ask: Shield, accept_edits: ShieldCheck, allow_all: ShieldOff };
+const MODE_ICONS = {
+  plan: ListChecks,
+  ask: Shield,
+  accept_edits: ShieldCheck,
+  auto: Box,
+  allow_all: ShieldOff,
+};
 
 function ModelChips({ model: chosen, effort }: TurnOptions) {
   const commands = useCommands();

@@ -2,9 +2,11 @@ import type { Effort, Mode } from '../../../shared/prompt.ts';
 import type { Choice } from '../../ui/Field.tsx';
 
 export const MODES: Choice<Mode>[] = [
-  { value: 'ask', label: 'Ask', detail: 'Approve each edit and each command' },
+  { value: 'plan', label: 'Plan', detail: 'Only reads, and ends with a plan for you to accept' },
+  { value: 'ask', label: 'Ask', detail: 'Asks before edits, and commands that do more than look' },
   { value: 'accept_edits', label: 'Accept edits', detail: 'Edits go ahead; commands still ask' },
-  { value: 'allow_all', label: 'Allow all', detail: 'Edits and commands run without asking' },
+  { value: 'auto', label: 'Auto', detail: 'Edits go ahead, and commands run in a sandbox' },
+  { value: 'allow_all', label: 'Allow all', detail: 'Everything runs without asking, and with no sandbox' },
 ];
 
 export const EFFORTS: Choice<Effort>[] = [

@@ -1,5 +1,5 @@
 import { useEffect } from 'react';
-import type { Effect } from '../../../shared/approval.ts';
+import { targetOf, type Action } from '../../../shared/approval.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
@@ -14,17 +14,20 @@ import { useThreadView } from '../thread-view/index.ts';
 import { goToThread, ThreadLink } from '../thread/index.ts';
 import { refreshInbox, useInbox, waitingIn } from './inbox-store.ts';
 
-const summaryOf = (action: Effect) =>
-  oneLine(
-    action.kind === 'edit'
-      ? `Edit ${action.path}`
-      : action.kind === 'command'
-        ? `Run ${action.command}`
-        : action.kind === 'plan'
-          ? `Go ahead with the plan of ${action.name}`
-          : `Use ${action.name}`,
-    140,
-  );
+function summaryOf(action: Action): string {
+  const target = targetOf(action);
+  const summaries: Record<Action['kind'], string> = {
+    read: `Read ${target}`,
+    edit: `Edit ${target}`,
+    command: `Run ${target}`,
+    fetch: `Connect to ${target}`,
+    write: `Let commands write in ${target}`,
+    tool: `Use ${target}`,
+    plan: `Go ahead with the plan of ${target}`,
+    trust: `Trust the repository’s ${target.toLowerCase()}`,
+  };
+  return oneLine(summaries[action.kind], 140);
+}
 
 export function InboxDialog() {
   const view = useThreadView();

@@ -17,8 +17,8 @@ export {
 } from './hooks.ts';
 export { openThread } from './open-thread.ts';
 export { moveToComposer, queuedText, unqueue } from './queue.ts';
-export { retry, send } from './send.ts';
+export { retry, send, sendText } from './send.ts';
 export { streamKey } from './timeline/timeline-store.ts';
 export { turnsOf } from './timeline/turns.logic.ts';
-export { turnOptions } from './turn-options.ts';
+export { setMode, turnOptions } from './turn-options.ts';
 export type { ThreadView } from './view.ts';

@@ -44,5 +44,12 @@ export async function send(view: ThreadView): Promise<void> {
   }
 }
 
+/** Sends a message that was not typed in the composer, whose draft stays as it is. */
+export async function sendText(view: ThreadView, text: string): Promise<void> {
+  const options = await optionsOnceOpen(view);
+  await call('turns.send', { id: view.thread.state.id, prompt: { text, attachments: [] }, options });
+  await view.timeline.jumpTo('end');
+}
+
 export const retry = (view: ThreadView, id: string) =>
   call('turns.retry', { id, options: shownOptions(view) });

@@ -1,5 +1,5 @@
-import type { TurnOptions } from '../../../shared/prompt.ts';
-import { onPush } from '../../bridge/client.ts';
+import type { Mode, TurnOptions } from '../../../shared/prompt.ts';
+import { call, onPush } from '../../bridge/client.ts';
 import { useSettings } from '../settings/index.ts';
 import { useWindow } from '../window/index.ts';
 import { resolveOptions } from './draft/draft.logic.ts';
@@ -14,6 +14,13 @@ export const turnOptions = ({ drafts, thread }: ThreadView): TurnOptions =>
     useSettings.getState().settings,
     useWindow.getState().window.projects[0],
   );
+
+/** For the next message, and for the turn that is running. */
+export async function setMode({ drafts, thread }: ThreadView, mode: Mode): Promise<void> {
+  drafts.current.setOptions({ mode });
+  const { id, live } = thread.state;
+  if (id !== null && live) await call('turns.setMode', { id, mode });
+}
 
 /** When an agent switches its own mode the composer follows, unless the user has chosen another meanwhile. */
 export const followAgentMode = (view: ThreadView): Unsubscribe =>

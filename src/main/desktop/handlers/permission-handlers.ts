@@ -1,0 +1,11 @@
+import type { permissionCalls } from '../../../shared/ipc/permission-calls.ts';
+import type { HandlerFactory } from './handlers.ts';
+
+const rules = () => import('../../workspace/policy/edit-rules.ts');
+
+export const permissionHandlers: HandlerFactory<typeof permissionCalls> = ({ home }) => ({
+  'permissions.list': async ({ project }) => (await rules()).listRules(home, project),
+  'permissions.change': async (change) => (await rules()).changeRules(home, change),
+  'permissions.trust': ({ project, content, trusted }) =>
+    home.settings.projects.trust(project, content, trusted),
+});

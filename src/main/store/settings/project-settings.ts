@@ -1,0 +1,53 @@
+// What the user has set for each project. It is in Clew's home, where no repository can write it.
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { RepositoryContent } from '../../../shared/approval.ts';
+import { RuleLists } from '../../../shared/permissions.ts';
+import { sha256 } from '../../disk/sha256.ts';
+import { EditableFile } from './editable-file.ts';
+
+const Project = z.looseObject({
+  permissions: RuleLists.prefault({}),
+  /** Digests of what the user has trusted in its repository. */
+  trusted: z.array(z.string()).default([]),
+});
+export type Project = z.infer<typeof Project>;
+
+const Projects = z.record(z.string(), Project);
+
+/** Not of its path, so that it holds in the project's worktrees too. */
+const digestOf = ({ name, content }: RepositoryContent) => sha256(JSON.stringify([name, content]));
+
+export const isTrusted = (trusted: string[], what: RepositoryContent): boolean =>
+  trusted.includes(digestOf(what));
+
+export const withTrust = (trusted: string[], what: RepositoryContent, given = true): string[] => [
+  ...trusted.filter((digest) => digest !== digestOf(what)),
+  ...(given ? [digestOf(what)] : []),
+];
+
+export class ProjectSettings {
+  readonly path: string;
+  readonly #file: EditableFile<z.infer<typeof Projects>>;
+
+  constructor(home: string, lock: string) {
+    this.path = join(home, 'projects.json');
+    this.#file = new EditableFile(this.path, lock, Projects, () => ({}));
+  }
+
+  /** Fails as `damaged`, naming the fault. */
+  read(project: string): Project {
+    return this.#file.read()[project] ?? Project.parse({});
+  }
+
+  update(project: string, change: (settings: Project) => Partial<Project>): Promise<void> {
+    return this.#file.change((projects) => {
+      const settings = projects[project] ?? Project.parse({});
+      return { ...projects, [project]: { ...settings, ...change(settings) } };
+    });
+  }
+
+  trust(project: string, what: RepositoryContent, given = true): Promise<void> {
+    return this.update(project, ({ trusted }) => ({ trusted: withTrust(trusted, what, given) }));
+  }
+}

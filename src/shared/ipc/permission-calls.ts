@@ -1,0 +1,22 @@
+import { z } from 'zod';
+import { RuleScope, Verdict, type RuleSourceView } from '../permissions.ts';
+import { returns } from './call.ts';
+
+const OfProject = z.object({ project: z.string().nullable() });
+const StoredRule = z.object({ scope: RuleScope, verdict: Verdict, text: z.string().max(10_000) });
+export type StoredRule = z.infer<typeof StoredRule>;
+
+export const permissionCalls = {
+  'permissions.list': returns<RuleSourceView[]>()(OfProject),
+  /** With both, the one takes the other's place. */
+  'permissions.change': returns()(
+    OfProject.extend({ remove: StoredRule.optional(), add: StoredRule.optional() }),
+  ),
+  'permissions.trust': returns()(
+    z.object({
+      project: z.string(),
+      content: z.object({ name: z.string(), source: z.string(), content: z.string() }),
+      trusted: z.boolean(),
+    }),
+  ),
+};
