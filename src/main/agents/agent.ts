@@ -8,6 +8,7 @@ import type { Mode, TurnOptions } from '../../shared/prompt.ts';
 import type { Session } from '../store/sessions/session.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
 import type { RuledPaths } from '../workspace/policy/ruled-paths.ts';
+import type { Masker } from '../workspace/secrets/masker.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Gate } from './gate.ts';
 
@@ -58,6 +59,7 @@ export interface Attempt {
   readonly session: Session;
   readonly signal: AbortSignal;
   readonly gate: Gate;
+  readonly masker: Masker;
   /** A message is waiting: the agent should end its turn at the next tool boundary. */
   readonly hasQueued: () => boolean;
   readonly show: (update: StreamUpdate) => void;

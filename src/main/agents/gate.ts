@@ -3,9 +3,11 @@ import type { Action } from '../../shared/approval.ts';
 import type { OmitFromEach } from '../../shared/log/events.ts';
 import type { AssistantMessage, ToolMessage } from '../../shared/log/messages.ts';
 import type { CommandControl } from '../workspace/processes/run-command.ts';
+import type { Masker } from '../workspace/secrets/masker.ts';
 
 /** What the gate gives a plan to run with. */
 export interface Control extends CommandControl {
+  masker: Masker;
   /** What to run in place of the plan's command, which was allowed only in this form. */
   command?: string;
   /** Whether a file, by its real path, may be read with no further question. */

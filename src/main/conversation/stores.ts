@@ -10,6 +10,7 @@ import type { SessionStore } from '../store/sessions/session-store.ts';
 import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import type { ThreadStore } from '../store/threads/thread-store.ts';
+import type { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import type { Transcripts } from './fork/transcripts.ts';
 
 /** The methods of a class whose instance may live in a worker thread. */
@@ -29,6 +30,7 @@ export interface AllStores {
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
   transcripts: Service<Transcripts>;
+  secrets: KnownSecrets;
   /** For locks that belong to no one store. */
   locksFolder: string;
   /** Clew's own, which are outside every workspace. */
@@ -45,5 +47,5 @@ export type Stores<Name extends keyof AllStores> = Pick<AllStores, Name>;
 /** Every store that can hold something of a thread. */
 export type ThreadHolders = Omit<
   AllStores,
-  'receipts' | 'settings' | 'ownFolders' | 'userHome' | 'claudeFolder' | 'cacheFolder'
+  'receipts' | 'secrets' | 'settings' | 'ownFolders' | 'userHome' | 'claudeFolder' | 'cacheFolder'
 >;

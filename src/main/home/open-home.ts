@@ -21,6 +21,8 @@ import type { Environment } from '../store/settings/providers.ts';
 import { SettingsStore } from '../store/settings/settings-store.ts';
 import { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import { ThreadStore } from '../store/threads/thread-store.ts';
+import { savedSecrets } from '../store/settings/saved-secrets.ts';
+import { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import { Agents } from './agents.ts';
 import { homePaths, type HomePaths } from './paths.ts';
 import {
@@ -112,6 +114,11 @@ export function openHome({
     picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
     checkpoints: lazyService(host, 'checkpoints', context),
     transcripts: lazyService(host, 'transcripts', context),
+    secrets: new KnownSecrets({
+      env,
+      userHome: paths.userHome,
+      saved: () => savedSecrets(settings, paths.home),
+    }),
     locksFolder: paths.locks,
     ownFolders: paths.own,
     userHome: paths.userHome,

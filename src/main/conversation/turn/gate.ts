@@ -6,6 +6,8 @@ import type { Receipt } from '../../../shared/receipts.ts';
 import type { Call, CallResult, Control, Gate, Plan } from '../../agents/gate.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
+import type { Masker } from '../../workspace/secrets/masker.ts';
+import { refuseMasks } from '../../workspace/secrets/masks.ts';
 import type { Approvals } from './approvals.ts';
 import type { Request, Terms } from './attempt-policy.ts';
 import type { AttemptSteps, CallSteps } from './attempt-steps.ts';
@@ -13,6 +15,7 @@ import type { AttemptSteps, CallSteps } from './attempt-steps.ts';
 export interface GateParts {
   approvals: Approvals;
   steps: AttemptSteps;
+  masker: Masker;
   receipts: ReceiptStore;
   /** What every receipt of the attempt says. */
   receipt: Omit<NewReceipt, 'tool' | 'input_hash'>;
@@ -34,6 +37,8 @@ const hashOf = (action: Action) => sha256(JSON.stringify(action));
 /** Reading has none, and neither has a command that the user typed. */
 const needsReceipt = (action: Action) =>
   action.kind !== 'read' && !(action.kind === 'command' && action.typed);
+
+const runsProgram = ({ kind }: Action) => kind === 'command' || kind === 'tool';
 
 export class AttemptGate implements Gate {
   readonly #parts: GateParts;
@@ -73,7 +78,7 @@ export class AttemptGate implements Gate {
   }
 
   async #perform<Result>(call: CallState, tool: string, plan: Plan<Result>, withdrawn?: AbortSignal) {
-    const { approvals, steps, signal, show } = this.#parts;
+    const { approvals, steps, signal, show, masker } = this.#parts;
     const undecided = plan.actions.filter(
       (action) => action.kind !== 'edit' || !this.#permittedEdits.delete(hashOf(action)),
     );
@@ -82,12 +87,17 @@ export class AttemptGate implements Gate {
     const read = plan.actions.flatMap((action) => (action.kind === 'read' ? action.path : []));
     const control: Control = {
       signal,
+      masker,
       onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }),
       command: terms.command,
       mayRead: await approvals.readTest(read),
       require: async (action, ended) => void (await this.#admit(call, { tool }, [action], ended)),
     };
-    const result = await steps.around(call, plan.actions, () => {
+    // It runs beside the snapshot. A failure is thrown below, unless the snapshot's comes first.
+    const secretsFound = plan.actions.some(runsProgram) ? masker.refresh() : undefined;
+    secretsFound?.catch(() => undefined);
+    const result = await steps.around(call, plan.actions, async () => {
+      await secretsFound;
       signal.throwIfAborted();
       call.started = performance.now();
       return plan.run(control);
@@ -111,6 +121,10 @@ export class AttemptGate implements Gate {
     withdrawn?: AbortSignal,
   ): Promise<Terms> {
     const { approvals, receipts, receipt, signal } = this.#parts;
+    for (const action of actions) {
+      if (action.kind === 'command' && !action.typed) refuseMasks(action.command);
+      if (action.kind === 'tool') refuseMasks(action.input);
+    }
     const ended = withdrawn ? AbortSignal.any([signal, withdrawn]) : signal;
     const terms: Terms = {};
     const asked = performance.now();

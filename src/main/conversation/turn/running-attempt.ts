@@ -11,6 +11,7 @@ import { Serial } from '../../disk/serial.ts';
 import type { Session } from '../../store/sessions/session.ts';
 import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import type { Masker } from '../../workspace/secrets/masker.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Stores } from '../stores.ts';
 import { Approvals } from './approvals.ts';
@@ -26,7 +27,7 @@ import type { Sender, TurnResult } from './sender.ts';
 
 const SAVE_AGAIN_MS = 1000;
 
-export type AttemptStores = ProtectionStores & PolicyStores & Stores<'receipts' | 'sessions'>;
+export type AttemptStores = ProtectionStores & PolicyStores & Stores<'secrets' | 'receipts' | 'sessions'>;
 
 /** What the attempts of one run of a thread share. */
 export interface AttemptContext {
@@ -94,7 +95,9 @@ export class RunningAttempt {
         : new Protection(stores, { root, thread: thread_id, seq, prompt_seq: prompt.seq }, (event) =>
             this.#save(() => event),
           );
+    const masker = stores.secrets.maskerFor(place);
     const gate = new AttemptGate({
+      masker,
       approvals: this.approvals,
       steps: new AttemptSteps(protection, place.folder),
       receipts: stores.receipts,
@@ -107,7 +110,7 @@ export class RunningAttempt {
 
     let thrown: Failure | undefined;
     try {
-      const attempt = await this.#forAgent(gate);
+      const attempt = await this.#forAgent(gate, masker);
       await saveOpeningNotes(attempt);
       await agent.run(attempt);
     } catch (error) {
@@ -154,7 +157,7 @@ export class RunningAttempt {
     };
   }
 
-  async #forAgent(gate: AttemptGate): Promise<Attempt> {
+  async #forAgent(gate: AttemptGate, masker: Masker): Promise<Attempt> {
     const { stores, writer, feed, sender, signal, hasQueued } = this.#context;
     const { prompt, options, place, session } = this.#start;
     return {
@@ -169,6 +172,7 @@ export class RunningAttempt {
       session,
       signal,
       gate,
+      masker,
       hasQueued,
       show: (update) => feed.push(update),
       save: (event) => this.#saveFromAgent(event),

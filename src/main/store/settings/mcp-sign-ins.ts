@@ -70,6 +70,10 @@ export class McpSignIns {
     return this.#file.read().sign_ins.find((signIn) => isOf(signIn, key)) ?? {};
   }
 
+  grants(): Grant[] {
+    return this.#file.read().sign_ins.flatMap(({ grant }) => grant ?? []);
+  }
+
   update(key: ServerKey, change: (state: SignInState) => SignInState): Promise<void> {
     return this.#file.change((file) => {
       const before = file.sign_ins.find((signIn) => isOf(signIn, key));

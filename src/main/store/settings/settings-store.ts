@@ -68,8 +68,12 @@ export class SettingsStore {
     };
   }
 
+  keys(): [provider: string, key: string][] {
+    return Object.entries(this.#credentials.read().keys);
+  }
+
   key(provider: string): string | undefined {
-    return new Map(Object.entries(this.#credentials.read().keys)).get(provider);
+    return new Map(this.keys()).get(provider);
   }
 
   setKey(provider: string, key: string | undefined): Promise<void> {

@@ -1,0 +1,98 @@
+// The values in the secret files below a folder. After the first search, only what has changed is read again.
+import { readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
+import { basename, join } from 'node:path';
+import { KIB } from '../../../shared/limits.ts';
+import { errnoOf, isMissing } from '../../disk/fs-errors.ts';
+import { decodeText } from '../../disk/text.ts';
+import { TimeSlice } from '../../disk/time-slice.ts';
+import { isSecretFile } from '../policy/secret-files.ts';
+import type { Secret, SecretSource } from './masker.ts';
+import { secretsInFile } from './secret-values.ts';
+
+/** A project such as a whole home folder is searched only this far, nearest folders first. */
+const MOST_FOLDERS = 20_000;
+const FILE_BYTES = 256 * KIB;
+/** Other people's code, whose keys are samples. */
+const SKIPPED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__', '.cache']);
+/** File times are coarse, so a second change this soon after the first may leave the same one. */
+const SETTLED_MS = 50;
+
+interface Listing {
+  folders: string[];
+  files: string[];
+}
+
+/** What Clew cannot read, the commands that it starts cannot print. */
+function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isMissing(error) || ['EACCES', 'EPERM', 'ELOOP'].includes(errnoOf(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** Remembers what `read` made of each path, until the path changes. */
+function untilChanged<T>(read: (path: string, stats: Stats) => T): (path: string) => T | undefined {
+  const known = new Map<string, { stamp: string | undefined; value: T }>();
+  return (path) =>
+    unlessUnreadable(() => {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats) return undefined;
+      const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+      const last = known.get(path);
+      if (last?.stamp === stamp) return last.value;
+      const isSettled = Math.abs(Date.now() - stats.ctimeMs) > SETTLED_MS;
+      const value = read(path, stats);
+      known.set(path, { stamp: isSettled ? stamp : undefined, value });
+      return value;
+    });
+}
+
+function list(folder: string): Listing {
+  const listing: Listing = { folders: [], files: [] };
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && !SKIPPED.has(entry.name)) listing.folders.push(path);
+    else if (!entry.isDirectory() && isSecretFile(path)) listing.files.push(path);
+  }
+  return listing;
+}
+
+const readSecrets = (path: string, stats: Stats): Secret[] =>
+  stats.isFile() && stats.size <= FILE_BYTES
+    ? secretsInFile(basename(path), decodeText(readFileSync(path)))
+    : [];
+
+export class FolderSecrets implements SecretSource {
+  readonly #root: string;
+  readonly #listingOf = untilChanged(list);
+  readonly #secretsOf = untilChanged(readSecrets);
+  /** The root, and the folders in which the last search found secret files. */
+  #watched: string[];
+
+  /** Until it is refreshed, it knows only the files directly in `root`. */
+  constructor(root: string) {
+    this.#root = root;
+    this.#watched = [root];
+  }
+
+  current(): Secret[] {
+    return this.#watched
+      .flatMap((folder) => this.#listingOf(folder)?.files ?? [])
+      .flatMap((file) => this.#secretsOf(file) ?? []);
+  }
+
+  async refresh(): Promise<void> {
+    const folders = [this.#root];
+    const watched = new Set(folders);
+    const slice = new TimeSlice();
+    for (const folder of folders) {
+      const listing = this.#listingOf(folder);
+      if (listing?.files.length) watched.add(folder);
+      folders.push(...(listing?.folders.slice(0, MOST_FOLDERS - folders.length) ?? []));
+      if (slice.expired) await slice.yield();
+    }
+    this.#watched = [...watched];
+  }
+}

@@ -1,0 +1,72 @@
+// Every secret value that Clew can know of: its own, the environment's, and those in secret files.
+import { join } from 'node:path';
+import type { Place } from '../../../shared/log/place.ts';
+import type { Environment } from '../../store/settings/providers.ts';
+import type { SavedSecrets } from '../../store/settings/saved-secrets.ts';
+import { FolderSecrets } from './folder-secrets.ts';
+import { Masker, type Secret, type SecretSource } from './masker.ts';
+import { secretsAmong, secretsIn } from './secret-values.ts';
+
+/** The folders of the user's home that hold keys. They are not searched in depth. */
+const KEY_FOLDERS = ['.', '.aws', '.ssh', '.docker', '.kube', '.config/gh'];
+/** How many projects' listings are kept between turns. */
+const MOST_PROJECTS = 8;
+
+export interface SecretOrigins {
+  env: Environment;
+  userHome: string;
+  saved: () => SavedSecrets;
+}
+
+export class KnownSecrets {
+  readonly #origins: SecretOrigins;
+  readonly #keyFolders: FolderSecrets[];
+  /** The most recently used comes last. */
+  readonly #projects = new Map<string, FolderSecrets>();
+
+  constructor(origins: SecretOrigins) {
+    this.#origins = origins;
+    this.#keyFolders = KEY_FOLDERS.map((name) => new FolderSecrets(join(origins.userHome, name)));
+  }
+
+  /** Reads nothing until it is used. */
+  maskerFor({ project, folder, checkpoint_root }: Place): Masker {
+    return new Masker(this.#source(project === null ? [] : [checkpoint_root ?? folder]));
+  }
+
+  /** For masking in another thread. */
+  async list(folders: string[]): Promise<readonly Secret[]> {
+    const source = this.#source(folders);
+    await source.refresh();
+    return source.current();
+  }
+
+  #source(folders: string[]): SecretSource {
+    const projects = folders.map((folder) => this.#project(folder));
+    let own: Secret[] | undefined;
+    return {
+      current: () => [...projects.flatMap((project) => project.current()), ...(own ??= this.#own())],
+      async refresh() {
+        own = undefined;
+        for (const project of projects) await project.refresh();
+      },
+    };
+  }
+
+  #own(): Secret[] {
+    const { keys, variables } = this.#origins.saved();
+    return [
+      ...keys.flatMap(([name, value]) => secretsIn(name, value)),
+      ...secretsAmong([...variables, ...Object.entries(this.#origins.env)]),
+      ...this.#keyFolders.flatMap((folder) => folder.current()),
+    ];
+  }
+
+  #project(folder: string): FolderSecrets {
+    const project = this.#projects.get(folder) ?? new FolderSecrets(folder);
+    this.#projects.delete(folder);
+    this.#projects.set(folder, project);
+    for (const old of [...this.#projects.keys()].slice(0, -MOST_PROJECTS)) this.#projects.delete(old);
+    return project;
+  }
+}

@@ -1,0 +1,137 @@
+// Replaces secrets in text with masks: known values, and whatever has the shape of a token.
+import { maskFor } from './masks.ts';
+import { LONGEST_TOKEN, TOKEN_SHAPES, type TokenShape } from './token-shapes.ts';
+
+export interface Secret {
+  name: string;
+  value: string;
+}
+
+export interface SecretSource {
+  /** Those known now. It is asked before each use. */
+  current(): readonly Secret[];
+  /** Looks for secrets in new places. */
+  refresh(): Promise<void>;
+}
+
+/** Together, the results of `write` and `end` are what `mask` gives for the whole. */
+export interface MaskStream {
+  /** Holds back only an end that could be the start of a secret. */
+  write(chunk: string): string;
+  end(): string;
+}
+
+/** A longer value is masked in pieces, which keeps the pattern and what a stream holds back small. */
+const PIECE = /.{1,1024}(?:.{1,64}$)?/gs;
+/** How far `WORD_START` looks back. */
+const CONTEXT = 24;
+/** A colour code, or an escape in JSON or a URL, ends in a letter or digit and still parts words. */
+const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\x1b\[[\d;]{0,20}[mK]|\\[nrt]|%[\dA-F]{2})`;
+
+const anyOf = (literals: string[]) => `(?:${literals.map((text) => RegExp.escape(text)).join('|')})`;
+const beginningsOf = (text: string) =>
+  Array.from({ length: text.length - 1 }, (_, index) => text.slice(0, index + 1));
+
+/** The lookahead comes first as it rules out nearly every position at once. */
+const startOf = ({ anywhere }: TokenShape, starts: string[]) =>
+  anywhere ? anyOf(starts) : `(?=${anyOf(starts)})${WORD_START}${anyOf(starts)}`;
+
+const SHAPES = TOKEN_SHAPES.map((shape) => `(${startOf(shape, shape.starts)}${shape.rest})`);
+const UNFINISHED_TOKEN = new RegExp(
+  `(?:${TOKEN_SHAPES.flatMap((shape) => [
+    startOf(shape, shape.starts) + shape.unfinished,
+    startOf(shape, shape.starts.flatMap(beginningsOf)),
+  ]).join('|')})$`,
+  'g',
+);
+
+/** A value as it is, and as a program prints it in JSON or in a URL. */
+const formsOf = (value: string) => [
+  value,
+  JSON.stringify(value).slice(1, -1),
+  encodeURIComponent(value.toWellFormed()),
+];
+
+export class Masker {
+  readonly #source: SecretSource;
+  /** Each value's name. A value that is changed or removed stays, as it may still be printed. */
+  readonly #names = new Map<string, string>();
+  #pattern: RegExp | undefined;
+
+  constructor(source: SecretSource) {
+    this.#source = source;
+  }
+
+  /** For a set of secrets that never changes. */
+  static of(secrets: readonly Secret[]): Masker {
+    return new Masker({ current: () => secrets, refresh: () => Promise.resolve() });
+  }
+
+  /** To be awaited before a program starts. Changes to the secret files that it found are seen at once. */
+  async refresh(): Promise<void> {
+    await this.#source.refresh();
+    this.#learn();
+  }
+
+  mask(text: string): string {
+    return this.#scan(text, 0, true).masked;
+  }
+
+  stream(): MaskStream {
+    let text = '';
+    let from = 0;
+    const take = (chunk: string, isLast: boolean) => {
+      text += chunk;
+      const { masked, end } = this.#scan(text, from, isLast);
+      from = Math.min(end, CONTEXT);
+      text = text.slice(end - from);
+      return masked;
+    };
+    return { write: (chunk) => take(chunk, false), end: () => take('', true) };
+  }
+
+  /** Masks from `from` up to `end`, which is where more text could change the result. */
+  #scan(text: string, from: number, isLast: boolean): { masked: string; end: number } {
+    const pattern = this.#learn();
+    const settledUpTo = (start: number) => (isLast ? text.length : this.#firstUnfinished(text, start));
+    let masked = '';
+    let end = settledUpTo(from);
+    pattern.lastIndex = from;
+    for (let match; (match = pattern.exec(text)) && match.index < end;) {
+      masked += text.slice(from, match.index) + this.#maskOf(match);
+      from = pattern.lastIndex;
+      if (from > end) end = settledUpTo(from);
+    }
+    return { masked: masked + text.slice(from, end), end };
+  }
+
+  #maskOf(match: RegExpExecArray): string {
+    const [found] = match;
+    const shape = TOKEN_SHAPES[match.indexOf(found, 1) - 1];
+    const [, before = '', after = ''] = shape?.kept?.exec(found) ?? [];
+    const secret = found.slice(before.length, found.length - after.length);
+    return before + maskFor(this.#names.get(secret) ?? shape?.name ?? 'value') + after;
+  }
+
+  #firstUnfinished(text: string, from: number): number {
+    UNFINISHED_TOKEN.lastIndex = Math.max(from, text.length - LONGEST_TOKEN);
+    let first = UNFINISHED_TOKEN.exec(text)?.index ?? text.length;
+    for (const value of this.#names.keys()) {
+      let at = text.indexOf(value.charAt(0), Math.max(from, text.length - value.length + 1));
+      while (at !== -1 && !value.startsWith(text.slice(at))) at = text.indexOf(value.charAt(0), at + 1);
+      if (at !== -1) first = Math.min(first, at);
+    }
+    return first;
+  }
+
+  #learn(): RegExp {
+    const known = this.#names.size;
+    for (const { name, value } of this.#source.current().filter(({ value }) => !this.#names.has(value)))
+      for (const piece of formsOf(value).flatMap((form) => form.match(PIECE) ?? []))
+        if (!this.#names.has(piece)) this.#names.set(piece, name);
+    if (this.#pattern && this.#names.size === known) return this.#pattern;
+    const values = [...this.#names.keys()].sort((a, b) => b.length - a.length);
+    const alternatives = values.length > 0 ? [anyOf(values), ...SHAPES] : SHAPES;
+    return (this.#pattern = new RegExp(alternatives.join('|'), 'g'));
+  }
+}
