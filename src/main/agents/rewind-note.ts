@@ -1,13 +1,42 @@
+import type { Move } from '../../shared/log/events.ts';
 import type { SystemMessage } from '../../shared/log/messages.ts';
+import { isUndo } from '../../shared/move-text.ts';
 import type { Entry } from '../../shared/thread.ts';
 
-/** The entry as a model should read it: a rewind that took back files behind its messages becomes a note. */
+const ID_PREFIX = 'rewind-';
+
+/** The entry as a model should read it: a rewind or a move that changed files behind its messages becomes a note. */
 export function withRewindAsNote(entry: Entry): Entry | (SystemMessage & Entry) {
-  if (entry.type !== 'rewind' || !entry.stale_files) return entry;
-  const { seq, at, turn, stale_files } = entry;
-  const text = [
-    '[The user has rewound these files. They may be gone, or no longer as the messages above say, so look again before you rely on them:',
-    `${stale_files.join('\n')}]`,
-  ].join('\n');
-  return { type: 'message', role: 'system', id: `rewind-${seq}`, session_id: null, seq, at, turn, text };
+  if (entry.type !== 'rewind' && entry.type !== 'move') return entry;
+  const { seq, at, turn } = entry;
+  const text =
+    entry.type === 'move' ? noteOfMove(entry) : entry.stale_files && noteOfRewind(entry.stale_files);
+  if (text === undefined) return entry;
+  return { type: 'message', role: 'system', id: `${ID_PREFIX}${seq}`, session_id: null, seq, at, turn, text };
+}
+
+export const isNote = (entry: Entry): boolean =>
+  entry.type === 'message' && entry.role === 'system' && entry.id.startsWith(ID_PREFIX);
+
+const noteOfRewind = (files: string[]) =>
+  `[The user has rewound these files. They may be gone, or no longer as the messages above say, so look again before you rely on them:\n${files.join('\n')}]`;
+
+function noteOfMove(move: Move): string {
+  const { reason, paths, file_count, hunks } = move;
+  const changes = hunks === undefined ? 'the changes' : 'some of the changes';
+  const what = isUndo(move)
+    ? {
+        revert: 'undone their revert of these files. Look again before you rely on them',
+        apply: 'taken your changes to these files back out of the project. Your worktree is as it was',
+        bring:
+          'taken the project’s changes to these files back out of your worktree. Look again before you rely on them',
+      }
+    : {
+        revert: `reverted ${changes} to these files. Do not make those changes again unless asked, and look again before you rely on the files`,
+        apply: 'applied your changes to these files to the project. Your worktree is as it was',
+        bring:
+          'merged the project’s changes to these files into your worktree. Look again before you rely on them',
+      };
+  const more = file_count > paths.length ? [`and ${file_count - paths.length} more`] : [];
+  return `[The user has ${what[reason]}:\n${[...paths, ...more].join('\n')}]`;
 }

@@ -40,6 +40,7 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   agent_session: { drawn: false, survivesErase: 'if_visible', blobs: null },
   plan: { drawn: true, survivesErase: 'if_visible', blobs: null },
   rewind: { drawn: true, survivesErase: 'never', blobs: null },
+  move: { drawn: true, survivesErase: 'if_visible', blobs: null },
   erase: { drawn: false, survivesErase: 'never', blobs: null },
   format: { drawn: false, survivesErase: 'always', blobs: null },
   generated_title: { drawn: false, survivesErase: 'if_prompt_visible', blobs: null },

@@ -132,6 +132,24 @@ export const Rewind = EventBase.extend({
 });
 export type Rewind = z.infer<typeof Rewind>;
 
+/** Files that the user had Clew change, other than by a rewind. It hides nothing, and the model is told of it. */
+export const Move = EventBase.extend({
+  type: z.literal('move'),
+  /** `apply`: a worktree's changes, into the project. `bring`: the project's, into the worktree. */
+  reason: z.enum(['revert', 'apply', 'bring']),
+  root: z.string(),
+  undo_point: CommitId,
+  /** The first of `file_count` files. */
+  paths: z.array(z.string()),
+  file_count: z.int(),
+  /** Set if only this many hunks of them were reverted. */
+  hunks: z.int().optional(),
+  undoes: Seq.optional(),
+  /** What it undoes was an undo. */
+  redo: z.literal(true).optional(),
+});
+export type Move = z.infer<typeof Move>;
+
 /** Ends a log that was rewritten without its hidden events, so that their `seq` is never used again. */
 const Erase = EventBase.extend({ type: z.literal('erase') });
 
@@ -163,6 +181,7 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   ContextTrim,
   AttachmentDrop,
   Rewind,
+  Move,
   Erase,
   Format,
   GeneratedTitle,

@@ -8,7 +8,7 @@ import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Attempt } from '../agent.ts';
-import { withRewindAsNote } from '../rewind-note.ts';
+import { isNote, withRewindAsNote } from '../rewind-note.ts';
 import { parentMessages } from './parent-messages.ts';
 
 /** About 25,000 tokens. */
@@ -111,7 +111,9 @@ async function* unseen(
   const formatter = new MessageFormatter(host.blobs);
   const [first] = requestOf({ thread, prompt });
   for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
-    if (point && entry.turn <= point.turn) return;
+    if (point && entry.seq <= point.seq) return;
+    // Of its own turn, the agent has missed only the notes.
+    if (point && entry.turn <= point.turn && !isNote(entry)) continue;
     if (entry.type === 'attachment_drop') formatter.dropped.add(entry.hash);
     else if (entry.type === 'message' && entry.seq < first.seq) yield formatter.format(entry);
   }

@@ -186,6 +186,12 @@ class RequestBuilder {
 
 function resultsAfter(messages: Message[], index: number): ToolMessage[] {
   const results: ToolMessage[] = [];
-  for (let next = messages[++index]; next?.role === 'tool'; next = messages[++index]) results.push(next);
+  // A note, as of a revert, may have been logged while the calls ran. It is sent after their results.
+  for (
+    let next = messages[++index];
+    next?.role === 'tool' || next?.role === 'system';
+    next = messages[++index]
+  )
+    if (next.role === 'tool') results.push(next);
   return results;
 }

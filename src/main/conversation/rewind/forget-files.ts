@@ -1,15 +1,21 @@
 // What Delete and Erase do to a thread's checkpoints.
 import type { RemovalPreview } from '../../../shared/rewind.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import type { Forgetting } from '../../workspace/checkpoints/forget.ts';
 import type { Stores } from '../stores.ts';
 import { settleRestores } from '../restore-lock.ts';
 
 export type Removal = 'delete' | 'erase';
 
-const removalOf = (thread: ThreadReader, action: Removal) => ({
-  thread: thread.id,
-  keepPrompts: action === 'erase' ? Array.from(thread.after(0, ['user']), ({ seq }) => seq) : [],
-});
+function removalOf(thread: ThreadReader, action: Removal): Forgetting {
+  if (action === 'delete') return { thread: thread.id, keepPrompts: [] };
+  const moves = thread.after(0, ['other']).filter((entry) => entry.type === 'move');
+  return {
+    thread: thread.id,
+    keepPrompts: Array.from(thread.after(0, ['user']), ({ seq }) => seq),
+    keepMoves: Array.from(moves, ({ undo_point }) => undo_point),
+  };
+}
 
 export const previewRemoval = (
   stores: Stores<'threads' | 'checkpoints'>,

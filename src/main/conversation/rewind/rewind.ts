@@ -121,14 +121,19 @@ function eventOf(
   const [files, ...others] = folders;
   const hidden = () =>
     thread.after(destination.seq - 1, ['other']).filter(({ seq }) => !inRanges(visible, seq));
+  const reverted = () =>
+    hidden()
+      .flatMap((entry) => (entry.type === 'move' && entry.reason !== 'apply' ? entry.paths : []))
+      .toArray();
   const stale = {
-    both: () => [],
+    both: () => [...new Set(reverted()).intersection(new Set(report.kept.map(({ path }) => path)))],
     files: () => [...report.removed, ...report.restored],
     // Their files stay as they are, so what hidden rewinds had to tell still holds.
     chat: () =>
       hidden()
         .flatMap((entry) => (entry.type === 'rewind' ? (entry.stale_files ?? []) : []))
-        .toArray(),
+        .toArray()
+        .concat(reverted()),
   }[scope]();
   return {
     type: 'rewind' as const,

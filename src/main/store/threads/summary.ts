@@ -54,7 +54,7 @@ export const Summary = z.object({
   turn_open: z.boolean(),
   /** The roots of its checkpoints. */
   worktrees: z.array(z.string()),
-  /** By worktree, that of the latest rewind: after a crash it tells whether a restore was committed. */
+  /** By worktree, that of the latest rewind or move: after a crash it tells whether a restore was committed. */
   undo_points: z.record(z.string(), z.string()),
   spent: z.object({ input_tokens: z.number(), output_tokens: z.number(), cost_usd: z.number() }),
 });
@@ -151,6 +151,9 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       for (const { worktree, undo_point } of restoredFolders(event))
         summary.undo_points[worktree] = undo_point;
       summary.updated_at = event.at;
+      return;
+    case 'move':
+      summary.undo_points[event.root] = event.undo_point;
       return;
     case 'erase':
       summary.revision = event.seq;

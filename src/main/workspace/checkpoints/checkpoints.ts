@@ -12,6 +12,7 @@ import {
   type AttemptChanges,
   type AttemptRef,
 } from './ownership/attempt-changes.ts';
+import { keepSnapshot, releaseSnapshots } from './ownership/kept-snapshots.ts';
 import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
 import { diedAt, readRunning } from './ownership/running.ts';
 import { isChanging, threadsAtWork, type Step } from './ownership/steps.ts';
@@ -20,8 +21,19 @@ import { neededObjects } from './reclaim.ts';
 import { PARTIAL_REASONS, skippedBy } from './restore/caveats.ts';
 import { commitPending, readPending } from './ownership/journal.ts';
 import type { RestoreRequest } from './restore/prepare.ts';
-import { preview, summarise } from './restore/preview.ts';
-import { beginRestore, rollBack, type RestoreOrder, type RestoreOutcome } from './restore/restore.ts';
+import type { MoveRequest } from './restore/prepare-move.ts';
+import { preview, previewMove, summarise, type MovePreview } from './restore/preview.ts';
+import {
+  beginMove,
+  beginRestore,
+  rollBack,
+  type MoveOrder,
+  type MoveOutcome,
+  type RestoreOrder,
+  type RestoreOutcome,
+} from './restore/restore.ts';
+import type { Change } from './snapshots/changes.ts';
+import { changesAcross, readFiles, type SnapshotRef } from './snapshots/across-stores.ts';
 import { patchOf } from './snapshots/line-diff.ts';
 import { pinSnapshot } from './snapshots/pin.ts';
 import type { ProjectTree, ProjectTreeOptions } from './snapshots/project-tree.ts';
@@ -150,6 +162,31 @@ export class Checkpoints {
     return this.#scanning(order.root, (tree) => beginRestore(tree, order));
   }
 
+  previewMove(request: In<MoveRequest>): Promise<MovePreview> {
+    return this.#projects.capture(request.root, (tree) => previewMove(this.#touch(tree), request));
+  }
+
+  /** As `beginRestore`, for explicit changes. It writes all of them or none. */
+  beginMove(order: In<MoveOrder>): Promise<MoveOutcome> {
+    return this.#projects.capture(order.root, (tree) => beginMove(this.#touch(tree), order));
+  }
+
+  /** Takes a snapshot that stays until it is released, or the thread is deleted. */
+  keepSnapshot({ root, thread }: In<object>): Promise<string> {
+    return this.#projects.capture(root, (tree) => keepSnapshot(this.#touch(tree), thread));
+  }
+
+  async releaseSnapshots({ root, thread, except }: In<{ except: string[] }>): Promise<void> {
+    await this.#projects.use(root, ({ store }) => releaseSnapshots(Ledger.of(store, thread), except));
+  }
+
+  /** The two may be in different stores. */
+  async changesBetween(from: SnapshotRef, to: SnapshotRef): Promise<Change[]> {
+    const filesOf = ({ root, commit }: SnapshotRef) =>
+      this.#existing(root, ({ store }) => readFiles(store, commit));
+    return changesAcross(await filesOf(from), await filesOf(to));
+  }
+
   async commitRestore(root: string): Promise<void> {
     await this.#projects.use(root, ({ store }) => commitPending(store));
   }
@@ -240,6 +277,11 @@ export class Checkpoints {
       await threadsAtWork(tree);
       return work(tree);
     });
+  }
+
+  #touch(tree: ProjectTree): ProjectTree {
+    this.#upkeep.schedule(tree.store);
+    return tree;
   }
 
   #storesOf(thread: string): CheckpointStore[] {

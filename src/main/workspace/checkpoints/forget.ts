@@ -1,17 +1,18 @@
 // Removes what a thread has in a store. Whatever of someone else's exists only there is moved out first.
 import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { open, rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import { listFolder, makeFolder } from '../../disk/folders.ts';
 import { syncUserFiles } from '../../disk/user-file.ts';
 import { childOf, locate, lstatAt, parentOf, toText, type Path } from '../git/paths.ts';
 import { blobsOf, isAttempt, Ledger, type NewRecord, type Page } from './ownership/ledger.ts';
+import { isKeptSnapshot } from './ownership/kept-snapshots.ts';
 import { netChanges } from './ownership/net-changes.ts';
 import { readOwnWork, type OwnWork } from './ownership/own-work.ts';
 import { remainderOf } from './ownership/remainder.ts';
 import { removeRunning } from './ownership/running.ts';
-import { isOwned, removeUnused } from './reclaim.ts';
+import { isInUse, isOwned, removeUnused } from './reclaim.ts';
 import { holds } from './restore/inspect.ts';
 import { commitPending, committedRestores, readPending, type Restore } from './ownership/journal.ts';
 import { move } from './restore/move.ts';
@@ -24,6 +25,8 @@ export interface Forgetting {
   thread: string;
   /** The turns that stay, by the `seq` of their prompts. */
   keepPrompts: number[];
+  /** Set if the thread stays: the undo points of the moves that can still be undone. Its kept snapshots stay too. */
+  keepMoves?: string[];
 }
 
 /** A file in an undo point, or something in the attic. */
@@ -56,7 +59,7 @@ export async function previewForget(
   const deleted = [...netChanges(work).values()].flatMap((runs) =>
     runs.filter(({ to, by }) => !to && by !== 'restore'),
   );
-  const rescued = new Set((await rescuesOf(store, ledger)).map(({ path }) => path));
+  const rescued = new Set((await rescuesOf(store, ledger, what)).map(({ path }) => path));
   const lost = [...rewound, ...deleted]
     .filter(
       ({ path, from }) => from && !stillThere.has(from.id) && !rescued.has(path) && !holds(root, path, from),
@@ -75,17 +78,20 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
       throw new ClewError('busy', 'A rewind of this thread is not finished yet.');
     await commitPending(store);
   }
-  for (const rescue of await rescuesOf(store, ledger)) await moveOut(store, rescue, rescueFolder);
+  for (const rescue of await rescuesOf(store, ledger, what)) await moveOut(store, rescue, rescueFolder);
 
   removeRunning(store, what.thread);
   const remainders = await remaindersOf(store, ledger, what);
   await ledger.remove(pagesToGo(ledger, what));
   for (const [page, records] of remainders) if (records.length > 0) await ledger.replace(page, records);
-  for (const name of listFolder(ledger.folder).filter((entry) => !entry.endsWith('.jsonl')))
+  const stays = (name: string) =>
+    name.endsWith('.jsonl') ||
+    (what.keepMoves && (isKeptSnapshot(name) || what.keepMoves.includes(basename(name, '.json'))));
+  for (const name of listFolder(ledger.folder).filter((entry) => !stays(entry)))
     await rm(join(ledger.folder, name), { recursive: true, force: true });
   if (!isOwned(store)) return store.remove();
   await removeUnused(store);
-  if (ledger.pages().length === 0) await rm(ledger.folder, { recursive: true });
+  if (!isInUse(ledger)) await rm(ledger.folder, { recursive: true });
 }
 
 /** A store that has lost objects must not keep a thread from being deleted. Nothing then counts as the thread's. */
@@ -117,9 +123,13 @@ async function remaindersOf(
   return remainders;
 }
 
-async function rescuesOf(store: CheckpointStore, ledger: Ledger): Promise<Rescue[]> {
+async function rescuesOf(
+  store: CheckpointStore,
+  ledger: Ledger,
+  { keepMoves }: Forgetting,
+): Promise<Rescue[]> {
   const root = store.describe().worktree;
-  const restores = committedRestores(ledger);
+  const restores = committedRestores(ledger).filter(({ undo_point }) => !keepMoves?.includes(undo_point));
   // Format 1 did not record whose changes a restore took. Any content that the thread did not make counts.
   const { files: work } = await workOf(
     store,

@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { CHECKPOINTS_ALWAYS_KEPT, DAY_MS } from '../../../shared/limits.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { blobsOf, isAttempt, Ledger, objectsOf, type Page } from './ownership/ledger.ts';
+import { keptSnapshots } from './ownership/kept-snapshots.ts';
 import { readRunning } from './ownership/running.ts';
 import { committedRestores, readPending } from './ownership/journal.ts';
 import { collect, sizeOf, type CollectOptions } from './snapshots/collect.ts';
@@ -21,6 +22,7 @@ export function neededObjects(store: CheckpointStore): Set<string> {
   return new Set([
     ...ledgers.flatMap((ledger) => ledger.pages().flatMap((page) => ledger.read(page).flatMap(objectsOf))),
     ...restores.flatMap(({ undo_point, steps }) => [undo_point, ...blobsOf(steps.files)]),
+    ...ledgers.flatMap(keptSnapshots),
     ...readRunning(store).flatMap(({ since, steps }) => [
       ...(since ? [since.snapshot] : []),
       ...steps.flatMap(({ files }) => files.flatMap(({ from }) => from?.id ?? [])),
@@ -34,8 +36,10 @@ export async function removeUnused(store: CheckpointStore, options?: CollectOpti
   await collect(store, needed, options);
 }
 
-export const isOwned = (store: CheckpointStore): boolean =>
-  Ledger.all(store).some((ledger) => ledger.pages().length > 0);
+export const isInUse = (ledger: Ledger): boolean =>
+  ledger.pages().length > 0 || keptSnapshots(ledger).length > 0 || committedRestores(ledger).length > 0;
+
+export const isOwned = (store: CheckpointStore): boolean => Ledger.all(store).some(isInUse);
 
 export const isAbandoned = (store: CheckpointStore, now: Date): boolean =>
   !isOwned(store) &&

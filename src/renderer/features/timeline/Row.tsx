@@ -5,6 +5,7 @@ import type { Entry } from '../../../shared/thread.ts';
 import { TOOL_NAMES } from '../../../shared/transfer.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { ForkCard, LatestPlan, Marker, Note, RewindMarker, TrimMarker } from './Markers.tsx';
+import { MoveMarker } from './MoveMarker.tsx';
 import { PromptRow } from './PromptRow.tsx';
 import { ReplyRow } from './ReplyRow.tsx';
 import styles from './Timeline.module.css';
@@ -39,6 +40,8 @@ function content({ id, entry, checkpoint, rewindable = false, retryable = false 
       return <TurnEndRow id={id} end={entry} retryable={retryable} />;
     case 'rewind':
       return <RewindMarker rewind={entry} />;
+    case 'move':
+      return <MoveMarker id={id} move={entry} />;
     case 'context_trim':
       return <TrimMarker trim={entry} />;
     case 'import':

@@ -3,12 +3,20 @@ import { diffArrays } from 'diff';
 
 /** Past this many changed lines a file counts as rewritten, and the search for a diff would take seconds. */
 const MOST_CHANGED_LINES = 4000;
+/** Two diffs may place one change a few lines apart. A change that gives way must not then be made twice. */
+const MARGIN_LINES = 3;
 
 /** `lines` take the place of the base's from `start` up to `end`. */
 interface Hunk {
   start: number;
   end: number;
   lines: string[];
+}
+
+/** A stretch of the base, with each side's hunks in it. */
+interface Region extends Omit<Hunk, 'lines'> {
+  now: Hunk[];
+  target: Hunk[];
 }
 
 /** Each keeps every byte. Big-endian text is read as little-endian, in which its line feed is U+0A00. */
@@ -23,33 +31,88 @@ function layoutOf(bytes: Buffer) {
   return wide || (bytes.includes(0) ? undefined : BYTES);
 }
 
-/** The changes from `base` to both others. Undefined if they conflict, or if the file is not text. */
-export function mergeLines(base: Buffer, ours: Buffer, theirs: Buffer): Buffer | undefined {
+/** The names that conflict markers give to the two sides. */
+export interface Markers {
+  now: string;
+  target: string;
+}
+
+/** What stands where both sides changed the same lines: those of one side, or both between markers. */
+export type Resolution = 'now' | 'target' | Markers;
+
+/**
+ * The changes from `base` to both others. Undefined if the file is not text, or if they conflict and there is no
+ * `resolution`.
+ */
+export function mergeLines(
+  base: Buffer,
+  now: Buffer,
+  target: Buffer,
+  resolution?: Resolution,
+): Buffer | undefined {
   const layout = layoutOf(base);
-  if (!layout || [ours, theirs].some((side) => layoutOf(side) !== layout)) return undefined;
+  if (!layout || [now, target].some((side) => layoutOf(side) !== layout)) return undefined;
+  if (typeof resolution === 'object' && layout !== BYTES) return undefined;
   const { encoding, newline } = layout;
   const linesOf = (bytes: Buffer) =>
     bytes.length === 0 ? [] : bytes.toString(encoding).split(new RegExp(`(?<=${newline})`));
   const original = linesOf(base);
-  const [ourHunks, theirHunks] = [ours, theirs].map((side) => hunksOf(original, linesOf(side)));
-  if (!ourHunks || !theirHunks) return undefined;
+  const [ours, theirs] = [now, target].map((side) => hunksOf(original, linesOf(side)));
+  if (!ours || !theirs) return undefined;
 
   const pieces: string[][] = [];
-  let last: Hunk | undefined;
-  for (const hunk of [...ourHunks, ...theirHunks].sort((a, b) => a.start - b.start || a.end - b.end)) {
-    if (last && isSame(last, hunk)) continue;
-    if (last && (hunk.start < last.end || last.start === hunk.end)) return undefined;
-    pieces.push(original.slice(last?.end ?? 0, hunk.start), hunk.lines);
-    last = hunk;
+  let done = 0;
+  for (const region of regionsOf(ours, theirs, resolution === 'now' ? MARGIN_LINES : 0)) {
+    const lines = mergeRegion(original, region, resolution);
+    if (!lines) return undefined;
+    pieces.push(original.slice(done, region.start), lines);
+    done = region.end;
   }
-  const merged = [...pieces, original.slice(last?.end ?? 0)].flat();
+  const merged = [...pieces, original.slice(done)].flat();
   // A last line with no line feed would run into what now follows it.
   if (merged.slice(0, -1).some((line) => !line.endsWith(newline))) return undefined;
   return Buffer.from(merged.join(''), encoding);
 }
 
-const isSame = (a: Hunk, b: Hunk) =>
-  a.start === b.start && a.end === b.end && a.lines.join('') === b.lines.join('');
+/** Joins the hunks that overlap, insert at one point, or have fewer than `margin` lines between them. */
+function regionsOf(now: Hunk[], target: Hunk[], margin: number): Region[] {
+  const sided = [
+    ...now.map((hunk) => ({ hunk, side: 'now' as const })),
+    ...target.map((hunk) => ({ hunk, side: 'target' as const })),
+  ].sort((a, b) => a.hunk.start - b.hunk.start || a.hunk.end - b.hunk.end);
+  const regions: Region[] = [];
+  for (const { hunk, side } of sided) {
+    let region = regions.at(-1);
+    if (!region || (hunk.start >= region.end + margin && region.start !== hunk.end))
+      regions.push((region = { start: hunk.start, end: hunk.end, now: [], target: [] }));
+    region.end = Math.max(region.end, hunk.end);
+    region[side].push(hunk);
+  }
+  return regions;
+}
+
+function mergeRegion(original: string[], region: Region, resolution?: Resolution): string[] | undefined {
+  const linesWith = (hunks: Hunk[]) => [
+    ...hunks.flatMap(({ start, lines }, index) =>
+      original.slice(hunks[index - 1]?.end ?? region.start, start).concat(lines),
+    ),
+    ...original.slice(hunks.at(-1)?.end ?? region.start, region.end),
+  ];
+  const sides = { now: linesWith(region.now), target: linesWith(region.target) };
+  if (region.now.length === 0) return sides.target;
+  if (region.target.length === 0 || sides.now.join('') === sides.target.join('')) return sides.now;
+  if (typeof resolution !== 'object') return resolution && sides[resolution];
+
+  const ending = original[0]?.endsWith('\r\n') ? '\r\n' : '\n';
+  const marker = (text: string) => Buffer.from(text).toString('latin1');
+  return [
+    marker(`<<<<<<< ${resolution.now}`),
+    ...sides.now,
+    '=======',
+    ...sides.target,
+    marker(`>>>>>>> ${resolution.target}`),
+  ].map((line) => (line.endsWith('\n') ? line : line + ending));
+}
 
 function hunksOf(base: string[], changed: string[]): Hunk[] | undefined {
   const parts = diffArrays(base, changed, { maxEditLength: MOST_CHANGED_LINES });

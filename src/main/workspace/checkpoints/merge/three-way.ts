@@ -4,7 +4,7 @@ import { sameEntry, type Change, type Entry } from '../snapshots/changes.ts';
 import { LINK } from '../snapshots/modes.ts';
 import { readObjects, sizesOf } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
-import { mergeLines } from './merge-lines.ts';
+import { mergeLines, type Resolution } from './merge-lines.ts';
 
 const LARGEST_MERGED_BYTES = 8 * MIB;
 /** The files whose content is read together, and is in memory at once. */
@@ -15,10 +15,13 @@ export type Merged = Entry | null | 'conflict';
 /** `changes`, each from a base to a target, are to be made in order to the file as it is `now`. */
 export interface FileMove {
   now: Entry | null;
-  changes: Pick<Change, 'from' | 'to'>[];
+  changes: (Pick<Change, 'from' | 'to'> & { resolution?: Resolution })[];
 }
 
-type MergeContent = (base: string, now: string, target: string) => Promise<string | undefined>;
+type MergeContent = (
+  ids: [base: string | undefined, now: string, target: string],
+  resolution?: Resolution,
+) => Promise<string | undefined>;
 
 /** The result of each move. Merged content is put in the store. */
 export async function mergeFiles<Move extends FileMove>(
@@ -41,18 +44,27 @@ export async function mergeFiles<Move extends FileMove>(
 
 async function mergeFile({ now, changes }: FileMove, mergeContent: MergeContent): Promise<Merged> {
   let entry = now;
-  for (const { from: base, to: target } of changes) {
-    if (sameEntry(entry, base) || sameEntry(entry, target)) {
-      entry = target;
-      continue;
-    }
-    if (!entry || !base || !target || [entry, base, target].some(({ mode }) => mode === LINK))
-      return 'conflict';
-    const id = pick(base.id, entry.id, target.id) ?? (await mergeContent(base.id, entry.id, target.id));
-    if (id === undefined) return 'conflict';
-    entry = { id, mode: pick(base.mode, entry.mode, target.mode) ?? entry.mode };
+  for (const change of changes) {
+    const merged = await mergeChange(entry, change, mergeContent);
+    if (merged !== 'conflict') entry = merged;
+    else if (change.resolution === 'target') entry = change.to;
+    else if (change.resolution !== 'now') return 'conflict';
   }
   return entry;
+}
+
+async function mergeChange(
+  now: Entry | null,
+  { from: base, to: target, resolution }: FileMove['changes'][number],
+  mergeContent: MergeContent,
+): Promise<Merged> {
+  if (sameEntry(now, base) || sameEntry(now, target)) return target;
+  if (!now || !target || [now, base, target].some((entry) => entry?.mode === LINK)) return 'conflict';
+  // Two files that were added under one name have nothing to merge, but both can stand between markers.
+  if (!base && typeof resolution !== 'object') return 'conflict';
+  const id =
+    pick(base?.id, now.id, target.id) ?? (await mergeContent([base?.id, now.id, target.id], resolution));
+  return id === undefined ? 'conflict' : { id, mode: pick(base?.mode, now.mode, target.mode) ?? now.mode };
 }
 
 /** The side that differs from the base, unless both do. */
@@ -67,9 +79,9 @@ async function contentMerger(tree: ProjectTree, moves: FileMove[]): Promise<Merg
   const sizes = await sizesOf(tree.store, [...new Set(entries.flatMap((entry) => entry?.id ?? []))]);
   const small = [...sizes].filter(([, size]) => size <= LARGEST_MERGED_BYTES).map(([id]) => id);
   const blobs = await readObjects(tree.store, small);
-  return async (...ids) => {
-    const [base, now, target] = ids.map((id) => blobs.get(id));
-    const merged = base && now && target && mergeLines(base, now, target);
+  return async (ids, resolution) => {
+    const [base, now, target] = ids.map((id) => (id === undefined ? Buffer.alloc(0) : blobs.get(id)));
+    const merged = base && now && target && mergeLines(base, now, target, resolution);
     if (!merged) return undefined;
     const id = await tree.storeBlob(merged);
     blobs.set(id, merged);

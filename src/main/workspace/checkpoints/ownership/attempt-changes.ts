@@ -44,7 +44,7 @@ async function read(
   const ledger = Ledger.of(tree.store, thread);
   const page = ledger.pages().find((candidate) => isAttempt(candidate) && candidate.seq === seq);
   if (!page) throw noLongerKept();
-  const records = ledger.read(page);
+  const records = ledger.read(page).filter(({ type }) => type !== 'restore');
   const end = records.findIndex((record) => record.type === 'step' && record.id === before_step);
   // A file that only came into view, or went out of it, was not added or deleted.
   const all = (await readOwnWork(tree.store, ledger, records)).files.filter(

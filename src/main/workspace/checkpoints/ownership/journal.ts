@@ -25,6 +25,8 @@ const Restore = z.object({
   steps: Steps,
   /** The files in which it took back someone else's work. Format 1 does not say. */
   others: z.array(z.string()).optional(),
+  /** Set if it made explicit changes, and was no rewind. Only those to these files count as the thread's work. */
+  own: z.array(z.string()).optional(),
   /** The paths that are spared once it is committed. */
   spared: z.array(z.string()),
 });

@@ -1,4 +1,4 @@
-// What a thread did in a project: a file of records for each attempt and each restore, named by its place in the log.
+// What a thread did in a project: a file of records for each attempt and each rewind, named by its place in the log.
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
@@ -100,6 +100,11 @@ export class Ledger {
     return linesOf(this.#path(page))
       .flatMap((line) => [parseJson(LedgerRecord, line)].filter((record) => !!record))
       .toArray();
+  }
+
+  /** Where a record goes that comes after all others, even while an attempt is still adding its own. */
+  lastPage(): Page {
+    return this.pages().at(-1) ?? { seq: 0, prompt_seq: 0 };
   }
 
   lastSpan(page: Page): Span | undefined {

@@ -3,7 +3,7 @@ import { covers, foldersAbove, nameOf, type Path } from '../../git/paths.ts';
 import { readCommitted, type Restore } from './journal.ts';
 import type { Steps } from './restore-steps.ts';
 import { differingKeys, withChanges, type Change } from '../snapshots/changes.ts';
-import { knows, type Snapshot } from '../snapshots/manifest.ts';
+import { leavesOut, type Snapshot } from '../snapshots/manifest.ts';
 import { readSnapshots } from '../snapshots/snapshot.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
 import type { Ledger, LedgerRecord, Span, Timing } from './ledger.ts';
@@ -21,6 +21,8 @@ interface Owned {
 export interface OwnChange extends Change, Owned {
   /** A restore that, as the user chose, took back someone else's work too, and has not been undone. */
   discards?: boolean;
+  /** The user reverted this, or undid a revert, and has not undone that. */
+  chosen?: boolean;
   /** It may have been there all along, ignored. */
   revealed?: boolean;
   /** It became ignored or skipped by this time, so `to` is not known. */
@@ -42,9 +44,6 @@ export interface OwnWork {
   ignored: Transition<string>[];
   branches: Transition<string>[];
 }
-
-export const leavesOut = ({ manifest }: Snapshot, path: Path): boolean =>
-  !knows(manifest, path) || covers(manifest.ignored, path) || covers(manifest.skipped, path);
 
 export const branchOf = ({ manifest }: Snapshot): string | null =>
   manifest.head.split(' ')[1]?.replace(/^refs\/heads\//, '') ?? null;
@@ -95,8 +94,12 @@ export async function readOwnWork(
 
   const parts = records.map((record, index): Partial<OwnWork> => {
     const positionOf = (step: string | null | undefined) => steps.get(step ?? '') ?? index;
-    if (record.type === 'restore')
-      return ofRestore(restores.get(record.undo_point), index, undone.has(record.undo_point));
+    if (record.type === 'restore') {
+      const restore = restores.get(record.undo_point);
+      const isUndone = undone.has(record.undo_point);
+      if (!restore?.own) return ofRewind(restore, index, isUndone);
+      return ofMove(restore, index, !isUndone && !restores.has(restore.undoes ?? ''));
+    }
     if (record.type === 'edit') return ofEdit(record, positionOf(record.step));
     const difference = record.type === 'span' && differences.get(record);
     return difference ? ofSpan(difference, timings, positionOf) : {};
@@ -121,7 +124,19 @@ function ofEdit(
   };
 }
 
-function ofRestore(restore: Restore | undefined, position: number, undone: boolean): Partial<OwnWork> {
+function ofMove({ steps, own }: Restore, position: number, chosen: boolean): Partial<OwnWork> {
+  const paths = new Set(own);
+  const above = foldersAbove(paths);
+  const owned = { position, certain: true, by: 'restore' as const };
+  return {
+    files: steps.files
+      .filter(({ path }) => paths.has(path))
+      .map((change) => ({ ...change, ...owned, chosen })),
+    folders: steps.folders.filter(({ path }) => above.has(path)).map((step) => ({ ...step, ...owned })),
+  };
+}
+
+function ofRewind(restore: Restore | undefined, position: number, undone: boolean): Partial<OwnWork> {
   if (!restore) return {};
   const { steps } = restore;
   const discarded = new Set(undone ? [] : restore.others);

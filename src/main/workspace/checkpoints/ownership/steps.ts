@@ -2,9 +2,9 @@
 import { covers, foldersAbove, lstatAt, pathWithin, type Path } from '../../git/paths.ts';
 import { allSettledOrThrow } from '../snapshots/all-settled.ts';
 import { sameEntry } from '../snapshots/changes.ts';
+import { leavesOut } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { Ledger, type NewRecord } from './ledger.ts';
-import { leavesOut } from './own-work.ts';
 import {
   diedAt,
   readRunning,

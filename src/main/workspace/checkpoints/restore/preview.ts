@@ -1,11 +1,13 @@
 // What a rewind would do, told as the changes that it takes back and those that it keeps.
 import { KEPT_REASONS } from '../../../../shared/rewind-text.ts';
-import type { ChangeSummary, FilesPreview } from '../../../../shared/rewind.ts';
+import type { FileChange } from '../../../../shared/log/content.ts';
+import type { ChangeSummary, FilesPreview, FileVersions } from '../../../../shared/rewind.ts';
 import { historySince } from '../ownership/history.ts';
 import type { Change } from '../snapshots/changes.ts';
 import { countLines } from '../snapshots/line-diff.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { decideFiles, isMoving, type Decision } from './decide.ts';
+import { prepareMove, type Conflict, type MoveRequest } from './prepare-move.ts';
 import { compareSince, isGone, prepareRestore, type RestoreRequest } from './prepare.ts';
 
 /** Bounds the memory that the comparisons take. */
@@ -21,8 +23,7 @@ export async function preview(
   const prepared = await prepareRestore(tree, request);
   if (!prepared) return undefined;
   const { moves, kept, not_restored, warnings, switched_branch, digest } = prepared;
-  const count = await countLines(tree.store, [...moves.map(takenBack), ...kept.map(remaining)]);
-  const describe = (change: Change) => ({ ...count(change), versions: { root: tree.root, ...change } });
+  const describe = await describer(tree, [...moves.map(takenBack), ...kept.map(remaining)]);
   const order = Object.keys(KEPT_REASONS);
   return {
     changes: moves.map((move) => ({ ...describe(takenBack(move)), by: move.by })),
@@ -34,6 +35,25 @@ export async function preview(
     switched_branch,
     digest,
   };
+}
+
+export interface MovePreview {
+  /** From the files as they are now to what they would be, leaving out those that conflict. */
+  changes: (FileChange & { versions: FileVersions })[];
+  conflicts: Conflict[];
+  /** Passed back with the move, it ensures that no other file is written. */
+  digest: string;
+}
+
+export async function previewMove(tree: ProjectTree, request: MoveRequest): Promise<MovePreview> {
+  const { restore, conflicts, digest } = await prepareMove(tree, request);
+  const { files } = restore.steps;
+  return { changes: files.map(await describer(tree, files)), conflicts, digest };
+}
+
+async function describer({ store, root }: ProjectTree, changes: Change[]) {
+  const count = await countLines(store, changes);
+  return (change: Change) => ({ ...count(change), versions: { root, ...change } });
 }
 
 /** For each place in the log, what a rewind to it would take back. */

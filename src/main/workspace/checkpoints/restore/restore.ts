@@ -1,19 +1,22 @@
-// Writes a prepared restore under a journal, and rolls one back.
+// Writes a rewind or a move under a journal, and rolls one back.
 import { ClewError, messageOf } from '../../../../shared/errors.ts';
 import { KEPT_REASONS } from '../../../../shared/rewind-text.ts';
 import type { FilesReport } from '../../../../shared/rewind.ts';
-import { toText } from '../../git/paths.ts';
-import { blobsOf, Ledger } from '../ownership/ledger.ts';
-import { closeSpans } from '../ownership/spans.ts';
+import { covers, toText, type Path } from '../../git/paths.ts';
+import { blobsOf, Ledger, type Page } from '../ownership/ledger.ts';
+import type { RunningThread } from '../ownership/running.ts';
+import { closeSpans, pathsOf } from '../ownership/spans.ts';
 import { isChanging, threadsAtWork } from '../ownership/steps.ts';
+import type { Scan } from '../snapshots/manifest.ts';
 import { pinSnapshot } from '../snapshots/pin.ts';
 import { contentLost, sizesOf } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { Applier } from './apply.ts';
 import { notRestored } from './caveats.ts';
-import { dropPending, readPending, writePending } from '../ownership/journal.ts';
+import { dropPending, readPending, writePending, type Restore } from '../ownership/journal.ts';
 import { changesRules } from './past-rules.ts';
 import { inverseOf, type Steps } from '../ownership/restore-steps.ts';
+import { prepareMove, type Conflict, type MoveRequest } from './prepare-move.ts';
 import { prepareRestore, type Prepared, type RestoreRequest } from './prepare.ts';
 
 export interface RestoreOrder extends RestoreRequest {
@@ -29,57 +32,114 @@ export interface RestoreOrder extends RestoreRequest {
 export type RestoreOutcome = (FilesReport & { undo_point: string }) | { switched_branch: string } | undefined;
 
 export async function beginRestore(tree: ProjectTree, order: RestoreOrder): Promise<RestoreOutcome> {
-  if (readPending(tree.store))
-    throw new ClewError('busy', 'An earlier rewind of this project is not finished.');
-  const running = await threadsAtWork(tree);
+  const running = await readyToRestore(tree);
   const prepared = await prepareRestore(tree, order);
   if (!prepared) return undefined;
-  const { switched_branch, digest, steps } = prepared;
+  const { switched_branch, id, now, steps, moves } = prepared;
   if (switched_branch !== null && order.sameBranch) return { switched_branch };
   if (running.some(isChanging))
     throw new ClewError('busy', 'Another thread is changing files in this project.');
-  if (digest !== (order.digest ?? digest))
+  checkDigest(prepared, order);
+
+  const others = moves.filter(({ by }) => by === 'others').map(({ path }) => path);
+  const { undo_point, left } = await writeRestore(tree, running, {
+    restore: { id, thread: order.thread, undoes: order.point.undo_point, steps, others },
+    page: { seq: order.seq, prompt_seq: 0 },
+    now,
+  });
+  return { undo_point, ...reportOf(prepared, left) };
+}
+
+export type MoveOrder = MoveRequest & Pick<RestoreOrder, 'digest'>;
+
+export interface MoveOutcome {
+  /** Null if nothing was written. */
+  undo_point: string | null;
+  files: string[];
+  conflicts: Conflict[];
+}
+
+/** A command that is running does not stand in its way, as it writes no file whose bytes it has not just checked. */
+export async function beginMove(tree: ProjectTree, order: MoveOrder): Promise<MoveOutcome> {
+  const running = await readyToRestore(tree);
+  const prepared = await prepareMove(tree, order);
+  const { restore, now, conflicts } = prepared;
+  const paths = restore.steps.files.map(({ path }) => path);
+  if (prepared.blocked || paths.length === 0) return { undo_point: null, files: [], conflicts };
+  const named = new Set(running.flatMap(({ steps }) => steps.flatMap(pathsOf)));
+  const inUse = paths.find((path) => covers(named, path));
+  if (inUse !== undefined)
+    throw new ClewError('busy', `An agent is changing ${toText(inUse)} just now. Try again in a moment.`);
+  checkDigest(prepared, order);
+
+  const page = Ledger.of(tree.store, order.thread).lastPage();
+  const { undo_point } = await writeRestore(tree, running, { restore, page, now, allOrNothing: true });
+  return { undo_point, files: paths.map(toText), conflicts };
+}
+
+function readyToRestore(tree: ProjectTree): Promise<RunningThread[]> {
+  if (readPending(tree.store))
+    throw new ClewError('busy', 'An earlier rewind of this project is not finished.');
+  return threadsAtWork(tree);
+}
+
+function checkDigest({ digest }: { digest: string }, previewed: { digest?: string }): void {
+  if (digest !== (previewed.digest ?? digest))
     throw new ClewError(
       'conflict',
       'Files have changed since the preview, so nothing was written. Look at it again.',
     );
+}
 
+interface Writing {
+  restore: Omit<Restore, 'undo_point' | 'spared'>;
+  /** Where the thread's ledger records it. */
+  page: Page;
+  now: Scan;
+  allOrNothing?: boolean;
+}
+
+/** `left` are the paths that changed under it. */
+async function writeRestore(
+  tree: ProjectTree,
+  running: RunningThread[],
+  writing: Writing,
+): Promise<{ undo_point: string; left: Set<Path> }> {
+  const { id, steps } = writing.restore;
   const sizes = await measureContent(tree, steps);
   for (const change of steps.files)
-    if (blobsOf([change]).some((id) => !sizes.has(id))) throw contentLost(toText(change.path));
-  const undo_point = await writeJournal(tree, order, prepared);
+    if (blobsOf([change]).some((blob) => !sizes.has(blob))) throw contentLost(toText(change.path));
+  // A step that is running, or an external agent between its steps, must not be thought to have made these changes.
+  await closeSpans(tree, running);
+  const undo_point = await writeJournal(tree, writing);
   try {
-    // An external agent may be between its steps, and must not be thought to have made these changes.
-    await closeSpans(tree, running);
-    const left = await new Applier(tree, prepared.id).apply(steps, sizes);
+    const left = await new Applier(tree, id).apply(steps, sizes);
+    const missed = writing.allOrNothing && steps.files.find(({ path }) => left.has(path));
+    if (missed) throw new ClewError('conflict', `Something else changed ${toText(missed.path)} meanwhile.`);
     await closeSpans(tree, running, { written: steps.files.map(({ path }) => path) });
-    return { undo_point, ...reportOf(prepared, left) };
+    return { undo_point, left };
   } catch (error) {
     const outcome = await rollBack(tree).then(
       () => 'The files are as they were.',
       (failure: unknown) =>
         `The files could not be put back yet, and Clew will try again. ${messageOf(failure)}`,
     );
-    throw new ClewError('not_saved', `The rewind failed. ${messageOf(error)} ${outcome}`, { cause: error });
+    const failed = writing.allOrNothing ? '' : 'The rewind failed. ';
+    throw new ClewError('not_saved', `${failed}${messageOf(error)} ${outcome}`, { cause: error });
   }
 }
 
 /** Resolves to the undo point, once it and the journal are on disk. */
-async function writeJournal(
-  tree: ProjectTree,
-  { thread, seq, point }: RestoreOrder,
-  { id, now, steps, moves }: Prepared,
-): Promise<string> {
+async function writeJournal(tree: ProjectTree, { restore, page, now }: Writing): Promise<string> {
   const { store } = tree;
-  const undo_point = await tree.commit(now, `Undo point ${id}`);
+  const undo_point = await tree.commit(now, `Undo point ${restore.id}`);
   await Promise.all([
-    Ledger.of(store, thread).start({ seq, prompt_seq: 0 }, { type: 'restore', undo_point }),
+    Ledger.of(store, restore.thread).start(page, { type: 'restore', undo_point }),
     pinSnapshot(store, undo_point),
   ]);
   // Older rules may expose what is ignored now, such as a node_modules. The next scan drops the others.
-  const spared = steps.files.some(changesRules) ? [...now.manifest.ignored.keys()] : now.spared;
-  const others = moves.filter(({ by }) => by === 'others').map(({ path }) => path);
-  await writePending(store, { id, thread, undo_point, undoes: point.undo_point, steps, others, spared });
+  const spared = restore.steps.files.some(changesRules) ? [...now.manifest.ignored.keys()] : now.spared;
+  await writePending(store, { ...restore, undo_point, spared });
   return undo_point;
 }
 

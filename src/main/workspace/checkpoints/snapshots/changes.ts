@@ -1,7 +1,7 @@
 // Which files differ between two snapshots.
 import { z } from 'zod';
 import { asInput } from '../../git/run-git.ts';
-import { FileTree } from './file-tree.ts';
+import { FileTree, type TreeEntry } from './file-tree.ts';
 import { impliedMode, LINK } from './modes.ts';
 import type { Path } from '../../git/paths.ts';
 import { knows, type Manifest, type Snapshot } from './manifest.ts';
@@ -23,6 +23,18 @@ export const reversed = <T extends { from: unknown; to: unknown }>(change: T): T
 export const sameEntry = (a: Entry | null, b: Entry | null): boolean =>
   a?.id === b?.id && a?.mode === b?.mode;
 
+/** A file of a snapshot's tree, with its true permissions. `usual` is the store's usual mode. */
+export function entryOf(
+  usual: number,
+  { modes }: Pick<Manifest, 'modes'>,
+  path: Path,
+  { mode: treeMode = '0', id = '' }: Partial<TreeEntry> = {},
+): Entry | null {
+  const mode = parseInt(treeMode, 8);
+  if (mode === 0) return null;
+  return { id, mode: mode === LINK ? LINK : (modes.get(path) ?? impliedMode(usual, mode)) };
+}
+
 /**
  * Adds to each pair the changes that lead from one snapshot to the other, in order of path. A path that a partial
  * snapshot does not cover is no change.
@@ -32,11 +44,6 @@ export async function withChanges<Pair extends { from: Snapshot; to: Snapshot }>
   pairs: Pair[],
 ): Promise<(Pair & { changes: Change[] })[]> {
   const usual = store.describe().usual_mode;
-  const entryOf = ({ modes }: Manifest, path: Path, treeMode = '', id = ''): Entry | null => {
-    const mode = parseInt(treeMode, 8);
-    if (mode === 0) return null;
-    return { id, mode: mode === LINK ? LINK : (modes.get(path) ?? impliedMode(usual, mode)) };
-  };
   const differences = await diffTrees(store, pairs);
   const listings = new Map<string, FileTree>();
   const results = [];
@@ -53,8 +60,8 @@ export async function withChanges<Pair extends { from: Snapshot; to: Snapshot }>
     }
     const changes = Array.from(fields, ([path, [fromMode, toMode, fromId, toId]]) => ({
       path,
-      from: entryOf(from.manifest, path, fromMode, fromId),
-      to: entryOf(to.manifest, path, toMode, toId),
+      from: entryOf(usual, from.manifest, path, { mode: fromMode, id: fromId }),
+      to: entryOf(usual, to.manifest, path, { mode: toMode, id: toId }),
     })).filter(({ path }) => knows(from.manifest, path) && knows(to.manifest, path));
     results.push({ ...pair, changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)) });
   }

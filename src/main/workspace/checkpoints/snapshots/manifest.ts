@@ -1,7 +1,7 @@
 // A snapshot is a git tree, and a manifest of what a tree cannot hold.
 import type { Stats } from 'node:fs';
 import { z } from 'zod';
-import { identityOf, type Path } from '../../git/paths.ts';
+import { covers, identityOf, type Path } from '../../git/paths.ts';
 
 /** Stored as pairs, since a file may be named __proto__. */
 export const byPath = <T>(value: z.ZodType<T>) =>
@@ -78,3 +78,6 @@ export const emptyManifest = (): Manifest => ({
 
 /** False if the snapshot is partial and says nothing of the path, not even that it was absent. */
 export const knows = ({ partial, covered }: Manifest, path: Path): boolean => !partial || covered.has(path);
+
+export const leavesOut = ({ manifest }: Snapshot, path: Path): boolean =>
+  !knows(manifest, path) || covers(manifest.ignored, path) || covers(manifest.skipped, path);

@@ -1,7 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
+import { delimiter } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { ClewError } from '../../../../shared/errors.ts';
 import { KIB } from '../../../../shared/limits.ts';
+import { syncFolder } from '../../../disk/folders.ts';
 import { asInput, records } from '../../git/run-git.ts';
 import { loosePath } from './object-batch.ts';
 import type { CheckpointStore } from './store.ts';
@@ -51,6 +53,23 @@ export async function sizesOf(store: CheckpointStore, ids: string[]): Promise<Ma
       return size === undefined ? [] : [[id, Number(size)]];
     }),
   );
+}
+
+/** Copies the objects that the store lacks from the stores that have them. It does not need their locks. */
+export async function copyObjects(
+  store: CheckpointStore,
+  ids: string[],
+  sources: CheckpointStore[],
+): Promise<void> {
+  const missing = new Set(ids).difference(await sizesOf(store, ids));
+  if (missing.size === 0 || sources.length === 0) return;
+  // In double quotes, a path may hold the character that separates the list.
+  const folders = sources.map((source) => `"${source.path('objects').replace(/["\\]/g, '\\$&')}"`);
+  await store.git(['pack-objects', '-q', '--window=0', store.path('objects', 'pack', 'pack')], {
+    input: asInput(missing, '\n'),
+    env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: folders.join(delimiter) },
+  });
+  await syncFolder(store.path('objects', 'pack'));
 }
 
 export const contentLost = (name: string): ClewError =>

@@ -1,0 +1,91 @@
+// The one way to change the user's files other than a rewind: under the same lock and journal, logged, and undoable.
+import { ClewError } from '../../shared/errors.ts';
+import { Move } from '../../shared/log/events.ts';
+import { isUndo } from '../../shared/move-text.ts';
+import type { ExplicitChanges, MoveRequest } from '../workspace/checkpoints/restore/prepare-move.ts';
+import type { MovePreview } from '../workspace/checkpoints/restore/preview.ts';
+import type { MoveOutcome } from '../workspace/checkpoints/restore/restore.ts';
+import { whyReadOnly } from '../store/threads/summary.ts';
+import { holdForRestore, settleRestores } from './restore-lock.ts';
+import type { Stores } from './stores.ts';
+
+/** How many paths the event lists. */
+const LISTED_FILES = 50;
+
+type MoveStores = Stores<'threads' | 'checkpoints' | 'locksFolder'>;
+
+/** The fields of the event that its caller knows. */
+type Logged = Omit<Move, 'type' | 'seq' | 'at' | 'undo_point' | 'paths' | 'file_count'>;
+
+export interface FileMove extends ExplicitChanges, Pick<Move, 'reason' | 'root'> {
+  /** Of the preview that the user saw. It is refused if it would now write other files. */
+  digest?: string;
+  logged?: Partial<Logged>;
+}
+
+export interface MoveResult extends Omit<MoveOutcome, 'undo_point'> {
+  /** Null if nothing was written: there are conflicts, or the files already are as wanted. */
+  event: Move | null;
+}
+
+export async function previewMove(stores: MoveStores, id: string, move: FileMove): Promise<MovePreview> {
+  await settleRestores(stores, move.root);
+  return stores.checkpoints.previewMove({ ...move, thread: id });
+}
+
+/** Merges the changes into the files as they are now, all of them or none. The thread's turn may be running. */
+export function moveFiles(
+  stores: MoveStores,
+  id: string,
+  { reason, root, logged, ...changes }: FileMove,
+): Promise<MoveResult> {
+  return run(stores, { ...changes, thread: id }, { reason, root, ...logged });
+}
+
+/** Takes back the move at `seq`, which may itself be an undo. Later changes to other lines stay. */
+export async function undoMove(
+  stores: MoveStores,
+  id: string,
+  seq: number,
+  logged?: Partial<Logged>,
+): Promise<MoveResult> {
+  const { move, project } = await stores.threads.read(id, (thread) => ({
+    move: thread.at(seq),
+    project: thread.summary.project,
+  }));
+  if (move?.type !== 'move') throw new ClewError('not_found', 'There is nothing there to undo.');
+  const { reason, hunks } = move;
+  const root = await stores.checkpoints.whereIs(move.root, project);
+  const redo = isUndo(move) || undefined;
+  return run(
+    stores,
+    { thread: id, undoes: move.undo_point },
+    { reason, root, hunks, undoes: seq, redo, ...logged },
+  );
+}
+
+async function run(
+  stores: MoveStores,
+  request: MoveRequest & { digest?: string },
+  logged: Logged,
+): Promise<MoveResult> {
+  const { threads, checkpoints } = stores;
+  const { root } = logged;
+  const summary = await threads.read(request.thread, (thread) => thread.summary);
+  const refusal = whyReadOnly(summary);
+  if (refusal) throw refusal;
+
+  using _lock = await holdForRestore(stores, root);
+  const folder = summary.project ?? undefined;
+  const { undo_point, files, conflicts } = await checkpoints.beginMove({ ...request, root, folder });
+  if (undo_point === null) return { event: null, files, conflicts };
+  const paths = files.slice(0, LISTED_FILES);
+  const event = { type: 'move' as const, ...logged, undo_point, paths, file_count: files.length };
+  const saved = await threads.annotate(request.thread, event).catch(async (error: unknown) => {
+    // If it cannot be rolled back now it stays in its journal, and is tried again before the folder is next used.
+    await Promise.allSettled([checkpoints.rollBack(root)]);
+    throw error;
+  });
+  await checkpoints.commitRestore(root);
+  return { event: Move.parse(saved), files, conflicts };
+}
