@@ -14,13 +14,13 @@ import { buildBlankApp } from '../window/blank-app.ts';
 import { clickThread, navigate, pick, wander } from '../window/navigation.ts';
 import { CLEW_APP, RunningApp } from '../window/running-app.ts';
 import { StallMeter } from '../window/stalls.ts';
-import { sending, streaming } from '../window/talking.ts';
+import { sending, streaming, streamingTogether } from '../window/talking.ts';
 
 const FRAME = { underMs: 17 };
 
 export default async function* window({ quick, folder }: Context): AsyncIterable<Row> {
   const scale = quick ? 0.02 : 1;
-  for (const measure of [usualHome, crowdedHome]) {
+  for (const measure of [usualHome, busyHome, crowdedHome]) {
     const sandbox = await createSandbox();
     try {
       yield* measure(sandbox, scale, folder);
@@ -68,6 +68,7 @@ async function* usualHome(sandbox: Sandbox, scale: number, folder: string): Asyn
   });
 
   await using app = await RunningApp.start(CLEW_APP, env);
+  await app.page.getByRole('button', { name: 'Show more' }).click();
   const blankSize = { 'blank window': blankSizes };
   yield measured('Memory after launch (PSS, in MB)', undefined, [await megabytesOf(app.pid)], blankSize);
   await wander(app, long.seed, 200 * scale);
@@ -142,6 +143,18 @@ async function quickWindow(app: RunningApp): Promise<Row> {
     await sleep(150);
   }
   return measured('The quick thread, ready to type in', { underMs: 100 }, samples);
+}
+
+async function* busyHome(sandbox: Sandbox, scale: number): AsyncIterable<Row> {
+  const { home, env, model, project } = sandbox;
+  sandbox.connectModel();
+  writeClewThreads(home, 10_000 * scale, { messages: 2, bytes: 300 });
+  writeFiles(home, {
+    'window.json': JSON.stringify({ thread_id: null, sidebar: true, projects: [project] }),
+  });
+  await Promise.all([settle(sandbox), new Project(project, 5000 * scale).create()]);
+  await using app = await RunningApp.start(CLEW_APP, env);
+  yield* streamingTogether(app, model, scale < 1 ? 5 : 30);
 }
 
 async function* crowdedHome(sandbox: Sandbox, scale: number): AsyncIterable<Row> {

@@ -2,7 +2,7 @@
 
 export interface CommandSpec {
   label: string;
-  menu: 'File' | 'Thread' | 'View' | 'Help';
+  menu: 'File' | 'Thread' | 'View' | 'Go' | 'Help';
   /** In Electron's accelerator syntax. */
   shortcut?: string;
 }
@@ -35,6 +35,7 @@ export const COMMANDS = {
   'thread.fork': { label: 'Fork thread', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+N' },
   'thread.rename': { label: 'Rename thread…', menu: 'Thread', shortcut: 'F2' },
   'thread.pin': { label: 'Pin or unpin thread', menu: 'Thread' },
+  'thread.archive': { label: 'Archive or unarchive thread', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+W' },
   'thread.delete': { label: 'Delete thread…', menu: 'Thread' },
   'quick.toMain': { label: 'Move to the main window', menu: 'Thread', shortcut: 'CmdOrCtrl+E' },
   'palette.open': { label: 'Command palette…', menu: 'View', shortcut: 'CmdOrCtrl+K' },
@@ -56,6 +57,13 @@ export const COMMANDS = {
   'memory.open': { label: 'Memory', menu: 'View' },
   'storage.open': { label: 'Storage', menu: 'View' },
   'owner.choose': { label: 'Show threads of…', menu: 'View' },
+  'go.next': { label: 'Next thread', menu: 'Go', shortcut: 'CmdOrCtrl+PageDown' },
+  'go.previous': { label: 'Previous thread', menu: 'Go', shortcut: 'CmdOrCtrl+PageUp' },
+  'go.waiting': { label: 'Next thread that needs me', menu: 'Go', shortcut: 'CmdOrCtrl+Shift+J' },
+  'go.back': { label: 'Back', menu: 'Go', shortcut: 'CmdOrCtrl+[' },
+  'go.forward': { label: 'Forward', menu: 'Go', shortcut: 'CmdOrCtrl+]' },
+  'go.sidebar': { label: 'Go to sidebar', menu: 'Go', shortcut: 'CmdOrCtrl+Shift+B' },
+  'archive.open': { label: 'Archived threads…', menu: 'Go' },
   'home.reveal': { label: "Open Clew's data folder", menu: 'Help' },
 } as const satisfies Record<string, CommandSpec>;
 

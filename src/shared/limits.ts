@@ -10,6 +10,8 @@ export const ATTACHMENT_BYTES = 4 * GIB;
 /** A paste past this becomes an attachment. */
 export const PASTE_BYTES = 32 * KIB;
 export const PAGE_ENTRIES = 500;
+/** The threads whose diffstats one call may ask for. */
+export const MOST_STATS = 100;
 /** How much of a running command's output a window holds. */
 export const LIVE_OUTPUT_CHARACTERS = 16 * KIB;
 export const DAY_MS = 24 * 60 * 60_000;

@@ -22,6 +22,7 @@ export function installMenu(run: (id: CommandId) => void): void {
       { role: 'editMenu' },
       { label: 'Thread', submenu: commands('Thread') },
       { label: 'View', submenu: [...commands('View'), separator, ...view, separator, { role: 'reload' }] },
+      { label: 'Go', submenu: commands('Go') },
       ...(onMac ? [{ role: 'windowMenu' } as const] : []),
       { role: 'help', submenu: commands('Help') },
     ]),

@@ -5,6 +5,7 @@ import { Composer, ContextWarning, QueueList, SaveError, SendError } from '../fe
 import { useIsShown } from '../features/pane/index.ts';
 import { MissingProject } from '../features/projects/index.ts';
 import { useThread } from '../features/thread-view/index.ts';
+import { ArchivedNotice } from '../features/thread/index.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { showDialog } from './dialogs/show-dialog.tsx';
 import styles from './Dock.module.css';
@@ -22,6 +23,7 @@ export function Dock() {
         </Notice>
       ) : (
         <>
+          <ArchivedNotice />
           <SaveError />
           <MissingProject />
           <ContextWarning />

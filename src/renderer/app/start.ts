@@ -4,9 +4,8 @@ import { call, onPush } from '../bridge/client.ts';
 import type { Commands } from '../features/commands/index.ts';
 import { subscribeToInbox } from '../features/inbox/index.ts';
 import { showConversation } from '../features/pane/index.ts';
-import { chooseProject } from '../features/projects/index.ts';
 import { applySettings, refreshModels, refreshSettings, useSettings } from '../features/settings/index.ts';
-import { refreshThreadList, subscribeToThreadList } from '../features/sidebar/index.ts';
+import { refreshThreadList, subscribeToStatuses, subscribeToThreadList } from '../features/sidebar/index.ts';
 import { createThreadView, openThread, type ThreadView } from '../features/thread-view/index.ts';
 import { goToThread } from '../features/thread/index.ts';
 import { saveWindowState, useWindow } from '../features/window/index.ts';
@@ -15,18 +14,15 @@ import { createCommands } from './commands/create-commands.ts';
 import { listenForCommands } from './commands/keyboard.ts';
 import { showDialog } from './dialogs/show-dialog.tsx';
 import { startQuickWindow } from './quick/quick-actions.ts';
-
-async function startOnProject(view: ThreadView, path: string): Promise<void> {
-  await openThread(view, null);
-  chooseProject(view, path);
-}
+import { startThreadIn } from './thread-actions.ts';
 
 function startMainWindow(view: ThreadView, statuses: Startup['statuses']): void {
-  subscribeToThreadList(view, statuses);
+  subscribeToStatuses(view, statuses);
+  subscribeToThreadList(view);
   subscribeToInbox();
   for (const field of [view.drafts, view.find])
     field.subscribe((now, before) => now.focusRequests !== before.focusRequests && showConversation());
-  onPush('project.opened', ({ path }) => toastOnError(startOnProject(view, path)));
+  onPush('project.opened', ({ path }) => toastOnError(startThreadIn(view, path)));
   onPush('thread.requested', ({ id }) => goToThread(view, id));
   onPush('sweep.problems', ({ problems }) =>
     toast({ text: 'The hourly sweep could not finish.', details: problems }),
@@ -63,7 +59,7 @@ export async function start(): Promise<{ view: ThreadView; commands: Commands }>
   const commands = createCommands(view);
   listenForCommands(commands);
 
-  const opened = launched_on ? startOnProject(view, launched_on) : openThread(view, app.window.thread_id);
+  const opened = launched_on ? startThreadIn(view, launched_on) : openThread(view, app.window.thread_id);
   if (app.surface === 'quick') startQuickWindow(view);
   else startMainWindow(view, statuses);
   await opened;

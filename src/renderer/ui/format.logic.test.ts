@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { bytes, compact, dayLabel, duration, folderName, revealHidden, withTilde } from './format.logic.ts';
+import { bytes, compact, duration, folderName, revealHidden, timeLabel, withTilde } from './format.logic.ts';
 
 test('figures round into the next unit', () => {
   expect([999, 1250, 200_000, 999_800].map(compact)).toEqual(['999', '1.3k', '200k', '1M']);
@@ -9,8 +9,8 @@ test('figures round into the next unit', () => {
 
 test('days turn at midnight', () => {
   const now = new Date(2030, 2, 10, 0, 5);
-  expect(dayLabel(new Date(2030, 2, 10, 0, 1).toISOString(), now)).toBe('Today');
-  expect(dayLabel(new Date(2030, 2, 9, 23, 59).toISOString(), now)).toBe('Yesterday');
+  expect(timeLabel(new Date(2030, 2, 10, 0, 1).toISOString(), now)).not.toContain(', ');
+  expect(timeLabel(new Date(2030, 2, 9, 23, 59).toISOString(), now)).toContain(', ');
 });
 
 test('paths shorten on every system', () => {

@@ -33,14 +33,6 @@ const shortDate = (date: Date, now: Date) =>
 const daysBetween = (date: Date, now: Date) =>
   Math.round((new Date(now).setHours(0, 0, 0, 0) - new Date(date).setHours(0, 0, 0, 0)) / DAY);
 
-export function dayLabel(at: string, now: Date): string {
-  const date = new Date(at);
-  const days = daysBetween(date, now);
-  if (days <= 0) return 'Today';
-  if (days === 1) return 'Yesterday';
-  return days < 7 ? date.toLocaleString(undefined, { weekday: 'long' }) : shortDate(date, now);
-}
-
 export function timeLabel(at: string, now: Date): string {
   const date = new Date(at);
   const time = date.toLocaleString(undefined, { hour: 'numeric', minute: '2-digit' });

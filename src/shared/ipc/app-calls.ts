@@ -3,6 +3,7 @@ import { ThreadId } from '../ids.ts';
 import type { ThreadStatus } from '../live-turn.ts';
 import { Connection, ProviderId, Settings, type ModelCatalog, type SettingsView } from '../settings.ts';
 import { returns } from './call.ts';
+import { TurnOutcome } from './sidebar-calls.ts';
 
 export const PaneTab = z.enum(['review', 'programs']);
 export type PaneTab = z.infer<typeof PaneTab>;
@@ -22,6 +23,10 @@ export const WindowState = z.object({
   thread_id: ThreadId.nullable(),
   sidebar: z.boolean(),
   pane: PaneState.prefault({}),
+  /** The keys of the sidebar's folded groups. */
+  folded: z.array(z.string()).default([]),
+  /** Threads whose turn ended while another was open, the latest last. */
+  unseen: z.array(z.object({ id: ThreadId, outcome: TurnOutcome })).default([]),
   /** Most recently chosen first. */
   projects: z.array(z.string()).max(20),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Seq, ThreadId } from '../ids.ts';
+import { MOST_STATS } from '../limits.ts';
 import {
   ReviewScope,
   Selection,
@@ -14,7 +15,6 @@ import { returns } from './call.ts';
 import { OfThread } from './thread-calls.ts';
 
 export const MOST_DIFFS = 100;
-export const MOST_STATS = 100;
 export const MOST_PATHS = 200;
 
 const InScope = OfThread.extend({ scope: ReviewScope });

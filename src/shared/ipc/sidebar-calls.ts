@@ -1,6 +1,18 @@
 import { z } from 'zod';
-import { OutlineRequest, type Outline } from '../outline.ts';
+import { ThreadId } from '../ids.ts';
+import type { Outline } from '../outline.ts';
 import { returns } from './call.ts';
+
+export const OutlineRequest = z.object({
+  user_id: z.string(),
+  /** How many projects to list. */
+  projects: z.int().positive(),
+  /** How many threads to list beyond the usual number, by the group's key. */
+  extra_rows: z.record(z.string(), z.int().nonnegative()),
+  /** Threads to list however old they are, unless they are archived. */
+  include: z.array(ThreadId),
+});
+export type OutlineRequest = z.infer<typeof OutlineRequest>;
 
 /** What is checked out: a branch by its name, or a commit by the start of its id. */
 export interface Head {

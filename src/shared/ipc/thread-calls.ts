@@ -28,6 +28,7 @@ export const threadCalls = {
   /** Newest activity first. `query` keeps titles and projects that hold each of its words. */
   'threads.list': returns<ThreadList>()(
     z.object({
+      user_id: z.string(),
       query: z.string().max(500).optional(),
       archived: z.literal(true).optional(),
       cursor: z.string().optional(),

@@ -1,4 +1,3 @@
-import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { threadCalls } from '../../../shared/ipc/thread-calls.ts';
 import { readStretch } from '../../store/blobs/stored-text.ts';
 import { archiveThread, unarchiveThread } from '../../conversation/archive-thread.ts';
@@ -16,7 +15,7 @@ const nextThreadIn = ({ surface }: Viewer) => (surface === 'main' ? '.new' : '.q
 export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> {
   const { threads, drafts, turns } = home;
   return {
-    'threads.list': (request) => home.picker.list({ ...request, user_id: LOCAL_USER }),
+    'threads.list': (request) => home.picker.list(request),
     'threads.open': ({ id, anchor, limit }, viewer) => {
       viewer.show(threads.exists(id) ? { id, open: threads.holdOpen(id) } : undefined);
       return viewThread(home, turns, id, anchor, limit);

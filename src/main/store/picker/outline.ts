@@ -1,12 +1,7 @@
 // Threads by project. The cost is one index lookup for each project and each row, however many threads there are.
 import { z } from 'zod';
-import {
-  NO_PROJECT,
-  PINNED,
-  type Outline,
-  type OutlineRequest,
-  type ThreadGroup,
-} from '../../../shared/outline.ts';
+import type { OutlineRequest } from '../../../shared/ipc/sidebar-calls.ts';
+import { NO_PROJECT, PINNED, type Outline, type ThreadGroup } from '../../../shared/outline.ts';
 import { Thread } from '../../../shared/thread.ts';
 import { parseCached, type Connection } from './database.ts';
 

@@ -2,7 +2,8 @@
 import { join } from 'node:path';
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import type { Outline, OutlineRequest } from '../../../shared/outline.ts';
+import type { OutlineRequest } from '../../../shared/ipc/sidebar-calls.ts';
+import type { Outline } from '../../../shared/outline.ts';
 import type {
   FilterChoices,
   FindQuery,

@@ -12,14 +12,22 @@ import {
 } from '../../features/approval/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
-import { openPane, togglePane, togglePaneExpanded, toggleSidebar } from '../../features/pane/index.ts';
+import {
+  openPane,
+  showSidebar,
+  togglePane,
+  togglePaneExpanded,
+  toggleSidebar,
+} from '../../features/pane/index.ts';
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
-import { openThread, retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
+import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
+import { retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { useWindow } from '../../features/window/index.ts';
 import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
 import { confirmRemoval, showDialog, showRewindDialog } from '../dialogs/show-dialog.tsx';
 import { moveToMain } from '../quick/quick-actions.ts';
+import { archive, startThread, unarchive } from '../thread-actions.ts';
 
 async function confirmErase(thread: ThreadDetail): Promise<void> {
   if (thread.has_rewinds) await confirmRemoval('erase', thread);
@@ -30,17 +38,18 @@ async function confirmErase(thread: ThreadDetail): Promise<void> {
 function isOffered(view: ThreadView, id: CommandId): boolean {
   const { live } = view.thread.state;
   if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
-  if (/^(pane|review|programs)\./.test(id)) return useWindow.getState().surface === 'main';
+  if (/^(go|archive|pane|review|programs)\./.test(id)) return useWindow.getState().surface === 'main';
   if (id.startsWith('approval.')) return canAnswer(view, id);
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
 
-/** Every command, with those about a thread acting on this view. */
 /** An external agent has models and effort levels of its own. */
 const chooseOption = (view: ThreadView, which: 'model' | 'effort') =>
   showDialog(isExternalAgent(turnOptions(view).agent) ? { kind: 'agent-option', which } : { kind: which });
 
+/** Every command, with those about a thread acting on this view. */
 export function createCommands(view: ThreadView): Commands {
+  const navigation = new Navigation(view);
   const withThread = (run: (thread: ThreadDetail) => unknown) => async () => {
     const thread = await view.thread.whenOpen();
     if (thread) await run(thread);
@@ -48,7 +57,17 @@ export function createCommands(view: ThreadView): Commands {
   };
 
   const handlers: Record<CommandId, () => unknown> = {
-    'thread.new': () => openThread(view, null),
+    'thread.new': () => startThread(view),
+    'go.next': () => navigation.toNeighbour(1),
+    'go.previous': () => navigation.toNeighbour(-1),
+    'go.waiting': () => navigation.toNextNeedingUser(),
+    'go.back': () => navigation.throughHistory('back'),
+    'go.forward': () => navigation.throughHistory('forward'),
+    'go.sidebar': () => {
+      showSidebar();
+      focusSidebar();
+    },
+    'archive.open': () => showDialog({ kind: 'archive' }),
     'picker.open': () => showDialog({ kind: 'picker' }),
     'project.choose': () => showDialog({ kind: 'project' }),
     'model.connect': () => showDialog({ kind: 'connect' }),
@@ -85,6 +104,7 @@ export function createCommands(view: ThreadView): Commands {
     'thread.fork': withThread(({ id }) => forkThread(view, id)),
     'thread.rename': withThread((thread) => showDialog({ kind: 'rename', thread })),
     'thread.pin': withThread(togglePin),
+    'thread.archive': withThread((thread) => (thread.archived ? unarchive(thread) : archive(view, thread))),
     'thread.delete': withThread((thread) => confirmRemoval('delete', thread)),
     'palette.open': () => showDialog({ kind: 'palette' }),
     'turn.jump': withThread(() => showDialog({ kind: 'turn' })),

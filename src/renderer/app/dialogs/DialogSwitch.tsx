@@ -11,8 +11,8 @@ import { ConnectDialog, DefaultModelChooser, TurnModelChooser } from '../../feat
 import { Picker } from '../../features/picker/index.ts';
 import { ProjectChooser } from '../../features/projects/index.ts';
 import { RewindDialog, type RewindChoices } from '../../features/rewind/index.ts';
-import { OwnerChooser } from '../../features/sidebar/index.ts';
-import { RemovalDialog, RenameDialog } from '../../features/thread/index.ts';
+import { ArchiveDialog, OwnerChooser } from '../../features/sidebar/index.ts';
+import { RemovalDialog, RenameDialog, StopAndArchiveDialog } from '../../features/thread/index.ts';
 import { TurnChooser } from '../../features/timeline/index.ts';
 import { ExportChooser, ImportDialog } from '../../features/transfer/index.ts';
 import { SettingsDialog, type SettingsPage } from '../settings/SettingsDialog.tsx';
@@ -32,6 +32,7 @@ const PLAIN_DIALOGS = {
   import: ImportDialog,
   export: ExportChooser,
   owner: OwnerChooser,
+  archive: ArchiveDialog,
 };
 
 export type DialogRequest =
@@ -39,6 +40,7 @@ export type DialogRequest =
   | { kind: 'agent-option'; which: ComponentProps<typeof AgentOptionChooser>['which'] }
   | { kind: 'settings'; page?: SettingsPage }
   | { kind: 'rename'; thread: Thread }
+  | ({ kind: 'stop-and-archive' } & ComponentProps<typeof StopAndArchiveDialog>)
   | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[]; files: RemovalPreview }
   | { kind: 'rewind'; choices: RewindChoices };
 
@@ -58,6 +60,8 @@ export function DialogSwitch({ request, show }: Props) {
       return <AgentOptionChooser which={request.which} />;
     case 'rename':
       return <RenameDialog thread={request.thread} />;
+    case 'stop-and-archive':
+      return <StopAndArchiveDialog {...request} />;
     case 'delete':
     case 'erase':
       return <RemovalDialog {...request} />;

@@ -3,8 +3,10 @@ import { Kbd } from '../../ui/Marks.tsx';
 import { useWindow } from '../window/index.ts';
 import { shortcutLabel } from './shortcuts.logic.ts';
 
-export const useShortcut = (id: CommandId) =>
-  useWindow(({ platform }) => shortcutLabel(id, platform === 'darwin'));
+export const shortcutOf = (id: CommandId, { platform } = useWindow.getState()) =>
+  shortcutLabel(id, platform === 'darwin');
+
+export const useShortcut = (id: CommandId) => useWindow((window) => shortcutOf(id, window));
 
 export function Shortcut({ id }: { id: CommandId }) {
   const label = useShortcut(id);

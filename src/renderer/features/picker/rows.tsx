@@ -4,6 +4,7 @@ import type { SearchHit, Span } from '../../../shared/search.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { ago, folderName } from '../../ui/format.logic.ts';
+import { Tag } from '../../ui/Marks.tsx';
 import { StatusMark } from '../sidebar/index.ts';
 import { titleOf } from '../thread/index.ts';
 import styles from './Picker.module.css';
@@ -40,7 +41,8 @@ export function ItemRow({ item, now }: { item: Item; now: Date }) {
     const { thread } = item;
     return (
       <ListRow icon={iconOfThread(thread)} label={titleOf(thread)} detail={folderName(thread.project ?? '')}>
-        <StatusMark id={thread.id} />
+        {thread.archived && <Tag>Archived</Tag>}
+        <StatusMark ids={[thread.id]} />
         {ago(thread.updated_at, now)}
       </ListRow>
     );
@@ -57,7 +59,7 @@ export function ItemRow({ item, now }: { item: Item; now: Date }) {
     const title = <Marked text={hit.title} spans={hit.title_highlights} />;
     return (
       <ListRow icon={<MessageSquare />} label={title} detail={folderName(hit.project ?? '')}>
-        <StatusMark id={hit.thread_id} />
+        <StatusMark ids={[hit.thread_id]} />
         {ago(hit.updated_at, now)}
       </ListRow>
     );

@@ -1,36 +1,22 @@
-import {
-  GitFork,
-  Pin,
-  PinOff,
-  Search,
-  Settings,
-  SquarePen,
-  Trash2,
-  Users,
-  ChevronDown,
-  type LucideIcon,
-} from 'lucide-react';
-import { memo, type KeyboardEvent } from 'react';
+import { Archive, Search, Settings, SquarePen, Users, type LucideIcon } from 'lucide-react';
+import { useEffect } from 'react';
 import type { CommandId } from '../../../shared/commands.ts';
-import { LOCAL_USER } from '../../../shared/ids.ts';
-import type { Thread } from '../../../shared/thread.ts';
-import { IconButton } from '../../ui/Button.tsx';
-import { moveSelection } from '../../ui/dialogs/list.logic.ts';
+import type { ThreadGroup } from '../../../shared/outline.ts';
 import { Logo } from '../../ui/Marks.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { useNow } from '../../ui/useNow.ts';
 import { useCommands, useShortcut } from '../commands/index.ts';
-import { openThread, useThread, useThreadView } from '../thread-view/index.ts';
-import { titleOf, togglePin } from '../thread/index.ts';
-import { groupThreads } from './groups.logic.ts';
-import { ownerLabel, showAllRows, useSidebar } from './sidebar-store.ts';
+import { useThread, useThreadView } from '../thread-view/index.ts';
+import { useWindow } from '../window/index.ts';
+import { Group, headingItem, MoreRow } from './Group.tsx';
+import { threadsOf } from './groups.logic.ts';
+import { useItem, useRovingFocus } from './roving-focus.ts';
+import { holdRows, ownerLabel, showMoreProjects, useSidebar } from './sidebar-store.ts';
 import styles from './Sidebar.module.css';
-import { StatusMark } from './StatusMark.tsx';
+import type { ThreadActions } from './thread-actions.ts';
 
 function CommandRow({ id, icon: Icon, label }: { id: CommandId; icon: LucideIcon; label: string }) {
   const commands = useCommands();
   return (
-    <button type="button" className={styles.row} onClick={() => commands.run(id)}>
+    <button type="button" className={styles.command} {...useItem(id)} onClick={() => commands.run(id)}>
       <Icon />
       <span className={styles.title}>{label}</span>
       <kbd aria-hidden>{useShortcut(id)}</kbd>
@@ -38,116 +24,76 @@ function CommandRow({ id, icon: Icon, label }: { id: CommandId; icon: LucideIcon
   );
 }
 
-interface Props {
-  onDelete: (thread: Thread) => void;
+/** Where the keyboard comes in: at the open thread, or as near to it as can be. */
+function entryOf(groups: ThreadGroup[], folded: string[], currentId: string | null): string {
+  const own = groups.find(({ threads }) => threads.some(({ id }) => id === currentId));
+  if (own && currentId !== null) return folded.includes(own.key) ? headingItem(own.key) : currentId;
+  return threadsOf(groups.filter(({ key }) => !folded.includes(key)))[0]?.id ?? 'thread.new';
 }
 
-interface RowProps extends Props {
-  thread: Thread;
-  current: boolean;
-  tabStop: boolean;
+const releaseRows = () => holdRows(false);
+
+/** A pointer that merely rests in the list is aiming at nothing once the user types or turns elsewhere. */
+function releaseRowsOnOtherInput(): () => void {
+  const listening = new AbortController();
+  for (const type of ['keydown', 'blur'])
+    window.addEventListener(type, releaseRows, { signal: listening.signal });
+  return () => {
+    listening.abort();
+    releaseRows();
+  };
 }
 
-const ThreadRow = memo(function ThreadRow({ thread, current, tabStop, onDelete }: RowProps) {
+export function Sidebar({ actions }: { actions: ThreadActions }) {
   const view = useThreadView();
-  const confirmDelete = () => onDelete(thread);
-  return (
-    <li className={styles.thread}>
-      <button
-        type="button"
-        className={styles.row}
-        data-thread
-        aria-current={current ? 'page' : undefined}
-        tabIndex={tabStop ? 0 : -1}
-        title={titleOf(thread)}
-        onClick={() => toastOnError(openThread(view, thread.id))}
-        onKeyDown={({ key }) => (key === 'Delete' || key === 'Backspace') && confirmDelete()}
-      >
-        {thread.forked_from && <GitFork />}
-        <span className={styles.title}>{titleOf(thread)}</span>
-        <StatusMark id={thread.id} />
-      </button>
-      <span className={styles.actions}>
-        <IconButton
-          tabIndex={-1}
-          label={thread.pinned ? 'Unpin' : 'Pin'}
-          icon={thread.pinned ? PinOff : Pin}
-          onClick={() => toastOnError(togglePin(thread))}
-        />
-        <IconButton tabIndex={-1} label="Delete" icon={Trash2} onClick={confirmDelete} />
-      </span>
-    </li>
-  );
-});
-
-function moveFocus(event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const rows = [...event.currentTarget.querySelectorAll<HTMLElement>('[data-thread]')];
-  const focused = rows.findIndex((row) => row === event.target);
-  const next = rows[moveSelection(event.key, focused, rows.length, true) ?? -1];
-  if (!next) return;
-  event.preventDefault();
-  next.focus();
-}
-
-function ThreadList({ threads, onDelete }: Props & { threads: Thread[] }) {
-  const currentId = useThread((state) => state.id);
-  const hasMore = useSidebar((sidebar) => sidebar.hasMore);
-  const mine = useSidebar((sidebar) => sidebar.owner === LOCAL_USER);
-  const now = useNow();
-  const tabStop = threads.find(({ id }) => id === currentId) ?? threads[0];
-  if (!tabStop) return <p className={styles.empty}>Your threads will be listed here.</p>;
-  return (
-    <>
-      {groupThreads(threads, now).map(([heading, group]) => (
-        <div key={heading}>
-          <h2>{heading}</h2>
-          <ul aria-label={heading}>
-            {group.map((thread) => (
-              <ThreadRow
-                key={thread.id}
-                thread={thread}
-                current={thread.id === currentId}
-                tabStop={thread === tabStop}
-                onDelete={onDelete}
-              />
-            ))}
-          </ul>
-        </div>
-      ))}
-      {hasMore && mine && <CommandRow id="picker.open" icon={Search} label="Older threads" />}
-      {hasMore && !mine && (
-        <button type="button" className={styles.row} onClick={showAllRows}>
-          <ChevronDown />
-          <span className={styles.title}>Older threads</span>
-        </button>
-      )}
-    </>
-  );
-}
-
-function OwnerRow() {
+  const outline = useSidebar(({ shown }) => shown);
   const owner = useSidebar((sidebar) => sidebar.owner);
-  const shared = useSidebar((sidebar) => sidebar.others.length > 0);
-  return shared && <CommandRow id="owner.choose" icon={Users} label={ownerLabel(owner)} />;
-}
+  const hasOthers = useSidebar(({ others }) => others.length > 0);
+  const folded = useWindow(({ window }) => window.folded);
+  const currentId = useThread(({ id }) => id);
+  const groups = outline?.groups ?? [];
+  const projects = groups.flatMap(({ project }) => project ?? []);
+  const focus = useRovingFocus(entryOf(groups, folded, currentId));
+  useEffect(releaseRowsOnOtherInput, []);
 
-export function Sidebar({ onDelete }: Props) {
-  const threads = useSidebar((sidebar) => sidebar.threads);
   return (
-    <nav className={styles.sidebar} aria-label="Threads">
+    <nav
+      className={styles.sidebar}
+      aria-label="Threads"
+      {...focus}
+      onKeyDownCapture={({ key }) => key === 'Escape' && view.drafts.focusComposer()}
+    >
       <div className={styles.brand}>
         <Logo size={20} /> Clew
       </div>
       <div className={styles.section}>
         <CommandRow id="thread.new" icon={SquarePen} label="New thread" />
         <CommandRow id="picker.open" icon={Search} label="Go to thread" />
-        <OwnerRow />
+        {hasOthers && <CommandRow id="owner.choose" icon={Users} label={ownerLabel(owner)} />}
       </div>
-      <div className={styles.list} onKeyDown={moveFocus}>
-        {threads && <ThreadList threads={threads} onDelete={onDelete} />}
+      <div
+        className={styles.list}
+        tabIndex={-1}
+        onPointerMove={() => holdRows(true)}
+        onPointerLeave={releaseRows}
+      >
+        {outline?.groups.length === 0 && <p className={styles.empty}>Your threads will be listed here.</p>}
+        {groups.map((group) => (
+          <Group
+            key={group.key}
+            group={group}
+            projects={projects}
+            folded={folded.includes(group.key)}
+            currentId={currentId}
+            actions={actions}
+          />
+        ))}
+        {outline?.has_more_projects && (
+          <MoreRow item="more projects" label="More projects" onClick={showMoreProjects} />
+        )}
       </div>
       <div className={styles.section}>
+        {outline?.has_archived && <CommandRow id="archive.open" icon={Archive} label="Archived" />}
         <CommandRow id="settings.open" icon={Settings} label="Settings" />
       </div>
     </nav>

@@ -1,19 +1,21 @@
-import { CircleAlert, ShieldAlert } from 'lucide-react';
+import { CircleAlert, CircleX, ShieldAlert } from 'lucide-react';
 import { Spinner } from '../../ui/Marks.tsx';
-import { useSidebar } from './sidebar-store.ts';
 import styles from './Sidebar.module.css';
+import { useStatuses } from './status-store.ts';
+import { mostUrgent } from './status.logic.ts';
 
 const MARKS = {
   working: { label: 'Working', icon: <Spinner /> },
   needs_approval: { label: 'Needs approval', icon: <ShieldAlert /> },
   unsaved: { label: 'Not saved', icon: <CircleAlert /> },
-  unread: { label: 'Finished', icon: <span className={styles.dot} /> },
+  failed: { label: 'Failed', icon: <CircleX /> },
+  finished: { label: 'Finished', icon: <span className={styles.dot} /> },
 };
 
-export function StatusMark({ id }: { id: string }) {
-  const status =
-    useSidebar(({ statuses }) => (Object.hasOwn(statuses, id) ? statuses[id] : undefined)) ?? 'idle';
-  if (status === 'idle') return null;
+/** The most urgent status among these threads. */
+export function StatusMark({ ids }: { ids: string[] }) {
+  const status = useStatuses((statuses) => mostUrgent(ids.map((id) => statuses.get(id))));
+  if (!status) return null;
   const { label, icon } = MARKS[status];
   return (
     <span className={styles.status} data-status={status} role="img" aria-label={label} title={label}>

@@ -1,4 +1,11 @@
+export { ArchiveDialog } from './ArchiveDialog.tsx';
+export { HeadLabel } from './HeadLabel.tsx';
+export { Navigation } from './navigation.ts';
 export { OwnerChooser } from './OwnerChooser.tsx';
-export { refreshThreadList, subscribeToThreadList, useSidebar } from './sidebar-store.ts';
+export { focusSidebar } from './roving-focus.ts';
+export { refreshThreadList, showOwnChange, subscribeToThreadList, useSidebar } from './sidebar-store.ts';
 export { Sidebar } from './Sidebar.tsx';
+export { isRunning, markSeen, subscribeToStatuses } from './status-store.ts';
 export { StatusMark } from './StatusMark.tsx';
+export type { ThreadActions } from './thread-actions.ts';
+export { useHead } from './useHead.ts';

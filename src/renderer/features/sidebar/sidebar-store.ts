@@ -1,88 +1,114 @@
 import { create } from 'zustand';
 import { LOCAL_USER } from '../../../shared/ids.ts';
-import { API_LIMITS } from '../../../shared/limits.ts';
-import type { ThreadStatus } from '../../../shared/live-turn.ts';
-import type { Thread } from '../../../shared/thread.ts';
+import type { Outline, ThreadGroup } from '../../../shared/outline.ts';
 import { call, onPush } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import type { ThreadView } from '../thread-view/index.ts';
+import { saveWindowState, useWindow } from '../window/index.ts';
+import { threadsOf, withRowsOf } from './groups.logic.ts';
+import { markedThreads, useStatuses } from './status-store.ts';
 
-/** `unread`: a turn ended while another thread was open. */
-export type RowStatus = ThreadStatus | 'unread';
-
-/** The sidebar holds this many pinned threads and this many others; the picker reaches the rest. */
-const ROWS = 50;
+const PROJECTS = 12;
+const MORE_ROWS = 25;
 
 interface SidebarState {
   /** Whose threads are listed. */
   owner: string;
   /** The users of the API who have threads. */
   others: string[];
-  rows: number;
-  threads: Thread[] | null;
-  hasMore: boolean;
-  statuses: Record<string, RowStatus>;
+  projects: number;
+  extraRows: Record<string, number>;
+  latest: Outline | null;
+  /** As `latest`, but while the pointer is at work in the list, no row comes, goes or moves. */
+  shown: Outline | null;
+  held: boolean;
   /** Counts changes to any thread, for lists that must stay live. */
   version: number;
 }
 
+const UNLISTED = { projects: PROJECTS, extraRows: {}, latest: null, shown: null, held: false };
+
 export const useSidebar = create<SidebarState>(() => ({
   owner: LOCAL_USER,
   others: [],
-  rows: ROWS,
-  threads: null,
-  hasMore: false,
-  statuses: {},
   version: 0,
+  ...UNLISTED,
 }));
 
 export const refreshThreadList = coalesce(async () => {
-  const { owner } = useSidebar.getState();
-  const [others, { groups }] = await Promise.all([
+  const { owner, projects, extraRows } = useSidebar.getState();
+  const open = useWindow.getState().window.thread_id;
+  const include = [...markedThreads(), ...(open === null ? [] : [open])];
+  const [others, outline] = await Promise.all([
     call('api.owners', undefined),
-    call('sidebar.outline', { user_id: owner, projects: ROWS, extra_rows: {}, include: [] }),
+    call('sidebar.outline', { user_id: owner, projects, extra_rows: extraRows, include }),
   ]);
   if (owner !== useSidebar.getState().owner) return;
   if (owner !== LOCAL_USER && !others.includes(owner)) {
     showOwner(LOCAL_USER);
     return;
   }
-  useSidebar.setState(({ version }) => ({
+  useSidebar.setState(({ shown, held, version }) => ({
     others,
-    threads: groups.flatMap(({ threads }) => threads),
-    hasMore: groups.some(({ has_more }) => has_more),
+    latest: outline,
+    shown: held && shown ? withRowsOf(shown, outline) : outline,
     version: version + 1,
   }));
 });
+
+export function holdRows(held: boolean): void {
+  const state = useSidebar.getState();
+  if (held !== state.held) useSidebar.setState({ held, shown: held ? state.shown : state.latest });
+}
+
+/** What the user has just changed shows at once, wherever the pointer is. */
+export async function showOwnChange(change?: unknown): Promise<void> {
+  await change;
+  await refreshThreadList();
+  useSidebar.setState(({ latest }) => ({ shown: latest }));
+}
 
 export const ownerLabel = (owner: string): string =>
   owner === LOCAL_USER ? 'My threads' : `Threads of ${owner}`;
 
 export function showOwner(owner: string): void {
   if (owner === useSidebar.getState().owner) return;
-  useSidebar.setState({ owner, rows: ROWS, threads: null });
+  useSidebar.setState({ owner, ...UNLISTED });
   toastOnError(refreshThreadList());
 }
 
-/** The picker searches only the local user's threads, so for an API user the sidebar lists them all. */
-export function showAllRows(): void {
-  useSidebar.setState({ rows: API_LIMITS.threads });
-  toastOnError(refreshThreadList());
+export function showMoreThreads(key: string): void {
+  useSidebar.setState(({ extraRows }) => ({
+    extraRows: { ...extraRows, [key]: (extraRows[key] ?? 0) + MORE_ROWS },
+  }));
+  toastOnError(showOwnChange());
 }
 
-const setStatus = (id: string, status: RowStatus) =>
-  useSidebar.setState(({ statuses }) => ({ statuses: { ...statuses, [id]: status } }));
+export function showMoreProjects(): void {
+  useSidebar.setState(({ projects }) => ({ projects: projects + PROJECTS }));
+  toastOnError(showOwnChange());
+}
 
-export function subscribeToThreadList(view: ThreadView, statuses: Record<string, ThreadStatus>): void {
-  useSidebar.setState({ statuses });
+/** A group that is folded goes back to its first few rows. */
+export function setFolded(key: string, isFolded: boolean): void {
+  const others = useWindow.getState().window.folded.filter((other) => other !== key);
+  saveWindowState({ folded: isFolded ? [...others, key] : others });
+  if (!isFolded) return;
+  useSidebar.setState(({ extraRows }) => ({ extraRows: { ...extraRows, [key]: 0 } }));
+  toastOnError(showOwnChange());
+}
+
+export const listedGroups = (): ThreadGroup[] => useSidebar.getState().latest?.groups ?? [];
+
+export function subscribeToThreadList(view: ThreadView): void {
+  const isListed = (id: string) => threadsOf(listedGroups()).some((thread) => thread.id === id);
   onPush('list.changed', () => toastOnError(refreshThreadList()));
-  onPush('thread.status', ({ id, status }) =>
-    setStatus(id, status === 'idle' && id !== view.thread.state.id ? 'unread' : status),
-  );
-  view.thread.subscribe(({ id, thread }, before) => {
-    // List the open thread's owner, so that a thread the user has just started is always in the list.
-    if (thread && thread.id !== before.thread?.id) showOwner(thread.user_id);
-    if (id !== null && useSidebar.getState().statuses[id] === 'unread') setStatus(id, 'idle');
+  useStatuses.subscribe(() => markedThreads().every(isListed) || toastOnError(refreshThreadList()));
+  view.thread.subscribe(({ thread }, before) => {
+    if (!thread || thread.id === before.thread?.id) return;
+    // The open thread is always in the list, however old it is and whoever owns it.
+    showOwner(thread.user_id);
+    if (!isListed(thread.id)) toastOnError(showOwnChange());
   });
 }

@@ -32,4 +32,5 @@ function Offer() {
 }
 
 /** Shown until there is a first thread. */
-export const ImportOffer = () => useSidebar(({ threads }) => threads?.length === 0) && <Offer />;
+export const ImportOffer = () =>
+  useSidebar(({ latest }) => latest?.groups.length === 0 && !latest.has_archived) && <Offer />;

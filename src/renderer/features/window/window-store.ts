@@ -14,6 +14,8 @@ export const useWindow = create<Pick<Startup, 'surface' | 'version' | 'platform'
       thread_id: null,
       sidebar: true,
       pane: { open: false, tab: 'review', conversation_width: null, split: null },
+      folded: [],
+      unseen: [],
       projects: [],
     },
   }),

@@ -1,11 +1,12 @@
 import { X } from 'lucide-react';
-import { useLayoutEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button, IconButton } from '../Button.tsx';
 import { Notice } from '../Notice.tsx';
 import { closeDialog } from './dialog-store.ts';
 import styles from './Dialog.module.css';
 import { useDialogClicks } from './useDialogClicks.ts';
+import { useModal } from './useModal.ts';
 
 interface Props {
   title: string;
@@ -16,28 +17,9 @@ interface Props {
   children: ReactNode;
 }
 
-/** Closing gives a field its focus back but not its caret, and Chromium then drops what is typed. */
-function restoreCaret(): void {
-  const focused = document.activeElement;
-  if (!(focused instanceof HTMLElement)) return;
-  focused.blur();
-  focused.focus({ preventScroll: true });
-}
-
-/** Focus starts on the element marked `data-autofocus`, and goes back where it was on closing. */
 export function Dialog({ title, size = 'medium', bare, onKeyDown, children }: Props) {
-  const ref = useRef<HTMLDialogElement>(null);
+  const ref = useModal();
   const clicks = useDialogClicks(closeDialog);
-
-  useLayoutEffect(() => {
-    const dialog = ref.current;
-    dialog?.showModal();
-    (dialog?.querySelector<HTMLElement>('[data-autofocus]') ?? dialog)?.focus();
-    return () => {
-      dialog?.close();
-      restoreCaret();
-    };
-  }, []);
 
   return (
     <dialog

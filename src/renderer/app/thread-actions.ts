@@ -1,0 +1,41 @@
+// What can be done to any thread, open or not: from its row, the header and the commands.
+import type { Thread } from '../../shared/thread.ts';
+import { call } from '../bridge/client.ts';
+import { chooseProject } from '../features/projects/index.ts';
+import { isRunning, markSeen, showOwnChange } from '../features/sidebar/index.ts';
+import { openThread, turnOptions, type ThreadView } from '../features/thread-view/index.ts';
+import { shortTitleOf } from '../features/thread/index.ts';
+import { toast } from '../ui/toasts/toast-store.ts';
+import { showDialog } from './dialogs/show-dialog.tsx';
+
+export async function startThreadIn(view: ThreadView, project: string | null): Promise<void> {
+  const opened = openThread(view, null);
+  chooseProject(view, project);
+  await opened;
+}
+
+/** In the open thread's project, if there is an open thread. */
+export async function startThread(view: ThreadView): Promise<void> {
+  if (view.thread.state.id === null) return openThread(view, null);
+  if (view.thread.state.opening) await view.thread.whenOpen();
+  return startThreadIn(view, turnOptions(view).project);
+}
+
+export const unarchive = ({ id }: Thread): Promise<void> => showOwnChange(call('threads.unarchive', { id }));
+
+async function archiveNow(view: ThreadView, thread: Thread): Promise<void> {
+  const { id } = thread;
+  await call('threads.archive', { id });
+  markSeen(id);
+  const wasOpen = view.thread.state.id === id;
+  const undo = () => Promise.all([unarchive(thread), wasOpen && openThread(view, id)]);
+  toast({ text: `Archived “${shortTitleOf(thread)}”.`, action: { label: 'Undo', run: undo } });
+  await showOwnChange(wasOpen && startThread(view));
+}
+
+/** Asks first only if a turn would be stopped, since that is all that Undo cannot take back. */
+export async function archive(view: ThreadView, thread: Thread): Promise<void> {
+  const onConfirm = () => archiveNow(view, thread);
+  if (isRunning(thread.id)) showDialog({ kind: 'stop-and-archive', thread, onConfirm });
+  else await onConfirm();
+}
