@@ -46,6 +46,8 @@ export async function drive(world: World, agent: RealAgent) {
     exists: (name: string) => existsSync(join(world.project, name)),
     /** Scripts the model's next replies, one for each argument. */
     will: (...replies: (Step | Step[])[]) => void script.push(...replies),
+    /** Drops the replies that a refusal left unused. */
+    forget: () => void script.splice(0),
     /** Questions are allowed until this says otherwise. With no decision, one is left waiting. */
     answer: (next: typeof answer) => void (answer = next),
     /** All that the model was last sent. */

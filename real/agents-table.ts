@@ -30,6 +30,10 @@ export interface RealAgent {
   looseMode?: string;
   /** Under Allow all it asks for nothing, so a stricter mode has to interrupt it. */
   unaskedInAllowAll?: true;
+  /** It runs commands unasked in Auto, in a sandbox of its own. */
+  sandboxed?: true;
+  /** Matches a request that it makes while planning. */
+  planning: RegExp;
   /** A model that is not its default. */
   model: { choice: string; isUsed(server: ModelServer): boolean };
   effortOf?(request): string;
@@ -41,7 +45,7 @@ function pathWithNode({ root, env }: World): string {
   mkdirSync(bin);
   const launcher = `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quote(process.execPath)} "$@"\n`;
   writeFileSync(join(bin, 'node'), launcher, { mode: 0o755 });
-  return [bin, PROGRAMS, env.PATH].join(delimiter);
+  return [bin, PROGRAMS, join(installFolder('agents'), 'tools', 'bin'), env.PATH].join(delimiter);
 }
 
 const hasTools = ({ tools }) => tools?.length > 0;
@@ -68,6 +72,8 @@ const claudeCode: RealAgent = {
   ],
   run: (command) => [call('Bash', { command })],
   looseMode: 'acceptEdits',
+  sandboxed: true,
+  planning: /Plan mode is active/,
   model: named('sonnet', 'sonnet'),
   effortOf: ({ output_config }) => output_config.effort,
 };
@@ -99,10 +105,13 @@ const codex: RealAgent = {
   run: (cmd, mode) => [
     script('exec_command', {
       cmd,
-      ...(mode !== 'allow_all' && { sandbox_permissions: 'require_escalated', justification: 'It writes.' }),
+      ...(mode !== 'allow_all' &&
+        mode !== 'auto' && { sandbox_permissions: 'require_escalated', justification: 'It writes.' }),
     }),
   ],
   looseMode: 'agent-full-access',
+  sandboxed: true,
+  planning: /<proposed_plan>/,
   unaskedInAllowAll: true,
   model: named('gpt-6.2-sol', 'gpt-6.2-sol'),
   effortOf: ({ reasoning }) => reasoning.effort,
@@ -131,6 +140,7 @@ const gemini: RealAgent = {
   ],
   run: (command) => [call('run_shell_command', { command })],
   looseMode: 'yolo',
+  planning: /exit_plan_mode/,
   model: { choice: 'gemini-2.5-pro', isUsed: ({ paths }) => paths.at(-1).includes('gemini-2.5-pro') },
 };
 
@@ -146,6 +156,7 @@ const opencode: RealAgent = {
   ],
   run: (command) => [call('bash', { command, description: 'Runs it' })],
   unaskedInAllowAll: true,
+  planning: /Plan mode ACTIVE|Plan mode is active/,
   model: named('mock/other', 'other'),
 };
 

@@ -1,4 +1,5 @@
-import { installFromNpm } from '../installers.mjs';
+import { join } from 'node:path';
+import { installFromCondaForge, installFromNpm } from '../installers.mjs';
 
 /**
  * opencode is among the project's own packages.
@@ -10,4 +11,6 @@ export default function install(folder) {
     '@agentclientprotocol/codex-acp@2.14.1',
     '@google/gemini-cli@0.72.0',
   ]);
+  // Claude Code's sandbox needs it.
+  installFromCondaForge(join(folder, 'tools'), ['socat']);
 }

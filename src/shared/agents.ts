@@ -10,13 +10,19 @@ export const isExternalAgent = (id: string): boolean => !BUILT_IN_AGENTS.include
 export interface Asking {
   /** Its own modes that ask, the usual one first. With none, it asks in any mode. */
   modes: string[];
+  /** Its mode for planning, which is among `modes`. */
+  plan?: string;
+  /** Its mode in which commands run unasked, in a sandbox of its own. */
+  auto?: string;
   /** Its mode under Allow all, where the usual one would keep it from working. */
   allow_all?: string;
 }
 
 /** Whether an agent may be in this mode of its own while Clew is in `mode`. */
 export const permitsAgentMode = (asking: Asking | null, mode: Mode, own: string | undefined): boolean =>
-  mode === 'allow_all' || !asking?.modes.length || asking.modes.some((id) => id === own);
+  mode === 'allow_all' ||
+  !asking?.modes.length ||
+  [...asking.modes, ...(mode === 'auto' ? [asking.auto ?? []].flat() : [])].some((id) => id === own);
 
 /**
  * The modes to put an agent in, the best first. It is left asking even where Clew will answer for the user,
@@ -29,8 +35,9 @@ export function agentModesFor(
   current?: string | null,
 ): string[] {
   return [
+    mode === 'plan' ? asking?.plan : undefined,
     permitsAgentMode(asking, mode, chosen) ? chosen : undefined,
-    mode === 'allow_all' ? asking?.allow_all : undefined,
+    mode === 'auto' || mode === 'allow_all' ? asking?.[mode] : undefined,
     asking?.modes.find((id) => id === current) ?? asking?.modes[0],
   ].filter((id) => id !== undefined);
 }

@@ -10,8 +10,7 @@ export type Action =
   | { kind: 'fetch'; host: string; port?: number }
   /** Lets commands in the sandbox write here. */
   | { kind: 'write'; path: string }
-  /** A tool that Clew knows only by name: an MCP server's, or an external agent's. `id` is its name in rules. */
-  | { kind: 'tool'; name: string; input: string; id?: string; readOnly?: true }
+  | ToolAction
   /** An external agent's plan, in Markdown, which it would go on to carry out. */
   | { kind: 'plan'; name: string; text: string }
   | ({ kind: 'trust' } & RepositoryContent);
@@ -25,6 +24,18 @@ export interface CommandAction {
   background?: true;
   /** It asks to leave the sandbox. */
   unsandboxed?: true;
+}
+
+/** A tool that Clew knows only by name: an MCP server's, or an external agent's. */
+interface ToolAction {
+  kind: 'tool';
+  name: string;
+  input: string;
+  /** Its name in rules. */
+  id?: string;
+  readOnly?: true;
+  /** The files that it says it may change. */
+  changes?: string[];
 }
 
 /** Something in a repository that would run a program or widen permissions. `source` is its file. */

@@ -34,6 +34,14 @@ export type AgentEvent =
   | OmitFromEach<Exclude<Message, UserMessage>, 'seq' | 'at' | 'id' | 'session_id'>
   | OmitFromEach<ContextTrim | AgentSession | Plan, 'seq' | 'at'>;
 
+/** The rules that deny and ask. */
+export interface Restrictions {
+  ask: string[];
+  deny: string[];
+  /** Some are about more than reading. */
+  bindWork: boolean;
+}
+
 export interface Permissions {
   /** That of the moment, as the user may change it during the attempt. */
   readonly mode: Mode;
@@ -41,6 +49,7 @@ export interface Permissions {
   watchMode(listener: () => void): () => void;
   /** What the rules and the user's answers name. */
   paths(): Promise<RuledPaths>;
+  restrictions(): Promise<Restrictions>;
   /** Rules that are not followed, and why. */
   problems(): Promise<string[]>;
 }

@@ -15,6 +15,8 @@ export const AgentSession = EventBase.extend({
   folder: z.string(),
   /** The model and other options that the user chose. */
   options: z.record(z.string(), z.string()).optional(),
+  /** Clew has set the agent to plan, and must set it back. */
+  planning: z.literal(true).optional(),
 });
 export type AgentSession = z.infer<typeof AgentSession>;
 

@@ -1,7 +1,7 @@
 // Runs an external agent's turns, and keeps its process for as long as Clew's session lasts.
 import type { Clock } from '../../../shared/clock.ts';
 import { failedWith } from '../../../shared/errors.ts';
-import type { Mode } from '../../../shared/prompt.ts';
+import { MODES } from '../../../shared/modes.ts';
 import { makeFolder } from '../../disk/folders.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import type { Attempt } from '../agent.ts';
@@ -13,6 +13,7 @@ import { Conversation } from './conversation.ts';
 import { Exchange } from './exchange.ts';
 import type { FoundAgent } from './find-agent.ts';
 import { lastResumePoint, wasCompleted, type HandoverHost, type ResumePoint } from './handover.ts';
+import { heldMode, type HeldMode } from './held-mode.ts';
 import { ModeBinding } from './mode-binding.ts';
 import { missingServers, passedServers, takenBy, type PassedServers } from './passed-servers.ts';
 import { WorkspaceFiles } from './workspace-files.ts';
@@ -45,13 +46,19 @@ interface Running {
 }
 
 /** How the agent is started under a mode. Two starts are alike if their keys are. */
-function startOf(agent: FoundAgent, { session, place }: Attempt, passed: PassedServers, mode: Mode) {
-  const purpose = { mode, servers: passed.servers.map(({ name }) => name) };
+function startOf(
+  agent: FoundAgent,
+  { session, place }: Attempt,
+  passed: PassedServers,
+  { mode, restrictions }: HeldMode,
+) {
+  const purpose = { mode, restrictions, servers: passed.servers.map(({ name }) => name) };
   const launch = agent.launch(place.folder, purpose);
+  const meta = agent.quirks.sessionMeta?.(purpose);
   return {
     launch: { ...launch, secrets: [...launch.secrets, ...passed.secrets] },
-    meta: agent.quirks.sessionMeta?.(purpose),
-    key: JSON.stringify([session.id, launch, passed.servers, place.reach]),
+    meta,
+    key: JSON.stringify([session.id, launch, meta, passed.servers, place.reach]),
   };
 }
 type Start = ReturnType<typeof startOf>;
@@ -98,45 +105,65 @@ export class AgentRunner {
 
   /** False if it was broken off for a stricter mode. */
   async #exchange(agent: FoundAgent, attempt: Attempt, passed: PassedServers): Promise<boolean> {
-    const { thread, options, permissions, signal } = attempt;
+    const { thread, options, signal } = attempt;
     const { folder } = attempt.place;
     const last = lastResumePoint(thread, agent.id);
     const remembered = last && (!agent.quirks.forgetsUnfinished || wasCompleted(thread, last));
     const resumable = remembered && last.folder === folder ? last : undefined;
-    const running = await this.#enter(agent, attempt, passed, resumable);
+    const held = await heldMode(agent, attempt);
+    const startedIn = held.mode;
+    const running = await this.#enter(
+      agent,
+      attempt,
+      startOf(agent, attempt, passed, held),
+      passed,
+      resumable,
+    );
     const { conversation, spending, startedWith } = running;
     const { connection } = conversation;
 
-    const unset = await configure(conversation, options.agent_options ?? {}, signal);
+    const planning = held.mode === 'plan';
+    const wasPlanning = last?.planning === true;
+    const { planOption } = agent.quirks;
+    const chosen = {
+      ...(planOption && wasPlanning && { [planOption.key]: planOption.off }),
+      ...options.agent_options,
+      ...(planOption && planning && { [planOption.key]: planOption.on }),
+    };
+    const unset = await configure(conversation, chosen, signal);
     this.#events.opened(agent.id, connection, conversation, false);
     const point = running.resumeSeq === resumable?.seq ? resumable : undefined;
     const { blocks, notes } = await promptBlocks(this.#host, attempt, connection, point);
-    await this.#notices.report(attempt, [...unset, ...notes]);
+    await this.#notices.report(attempt, [...held.notes, ...unset, ...notes]);
     await attempt.gate.handOver();
 
-    using binding = new ModeBinding(attempt, conversation, agent.asking);
-    await binding.bind(() => startOf(agent, attempt, passed, permissions.mode).key === startedWith);
+    using binding = new ModeBinding({ options, signal, permissions: held }, conversation, agent.asking);
+    // A wider mode waits for the next turn, as the agent merely goes on asking.
+    const launchFits = () =>
+      MODES.indexOf(held.mode) >= MODES.indexOf(startedIn) ||
+      startOf(agent, attempt, passed, held).key === startedWith;
+    await binding.bind(launchFits, wasPlanning);
     const bound = binding.current;
     const files = new WorkspaceFiles(attempt.workspace);
     try {
-      const setting = { ...this.#host, conversation, folder, files, spending, binding };
+      const setting = { ...this.#host, conversation, folder, files, spending, binding, planning };
       return await new Exchange(attempt, setting).run(blocks);
     } finally {
       const now = lastResumePoint(thread, agent.id);
       if (now?.seq !== last?.seq) running.resumeSeq = now?.seq;
       const mode = binding.current;
-      if (mode !== undefined && mode !== bound) this.#events.modeChanged(attempt, mode);
+      if (mode !== undefined && mode !== bound && !planning) this.#events.modeChanged(attempt, mode);
     }
   }
 
   async #enter(
     agent: FoundAgent,
     attempt: Attempt,
+    start: Start,
     passed: PassedServers,
     point: ResumePoint | undefined,
   ): Promise<Running> {
-    const { thread, session, permissions } = attempt;
-    const start = startOf(agent, attempt, passed, permissions.mode);
+    const { thread, session } = attempt;
     const startedWith = start.key;
     const kept = this.#running.get(thread.id);
     const fits = kept?.startedWith === startedWith && point !== undefined && kept.resumeSeq === point.seq;

@@ -45,6 +45,7 @@ export interface ExchangeSetting {
   files: WorkspaceFiles;
   spending: Spending;
   binding: Pick<ModeBinding, 'outdated' | 'broken'>;
+  planning: boolean;
 }
 
 export class Exchange implements Listener {
@@ -211,8 +212,14 @@ export class Exchange implements Listener {
     if (this.#resumePointSaved) return;
     this.#resumePointSaved = true;
     const { options, thread } = this.#attempt;
-    const { conversation, folder } = this.#setting;
-    const point = { agent: options.agent, session: conversation.id, thread_id: thread.id, folder };
+    const { conversation, folder, planning } = this.#setting;
+    const point = {
+      agent: options.agent,
+      session: conversation.id,
+      thread_id: thread.id,
+      folder,
+      planning: planning || undefined,
+    };
     void this.#record(() =>
       this.#attempt.save({ type: 'agent_session', ...point, options: options.agent_options }),
     );

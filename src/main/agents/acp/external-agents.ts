@@ -130,7 +130,7 @@ export class ExternalAgents {
     const cwd = runner.folderFor(project);
     const connection = await Connection.open(
       agent,
-      agent.launch(cwd, { mode: 'ask', servers: [] }),
+      agent.launch(cwd, { mode: 'ask', servers: [], restrictions: { ask: [], deny: [] } }),
       this.#host.clock,
       signal,
     );

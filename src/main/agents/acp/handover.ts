@@ -159,6 +159,8 @@ export async function progress({ blobs }: HandoverHost, { thread, prompt }: Prom
     }
   }
   const { kept } = await newestThatFit(done(), 2 * MESSAGE_BYTES);
-  if (kept.length === 0) return '';
+  const [work] = thread.after(prompt.seq, ['assistant', 'tool']);
+  // On a first attempt there are at most Clew's notes, such as that of Plan mode.
+  if (!work) return kept.map((note) => `\n\n${note}`).join('');
   return `\n\nThe work on this was cut short. Go on from here:\n\n<progress>\n${kept.join('\n\n')}\n</progress>`;
 }

@@ -1,10 +1,10 @@
 // Holds an agent, for one exchange, in a mode of its own that asks at least as much as Clew's.
 import { agentModesFor, permitsAgentMode, type Asking } from '../../../shared/agents.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import type { Attempt } from '../agent.ts';
+import type { Attempt, Permissions } from '../agent.ts';
 import type { Conversation } from './conversation.ts';
 
-type Bound = Pick<Attempt, 'options' | 'permissions' | 'signal'>;
+type Bound = Pick<Attempt, 'options' | 'signal'> & { permissions: Pick<Permissions, 'mode' | 'watchMode'> };
 
 export class ModeBinding {
   readonly #attempt: Bound;
@@ -34,18 +34,21 @@ export class ModeBinding {
     return this.#conversation.option('mode')?.current;
   }
 
-  /** `launchFits`: whether the agent was started as it would be under Clew's mode of the moment. */
-  async bind(launchFits: () => boolean): Promise<void> {
+  /**
+   * `launchFits`: whether the way it was started will do for Clew's mode of the moment.
+   * `wasPlanning`: Clew put it in the mode that it is in, for a turn that is over.
+   */
+  async bind(launchFits: () => boolean, wasPlanning: boolean): Promise<void> {
     const { permissions, options } = this.#attempt;
-    await this.#enter(options.agent_mode);
+    await this.#enter(options.agent_mode, wasPlanning ? undefined : this.current);
     const check = () => {
-      if (permissions.mode !== 'allow_all' && !(this.#holds() && launchFits())) this.#outdated.abort();
+      if (!this.#holds() || !launchFits()) this.#outdated.abort();
     };
     check();
     this.#watching.defer(permissions.watchMode(check));
     this.#watching.defer(
       this.#conversation.watch(() => {
-        if (!this.#holds()) this.#enter(undefined).catch((error: unknown) => this.#broken.abort(error));
+        if (!this.#holds()) this.#enter().catch((error: unknown) => this.#broken.abort(error));
       }),
     );
   }
@@ -59,12 +62,12 @@ export class ModeBinding {
   }
 
   /** Fails rather than go on in another mode, which might allow more. */
-  async #enter(chosen: string | undefined): Promise<void> {
+  async #enter(chosen?: string, current?: string): Promise<void> {
     const { permissions, signal } = this.#attempt;
     const { mode } = permissions;
     const { label } = this.#conversation.connection;
     const offered = this.#conversation.option('mode')?.choices.map(({ value }) => value) ?? [];
-    const suitable = agentModesFor(this.#asking, mode, chosen, this.current);
+    const suitable = agentModesFor(this.#asking, mode, chosen, current);
     if (chosen !== undefined && suitable.includes(chosen) && !offered.includes(chosen))
       throw new ClewError('invalid', `${label} has no mode "${chosen}". Choose another.`);
     const wanted = suitable.find((id) => offered.includes(id));

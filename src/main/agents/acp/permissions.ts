@@ -93,7 +93,13 @@ export class Permissions {
         { kind: 'command', command: command.command, folder: resolve(this.#folder, command.folder ?? '') },
       ];
     if (plan !== undefined) return [{ kind: 'plan', name: this.#label, text: plan }];
-    if (kind !== 'execute') for (const path of call.files) await this.#files.workspace.resolve(path);
+    if (call.host !== undefined) return [{ kind: 'fetch', host: call.host }];
+    if (kind === 'read' && paths.length > 0)
+      return Promise.all(paths.map((path) => this.#files.readAction(path)));
+    const touched =
+      kind === 'execute'
+        ? []
+        : await Promise.all(call.files.map((path) => this.#files.workspace.resolve(path)));
 
     const edits = await this.#files.diffs(diffs, 'proposed');
     call.shownDiff = asOneDiff(edits);
@@ -105,6 +111,15 @@ export class Permissions {
     const files = showsAll ? '' : paths.map((path) => this.#files.nameOf(path)).join('\n');
     const input = [JSON.stringify(call.input ?? {}, null, 2), files, call.output, call.shownDiff];
     const shown = input.filter((part) => part && part !== '{}').join('\n\n');
-    return [{ kind: 'tool', name: `${this.#label}: ${call.title || call.name}`, input: shown }];
+    const name = `${this.#label}: ${call.title || call.name}`;
+    return [
+      {
+        kind: 'tool',
+        name,
+        id: call.ruleName,
+        input: shown,
+        ...(kind === 'search' ? { readOnly: true } : { changes: touched }),
+      },
+    ];
   }
 }

@@ -22,6 +22,8 @@ const RawOutput = z.union([
   z.object({ output: z.string() }).transform(({ output }) => output),
   z.object({ formatted_output: z.string() }).transform(({ formatted_output }) => formatted_output),
 ]);
+const FetchInput = z.object({ url: z.url({ protocol: /^https?$/ }) });
+const McpInput = z.object({ server: z.string(), tool: z.string() });
 const PlanInput = z.object({ plan: z.string().trim().min(1) });
 /** Codex sends a command's output only here, a piece at a time. */
 const OutputPiece = z.object({ terminal_output_delta: z.object({ data: z.string() }) });
@@ -107,6 +109,19 @@ export class ReportedCall {
   /** The plan that it asks to carry out, in Markdown. */
   get plan(): string | undefined {
     return this.kind === 'switch_mode' ? PlanInput.safeParse(this.input).data?.plan : undefined;
+  }
+
+  /** The host of the page that it fetches. */
+  get host(): string | undefined {
+    const url = this.kind === 'fetch' ? FetchInput.safeParse(this.input).data?.url : undefined;
+    return url && new URL(url).hostname;
+  }
+
+  /** An MCP tool's name in rules, where the agent gives it. */
+  get ruleName(): string | undefined {
+    const { server, tool } = McpInput.safeParse(this.input).data ?? {};
+    const names = [this.#name, this.#firstTitle, server && `mcp__${server}__${tool ?? ''}`];
+    return names.find((name) => /^mcp__[\w-]+$/.test(name ?? ''));
   }
 
   get files(): string[] {

@@ -1,6 +1,7 @@
 // The files that an agent names, as far as the workspace reaches.
 import { resolve } from 'node:path';
 import { RequestError, type Diff, type ReadTextFileRequest } from '@agentclientprotocol/sdk';
+import type { Action } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { Plan } from '../gate.ts';
 import { asTextFile, readProjectFile } from '../tools/project-file.ts';
@@ -44,9 +45,12 @@ export class WorkspaceFiles {
     return this.#workspace?.name(resolve(this.#workspace.project, path)) ?? path;
   }
 
+  async readAction(given: string): Promise<Action> {
+    return { kind: 'read', path: this.workspace.name(await this.workspace.resolve(given)), given };
+  }
+
   async planRead(request: ReadTextFileRequest): Promise<Plan<string>> {
-    const path = this.workspace.name(await this.workspace.resolve(request.path));
-    return { actions: [{ kind: 'read', path }], run: () => this.#read(request) };
+    return { actions: [await this.readAction(request.path)], run: () => this.#read(request) };
   }
 
   async #read({ path, line, limit }: ReadTextFileRequest): Promise<string> {

@@ -17,6 +17,11 @@ export const shellTool = (host: CommandHost, folder: string) =>
     target: ({ command }) => command,
     plan: ({ command, timeout_seconds: timeoutSeconds = DEFAULT_SECONDS }) => ({
       actions: [{ kind: 'command', command, folder }],
-      run: (control) => runCommand(host, { command, folder, timeoutSeconds, endingInOutput: true }, control),
+      run: (control) =>
+        runCommand(
+          host,
+          { command: control.command ?? command, folder, timeoutSeconds, endingInOutput: true },
+          control,
+        ),
     }),
   });

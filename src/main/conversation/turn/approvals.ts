@@ -60,6 +60,10 @@ export class Approvals implements Permissions {
     return (await this.#policy()).paths(this.#mode, this.#parts.signal);
   }
 
+  async restrictions() {
+    return (await this.#policy()).restrictions();
+  }
+
   async problems(): Promise<string[]> {
     return (await this.#policy()).problems();
   }

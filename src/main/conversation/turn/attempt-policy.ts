@@ -4,7 +4,9 @@ import { resolve } from 'node:path';
 import type { Action, Approval, Decision } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { Place } from '../../../shared/log/place.ts';
+import type { Verdict } from '../../../shared/permissions.ts';
 import type { Mode } from '../../../shared/prompt.ts';
+import type { Restrictions } from '../../agents/agent.ts';
 import { configuredHelpers } from '../../workspace/git/without-helpers.ts';
 import { isSandboxed } from '../../workspace/policy/command-permission.ts';
 import { confineGit } from '../../workspace/policy/git-looks.ts';
@@ -47,6 +49,9 @@ export interface Terms {
   /** What to run in its place. */
   command?: string;
 }
+
+/** Where the sandbox plays no part, so that there is nothing to explain. */
+const NO_SANDBOX = '';
 
 export class AttemptPolicy {
   readonly #parts: PolicyParts;
@@ -122,6 +127,14 @@ export class AttemptPolicy {
     return { ...paths, readOnly: [...paths.readOnly, ...ruleFiles] };
   }
 
+  restrictions(): Restrictions {
+    const rules = this.#policy('ask').rules.filter(({ verdict }) => verdict !== 'allow');
+    const texts = (wanted: Verdict) => [
+      ...new Set(rules.flatMap(({ verdict, text }) => (verdict === wanted ? text : []))),
+    ];
+    return { ask: texts('ask'), deny: texts('deny'), bindWork: rules.some(({ about }) => about !== 'read') };
+  }
+
   /** Claude Code's files and rules that are skipped, as Claude Code skips them. */
   problems(): string[] {
     return this.#sources()
@@ -133,7 +146,7 @@ export class AttemptPolicy {
   /** The sandbox is tested only when the answer depends on it. */
   async #policyFor({ action, external }: Request, mode: Mode, withSandbox: boolean): Promise<Policy> {
     const tested = action.kind === 'command' && withSandbox && !external;
-    const sandboxProblem = tested ? await this.#parts.sandboxProblem() : '';
+    const sandboxProblem = tested ? await this.#parts.sandboxProblem() : NO_SANDBOX;
     return { ...this.#policy(mode), sandboxProblem };
   }
 
@@ -158,7 +171,7 @@ export class AttemptPolicy {
         ...alsoReadable,
       ].map(realPath),
       hidden: stores.ownFolders.map(realPath),
-      sandboxProblem: '',
+      sandboxProblem: NO_SANDBOX,
       shell: process.platform === 'win32' ? 'powershell' : 'bash',
       exists: existsSync,
       remote,

@@ -21,7 +21,8 @@ export interface PathPattern {
   matches(path: string): boolean;
 }
 
-const WILDCARD = /[*?[\\]/;
+const ESCAPED = /\\(.)/g;
+const isWild = (part: string) => /[*?[]/.test(part.replace(ESCAPED, ''));
 const ONE_FOLDER = /^[^/]+\/\*\*$/;
 
 /** Windows's `C:\Users` is `//c/Users` in a rule. */
@@ -45,8 +46,11 @@ export function pathPattern(pattern: string, anchors: Anchors, restricts: boolea
   const parts = path.split('/').filter(Boolean);
   // Whatever covers all that is in a folder covers listing and searching it.
   if (parts.at(-1) === '**') parts.pop();
-  const wild = parts.findIndex((part) => WILDCARD.test(part));
-  const literal = join(anchor, ...(wild === -1 ? parts : parts.slice(0, wild)));
+  const wild = parts.findIndex(isWild);
+  const literal = join(
+    anchor,
+    ...(wild === -1 ? parts : parts.slice(0, wild)).map((part) => part.replace(ESCAPED, '$1')),
+  );
   // A link in a repository must not carry an allow rule to where it points.
   const base = restricts || !isWithin(anchors.folder, literal) ? anchors.realPath(literal) : literal;
   const glob = wild === -1 ? null : `/${parts.slice(wild).join('/')}`;

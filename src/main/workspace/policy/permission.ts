@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { targetOf, type Action } from '../../../shared/approval.ts';
 import { isTrusted } from '../../store/settings/project-settings.ts';
 import { decideCommand } from './command-permission.ts';
-import { decideEdit, decideRead, decideWrite, type Paths } from './file-permission.ts';
+import { decideEdit, decideRead, decideWrite, fileRestriction, type Paths } from './file-permission.ts';
 import { ALLOW, ASK, byRule, strictest, type Grant, type Policy, type Ruling } from './policy.ts';
 import { matchesHost, matchesTool, rulesAbout, type Rule } from './rule.ts';
 
@@ -59,8 +59,15 @@ function decideByKind(action: Action, policy: Policy, granted: boolean): Ruling 
       return byRules(
         rulesAbout(rules, 'fetch').filter(({ host }) => matchesHost(host, action.host, action.port)),
       );
-    case 'tool':
-      return byRules(rulesAbout(rules, 'tool').filter(({ name }) => matchesTool(name, action.id ?? '')));
+    case 'tool': {
+      const byName = byRules(
+        rulesAbout(rules, 'tool').filter(({ name }) => matchesTool(name, action.id ?? '')),
+      );
+      const byFiles = (action.changes ?? []).map((path) =>
+        fileRestriction(policy, 'edit', pathsOf({ path })),
+      );
+      return strictest([...byFiles, byName]) ?? byName;
+    }
     case 'plan':
       return byRules([]);
     case 'trust':

@@ -1,11 +1,20 @@
 import { keysOf, type Preset, type Purpose } from './preset.ts';
 
-/** An "ask" rule beats the "allow" rules of the user and of the repository, and leaves their "deny" rules. */
-function sessionMeta({ servers }: Purpose) {
+/**
+ * An "ask" rule beats the "allow" rules of the user and of the repository, and leaves their "deny" rules.
+ * It skips the bare one for commands in its sandbox, so those are bound by Clew's rules only if it is given them.
+ */
+function sessionMeta({ mode, servers, restrictions }: Purpose) {
   const mcp = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
   const settings = {
-    permissions: { ask: ['Bash', 'PowerShell', 'Edit(./**)', ...mcp] },
-    sandbox: { autoAllowBashIfSandboxed: false },
+    permissions: {
+      ask: ['Bash', 'PowerShell', 'Edit(./**)', ...mcp, ...restrictions.ask],
+      deny: restrictions.deny,
+    },
+    sandbox:
+      mode === 'auto'
+        ? { enabled: true, autoAllowBashIfSandboxed: true }
+        : { autoAllowBashIfSandboxed: false },
   };
   return { claudeCode: { options: { settings } } };
 }
@@ -17,6 +26,6 @@ export const claudeCode: Preset = {
   args: [],
   package: '@agentclientprotocol/claude-agent-acp',
   keys: keysOf(/^ANTHROPIC_/),
-  asking: () => ({ modes: ['default', 'plan'] }),
-  quirks: { node: '22', sessionMeta },
+  asking: () => ({ modes: ['default', 'plan'], plan: 'plan' }),
+  quirks: { node: '22', sessionMeta, takesRules: true },
 };

@@ -15,6 +15,10 @@ export const codex: Preset = {
   package: '@agentclientprotocol/codex-acp',
   keys: keysOf(/^OPENAI_/),
   // Its `workspace-write` would not do for Accept edits, as commands change files unasked there.
-  asking: () => ({ modes: ['read-only'], allow_all: 'agent-full-access' }),
-  quirks: { node: '22.15', variables: useKey },
+  asking: () => ({ modes: ['read-only'], auto: 'workspace-write', allow_all: 'agent-full-access' }),
+  quirks: {
+    node: '22.15',
+    variables: useKey,
+    planOption: { key: 'collaboration_mode', on: 'plan', off: 'default' },
+  },
 };

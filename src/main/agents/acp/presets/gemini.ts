@@ -47,7 +47,7 @@ export const gemini: Preset = {
   args: ['--acp'],
   package: '@google/gemini-cli',
   keys: keysOf(/^(GEMINI|GOOGLE)_/),
-  asking: () => ({ modes: ['default', 'plan'] }),
+  asking: () => ({ modes: ['default', 'plan'], plan: 'plan' }),
   quirks: {
     node: '20',
     // It takes the protocol's "not found" for a failure, and so could create no file through Clew.

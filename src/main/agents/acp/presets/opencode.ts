@@ -37,6 +37,6 @@ export const opencode: Preset = {
   args: ['acp'],
   package: 'opencode-ai',
   keys: KEY_VARIABLES,
-  asking: (env) => (configOf(env) ? { modes: ['build', 'plan'] } : null),
+  asking: (env) => (configOf(env) ? { modes: ['build', 'plan'], plan: 'plan' } : null),
   quirks: { variables: makeAsk },
 };

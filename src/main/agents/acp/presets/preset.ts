@@ -3,12 +3,14 @@ import type { ToolCallUpdate, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { Asking } from '../../../../shared/agents.ts';
 import type { Mode } from '../../../../shared/prompt.ts';
 import { KEY_VARIABLES, type Environment } from '../../../store/settings/providers.ts';
+import type { Restrictions } from '../../agent.ts';
 
 /** What an agent is started for. */
 export interface Purpose {
   mode: Mode;
   /** The names of the MCP servers that it is passed. */
   servers: string[];
+  restrictions: Pick<Restrictions, 'ask' | 'deny'>;
 }
 
 /** Where it departs from the protocol, or needs more than the protocol can say. */
@@ -19,6 +21,10 @@ export interface Quirks {
   variables?: (env: Environment, purpose: Purpose) => Environment;
   /** The `_meta` with which its conversations are opened. */
   sessionMeta?: (purpose: Purpose) => Record<string, unknown>;
+  /** `sessionMeta` gives it the rules that deny and ask. */
+  takesRules?: true;
+  /** It plans by an option, and not by a mode. */
+  planOption?: { key: string; on: string; off: string };
   /** It must not be offered Clew's reading and writing of files. */
   ownFiles?: true;
   /** It drops an image that is beside a resource or a link. */
