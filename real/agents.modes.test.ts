@@ -1,7 +1,7 @@
 // Plan mode, Auto and the rules, on the real external agents.
-import { existsSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe } from 'vitest';
+import { describe, onTestFinished } from 'vitest';
 import { changeSettings } from '../src/main/agents/acp/testing/scripted.ts';
 import { expect, test } from '../src/main/testing/home.ts';
 import { ALLOW, deny, drive } from './agents-driver.ts';
@@ -24,8 +24,10 @@ describe.each(Object.values(AGENTS))('$id', (agent) => {
 
   test('in Auto, edits unasked, and runs a command unasked only in a sandbox', async ({ world }) => {
     const run = await drive(world, agent);
-    // Some sandboxes let commands write to the temporary folder, which holds the tests' own.
-    const outside = join(process.cwd(), `outside-${agent.id}-${process.pid}`);
+    // Not in /tmp, where some sandboxes let commands write.
+    const elsewhere = mkdtempSync('/var/tmp/clew-test-');
+    onTestFinished(() => rmSync(elsewhere, { recursive: true }));
+    const outside = join(elsewhere, 'written');
     run.answer(() => deny(''));
     run.will(
       ...agent.edit(run.at('a.txt'), 'one', 'two'),
