@@ -98,12 +98,24 @@ export class Approvals implements Permissions {
   }
 
   async #ask(request: CallRequest, signal: AbortSignal): Promise<Terms> {
+    for (;;) {
+      const outdated = new AbortController();
+      // A plan's question stands when the mode changes, since choosing the mode is part of its answer.
+      const stopWatching = this.watchMode(() => request.action.kind !== 'plan' && outdated.abort());
+      const terms = await this.#askOnce(request, signal, outdated.signal).finally(stopWatching);
+      if (terms) return terms;
+    }
+  }
+
+  /** Undefined if the question became outdated before it was answered. */
+  async #askOnce(
+    request: CallRequest,
+    signal: AbortSignal,
+    outdated: AbortSignal,
+  ): Promise<Terms | undefined> {
     const { call_id, tool, action } = request;
-    const policy = await this.#policy();
-    const outdated = new AbortController();
-    // A plan's question stands when the mode changes, since choosing the mode is part of its answer.
-    using _watching = { [Symbol.dispose]: this.watchMode(() => action.kind !== 'plan' && outdated.abort()) };
     const mode = this.#mode;
+    const policy = await this.#policy();
     // An answer to an earlier question may have settled this one.
     const ruling = await policy.rule(request, mode);
     if (ruling.verdict !== 'ask') return this.#conclude(request, mode, ruling);
@@ -111,12 +123,12 @@ export class Approvals implements Permissions {
     const asked = { tool, kind: action.kind, target: targetOf(action) };
     if (!this.#parts.attended) {
       await this.#parts.record({ ...asked, choice: 'deny' });
-      throw new Denied([UNATTENDED, ruling.why ?? []].flat().join(' '));
+      throw new Denied(ruling.why ? `${UNATTENDED} ${ruling.why}` : UNATTENDED);
     }
     const question = { call_id, tool, action, why: ruling.why, offers: await policy.offers(request, mode) };
-    const { approval, decision } = await this.#prompt.ask(question, signal, outdated.signal);
+    const { approval, decision } = await this.#prompt.ask(question, signal, outdated);
     await this.#parts.record({ ...asked, id: approval.id, choice: decision?.choice ?? 'mode' });
-    if (!decision) return this.#ask(request, signal);
+    if (!decision) return undefined;
     if (decision.choice === 'deny') throw new Denied(decision.reason.trim());
     await policy.keep(approval, decision.choice);
     if (action.kind === 'plan' && this.#mode === 'plan') this.setMode('ask');

@@ -91,7 +91,9 @@ export class AttemptGate implements Gate {
       onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }),
       command: terms.command,
       mayRead: await approvals.readTest(read),
-      require: async (action, ended) => void (await this.#admit(call, { tool }, [action], ended)),
+      require: async (action, ended) => {
+        await this.#admit(call, { tool }, [action], ended);
+      },
     };
     // It runs beside the snapshot. A failure is thrown below, unless the snapshot's comes first.
     const secretsFound = plan.actions.some(runsProgram) ? masker.refresh() : undefined;

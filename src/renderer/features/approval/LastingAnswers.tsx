@@ -26,7 +26,7 @@ export function LastingAnswers({ offers, answer }: { offers: Offers; answer: (de
     <>
       <div className={styles.lasting}>
         {rules.length > 0 && (
-          <Button variant="quiet" onClick={() => answer({ choice: 'always' })}>
+          <Button onClick={() => answer({ choice: 'always' })}>
             Always, in this project:{' '}
             {rules.map((rule) => (
               <code key={rule}>{revealHidden(rule)}</code>
@@ -35,25 +35,17 @@ export function LastingAnswers({ offers, answer }: { offers: Offers; answer: (de
           </Button>
         )}
         {mode && (
-          <Button
-            variant="quiet"
-            title={MODE_OFFERS[mode].title}
-            onClick={() => commands.run('approval.mode')}
-          >
+          <Button title={MODE_OFFERS[mode].title} onClick={() => commands.run('approval.mode')}>
             {MODE_OFFERS[mode].label}
           </Button>
         )}
         {thread && (
-          <Button
-            variant="quiet"
-            title="Exactly this, in this project"
-            onClick={() => answer({ choice: 'thread' })}
-          >
+          <Button title="Exactly this, in this project" onClick={() => answer({ choice: 'thread' })}>
             Allow for this thread
           </Button>
         )}
         {trust && (
-          <Button variant="quiet" aria-expanded={showsTrust} onClick={() => setShowsTrust(!showsTrust)}>
+          <Button aria-expanded={showsTrust} onClick={() => setShowsTrust(!showsTrust)}>
             The repository’s rules allow this…
           </Button>
         )}
