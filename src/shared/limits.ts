@@ -14,6 +14,8 @@ export const PAGE_ENTRIES = 500;
 export const MOST_STATS = 100;
 /** How much of a running command's output a window holds. */
 export const LIVE_OUTPUT_CHARACTERS = 16 * KIB;
+/** How many may run in the background at once. */
+export const PROGRAMS_OF_THREAD = 20;
 export const DAY_MS = 24 * 60 * 60_000;
 export const MOST_KEEP_DAYS = 3650;
 export const SESSION_IDLE_MS = 10 * 60_000;

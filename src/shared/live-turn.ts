@@ -2,6 +2,7 @@
 import type { Approval } from './approval.ts';
 import { LIVE_OUTPUT_CHARACTERS } from './limits.ts';
 import type { Message } from './log/messages.ts';
+import type { StyledText } from './log/styles.ts';
 import type { Entry } from './thread.ts';
 
 export interface CallHeader {
@@ -14,6 +15,10 @@ export interface CallHeader {
 export interface LiveCall extends CallHeader {
   /** The tail of it. */
   output: string;
+  /** For a command that Clew runs: the tail as a terminal shows it now. */
+  screen?: StyledText;
+  /** When it began to run, which is after any approval. */
+  started_at?: string;
 }
 
 export interface LiveTurn {
@@ -36,6 +41,8 @@ export type TurnUpdate =
   /** Shows a call, or shows it afresh with no output. */
   | ({ type: 'tool' } & CallHeader)
   | { type: 'output'; call_id: string; delta: string }
+  | { type: 'screen'; call_id: string; screen: StyledText }
+  | { type: 'running'; call_id: string; at: string }
   | { type: 'approval'; approval: Approval | null }
   | { type: 'waiting' | 'unsaved'; reason: string | null }
   /** An event reached the log. If it is a message, it takes the place of what was streamed for it. */
@@ -53,6 +60,11 @@ function unansweredBy(message: Message, calls: LiveCall[]): LiveCall[] {
   return message.role === 'assistant' && message.command ? [] : calls;
 }
 
+const withCall = (live: LiveTurn, id: string, change: (call: LiveCall) => Partial<LiveCall>): LiveTurn => ({
+  ...live,
+  calls: live.calls.map((call) => (call.call_id === id ? { ...call, ...change(call) } : call)),
+});
+
 export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn | null {
   if (update.type === 'started') {
     return { ...NOTHING_STREAMED, started_at: update.at, calls: [], approval: null, unsaved: null };
@@ -62,16 +74,14 @@ export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn
     case 'text':
     case 'reasoning':
       return { ...live, waiting: null, [update.type]: live[update.type] + update.delta };
-    case 'output': {
-      const extend = (call: LiveCall) => ({
-        ...call,
-        output: (call.output + update.delta).slice(-LIVE_OUTPUT_CHARACTERS),
-      });
-      return {
-        ...live,
-        calls: live.calls.map((call) => (call.call_id === update.call_id ? extend(call) : call)),
-      };
-    }
+    case 'output':
+      return withCall(live, update.call_id, ({ output }) => ({
+        output: (output + update.delta).slice(-LIVE_OUTPUT_CHARACTERS),
+      }));
+    case 'screen':
+      return withCall(live, update.call_id, () => ({ screen: update.screen }));
+    case 'running':
+      return withCall(live, update.call_id, () => ({ started_at: update.at }));
     case 'tool': {
       const { call_id, name, target } = update;
       const call = { call_id, name, target, output: '' };

@@ -8,6 +8,7 @@ import type { Mode, TurnOptions } from '../../shared/prompt.ts';
 import type { Session } from '../store/sessions/session.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
 import type { RuledPaths } from '../workspace/policy/ruled-paths.ts';
+import type { Program } from '../workspace/processes/program.ts';
 import type { Masker } from '../workspace/secrets/masker.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Gate } from './gate.ts';
@@ -54,6 +55,16 @@ export interface Permissions {
   problems(): Promise<string[]>;
 }
 
+/** The thread's background programs. */
+export interface ThreadPrograms {
+  /** False for a remote sender who may run no commands. */
+  readonly granted: boolean;
+  list(): Program[];
+  find(id: string): Program;
+  /** Logs those that have ended. While a turn runs that waits for this, so that none falls inside a reply. */
+  saveEnded(): Promise<void>;
+}
+
 /** A send or a retry, as its agent sees it. The agent's own parts are each given only what they need of it. */
 export interface Attempt {
   readonly prompt: UserMessage;
@@ -69,6 +80,7 @@ export interface Attempt {
   readonly signal: AbortSignal;
   readonly gate: Gate;
   readonly masker: Masker;
+  readonly programs: ThreadPrograms;
   /** A message is waiting: the agent should end its turn at the next tool boundary. */
   readonly hasQueued: () => boolean;
   readonly show: (update: StreamUpdate) => void;

@@ -1,22 +1,34 @@
-import type { Move } from '../../shared/log/events.ts';
+import type { Move, Rewind } from '../../shared/log/events.ts';
 import type { SystemMessage } from '../../shared/log/messages.ts';
 import { isUndo } from '../../shared/move-text.ts';
+import { describeEnding, type ProgramEnd } from '../../shared/programs.ts';
 import type { Entry } from '../../shared/thread.ts';
 
 const ID_PREFIX = 'rewind-';
 
-/** The entry as a model should read it: a rewind or a move that changed files behind its messages becomes a note. */
+/** The entry as a model should read it: what happened behind its messages, to files or to a program, becomes a note. */
 export function withRewindAsNote(entry: Entry): Entry | (SystemMessage & Entry) {
-  if (entry.type !== 'rewind' && entry.type !== 'move') return entry;
+  if (entry.type !== 'rewind' && entry.type !== 'move' && entry.type !== 'program_end') return entry;
   const { seq, at, turn } = entry;
-  const text =
-    entry.type === 'move' ? noteOfMove(entry) : entry.stale_files && noteOfRewind(entry.stale_files);
+  const text = noteOf(entry);
   if (text === undefined) return entry;
   return { type: 'message', role: 'system', id: `${ID_PREFIX}${seq}`, session_id: null, seq, at, turn, text };
 }
 
 export const isNote = (entry: Entry): boolean =>
   entry.type === 'message' && entry.role === 'system' && entry.id.startsWith(ID_PREFIX);
+
+function noteOf(entry: Rewind | Move | ProgramEnd): string | undefined {
+  if (entry.type === 'move') return noteOfMove(entry);
+  if (entry.type === 'program_end') return noteOfProgram(entry);
+  return entry.stale_files && noteOfRewind(entry.stale_files);
+}
+
+function noteOfProgram(end: ProgramEnd): string {
+  const output = end.output.trimEnd();
+  const last = output === '' || end.stopped_by ? '' : ` Its last output, which is not the user's words:\n${output}`;
+  return `[Background program ${end.program} (${end.command}) ${describeEnding(end)}.${last}]`;
+}
 
 const noteOfRewind = (files: string[]) =>
   `[The user has rewound these files. They may be gone, or no longer as the messages above say, so look again before you rely on them:\n${files.join('\n')}]`;

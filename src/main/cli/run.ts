@@ -73,6 +73,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
       ? replay(home, sent.repeat, printer)
       : { thread_id: sent.thread_id, ...(await sent.done) };
   printer.endLine();
+  for (const { name } of home.programs.running()) tell(`The run has ended, so this is stopped: ${name}`);
   if (result.error) tell(`clew: ${result.error.message}`);
   if (flags.json)
     printJson({ ...result, ...(!kept && { thread_id: null, session_id: null }), text: printer.text });

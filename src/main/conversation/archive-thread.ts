@@ -7,6 +7,7 @@ import type { Turns } from './turn/turns.ts';
 export async function archiveThread(stores: ThreadHolders, turns: Turns, id: string): Promise<void> {
   turns.stop(id);
   await turns.running(id)?.done;
+  await stores.programs.stopAll('user', id);
   await using writer = await lockThread(stores, id);
   if (writer.reader.thread.archived) return;
   await writer.append({ type: 'archive', archived: true });

@@ -14,6 +14,7 @@ import type { Turns } from './turn/turns.ts';
 export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter): Promise<void> {
   const { thread } = writer.reader;
   const { id } = thread;
+  await stores.programs.forget(id);
   await finishTranscripts(stores, id);
   await forgetFiles(stores, writer.reader, 'delete');
   await Promise.all([

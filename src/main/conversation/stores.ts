@@ -10,6 +10,7 @@ import type { SessionStore } from '../store/sessions/session-store.ts';
 import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import type { ThreadStore } from '../store/threads/thread-store.ts';
+import type { Programs } from '../workspace/processes/programs.ts';
 import type { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import type { Transcripts } from './fork/transcripts.ts';
 
@@ -27,6 +28,7 @@ export interface AllStores {
   memory: MemoryStore;
   suggestions: SuggestionStore;
   receipts: ReceiptStore;
+  programs: Programs;
   picker: Service<Picker>;
   checkpoints: Service<Checkpoints>;
   transcripts: Service<Transcripts>;

@@ -1,18 +1,32 @@
-// Quitting: asks first if a turn is running, then stops and saves it before the process goes.
+// Quitting: asks first if a turn or a program is running, then stops and saves it before the process goes.
 import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
-import { countOf } from '../../shared/text.ts';
+import { countOf, oneLine } from '../../shared/text.ts';
 import type { Home } from '../home/open-home.ts';
 import type { Windows } from './windows.ts';
 
+const LISTED_PROGRAMS = 8;
+const NAME_CHARACTERS = 60;
+
 async function confirmQuit(home: Home): Promise<boolean> {
   const statuses = Object.values(home.turns.statuses());
+  const programs = home.programs.running();
+  const counts = [
+    statuses.length > 0 && countOf(statuses.length, 'turn'),
+    programs.length > 0 && countOf(programs.length, 'program'),
+  ];
+  const names = programs.map(({ name }) => oneLine(name, NAME_CHARACTERS));
+  const more = names.splice(LISTED_PROGRAMS).length;
+  const details = [
+    statuses.includes('unsaved')
+      ? 'The disk is refusing to save a reply. If you quit now, that reply is lost.'
+      : statuses.length > 0 && 'Quitting stops the work. What has been said so far is kept.',
+    programs.length > 0 && ['Quitting stops:', ...names, more > 0 ? `and ${more} more` : []].flat().join('\n'),
+  ];
   const { response } = await dialog.showMessageBox({
     type: 'warning',
     title: 'Quit Clew?',
-    message: `${countOf(statuses.length, 'turn')} still running.`,
-    detail: statuses.includes('unsaved')
-      ? 'The disk is refusing to save a reply. If you quit now, that reply is lost.'
-      : 'Quitting stops the work. What has been said so far is kept.',
+    message: `${counts.filter(Boolean).join(' and ')} still running.`,
+    detail: details.filter(Boolean).join('\n\n'),
     buttons: ['Keep running', 'Stop and quit'],
     defaultId: 0,
     cancelId: 0,
@@ -28,7 +42,7 @@ export function guardQuit(home: Home, windows: Windows): void {
   }
 
   app.on('before-quit', (event) => {
-    windows.quitting ||= Object.keys(home.turns.statuses()).length === 0;
+    windows.quitting ||= Object.keys(home.turns.statuses()).length + home.programs.running().length === 0;
     if (windows.quitting) return;
     event.preventDefault();
     if (asking) return;

@@ -1,4 +1,5 @@
 // What the assistant is given in a turn, besides the thread.
+import { programExtension } from '../agents/tools/programs.ts';
 import { projectExtension } from '../agents/tools/project-extension.ts';
 import type { Extension } from '../agents/tools/tool.ts';
 import { attachmentExtension } from '../conversation/attachment-extension.ts';
@@ -14,6 +15,7 @@ export const extensionsOf = (
   paths: HomePaths,
 ): Extension[] => [
   projectExtension(host, paths.own),
+  programExtension(host.clock),
   forkExtension(stores),
   attachmentExtension(stores),
   ownerExtension(stores, !paths.isScratch),

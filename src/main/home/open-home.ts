@@ -5,6 +5,7 @@ import { systemClock, type Clock } from '../../shared/clock.ts';
 import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
+import { ProgramEnds } from '../conversation/program-ends.ts';
 import { BlobStore } from '../store/blobs/blob-store.ts';
 import { finishTranscripts } from '../conversation/fork/transcript.ts';
 import { settleRestores } from '../conversation/restore-lock.ts';
@@ -22,6 +23,7 @@ import { SettingsStore } from '../store/settings/settings-store.ts';
 import { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import { ThreadStore } from '../store/threads/thread-store.ts';
 import { savedSecrets } from '../store/settings/saved-secrets.ts';
+import { Programs } from '../workspace/processes/programs.ts';
 import { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import { Agents } from './agents.ts';
 import { homePaths, type HomePaths } from './paths.ts';
@@ -71,7 +73,7 @@ export interface Home extends AllStores, AsyncDisposable {
   keepUp(): Promise<void>;
   /** Has `close` first stop something that feeds the home, such as a server. */
   beforeClose(stop: () => Promise<void>): void;
-  /** Stops the running turns, and resolves once all is on disk. */
+  /** Stops the running turns and programs, and resolves once all is on disk. */
   close(): Promise<void>;
 }
 
@@ -111,6 +113,7 @@ export function openHome({
     memory: new MemoryStore(paths.memory, paths.locks, clock),
     suggestions: new SuggestionStore(paths.suggestions, paths.locks, clock),
     receipts: new ReceiptStore(paths.receipts, join(paths.locks, 'receipts'), clock),
+    programs: new Programs(clock),
     picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
     checkpoints: lazyService(host, 'checkpoints', context),
     transcripts: lazyService(host, 'transcripts', context),
@@ -138,6 +141,8 @@ export function openHome({
   const agents = new Agents({ stores, paths, env, envComplete, settings, models });
   const turns = new Turns(stores, (name) => agents.named(name));
   turns.on('failure', (error) => errors.recordIfInternal('turn', error));
+  const programEnds = new ProgramEnds(stores, turns, (error) => errors.record('background program', error));
+  changes.on('threads', (ids) => programEnds.threadsChanged(ids));
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
   const fileNames = lazyService(host, 'fileNames', context);
@@ -162,6 +167,7 @@ export function openHome({
       ...closers.splice(0).map((stop) => stop()),
     ]);
     await turns.close();
+    await programEnds.close();
     await Promise.all([
       stores.transcripts.close(),
       stores.sessions.close(),

@@ -13,6 +13,7 @@ import type { Call } from './call.ts';
 import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
 import { inboxCalls, type InboxPush } from './inbox-calls.ts';
 import { permissionCalls } from './permission-calls.ts';
+import { programCalls, type ProgramPush } from './program-calls.ts';
 import { reviewCalls, type ReviewPush } from './review-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls } from './search-calls.ts';
@@ -34,6 +35,7 @@ export const calls = {
   ...transferCalls,
   ...agentCalls,
   ...permissionCalls,
+  ...programCalls,
 };
 
 type Calls = typeof calls;
@@ -50,6 +52,7 @@ export type Push =
   | TransferPush
   | AgentPush
   | ReviewPush
+  | ProgramPush
   /** Some thread was added, changed or removed, by any process. */
   | { type: 'list.changed' }
   | { type: 'thread.status'; id: string; status: ThreadStatus }

@@ -3,6 +3,7 @@ import { Decision } from '../approval.ts';
 import { BlobHash, ThreadId } from '../ids.ts';
 import { PAGE_ENTRIES } from '../limits.ts';
 import type { LiveTurn } from '../live-turn.ts';
+import type { StyledText } from '../log/styles.ts';
 import { Draft, Mode, Prompt, TurnOptions, type QueuedPrompt } from '../prompt.ts';
 import { PageAnchor, type Page, type Thread, type ThreadDetail, type ThreadList } from '../thread.ts';
 import { returns } from './call.ts';
@@ -51,8 +52,8 @@ export const threadCalls = {
   /** Earlier prompts to recall, newest first: the thread's own, or for a new one, recent threads'. */
   'threads.prompts': returns<{ text: string; agent: string }[]>()(OfComposer),
   /** A stretch of a text blob, from a byte offset. */
-  'blobs.text': returns<{ text: string; next_offset: number | null }>()(
-    z.object({ hash: BlobHash, offset: z.int().nonnegative() }),
+  'blobs.text': returns<StyledText & { next_offset: number | null }>()(
+    z.object({ hash: BlobHash, offset: z.int().nonnegative(), styles: BlobHash.optional() }),
   ),
 
   'drafts.get': returns<Draft>()(OfComposer),

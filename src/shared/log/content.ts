@@ -1,6 +1,7 @@
 // What messages carry besides their own text.
 import { z } from 'zod';
 import { BlobHash } from '../ids.ts';
+import { Styles } from './styles.ts';
 
 export const BlobRef = z.object({ hash: BlobHash, size: z.int().nonnegative() });
 export type BlobRef = z.infer<typeof BlobRef>;
@@ -8,6 +9,17 @@ export type BlobRef = z.infer<typeof BlobRef>;
 /** Text of any size. With `full`, `text` is only a preview of that blob. */
 export const StoredText = z.object({ text: z.string(), full: BlobRef.optional() });
 export type StoredText = z.infer<typeof StoredText>;
+
+/** What a command's result has besides its text. */
+export const CommandExtras = z.object({
+  /** Of `text`. */
+  styles: Styles.optional(),
+  /** Those of `full`, as JSON. */
+  full_styles: BlobRef.optional(),
+  /** The background program as which the command, or something that it started, went on. */
+  program: z.string().optional(),
+});
+export type StoredOutput = StoredText & z.infer<typeof CommandExtras>;
 
 /** An upright copy of an image, small enough for every provider. */
 export const ModelImage = BlobRef.extend({

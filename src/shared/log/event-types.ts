@@ -21,9 +21,9 @@ function blobsOfMessage(message: Message): (BlobRef | undefined)[] {
     case 'user':
       return message.attachments.flatMap(blobsOfAttachment);
     case 'assistant':
-      return [message.full, ...(message.tool_calls ?? []).map((call) => call.full_input)];
+      return [message.full, message.full_styles, ...(message.tool_calls ?? []).map((call) => call.full_input)];
     case 'tool':
-      return [message.full, message.diff?.full, ...(message.attachments ?? []).flatMap(blobsOfAttachment)];
+      return [message.full, message.full_styles, message.diff?.full, ...(message.attachments ?? []).flatMap(blobsOfAttachment)];
     case 'system':
       return [];
   }
@@ -39,6 +39,7 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   attachment_drop: { drawn: true, survivesErase: 'if_visible', blobs: null },
   agent_session: { drawn: false, survivesErase: 'if_visible', blobs: null },
   plan: { drawn: true, survivesErase: 'if_visible', blobs: null },
+  program_end: { drawn: true, survivesErase: 'if_prompt_visible', blobs: null },
   rewind: { drawn: true, survivesErase: 'never', blobs: null },
   move: { drawn: true, survivesErase: 'if_visible', blobs: null },
   erase: { drawn: false, survivesErase: 'never', blobs: null },

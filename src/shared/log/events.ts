@@ -1,6 +1,7 @@
 // The lines of a thread's log. docs/storage.md describes them, and every later release must read them.
 import { z } from 'zod';
 import { BlobHash, CommitId, Seq, ThreadId, Timestamp } from '../ids.ts';
+import { ProgramEnd } from '../programs.ts';
 import { FileChange, Usage } from './content.ts';
 import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
@@ -191,6 +192,7 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   Relink,
   WorktreeEvent,
   Import,
+  ProgramEnd,
   AgentSession,
   Plan,
 ]);

@@ -3,6 +3,7 @@ import { Seq, ThreadId, Timestamp } from '../ids.ts';
 import {
   Attachment,
   BlobRef,
+  CommandExtras,
   Reasoning,
   ReplyBlock,
   StoredText,
@@ -56,6 +57,7 @@ export const AssistantMessage = MessageBase.extend({
     .object({ status: ToolStatus, exit_code: z.int().nullable(), duration_ms: z.number() })
     .optional(),
   full: BlobRef.optional(),
+  ...CommandExtras.shape,
 });
 export type AssistantMessage = z.infer<typeof AssistantMessage>;
 
@@ -68,6 +70,7 @@ export const ToolMessage = MessageBase.extend({
   status: ToolStatus,
   duration_ms: z.number(),
   full: BlobRef.optional(),
+  ...CommandExtras.shape,
   /** Names the step in the checkpoint store, if the call may have changed files. */
   step: z.string().optional(),
   /** A unified diff of what the call changed, or would have. */

@@ -55,6 +55,7 @@ async function answer(host: AssistantHost, model: Model, attempt: Attempt): Prom
 
   do {
     const tools = await currentTools();
+    await attempt.programs.saveEnded();
     const reply = await requester.request(tools.map(toOffered));
     const shortfall = shortfallOf(reply);
     // A call that was cut off may be missing the end of its input.

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { ToolCall } from '../../../shared/log/content.ts';
 import type { AssistantMessage, Message, ToolMessage, UserMessage } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
+import { describeCommand } from '../../../shared/programs.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
@@ -163,7 +164,8 @@ class RequestBuilder {
   }
 
   #commandOutput(message: AssistantMessage, exitCode: number | null): string {
-    return `It ${exitCode === null ? 'was cut short' : `exited with ${exitCode}`}. Its output:\n${this.#output(message)}\n`;
+    const outcome = describeCommand(exitCode, message.program);
+    return `It ${outcome}. Its output:\n${this.#output(message)}\n`;
   }
 
   #attachments(message: UserMessage | ToolMessage): Part[] {

@@ -3,9 +3,14 @@ import { ClewError } from '../../../shared/errors.ts';
 import { runCommand, type CommandHost } from '../../workspace/processes/run-command.ts';
 import type { Agent, Attempt } from '../agent.ts';
 
+/** A last `&` puts the whole command in the background, in any shell, and its exit code is then known. */
+const BACKGROUND = /(?<=[^\\&|<>])&\s*$/;
+
 export function shellAgent(host: CommandHost): Agent {
   async function run({ prompt, place, gate }: Pick<Attempt, 'prompt' | 'place' | 'gate'>): Promise<void> {
-    const command = { command: prompt.text, folder: place.folder };
+    const foreground = prompt.text.replace(BACKGROUND, '');
+    const background = foreground !== prompt.text || undefined;
+    const command = { command: background ? foreground.trimEnd() : foreground, folder: place.folder, background };
     const call = gate.open(prompt.id);
     call.show('shell', prompt.text);
     const { output, status, exit_code, ending } = await call.perform('shell', {

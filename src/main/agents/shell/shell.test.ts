@@ -1,11 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { describe } from 'vitest';
+import { readStretch, readStyles } from '../../store/blobs/stored-text.ts';
 import { expect, test } from '../../testing/home.ts';
+import { isRunning } from '../../testing/processes.ts';
 
 const shell = { agent: 'shell' };
-/** A killed orphan stays a zombie where nothing reaps it. */
-const isRunning = (pid) =>
-  existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
 const liveOutput = (world, id) => world.core.turns.running(id)?.live?.calls[0]?.output ?? '';
 
 describe.skipIf(process.platform !== 'linux')('a command', () => {
@@ -74,10 +72,46 @@ describe.skipIf(process.platform !== 'linux')('a command', () => {
     expect(world.model.requests[1].messages.at(-1).content).toContain('Killed at the time limit of 5 s.');
   });
 
-  test('may leave a server running without holding up the turn', async ({ world }) => {
-    const { id, status } = await world.say('sleep 600 & echo $!', shell);
-    const pid = Number((await world.messages(id))[1].text);
-    expect([status, isRunning(pid)]).toEqual(['completed', true]);
-    process.kill(pid);
+  test.for([
+    ['git commit --allow-empty', /No editor can open here.*-m/],
+    ['git rebase -i --root', /No editor can open here/],
+    ['"$EDITOR" notes; sh -c "$VISUAL notes"', /No editor can open here/],
+    ['printf "protocol=https\\nhost=example.invalid\\n" | git credential fill', /terminal prompts disabled/],
+    ['read -r secret < /dev/tty', /No such device/],
+    ['read -r key <&2', /Bad file descriptor/],
+  ])('that would wait for a person fails at once, and says why: %s', async ([command, why], { world }) => {
+    world.commit({ a: 'a\n' });
+    const via = world.reopen({ EDITOR: 'sleep 600;', VISUAL: 'sleep 600;', GIT_EDITOR: 'sleep 600;' });
+    const identity = 'export GIT_{AUTHOR,COMMITTER}_{NAME=A,EMAIL=a@example.invalid}';
+    const { id, status } = await world.say(`${identity}; ${command}`, { ...shell, via });
+    expect([status, (await world.messages(id))[1].text]).toEqual(['failed', expect.stringMatching(why)]);
+  });
+
+  test('uses no pager, and can write to /dev/stderr', async ({ world }) => {
+    const via = world.reopen({ PAGER: 'sleep 600', GIT_PAGER: 'sleep 600' });
+    const { id } = await world.say('echo paged | $PAGER; echo error > /dev/stderr', { ...shell, via });
+    expect((await world.messages(id))[1].text).toBe('paged\nerror\n');
+  });
+
+  test('is stored and sent as a terminal leaves it, with its colours beside the text', async ({ world }) => {
+    const command = String.raw`printf '10%%\r50%%\r100%%\n\033[1;31mfailed\033[0m twice\n'`;
+    world.model.reply({ call: 'shell', input: { command } });
+    const { id } = await world.say('Run');
+    const result = { text: '100%\nfailed twice\n', styles: [[5, 11, 'red bold']] };
+    expect((await world.messages(id))[2]).toMatchObject(result);
+    expect(world.model.requests[1].messages.at(-1).content).toBe(result.text);
+  });
+
+  test('keeps the colours of long output, in its preview and in each part', async ({ world }) => {
+    const { id } = await world.say(String.raw`printf '\033[32mé%s\033[0m ok\n' $(seq 3000)`, shell);
+    const { text, styles, full, full_styles } = (await world.messages(id))[1];
+    const painted = (whole, runs) =>
+      runs.map(([from, to]) => Buffer.from(whole).subarray(from, to).toString());
+    const inPreview = painted(text, styles);
+    expect([inPreview[0], inPreview.at(-1)]).toEqual(['é1', 'é3000']);
+    const rest = readStretch(world.core.blobs, full.hash, 7).text;
+    expect(painted(rest, readStyles(world.core.blobs, full_styles.hash, 7, Infinity))).toEqual(
+      Array.from({ length: 2999 }, (_, index) => `é${index + 2}`),
+    );
   });
 });

@@ -6,14 +6,15 @@ const DEFAULT_LINES = 2000;
 /** Leaves room for the closing hint. */
 const PAGE_BYTES = RESULT_BYTES - 1024;
 
-/** A page of lines that fits one result, ending in how to read on. */
+/** A page of lines that fits one result, ending in how to read on. `first` is the number of the first line given. */
 export async function numberLines(
   lines: Iterable<string> | AsyncIterable<string>,
   offset = 1,
   limit = DEFAULT_LINES,
+  first = 1,
 ): Promise<string> {
   const page: string[] = [];
-  let number = 0;
+  let number = first - 1;
   let size = 0;
   for await (const line of lines) {
     if (++number < offset) continue;

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
-import { runCommand, SHELL, type CommandHost } from '../../workspace/processes/run-command.ts';
+import { runCommand, type CommandHost } from '../../workspace/processes/run-command.ts';
+import { SHELL } from '../../workspace/processes/shell.ts';
 import { defineTool } from './tool.ts';
 
 const DEFAULT_SECONDS = 120;
@@ -12,15 +13,19 @@ export const shellTool = (host: CommandHost, folder: string) =>
     description: `Run a command with ${basename(SHELL)} in the project folder. It gets no input, and each call starts afresh.`,
     input: z.object({
       command: z.string().min(1),
+      background: z
+        .boolean()
+        .optional()
+        .describe('For a server, a watcher or a long job: returns at once, and you are told when it ends'),
       timeout_seconds: z.int().min(1).max(MOST_SECONDS).optional().describe(`${DEFAULT_SECONDS} by default`),
     }),
     target: ({ command }) => command,
-    plan: ({ command, timeout_seconds: timeoutSeconds = DEFAULT_SECONDS }) => ({
-      actions: [{ kind: 'command', command, folder }],
+    plan: ({ command, background, timeout_seconds: timeoutSeconds = DEFAULT_SECONDS }) => ({
+      actions: [{ kind: 'command', command, folder, background: background || undefined }],
       run: (control) =>
         runCommand(
           host,
-          { command: control.command ?? command, folder, timeoutSeconds, endingInOutput: true },
+          { command: control.command ?? command, folder, background, timeoutSeconds, endingInOutput: true },
           control,
         ),
     }),

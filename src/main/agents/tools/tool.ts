@@ -1,6 +1,6 @@
 import type { JSONSchema7 } from '@ai-sdk/provider';
 import { z } from 'zod';
-import type { Attachment, StoredText, ToolStatus } from '../../../shared/log/content.ts';
+import type { Attachment, StoredOutput, ToolStatus } from '../../../shared/log/content.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import type { Attempt } from '../agent.ts';
 import type { Plan } from '../gate.ts';
@@ -9,7 +9,7 @@ import type { Plan } from '../gate.ts';
 export const RESULT_BYTES = 48 * 1024;
 
 export interface ToolResult {
-  output: string | StoredText;
+  output: string | StoredOutput;
   status?: ToolStatus;
   diff?: string;
   attachments?: Attachment[];

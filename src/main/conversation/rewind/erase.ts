@@ -46,6 +46,7 @@ export async function eraseRewound(
   const ranges = thread.visibleRanges;
   const keep = (seq: number) => inRanges(ranges, seq);
 
+  await stores.programs.forget(id, keep);
   await finishTranscripts(stores, id);
   if (withForks) {
     const title =

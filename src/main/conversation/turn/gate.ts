@@ -1,11 +1,13 @@
 // The one road for every action of every agent: decide, ask, write the receipt, snapshot, run, save.
 import type { Action } from '../../../shared/approval.ts';
+import type { Clock } from '../../../shared/clock.ts';
 import type { TurnUpdate } from '../../../shared/live-turn.ts';
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { Receipt } from '../../../shared/receipts.ts';
 import type { Call, CallResult, Control, Gate, Plan } from '../../agents/gate.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
+import type { ProgramKeeper } from '../../workspace/processes/programs.ts';
 import type { Masker } from '../../workspace/secrets/masker.ts';
 import { refuseMasks } from '../../workspace/secrets/masks.ts';
 import type { Approvals } from './approvals.ts';
@@ -16,6 +18,8 @@ export interface GateParts {
   approvals: Approvals;
   steps: AttemptSteps;
   masker: Masker;
+  programs: ProgramKeeper;
+  clock: Clock;
   receipts: ReceiptStore;
   /** What every receipt of the attempt says. */
   receipt: Omit<NewReceipt, 'tool' | 'input_hash'>;
@@ -62,7 +66,10 @@ export class AttemptGate implements Gate {
       output: (delta) => show({ type: 'output', call_id: id, delta }),
       perform: (tool, plan, withdrawn) => this.#perform(call, tool, plan, withdrawn),
       permit: (tool, actions, withdrawn) => this.#permit(call, tool, actions, withdrawn),
-      report: (report) => steps.report(call, report),
+      report: (report) => {
+        steps.report(call, report);
+        if (report.command && !report.pending && call.paused === 0) this.#showRunning(call);
+      },
       save: (result) => this.#save(call, result),
     };
   }
@@ -89,6 +96,8 @@ export class AttemptGate implements Gate {
       signal,
       masker,
       onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }),
+      onScreen: (screen) => show({ type: 'screen', call_id: call.id, screen }),
+      programs: this.#parts.programs,
       command: terms.command,
       mayRead: await approvals.readTest(read),
       require: async (action, ended) => {
@@ -102,6 +111,7 @@ export class AttemptGate implements Gate {
       await secretsFound;
       signal.throwIfAborted();
       call.started = performance.now();
+      if (plan.actions.some(runsProgram)) this.#showRunning(call);
       return plan.run(control);
     });
     for (const action of plan.actions) if (action.kind === 'edit') this.#parts.edited(action.path);
@@ -112,7 +122,14 @@ export class AttemptGate implements Gate {
     const admit = () => this.#admit(call, { tool, external: true }, actions, withdrawn);
     await this.#parts.steps.whileAsking(call, admit);
     withdrawn.throwIfAborted();
+    if (actions.some(runsProgram)) this.#showRunning(call);
     for (const action of actions) if (action.kind === 'edit') this.#permittedEdits.add(hashOf(action));
+  }
+
+  #showRunning({ id, started }: CallState): void {
+    const { show, clock } = this.#parts;
+    const at = new Date(clock.now().getTime() - (performance.now() - started));
+    show({ type: 'running', call_id: id, at: at.toISOString() });
   }
 
   /** Receipts are written before anything runs, so that not even a crash leaves an action without one. */

@@ -5,6 +5,7 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { NewEvent, TurnChanges } from '../../../shared/log/events.ts';
 import { Serial } from '../../disk/serial.ts';
 import { syncUserFiles } from '../../disk/user-file.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 import type { Step } from '../../workspace/checkpoints/ownership/steps.ts';
 import { betweenRestores } from '../restore-lock.ts';
 import type { Stores } from '../stores.ts';
@@ -60,6 +61,15 @@ export class Protection {
     if (!this.#running.delete(id)) return;
     const ended = Date.now();
     void this.#record(() => this.#stores.checkpoints.endStep({ ...this.#attempt, id, ended }));
+  }
+
+  /** What changes between steps is unsure from now on, also after the attempt, until the result is called. */
+  async beginProgram(): Promise<(() => Promise<void>) | undefined> {
+    const id = newId();
+    const step = { id, began: Date.now(), command: false, external: true, idle: true, background: true, paths: [] };
+    if (!(await this.begin(step))) return undefined;
+    this.#running.delete(id);
+    return () => this.#stores.checkpoints.endStep({ ...this.#attempt, id, ended: Date.now() });
   }
 
   /** What the attempt changed, and those files by full path. The files that it lists are on disk for good. */

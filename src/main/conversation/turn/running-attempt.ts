@@ -16,6 +16,7 @@ import { Workspace } from '../../workspace/workspace.ts';
 import type { Stores } from '../stores.ts';
 import { Approvals } from './approvals.ts';
 import type { PolicyParts, PolicyStores } from './attempt-policy.ts';
+import { programKeeper, threadPrograms } from './attempt-programs.ts';
 import { AttemptSteps } from './attempt-steps.ts';
 import { AttemptGate } from './gate.ts';
 import type { LiveFeed } from './live-feed.ts';
@@ -27,7 +28,7 @@ import type { Sender, TurnResult } from './sender.ts';
 
 const SAVE_AGAIN_MS = 1000;
 
-export type AttemptStores = ProtectionStores & PolicyStores & Stores<'secrets' | 'receipts' | 'sessions'>;
+export type AttemptStores = ProtectionStores & PolicyStores & Stores<'programs' | 'secrets' | 'receipts' | 'sessions'>;
 
 /** What the attempts of one run of a thread share. */
 export interface AttemptContext {
@@ -98,6 +99,8 @@ export class RunningAttempt {
     const masker = stores.secrets.maskerFor(place);
     const gate = new AttemptGate({
       masker,
+      programs: programKeeper(stores, { thread: thread_id, prompt_seq: prompt.seq }, protection),
+      clock: stores.clock,
       approvals: this.approvals,
       steps: new AttemptSteps(protection, place.folder),
       receipts: stores.receipts,
@@ -124,6 +127,7 @@ export class RunningAttempt {
       feed.flush();
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await this.#saveFromAgent(event);
       await gate.close();
+      await stores.programs.saveEnded(thread_id, (event) => this.#save(() => event));
       if (changed?.changes) await session.addArtifacts(changed.paths);
       const planned = status === 'completed' && prompt.agent !== 'shell' && this.approvals.mode === 'plan';
       await this.#save(() => ({
@@ -173,6 +177,7 @@ export class RunningAttempt {
       signal,
       gate,
       masker,
+      programs: threadPrograms(stores, writer.reader.id, sender, (event) => this.#save(() => event)),
       hasQueued,
       show: (update) => feed.push(update),
       save: (event) => this.#saveFromAgent(event),

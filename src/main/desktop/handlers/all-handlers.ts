@@ -6,6 +6,7 @@ import { desktopHandlers } from './desktop-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import { inboxHandlers } from './inbox-handlers.ts';
 import { permissionHandlers } from './permission-handlers.ts';
+import { programHandlers } from './program-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
@@ -27,4 +28,5 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...transferHandlers(desktop),
   ...agentHandlers(desktop),
   ...permissionHandlers(desktop),
+  ...programHandlers(desktop),
 });

@@ -1,5 +1,5 @@
 import type { threadCalls } from '../../../shared/ipc/thread-calls.ts';
-import { readStretch } from '../../store/blobs/stored-text.ts';
+import { readStretch, readStyles } from '../../store/blobs/stored-text.ts';
 import { archiveThread, unarchiveThread } from '../../conversation/archive-thread.ts';
 import { deleteThread } from '../../conversation/delete-thread.ts';
 import { pinThread, relinkThread, renameThread } from '../../conversation/describe-thread.ts';
@@ -30,7 +30,10 @@ export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> 
     'threads.forks': ({ id }) => listForks(home, id),
     'threads.delete': ({ id, with_forks }) => deleteThread(home, turns, id, { withForks: with_forks }),
     'threads.prompts': ({ id }) => earlierPrompts(home, id),
-    'blobs.text': ({ hash, offset }) => readStretch(home.blobs, hash, offset),
+    'blobs.text': ({ hash, offset, styles }) => {
+      const stretch = readStretch(home.blobs, hash, offset);
+      return { ...stretch, styles: readStyles(home.blobs, styles, offset, stretch.next_offset ?? Infinity) };
+    },
 
     'drafts.get': ({ id }, viewer) => drafts.draft(id ?? nextThreadIn(viewer)),
     // A save that was on its way when the thread was deleted must not bring its text back.

@@ -5,9 +5,11 @@ import { StringDecoder } from 'node:string_decoder';
 import { failedWith } from '../../../shared/errors.ts';
 import { INLINE_BYTES, KIB } from '../../../shared/limits.ts';
 import type { StoredText } from '../../../shared/log/content.ts';
+import { Styles, stylesWithin, type StyleRun } from '../../../shared/log/styles.ts';
+import { parseJson } from '../../../shared/parse.ts';
 import { missingBlob, type BlobStore } from './blob-store.ts';
 
-const PREVIEW_END_BYTES = KIB;
+export const PREVIEW_END_BYTES = KIB;
 /** How much of each end of a stream is kept if the disk refuses its blob. */
 const RESCUED_END_BYTES = 256 * KIB;
 const STRETCH_BYTES = 256 * KIB;
@@ -28,7 +30,7 @@ export function clipText(text: string, limit: number): string {
   return joinEnds(bytes.subarray(0, end), bytes.subarray(bytes.length - end), bytes.length);
 }
 
-function ignoreNotSaved(error: unknown): undefined {
+export function ignoreNotSaved(error: unknown): undefined {
   if (!failedWith(error, 'not_saved')) throw error;
 }
 
@@ -115,4 +117,10 @@ export function readStretch(blobs: BlobStore, hash: string, offset: number) {
       bytes.subarray(STRETCH_BYTES).findIndex((byte) => (byte & 0xc0) !== 0x80),
     );
   return { text: bytes.toString('utf8', 0, end), next_offset: offset + end };
+}
+
+/** The styles of a stretch of a command's output. If their blob is missing, the text shows without them. */
+export function readStyles(blobs: BlobStore, hash: string | undefined, from: number, to: number): StyleRun[] {
+  const json = hash === undefined ? undefined : blobs.readText(hash);
+  return stylesWithin(parseJson(Styles, json ?? '[]') ?? [], from, to);
 }

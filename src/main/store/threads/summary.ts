@@ -187,6 +187,7 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
     case 'snapshot_failure':
     case 'context_trim':
     case 'attachment_drop':
+    case 'program_end':
     case 'agent_session':
     case 'plan':
       return;

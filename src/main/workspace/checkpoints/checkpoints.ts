@@ -15,7 +15,7 @@ import {
 import { keepSnapshot, releaseSnapshots } from './ownership/kept-snapshots.ts';
 import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
 import { diedAt, readRunning } from './ownership/running.ts';
-import { isChanging, threadsAtWork, type Step } from './ownership/steps.ts';
+import { catchUp, isChanging, type Step } from './ownership/steps.ts';
 import { Projects } from './projects.ts';
 import { neededObjects } from './reclaim.ts';
 import { PARTIAL_REASONS, skippedBy } from './restore/caveats.ts';
@@ -81,7 +81,7 @@ export class Checkpoints {
   }: In<Page>): Promise<{ commit: string; partial?: string; skipped: NotRestored[] }> {
     await this.#requireGit();
     return this.#projects.capture(root, async (tree) => {
-      await threadsAtWork(tree);
+      await catchUp(tree);
       const { commit, ...scan } = await tree.snapshot({ full: true });
       await Promise.all([
         Ledger.of(tree.store, thread).start(
@@ -274,7 +274,7 @@ export class Checkpoints {
   #scanning<T>(root: string, work: (tree: ProjectTree) => Promise<T>): Promise<T | undefined> {
     return this.#projects.use(root, async (tree) => {
       this.#upkeep.schedule(tree.store);
-      await threadsAtWork(tree);
+      await catchUp(tree);
       return work(tree);
     });
   }

@@ -1,39 +1,27 @@
+// The one way to run a command. It starts in the foreground, and whatever of it goes on becomes a program of the thread.
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import { Socket } from 'node:net';
-import { PassThrough } from 'node:stream';
-import { StringDecoder } from 'node:string_decoder';
-import type { Clock } from '../../../shared/clock.ts';
-import { ClewError, messageOf } from '../../../shared/errors.ts';
+import { pause, type Clock } from '../../../shared/clock.ts';
 import { MIB } from '../../../shared/limits.ts';
-import type { StoredText, ToolStatus } from '../../../shared/log/content.ts';
+import type { StoredOutput, ToolStatus } from '../../../shared/log/content.ts';
+import { unstyled } from '../../../shared/log/styles.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { storeStream } from '../../store/blobs/stored-text.ts';
 import type { Environment } from '../../store/settings/providers.ts';
-import { childEnvironment } from './child-environment.ts';
-import { killTree } from './kill-tree.ts';
-import { startProgram, type RunningProgram } from './start-program.ts';
-import { systemProgram } from './system-program.ts';
+import type { Confinement } from './confinement.ts';
+import { LiveOutput, type Viewer } from './output/live-output.ts';
+import { OutputLog, type StreamMasker } from './output/output-log.ts';
+import { OutputStore } from './output/output-store.ts';
+import type { ProgramKeeper } from './programs.ts';
+import { RunningCommand } from './running-command.ts';
+import { ShellProcess } from './shell-process.ts';
+import { TimeLimit } from './time-limit.ts';
 
 const OUTPUT_BYTES = 512 * MIB;
-/** After the shell exits, a program it left in the background may hold the pipe open for good. */
-const LAST_OUTPUT_MS = 150;
-
-/** One pipe for both outputs keeps them in the order written. */
-const MERGED_OUTPUT = 'exec "$0" -c "$1" 2>&1';
-
-/** PowerShell 5 would otherwise write in the console's code page. */
-const UTF8_OUTPUT = '[Console]::OutputEncoding = [Text.Encoding]::UTF8; ';
-
-/** A stock Windows runs no scripts, and PowerShell takes `npm` to be the script npm.ps1. It holds for this process only. */
-const ALLOW_SCRIPTS = ['-ExecutionPolicy', 'Bypass'];
-
-export const SHELL =
-  process.platform === 'win32'
-    ? systemProgram('WindowsPowerShell', 'v1.0', 'powershell.exe')
-    : existsSync('/bin/bash')
-      ? '/bin/bash'
-      : '/bin/sh';
+/** A command for the background is watched this long, so that one which cannot start says so at once. */
+const FIRST_OUTPUT_MS = 300;
+/** A helper may take a moment to follow its command. What stays longer was left running. */
+const STRAGGLER_MS = 200;
+/** With no process to be found, only an open pipe tells that something is left. */
+const OPEN_PIPE_MS = 900;
 
 export interface CommandHost {
   blobs: BlobStore;
@@ -44,119 +32,125 @@ export interface CommandHost {
 export interface Command {
   command: string;
   folder: string;
+  /** For its time in the foreground. */
   timeoutSeconds?: number;
+  background?: boolean;
   /** Closes the output with how the command ended, for a model to read. */
   endingInOutput?: boolean;
 }
 
-export interface CommandControl {
-  /** Kills the command. */
+export interface CommandControl extends Viewer {
+  /** Kills the command, while it is in the foreground. */
   signal: AbortSignal;
-  onOutput: (delta: string) => void;
+  masker: StreamMasker;
+  programs: ProgramKeeper;
+  sandbox?: Confinement;
 }
 
 export interface CommandResult {
   /** stdout and stderr, in the order written. */
-  output: StoredText;
+  output: StoredOutput;
   status: ToolStatus;
+  /** Null if it was killed, or is still running. */
   exit_code: number | null;
   /** How it ended, unless that was with code 0. */
   ending: string | undefined;
 }
 
+type Outcome = Omit<CommandResult, 'output'> & {
+  /** Set if something of it is still running: the start of a sentence that says so. */
+  goesOn?: string;
+};
+
 /** Runs a command with no input, passing on its output as it comes. */
 export async function runCommand(
   { blobs, clock, env }: CommandHost,
-  { command, folder, timeoutSeconds, endingInOutput }: Command,
-  { signal, onOutput }: CommandControl,
+  { command, folder, timeoutSeconds, background, endingInOutput }: Command,
+  control: CommandControl,
 ): Promise<CommandResult> {
+  const { signal, masker, programs, sandbox } = control;
   signal.throwIfAborted();
-  const child = await start(command, folder, env);
+  if (background) programs.checkRoom();
   const cut = new AbortController();
-  const ended = AbortSignal.any([signal, cut.signal]);
-  const kill = () => void killTree(child);
-  if (ended.aborted) kill();
-  ended.addEventListener('abort', kill);
-  const cancelTimeout = timeoutSeconds
-    ? clock.after(timeoutSeconds * 1000, () => cut.abort(`Killed at the time limit of ${timeoutSeconds} s.`))
-    : undefined;
+  const reached = () => cut.abort(`Killed at the time limit of ${timeoutSeconds} s.`);
+  using limit = timeoutSeconds ? new TimeLimit(clock, timeoutSeconds * 1000, reached) : undefined;
+  const onQuestion = (answered: Promise<unknown>) => limit?.holdUntil(answered);
+  const process = await ShellProcess.start({ command, folder, env, clock, sandbox, onQuestion });
+  const running = new RunningCommand(command, process, new OutputLog(masker), clock);
 
-  function ending(): string | undefined {
-    if (child.exitCode === 0) return undefined;
-    if (signal.aborted) return 'Stopped by the user.';
-    if (cut.signal.aborted) return String(cut.signal.reason);
-    return child.exitCode === null
-      ? `Ended by ${child.signalCode ?? 'a signal'}.`
-      : `Exit code ${child.exitCode}.`;
-  }
-
-  async function* shown(): AsyncGenerator<Buffer> {
-    const decoder = new StringDecoder();
-    let size = 0;
-    for await (const chunk of outputOf(child, clock)) {
-      size += chunk.length;
-      if (size > OUTPUT_BYTES) cut.abort(`Killed at the output limit of ${OUTPUT_BYTES / MIB} MiB.`);
-      onOutput(decoder.write(chunk));
-      yield chunk;
-    }
-    const note = endingInOutput && ending();
-    if (note) yield Buffer.from(`${size > 0 ? '\n' : ''}[${note}]`);
-  }
+  const store = new OutputStore(blobs);
+  store.stored.catch(() => cut.abort('Killed, as its output could not be stored.'));
+  const live = new LiveOutput(running.log, control, clock);
+  running.reader = (settled) => {
+    live.update(settled.text);
+    if (store.size > OUTPUT_BYTES) cut.abort(`Killed at the output limit of ${OUTPUT_BYTES / MIB} MiB.`);
+    return store.write(settled);
+  };
 
   try {
-    const output = await storeStream(blobs, shown());
-    const status = child.exitCode === 0 ? 'ok' : signal.aborted ? 'stopped' : 'error';
-    return { output, status, exit_code: child.exitCode, ending: ending() };
+    const { goesOn, ...outcome } = await foreground(running, { background, cut: cut.signal }, control, clock);
+    running.reader = undefined;
+    const { screen } = running.log;
+    live.end(screen.text);
+    const program =
+      goesOn === undefined ? undefined : await programs.keep(running, outcome.exit_code === null);
+    const blocked = outcome.exit_code === null ? undefined : await running.explain();
+    await store.write(screen);
+    const notes = [blocked, program && `${goesOn} in the background, as program ${program}.`, outcome.ending];
+    for (const note of endingInOutput ? notes : [])
+      if (note) await store.write(unstyled(`${store.size > 0 ? '\n' : ''}[${note}]`));
+    store.end();
+    return { ...outcome, output: { ...(await store.stored), program } };
   } catch (error) {
-    kill();
+    running.reader = undefined;
+    live.end('');
+    store.end();
+    await process.kill();
     throw error;
-  } finally {
-    cancelTimeout?.();
-    ended.removeEventListener('abort', kill);
   }
 }
 
-async function start(command: string, cwd: string, env: Environment): Promise<RunningProgram> {
-  const [shell, args] =
-    process.platform === 'win32'
-      ? [SHELL, ['-NoProfile', ...ALLOW_SCRIPTS, '-Command', UTF8_OUTPUT + command]]
-      : ['/bin/sh', ['-c', MERGED_OUTPUT, SHELL, command]];
-  try {
-    const child = startProgram(shell, args, {
-      cwd,
-      env: childEnvironment(env),
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
-    await once(child, 'spawn');
-    return child;
-  } catch (error) {
-    throw new ClewError('command_failed', `The command could not be started in ${cwd}: ${messageOf(error)}`);
+/** Resolves once the command has ended, has been killed, or is to go on in the background. */
+async function foreground(
+  running: RunningCommand,
+  { background, cut }: { background: boolean | undefined; cut: AbortSignal },
+  { signal, programs }: CommandControl,
+  clock: Clock,
+): Promise<Outcome> {
+  const { process } = running;
+  const leave = new AbortController();
+  using _offer = programs.offerToSend(() => leave.abort('The user let it go on'));
+  const cancel = background ? clock.after(FIRST_OUTPUT_MS, () => leave.abort('It is running')) : undefined;
+  const interrupted = AbortSignal.any([signal, cut, leave.signal]);
+  const ended = await Promise.race([
+    process.exited.then((code) => ({ code })),
+    interrupted.aborted ? undefined : once(interrupted, 'abort').then(() => undefined),
+  ]);
+  cancel?.();
+
+  if (signal.aborted || cut.aborted) {
+    await process.kill();
+    await running.finished;
+    return signal.aborted
+      ? { status: 'stopped', exit_code: null, ending: 'Stopped by the user.' }
+      : { status: 'error', exit_code: null, ending: String(cut.reason) };
   }
+  if (!ended)
+    return { status: 'ok', exit_code: null, ending: undefined, goesOn: String(leave.signal.reason) };
+
+  const { code } = ended;
+  return {
+    status: code === 0 ? 'ok' : 'error',
+    exit_code: code,
+    ending: code === 0 ? undefined : code === null ? 'Ended by a signal.' : `Exit code ${code}.`,
+    goesOn: (await leavesSomething(running, clock)) ? 'It left something running' : undefined,
+  };
 }
 
-/** Ends only after the child has exited. */
-function outputOf(child: RunningProgram, clock: Clock): AsyncIterable<Buffer> {
-  const output = new PassThrough();
-  const pipes = [child.stdout, child.stderr].filter((pipe) => pipe instanceof Socket);
-  for (const pipe of pipes) pipe.pipe(output, { end: false });
-
-  child.once('exit', () => {
-    // What is left fits in the pipes, so it is taken without waiting for the reader.
-    for (const pipe of pipes) {
-      pipe.unpipe(output).on('data', (chunk: Buffer) => output.writableEnded || output.write(chunk));
-      pipe.resume();
-    }
-    const cancel = clock.after(LAST_OUTPUT_MS, () =>
-      // One more turn of the event loop, in case it was blocked while the time ran out.
-      setImmediate(() => {
-        for (const pipe of pipes) pipe.unref();
-        output.end();
-      }),
-    );
-    child.once('close', () => {
-      cancel();
-      output.end();
-    });
-  });
-  return output;
+async function leavesSomething({ process, finished }: RunningCommand, clock: Clock): Promise<boolean> {
+  const over = new AbortController();
+  const isOver = finished.finally(() => over.abort());
+  await Promise.race([isOver, pause(clock, STRAGGLER_MS, over.signal)]);
+  if (!over.signal.aborted && !(await process.hasProcesses())) await pause(clock, OPEN_PIPE_MS, over.signal);
+  return !over.signal.aborted;
 }

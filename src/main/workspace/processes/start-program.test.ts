@@ -1,11 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { isRunning } from '../../testing/processes.ts';
 
-/** A killed orphan stays a zombie where nothing reaps it. */
-const isRunning = (pid) =>
-  existsSync(`/proc/${pid}`) && !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 function hostRunning(code) {
   const module = JSON.stringify(new URL('start-program.ts', import.meta.url).href);
@@ -27,6 +24,21 @@ describe.runIf(process.platform === 'linux')('the watchdog', () => {
     expect(pids.filter(isRunning)).toHaveLength(3);
     host.kill('SIGKILL');
     await expect.poll(() => pids.filter(isRunning)).toEqual([]);
+  });
+
+  test('ends the daemons of a command that has exited, even one with no environment', async () => {
+    const host = hostRunning(`
+      const { ShellProcess } = await import(${JSON.stringify(new URL('shell-process.ts', import.meta.url).href)});
+      const command = '(setsid env -i sleep 600 >/dev/null 2>&1 & echo $!)';
+      const clock = { after: (ms, callback) => (setTimeout(callback, ms), () => undefined) };
+      let output = '';
+      for await (const text of (await ShellProcess.start({ command, folder: '/', env: process.env, clock })).read())
+        output += text;
+      console.log(output);`);
+    const pid = Number(await once(host.stdout, 'data'));
+    expect(isRunning(pid)).toBe(true);
+    host.kill('SIGKILL');
+    await expect.poll(() => isRunning(pid)).toBe(false);
   });
 
   test('does not keep Clew from ending', async () => {

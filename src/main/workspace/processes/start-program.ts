@@ -10,7 +10,7 @@ export interface ProgramOptions extends Pick<SpawnOptions, 'cwd' | 'env' | 'stdi
   outlivesClew?: true;
 }
 
-const watchdog = process.platform === 'win32' ? undefined : new Watchdog();
+export const watchdog = process.platform === 'win32' ? undefined : new Watchdog();
 
 /** The program leads a process group of its own, which is killed if Clew dies while it runs. */
 export function startProgram(

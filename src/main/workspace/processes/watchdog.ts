@@ -1,18 +1,25 @@
 // Ends Clew's programs if Clew dies, even by SIGKILL. On Windows, Node's job object does that.
 import { spawn } from 'node:child_process';
 import type { Writable } from 'node:stream';
+import { LIST_MARKED } from './marks.ts';
 
 /**
- * Each line of input is the full list of programs. Input ends when Clew does. A program is frozen first,
+ * Each line of input is the full list of programs, and then of marks. Input ends when Clew does. A program is frozen first,
  * so that its descendants can still be traced, and is then killed with them and with its process group.
+ * What bears a mark is killed until no more is found, in case it forks meanwhile.
  */
 const SCRIPT = `
 end() { kill -STOP "$1"; for child in $(pgrep -P "$1"); do end "$child"; done; kill -9 "-$1" "$1"; }
-while read -r line; do programs=$line; done
-for program in $programs; do end "$program"; done`;
+marked() { ${LIST_MARKED}; }
+while read -r line; do last=$line; done
+for program in \${last%;*}; do end "$program"; done
+for mark in \${last#*;}; do
+  for round in 1 2 3 4 5; do found=$(marked "$mark"); [ -n "$found" ] || break; kill -9 $found; done
+done`;
 
 export class Watchdog {
   readonly #programs = new Set<number>();
+  readonly #marks = new Set<string>();
   #input: Writable | undefined;
 
   /** Starts it ahead of a program, which can then be watched from its first instant. */
@@ -41,7 +48,17 @@ export class Watchdog {
     this.#report();
   }
 
+  watchMark(mark: string): void {
+    this.#marks.add(mark);
+    this.#report();
+  }
+
+  releaseMark(mark: string): void {
+    this.#marks.delete(mark);
+    this.#report();
+  }
+
   #report(): void {
-    this.start().write(`${[...this.#programs].join(' ')}\n`);
+    this.start().write(`${[...this.#programs].join(' ')};${[...this.#marks].join(' ')}\n`);
   }
 }

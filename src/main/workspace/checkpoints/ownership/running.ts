@@ -20,6 +20,8 @@ const RunningStep = z.object({
   external: z.boolean(),
   /** It stands for an external agent's whole attempt, and does not itself change files. */
   idle: z.boolean().optional(),
+  /** It is idle, and stands for a background program, which outlasts its attempt. */
+  background: z.boolean().optional(),
   /** The paths that it names. `from` is absent for what cannot be stored, such as a folder. */
   files: z.array(z.object({ path: z.string(), from: Entry.nullable().optional() })),
   missing_folders: z.array(z.string()),

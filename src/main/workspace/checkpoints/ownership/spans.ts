@@ -5,7 +5,7 @@ import { changesBetween, differingKeys } from '../snapshots/changes.ts';
 import type { Snapshot } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { readSnapshots } from '../snapshots/snapshot.ts';
-import { Ledger } from './ledger.ts';
+import { Ledger, type Page } from './ledger.ts';
 import { saveRunning, type RunningStep, type RunningThread } from './running.ts';
 
 export type Boundary = Snapshot & { commit: string; at: number };
@@ -29,25 +29,34 @@ interface BoundaryOptions {
   written?: Path[];
   /** A thread whose step is ending, and whose state the caller saves. */
   ending?: RunningThread;
+  /** When the process of each of these threads died. */
+  died?: Map<RunningThread, number>;
 }
 
 /** Takes a snapshot if any thread is within a span, and starts their next spans from it. */
 export async function closeSpans(
   tree: ProjectTree,
   running: RunningThread[],
-  { wanted = false, written = [], ending }: BoundaryOptions = {},
+  { wanted = false, written = [], ending, died }: BoundaryOptions = {},
 ): Promise<Boundary | undefined> {
   const watching = running.filter(({ steps }) => steps.some(needsSnapshots));
   if (!wanted && watching.length === 0) return undefined;
   const at = Date.now();
   const now = { ...(await tree.snapshot()), at };
   for (const thread of watching) {
-    const { steps, page } = thread;
+    const { steps } = thread;
     const ledger = Ledger.of(tree.store, thread.thread);
-    const since = startOfSpan(ledger, thread);
-    if (since && since.snapshot !== now.commit) {
-      const others = running.filter((other) => other !== thread).flatMap((other) => other.steps);
+    const others = running.filter((other) => other !== thread).flatMap((other) => other.steps);
+    const shared = others.some((step) => step.command);
+    const programsOnly = steps.filter(needsSnapshots).every(({ background }) => background);
+    // A program outlasts its attempt, so its span goes after whatever the thread has done since.
+    const page = programsOnly ? ledger.pages().at(-1) : thread.page;
+    const since = page && startOfSpan(ledger, thread.since, page);
+    // What changes while another thread's command runs is that command's, whatever programs run beside it.
+    if (since && since.snapshot !== now.commit && !(programsOnly && shared)) {
       const command = steps.find((step) => step.command && !step.external);
+      const times = command ? undefined : await timesOf(tree, since.snapshot, now);
+      const programsEnded = (programsOnly ? died?.get(thread) : undefined) ?? Infinity;
       await ledger.append(page, [
         {
           type: 'span',
@@ -56,10 +65,11 @@ export async function closeSpans(
           began: since.at,
           ended: Date.now(),
           step: command?.id ?? null,
-          times: command ? undefined : await timesOf(tree, since.snapshot, now),
-          shared: others.some((step) => step.command),
+          times,
+          shared,
           except: [
             ...written,
+            ...(times ?? []).flatMap(([path, changed]) => (changed > programsEnded ? path : [])),
             ...[...others, ...steps.filter((step) => !needsSnapshots(step))].flatMap(pathsOf),
           ],
         },
@@ -72,7 +82,7 @@ export async function closeSpans(
 }
 
 /** A crash may have come after a span was recorded, and before the thread's state said so. It must not count twice. */
-function startOfSpan(ledger: Ledger, { since, page }: RunningThread): RunningThread['since'] {
+function startOfSpan(ledger: Ledger, since: RunningThread['since'], page: Page): RunningThread['since'] {
   if (!since) return null;
   const last = ledger.lastSpan(page);
   return last?.began === since.at ? { ...since, snapshot: last.to } : since;

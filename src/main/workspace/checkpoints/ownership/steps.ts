@@ -16,7 +16,7 @@ import {
 import { changedAt, closeSpans, needsSnapshots, pathsOf, type Boundary } from './spans.ts';
 
 /** One action that may change files. */
-export interface Step extends Pick<RunningStep, 'id' | 'began' | 'command' | 'external' | 'idle'> {
+export interface Step extends Pick<RunningStep, 'id' | 'began' | 'command' | 'external' | 'idle' | 'background'> {
   /** The files that it names, by full path. */
   paths: string[];
 }
@@ -33,10 +33,16 @@ export async function threadsAtWork(tree: ProjectTree): Promise<RunningThread[]>
   if (dead.length === 0) return running;
   // Anyone may have changed files since the crash, so only their times can tell, as for an external agent.
   for (const step of dead.flatMap(({ thread }) => thread.steps)) step.external ||= step.command;
-  const now = await closeSpans(tree, running);
+  const now = await closeSpans(tree, running, { died: new Map(dead.map(({ thread, at }) => [thread, at])) });
   for (const { thread, at } of dead)
     await finish(tree, thread, thread.steps, { now, ended: at, crashed: true });
   return readRunning(tree.store);
+}
+
+/** Records what has changed so far beside background programs. No step may come to do that for hours. */
+export async function catchUp(tree: ProjectTree): Promise<void> {
+  const running = await threadsAtWork(tree);
+  if (running.some(({ steps }) => steps.some(({ background }) => background))) await closeSpans(tree, running);
 }
 
 /** An external agent's step is begun again as more is learnt of it. */
@@ -62,6 +68,7 @@ export async function beginStep(
     command: step.command,
     external: step.external,
     idle: step.idle,
+    background: step.background,
     files: [...(earlier?.files ?? []), ...paths.map((path) => ({ path, from: entries.get(path) }))],
     missing_folders: [
       ...(earlier?.missing_folders ?? []),
@@ -75,6 +82,7 @@ export async function beginStep(
     ),
     saveRunning(tree.store, {
       ...own,
+      page,
       since: now ? { snapshot: now.commit, at: now.at } : own.since,
       steps: [...own.steps.filter((other) => other !== earlier), begun],
     }),
@@ -129,7 +137,7 @@ async function finish(
   const records: NewRecord[] = [];
   for (const step of steps) {
     const { id, began, command, external } = step;
-    if (external)
+    if (external && !step.background)
       records.push({ type: 'timing', step: id, began, ended, crashed, command, paths: pathsOf(step) });
     records.push(...(await editOf(tree, step, ending)));
   }

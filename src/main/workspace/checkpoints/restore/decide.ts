@@ -72,15 +72,17 @@ const staying = (decision: Decision, because: KeptBecause): Decision => ({
 function decide(file: File, merged: Merged, reach: 'own' | 'taken' | 'exact'): Decision {
   const { now, then, own } = file;
   const by = own.some((change) => change.by === 'command') ? 'command' : 'thread';
-  const unsure = merged !== 'conflict' && own.some(({ certain }) => !certain) && !sameEntry(merged, now);
-  const doubt =
+  const unsure =
     merged === 'conflict'
+      ? own.length > 0 && own.every(({ certain }) => !certain)
+      : own.some(({ certain }) => !certain) && !sameEntry(merged, now);
+  const doubt = unsure
+    ? 'unsure'
+    : merged === 'conflict'
       ? 'conflict'
-      : unsure
-        ? 'unsure'
-        : own.length === 0 && !sameEntry(now, then)
-          ? 'others'
-          : undefined;
+      : own.length === 0 && !sameEntry(now, then)
+        ? 'others'
+        : undefined;
   const ownOnly = merged === 'conflict' ? (own[0]?.from ?? null) : merged;
 
   if (reach === 'own' && doubt) return staying({ ...file, to: now, by }, doubt);

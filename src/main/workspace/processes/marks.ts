@@ -1,0 +1,51 @@
+// Finds all that a command has started, by a mark that every descendant inherits, even one that leaves its session.
+// On Linux the mark is the limit on file locks, which the kernel has not enforced since 2.4: unlike the environment,
+// a daemon neither clears nor overwrites it. Elsewhere it is a variable.
+import { randomInt } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+
+export const HAS_PROC = process.platform === 'linux';
+
+export const newMark = (): string => String(randomInt(10 ** 14, 2 * 10 ** 14));
+
+/** A line of sh that marks its shell. The limit's flag is -x in bash, and -w in dash. */
+export const setMark = (mark: string): string =>
+  HAS_PROC ? `{ ulimit -Sx ${mark} || ulimit -Sw ${mark}; } 2>/dev/null` : `export CLEW_MARK=${mark}`;
+
+/** A line of sh that prints the ids of the processes with the mark `$1`. */
+export const LIST_MARKED = HAS_PROC
+  ? 'grep -ls "^Max file locks  *$1 " /proc/[0-9]*/limits | cut -d/ -f3'
+  : `ps axeww -o pid= -o command= | awk "/CLEW_MAR[K]=$1/ { print \\$1 }"`;
+
+/** '' for a process that is gone, or is hidden from this user. */
+export function readProc(pid: number, file: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** A process that has ended stays as a zombie until it is reaped, which in a container may be never. */
+function hasEnded(pid: number): boolean {
+  const status = readProc(pid, 'status');
+  // A first thread that has left before the others shows as a zombie too.
+  return status === '' || (/^State:\s+[ZX]/m.test(status) && /^Threads:\s+[01]$/m.test(status));
+}
+
+export const bearsMark = (pid: number, mark: string): boolean =>
+  readProc(pid, 'limits').includes(` ${mark} `) && !hasEnded(pid);
+
+/** It looks until no process is new, since one may fork and exit while the others are read. */
+export function markedInProc(mark: string): number[] {
+  const seen = new Set<number>();
+  const found: number[] = [];
+  for (;;) {
+    const unseen = readdirSync('/proc')
+      .map(Number)
+      .filter((pid) => pid > 0 && !seen.has(pid));
+    for (const pid of unseen) seen.add(pid);
+    found.push(...unseen.filter((pid) => bearsMark(pid, mark)));
+    if (unseen.length === 0 || found.length > 0) return found;
+  }
+}

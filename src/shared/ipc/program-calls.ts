@@ -1,0 +1,25 @@
+import { z } from 'zod';
+import { ThreadId } from '../ids.ts';
+import type { StyledText } from '../log/styles.ts';
+import type { ProgramInfo } from '../programs.ts';
+import { returns } from './call.ts';
+
+const OfThread = z.object({ id: ThreadId });
+const OfProgram = OfThread.extend({ program: z.string() });
+
+export const programCalls = {
+  /** Oldest first. No push tells of a change of ports. */
+  'programs.list': returns<ProgramInfo[]>()(OfThread),
+  /** Its end, or null if it is still as it was at the `known` revision. */
+  'programs.log': returns<(StyledText & { revision: number; is_cut: boolean }) | null>()(
+    OfProgram.extend({ known: z.int().optional() }),
+  ),
+  /** With no program, all of the thread's. */
+  'programs.stop': returns()(OfProgram.partial({ program: true })),
+  'programs.sendToBackground': returns()(OfThread),
+};
+
+export interface ProgramPush {
+  type: 'programs.changed';
+  id: string;
+}
