@@ -55,7 +55,7 @@ export function Header({ showMenu }: Pick<ThreadActions, 'showMenu'>) {
         <Button
           variant="quiet"
           aria-haspopup="menu"
-          onClick={({ currentTarget }) => showMenu(thread, currentTarget.getBoundingClientRect())}
+          onClick={({ currentTarget }) => showMenu(thread, { opener: currentTarget })}
         >
           Thread <ChevronDown />
         </Button>

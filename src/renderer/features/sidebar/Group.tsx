@@ -1,4 +1,4 @@
-import { ChevronRight, Plus } from 'lucide-react';
+import { ChevronRight, Folder, MessageSquare, Pin, Plus } from 'lucide-react';
 import { useRef, type KeyboardEvent } from 'react';
 import { PINNED, type ThreadGroup } from '../../../shared/outline.ts';
 import { IconButton } from '../../ui/Button.tsx';
@@ -20,6 +20,11 @@ export const MoreRow = ({ item, label, onClick }: { item: string; label: string;
   </button>
 );
 
+function labelOf(key: string, project: string | null) {
+  if (project !== null) return { name: folderName(project), Icon: Folder };
+  return key === PINNED ? { name: 'Pinned', Icon: Pin } : { name: 'No project', Icon: MessageSquare };
+}
+
 interface Props {
   group: ThreadGroup;
   /** All that are listed. */
@@ -38,7 +43,7 @@ export function Group({
 }: Props) {
   const heading = useRef<HTMLButtonElement>(null);
   const userFolder = useWindow(({ user_folder }) => user_folder);
-  const name = project === null ? (key === PINNED ? 'Pinned' : 'No project') : folderName(project);
+  const { name, Icon } = labelOf(key, project);
   const hint = project === null ? '' : distinguishingPath(project, projects);
 
   function onKeyDown({ key: pressed, target }: KeyboardEvent): void {
@@ -59,6 +64,7 @@ export function Group({
             title={project === null ? undefined : withTilde(project, userFolder)}
             onClick={() => setFolded(key, !folded)}
           >
+            <Icon />
             <span className={styles.name}>{name}</span> {hint && <span className={styles.hint}>{hint}</span>}
             <ChevronRight className={styles.chevron} />
             {folded && <StatusMark ids={threads.map(({ id }) => id)} />}

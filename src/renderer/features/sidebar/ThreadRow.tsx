@@ -57,12 +57,15 @@ function Row({ thread, current, actions }: Props) {
     if (current) ref.current?.scrollIntoView({ block: 'nearest' });
   }, [current]);
 
+  function showMenu(point?: DOMRect): void {
+    if (ref.current) actions.showMenu(thread, { opener: ref.current, point });
+  }
+
   function onKeyDown(event: KeyboardEvent): void {
-    const { key, shiftKey, currentTarget } = event;
+    const { key, shiftKey } = event;
     if (key === 'Delete' || key === 'Backspace') actions.delete(thread);
     else if (key === 'F2' && read_only === null) actions.rename(thread);
-    else if (key === 'ContextMenu' || (key === 'F10' && shiftKey))
-      actions.showMenu(thread, currentTarget.getBoundingClientRect());
+    else if (key === 'ContextMenu' || (key === 'F10' && shiftKey)) showMenu();
     else return;
     event.preventDefault();
     // The window's own shortcut would act on the open thread.
@@ -74,7 +77,7 @@ function Row({ thread, current, actions }: Props) {
       className={styles.item}
       onContextMenu={(event) => {
         event.preventDefault();
-        actions.showMenu(thread, new DOMRect(event.clientX, event.clientY));
+        showMenu(new DOMRect(event.clientX, event.clientY));
       }}
     >
       <button
@@ -111,7 +114,7 @@ function Row({ thread, current, actions }: Props) {
           label="More"
           icon={Ellipsis}
           aria-haspopup="menu"
-          onClick={({ currentTarget }) => actions.showMenu(thread, currentTarget.getBoundingClientRect())}
+          onClick={({ clientX, clientY }) => showMenu(new DOMRect(clientX, clientY))}
         />
       </span>
     </li>

@@ -21,7 +21,7 @@ const refresh = coalesce(async () => {
 const useHeads = create<Record<string, Head | null>>(() => {
   const read = () => toastOnError(refresh());
   setInterval(read, READ_EVERY_MS);
-  window.addEventListener('focus', read);
+  for (const type of ['focus', 'visibilitychange']) window.addEventListener(type, read);
   return {};
 });
 

@@ -1,6 +1,6 @@
 // A popup menu. It is a modal dialog, so the focus stays in it and then goes back where it was.
 import type { LucideIcon } from 'lucide-react';
-import { Fragment, type KeyboardEvent, type MouseEvent } from 'react';
+import { Fragment, useEffect, useState, type KeyboardEvent, type MouseEvent } from 'react';
 import { closeDialog, openDialog } from '../dialogs/dialog-store.ts';
 import { useDialogClicks } from '../dialogs/useDialogClicks.ts';
 import { useModal } from '../dialogs/useModal.ts';
@@ -15,12 +15,18 @@ export interface MenuItem {
   run: () => unknown;
 }
 
+export interface MenuAnchor {
+  /** It has `data-menu-open` while the menu shows. The menu opens below it, or above if there is no room. */
+  opener: Element;
+  /** Where to open instead, for a right click. */
+  point?: DOMRect;
+}
+
 export interface MenuProps {
   label: string;
   /** A line is drawn between them. An item that does not apply is `false`. */
   sections: (MenuItem | false)[][];
-  /** It opens below this part of the window, or above it if there is no room. */
-  anchor: DOMRect;
+  anchor: MenuAnchor;
 }
 
 export const openMenu = (props: MenuProps): void => openDialog(<Menu {...props} />);
@@ -68,7 +74,12 @@ const Item = ({ label, icon: Icon, shortcut, destructive, run, first }: MenuItem
   </button>
 );
 
-function Menu({ label, sections, anchor: { left, top, width, height } }: MenuProps) {
+function Menu({ label, sections, anchor: { opener, point } }: MenuProps) {
+  const [{ left, top, width, height }] = useState(() => point ?? opener.getBoundingClientRect());
+  useEffect(() => {
+    opener.toggleAttribute('data-menu-open');
+    return () => opener.removeAttribute('data-menu-open');
+  }, [opener]);
   const ref = useModal();
   const clicks = useDialogClicks(closeDialog);
   const shown = sections
