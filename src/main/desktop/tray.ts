@@ -66,10 +66,20 @@ export function installTray(home: Home, windows: Windows): void {
   }
 
   function refreshMenu(): void {
-    home.picker.list({ user_id: LOCAL_USER, limit: RECENT_THREADS }).then(
+    home.picker.list({ user_id: LOCAL_USER, archived: false, limit: RECENT_THREADS }).then(
       ({ items }) => tray.isDestroyed() || showMenu(items),
       (error: unknown) => home.errors.recordIfInternal('tray menu', error),
     );
+  }
+
+  /** Running threads overtake each other at every step, and the menu would never hold still. */
+  function onThreadsChanged(ids: string[]): void {
+    if (ids.some((id) => !home.turns.running(id))) refreshMenu();
+  }
+
+  function onStatus(): void {
+    showStatus();
+    refreshMenu();
   }
 
   showStatus();
@@ -77,11 +87,11 @@ export function installTray(home: Home, windows: Windows): void {
   refreshMenu();
   // On macOS a click opens the menu.
   if (process.platform !== 'darwin') tray.on('click', () => windows.main.show());
-  home.turns.on('status', showStatus);
-  home.changes.on('threads', refreshMenu);
+  home.turns.on('status', onStatus);
+  home.changes.on('threads', onThreadsChanged);
   app.once('will-quit', () => {
-    home.turns.off('status', showStatus);
-    home.changes.off('threads', refreshMenu);
+    home.turns.off('status', onStatus);
+    home.changes.off('threads', onThreadsChanged);
     tray.destroy();
   });
 }

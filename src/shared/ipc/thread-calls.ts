@@ -31,7 +31,7 @@ export const threadCalls = {
     z.object({
       user_id: z.string(),
       query: z.string().max(500).optional(),
-      archived: z.literal(true).optional(),
+      archived: z.boolean().optional(),
       cursor: z.string().optional(),
       limit: z.int().min(1).max(PAGE_ENTRIES),
     }),

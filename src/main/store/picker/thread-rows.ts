@@ -14,8 +14,7 @@ export interface ListRequest {
   user_id?: string;
   agent?: string;
   client_thread_id?: string;
-  /** Keeps only the archived threads. */
-  archived?: true;
+  archived?: boolean;
   query?: string;
   /** Keeps the threads with an indexed turn that passes them. */
   filters?: SearchFilters;
@@ -82,7 +81,7 @@ export function listThreads(cache: Connection, request: ListRequest): ThreadList
   if (request.user_id !== undefined) where('user_id = ?', request.user_id);
   if (request.agent !== undefined) where('agent = ?', request.agent);
   if (request.client_thread_id !== undefined) where('client_thread_id = ?', request.client_thread_id);
-  if (request.archived) where('archived');
+  if (request.archived !== undefined) where(request.archived ? 'archived' : 'NOT archived');
   if (request.cursor !== undefined) where('(updated, id) < (?, ?)', ...readCursor(Cursor, request.cursor));
   for (const word of foldText(request.query ?? '').match(/\S+/g) ?? [])
     where(
