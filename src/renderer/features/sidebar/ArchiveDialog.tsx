@@ -10,7 +10,7 @@ import { ListDialog, ListRow } from '../../ui/dialogs/ListDialog.tsx';
 import { ago, folderName } from '../../ui/format.logic.ts';
 import { useNow } from '../../ui/useNow.ts';
 import { useThreadView } from '../thread-view/index.ts';
-import { goToThread, titleOf } from '../thread/index.ts';
+import { goToThread, shortTitleOf, titleOf } from '../thread/index.ts';
 import { useSidebar } from './sidebar-store.ts';
 
 const STEP = 50;
@@ -55,7 +55,7 @@ export function ArchiveDialog() {
               icon={ArchiveRestore}
               onClick={() => submit(() => call('threads.unarchive', { id: thread.id }))}
             >
-              Unarchive
+              Unarchive “{shortTitleOf(thread)}”
             </Button>
           </DialogFoot>
         )

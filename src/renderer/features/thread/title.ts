@@ -1,7 +1,7 @@
 import { oneLine } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 
-const SHORT_CHARACTERS = 48;
+const SHORT_CHARACTERS = 40;
 
 export const titleOf = ({ title }: Thread): string => title || 'Untitled thread';
 
