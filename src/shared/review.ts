@@ -101,7 +101,14 @@ export interface Reverted {
   summary: string;
 }
 
-/** `output` is what git and the hooks printed. */
+/** `output` is what git and the hooks printed. `warning` is what the user must know of a commit that was made. */
 export type CommitResult =
-  | { committed: true; commit: string; branch: string | null; output: string }
+  | { committed: true; commit: string; branch: string | null; output: string; warning?: string }
   | { committed: false; output: string };
+
+/** Each is a command line, which no shell reads. Empty, it is whichever is found. */
+export const EditorSettings = z.looseObject({
+  editor: z.string().default(''),
+  terminal: z.string().default(''),
+});
+export type EditorSettings = z.infer<typeof EditorSettings>;

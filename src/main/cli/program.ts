@@ -106,6 +106,11 @@ function defineProgram(exitWith: (code: number) => void) {
     .option('--yes', 'do not ask')
     .action(async (id, options) => (await rewinds()).rewind(id, options));
 
+  command('diff', "print a thread's own changes, as a patch that git apply takes")
+    .argument('<id>', ID_HELP)
+    .option('--turn <n>', 'only those of this turn', positiveInteger)
+    .action(async (id, options) => (await import('./diff-command.ts')).diff(id, options));
+
   command('sweep', 'apply the retention periods now, remove unused blobs, and pack checkpoints')
     .option('--dry-run', 'only count what would go')
     .action(async (options) => exitWith(await (await import('./sweep.ts')).runSweep(options)));

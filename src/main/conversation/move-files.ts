@@ -5,7 +5,7 @@ import { isUndo } from '../../shared/move-text.ts';
 import type { ExplicitChanges, MoveRequest } from '../workspace/checkpoints/restore/prepare-move.ts';
 import type { MovePreview } from '../workspace/checkpoints/restore/preview.ts';
 import type { MoveOutcome } from '../workspace/checkpoints/restore/restore.ts';
-import { whyReadOnly } from '../store/threads/summary.ts';
+import { folderOf, whyReadOnly } from '../store/threads/summary.ts';
 import { holdForRestore, settleRestores } from './restore-lock.ts';
 import type { Stores } from './stores.ts';
 
@@ -76,7 +76,7 @@ async function run(
   if (refusal) throw refusal;
 
   using _lock = await holdForRestore(stores, root);
-  const folder = summary.project ?? undefined;
+  const folder = folderOf(summary) ?? undefined;
   const { undo_point, files, conflicts } = await checkpoints.beginMove({ ...request, root, folder });
   if (undo_point === null) return { event: null, files, conflicts };
   const paths = files.slice(0, LISTED_FILES);

@@ -6,6 +6,7 @@ import {
   Selection,
   Sides,
   type CommitResult,
+  type EditorSettings,
   type FileDiff,
   type Reverted,
   type Review,
@@ -55,6 +56,11 @@ export const reviewCalls = {
   ),
   /** Opens the thread's folder in a terminal. */
   'files.openTerminal': returns()(OfThread),
+  /** `found` names the programs that are used while a setting is empty. */
+  'openWith.get': returns<EditorSettings & { found: { editor: string | null; terminal: string | null } }>()(
+    z.void(),
+  ),
+  'openWith.set': returns()(z.object({ editor: z.string(), terminal: z.string() }).partial()),
 };
 
 export type ReviewPush =

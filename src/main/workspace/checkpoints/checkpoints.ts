@@ -34,6 +34,7 @@ import {
 } from './restore/restore.ts';
 import type { Change } from './snapshots/changes.ts';
 import { changesAcross, readFiles, type SnapshotRef } from './snapshots/across-stores.ts';
+import type { Reviewer } from './review/reviewer.ts';
 import { patchOf } from './snapshots/line-diff.ts';
 import { pinSnapshot } from './snapshots/pin.ts';
 import type { ProjectTree, ProjectTreeOptions } from './snapshots/project-tree.ts';
@@ -55,6 +56,7 @@ export class Checkpoints {
   readonly #projects: Projects;
   readonly #upkeep: Upkeep;
   readonly #steps: StepRecorder;
+  #reviewer: Promise<Reviewer> | undefined;
   #hasGit = false;
 
   constructor(options: CheckpointOptions) {
@@ -187,6 +189,18 @@ export class Checkpoints {
     return changesAcross(await filesOf(from), await filesOf(to));
   }
 
+  /** Review's calls, which share this worker's scans and queues. */
+  async review<Name extends keyof Reviewer>(
+    name: Name,
+    ...args: Parameters<Reviewer[Name]>
+  ): Promise<Awaited<ReturnType<Reviewer[Name]>>> {
+    this.#reviewer ??= import('./review/reviewer.ts').then(
+      ({ Reviewer }) => new Reviewer(this.#projects, this.#upkeep, this.#options.clock),
+    );
+    const reviewer = await this.#reviewer;
+    return Reflect.apply(reviewer[name], reviewer, args) as Awaited<ReturnType<Reviewer[Name]>>;
+  }
+
   async commitRestore(root: string): Promise<void> {
     await this.#projects.use(root, ({ store }) => commitPending(store));
   }
@@ -252,6 +266,7 @@ export class Checkpoints {
   }
 
   async close(): Promise<void> {
+    await (await this.#reviewer)?.close();
     await this.#upkeep.close();
     await this.#projects.close();
     this.#steps.close();

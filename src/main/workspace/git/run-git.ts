@@ -6,6 +6,8 @@ export interface GitOptions {
   /** Bytes, one to a character. */
   input?: string;
   env?: Record<string, string>;
+  /** The variables that `env` adds to, in place of Clew's own without git's. */
+  inherit?: Record<string, string | undefined>;
   /** The exit codes that are an answer rather than a failure. */
   expect?: number[];
   /** A file descriptor that takes the output in place of the result. */
@@ -48,11 +50,11 @@ export const runGit: Git = async (args, options) => {
   return run(args, options).finally(() => options?.signal?.throwIfAborted());
 };
 
-const run: Git = (args, { input, env, expect = [0], output, limit = Infinity, signal } = {}) =>
+const run: Git = (args, { input, env, inherit, expect = [0], output, limit = Infinity, signal } = {}) =>
   new Promise((resolve, reject) => {
     // Callers pass -C, because Windows would look for git.exe in a `cwd` first.
     const child = startProgram('git', args, {
-      env: { ...inheritedEnvironment(), LC_ALL: 'C', GIT_FLUSH: '0', ...env },
+      env: { ...(inherit ?? inheritedEnvironment()), LC_ALL: 'C', GIT_FLUSH: '0', ...env },
       stdio: [input === undefined ? 'ignore' : 'pipe', output ?? 'pipe', 'pipe'],
     });
     giveWay(child.pid);

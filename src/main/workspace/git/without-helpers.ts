@@ -1,6 +1,6 @@
 // Git runs programs that its configuration names, even to show a status. A look that nobody was asked about runs none.
 import { quote } from 'shlex';
-import { records } from './run-git.ts';
+import { records, type Git } from './run-git.ts';
 import { gitIn, ignoreBroken } from './user-repository.ts';
 
 const HELPERS = String.raw`^(filter\..*|diff\.(external|.*\.(command|textconv))|core\.(fsmonitor|hookspath)|gpg\..*|.*\.(promisor|partialclone))$`;
@@ -47,24 +47,34 @@ export async function configuredHelpers(folder: string): Promise<{ key: string; 
   });
 }
 
-/** What goes before `git` in a command line, and after its subcommand. `attributes` is a file of git attributes. */
-export async function withoutHelpers(
-  subcommand: string,
-  folders: string[],
-  attributes: string,
-): Promise<{ before: string; after: string }> {
+async function variablesFor(folders: string[], more: Record<string, string> = {}) {
   const helpers = (await Promise.all(folders.map(configuredHelpers))).flat();
   const filters = helpers
     .filter(({ key }) => key.startsWith('filter.'))
     .map(({ key }) => [key, key.endsWith('.required') ? 'false' : ''] as const);
-  const settings = [...Object.entries({ ...SETTINGS, 'core.attributesFile': attributes }), ...filters];
-  const variables = [
+  const settings = [...Object.entries({ ...SETTINGS, ...more }), ...filters];
+  return [
     ...Object.entries({ ...VARIABLES, GIT_CONFIG_COUNT: String(settings.length) }),
     ...settings.flatMap(([key, value], at) => [
       [`GIT_CONFIG_KEY_${at}`, key] as const,
       [`GIT_CONFIG_VALUE_${at}`, value] as const,
     ]),
   ];
+}
+
+/** Git in that folder, for Clew's own looks. */
+export async function gitWithoutHelpers(folder: string): Promise<Git> {
+  const env = Object.fromEntries(await variablesFor([folder]));
+  return (args, options) => gitIn(folder)(args, { ...options, env: { ...options?.env, ...env } });
+}
+
+/** What goes before `git` in a command line, and after its subcommand. `attributes` is a file of git attributes. */
+export async function withoutHelpers(
+  subcommand: string,
+  folders: string[],
+  attributes: string,
+): Promise<{ before: string; after: string }> {
+  const variables = await variablesFor(folders, { 'core.attributesFile': attributes });
   return {
     before: variables.map(([name, value]) => `${name}=${quote(value)} `).join(''),
     after: (OPTIONS[subcommand] ?? []).map((option) => ` ${option}`).join(''),

@@ -2,7 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { useCommands } from '../../features/commands/index.ts';
 import { EFFORTS, MODES } from '../../features/composer/index.ts';
-import { DesktopSettings } from '../../features/desktop/index.ts';
+import { DesktopSettings, OpenWithSettings } from '../../features/desktop/index.ts';
 import { updateSettings, useSettings } from '../../features/settings/index.ts';
 import { useWindow } from '../../features/window/index.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -61,6 +61,7 @@ export function GeneralSettings({ onChooseModel }: { onChooseModel: () => void }
       >
         Ask the thread’s own model for a short title. It takes one small request.
       </Checkbox>
+      <OpenWithSettings />
       <DesktopSettings />
       <Heading>Clew {version}</Heading>
       <Setting label="Threads, settings and keys are plain files on this computer.">

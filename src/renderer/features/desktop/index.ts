@@ -1,1 +1,2 @@
 export { DesktopSettings } from './DesktopSettings.tsx';
+export { OpenWithSettings } from './OpenWithSettings.tsx';

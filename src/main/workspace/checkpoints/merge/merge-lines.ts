@@ -1,5 +1,6 @@
 // A three-way merge of text. Unlike git's, it joins changes to neighbouring lines, such as two appends in a row.
 import { diffArrays } from 'diff';
+import { BYTES, layoutOf, splitLines } from './lines.ts';
 
 /** Past this many changed lines a file counts as rewritten, and the search for a diff would take seconds. */
 const MOST_CHANGED_LINES = 4000;
@@ -17,18 +18,6 @@ interface Hunk {
 interface Region extends Omit<Hunk, 'lines'> {
   now: Hunk[];
   target: Hunk[];
-}
-
-/** Each keeps every byte. Big-endian text is read as little-endian, in which its line feed is U+0A00. */
-const LAYOUTS = [
-  { mark: 'fffe', encoding: 'utf16le', newline: '\n' },
-  { mark: 'feff', encoding: 'utf16le', newline: '\u0a00' },
-] as const;
-const BYTES = { encoding: 'latin1', newline: '\n' } as const;
-
-function layoutOf(bytes: Buffer) {
-  const wide = bytes.length % 2 === 0 && LAYOUTS.find(({ mark }) => bytes.toString('hex', 0, 2) === mark);
-  return wide || (bytes.includes(0) ? undefined : BYTES);
 }
 
 /** The names that conflict markers give to the two sides. */
@@ -54,10 +43,8 @@ export function mergeLines(
   if (!layout || [now, target].some((side) => layoutOf(side) !== layout)) return undefined;
   if (typeof resolution === 'object' && layout !== BYTES) return undefined;
   const { encoding, newline } = layout;
-  const linesOf = (bytes: Buffer) =>
-    bytes.length === 0 ? [] : bytes.toString(encoding).split(new RegExp(`(?<=${newline})`));
-  const original = linesOf(base);
-  const [ours, theirs] = [now, target].map((side) => hunksOf(original, linesOf(side)));
+  const original = splitLines(base, layout);
+  const [ours, theirs] = [now, target].map((side) => hunksOf(original, splitLines(side, layout)));
   if (!ours || !theirs) return undefined;
 
   const pieces: string[][] = [];

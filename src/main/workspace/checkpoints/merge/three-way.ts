@@ -1,7 +1,7 @@
 // The one way in which a file is moved from a base to a target without losing what was done to it since.
 import { MIB } from '../../../../shared/limits.ts';
 import { sameEntry, type Change, type Entry } from '../snapshots/changes.ts';
-import { LINK } from '../snapshots/modes.ts';
+import { LINK, treeModeOf } from '../snapshots/modes.ts';
 import { readObjects, sizesOf } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { mergeLines, type Resolution } from './merge-lines.ts';
@@ -87,4 +87,13 @@ async function contentMerger(tree: ProjectTree, moves: FileMove[]): Promise<Merg
     blobs.set(id, merged);
     return id;
   };
+}
+
+/** A change made elsewhere, as under another umask, says nothing of permissions that it did not itself change. */
+export function withModeOf(now: Entry | null, change: Change): Change {
+  const { from, to } = change;
+  const mode = (from ?? to)?.mode;
+  if (!now || mode === undefined || treeModeOf(mode) !== treeModeOf(now.mode)) return change;
+  const adapted = (entry: Entry | null) => (entry?.mode === mode ? { ...entry, mode: now.mode } : entry);
+  return { ...change, from: adapted(from), to: adapted(to) };
 }

@@ -6,9 +6,10 @@ import { reversed, type Change } from '../snapshots/changes.ts';
 import { countLines, patchOf } from '../snapshots/line-diff.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { noLongerKept } from '../snapshots/snapshot.ts';
+import type { CheckpointStore } from '../snapshots/store.ts';
 import { isAttempt, Ledger } from './ledger.ts';
 import { netChanges } from './net-changes.ts';
-import { readOwnWork } from './own-work.ts';
+import { readOwnWork, type OwnChange } from './own-work.ts';
 
 export interface AttemptRef {
   thread: string;
@@ -24,8 +25,9 @@ export interface AttemptChanges {
 }
 
 export async function changesOfAttempt(tree: ProjectTree, attempt: AttemptRef): Promise<AttemptChanges> {
-  const { changes, unsure } = await read(tree, attempt);
-  return { files: changes.map(await countLines(tree.store, changes)), unsure: unsure.map(toText) };
+  const work = await workOfAttempt(tree.store, attempt);
+  const changes = await changesAsLeft(tree, work);
+  return { files: changes.map(await countLines(tree.store, changes)), unsure: unsurePaths(work).map(toText) };
 }
 
 /** '' if the attempt did not change the file. */
@@ -33,41 +35,48 @@ export async function diffOfAttempt(
   tree: ProjectTree,
   attempt: AttemptRef & { path: string },
 ): Promise<string> {
-  const change = (await read(tree, attempt)).changes.find(({ path }) => toText(path) === attempt.path);
+  const work = (await workOfAttempt(tree.store, attempt)).filter(({ path }) => toText(path) === attempt.path);
+  const [change] = await changesAsLeft(tree, work);
   return change ? patchOf(tree.store, change) : '';
 }
 
-async function read(
-  tree: ProjectTree,
+/** A file that only came into view, or went out of it, was not added or deleted. */
+export const isSeen = ({ revealed, hiddenAt }: OwnChange): boolean => !revealed && hiddenAt === undefined;
+
+/** Without the reverts that its page also records. */
+export async function workOfAttempt(
+  store: CheckpointStore,
   { thread, seq, before_step }: AttemptRef,
-): Promise<{ changes: Change[]; unsure: Path[] }> {
-  const ledger = Ledger.of(tree.store, thread);
+): Promise<OwnChange[]> {
+  const ledger = Ledger.of(store, thread);
   const page = ledger.pages().find((candidate) => isAttempt(candidate) && candidate.seq === seq);
   if (!page) throw noLongerKept();
   const records = ledger.read(page).filter(({ type }) => type !== 'restore');
   const end = records.findIndex((record) => record.type === 'step' && record.id === before_step);
-  // A file that only came into view, or went out of it, was not added or deleted.
-  const all = (await readOwnWork(tree.store, ledger, records)).files.filter(
-    ({ position, revealed, hiddenAt }) =>
-      (end === -1 || position < end) && !revealed && hiddenAt === undefined,
-  );
-  const own = netChanges(all.filter(({ certain }) => certain));
+  const { files } = await readOwnWork(store, ledger, records);
+  return files.filter((change) => (end === -1 || change.position < end) && isSeen(change));
+}
+
+/** The changes that are certain, in order of path. */
+export async function changesAsLeft(tree: ProjectTree, work: OwnChange[]): Promise<Change[]> {
   // Taking its changes back from where it left each file gives the file with others' changes alone.
-  const moves = Array.from(own, ([path, runs]) => ({
+  const moves = Array.from(netChanges(work.filter(({ certain }) => certain)), ([path, runs]) => ({
     path,
     first: runs[0]?.from ?? null,
     now: runs.at(-1)?.to ?? null,
     changes: runs.map(reversed).reverse(),
   }));
-  const changes = Array.from(await mergeFiles(tree, moves), ([{ path, first, now }, without]) => ({
+  return Array.from(await mergeFiles(tree, moves), ([{ path, first, now }, without]) => ({
     path,
     from: without === 'conflict' ? first : without,
     to: now,
-  }));
-  return {
-    changes: changes.sort((a, b) => (a.path < b.path ? -1 : 1)),
-    unsure: [...netChanges(all.filter(({ certain }) => !certain)).keys()]
-      .filter((path) => !own.has(path))
-      .sort(),
-  };
+  })).sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** The files whose only changes may be someone else's. */
+export function unsurePaths(work: OwnChange[]): Path[] {
+  const own = netChanges(work.filter(({ certain }) => certain));
+  return [...netChanges(work.filter(({ certain }) => !certain)).keys()]
+    .filter((path) => !own.has(path))
+    .sort();
 }

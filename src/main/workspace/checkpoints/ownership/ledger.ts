@@ -1,5 +1,5 @@
 // What a thread did in a project: a file of records for each attempt and each rewind, named by its place in the log.
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { CommitId } from '../../../../shared/ids.ts';
@@ -8,6 +8,7 @@ import { appendLines, toLine } from '../../../disk/append-log.ts';
 import { writeAtomically } from '../../../disk/atomic-write.ts';
 import { listFolder, makeFolder, syncFolder } from '../../../disk/folders.ts';
 import { linesOf } from '../../../disk/lines.ts';
+import { sha256 } from '../../../disk/sha256.ts';
 import { Change } from '../snapshots/changes.ts';
 import { byPath } from '../snapshots/manifest.ts';
 import { keyOf, type CheckpointStore } from '../snapshots/store.ts';
@@ -100,6 +101,13 @@ export class Ledger {
     return linesOf(this.#path(page))
       .flatMap((line) => [parseJson(LedgerRecord, line)].filter((record) => !!record))
       .toArray();
+  }
+
+  /** Changes with any record, and when a restore is committed. */
+  stamp(): string {
+    const names = listFolder(this.folder).filter((name) => /\.jsonl?$/.test(name));
+    const sizes = names.map((name) => statSync(join(this.folder, name), { throwIfNoEntry: false })?.size);
+    return sha256(JSON.stringify([names, sizes]));
   }
 
   /** Where a record goes that comes after all others, even while an attempt is still adding its own. */

@@ -5,12 +5,12 @@ import { ClewError } from '../../../../shared/errors.ts';
 import { sha256 } from '../../../disk/sha256.ts';
 import { covers, lstatAt, pathWithin, toText, type Path } from '../../git/paths.ts';
 import type { Markers } from '../merge/merge-lines.ts';
-import { mergeFiles } from '../merge/three-way.ts';
+import { mergeFiles, withModeOf } from '../merge/three-way.ts';
 import { readCommitted, type Restore } from '../ownership/journal.ts';
 import { blobsOf, Ledger } from '../ownership/ledger.ts';
 import { inverseOf, type FolderStep } from '../ownership/restore-steps.ts';
-import { sameEntry, type Change, type Entry } from '../snapshots/changes.ts';
-import { impliedMode, treeModeOf } from '../snapshots/modes.ts';
+import { sameEntry, type Change } from '../snapshots/changes.ts';
+import { impliedMode } from '../snapshots/modes.ts';
 import { copyObjects } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { CheckpointStore } from '../snapshots/store.ts';
@@ -48,7 +48,7 @@ export async function prepareMove(tree: ProjectTree, request: MoveRequest) {
   const wanted = 'undoes' in request ? undoOf(tree, request) : { ...request, folders: undefined };
   const { changes, sources = [], markers, own = [], others = [] }: ExplicitChanges = wanted;
   checkPaths(tree, changes);
-  const stores = sources.map((root) => CheckpointStore.of(dirname(tree.store.folder), root));
+  const stores = sources.map((root) => CheckpointStore.of(dirname(tree.store.folder), root).path('objects'));
   await copyObjects(tree.store, blobsOf(changes), stores);
 
   const now = await scanWith(tree, changes);
@@ -130,13 +130,4 @@ async function mergeChanges(tree: ProjectTree, changes: Change[], markers: Marke
   const conflicts = new Set(overlapping.map(({ path }) => path));
   const marked = conflicts.intersection(new Set(files.map(({ path }) => path)));
   return { files, marked, conflicts: [...conflicts.difference(marked), ...unreadable] };
-}
-
-/** A change made elsewhere, as under another umask, says nothing of permissions that it did not itself change. */
-function withModeOf(now: Entry | null, change: Change): Change {
-  const { from, to } = change;
-  const mode = (from ?? to)?.mode;
-  if (!now || mode === undefined || treeModeOf(mode) !== treeModeOf(now.mode)) return change;
-  const adapted = (entry: Entry | null) => (entry?.mode === mode ? { ...entry, mode: now.mode } : entry);
-  return { ...change, from: adapted(from), to: adapted(to) };
 }

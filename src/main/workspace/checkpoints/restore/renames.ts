@@ -2,6 +2,7 @@
 import type { Path } from '../../git/paths.ts';
 import { asInput, records } from '../../git/run-git.ts';
 import type { OwnChange } from '../ownership/own-work.ts';
+import type { Entry } from '../snapshots/changes.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
 
 type Rename = [old: Path, renamed: Path];
@@ -27,27 +28,42 @@ export async function otherEnds(
   return tied.difference(staying);
 }
 
-/** By git's measure of likeness. Git is shown files that are named by number. */
 async function findRenames(store: CheckpointStore, changes: OwnChange[]): Promise<Rename[]> {
   const removingSteps = new Set(changes.filter(({ to }) => !to).map(({ position }) => position));
-  const sides = [
+  const alike = await findAlike(
+    store,
     changes.map(({ from, to }) => !to && from),
     // A move may also replace a file.
     changes.map(({ from, to, position }) => (!from || removingSteps.has(position)) && to),
-  ].map((entries) => entries.flatMap((entry, index) => (entry ? `100644 blob ${entry.id}\t${index}` : [])));
+    '-C',
+  );
+  return alike.flatMap((indexes): Rename[] => {
+    const [old, renamed] = indexes.map((index) => changes[index]?.path);
+    return old && renamed ? [[old, renamed]] : [];
+  });
+}
+
+/**
+ * The indexes of each old and new file that are alike, by git's measure. Git is shown files that are named by number.
+ * With `-M` an old file has one match at most, and with `-C` it may have several.
+ */
+export async function findAlike(
+  store: CheckpointStore,
+  old: (Entry | null | false)[],
+  added: (Entry | null | false)[],
+  detection: '-M' | '-C',
+): Promise<[old: number, added: number][]> {
+  const sides = [old, added].map((entries) =>
+    entries.flatMap((entry, index) => (entry ? `100644 blob ${entry.id}\t${index}` : [])),
+  );
   if (sides.some((files) => files.length === 0)) return [];
   const trees = await store.git(['mktree', '--batch'], {
     input: sides.map((files) => `${asInput(files, '\n')}\n`).join(''),
   });
-  const output = await store.git([
-    'diff-tree',
-    '-C',
-    '--diff-filter=RC',
-    '--name-status',
-    ...records(trees, '\n'),
-  ]);
-  return records(output, '\n').flatMap((line): Rename[] => {
-    const [, old, renamed] = line.split('\t').map((index) => changes[Number(index)]?.path);
-    return old && renamed ? [[old, renamed]] : [];
+  const flags = [detection, '--diff-filter=RC', '--name-status'];
+  const output = await store.git(['diff-tree', ...flags, ...records(trees, '\n')]);
+  return records(output, '\n').map((line) => {
+    const [, from, to] = line.split('\t');
+    return [Number(from), Number(to)];
   });
 }

@@ -10,9 +10,10 @@ import type { CheckpointStore } from './store.ts';
 
 const PATCH_BYTES = 512 * KIB;
 
-const pairOf = ({ from, to }: Change) => `${from?.id ?? ''}-${to?.id ?? ''}`;
+export const pairOf = ({ from, to }: Change): string => `${from?.id ?? ''}-${to?.id ?? ''}`;
 
-async function diffBlobs(
+/** Each file of the output is named by its pair. */
+export async function diffBlobs(
   store: CheckpointStore,
   changes: Change[],
   format: string[],

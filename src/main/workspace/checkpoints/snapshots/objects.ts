@@ -55,16 +55,12 @@ export async function sizesOf(store: CheckpointStore, ids: string[]): Promise<Ma
   );
 }
 
-/** Copies the objects that the store lacks from the stores that have them. It does not need their locks. */
-export async function copyObjects(
-  store: CheckpointStore,
-  ids: string[],
-  sources: CheckpointStore[],
-): Promise<void> {
+/** Copies the objects that the store lacks from these folders of objects, which are only read. */
+export async function copyObjects(store: CheckpointStore, ids: string[], sources: string[]): Promise<void> {
   const missing = new Set(ids).difference(await sizesOf(store, ids));
   if (missing.size === 0 || sources.length === 0) return;
   // In double quotes, a path may hold the character that separates the list.
-  const folders = sources.map((source) => `"${source.path('objects').replace(/["\\]/g, '\\$&')}"`);
+  const folders = sources.map((source) => `"${source.replace(/["\\]/g, '\\$&')}"`);
   await store.git(['pack-objects', '-q', '--window=0', store.path('objects', 'pack', 'pack')], {
     input: asInput(missing, '\n'),
     env: { GIT_ALTERNATE_OBJECT_DIRECTORIES: folders.join(delimiter) },

@@ -91,13 +91,13 @@ export class ProjectTree {
 
   /** Stores a scan that was taken under the same hold of the lock. Equal scans and subjects give equal commits. */
   commit(scan: Snapshot, subject = 'Snapshot'): Promise<string> {
-    return this.#write((batch) => new SnapshotWriter().add(batch, scan, subject));
+    return this.write((batch) => new SnapshotWriter().add(batch, scan, subject));
   }
 
   /** Ignored or not. Null where nothing is, and undefined for what cannot be stored, such as a folder. */
   storeFiles(paths: Iterable<Path>): Promise<Map<Path, Entry | null | undefined>> {
     const excluded = this.excluded();
-    return this.#write(async (batch) => {
+    return this.write(async (batch) => {
       const entries = new Map<Path, Entry | null | undefined>();
       for (const path of paths)
         entries.set(path, covers(excluded, path) ? undefined : await addFile(batch, this.root, path));
@@ -106,7 +106,16 @@ export class ProjectTree {
   }
 
   storeBlob(bytes: Uint8Array): Promise<string> {
-    return this.#write((batch) => batch.add('blob', bytes));
+    return this.write((batch) => batch.add('blob', bytes));
+  }
+
+  /** Stores the objects that `fill` adds. */
+  async write<T>(fill: (batch: ObjectBatch) => T | Promise<T>): Promise<T> {
+    await this.store.upgrade();
+    const batch = new ObjectBatch(this.store);
+    const result = await fill(batch);
+    await batch.flush();
+    return result;
   }
 
   /** With `rulesFolder`, by the .gitignore files laid out there in place of the project's. */
@@ -123,7 +132,7 @@ export class ProjectTree {
     const { home, clock } = this.#options;
     const { forced } = request;
     if (!isFolder(this.root)) {
-      const tree = await this.#write((batch) => new FileTree().write(batch));
+      const tree = await this.write((batch) => new FileTree().write(batch));
       return { scan: { tree, manifest: emptyManifest(), spared: [] }, commit: null };
     }
     if (isWithin(this.root, realPath(home))) return this.#scanOnly(forced, 'home');
@@ -148,14 +157,6 @@ export class ProjectTree {
     const excluded = this.excluded();
     const paths = new Set([...forced].filter((path) => !covers(excluded, path)));
     return { scan: await scanOnly(this.root, this.store, paths, reason), commit: null };
-  }
-
-  async #write<T>(fill: (batch: ObjectBatch) => T | Promise<T>): Promise<T> {
-    await this.store.upgrade();
-    const batch = new ObjectBatch(this.store);
-    const result = await fill(batch);
-    await batch.flush();
-    return result;
   }
 }
 
