@@ -1,7 +1,7 @@
 import { ArrowLeft, Maximize2, Minimize2, X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode, type RefObject } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
-import { PaneTab } from '../../../shared/ipc/app-calls.ts';
+import type { PaneTab } from '../../../shared/ipc/app-calls.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { CommandButton } from '../commands/index.ts';
@@ -11,6 +11,7 @@ import styles from './Pane.module.css';
 
 export type PaneTabs = Record<PaneTab, { label: ReactNode; content: ReactNode }>;
 
+const NAMES: PaneTab[] = ['review', 'programs'];
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1 };
 
 const failure = (error: unknown) => (
@@ -38,8 +39,7 @@ export function Pane({ tabs, title, conversation }: Props) {
   }, [focusRequests, front]);
 
   const onKeyDown = ({ key }: KeyboardEvent) => {
-    const names = PaneTab.options;
-    const next = key in STEPS && names.at((names.indexOf(tab) + (STEPS[key] ?? 0)) % names.length);
+    const next = key in STEPS && NAMES.at((NAMES.indexOf(tab) + (STEPS[key] ?? 0)) % NAMES.length);
     if (!next) return;
     savePane({ tab: next });
     document.getElementById(id + next)?.focus();
@@ -51,7 +51,7 @@ export function Pane({ tabs, title, conversation }: Props) {
       <div className={styles.bar}>
         {room === 1 && <CommandButton id="composer.focus" icon={ArrowLeft} />}
         <div role="tablist" aria-label="Side pane" onKeyDown={onKeyDown}>
-          {PaneTab.options.map((name) => (
+          {NAMES.map((name) => (
             <button
               key={name}
               id={id + name}

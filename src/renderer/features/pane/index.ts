@@ -1,4 +1,5 @@
 export {
+  isTabShown,
   openPane,
   savePane,
   showConversation,

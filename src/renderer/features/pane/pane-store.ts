@@ -37,6 +37,9 @@ function isShown(
 
 export const useIsShown = (region: Region): boolean => isShown(region, useLayout(), useWindow());
 
+export const isTabShown = (tab: PaneTab): boolean =>
+  isShown('pane') && useWindow.getState().window.pane.tab === tab;
+
 /** Shows the tab, and moves the focus to it. */
 export function openPane(tab: PaneTab): void {
   savePane({ open: true, tab });
