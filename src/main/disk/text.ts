@@ -1,17 +1,76 @@
+// The one place where the bytes of a file that a person saved become text.
 import { isUtf8 } from 'node:buffer';
-import { detect } from 'chardet';
+import { createRequire } from 'node:module';
+import type Iconv from 'iconv-lite';
+import { KIB } from '../../shared/limits.ts';
+import { guessEncoding } from './chardetng.ts';
 
-const SAMPLE_BYTES = 64 * 1024;
+const SAMPLE_BYTES = 64 * KIB;
+const BYTE_ORDER_MARKS = Object.entries({
+  efbbbf: 'utf-8',
+  fffe0000: 'utf-32le',
+  '0000feff': 'utf-32be',
+  fffe: 'utf-16le',
+  feff: 'utf-16be',
+});
+/** Random bytes have twice this share of control characters. */
+const CONTROL_SHARE = 1 / 20;
+/** A run of NULs counts once: a crash or a rotation leaves one in a log. */
+const CONTROLS = /\0+|[^\t\n\v\f\r\x1b -\uffff]/g; // eslint-disable-line no-control-regex
 
-/** The bytes around the first byte that is not ASCII, as only that can tell encodings apart. */
-function sampleForDetection(bytes: Uint8Array): Uint8Array {
-  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - SAMPLE_BYTES / 2);
-  return bytes.subarray(start, start + SAMPLE_BYTES);
+export const REPLACEMENT = '\ufffd';
+
+/** Loaded on first use, since every start reads the settings and they are nearly always UTF-8. */
+const iconv = () => createRequire(import.meta.url)('iconv-lite') as typeof Iconv;
+
+const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+export function markedEncoding(bytes: Uint8Array): string | undefined {
+  const start = asBuffer(bytes).toString('hex', 0, 4);
+  return BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1];
 }
 
-// Valid UTF-8 is certain, whereas a detector only guesses, and can take it for Latin-1.
-export const encodingOf = (bytes: Uint8Array): string =>
-  isUtf8(bytes) ? 'utf-8' : (detect(sampleForDetection(bytes)) ?? 'utf-8');
+/** The bytes around the first that is not ASCII, as only those can tell encodings apart. */
+function sampleOf(bytes: Uint8Array): Uint8Array {
+  const start = Math.max(0, bytes.findIndex((byte) => byte > 0x7f) - KIB);
+  const sample = bytes.subarray(start, start + SAMPLE_BYTES);
+  // Half a character would rule its encoding out, and in none of them is a byte below "0" part of another.
+  const end = sample.findLastIndex((byte) => byte < 0x30);
+  return start + SAMPLE_BYTES < bytes.length && end > KIB ? sample.subarray(0, end) : sample;
+}
 
-/** The text of a file that a person saved, in whatever encoding. */
-export const decodeText = (bytes: Uint8Array): string => new TextDecoder(encodingOf(bytes)).decode(bytes);
+/** A detector rules UTF-8 out at the first fault, though a log may well have a character cut in two. */
+function isDamagedUtf8(sample: Uint8Array): boolean {
+  const characters = new TextDecoder().decode(sample, { stream: true }).match(/\P{ASCII}/gu) ?? [];
+  return characters.filter((character) => character === REPLACEMENT).length < characters.length / 2;
+}
+
+/** In lower case. All but those that begin with "utf" are guesses. */
+export function encodingOf(bytes: Uint8Array): string {
+  const certain = isUtf8(bytes) ? 'utf-8' : markedEncoding(bytes);
+  if (certain) return certain;
+  const sample = sampleOf(bytes);
+  return isDamagedUtf8(sample) ? 'utf-8' : guessEncoding(sample).toLowerCase();
+}
+
+/** The text, with no byte order mark. */
+export const decodeText = (bytes: Uint8Array, encoding = encodingOf(bytes)): string =>
+  encoding === 'utf-8' ? new TextDecoder().decode(bytes) : iconv().decode(asBuffer(bytes), encoding);
+
+/** For a stream. */
+export const decoderFor = (encoding: string) => iconv().getDecoder(encoding);
+
+/** With "?" for a character that the encoding lacks. */
+export const encodeText = (text: string, encoding: string): Buffer =>
+  encoding === 'utf-8' ? Buffer.from(text) : asBuffer(iconv().encode(text, encoding, { addBOM: false }));
+
+/** Judged by its beginning: it has no NUL, or few control characters besides the first. */
+export function isText(bytes: Uint8Array): boolean {
+  const start = decodeText(bytes.subarray(0, SAMPLE_BYTES), markedEncoding(bytes) ?? 'utf-8');
+  if (!start.includes('\0')) return true;
+  return (start.match(CONTROLS) ?? []).length - 1 <= start.replaceAll('\0', '').length * CONTROL_SHARE;
+}
+
+/** For a reader, to whom thousands of NULs say no more than their number. */
+export const foldNuls = (text: string): string =>
+  text.replace(/\0\0\0\0+/g, (run) => `[${run.length} NUL characters]`);

@@ -46,7 +46,7 @@ export async function deriveForms(blobs: BlobStore, blob: BlobRef): Promise<Form
   const read = media_type && READERS[media_type];
   if (!read) {
     // Text comes before any other type: a note that begins with "BM" or "MZ" looks like a bitmap or a program.
-    const text = await storePlainText(blobs, blob);
+    const text = await storePlainText(blobs, blob, media_type !== undefined);
     return text
       ? { media_type: 'text/plain', text }
       : { media_type: media_type ?? 'application/octet-stream' };

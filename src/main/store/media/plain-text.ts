@@ -1,40 +1,44 @@
 import { createReadStream } from 'node:fs';
-import iconv from 'iconv-lite';
 import { MIB } from '../../../shared/limits.ts';
 import type { BlobRef } from '../../../shared/log/content.ts';
 import type { BlobStore } from '../blobs/blob-store.ts';
 import { LINE_FEED } from '../../disk/lines.ts';
-import { encodingOf } from '../../disk/text.ts';
+import { decoderFor, decodeText, encodingOf, foldNuls, isText } from '../../disk/text.ts';
 
 /** A file up to this size is judged whole, and a larger one by this much of its beginning. */
 const SAMPLE_BYTES = 16 * MIB;
 
 /** Stores the file's text as UTF-8 with LF and no byte order mark. Undefined if it is not text. */
-export async function storePlainText(blobs: BlobStore, blob: BlobRef): Promise<BlobRef | undefined> {
+export async function storePlainText(
+  blobs: BlobStore,
+  blob: BlobRef,
+  hasSignature: boolean,
+): Promise<BlobRef | undefined> {
   const head = blobs.readPart(blob.hash, 0, Math.min(blob.size, SAMPLE_BYTES)) ?? Buffer.alloc(0);
   const whole = head.length === blob.size;
   // Cut at a line's end, so as not to cut a character.
   const sample = whole ? head : head.subarray(0, head.lastIndexOf(LINE_FEED) + 1 || head.length);
+  if (!isText(sample)) return undefined;
   const encoding = encodingOf(sample);
-  if (!iconv.encodingExists(encoding)) return undefined;
-  const text = iconv.decode(sample, encoding);
-  if (text.includes('\0')) return undefined;
+  const text = decodeText(sample, encoding);
+  // An archive or a database is mostly text and padding.
+  if (hasSignature && text.includes('\0')) return undefined;
 
-  const clean = Buffer.from(toLineFeeds(text));
+  const clean = Buffer.from(tidy(text));
   if (clean.equals(sample)) return blob;
   return whole
     ? blobs.put(clean)
     : blobs.putStream(transcode(createReadStream(blobs.path(blob.hash)), encoding));
 }
 
-const toLineFeeds = (text: string) => text.replace(/\r\n?/g, '\n');
+const tidy = (text: string) => foldNuls(text).replace(/\r\n?/g, '\n');
 
 async function* transcode(chunks: AsyncIterable<Buffer>, encoding: string): AsyncGenerator<Buffer> {
-  const decoder = iconv.getDecoder(encoding);
+  const decoder = decoderFor(encoding);
   let afterReturn = false;
   for await (const chunk of chunks) {
     const text = decoder.write(chunk);
-    yield Buffer.from(toLineFeeds(afterReturn && text.startsWith('\n') ? text.slice(1) : text));
+    yield Buffer.from(tidy(afterReturn && text.startsWith('\n') ? text.slice(1) : text));
     afterReturn = text.endsWith('\r');
   }
   yield Buffer.from(decoder.end() ?? '');

@@ -1,6 +1,6 @@
 // A file as a stream of JSON records, however it was laid out, encoded or compressed.
 import { MIB } from '../../../shared/limits.ts';
-import { decodeText, encodingOf } from '../../disk/text.ts';
+import { decoderFor, decodeText, markedEncoding } from '../../disk/text.ts';
 import { lineBoundaries, objectBoundaries, objectsInLine } from './boundaries.ts';
 import { decompressed } from './compression.ts';
 import { OPENING_BYTES, peek, RECORD_BYTES } from './source-file.ts';
@@ -66,8 +66,7 @@ function parsed(place: string, bytes: Buffer): SourceRecord[] {
 /** In any other encoding, the bytes that mark a record's edges are those of ASCII. */
 async function* withoutUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const { head, whole } = await peek(chunks);
-  const encoding = encodingOf(head.subarray(0, 4));
-  const decoder = encoding.startsWith('UTF-16') ? new TextDecoder(encoding) : undefined;
-  for await (const chunk of whole)
-    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
+  const encoding = markedEncoding(head);
+  const decoder = encoding?.startsWith('utf-16') ? decoderFor(encoding) : undefined;
+  for await (const chunk of whole) yield decoder ? Buffer.from(decoder.write(chunk)) : chunk;
 }
