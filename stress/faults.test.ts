@@ -148,6 +148,7 @@ test('a clock that jumps by years disturbs no order, rewind or sweep', async ({ 
   let id = null;
   for (const [index, days] of [0, -4000, 9000, -7000].entries()) {
     const hold = gate();
+    world.model.reply({ call: 'read', input: { path: 'a.txt' } });
     world.model.reply(hold, {
       call: 'write',
       input: { path: 'a.txt', content: `Turn ${index + 1}\n`.repeat(2000) },
@@ -179,6 +180,7 @@ test('workers that die mid-turn are logged and started again, and the turn is ke
   const host = inWorkers(new URL('../src/main/home/worker.ts', import.meta.url));
   await using home = openHome({ env: world.env, clock: world.clock, host });
   const hold = gate();
+  world.model.reply({ call: 'read', input: { path: 'a.txt' } });
   world.model.reply({ call: 'write', input: { path: 'a.txt', content: 'two' } });
   world.model.reply('Before', hold, ' and after');
   const { thread_id: id, done } = await world.send('Change it', { via: home });

@@ -60,6 +60,7 @@ test('the locks that a kill left on the index and on a ref do not stop the next 
   await world.core.close();
 
   const home = world.reopen();
+  world.model.reply({ call: 'read', input: { path: 'a.txt' } });
   world.model.reply({ call: 'write', input: { path: 'a.txt', content: 'two' } });
   await world.say('Change it', { thread: id, via: home });
   expect(readFileSync(ref, 'utf8').trim()).toBe(commit);

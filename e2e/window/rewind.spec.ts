@@ -95,7 +95,7 @@ test('outside git: back to before a step, a conflict taken by one key, and rescu
   clew.write({ 'a.txt': 'start\n' });
   clew.model.reply(
     { call: 'write', input: { path: 'first.txt', content: 'first\n' } },
-    { call: 'write', input: { path: 'a.txt', content: 'agent\n' } },
+    { call: 'edit', input: { path: 'a.txt', old_text: 'start', new_text: 'agent' } },
   );
   const { thread_id } = await clew.json(['run', '--save', '--yes', 'Two steps']);
   clew.write({ 'a.txt': 'by hand\n' });

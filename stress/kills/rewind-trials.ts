@@ -8,6 +8,11 @@ import type { Lane } from './lane.ts';
 import { changed, expectStep, type State } from './observe.ts';
 import type { Trials } from './trial.ts';
 
+const replace = ({ sandbox }: Lane, path: string, new_text: string) => ({
+  call: 'edit',
+  input: { path, old_text: sandbox.read(path), new_text },
+});
+
 /**
  * A thread whose second turn changed, added and removed files, after which a person wrote one.
  * `rewound` is `before` with the person's file.
@@ -19,7 +24,7 @@ export async function turnWithFiles(lane: Lane) {
   sandbox.write({ [doomed]: 'Untracked' });
   const before = await lane.observe();
   sandbox.model.reply(
-    write('a.txt', word()),
+    replace(lane, 'a.txt', word()),
     shell(`rm ${doomed}; echo ${word()} > kept/b.txt; mkdir ${folder}; echo New > ${folder}/new.txt`),
   );
   await lane.say(id, 'Change the files', sandbox.project);
@@ -74,7 +79,7 @@ export const REWIND_TRIALS: Trials = {
       `echo ${word()} >> a.txt`,
     ];
     const calls = [
-      write('a.txt', `${word()}\n`),
+      replace(lane, 'a.txt', `${word()}\n`),
       // The pauses widen the command's share of the kills.
       shell(`ln -s $$ '${link}' || exit; ${changes.join('; sleep 0.03; ')}`),
       write(`${written}/new.txt`, 'New'),

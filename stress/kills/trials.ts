@@ -87,10 +87,12 @@ export const TRIALS: Trials = {
     const [text, content] = [lane.word(), `${lane.word()}\n`.repeat(2000)];
     const replies = [0, 1].map(() => Array.from({ length: STEPS }, lane.word));
     const slowly = (words: string[]) => words.flatMap((word, at) => [word, { opened: sleep(12 * (at + 1)) }]);
+    const edit = {
+      call: 'edit',
+      input: { path: 'a.txt', old_text: lane.sandbox.read('a.txt'), new_text: content },
+    };
     model.otherwise(({ messages }) =>
-      messages.at(-1).role === 'tool'
-        ? slowly(replies[1])
-        : [...slowly(replies[0]), { call: 'write', input: { path: 'a.txt', content } }],
+      messages.at(-1).role === 'tool' ? slowly(replies[1]) : [...slowly(replies[0]), edit],
     );
     const whole = [text, replies[0].join(''), undefined, replies[1].join('')];
     return {

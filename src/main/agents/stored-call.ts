@@ -16,10 +16,11 @@ export async function storeInput(blobs: BlobStore, json: string, input: unknown)
 
 export const storeResult = async (
   blobs: BlobStore,
-  { output, status = 'ok', diff, attachments }: ToolResult,
+  { output, status = 'ok', diff, attachments, file }: ToolResult,
 ) => ({
   ...(typeof output === 'string' ? await storeText(blobs, output) : output),
   status,
   diff: diff === undefined ? undefined : await storeText(blobs, diff),
   attachments,
+  file,
 });

@@ -13,6 +13,7 @@ const names = (findings: { path: string }[]) => findings.map(({ path }) => path.
 
 test('a sound home has nothing to report', async ({ world }) => {
   world.commit({ 'a.txt': 'one' });
+  world.model.reply({ call: 'read', input: { path: 'a.txt' } });
   world.model.reply({ call: 'write', input: { path: 'a.txt', content: 'two\n'.repeat(9000) } });
   await (
     await forkThread(world.core, (await world.say('Change it')).id)

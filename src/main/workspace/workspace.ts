@@ -6,6 +6,7 @@ import { isWithin } from '../disk/folders.ts';
 import { ignoreMissing } from '../disk/fs-errors.ts';
 
 const MOST_LINKS = 40;
+const IN_HOME = /^~([\\/]|$)/;
 
 /** Like `realpath`, but for a path that need not exist. A dangling link leads to where it points. */
 export async function resolveLinks(path: string, links = 0): Promise<string> {
@@ -18,35 +19,65 @@ export async function resolveLinks(path: string, links = 0): Promise<string> {
   return resolveLinks(resolve(folder, target), links + 1);
 }
 
+export interface Reach {
+  /** How far files can be changed, besides the project. */
+  root: string;
+  /** Clew's own folders. */
+  excluded: string[];
+  /** Set if files outside may be read, given permission. `~` then stands for this folder. */
+  userHome?: string;
+}
+
 export class Workspace {
   /** Where relative paths start. */
   readonly project: string;
-  readonly #roots: string[];
-  readonly #excluded: string[];
+  readonly #reach: Reach;
 
-  private constructor(project: string, root: string, excluded: string[]) {
+  private constructor(project: string, reach: Reach) {
     this.project = project;
-    this.#roots = [project, root];
-    this.#excluded = excluded;
+    this.#reach = reach;
   }
 
-  static async open(project: string, root: string, excluded: string[]): Promise<Workspace> {
+  static async open(project: string, { root, excluded, userHome }: Reach): Promise<Workspace> {
     const real = (path: string) => resolveLinks(path);
-    return new Workspace(await real(project), await real(root), await Promise.all(excluded.map(real)));
+    const reach = { root: await real(root), excluded: await Promise.all(excluded.map(real)), userHome };
+    return new Workspace(await real(project), reach);
   }
 
-  /** The real path, if a tool may touch it. */
+  /** With no link followed. */
+  #absolute(path: string): string {
+    const { userHome } = this.#reach;
+    return userHome && IN_HOME.test(path) ? join(userHome, path.slice(1)) : resolve(this.project, path);
+  }
+
+  /** The real path, if a tool may change it. */
   async resolve(path: string): Promise<string> {
-    const real = await resolveLinks(resolve(this.project, path));
-    if (this.excludes(real))
-      throw new ClewError('invalid', `${path} is in Clew's own folder, which tools cannot reach.`);
-    if (!this.#roots.some((root) => isWithin(root, real)))
+    const real = await this.#locate(path);
+    if (![this.project, this.#reach.root].some((root) => isWithin(root, real)))
       throw new ClewError('invalid', `${path} is outside the workspace.`);
     return real;
   }
 
+  /** The real path, if the gate may be asked about reading it. */
+  resolveToRead(path: string): Promise<string> {
+    return this.#reach.userHome === undefined ? this.resolve(path) : this.#locate(path);
+  }
+
+  async #locate(path: string): Promise<string> {
+    const real = await resolveLinks(this.#absolute(path));
+    if (this.excludes(real))
+      throw new ClewError('invalid', `${path} is in Clew's own folder, which tools cannot reach.`);
+    return real;
+  }
+
   excludes(realPath: string): boolean {
-    return this.#excluded.some((folder) => isWithin(folder, realPath));
+    return this.#reach.excluded.some((folder) => isWithin(folder, realPath));
+  }
+
+  /** How an action names a file: `given` is the link that led to it, if one did. */
+  names(realPath: string, given: string): { path: string; given?: string } {
+    const link = this.#absolute(given);
+    return { path: this.name(realPath), ...(link !== realPath && { given: link }) };
   }
 
   /** The path as people write it: from the project, if it is inside. */

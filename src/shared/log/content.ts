@@ -101,6 +101,19 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
+/** What a call has shown the model of a file. With neither `lines` nor `edited_from`, the model wrote all of it. */
+export const FileVersion = z.object({
+  /** As the workspace names it. */
+  path: z.string(),
+  /** The SHA-256 of its bytes after the call. No blob is kept under it. */
+  hash: z.string(),
+  /** The lines that were read, from 1. */
+  lines: z.object({ first: z.int(), last: z.int(), total: z.int() }).optional(),
+  /** The hash before an edit. */
+  edited_from: z.string().optional(),
+});
+export type FileVersion = z.infer<typeof FileVersion>;
+
 export const FileChange = z.object({
   /** From the worktree's root, with forward slashes. */
   path: z.string(),

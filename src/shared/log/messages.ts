@@ -4,6 +4,7 @@ import {
   Attachment,
   BlobRef,
   CommandExtras,
+  FileVersion,
   Reasoning,
   ReplyBlock,
   StoredText,
@@ -75,6 +76,7 @@ export const ToolMessage = MessageBase.extend({
   step: z.string().optional(),
   /** A unified diff of what the call changed, or would have. */
   diff: StoredText.optional(),
+  file: FileVersion.optional(),
   attachments: z.array(Attachment).optional(),
 });
 export type ToolMessage = z.infer<typeof ToolMessage>;

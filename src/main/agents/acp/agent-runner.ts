@@ -144,7 +144,7 @@ export class AgentRunner {
       startOf(agent, attempt, passed, held).key === startedWith;
     await binding.bind(launchFits, wasPlanning);
     const bound = binding.current;
-    const files = new WorkspaceFiles(attempt.workspace);
+    const files = new WorkspaceFiles(attempt.workspace, conversation.seenFiles);
     try {
       const setting = { ...this.#host, conversation, folder, files, spending, binding, planning };
       return await new Exchange(attempt, setting).run(blocks);

@@ -28,6 +28,8 @@ async function signedIn<T>(
 export class Conversation {
   readonly id: string;
   readonly connection: Connection;
+  /** What the agent knows of the project's files: see `WorkspaceFiles`. */
+  readonly seenFiles = new Map<string, string>();
   readonly #options = new Map<string, SessionOption>();
   #onChange: (() => void) | undefined;
 

@@ -35,7 +35,7 @@ const SHORTFALLS: Partial<Record<acp.StopReason, string>> = {
   cancelled: 'cancelled the turn.',
 };
 
-type Exchanging = Pick<Attempt, 'thread' | 'options' | 'signal' | 'gate' | 'show' | 'save'>;
+type Exchanging = Pick<Attempt, 'thread' | 'options' | 'signal' | 'gate' | 'masker' | 'show' | 'save'>;
 
 export interface ExchangeSetting {
   blobs: BlobStore;
@@ -179,7 +179,7 @@ export class Exchange implements Listener {
     if (message !== undefined)
       throw new ClewError(
         'provider',
-        `${connection.label} failed: ${readableError(message) || 'it gave no reason.'}`,
+        `${connection.label} failed: ${this.#attempt.masker.mask(readableError(message)) || 'it gave no reason.'}`,
       );
     // Some agents answer a refusal by cancelling their turn, to hear what they should do instead.
     const awaitsUser = response.stopReason === 'cancelled' && this.#permissions.refusals > refusals;

@@ -58,6 +58,7 @@ test('an edit is shown against the file as it is, and writing it through Clew ke
     { ask: 'fs/read_text_file', params: { path: a, line: 2, limit: 1 } },
     permission(edit(a, 'two', '2')),
     { ask: 'fs/write_text_file', params: { path: a, content: 'one\n2\n' } },
+    { ask: 'fs/read_text_file', params: { path: b } },
     permission(edit(b, null, 'new\n')),
     { ask: 'fs/write_text_file', params: { path: b, content: 'something else\n' } },
   ]);

@@ -8,7 +8,6 @@ import type {
 import type { Action } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { Denied } from '../gate.ts';
-import { planChange } from '../tools/change-file.ts';
 import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
 import type { ReportedCall } from './reported-call.ts';
 
@@ -63,12 +62,8 @@ export class Permissions {
     }
   }
 
-  async write(
-    call: ReportedCall,
-    { path, content }: WriteTextFileRequest,
-    withdrawn: AbortSignal,
-  ): Promise<void> {
-    const plan = await planChange(this.#files.workspace, path, () => content);
+  async write(call: ReportedCall, request: WriteTextFileRequest, withdrawn: AbortSignal): Promise<void> {
+    const plan = await this.#files.planWrite(request, call.diffs);
     const { diff } = await call.gated.perform(call.name, plan, withdrawn);
     if (call.diffs.length === 0) call.shownDiff = diff;
   }
@@ -101,6 +96,7 @@ export class Permissions {
         ? []
         : await Promise.all(call.files.map((path) => this.#files.workspace.resolve(path)));
 
+    await this.#files.refuseMasks(diffs);
     const edits = await this.#files.diffs(diffs, 'proposed');
     call.shownDiff = asOneDiff(edits);
     const showsAll = paths.every((path) => diffs.some((diff) => diff.path === path));

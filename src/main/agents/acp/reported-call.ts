@@ -2,6 +2,7 @@
 import type { Diff, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import { join } from 'shlex';
 import { z } from 'zod';
+import type { MaskStream } from '../../workspace/secrets/masker.ts';
 import type { Call, Report } from '../gate.ts';
 import { textOf, type Block } from '../mcp/content-blocks.ts';
 import { toTarget } from '../stored-call.ts';
@@ -41,7 +42,7 @@ export class ReportedCall {
   /** The diff that the user was shown, which is fuller than the one an agent reports afterwards. */
   shownDiff: string | undefined;
   /** What is on screen of it. */
-  shown: { line: string; output: string } | undefined;
+  shown: { line: string; output: string; stream: MaskStream } | undefined;
   #name: string | undefined;
   #firstTitle = '';
   #title = '';

@@ -6,6 +6,7 @@ import type { ToolCall, ToolStatus } from '../../../shared/log/content.ts';
 import { PlanStep } from '../../../shared/log/external.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
+import type { MaskStream } from '../../workspace/secrets/masker.ts';
 import type { Attempt } from '../agent.ts';
 import { bytesOf, readBlocks, textOf } from '../mcp/content-blocks.ts';
 import { storeInput, storeResult } from '../stored-call.ts';
@@ -16,7 +17,7 @@ import type { UsageMeter } from './usage-meter.ts';
 /** opencode keeps its plan with a tool, and does not report it as one. */
 const TodoInput = z.object({ todos: z.array(z.object({ content: z.string(), status: z.string() })) });
 
-type Recording = Pick<Attempt, 'options' | 'signal' | 'gate' | 'show' | 'save'>;
+type Recording = Pick<Attempt, 'options' | 'signal' | 'gate' | 'masker' | 'show' | 'save'>;
 
 /** Its methods must be called one at a time, as a message that is saved replaces all that was streamed. */
 export class Transcript {
@@ -27,6 +28,9 @@ export class Transcript {
   readonly #open = new Map<string, ReportedCall>();
   readonly #ended = new Set<string>();
   #said = { text: '', reasoning: '' };
+  readonly #saying: Record<'text' | 'reasoning', MaskStream>;
+  /** The search for secrets, which runs while the agent's model thinks. */
+  readonly #secretsFound: Promise<void>;
   #lastChunk: { text?: string | null; reasoning?: string | null } = {};
   #plan = '';
   /** When the update being recorded arrived, and when the one before it did. */
@@ -37,6 +41,9 @@ export class Transcript {
     this.#blobs = blobs;
     this.#files = files;
     this.#usage = usage;
+    this.#saying = { text: attempt.masker.stream(), reasoning: attempt.masker.stream() };
+    // A failure is thrown by `record`, if the agent ever reports anything.
+    (this.#secretsFound = attempt.masker.refresh()).catch(() => undefined);
   }
 
   /** The newest of the calls that have not ended. */
@@ -46,6 +53,7 @@ export class Transcript {
 
   async record(update: SessionUpdate, arrivedAt: number): Promise<void> {
     this.#arrived = { now: arrivedAt, before: this.#arrived.now };
+    await this.#secretsFound;
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
         return this.#say('text', update);
@@ -85,21 +93,29 @@ export class Transcript {
     this.#ended.add(call.id);
     const { duration_ms } = call.gated;
     const named = { name: call.name, target: this.#targetOf(call) };
-    const input = call.input ?? {};
+    const { masker } = this.#attempt;
+    if (call.effect?.command) await masker.refresh();
+    if (call.kind === 'read' && status === 'ok')
+      for (const path of call.paths) await this.#files.noteRead(path);
+    const json = JSON.stringify(call.input ?? {}, (_key, value: unknown) =>
+      typeof value === 'string' ? masker.mask(value) : value,
+    );
+    const input: unknown = JSON.parse(json);
     const diffs = call.shownDiff
       ? []
       : await this.#files.diffs(call.diffs, status === 'ok' ? 'made' : 'proposed');
+    const diff = call.shownDiff ?? asOneDiff(diffs);
     const result = await storeResult(this.#blobs, {
-      output: [call.output, note].filter(Boolean).join('\n'),
-      attachments: (await readBlocks(this.#blobs, call.blocks)).attachments,
-      diff: call.shownDiff ?? asOneDiff(diffs),
+      output: masker.mask([call.output, note].filter(Boolean).join('\n')),
+      attachments: (await readBlocks(this.#blobs, call.blocks, masker)).attachments,
+      diff: diff && masker.mask(diff),
       status,
     });
     this.#sayPlan(call);
     await this.#saveReply({
       id: call.id,
       ...named,
-      ...(await storeInput(this.#blobs, JSON.stringify(input), input)),
+      ...(await storeInput(this.#blobs, json, input)),
     });
     await call.gated.save({
       type: 'message',
@@ -137,7 +153,12 @@ export class Transcript {
     const delta = (startsAnother ? '\n\n' : '') + textOf(content);
     this.#lastChunk[part] = messageId ?? this.#lastChunk[part];
     this.#said[part] += delta;
-    this.#attempt.show({ type: part, delta });
+    this.#showSaid(part, delta);
+  }
+
+  #showSaid(part: 'text' | 'reasoning', said: string): void {
+    const delta = this.#saying[part].write(said);
+    if (delta !== '') this.#attempt.show({ type: part, delta });
   }
 
   /** A plan that was put to the user stays in the thread as a reply, unless the agent has made it one. */
@@ -146,7 +167,7 @@ export class Transcript {
     if (plan === undefined || text.includes(plan)) return;
     const delta = text === '' ? plan : `\n\n${plan}`;
     this.#said.text += delta;
-    this.#attempt.show({ type: 'text', delta });
+    this.#showSaid('text', delta);
   }
 
   async #advance(update: ToolCallUpdate): Promise<void> {
@@ -159,7 +180,7 @@ export class Transcript {
   }
 
   #targetOf(call: ReportedCall): string {
-    return call.target((path) => this.#files.nameOf(path));
+    return this.#attempt.masker.maskCut(call.target((path) => this.#files.nameOf(path)));
   }
 
   /** An agent sends all of a call's output each time. Only what is new of it is passed on. */
@@ -170,13 +191,19 @@ export class Transcript {
     const line = `${name} ${target}`;
     const goesOn = shown?.line === line && output.startsWith(shown.output);
     if (!goesOn) gated.show(name, target);
-    const delta = goesOn ? output.slice(shown.output.length) : output;
+    const stream = goesOn ? shown.stream : this.#attempt.masker.stream();
+    const delta = stream.write(goesOn ? output.slice(shown.output.length) : output);
     if (delta !== '') gated.output(delta);
-    call.shown = { line, output };
+    call.shown = { line, output, stream };
   }
 
   async #saveReply(call?: ToolCall, interrupted = false): Promise<void> {
-    const { text, reasoning } = this.#said;
+    const { masker } = this.#attempt;
+    const [text, reasoning] = [masker.mask(this.#said.text), masker.mask(this.#said.reasoning)];
+    for (const part of ['reasoning', 'text'] as const) {
+      const delta = this.#saying[part].end();
+      if (delta !== '') this.#attempt.show({ type: part, delta });
+    }
     if (!call && text === '' && reasoning === '') return;
     await this.#attempt.save({
       type: 'message',
@@ -194,7 +221,8 @@ export class Transcript {
 
   async #savePlan(entries: { content: string; status: string }[]): Promise<void> {
     const steps = entries.flatMap(
-      ({ content, status }) => PlanStep.safeParse({ text: content, status }).data ?? [],
+      ({ content, status }) =>
+        PlanStep.safeParse({ text: this.#attempt.masker.mask(content), status }).data ?? [],
     );
     if (JSON.stringify(steps) === this.#plan) return;
     this.#plan = JSON.stringify(steps);

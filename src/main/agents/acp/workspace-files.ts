@@ -1,19 +1,29 @@
 // The files that an agent names, as far as the workspace reaches.
 import { resolve } from 'node:path';
-import { RequestError, type Diff, type ReadTextFileRequest } from '@agentclientprotocol/sdk';
+import {
+  RequestError,
+  type Diff,
+  type ReadTextFileRequest,
+  type WriteTextFileRequest,
+} from '@agentclientprotocol/sdk';
 import type { Action } from '../../../shared/approval.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { Plan } from '../gate.ts';
-import { asTextFile, readProjectFile } from '../tools/project-file.ts';
+import { sha256 } from '../../disk/sha256.ts';
+import { refuseMasks } from '../../workspace/secrets/masks.ts';
+import { planWrite } from '../tools/change-file.ts';
+import { readProjectFile } from '../tools/project-file.ts';
+import { changedSinceRead, neverRead } from '../tools/seen-files.ts';
+import { TextFile, withLineFeeds } from '../tools/text-file.ts';
+import { planReading, type ToolResult } from '../tools/tool.ts';
 import { unifiedDiff } from '../tools/unified-diff.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 export interface FileDiff {
   path: string;
+  given?: string;
   diff: string;
 }
-
-const withLineFeeds = (text: string) => text.replaceAll('\r\n', '\n');
 
 const hunksOf = (diff: string) => diff.replace(/^--- .*\n\+\+\+ .*\n/, '');
 
@@ -27,11 +37,20 @@ function replaceOnce(text: string | undefined, from: string, to: string): string
   return pieces?.length === 2 ? pieces.join(to) : undefined;
 }
 
+const editsOf = (changes: Diff[]) =>
+  changes.map(({ oldText, newText }) => ({ from: withLineFeeds(oldText ?? ''), to: withLineFeeds(newText) }));
+
+/** Undefined if the changes do not fit the text. */
+const applied = (text: string | undefined, changes: Diff[]) =>
+  editsOf(changes).reduce((now, { from, to }) => (from === '' ? to : replaceOnce(now, from, to)), text);
+
 export class WorkspaceFiles {
   readonly #workspace: Workspace | null;
+  readonly #seen: Map<string, string>;
 
-  /** Null with no project. */
-  constructor(workspace: Workspace | null) {
+  /** `workspace` is null with no project. `seen` has the hash of each file's text as the agent last knew it. */
+  constructor(workspace: Workspace | null, seen: Map<string, string>) {
+    this.#seen = seen;
     this.#workspace = workspace;
   }
 
@@ -46,22 +65,51 @@ export class WorkspaceFiles {
   }
 
   async readAction(given: string): Promise<Action> {
-    return { kind: 'read', path: this.workspace.name(await this.workspace.resolve(given)), given };
+    return { kind: 'read', ...this.workspace.names(await this.workspace.resolveToRead(given), given) };
   }
 
-  async planRead(request: ReadTextFileRequest): Promise<Plan<string>> {
-    return { actions: [await this.readAction(request.path)], run: () => this.#read(request) };
+  planRead({ path, line, limit }: ReadTextFileRequest): Promise<Plan<string>> {
+    return planReading(this.workspace, path, async (real) => {
+      const text = await textOf(real, path);
+      if (text === undefined) throw RequestError.resourceNotFound(path);
+      const first = Math.max((line ?? 1) - 1, 0);
+      const lines = text
+        .split(/(?<=\n)/)
+        .slice(first, limit ? first + limit : undefined)
+        .join('');
+      if (lines === text) this.#seen.set(this.workspace.name(real), sha256(text));
+      return lines;
+    });
   }
 
-  async #read({ path, line, limit }: ReadTextFileRequest): Promise<string> {
-    const text = await this.#textOf(path);
-    if (text === undefined) throw RequestError.resourceNotFound(path);
-    if (!line && !limit) return text;
-    const first = Math.max((line ?? 1) - 1, 0);
-    return text
-      .split(/(?<=\n)/)
-      .slice(first, limit ? first + limit : undefined)
-      .join('');
+  /** For a file that the agent reports having read by its own means. */
+  async noteRead(path: string): Promise<void> {
+    const { name, text } = await this.#find(path);
+    if (text !== undefined) this.#seen.set(name, sha256(text));
+  }
+
+  /** It is refused unless the agent has seen the file as it is, or `announced` changes lead from that to the content. */
+  async planWrite(request: WriteTextFileRequest, announced: Diff[]): Promise<Plan<ToolResult>> {
+    const changes = announced.filter(({ path }) => this.nameOf(path) === this.nameOf(request.path));
+    const content = withLineFeeds(request.content).replace(/^\ufeff/, '');
+    const plan = await planWrite(this.workspace, request, (name, { file }) => {
+      const isEdit = changes.every(({ oldText }) => oldText) && applied(file.text, changes) === content;
+      if (isEdit || this.#seen.get(name) === sha256(file.text)) return;
+      throw this.#seen.has(name) ? changedSinceRead(name) : neverRead(name);
+    });
+    return {
+      ...plan,
+      run: async (control) => {
+        const result = await plan.run(control);
+        if (result.file) this.#seen.set(result.file.path, sha256(content));
+        return result;
+      },
+    };
+  }
+
+  /** Fails if a change would put a mask into a file. */
+  async refuseMasks(changes: Diff[]): Promise<void> {
+    for (const { path, newText } of changes) refuseMasks(newText, (await this.#find(path)).text);
   }
 
   /**
@@ -74,22 +122,11 @@ export class WorkspaceFiles {
   }
 
   async #diff(given: string, changes: Diff[], state: 'proposed' | 'made'): Promise<FileDiff> {
-    // By its real name, so that a link cannot pass off a change in `.git` as an ordinary one.
-    const path = this.nameOf((await this.#workspace?.resolve(given).catch(() => undefined)) ?? given);
-    const now = await this.#textOf(given).then(
-      (text) => text && withLineFeeds(text),
-      () => undefined,
-    );
-    const edits = changes.map(({ oldText, newText }) => ({
-      from: withLineFeeds(oldText ?? ''),
-      to: withLineFeeds(newText),
-    }));
+    const { name: path, text: now, link } = await this.#find(given);
+    const edits = editsOf(changes);
     if (state === 'proposed') {
-      const after = edits.reduce(
-        (text, { from, to }) => (from === '' ? to : replaceOnce(text, from, to)),
-        now,
-      );
-      if (after !== undefined) return { path, diff: unifiedDiff(path, now, after) };
+      const after = applied(now, changes);
+      if (after !== undefined) return { path, given: link, diff: unifiedDiff(path, now, after) };
     } else if (now !== undefined) {
       const before = edits.reduceRight<string | undefined>(
         (text, { from, to }) => replaceOnce(text, to, from),
@@ -98,11 +135,19 @@ export class WorkspaceFiles {
       if (before) return { path, diff: unifiedDiff(path, before, now) };
     }
     const [first = '', ...rest] = edits.map(({ from, to }) => unifiedDiff(path, from || undefined, to));
-    return { path, diff: first + rest.map(hunksOf).join('') };
+    return { path, given: link, diff: first + rest.map(hunksOf).join('') };
   }
 
-  async #textOf(path: string): Promise<string | undefined> {
-    const bytes = await readProjectFile(await this.workspace.resolve(path), path);
-    return bytes && asTextFile(bytes, path).text;
+  /** The name is the real one, so that a link cannot pass off a change in `.git` as an ordinary one. */
+  async #find(given: string): Promise<{ name: string; link?: string; text?: string }> {
+    const real = await this.#workspace?.resolve(given).catch(() => undefined);
+    if (real === undefined) return { name: this.nameOf(given) };
+    const { path, given: link } = this.workspace.names(real, given);
+    return { name: path, link, text: await textOf(real, given).catch(() => undefined) };
   }
+}
+
+async function textOf(real: string, name: string): Promise<string | undefined> {
+  const bytes = await readProjectFile(real, name);
+  return bytes && new TextFile(bytes, name).text;
 }

@@ -45,7 +45,13 @@ test('results keep images and errors, hold no secret, and a crash costs one call
   const { id } = await world.say('Go', { via });
 
   expect(await withRole(world, id, 'tool')).toMatchObject([
-    { text: JSON.stringify({ cwd: world.project, API_TOKEN: '[hidden]', REGION: 'north-west' }) },
+    {
+      text: JSON.stringify({
+        cwd: world.project,
+        API_TOKEN: '[masked secret: API_TOKEN]',
+        REGION: 'north-west',
+      }),
+    },
     { attachments: [{ name: 'image.png', image: { width: 2 } }] },
     { status: 'error', text: 'Not today' },
     { status: 'error', text: 'It exited with code 7.\n\nOut of memory' },

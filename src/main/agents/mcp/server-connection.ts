@@ -29,6 +29,7 @@ import { SignInNeeded, type Account } from './oauth/account.ts';
 import { authorizedFetch } from './oauth/authorized-fetch.ts';
 import { ProgramTransport } from './program-transport.ts';
 import { causeOf, failedAs, isExpiredSession } from './server-errors.ts';
+import { maskFor } from '../../workspace/secrets/masks.ts';
 import { secretsOf, valuesOf } from './server-secrets.ts';
 import { ToolList } from './tool-list.ts';
 
@@ -137,7 +138,11 @@ export class ServerConnection {
   /** For what a tool returns, where hiding every value would spoil paths and plain words. */
   withoutSecrets(text: string): string {
     const { server, account } = this.#setting;
-    return hideSecrets(text, [...likelySecrets(valuesOf(server)), ...(account?.secrets ?? [])]);
+    return hideSecrets(
+      text,
+      [...likelySecrets(valuesOf(server)), ...(account?.secrets ?? [])],
+      maskFor('MCP server'),
+    );
   }
 
   async close(): Promise<void> {

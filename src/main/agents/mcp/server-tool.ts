@@ -2,11 +2,12 @@
 import type { JSONSchema7 } from '@ai-sdk/provider';
 import type { CallToolResult, Progress, Tool as ServerTool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
+import { messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import type { CommandControl } from '../../workspace/processes/run-command.ts';
+import type { Control } from '../gate.ts';
 import type { Tool, ToolResult } from '../tools/tool.ts';
 import { unlessAborted } from '../unless-aborted.ts';
 import { readBlocks } from './content-blocks.ts';
@@ -44,12 +45,15 @@ export function toTool(
 ): Tool {
   async function run(
     input: Record<string, unknown>,
-    { signal, onOutput }: CommandControl,
+    { signal, onOutput, masker }: Control,
   ): Promise<ToolResult> {
-    const onProgress = (progress: Progress) => onOutput(progressLine(progress));
+    const onProgress = (progress: Progress) =>
+      onOutput(progressLine({ ...progress, message: masker.mask(progress.message ?? '') }));
     const call = servers.call({ server, tool: tool.name, folder }, input, { signal, onProgress });
-    const { result, connection } = await unlessAborted(call, signal);
-    const { output, attachments } = await readBlocks(blobs, blocksOf(result));
+    const { result, connection } = await unlessAborted(call, signal).catch((error: unknown) => {
+      throw new Error(masker.mask(messageOf(error)), { cause: error });
+    });
+    const { output, attachments } = await readBlocks(blobs, blocksOf(result), masker);
     return {
       output: connection.withoutSecrets(output),
       attachments,

@@ -7,12 +7,12 @@ const DEFAULT_LINES = 2000;
 const PAGE_BYTES = RESULT_BYTES - 1024;
 
 /** A page of lines that fits one result, ending in how to read on. `first` is the number of the first line given. */
-export async function numberLines(
+export async function pageOfLines(
   lines: Iterable<string> | AsyncIterable<string>,
   offset = 1,
   limit = DEFAULT_LINES,
   first = 1,
-): Promise<string> {
+): Promise<{ text: string; last: number }> {
   const page: string[] = [];
   let number = first - 1;
   let size = 0;
@@ -21,9 +21,12 @@ export async function numberLines(
     const numbered = `${number}\t${clipText(line, PAGE_BYTES - 100)}`;
     size += Buffer.byteLength(numbered) + 1;
     if (page.length === limit || size > PAGE_BYTES)
-      return `${page.join('\n')}\n[More follows: read on with offset ${number}.]`;
+      return { text: `${page.join('\n')}\n[More follows: read on with offset ${number}.]`, last: number - 1 };
     page.push(numbered);
   }
   if (page.length === 0) throw new ClewError('invalid', `There are only ${number} lines.`);
-  return page.join('\n');
+  return { text: page.join('\n'), last: number };
 }
+
+export const numberLines = async (...page: Parameters<typeof pageOfLines>): Promise<string> =>
+  (await pageOfLines(...page)).text;

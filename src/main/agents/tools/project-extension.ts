@@ -11,7 +11,7 @@ import type { Extension } from './tool.ts';
 export function projectExtension(
   host: CommandHost,
   ownFolders: string[],
-): Extension<'workspace' | 'session' | 'show' | 'save'> {
+): Extension<'workspace' | 'thread' | 'session' | 'show' | 'save'> {
   const notices = new Notices();
   return async (attempt) => {
     const { workspace } = attempt;
@@ -31,7 +31,7 @@ export function projectExtension(
         grepTool(workspace),
         listTool(workspace),
         editTool(workspace),
-        writeTool(workspace),
+        writeTool(workspace, attempt.thread),
         shellTool(host, workspace.project),
       ],
       instructions: [setting.join(' '), ...instructions].join('\n\n'),

@@ -3,7 +3,8 @@ import { dirname, join } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
-import { asTextFile, readProjectFile } from './project-file.ts';
+import { readProjectFile } from './project-file.ts';
+import { TextFile } from './text-file.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md'];
@@ -25,12 +26,12 @@ export async function projectInstructions(
   excluded: string[],
 ): Promise<{ instructions: string[]; problems: string[] }> {
   const folders = foldersDownTo(project);
-  const repository = await Workspace.open(project, folders[0] ?? project, excluded);
+  const repository = await Workspace.open(project, { root: folders[0] ?? project, excluded });
   const read = async (path: string) => {
     const bytes = await readProjectFile(await repository.resolve(path), path);
     return (
       bytes &&
-      `Follow these instructions, from ${path}:\n\n${clipText(asTextFile(bytes, path).text, FILE_BYTES)}`
+      `Follow these instructions, from ${path}:\n\n${clipText(new TextFile(bytes, path).text, FILE_BYTES)}`
     );
   };
   const problems: string[] = [];

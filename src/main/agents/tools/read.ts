@@ -1,11 +1,16 @@
+import { isUtf8 } from 'node:buffer';
 import { basename } from 'node:path';
 import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { numberLines } from './numbered-lines.ts';
-import { asTextFile, readProjectFile } from './project-file.ts';
-import { defineTool, readPlan, type ToolResult } from './tool.ts';
+import { sha256 } from '../../disk/sha256.ts';
+import { foldNuls } from '../../disk/text.ts';
+import { cellsOf, describeCells } from './notebook.ts';
+import { pageOfLines } from './numbered-lines.ts';
+import { readProjectFile } from './project-file.ts';
+import { TextFile } from './text-file.ts';
+import { defineTool, planReading, type ToolResult } from './tool.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
@@ -13,7 +18,7 @@ const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif
 export const readTool = (workspace: Workspace, blobs: BlobStore) =>
   defineTool({
     name: 'read',
-    description: 'Read a text file, with line numbers, or look at an image.',
+    description: 'Read a text file or a notebook, with line numbers, or look at an image.',
     input: z.object({
       path: z.string(),
       offset: z.int().min(1).optional().describe('The first line to read, from 1'),
@@ -21,17 +26,23 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
     }),
     target: ({ path, offset }) => (offset ? `${path}:${offset}` : path),
     readOnly: true,
-    async plan({ path, offset, limit }) {
-      const real = await workspace.resolve(path);
-      return readPlan(workspace.name(real), async () => {
+    plan: ({ path, offset = 1, limit }) =>
+      planReading(workspace, path, async (real): Promise<ToolResult> => {
         const bytes = await readProjectFile(real, path);
         if (!bytes) throw new ClewError('not_found', `${path} does not exist.`);
         const type = (await fileTypeFromBuffer(bytes))?.mime;
-        if (type && IMAGE_TYPES.has(type)) return readImage(blobs, bytes, basename(path), type);
-        const { text } = asTextFile(bytes, path);
-        return { output: await numberLines(text.replace(/\r?\n$/, '').split(/\r?\n/), offset, limit) };
-      });
-    },
+        // Text that begins with "GIF" has the signature of an image.
+        if (type && IMAGE_TYPES.has(type) && !isUtf8(bytes))
+          return readImage(blobs, bytes, basename(path), type);
+        const { text } = new TextFile(bytes, path);
+        const cells = cellsOf(real, text);
+        const lines = foldNuls(cells ? describeCells(cells) : text)
+          .replace(/\n$/, '')
+          .split('\n');
+        const page = await pageOfLines(lines, offset, limit);
+        const shown = { first: offset, last: page.last, total: lines.length };
+        return { output: page.text, file: { path: workspace.name(real), hash: sha256(bytes), lines: shown } };
+      }),
   });
 
 async function readImage(

@@ -1,32 +1,46 @@
-// The two tools that look around: grep and list. Both skip what git ignores.
-import { readdir, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+// The two tools that look around: grep and list.
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
 import { z } from 'zod';
-import { ClewError } from '../../../shared/errors.ts';
-import { ignoreMissing } from '../../disk/fs-errors.ts';
-import { searchResults } from './search-results.ts';
-import { defineTool, readPlan } from './tool.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
+import { admits, isFolderToSearch, selectFiles, Skipped, type Scope } from './file-selection.ts';
+import { searchFiles } from './search-files.ts';
+import { defineTool, planReading } from './tool.ts';
 
 const MOST_MATCHES = 200;
 const MOST_ENTRIES = 1000;
+const LINE_CHARACTERS = 300;
+const NO_FILES =
+  'Nothing found. The glob matches no file. To look in an ignored folder, give it as the path.';
 
-const Glob = z.string().optional().describe('Only files that match, such as "*.ts" or "src/**/*.css"');
-const walkArguments = (glob?: string) => ['--hidden', ...(glob ? ['--glob', glob] : []), '--glob', '!.git'];
+const Glob = z
+  .string()
+  .optional()
+  .describe('Only files that match, such as "*.ts" or "src/**/*.css". What git ignores stays out');
 
-async function locate(workspace: Workspace, path: string) {
-  const real = await workspace.resolve(path);
-  const stats = await stat(real).catch(ignoreMissing);
-  if (!stats?.isDirectory() && !stats?.isFile())
-    throw new ClewError('not_found', `${path} is not a file or a folder.`);
-  // ripgrep matches globs from where it runs.
-  return { real, cwd: stats.isDirectory() ? real : dirname(real) };
-}
+/** `look` resolves to the lines of the answer, which are then masked and followed by what was left out. */
+const planLook = (
+  workspace: Workspace,
+  path: string,
+  look: (scope: Scope, real: string, isFolder: boolean) => Promise<string[]>,
+) =>
+  planReading(workspace, path, async (real, control) => {
+    const skipped = new Skipped();
+    const lines = await look({ workspace, control, skipped }, real, await isFolderToSearch(real, path));
+    return { output: control.masker.mask([...lines, ...skipped.notes(workspace)].join('\n')) };
+  });
+
+const clip = (line: string) =>
+  line.length > LINE_CHARACTERS ? `${line.slice(0, LINE_CHARACTERS).toWellFormed()} [… more]` : line;
+
+const firstOf = (lines: string[], most: number, note: string) =>
+  lines.length > most ? [...lines.slice(0, most), note] : lines;
 
 export const grepTool = (workspace: Workspace) =>
   defineTool({
     name: 'grep',
-    description: 'Search the contents of files with a regular expression (ripgrep syntax).',
+    description:
+      'Search the contents of files with a regular expression (ripgrep syntax). What git ignores is searched only if it is the path.',
     input: z.object({
       pattern: z.string().min(1),
       path: z.string().optional().describe('A file or folder; the project by default'),
@@ -35,27 +49,19 @@ export const grepTool = (workspace: Workspace) =>
     }),
     target: ({ pattern, path }) => (path ? `${pattern} in ${path}` : pattern),
     readOnly: true,
-    async plan({ pattern, path = '.', glob, ignore_case }) {
-      const { real, cwd } = await locate(workspace, path);
-      const layout = [
-        '--null',
-        '--with-filename',
-        '--line-number',
-        '--crlf',
-        '--max-columns=300',
-        '--max-columns-preview',
-      ];
-      const args = [...layout, ...walkArguments(glob), ignore_case ? '-i' : '-s', '-e', pattern, '--', real];
-      const present = (line: string) => {
-        const [file = '', match] = line.split('\0');
-        return match === undefined || workspace.excludes(file)
-          ? undefined
-          : `${workspace.name(file)}:${match}`;
-      };
-      return readPlan(workspace.name(real), async ({ signal }) => ({
-        output: await searchResults({ args, cwd, signal, limit: MOST_MATCHES, present }),
-      }));
-    },
+    plan: ({ pattern, path = '.', glob, ignore_case: ignoreCase = false }) =>
+      planLook(workspace, path, async (scope, real, isFolder) => {
+        const { masker } = scope.control;
+        const [files] = await Promise.all([
+          isFolder ? selectFiles(scope, real, glob) : [real],
+          masker.refresh(),
+        ]);
+        if (glob && files.length === 0) return [NO_FILES];
+        const matches = await searchFiles(scope, files, { pattern, ignoreCase, limit: MOST_MATCHES });
+        if (matches.length === 0) return ['Nothing found.'];
+        const lines = matches.map(({ path, line }) => `${workspace.name(path)}:${clip(masker.mask(line))}`);
+        return firstOf(lines, MOST_MATCHES, `[Only the first ${MOST_MATCHES} are shown. Narrow the search.]`);
+      }),
   });
 
 export const listTool = (workspace: Workspace) =>
@@ -65,22 +71,23 @@ export const listTool = (workspace: Workspace) =>
     input: z.object({ path: z.string().optional().describe('The project by default'), glob: Glob }),
     target: ({ path = '.', glob }) => (glob ? `${glob} in ${path}` : path),
     readOnly: true,
-    async plan({ path = '.', glob }) {
-      const { real, cwd } = await locate(workspace, path);
-      return readPlan(workspace.name(real), async ({ signal }) => {
-        if (!glob) return { output: await listEntries(workspace, real) };
-        const args = ['--files', '--sort=path', ...walkArguments(glob), '--', real];
-        const present = (file: string) => (workspace.excludes(file) ? undefined : workspace.name(file));
-        return { output: await searchResults({ args, cwd, signal, limit: MOST_ENTRIES, present }) };
-      });
-    },
+    plan: ({ path = '.', glob }) =>
+      planLook(workspace, path, async (scope, real, isFolder) => {
+        if (!isFolder) return [workspace.name(real)];
+        const names = glob
+          ? (await selectFiles(scope, real, glob)).map((file) => workspace.name(file))
+          : await entriesOf(scope, real);
+        if (names.length === 0) return [glob ? NO_FILES : 'The folder has nothing to list.'];
+        return firstOf(
+          names,
+          MOST_ENTRIES,
+          `[${names.length - MOST_ENTRIES} more. Narrow them with a glob.]`,
+        );
+      }),
   });
 
-async function listEntries(workspace: Workspace, folder: string): Promise<string> {
-  const names = (await readdir(folder, { withFileTypes: true }))
-    .filter(({ name }) => !workspace.excludes(join(folder, name)))
+const entriesOf = async (scope: Scope, folder: string): Promise<string[]> =>
+  (await readdir(folder, { withFileTypes: true }))
+    .filter(({ name }) => admits(scope, join(folder, name)))
     .map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name))
     .sort();
-  const more = names.length > MOST_ENTRIES ? [`[${names.length - MOST_ENTRIES} more. Use a glob.]`] : [];
-  return [...names.slice(0, MOST_ENTRIES), ...more].join('\n') || 'The folder is empty.';
-}

@@ -1,9 +1,11 @@
 import type { JSONSchema7 } from '@ai-sdk/provider';
 import { z } from 'zod';
-import type { Attachment, StoredOutput, ToolStatus } from '../../../shared/log/content.ts';
+import { ClewError } from '../../../shared/errors.ts';
+import type { Attachment, FileVersion, StoredOutput, ToolStatus } from '../../../shared/log/content.ts';
 import { parseInput } from '../../../shared/parse.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Attempt } from '../agent.ts';
-import type { Plan } from '../gate.ts';
+import type { Control, Plan } from '../gate.ts';
 
 /** The most text of one result that a model is sent. Tools that can page stay below it. */
 export const RESULT_BYTES = 48 * 1024;
@@ -13,6 +15,7 @@ export interface ToolResult {
   status?: ToolStatus;
   diff?: string;
   attachments?: Attachment[];
+  file?: FileVersion;
 }
 
 export interface Tool {
@@ -62,7 +65,18 @@ export function defineTool<Input>(tool: {
 /** For a tool that touches only Clew's own record of the thread or its owner, and so has no action to declare. */
 export const internalPlan = (run: Plan<ToolResult>['run']): Plan<ToolResult> => ({ actions: [], run });
 
-export const readPlan = (path: string, run: Plan<ToolResult>['run']): Plan<ToolResult> => ({
-  actions: [{ kind: 'read', path }],
-  run,
-});
+/** Nothing is learned of the path, not even that it exists, until reading it has been allowed. */
+export async function planReading<Result>(
+  workspace: Workspace,
+  given: string,
+  read: (real: string, control: Control) => Promise<Result>,
+): Promise<Plan<Result>> {
+  const real = await workspace.resolveToRead(given);
+  return {
+    actions: [{ kind: 'read', ...workspace.names(real, given) }],
+    async run(control) {
+      if ((await workspace.resolveToRead(given)) === real) return read(real, control);
+      throw new ClewError('busy', `${given} now leads to another file. Try again.`);
+    },
+  };
+}

@@ -4,17 +4,7 @@ import { Transformer } from '@napi-rs/image';
 import { describe } from 'vitest';
 import { expect, test } from '../../testing/home.ts';
 import { writeFiles } from '../../testing/sandbox.ts';
-
-/** Has the model make one call, and gives the stored result and what the model was told. */
-async function use(world, call, input, options = {}) {
-  world.model.reply({ call, input });
-  const { id } = await world.say('Go', options);
-  const result = (await world.messages(id)).find(({ role }) => role === 'tool');
-  return {
-    ...result,
-    told: world.model.requests.at(-1).messages.find(({ role }) => role === 'tool').content,
-  };
-}
+import { use } from './testing/use.ts';
 
 describe('read', () => {
   test('gives a range of numbered lines, and how to go on', async ({ world }) => {
@@ -103,7 +93,7 @@ test('grep and list skip what git ignores', async ({ world }) => {
 });
 
 describe('the workspace', () => {
-  test('cannot be left by a path or by a link, dangling or not', async ({ world }) => {
+  test('cannot be left by a user of the API, by a path or by a link, dangling or not', async ({ world }) => {
     writeFiles(world.root, { 'secret.txt': 'hidden' });
     symlinkSync(world.root, join(world.project, 'up'));
     symlinkSync(join(world.root, 'made.txt'), join(world.project, 'dangling'));
@@ -115,7 +105,8 @@ describe('the workspace', () => {
       ['write', { path: 'dangling', content: 'x' }],
       ['write', { path: 'up/made.txt', content: 'x' }],
     ]) {
-      expect((await use(world, call, input)).told).toMatch(/outside the workspace/);
+      const sender = { remote: { tools: [call] } };
+      expect((await use(world, call, input, { sender })).told).toMatch(/outside the workspace/);
     }
     expect((await use(world, 'grep', { pattern: 'hidden' })).told).toBe('Nothing found.');
     expect(existsSync(join(world.root, 'made.txt'))).toBe(false);

@@ -1,7 +1,7 @@
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
 
 /** Finding the shortest diff is quadratic in its length, so past this the whole file is shown as replaced. */
-const MOST_EDITS = 1000;
+export const MOST_EDITS = 1000;
 
 export function unifiedDiff(name: string, before: string | undefined, after: string): string {
   const oldName = before === undefined ? '/dev/null' : `a/${name}`;

@@ -12,7 +12,7 @@ import { deleteThread } from '../delete-thread.ts';
 import { keptPrompts } from './checkpoint-rows.ts';
 import { eraseRewound } from './erase.ts';
 import { previewRemoval } from './forget-files.ts';
-import { exists, lastChanges, pathsOf, rewind, run, shell, undo, write } from './testing/work.ts';
+import { exists, lastChanges, pathsOf, read, rewind, run, shell, undo, write } from './testing/work.ts';
 
 test.for([
   ['the repository is removed', 'rm -rf .git'],
@@ -50,6 +50,7 @@ test('with the home folder as the project, commands are unprotected and file too
   world,
 }) => {
   writeFiles(world.root, { notes: 'old' });
+  world.model.reply(read('notes'));
   world.model.reply(write('notes', 'new'), write('fresh/made', ''), shell('echo > by-command'));
   const { id } = await world.say('Go', { project: world.root });
   expect(world.events(id).find(({ type }) => type === 'checkpoint').partial).toContain('home folder');
@@ -72,6 +73,7 @@ test.for([{}, { exact: true }])(
   async (choices, { world }) => {
     world.commit({ '.gitignore': '.env\ndata/\nout/\n' });
     world.write({ '.env': 'KEY=old', 'data/raw/x.csv': '1,2', 'data/y.csv': 'old' });
+    world.model.reply(read('.env'), read('data/y.csv'));
     world.model.reply(
       write('.env', 'KEY=new'),
       write('out/new.js', ''),

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from '../../testing/home.ts';
 import { deleteThread } from '../delete-thread.ts';
 import { rewindThread } from './rewind.ts';
-import { runHeld, write } from './testing/work.ts';
+import { read, runHeld, write } from './testing/work.ts';
 
 const KINDS = [
   'tool',
@@ -59,6 +59,7 @@ test('no line is ever lost that was not the rewound thread’s, and none of its 
       const turns = await turnsOf(thread);
       const command = `printf '${withLine(thread.name, turns + 1)}' > ${file}`;
       const useTool = async (by, name) => {
+        world.model.reply(read(name));
         world.model.reply(write(name, withLine(by.name, (await turnsOf(by)) + 1, name)));
         by.id = (await world.say('Write', options(by))).id;
       };

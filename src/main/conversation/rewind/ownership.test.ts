@@ -7,7 +7,18 @@ import { expect, gate, test } from '../../testing/home.ts';
 import { writeFiles } from '../../testing/sandbox.ts';
 import { WINDOW_SENDER } from '../turn/sender.ts';
 import { diffOfTurn, previewRewind } from './preview.ts';
-import { exists, lastChanges, pathsOf, rewind, run, runHeld, shell, undo, write } from './testing/work.ts';
+import {
+  exists,
+  lastChanges,
+  pathsOf,
+  read,
+  rewind,
+  run,
+  runHeld,
+  shell,
+  undo,
+  write,
+} from './testing/work.ts';
 
 async function waitingApproval(world, id) {
   await expect.poll(() => world.core.turns.running(id)?.live.approval).toBeTruthy();
@@ -232,12 +243,14 @@ test('a retry in another project has its own checkpoint, and a rewind restores b
   world.commit({ a: 'first\n' });
   const second = join(world.root, 'second');
   writeFiles(second, { b: 'precious' });
+  world.model.reply(read('a'));
   world.model.reply(write('a', 'changed'));
   world.model.reply(gate());
   const { thread_id: id, done } = await world.send('Go');
-  await expect.poll(() => world.model.requests).toHaveLength(2);
+  await expect.poll(() => world.model.requests).toHaveLength(3);
   world.core.turns.stop(id);
   await done;
+  world.model.reply(read('b'));
   world.model.reply(write('b', 'overwritten'));
   await (
     await world.core.turns.retry(id, { ...world.options, project: second }, WINDOW_SENDER)

@@ -7,7 +7,7 @@ import { CheckpointStore, keyOf } from '../../workspace/checkpoints/snapshots/st
 import { expect, test } from '../../testing/home.ts';
 import { eraseRewound } from './erase.ts';
 import { previewRewind } from './preview.ts';
-import { exists, pathsOf, rewind, run, shell, undo, write } from './testing/work.ts';
+import { exists, pathsOf, read, rewind, run, shell, undo, write } from './testing/work.ts';
 
 const LINES = Array.from({ length: 10 }, (_, line) => `line ${line}\n`).join('');
 const git = (world, ...args) => execFileSync('git', ['-C', world.project, ...args], { env: world.env });
@@ -113,7 +113,8 @@ test('the files of a rewind can be undone after an undo and a redo of the chat a
 test('an ignored file is named if a command changed it before a file tool did', async ({ world }) => {
   world.commit({ '.gitignore': '*.env\n' });
   world.write({ 'a.env': 'secret\n', 'b.env': 'secret\n' });
-  world.model.reply(shell('echo overwritten > a.env'), write('a.env', 'new'), write('b.env', 'new'));
+  world.model.reply(shell('echo overwritten > a.env'), read('a.env'), read('b.env'));
+  world.model.reply(write('a.env', 'new'), write('b.env', 'new'));
   const { id } = await world.say('Go');
   expect(pathsOf((await rewind(world, id, 1)).not_restored)).toEqual(['a.env']);
   expect(world.read('b.env')).toBe('secret\n');

@@ -18,6 +18,7 @@ import { Approvals } from './approvals.ts';
 import type { PolicyParts, PolicyStores } from './attempt-policy.ts';
 import { programKeeper, threadPrograms } from './attempt-programs.ts';
 import { AttemptSteps } from './attempt-steps.ts';
+import { droppedFolders } from './dropped-folders.ts';
 import { AttemptGate } from './gate.ts';
 import type { LiveFeed } from './live-feed.ts';
 import { looseEnds } from './loose-ends.ts';
@@ -147,8 +148,10 @@ export class RunningAttempt {
   /** Grants are in session records and not in the log, so none travels with a fork or an import. */
   #policyParts(): PolicyParts {
     const { stores, writer, sender } = this.#context;
-    const { place } = this.#start;
-    const grants = (sender.remote ? [] : stores.sessions.records(writer.reader.id))
+    const { place, session } = this.#start;
+    let dropped: string[] | undefined;
+    const sessions = sender.remote ? [] : stores.sessions.records(writer.reader.id);
+    const grants = sessions
       .flatMap(({ approvals }) => approvals)
       .filter(({ choice, project }) => choice === 'thread' && project === place.project);
     return {
@@ -156,7 +159,8 @@ export class RunningAttempt {
       place,
       grants,
       remote: sender.remote,
-      readable: () => [],
+      readable: () =>
+        (dropped ??= sender.remote ? [] : droppedFolders(writer.reader, [...sessions, session])),
       sandboxProblem: () => Promise.resolve('There is no sandbox on this system.'),
     };
   }
@@ -170,7 +174,13 @@ export class RunningAttempt {
       permissions: this.approvals,
       place,
       workspace:
-        place.reach === null ? null : await Workspace.open(place.folder, place.reach, stores.ownFolders),
+        place.reach === null
+          ? null
+          : await Workspace.open(place.folder, {
+              root: place.reach,
+              excluded: stores.ownFolders,
+              userHome: sender.remote ? undefined : stores.userHome,
+            }),
       mcp: sender.mcp,
       thread: writer.reader,
       session,

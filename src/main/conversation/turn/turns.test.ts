@@ -195,14 +195,14 @@ test('reads in one reply run side by side, never beside an edit, and are saved i
 }) => {
   world.write({ 'a.txt': 'old' });
   const read = { call: 'read', input: { path: 'a.txt' } };
-  const write = { call: 'write', input: { path: 'a.txt', content: 'new' } };
-  world.model.reply({ call: 'grep', input: { pattern: 'old' } }, read, write, read);
+  const change = { call: 'edit', input: { path: 'a.txt', old_text: 'old', new_text: 'new' } };
+  world.model.reply({ call: 'grep', input: { pattern: 'old' } }, read, change, read);
   const running = [];
   world.core.turns.on('update', (id, { type }) => {
     if (type === 'tool') running.push(live(world, id).calls.map(({ name }) => name));
   });
   const { id } = await world.say('Go');
-  expect(running).toEqual([['grep'], ['grep', 'read'], ['write'], ['read']]);
+  expect(running).toEqual([['grep'], ['grep', 'read'], ['edit'], ['read']]);
   expect((await world.messages(id)).filter(({ role }) => role === 'tool').map(({ text }) => text)).toEqual([
     'a.txt:1:old',
     expect.stringContaining('old'),

@@ -64,11 +64,11 @@ export const likelySecrets = (values: Environment): string[] =>
     SECRET_NAME.test(name) || URL.parse(value)?.password ? value : [],
   );
 
-export function hideSecrets(text: string, secrets: string[]): string {
+export function hideSecrets(text: string, secrets: string[], mask = '[hidden]'): string {
   // A token may be echoed without its "Bearer".
   return secrets
     .flatMap((secret) => [secret, secret.replace(/^\w+ /, '')])
     .filter((secret) => secret.length >= SHORTEST_SECRET)
     .sort((a, b) => b.length - a.length)
-    .reduce((shown, secret) => shown.replaceAll(secret, '[hidden]'), text);
+    .reduce((shown, secret) => shown.replaceAll(secret, mask), text);
 }

@@ -7,12 +7,15 @@ import { outputsOf, startProgram } from './start-program.ts';
 /** A program cannot be started from inside the packaged app's archive, so this one lies beside it. */
 const RIPGREP = rgPath.replace(/\bapp\.asar(?=[\\/]node_modules[\\/])/, 'app.asar.unpacked');
 const NO_MATCH = 1;
+const UNREADABLE = /^rg: (.+?): .*\(os error \d+\)\r?$/gm;
 
 export interface RipgrepOptions {
   cwd?: string;
   signal: AbortSignal;
   /** What ends each record of the output. */
   separator?: string;
+  /** Told of each file or folder that could not be opened. */
+  onUnreadable?: (path: string) => void;
 }
 
 /**
@@ -21,13 +24,17 @@ export interface RipgrepOptions {
  */
 export async function* ripgrep(
   args: string[],
-  { cwd, signal, separator = '\n' }: RipgrepOptions,
+  { cwd, signal, separator = '\n', onUnreadable }: RipgrepOptions,
 ): AsyncGenerator<string[]> {
-  const program = startProgram(RIPGREP, ['--no-config', '--no-messages', ...args], {
-    cwd,
-    signal,
-    stdio: ['ignore', 'pipe', 'pipe'],
-  });
+  const program = startProgram(
+    RIPGREP,
+    ['--no-config', onUnreadable ? '--no-ignore-messages' : '--no-messages', ...args],
+    {
+      cwd,
+      signal,
+      stdio: ['ignore', 'pipe', 'pipe'],
+    },
+  );
   const { stdout, stderr } = outputsOf(program);
   const ended = Promise.all([text(stderr), once(program, 'close')]);
   // It is awaited only after the output, or never if the caller stops early.
@@ -39,7 +46,9 @@ export async function* ripgrep(
       partial = records.pop();
       yield records;
     }
-    const reason = (await ended)[0].trim();
+    const [messages] = await ended;
+    for (const [, path = ''] of messages.matchAll(UNREADABLE)) onUnreadable?.(path);
+    const reason = messages.replace(UNREADABLE, '').trim();
     if (partial === undefined && program.exitCode !== NO_MATCH && reason)
       throw new ClewError('invalid', reason);
   } finally {

@@ -35,10 +35,10 @@ export class KnownSecrets {
   }
 
   /** For masking in another thread. */
-  async list(folders: string[]): Promise<readonly Secret[]> {
+  async list(folders: string[]): Promise<Secret[]> {
     const source = this.#source(folders);
     await source.refresh();
-    return source.current();
+    return [...source.current()];
   }
 
   #source(folders: string[]): SecretSource {

@@ -18,11 +18,14 @@ export interface SecretSource {
 export interface MaskStream {
   /** Holds back only an end that could be the start of a secret. */
   write(chunk: string): string;
+  /** Gives what was held back. The stream then starts afresh. */
   end(): string;
 }
 
 /** A longer value is masked in pieces, which keeps the pattern and what a stream holds back small. */
 const PIECE = /.{1,1024}(?:.{1,64}$)?/gs;
+/** Less of a secret than this gives nothing away, and may be the end of any word. */
+const TELLING_START = 12;
 /** How far `WORD_START` looks back. */
 const CONTEXT = 24;
 /** A colour code, or an escape in JSON or a URL, ends in a letter or digit and still parts words. */
@@ -77,6 +80,16 @@ export class Masker {
     return this.#scan(text, 0, true).masked;
   }
 
+  /** For a title or a label, which may have been cut short in the middle of a secret. */
+  maskCut(text: string): string {
+    const whole = text.replace(/…$/, '');
+    const { masked, end } = this.#scan(whole, 0, false);
+    const rest = whole.slice(end);
+    // Any address could go on to have a password.
+    const isSecret = rest.length >= TELLING_START && !rest.startsWith('://') && this.mask(rest) === rest;
+    return isSecret ? masked + maskFor('cut short') : this.mask(text);
+  }
+
   stream(): MaskStream {
     let text = '';
     let from = 0;
@@ -87,7 +100,12 @@ export class Masker {
       text = text.slice(end - from);
       return masked;
     };
-    return { write: (chunk) => take(chunk, false), end: () => take('', true) };
+    function end() {
+      const rest = take('', true);
+      [text, from] = ['', 0];
+      return rest;
+    }
+    return { write: (chunk) => take(chunk, false), end };
   }
 
   /** Masks from `from` up to `end`, which is where more text could change the result. */

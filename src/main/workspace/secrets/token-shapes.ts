@@ -26,6 +26,7 @@ const PRIVATE_KEY_BODY = `(?:(?!-----)${IN_PRIVATE_KEY})`;
 const URL_USER = String.raw`[^\s:/@"']{0,100}`;
 /** Leaves out placeholders, such as `${PASSWORD}` and `<password>`. */
 const URL_PASSWORD = String.raw`[^\s/@"'{}<>[\]]`;
+const SAMPLE_PASSWORD = String.raw`(?:pass|password|PASSWORD|postgres|secret|[x*]{3,20}|\$[A-Z_]{1,60})`;
 
 /** No match, finished or not, is longer. */
 export const LONGEST_TOKEN = 13_000;
@@ -77,7 +78,7 @@ export const TOKEN_SHAPES: readonly TokenShape[] = [
   {
     name: 'password',
     starts: ['://'],
-    rest: `${URL_USER}:${URL_PASSWORD}{3,200}@`,
+    rest: `${URL_USER}:(?!${SAMPLE_PASSWORD}@)${URL_PASSWORD}{3,200}@`,
     unfinished: `${URL_USER}(?::${URL_PASSWORD}{0,200})?`,
     kept: /^(:\/\/[^:]*:).*(@)$/,
     anywhere: true,

@@ -55,7 +55,7 @@ test('tokens are only in the credentials, even if a tool returns one', async ({ 
   await using server = await oauthServer({ create });
   await signIn(world, server.entry);
   const { results } = await callTools(world, [{ call: 'mcp__calc__leak', input: {} }]);
-  expect(results).toMatchObject([{ text: '[hidden]' }]);
+  expect(results).toMatchObject([{ text: '[masked secret: MCP sign-in]' }]);
 
   await world.core.close();
   const path = join(world.home, 'credentials', 'mcp.json');

@@ -8,6 +8,7 @@ export const run = async (world: World, command: string, thread = null, rest = {
   (await world.say(command, { agent: 'shell', thread, ...rest })).id;
 
 export const write = (path: string, content: string) => ({ call: 'write', input: { path, content } });
+export const read = (path: string) => ({ call: 'read', input: { path } });
 export const shell = (command: string) => ({ call: 'shell', input: { command } });
 
 export const rewind = (world: World, id: string, turn: number, rest = {}) =>

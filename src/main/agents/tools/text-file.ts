@@ -1,0 +1,186 @@
+// A file's text as the model is given it, and changes to that text as splices of the file's own bytes.
+import { isUtf8 } from 'node:buffer';
+import { diffArrays } from 'diff';
+import { ClewError } from '../../../shared/errors.ts';
+import { decodeText, encodeText, encodingOf, isText, markedEncoding, REPLACEMENT } from '../../disk/text.ts';
+import { MOST_EDITS } from './unified-diff.ts';
+
+/** Puts `text` in place of a range of `TextFile.text`. */
+export interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** With fewer bytes beyond ASCII, the detector too often takes one script's encoding for another's. */
+const ENOUGH_EVIDENCE = 16;
+const LONGEST_CHARACTER = 4;
+const NOT_ASCII = /\P{ASCII}/gu;
+
+export const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n');
+
+/** The lines of a stretch of a file, each with the ending that it has there. The last has none. */
+interface Line {
+  text: string;
+  ending: string;
+}
+
+export class TextFile {
+  readonly encoding: string;
+  /** With no byte order mark, and with LF for every line ending. */
+  readonly text: string;
+  readonly #bytes: Buffer;
+  readonly #name: string;
+  /** With the endings as they are. */
+  readonly #raw: string;
+  /** A lone CR ends a line only in a file with no LF. */
+  readonly #endings: RegExp;
+
+  constructor(bytes: Buffer, name: string) {
+    if (!isText(bytes)) throw new ClewError('invalid', `${name} is not a text file.`);
+    this.#bytes = bytes;
+    this.#name = name;
+    this.encoding = encodingOf(bytes);
+    this.#raw = decodeText(bytes, this.encoding);
+    this.#endings = this.#raw.includes('\n') ? /(\r?\n)/ : /(\r)/;
+    this.text = this.#raw.includes('\n') ? withLineFeeds(this.#raw) : this.#raw.replaceAll('\r', '\n');
+  }
+
+  get isGuessed(): boolean {
+    return !this.encoding.startsWith('utf');
+  }
+
+  /**
+   * The bytes after the splices, which are in order. All outside them stay, and so does each line within
+   * them that does not change. It fails rather than lose a character or mix encodings.
+   */
+  spliced(splices: Splice[]): Buffer {
+    const pieces: Buffer[] = [];
+    const bytes = this.#bytes;
+    const rawIndexOf = this.#rawIndexes();
+    const isMarked = markedEncoding(bytes) !== undefined;
+    const place = { character: 0, byte: isMarked ? this.#encode('\ufeff').length : 0 };
+    const byteAt = (character: number) => {
+      place.byte = this.#skip(this.#raw.slice(place.character, character), place.byte);
+      place.character = character;
+      return place.byte;
+    };
+    const added = new Set<string>();
+    let copied = 0;
+    for (const { start, end, text } of this.#changedLines(splices, rawIndexOf)) {
+      if (text.includes(REPLACEMENT) && !isUtf8(bytes)) throw this.#unreadableBytes();
+      for (const [character] of text.matchAll(NOT_ASCII)) added.add(character);
+      pieces.push(bytes.subarray(copied, byteAt(start)), this.#encode(text));
+      copied = byteAt(end);
+    }
+    const result = Buffer.concat([...pieces, bytes.subarray(copied)]);
+    if (this.isGuessed) this.#checkGuess([...added], result);
+    return result;
+  }
+
+  /** Turns ascending indexes in `text` into those in the text with its own endings. */
+  #rawIndexes(): (index: number) => number {
+    let returns = 0;
+    let next = this.#raw.indexOf('\r\n');
+    return (index) => {
+      for (; next !== -1 && next < index + returns; returns++) next = this.#raw.indexOf('\r\n', next + 2);
+      return index + returns;
+    };
+  }
+
+  /** The same splices, in the raw text and cut down to the lines that differ. A new line ends like the one it replaces. */
+  *#changedLines(splices: Splice[], rawIndexOf: (index: number) => number): Generator<Splice> {
+    for (const splice of splices) {
+      let at = rawIndexOf(splice.start);
+      const end = rawIndexOf(splice.end);
+      const old = linesOf(this.#raw.slice(at, end), this.#endings);
+      const wanted = linesOf(splice.text.toWellFormed(), /(\r?\n)/);
+      const added = wanted.length > 1 ? this.#endingNear(end) : '';
+      let next = 0;
+      for (const run of runsOf(old, wanted)) {
+        const replaced = old.slice(next, (next += run.removed));
+        const start = at;
+        for (const { text, ending } of replaced) at += text.length + ending.length;
+        if (!run.lines) continue;
+        const usual = replaced.findLast(({ ending }) => ending)?.ending ?? old[next]?.ending;
+        const endingOf = (index: number) => replaced[index]?.ending || usual || added;
+        const lines = run.lines.map(({ text, ending }, index) => text + (ending && endingOf(index)));
+        yield { start, end: at, text: lines.join('') };
+      }
+    }
+  }
+
+  /** That of the line in which `index` lies, or else of the line before. */
+  #endingNear(index: number): string {
+    const feed = this.#raw.includes('\n', index)
+      ? this.#raw.indexOf('\n', index)
+      : this.#raw.lastIndexOf('\n');
+    if (feed === -1) return this.#raw.includes('\r') ? '\r' : '\n';
+    return this.#raw[feed - 1] === '\r' ? '\r\n' : '\n';
+  }
+
+  /** Where the bytes that were decoded to `text` end, if they begin at `from`. */
+  #skip(text: string, from: number): number {
+    const encoded = encodeText(text, this.encoding);
+    if (encoded.equals(this.#bytes.subarray(from, from + encoded.length))) return from + encoded.length;
+    // Somewhere in it is a character that does not encode back to its bytes, such as a damaged one.
+    const middle = Math.floor(text.length / 2);
+    const cut = (text.codePointAt(middle - 1) ?? 0) > 0xffff ? middle + 1 : middle;
+    if (cut > 0 && cut < text.length)
+      return this.#skip(text.slice(cut), this.#skip(text.slice(0, cut), from));
+    for (let end = Math.min(from + LONGEST_CHARACTER, this.#bytes.length); end > from; end--)
+      if (decodeText(this.#bytes.subarray(from, end), this.encoding) === text) return end;
+    throw this.#unreadableBytes();
+  }
+
+  #encode(text: string): Buffer {
+    const encoded = encodeText(text, this.encoding);
+    if (!this.isGuessed || decodeText(encoded, this.encoding) === text) return encoded;
+    throw this.#refusal(`is in ${this.encoding}, which cannot hold this text`);
+  }
+
+  /** If the guess were wrong, a character that is new to the file would be in another encoding than the rest. */
+  #checkGuess(characters: string[], result: Buffer): void {
+    const novel = characters.find((character) => !this.#raw.includes(character));
+    if (novel === undefined) return;
+    const evidence = this.#bytes.reduce((count, byte) => count + (byte >> 7), 0);
+    const isLikely = this.encoding === 'windows-1252' || evidence >= ENOUGH_EVIDENCE;
+    if (isLikely && decodeText(result) === decodeText(result, this.encoding)) return;
+    throw this.#refusal(`may be in ${this.encoding}, but that is too unsure to add "${novel}" to it`);
+  }
+
+  #refusal(reason: string): ClewError {
+    const remedy = 'Keep to ASCII, with an escape if need be, or ask the user to convert the file to UTF-8.';
+    return new ClewError('invalid', `${this.#name} ${reason}. ${remedy}`);
+  }
+
+  #unreadableBytes(): ClewError {
+    return new ClewError(
+      'invalid',
+      `${this.#name} has bytes that are not valid ${this.encoding}, shown as ${REPLACEMENT}. Edit around them.`,
+    );
+  }
+}
+
+function linesOf(text: string, endings: RegExp): Line[] {
+  const parts = text.split(endings);
+  return Array.from({ length: (parts.length + 1) / 2 }, (_, index) => ({
+    text: parts[2 * index] ?? '',
+    ending: parts[2 * index + 1] ?? '',
+  }));
+}
+
+/** How many of the old lines each run covers, and the lines that take their place unless they stay. */
+function runsOf(old: Line[], wanted: Line[]): { removed: number; lines?: Line[] }[] {
+  const comparator = (a: Line, b: Line) => a.text === b.text && !a.ending === !b.ending;
+  const changes = diffArrays(old, wanted, { comparator, maxEditLength: MOST_EDITS });
+  if (!changes) return [{ removed: old.length, lines: wanted }];
+  const runs: { removed: number; lines?: Line[] }[] = [];
+  for (const { added, removed, value } of changes) {
+    const last = runs.at(-1);
+    if (added && last?.lines?.length === 0) last.lines = value;
+    else if (added) runs.push({ removed: 0, lines: value });
+    else runs.push({ removed: value.length, lines: removed ? [] : undefined });
+  }
+  return runs;
+}
