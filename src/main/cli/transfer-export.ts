@@ -5,6 +5,7 @@ import { findThread } from '../conversation/read-thread.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
 import { exportThread } from '../transfer/export/export-thread.ts';
+import { currentSecrets } from '../transfer/export/thread-secrets.ts';
 import { print, printJson, tell, UsageError } from './terminal.ts';
 
 interface Options {
@@ -25,15 +26,16 @@ export async function exportCommand(
   await using home = openHome({ env: process.env });
   const id = await findThread(home, name);
   await recoverIfCrashed(home, id);
+  const secrets = await currentSecrets(home, id);
   if (output === '-') {
-    await exportThread(home, id, format, async (content) => {
+    await exportThread({ ...home, secrets }, id, format, async (content) => {
       if (process.stdout.isTTY) for await (const piece of content) print(piece.toString());
       else await pipeline(content, process.stdout, { end: false });
     });
     return;
   }
   const path = resolve(output);
-  await home.transfer.export(id, format, path);
+  await home.transfer.export(id, format, path, secrets);
   if (json) printJson({ id, format, path });
   else tell(`Wrote ${path}.`);
 }

@@ -9,6 +9,7 @@ import { tryLock, type Lock } from '../disk/lock.ts';
 import { SessionStore } from '../store/sessions/session-store.ts';
 import type { Environment } from '../store/settings/providers.ts';
 import { ThreadStore } from '../store/threads/thread-store.ts';
+import type { Secret } from '../workspace/secrets/masker.ts';
 import { findHistories } from './find-histories.ts';
 
 const PROGRESS_EVERY_MS = 100;
@@ -57,9 +58,10 @@ export class Transfer {
     return Promise.resolve();
   }
 
-  export(id: string, format: ExportFormat, path: string): Promise<void> {
+  /** A zip is a whole copy. The other formats mask `secrets`, besides those that the thread gives away. */
+  export(id: string, format: ExportFormat, path: string, secrets: Secret[]): Promise<void> {
     const { blobsFolder, clock } = this.#options;
-    const stores = { threads: this.#threads, blobs: new BlobStore(blobsFolder, clock) };
+    const stores = { threads: this.#threads, blobs: new BlobStore(blobsFolder, clock), secrets };
     return this.#track(
       import('./export/export-thread.ts').then(({ exportToFile }) => exportToFile(stores, id, format, path)),
     );

@@ -37,7 +37,9 @@ export const transferHandlers: HandlerFactory<typeof transferCalls> = ({ home, v
         filters: [{ name: format.toUpperCase(), extensions: [format] }],
       });
       if (!filePath) return null;
-      await transfer.export(id, format, filePath);
+      const { currentSecrets } = await import('../../transfer/export/thread-secrets.ts');
+      await home.envComplete;
+      await transfer.export(id, format, filePath, await currentSecrets(home, id));
       return filePath;
     },
   };

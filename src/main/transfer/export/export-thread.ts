@@ -8,9 +8,12 @@ import type { Stores } from '../../conversation/stores.ts';
 import { inBatches, writeAtomically, type Content } from '../../disk/atomic-write.ts';
 import { isFolder, isWithin } from '../../disk/folders.ts';
 import { ignoreMissing } from '../../disk/fs-errors.ts';
+import { Masker, type Secret } from '../../workspace/secrets/masker.ts';
+import { maskedSection } from './masked-sections.ts';
 import { sectionsOf } from './sections.ts';
+import { secretsInThread } from './thread-secrets.ts';
 
-type Sources = Stores<'threads' | 'blobs'>;
+type Sources = Stores<'threads' | 'blobs'> & { secrets: Secret[] };
 
 /** Hands the export to `write`, as a stream that can be read until that resolves. */
 export async function exportThread(
@@ -28,7 +31,10 @@ export async function exportThread(
     }
     const render =
       format === 'md' ? (await import('./markdown.ts')).toMarkdown : (await import('./html.ts')).toHtml;
-    return write(inBatches(render(thread, sectionsOf(reader, stores.blobs), stores.blobs)));
+    const masker = Masker.of([...stores.secrets, ...secretsInThread(reader, stores.blobs)]);
+    const sections = sectionsOf(reader, stores.blobs).map((section) => maskedSection(section, masker));
+    const title = masker.maskCut(thread.title);
+    return write(inBatches(render({ ...thread, title }, sections, stores.blobs)));
   });
 }
 

@@ -10,10 +10,11 @@ import { expect, test, type World } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { logText, prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
 import { PICTURE, snapshot, threadsOf, writeZip } from '../testing/histories.ts';
+import { currentSecrets } from './thread-secrets.ts';
 
 async function exported(world: World, id: string, format, home = world.core) {
   const path = join(world.root, `${id}.${format}`);
-  await home.transfer.export(id, format, path);
+  await home.transfer.export(id, format, path, await currentSecrets(home, id));
   return path;
 }
 const exportedText = async (...args: Parameters<typeof exported>) =>
@@ -103,7 +104,7 @@ describe.for(['md', 'html'])('%s', (format) => {
 
 test('an export never replaces one of the thread files', async ({ world }) => {
   writeThread(world.home, 't', turns(1));
-  await expect(world.core.transfer.export('t', 'md', world.logPath('t'))).rejects.toThrow(
+  await expect(world.core.transfer.export('t', 'md', world.logPath('t'), [])).rejects.toThrow(
     "among Clew's own files",
   );
 });
