@@ -20,7 +20,7 @@ test('several threads at work are told apart, stay under the pointer, and are re
   await ui.ask('!echo b >> a.txt');
   await ui.ask('please');
   await expect(ui.title).toHaveText('Add a line');
-  await expect(row('Add a line')).toContainText('main');
+  await expect(row('Add a line')).toContainText('main+1 −0');
   clew.git('switch', '-qc', 'topic');
   await expect(row('Add a line')).toContainText('topic');
   await expect(header).toContainText('projecttopic');
