@@ -5,6 +5,8 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { ChangeSummary, FileVersions, NotRestored, RemovalPreview } from '../../../shared/rewind.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { findRoot, requireGit } from '../git/find-root.ts';
+import type { Path } from '../git/paths.ts';
+import { linkedOutside, outlineOf, type Outline } from './outline.ts';
 import { forget, previewForget, type Forgetting } from './forget.ts';
 import {
   changesOfAttempt,
@@ -106,6 +108,15 @@ export class Checkpoints {
   async endStep({ id, ended, ...author }: In<{ id: string; ended: number }>): Promise<void> {
     await this.#steps.end(author, id, ended);
     this.#upkeep.schedule(this.#projects.tree(author.root).store);
+  }
+
+  /** Of the last snapshot, such as that before a step. */
+  outline(root: string): Promise<Outline> {
+    return this.#projects.inTurn(root, (tree) => outlineOf(tree.lastScan()));
+  }
+
+  async linkedOutside(root: string): Promise<Path[]> {
+    return linkedOutside(root, await this.#projects.inTurn(root, (tree) => tree.lastScan().files));
   }
 
   changesOfAttempt(attempt: In<AttemptRef>): Promise<AttemptChanges> {

@@ -53,6 +53,12 @@ export class Projects {
     });
   }
 
+  /** For what is in memory: it waits for this process's work on the store, and takes no lock. */
+  inTurn<T>(root: string, read: (tree: ProjectTree) => T): Promise<T> {
+    const tree = this.tree(root);
+    return this.#queues.run(tree.store.folder, () => read(tree));
+  }
+
   /** Makes the store if there is none. */
   capture<T>(root: string, work: (tree: ProjectTree) => Promise<T>): Promise<T> {
     const tree = this.tree(root);

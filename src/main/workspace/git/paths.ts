@@ -61,6 +61,8 @@ export const permissionsOf = (stats: Stats): number => stats.mode & 0o7777;
 /** Follows a file through renames. An inode alone would not do, as it is reused at once. */
 export const identityOf = (stats: Stats): string => `${stats.ino}:${stats.birthtimeMs}`;
 
+export const birthOf = (identity: string): number => Number(identity.split(':')[1]);
+
 /** File times advance in ticks, of up to 16 ms. */
 const TICK_MS = 20;
 

@@ -34,6 +34,8 @@ export class FileTree {
   readonly #files = new Map<Path, TreeEntry>();
   readonly #root: Folder = { id: undefined, children: new Set() };
   readonly #folders = new Map<Path, Folder>([['', this.#root]]);
+  /** How many files it has been given that it did not have. */
+  additions = 0;
 
   static async read(store: CheckpointStore, id: string): Promise<FileTree> {
     const tree = new FileTree();
@@ -77,6 +79,7 @@ export class FileTree {
   set(path: Path, entry: TreeEntry): void {
     const old = this.#files.get(path);
     if (old?.id === entry.id && old.mode === entry.mode) return;
+    if (!old) this.additions++;
     this.#files.set(path, entry);
     for (let child = path; child; child = parentOf(child)) {
       const folder = this.#folders.get(parentOf(child)) ?? { id: undefined, children: new Set() };

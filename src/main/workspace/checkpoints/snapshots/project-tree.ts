@@ -123,6 +123,13 @@ export class ProjectTree {
     return new IgnoreRules(rulesFolder, this.store, await this.#repository.read()).ignoredAmong(paths);
   }
 
+  /** What this process last found, in a scan of the whole project. It needs no lock. */
+  lastScan(): NonNullable<Scanner['last']> {
+    const { last } = this.#scanner;
+    if (!last) throw new ClewError('unavailable', 'The last snapshot of the project failed.');
+    return last;
+  }
+
   /** Stops watching. It needs no lock, and the next snapshot starts again with a full scan. */
   close(): void {
     this.#scanner.close();

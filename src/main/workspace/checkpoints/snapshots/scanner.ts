@@ -6,6 +6,7 @@ import { records } from '../../git/run-git.ts';
 import type { RepositoryState, Tracked } from '../../git/user-repository.ts';
 import { allSettledOrThrow } from './all-settled.ts';
 import { Capture } from './capture.ts';
+import type { FileTree } from './file-tree.ts';
 import { IgnoreRules, RULES_FILE } from './ignore-rules.ts';
 import { IgnoredLister } from './ignored-contents.ts';
 import { emptyManifest, type Manifest, type Scan } from './manifest.ts';
@@ -76,6 +77,11 @@ export class Scanner {
         if (attempt === ATTEMPTS || !(failedWith(error, 'command_failed') || errnoOf(error))) throw error;
       }
     }
+  }
+
+  /** Undefined if the last scan failed. */
+  get last(): { manifest: Manifest; files: FileTree } | undefined {
+    return this.#last && this.#cache && { manifest: this.#last.scan.manifest, files: this.#cache.files };
   }
 
   /** Stops watching, and forgets all that is not on disk. */
