@@ -1,11 +1,11 @@
-// Installs whatever is missing: npm packages, Electron, and on Debian the libraries Electron needs.
+// Installs whatever is missing: npm packages, Electron, and on Debian the libraries Electron needs and bubblewrap.
 // With --test, also what the end-to-end tests need: a display, a window manager and a tray.
 // With --npm-only, just the npm packages, which is all that building needs.
 import { execFileSync, execSync, spawnSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
 import { ensureElectron } from './electron.mjs';
 
-const RUNTIME_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
+const RUNTIME_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'bubblewrap'];
 const TEST_PACKAGES = ['xvfb', 'xauth', 'fonts-noto-core', 'openbox', 'trayer', 'xdotool'];
 
 /** @param {string} path */

@@ -25,15 +25,18 @@ jobs:
           node-version: 24
           cache: npm
 
-      - name: Install what the tests need, and let Chromium make its sandbox
+      - name: Install what the tests need, and let Chromium and Clew make their sandboxes
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install -y xvfb xauth fonts-noto-core openbox trayer xdotool
+          sudo apt-get install -y bubblewrap xvfb xauth fonts-noto-core openbox trayer xdotool
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       # The whole suite leans on a POSIX shell, GNU tools and X11.
       - if: runner.os == 'Linux'
         run: npm test
+      - name: Test the sandbox as root too
+        if: runner.os == 'Linux'
+        run: sudo env "PATH=$PATH" "XDG_CACHE_HOME=$HOME/.cache" npm run test:unit -- src/main/workspace/sandbox/sandbox.test.ts -t 'keeps a command'
 
       - run: npm run package:installer
       - run: npm run test:install

@@ -39,7 +39,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
 
   const saved = flags.save === true || (flags.idempotencyKey !== undefined && flags.resume === undefined);
   const kept = saved || flags.resume !== undefined;
-  using scratch = kept ? undefined : scratchFolder();
+  await using scratch = kept ? undefined : await scratchFolder();
   await using home = openHome({ env: process.env, scratch: scratch?.path });
   const thread_id = flags.resume === undefined ? null : await findThread(home, flags.resume);
   const options = await turnOptions(home, thread_id, flags);

@@ -1,37 +1,36 @@
 // The folder of a run that is not kept.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listFolder } from '../disk/folders.ts';
 import { tryLock } from '../disk/lock.ts';
+import { removeTree } from '../disk/remove-tree.ts';
 
 const PREFIX = 'clew-run-';
 const IN_USE = 'in-use';
 
-const remove = (path: string) => rmSync(path, { recursive: true, force: true });
-
 /** Removed when disposed. One left by a run that was killed is removed by the next. */
-export function scratchFolder(): { path: string } & Disposable {
+export async function scratchFolder(): Promise<{ path: string } & AsyncDisposable> {
   for (const name of listFolder(tmpdir()))
-    if (name.startsWith(PREFIX)) removeIfAbandoned(join(tmpdir(), name));
+    if (name.startsWith(PREFIX)) await removeIfAbandoned(join(tmpdir(), name));
   const path = mkdtempSync(join(tmpdir(), PREFIX));
   const lock = tryLock(join(path, IN_USE));
   return {
     path,
-    [Symbol.dispose]() {
+    async [Symbol.asyncDispose]() {
       lock?.release();
-      remove(path);
+      await removeTree(path);
     },
   };
 }
 
-function removeIfAbandoned(path: string): void {
+async function removeIfAbandoned(path: string): Promise<void> {
   try {
     // A run takes the lock before it writes any thread.
     if (!listFolder(path).includes('threads')) return;
     const lock = tryLock(join(path, IN_USE));
     lock?.release();
-    if (lock) remove(path);
+    if (lock) await removeTree(path);
   } catch {
     // The folder belongs to another user.
   }

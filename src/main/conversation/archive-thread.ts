@@ -14,6 +14,7 @@ export async function archiveThread(stores: ThreadHolders, turns: Turns, id: str
   await stores.programs.stopAll('user', id);
   await using writer = await lockThread(stores, id);
   if (writer.reader.thread.archived) return;
+  await stores.sandboxes.remove(id);
   await writer.append({ type: 'archive', archived: true });
 }
 

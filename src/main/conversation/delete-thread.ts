@@ -20,6 +20,7 @@ export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter):
   await Promise.all([
     stores.sessions.remove(id),
     stores.drafts.remove(id),
+    stores.sandboxes.remove(id),
     forgetProposals(stores, thread, () => false),
   ]);
   await stores.threads.remove(writer);

@@ -11,6 +11,7 @@ import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import type { ThreadStore } from '../store/threads/thread-store.ts';
 import type { Programs } from '../workspace/processes/programs.ts';
+import type { Sandboxes } from '../workspace/sandbox/sandboxes.ts';
 import type { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import type { Transcripts } from './fork/transcripts.ts';
 
@@ -33,6 +34,7 @@ export interface AllStores {
   checkpoints: Service<Checkpoints>;
   transcripts: Service<Transcripts>;
   secrets: KnownSecrets;
+  sandboxes: Sandboxes;
   /** For locks that belong to no one store. */
   locksFolder: string;
   /** Clew's own, which are outside every workspace. */

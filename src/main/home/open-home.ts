@@ -24,6 +24,7 @@ import { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import { ThreadStore } from '../store/threads/thread-store.ts';
 import { savedSecrets } from '../store/settings/saved-secrets.ts';
 import { Programs } from '../workspace/processes/programs.ts';
+import { Sandboxes } from '../workspace/sandbox/sandboxes.ts';
 import { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import { Agents } from './agents.ts';
 import { homePaths, type HomePaths } from './paths.ts';
@@ -122,6 +123,14 @@ export function openHome({
       userHome: paths.userHome,
       saved: () => savedSecrets(settings, paths.home),
     }),
+    sandboxes: new Sandboxes({
+      folder: paths.sandboxes,
+      clock,
+      userHome: paths.userHome,
+      ownFolders: paths.own,
+      env: () => Promise.resolve(envComplete).then(() => env),
+      upstream: async () => (await import('./network/proxy-rules.ts')).upstreamOf(env),
+    }),
     locksFolder: paths.locks,
     ownFolders: paths.own,
     userHome: paths.userHome,
@@ -174,7 +183,12 @@ export function openHome({
       stores.drafts.idle(),
       threads.idle(),
     ]);
-    await Promise.all([agents.close(), stores.picker.close(), stores.checkpoints.close()]);
+    await Promise.all([
+      agents.close(),
+      stores.picker.close(),
+      stores.checkpoints.close(),
+      stores.sandboxes.close(),
+    ]);
   }
 
   return {

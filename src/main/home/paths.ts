@@ -26,6 +26,7 @@ export function homePaths(env: Environment, scratch?: string) {
     sessions: join(data, 'sessions'),
     checkpoints: join(data, 'checkpoints'),
     rescued: join(data, 'rescued'),
+    sandboxes: join(data, 'sandboxes'),
     drafts: join(data, 'drafts'),
     journal: join(data, 'journal.jsonl'),
     logs: join(home, 'logs'),

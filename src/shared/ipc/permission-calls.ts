@@ -8,6 +8,8 @@ export type StoredRule = z.infer<typeof StoredRule>;
 
 export const permissionCalls = {
   'permissions.list': returns<RuleSourceView[]>()(OfProject),
+  /** Why commands cannot run in the sandbox on this machine, with the fix; null if they can. */
+  'permissions.sandboxProblem': returns<string | null>()(z.void()),
   /** With both, the one takes the other's place. */
   'permissions.change': returns()(
     OfProject.extend({ remove: StoredRule.optional(), add: StoredRule.optional() }),

@@ -12,5 +12,7 @@ export const Place = z.object({
   checkpoint_root: z.string().nullable(),
   /** How far the file tools reach; null with no project. */
   reach: z.string().nullable(),
+  /** Set if the attempt began in Auto. With a `problem`, this machine had no sandbox, and commands asked. */
+  sandbox: z.object({ problem: z.string().nullable() }).optional(),
 });
 export type Place = z.infer<typeof Place>;

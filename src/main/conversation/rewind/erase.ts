@@ -56,6 +56,7 @@ export async function eraseRewound(
   await forgetFiles(stores, thread, 'erase');
   await stores.sessions.erase(id, keep);
   await stores.drafts.removeCopies(id);
+  await stores.sandboxes.emptyTemporaryFolder(id);
   await forgetProposals(stores, thread.thread, keep);
 
   // A rewind puts its turn's prompt in the composer, and from there it may have become the draft.

@@ -6,6 +6,7 @@ import { Denied } from '../../agents/gate.ts';
 import { Serial } from '../../disk/serial.ts';
 import type { ApprovalRecord } from '../../store/sessions/session-files.ts';
 import type { Ruling } from '../../workspace/policy/policy.ts';
+import type { Walks } from '../../workspace/policy/ruled-paths.ts';
 import { ApprovalPrompt } from './approval-prompt.ts';
 import type { AttemptPolicy, PolicyParts, Request, Terms } from './attempt-policy.ts';
 
@@ -56,8 +57,8 @@ export class Approvals implements Permissions {
     for (const listener of this.#modeListeners) listener();
   }
 
-  async paths() {
-    return (await this.#policy()).paths(this.#mode, this.#parts.signal);
+  async paths(walks: Walks = new Map()) {
+    return (await this.#policy()).paths(this.#mode, this.#parts.signal, walks);
   }
 
   async restrictions() {

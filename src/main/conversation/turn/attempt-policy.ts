@@ -20,7 +20,7 @@ import {
   ruleSources,
   type RuleSource,
 } from '../../workspace/policy/rule-sources.ts';
-import { ruledPaths, type RuledPaths } from '../../workspace/policy/ruled-paths.ts';
+import { ruledPaths, type RuledPaths, type Walks } from '../../workspace/policy/ruled-paths.ts';
 import type { Stores } from '../stores.ts';
 
 export type PolicyStores = Stores<'settings' | 'userHome' | 'claudeFolder' | 'ownFolders' | 'cacheFolder'>;
@@ -121,8 +121,8 @@ export class AttemptPolicy {
     };
   }
 
-  async paths(mode: Mode, signal: AbortSignal): Promise<RuledPaths> {
-    const paths = await ruledPaths(this.#policy(mode), signal);
+  async paths(mode: Mode, signal: AbortSignal, walks: Walks): Promise<RuledPaths> {
+    const paths = await ruledPaths(this.#policy(mode), signal, walks);
     const ruleFiles = [...repositoryRuleFiles(this.#parts.place).keys()].filter((path) => existsSync(path));
     return { ...paths, readOnly: [...paths.readOnly, ...ruleFiles] };
   }

@@ -12,11 +12,13 @@ import type { Masker } from '../../workspace/secrets/masker.ts';
 import { refuseMasks } from '../../workspace/secrets/masks.ts';
 import type { Approvals } from './approvals.ts';
 import type { Request, Terms } from './attempt-policy.ts';
+import type { AttemptSandbox } from './attempt-sandbox.ts';
 import type { AttemptSteps, CallSteps } from './attempt-steps.ts';
 
 export interface GateParts {
   approvals: Approvals;
   steps: AttemptSteps;
+  sandbox: AttemptSandbox;
   masker: Masker;
   programs: ProgramKeeper;
   clock: Clock;
@@ -112,7 +114,8 @@ export class AttemptGate implements Gate {
       signal.throwIfAborted();
       call.started = performance.now();
       if (plan.actions.some(runsProgram)) this.#showRunning(call);
-      return plan.run(control);
+      using sandbox = terms.sandboxed ? await this.#parts.sandbox.forCall(control.require) : undefined;
+      return await plan.run({ ...control, sandbox });
     });
     for (const action of plan.actions) if (action.kind === 'edit') this.#parts.edited(action.path);
     return result;

@@ -9,10 +9,12 @@ const PLANNING =
 const notices = new Notices();
 
 export async function saveOpeningNotes(
-  attempt: Pick<Attempt, 'prompt' | 'permissions' | 'session' | 'show' | 'save'>,
+  attempt: Pick<Attempt, 'prompt' | 'place' | 'permissions' | 'session' | 'show' | 'save'>,
 ): Promise<void> {
   const { prompt, permissions } = attempt;
   if (prompt.agent === 'shell') return;
   await notices.report(attempt, await permissions.problems());
+  const problem = attempt.place.sandbox?.problem;
+  if (problem) await notices.report(attempt, [`Commands will ask first. ${problem}`]);
   if (permissions.mode === 'plan') await attempt.save({ type: 'message', role: 'system', text: PLANNING });
 }

@@ -35,12 +35,18 @@ export class Protection {
   readonly #running = new Set<string>();
   readonly #failures = new Set<string>();
   #hadSteps = false;
+  /** The checkpoint has failed, or holds only a part of the project. */
+  fellShort = false;
 
   constructor(stores: ProtectionStores, attempt: ProtectedAttempt, save: (event: NewEvent) => Promise<void>) {
     this.#stores = stores;
     this.#attempt = attempt;
     this.#save = save;
     this.#checkpoint = this.#work.run(() => this.#takeCheckpoint());
+  }
+
+  async isWhole(): Promise<boolean> {
+    return (await this.#checkpoint.catch(() => false)) && !this.fellShort;
   }
 
   /** Resolves once the step may run, to whether it can be rewound. It rejects only if the log takes no writes. */
@@ -66,7 +72,15 @@ export class Protection {
   /** What changes between steps is unsure from now on, also after the attempt, until the result is called. */
   async beginProgram(): Promise<(() => Promise<void>) | undefined> {
     const id = newId();
-    const step = { id, began: Date.now(), command: false, external: true, idle: true, background: true, paths: [] };
+    const step = {
+      id,
+      began: Date.now(),
+      command: false,
+      external: true,
+      idle: true,
+      background: true,
+      paths: [],
+    };
     if (!(await this.begin(step))) return undefined;
     this.#running.delete(id);
     return () => this.#stores.checkpoints.endStep({ ...this.#attempt, id, ended: Date.now() });
@@ -100,6 +114,7 @@ export class Protection {
       }),
       (error: unknown) => ({ commit: null, error: messageOf(error) }),
     );
+    this.fellShort = outcome.commit === null || outcome.partial !== undefined;
     await this.#save({ type: 'checkpoint', prompt_seq, worktree: root, ...outcome });
     return outcome.commit !== null;
   }

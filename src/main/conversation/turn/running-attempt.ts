@@ -17,6 +17,7 @@ import type { Stores } from '../stores.ts';
 import { Approvals } from './approvals.ts';
 import type { PolicyParts, PolicyStores } from './attempt-policy.ts';
 import { programKeeper, threadPrograms } from './attempt-programs.ts';
+import { AttemptSandbox, type SandboxStores } from './attempt-sandbox.ts';
 import { AttemptSteps } from './attempt-steps.ts';
 import { droppedFolders } from './dropped-folders.ts';
 import { AttemptGate } from './gate.ts';
@@ -29,7 +30,10 @@ import type { Sender, TurnResult } from './sender.ts';
 
 const SAVE_AGAIN_MS = 1000;
 
-export type AttemptStores = ProtectionStores & PolicyStores & Stores<'programs' | 'secrets' | 'receipts' | 'sessions'>;
+export type AttemptStores = ProtectionStores &
+  PolicyStores &
+  SandboxStores &
+  Stores<'programs' | 'receipts' | 'sessions'>;
 
 /** What the attempts of one run of a thread share. */
 export interface AttemptContext {
@@ -58,6 +62,7 @@ export class RunningAttempt {
   readonly approvals: Approvals;
   readonly #context: AttemptContext;
   readonly #start: AttemptStart;
+  readonly #sandbox: AttemptSandbox;
   readonly #saves = new Serial();
 
   constructor(context: AttemptContext, start: AttemptStart) {
@@ -79,6 +84,12 @@ export class RunningAttempt {
         });
       },
     });
+    this.#sandbox = new AttemptSandbox({
+      stores: context.stores,
+      thread: writer.reader.id,
+      place: start.place,
+      approvals: this.approvals,
+    });
   }
 
   get prompt(): UserMessage {
@@ -97,11 +108,13 @@ export class RunningAttempt {
         : new Protection(stores, { root, thread: thread_id, seq, prompt_seq: prompt.seq }, (event) =>
             this.#save(() => event),
           );
+    this.#sandbox.begin(protection);
     const masker = stores.secrets.maskerFor(place);
     const gate = new AttemptGate({
       masker,
       programs: programKeeper(stores, { thread: thread_id, prompt_seq: prompt.seq }, protection),
       clock: stores.clock,
+      sandbox: this.#sandbox,
       approvals: this.approvals,
       steps: new AttemptSteps(protection, place.folder),
       receipts: stores.receipts,
@@ -121,6 +134,7 @@ export class RunningAttempt {
       thrown = toFailure(error);
       if (!signal.aborted) onFailure(error);
     }
+    this.#sandbox.close();
     const status = signal.aborted && thrown ? 'stopped' : thrown ? 'failed' : 'completed';
     const error = status === 'failed' ? thrown : undefined;
     try {
@@ -161,7 +175,7 @@ export class RunningAttempt {
       remote: sender.remote,
       readable: () =>
         (dropped ??= sender.remote ? [] : droppedFolders(writer.reader, [...sessions, session])),
-      sandboxProblem: () => Promise.resolve('There is no sandbox on this system.'),
+      sandboxProblem: () => this.#sandbox.problem(),
     };
   }
 

@@ -8,6 +8,7 @@ import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
+import { withSandbox } from './attempt-sandbox.ts';
 import { LiveFeed } from './live-feed.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import {
@@ -79,7 +80,7 @@ export class ThreadRun {
     agent: PreparedAgent,
     preceding: NamedPrompt[] = [],
   ): Promise<RunningAttempt> {
-    const place = await this.#resolvePlace(options, agent);
+    const place = await withSandbox(this.#context.stores, options, await this.#resolvePlace(options, agent));
     const session = this.#enterSession(options);
     const append = (
       { id, text, attachments, run_id, options: own = options }: NamedPrompt,
@@ -116,7 +117,7 @@ export class ThreadRun {
     }
     const same = { ...options, agent: prompt.agent };
     const agent = await prepare(same);
-    const place = await this.#resolvePlace(same, agent);
+    const place = await withSandbox(this.#context.stores, same, await this.#resolvePlace(same, agent));
     const session = this.#enterSession(same);
     const { seq } = await this.writer.append({
       type: 'turn_retry',

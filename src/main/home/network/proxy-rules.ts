@@ -85,3 +85,9 @@ export class ProxyRules {
       .find(({ value }) => value !== '');
   }
 }
+
+/** For the sandbox's proxy, which passes a connection on to the user's own. */
+export const upstreamOf =
+  (env: Environment) =>
+  (url: URL): URL | undefined =>
+    new ProxyRules(env).proxyFor(url)?.url;

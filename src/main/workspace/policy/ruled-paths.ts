@@ -13,8 +13,11 @@ export interface RuledPaths {
   readOnly: string[];
 }
 
+/** What searches have found, by their arguments. They may be kept for as long as no file is added. */
+export type Walks = Map<string, string[]>;
+
 /** Only those that exist, but for what is writable. */
-export async function ruledPaths(policy: Policy, signal: AbortSignal): Promise<RuledPaths> {
+export async function ruledPaths(policy: Policy, signal: AbortSignal, walks: Walks): Promise<RuledPaths> {
   const restricted = async (about: 'read' | 'edit') => {
     const rules = restrictingRules(policy, about).filter((rule) => rule.about === about);
     return (
@@ -22,6 +25,7 @@ export async function ruledPaths(policy: Policy, signal: AbortSignal): Promise<R
         rules.flatMap(({ path }) => path ?? []),
         policy,
         signal,
+        walks,
       )
     ).filter(policy.exists);
   };
@@ -40,6 +44,7 @@ async function expand(
   patterns: PathPattern[],
   { folder, home }: Policy,
   signal: AbortSignal,
+  walks: Walks,
 ): Promise<string[]> {
   const paths = patterns.flatMap(({ base, glob }) => (glob === null ? base : []));
   const globs = patterns.filter(({ glob }) => glob !== null);
@@ -57,8 +62,11 @@ async function expand(
       '--',
       root,
     ];
-    for await (const files of ripgrep(args, { signal, separator: '\0' }))
-      paths.push(...files.filter((file) => under.some((pattern) => pattern.matches(file))));
+    const key = args.join('\0');
+    const files =
+      walks.get(key) ?? (await Array.fromAsync(ripgrep(args, { signal, separator: '\0' }))).flat();
+    walks.set(key, files);
+    for (const file of files) if (under.some((pattern) => pattern.matches(file))) paths.push(file);
   }
   return paths;
 }

@@ -77,10 +77,12 @@ export class FolderSecrets implements SecretSource {
     this.#watched = [root];
   }
 
+  files(): string[] {
+    return this.#watched.flatMap((folder) => this.#listingOf(folder)?.files ?? []);
+  }
+
   current(): Secret[] {
-    return this.#watched
-      .flatMap((folder) => this.#listingOf(folder)?.files ?? [])
-      .flatMap((file) => this.#secretsOf(file) ?? []);
+    return this.files().flatMap((file) => this.#secretsOf(file) ?? []);
   }
 
   async refresh(): Promise<void> {

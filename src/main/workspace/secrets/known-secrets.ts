@@ -41,6 +41,16 @@ export class KnownSecrets {
     return [...source.current()];
   }
 
+  /** The secret files below a folder, as of the last refresh of a masker for it. */
+  files(folder: string): string[] {
+    return this.#project(folder).files();
+  }
+
+  async findFiles(folder: string): Promise<string[]> {
+    await this.#project(folder).refresh();
+    return this.files(folder);
+  }
+
   #source(folders: string[]): SecretSource {
     const projects = folders.map((folder) => this.#project(folder));
     let own: Secret[] | undefined;

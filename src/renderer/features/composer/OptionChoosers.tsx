@@ -1,3 +1,5 @@
+import { isExternalAgent } from '../../../shared/agents.ts';
+import { useCall } from '../../bridge/useCall.ts';
 import { Chooser } from '../../ui/dialogs/Chooser.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { setMode, useCurrentDraft, useThreadView, useTurnOptions } from '../thread-view/index.ts';
@@ -5,11 +7,19 @@ import { EFFORTS, MODES } from './choices.ts';
 
 export function ModeChooser() {
   const view = useThreadView();
-  const { mode } = useTurnOptions();
+  const { mode, agent } = useTurnOptions();
+  // An external agent runs its own commands.
+  const problem = useCall('permissions.sandboxProblem', isExternalAgent(agent) ? null : undefined).value;
+  const choices = MODES.map((choice) =>
+    problem && choice.value === 'auto'
+      ? { ...choice, detail: 'No sandbox here, so commands still ask' }
+      : choice,
+  );
   return (
     <Chooser
       title="Permissions"
-      choices={MODES}
+      choices={choices}
+      note={problem ?? undefined}
       current={mode}
       onPick={(picked) => toastOnError(setMode(view, picked))}
     />

@@ -2,6 +2,7 @@ import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Choice } from '../Field.tsx';
 import { closeDialog } from './dialog-store.ts';
+import { DialogFoot } from './Dialog.tsx';
 import { ListDialog, ListRow } from './ListDialog.tsx';
 
 interface Props<Value> {
@@ -10,10 +11,19 @@ interface Props<Value> {
   current: Value;
   onPick: (value: Value) => void;
   empty?: ReactNode;
+  /** Shown under the list. */
+  note?: string;
 }
 
 /** A dialog to pick one of a few values. */
-export function Chooser<Value extends string>({ title, choices, current, onPick, empty }: Props<Value>) {
+export function Chooser<Value extends string>({
+  title,
+  choices,
+  current,
+  onPick,
+  empty,
+  note,
+}: Props<Value>) {
   return (
     <ListDialog
       title={title}
@@ -21,6 +31,13 @@ export function Chooser<Value extends string>({ title, choices, current, onPick,
       keyOf={({ value }) => value}
       initialKey={current}
       empty={empty}
+      foot={() =>
+        note && (
+          <DialogFoot>
+            <span role="status">{note}</span>
+          </DialogFoot>
+        )
+      }
       row={({ value, label, detail }) => (
         <ListRow label={label} detail={detail}>
           {value === current && <Check />}

@@ -1,0 +1,143 @@
+// A thread's sandbox as one attempt uses it: laid out for the project as it is before each command.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { isWithin } from '../../disk/folders.ts';
+import type { Outline } from '../checkpoints/outline.ts';
+import { birthOf, identityOf, lstatAt, realPath, type Path } from '../git/paths.ts';
+import type { RuledPaths, Walks } from '../policy/ruled-paths.ts';
+import type { Confinement } from '../processes/confinement.ts';
+import { Blocks, type Blocked } from './blocked.ts';
+import type { Ask } from './hosts.ts';
+import type { Layout } from './layout.ts';
+import { projectLayout } from './project-layout.ts';
+import type { ThreadSandbox } from './thread-sandbox.ts';
+
+const TO_LEAVE = 'If it must be done, run the command again with "unsandboxed": true, which asks the user.';
+
+export interface ProjectSandboxParts {
+  sandbox: ThreadSandbox;
+  folder: string;
+  root: string;
+  /** Of the snapshot before the command. */
+  outline: () => Promise<Outline>;
+  /** From before the first command. */
+  ignoredAtFirst: Outline['ignored'];
+  linkedOutside: Path[];
+  secretFiles: () => string[];
+  ruledPaths: (walks: Walks) => Promise<RuledPaths>;
+  /** Aborts when the attempt ends. */
+  ended: AbortSignal;
+}
+
+export class ProjectSandbox {
+  readonly #parts: ProjectSandboxParts;
+  /** When each of the attempt's calls ran, by the clock that files follow. */
+  readonly #calls: { from: number; to: number }[] = [];
+  /** By path: null if the user has let commands write there, or else why not. */
+  readonly #answers = new Map<string, string | null>();
+  #walked: { names: string; walks: Walks } | undefined;
+
+  constructor(parts: ProjectSandboxParts) {
+    this.#parts = { ...parts, folder: realPath(parts.folder), root: realPath(parts.root) };
+  }
+
+  /** To be disposed of when the call has its result. Its program may go on. */
+  forCall(ask: Ask): Confinement & Disposable {
+    const call = { from: Infinity, to: Infinity };
+    this.#calls.push(call);
+    return {
+      confine: async (invocation, hooks) => {
+        const { layout, waiting, ...confined } = await this.#parts.sandbox.confine(
+          invocation,
+          this.#layout(),
+          hooks,
+          ask,
+        );
+        call.from = Date.now();
+        return {
+          ...confined,
+          explain: async (output) => {
+            if (waiting.size > 0)
+              return `It ended before the user said whether it may reach ${[...waiting].join(', ')}.`;
+            const blocked = new Blocks(layout, this.#parts.folder).in(output);
+            return blocked && this.#explain(blocked, ask);
+          },
+        };
+      },
+      [Symbol.dispose]: () => void (call.to = Date.now()),
+    };
+  }
+
+  async #layout(): Promise<Layout> {
+    const { folder, root, linkedOutside, secretFiles, ruledPaths } = this.#parts;
+    const { ignored, skipped, repositories, names } = await this.#parts.outline();
+    if (this.#walked?.names !== names) this.#walked = { names, walks: new Map() };
+    const ruled = await ruledPaths(this.#walked.walks);
+    const allowed = [...this.#answers].flatMap(([path, refusal]) => (refusal === null ? path : []));
+    // What these commands made was not there at the checkpoint, so nothing is lost with it.
+    const isOlder = ({ identity }: { identity: string }) => {
+      const born = birthOf(identity);
+      return !this.#calls.some(({ from, to }) => from <= born && born <= to);
+    };
+    return projectLayout({
+      folder,
+      root,
+      outline: {
+        ignored: [...ignored, ...this.#noLongerIgnored(ignored)].filter(isOlder),
+        skipped: [...skipped.filter(isOlder), ...linkedOutside.map((path) => ({ path, identity: '' }))],
+        repositories: repositories.filter(isOlder),
+      },
+      secretFiles: secretFiles(),
+      ruled: { ...ruled, writable: [...ruled.writable, ...allowed] },
+    });
+  }
+
+  /** A command can change what git ignores, but that does not put a file into the checkpoint. */
+  #noLongerIgnored(ignored: Outline['ignored']): Outline['ignored'] {
+    const { root, ignoredAtFirst } = this.#parts;
+    const paths = new Set(ignored.map(({ path }) => path));
+    return ignoredAtFirst.flatMap((entry) => {
+      const stats = paths.has(entry.path) ? undefined : lstatAt(root, entry.path);
+      return stats ? { ...entry, identity: identityOf(stats) } : [];
+    });
+  }
+
+  async #explain(blocked: Blocked, ask: Ask): Promise<string> {
+    switch (blocked.kind) {
+      case 'network':
+        return `The sandbox reaches the network only through the proxy in HTTPS_PROXY, which this program did not use. ${TO_LEAVE}`;
+      case 'unnamed':
+        return `The sandbox keeps what is outside the project, and what git ignores, read-only. ${TO_LEAVE}`;
+      case 'git':
+        return `The sandbox keeps git's own files read-only, so it blocked ${this.#nameOf(blocked.path)}. ${TO_LEAVE}`;
+      case 'hidden':
+        return `The sandbox hides ${this.#nameOf(blocked.path)}, which may be private. ${TO_LEAVE}`;
+      case 'write': {
+        const refusal = this.#answers.get(blocked.path) ?? (await this.#askToWrite(blocked, ask));
+        const next = refusal ?? 'The user has now allowed that, so run what failed again.';
+        return `The sandbox blocked a write to ${this.#nameOf(blocked.path)}. ${next}`;
+      }
+    }
+  }
+
+  async #askToWrite({ path, make }: Extract<Blocked, { kind: 'write' }>, ask: Ask): Promise<string | null> {
+    const refusal = await ask({ kind: 'write', path: this.#nameOf(path) }, this.#parts.ended);
+    if (refusal) {
+      this.#answers.set(path, refusal.why);
+      return refusal.why;
+    }
+    try {
+      // Only what exists can be mounted.
+      if (make === 'folder') mkdirSync(path, { recursive: true });
+      if (make === 'file') writeFileSync(path, '', { flag: 'a' });
+    } catch {
+      return 'It cannot be written outside the sandbox either.';
+    }
+    this.#answers.set(path, null);
+    return null;
+  }
+
+  #nameOf(path: string): string {
+    const { folder } = this.#parts;
+    return isWithin(folder, path) ? path.slice(folder.length + 1) : path;
+  }
+}
