@@ -1,7 +1,9 @@
 import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { forkThread } from '../../conversation/fork/fork.ts';
+import { reviewing } from '../../conversation/review/testing/reviewing.ts';
 import { rewindThread } from '../../conversation/rewind/rewind.ts';
+import { run } from '../../conversation/rewind/testing/work.ts';
 import { expect, test } from '../../testing/home.ts';
 import { HANDOVER_BYTES } from './handover.ts';
 import { call, result, scriptedAgent } from './testing/scripted.ts';
@@ -186,4 +188,17 @@ test("a fresh conversation starts with the owner's notes, and later turns do not
   const { id } = await world.say('One', { agent });
   await world.say('Two', { agent, thread: id });
   expect(scripted.prompts()).toEqual([expect.stringMatching(/"Prefers tabs"\n\nOne$/), 'Two']);
+});
+
+test('an agent that keeps its conversation is told of a revert, once', async ({ world }) => {
+  const scripted = scriptedAgent(world);
+  const thread = await run(world, 'echo x > a');
+  await world.say('One', { agent, thread });
+  await reviewing(world, thread, 'thread').revert({ a: true });
+  for (const text of ['Two', 'Three']) await world.say(text, { agent, thread });
+  expect(scripted.prompts().slice(1)).toEqual([
+    expect.stringMatching(/The user has reverted.*\na\]/),
+    'Three',
+  ]);
+  expect(scripted.prompts()[1]).not.toContain('One');
 });

@@ -95,7 +95,12 @@ test('a revert works in the middle of a turn, and the model is told after its re
   world.write({ a: numbered(30) });
   const waiting =
     "touch ../started; until [ -e ../go ]; do sleep 0.02; done; sed -i 's/^line 9$/later/' a; echo finished";
-  world.model.reply(write('a', numbered(30, { 2: 'one', 20: 'two' })), shell(waiting), 'Done');
+  world.model.reply(
+    { call: 'read', input: { path: 'a' } },
+    write('a', numbered(30, { 2: 'one', 20: 'two' })),
+    shell(waiting),
+    'Done',
+  );
   const { thread_id: id, done } = await world.send('Go');
   await expect.poll(() => exists(world, '../started')).toBe(true);
   await reviewing(world, id, 'turn').revert({ a: [0] });

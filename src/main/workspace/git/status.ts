@@ -19,6 +19,7 @@ export interface DirtyPath {
   head: GitEntry | null;
   /** The mode that git would record for the file, which is not its own if `core.fileMode` is off. */
   mode?: string;
+  staged?: boolean;
   /** A submodule, or another repository inside this one. */
   nested: boolean;
 }
@@ -38,7 +39,12 @@ export async function readStatus(git: Git): Promise<Map<Path, DirtyPath>> {
     const nested = fields[2]?.startsWith('S') ?? false;
     // "1 XY sub mHead mIndex mFile idHead idIndex path", or in a conflict "u XY sub m1 m2 m3 mFile id1 id2 id3 path".
     if (fields[0] === '1')
-      dirty.set(fields.slice(8).join(' '), { head: gitEntry(fields[3], fields[6]), mode: fields[5], nested });
+      dirty.set(fields.slice(8).join(' '), {
+        head: gitEntry(fields[3], fields[6]),
+        mode: fields[5],
+        staged: fields[6] !== fields[7],
+        nested,
+      });
     else if (fields[0] === 'u')
       dirty.set(fields.slice(10).join(' '), {
         head: gitEntry(fields[4], fields[8]),
@@ -76,6 +82,9 @@ const UNFINISHED = [
   ['CHERRY_PICK_HEAD', 'cherry-pick'],
   ['REVERT_HEAD', 'revert'],
 ] as const;
+
+/** The files of a git directory from which a repository is described. */
+export const STATE_FILES = ['HEAD', ...UNFINISHED.map(([name]) => name)];
 
 export async function describeRepository(git: Git, gitDirectory: string): Promise<Repository> {
   const ref = await git(['symbolic-ref', '--quiet', 'HEAD'], { expect: [0, 1] });

@@ -4,9 +4,6 @@ import { BYTES, layoutOf, splitLines } from './lines.ts';
 
 /** Past this many changed lines a file counts as rewritten, and the search for a diff would take seconds. */
 const MOST_CHANGED_LINES = 4000;
-/** Two diffs may place one change a few lines apart. A change that gives way must not then be made twice. */
-const MARGIN_LINES = 3;
-
 /** `lines` take the place of the base's from `start` up to `end`. */
 interface Hunk {
   start: number;
@@ -49,7 +46,7 @@ export function mergeLines(
 
   const pieces: string[][] = [];
   let done = 0;
-  for (const region of regionsOf(ours, theirs, resolution === 'now' ? MARGIN_LINES : 0)) {
+  for (const region of regionsOf(ours, theirs)) {
     const lines = mergeRegion(original, region, resolution);
     if (!lines) return undefined;
     pieces.push(original.slice(done, region.start), lines);
@@ -58,11 +55,14 @@ export function mergeLines(
   const merged = [...pieces, original.slice(done)].flat();
   // A last line with no line feed would run into what now follows it.
   if (merged.slice(0, -1).some((line) => !line.endsWith(newline))) return undefined;
+  // In repetitive text two diffs may place one change differently. One that gives way must not then be made twice.
+  const distance = (lines: string[]) => distanceOf(lines, splitLines(target, layout));
+  if (resolution === 'now' && distance(merged) >= distance(splitLines(now, layout))) return now;
   return Buffer.from(merged.join(''), encoding);
 }
 
-/** Joins the hunks that overlap, insert at one point, or have fewer than `margin` lines between them. */
-function regionsOf(now: Hunk[], target: Hunk[], margin: number): Region[] {
+/** Joins the hunks that overlap, or that insert at one point. */
+function regionsOf(now: Hunk[], target: Hunk[]): Region[] {
   const sided = [
     ...now.map((hunk) => ({ hunk, side: 'now' as const })),
     ...target.map((hunk) => ({ hunk, side: 'target' as const })),
@@ -70,7 +70,7 @@ function regionsOf(now: Hunk[], target: Hunk[], margin: number): Region[] {
   const regions: Region[] = [];
   for (const { hunk, side } of sided) {
     let region = regions.at(-1);
-    if (!region || (hunk.start >= region.end + margin && region.start !== hunk.end))
+    if (!region || (hunk.start >= region.end && region.start !== hunk.end))
       regions.push((region = { start: hunk.start, end: hunk.end, now: [], target: [] }));
     region.end = Math.max(region.end, hunk.end);
     region[side].push(hunk);
@@ -100,6 +100,9 @@ function mergeRegion(original: string[], region: Region, resolution?: Resolution
     marker(`>>>>>>> ${resolution.target}`),
   ].map((line) => (line.endsWith('\n') ? line : line + ending));
 }
+
+const distanceOf = (from: string[], to: string[]) =>
+  hunksOf(from, to)?.reduce((sum, { start, end, lines }) => sum + end - start + lines.length, 0) ?? Infinity;
 
 function hunksOf(base: string[], changed: string[]): Hunk[] | undefined {
   const parts = diffArrays(base, changed, { maxEditLength: MOST_CHANGED_LINES });

@@ -43,15 +43,16 @@ export async function diffOfAttempt(
 /** A file that only came into view, or went out of it, was not added or deleted. */
 export const isSeen = ({ revealed, hiddenAt }: OwnChange): boolean => !revealed && hiddenAt === undefined;
 
-/** Without the reverts that its page also records. */
+/** Its page also records the reverts that were made during it or since, which count only if `withReverts` is set. */
 export async function workOfAttempt(
   store: CheckpointStore,
   { thread, seq, before_step }: AttemptRef,
+  withReverts = false,
 ): Promise<OwnChange[]> {
   const ledger = Ledger.of(store, thread);
   const page = ledger.pages().find((candidate) => isAttempt(candidate) && candidate.seq === seq);
   if (!page) throw noLongerKept();
-  const records = ledger.read(page).filter(({ type }) => type !== 'restore');
+  const records = ledger.read(page).filter(({ type }) => withReverts || type !== 'restore');
   const end = records.findIndex((record) => record.type === 'step' && record.id === before_step);
   const { files } = await readOwnWork(store, ledger, records);
   return files.filter((change) => (end === -1 || change.position < end) && isSeen(change));

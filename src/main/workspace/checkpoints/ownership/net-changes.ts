@@ -1,5 +1,6 @@
 import type { Path } from '../../git/paths.ts';
-import { sameEntry } from '../snapshots/changes.ts';
+import type { FileMove } from '../merge/three-way.ts';
+import { reversed, sameEntry } from '../snapshots/changes.ts';
 import type { OwnChange } from './own-work.ts';
 
 /**
@@ -19,6 +20,18 @@ export function netChanges(changes: OwnChange[]): Map<Path, OwnChange[]> {
     else byPath.delete(change.path);
   }
   return byPath;
+}
+
+/**
+ * For a file and its net changes, the merges that take them back. What the user reverted during `work` is taken back
+ * with the rest, and then reverted again if it came from earlier work.
+ */
+export function takingBack(work: OwnChange[]): (path: Path, runs: OwnChange[]) => FileMove['changes'] {
+  const reverts = Map.groupBy(
+    work.flatMap((change) => (change.chosen ? { ...change, resolution: 'now' as const } : [])),
+    ({ path }) => path,
+  );
+  return (path, runs) => [...runs.map(reversed).reverse(), ...(reverts.get(path) ?? [])];
 }
 
 /** Work that the user chose to discard comes back by an undo, and not by going further back. */

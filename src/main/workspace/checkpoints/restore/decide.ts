@@ -2,10 +2,10 @@
 import type { FileChoices, KeptBecause, PlannedChange } from '../../../../shared/rewind.ts';
 import { covers, foldersAbove, toText, type Path } from '../../git/paths.ts';
 import type { Since } from '../ownership/history.ts';
-import { netChanges } from '../ownership/net-changes.ts';
+import { netChanges, takingBack } from '../ownership/net-changes.ts';
 import type { OwnChange } from '../ownership/own-work.ts';
 import { changedAt } from '../ownership/spans.ts';
-import { reversed, sameEntry, type Entry } from '../snapshots/changes.ts';
+import { sameEntry, type Entry } from '../snapshots/changes.ts';
 import { leavesOut } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import type { Comparison } from './compare.ts';
@@ -38,16 +38,8 @@ export async function decideFiles(
   { exact, keep = [], take = [] }: FileChoices,
 ): Promise<Decision[]> {
   const files = await filesInQuestion(tree, comparison, since);
-  // What the user reverted is taken back with the rest, and then reverted again if it came from before the point.
-  const reverts = Map.groupBy(
-    since.work.files.flatMap((change) => (change.chosen ? { ...change, resolution: 'now' as const } : [])),
-    ({ path }) => path,
-  );
-  const moves = files.map((file) => ({
-    file,
-    now: file.now,
-    changes: [...file.own.map(reversed).reverse(), ...(reverts.get(file.path) ?? [])],
-  }));
+  const takenBack = takingBack(since.work.files);
+  const moves = files.map((file) => ({ file, now: file.now, changes: takenBack(file.path, file.own) }));
   const guarded = new Set(comparison.guardedFiles);
   const [kept, taken] = [new Set(keep), new Set(take)];
   const decisions = Array.from(await mergeFiles(tree, moves), ([{ file }, merged]): Decision => {

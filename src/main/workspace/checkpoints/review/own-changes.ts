@@ -4,7 +4,7 @@ import { lstatAt, type Path } from '../../git/paths.ts';
 import { mergeFiles } from '../merge/three-way.ts';
 import { changesAsLeft, isSeen, workOfAttempt, type AttemptRef } from '../ownership/attempt-changes.ts';
 import { isAttempt, Ledger } from '../ownership/ledger.ts';
-import { netChanges, withoutDiscards } from '../ownership/net-changes.ts';
+import { netChanges, takingBack, withoutDiscards } from '../ownership/net-changes.ts';
 import { readOwnWork, type OwnChange } from '../ownership/own-work.ts';
 import { holds, isReachable } from '../restore/inspect.ts';
 import { reversed, sameEntry, type Change, type Entry } from '../snapshots/changes.ts';
@@ -19,17 +19,22 @@ export interface OwnScope {
 
 export type ListedChange = Change & Pick<ReviewFile, 'doubt'> & { own: boolean; filtered?: true };
 
-/** Oldest first. */
-export async function readWork({ store }: ProjectTree, { thread, turn }: OwnScope): Promise<OwnChange[]> {
+/** Oldest first. The whole thread's work is always net of its reverts. */
+export async function readWork(
+  { store }: ProjectTree,
+  { thread, turn }: OwnScope,
+  withReverts = false,
+): Promise<OwnChange[]> {
   const ledger = Ledger.of(store, thread);
   if (!turn) {
     const records = ledger.pages().flatMap((page) => ledger.read(page));
-    return withoutDiscards((await readOwnWork(store, ledger, records)).files).filter(isSeen);
+    const { files } = await readOwnWork(store, ledger, records);
+    // No work came before it, so there is no revert to make again.
+    return withoutDiscards(files).flatMap((change) => (isSeen(change) ? { ...change, chosen: false } : []));
   }
-  const attempts = ledger.pages().filter((page) => isAttempt(page) && page.prompt_seq === turn.prompt_seq);
-  const work = attempts.map(({ seq }) =>
-    workOfAttempt(store, { thread, seq, before_step: turn.before_step }),
-  );
+  const { prompt_seq, before_step } = turn;
+  const attempts = ledger.pages().filter((page) => isAttempt(page) && page.prompt_seq === prompt_seq);
+  const work = attempts.map(({ seq }) => workOfAttempt(store, { thread, seq, before_step }, withReverts));
   return (await Promise.all(work)).flat();
 }
 
@@ -42,11 +47,12 @@ export async function asLeft(tree: ProjectTree, work: OwnChange[]): Promise<List
 /** Each from the file as it would be without the thread's changes, to the file as it is. */
 export async function asNow(tree: ProjectTree, work: OwnChange[]): Promise<ListedChange[]> {
   const own = netChanges(work);
+  const takenBack = takingBack(work);
   const present = await entriesNow(tree, own);
   const moves = [...own].flatMap(([path, runs]) => {
     const now = present.get(path);
     const doubt = runs.every(({ certain }) => certain) ? undefined : ('unsure' as const);
-    return now === undefined ? [] : { path, now, doubt, changes: runs.map(reversed).reverse() };
+    return now === undefined ? [] : { path, now, doubt, changes: takenBack(path, runs) };
   });
   const plain = [...(await mergeFiles(tree, moves))];
   // Of a file that someone has since deleted, nothing is left to show.
@@ -55,7 +61,7 @@ export async function asNow(tree: ProjectTree, work: OwnChange[]): Promise<Liste
     .map(([move]) => ({
       ...move,
       doubt: 'overlap' as const,
-      changes: move.changes.map((change) => ({ ...change, resolution: 'target' as const })),
+      changes: move.changes.map((change) => ({ resolution: 'target' as const, ...change })),
     }));
   return [...plain, ...(await mergeFiles(tree, overlapping))].flatMap(([{ path, now, doubt }, from]) =>
     from === 'conflict' || sameEntry(from, now) ? [] : { path, from, to: now, doubt, own: !doubt },

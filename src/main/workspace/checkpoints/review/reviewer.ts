@@ -27,7 +27,7 @@ import { asLeft, asNow, ownAmong, readWork, type OwnScope } from './own-changes.
 import { patchOfWork, type Patch } from './patch.ts';
 import { changesOf } from './selection.ts';
 import { stageSelection } from './stage.ts';
-import { stampOfFiles, stampOfStatus } from './staleness.ts';
+import { stampOfFiles, stampOfRepository, stampOfStatus } from './staleness.ts';
 import { countTotals, savedTotals } from './totals.ts';
 import { uncommittedChanges } from './uncommitted.ts';
 
@@ -168,13 +168,14 @@ export class Reviewer {
     const { root, thread, turn, view } = request;
     const ledger = Ledger.of(this.#projects.tree(root).store, thread);
     const follow = (paths: Set<string>) => {
-      const restamp = () => ledger.stamp() + stampOfFiles(root, paths);
+      const restamp = () => ledger.stamp() + stampOfFiles(root, paths) + stampOfRepository(root);
       this.#listed = { thread, stamp: restamp(), restamp };
     };
     follow(new Set());
     const files = await this.#projects.use(root, async (tree) => {
-      const key = JSON.stringify([root, thread, turn, ledger.stamp()]);
-      if (this.#work?.key !== key) this.#work = { key, changes: await readWork(tree, request) };
+      const key = JSON.stringify([root, thread, turn, view, ledger.stamp()]);
+      if (this.#work?.key !== key)
+        this.#work = { key, changes: await readWork(tree, request, view === 'now') };
       const { changes } = this.#work;
       follow(new Set(changes.map(({ path }) => path)));
       this.#upkeep.schedule(tree.store);

@@ -42,7 +42,12 @@ export async function uncommittedChanges(
       : [{ path, from: entry, to: now, own: false, filtered: filtered || undefined }];
   });
   const filtered = changes.filter((change) => change.filtered && change.to).map(({ path }) => path);
+  const differing = new Set(changes.map(({ path }) => path));
+  const onlyStaged = files
+    .map(({ path }) => path)
+    .filter((path) => status.get(path)?.staged && !differing.has(path));
   const notes = [
+    note(onlyStaged, 'Git still has a staged change to files that are now as committed'),
     note(nested, 'Not shown, as each is a repository of its own'),
     note(unseen, 'Not shown, as checkpoints leave them out'),
     note(
