@@ -21,12 +21,20 @@ export class ClewEngine {
     this.#engine = this.#start();
   }
 
+  get engine(): Checkpoints {
+    return this.#engine;
+  }
+
+  get author(): { root: string; thread: string } {
+    return { root: this.#root, thread };
+  }
+
   get #stores(): string {
     return join(this.#home, 'checkpoints');
   }
 
   get #turn() {
-    return { root: this.#root, thread, seq: this.#seq, prompt_seq: this.#seq };
+    return { ...this.author, seq: this.#seq, prompt_seq: this.#seq };
   }
 
   open(): Promise<unknown> {

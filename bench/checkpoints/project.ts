@@ -50,6 +50,10 @@ export class Project {
     return edited;
   }
 
+  editFirst(count: number): void {
+    for (const file of this.#files.slice(0, count)) appendFileSync(join(this.worktree, file), this.#line());
+  }
+
   read(files: string[]): string[] {
     return files.map((file) => readFileSync(join(this.worktree, file), 'utf8'));
   }
