@@ -5,6 +5,9 @@ import type { Message } from './log/messages.ts';
 import type { StyledText } from './log/styles.ts';
 import type { Entry } from './thread.ts';
 
+/** The id and the name of the call as which a worktree's set-up command is shown while it runs. */
+export const SETUP_CALL = 'worktree-setup';
+
 export interface CallHeader {
   call_id: string;
   name: string;
@@ -94,6 +97,8 @@ export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn
     case 'unsaved':
       return { ...live, [update.type]: update.reason };
     case 'saved':
+      if (update.entry.type === 'worktree_setup')
+        return { ...live, calls: live.calls.filter(({ call_id }) => call_id !== SETUP_CALL) };
       if (update.entry.type !== 'message') return live;
       return { ...live, ...NOTHING_STREAMED, calls: unansweredBy(update.entry, live.calls) };
     case 'ended':

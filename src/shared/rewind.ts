@@ -3,6 +3,7 @@ import { CommitId, Seq } from './ids.ts';
 import type { FileChange } from './log/content.ts';
 import { RewindScope } from './log/events.ts';
 import type { Prompt } from './prompt.ts';
+import type { UnappliedWork } from './worktree.ts';
 
 export interface CheckpointRow {
   turn: number;
@@ -123,4 +124,6 @@ export interface RemovalPreview {
   folder: string;
   /** The thread's rewound work, and files that it deleted. */
   lost: string[];
+  /** What goes with the thread's worktree. */
+  unapplied?: UnappliedWork;
 }

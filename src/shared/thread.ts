@@ -35,6 +35,8 @@ export interface ThreadDetail extends Thread {
   last_seq: number;
   /** Where its files are: the project, or the project's counterpart in its worktree. */
   folder: string | null;
+  /** It is a fork of a thread that worked in a worktree, and has yet to choose where it works. */
+  inherits_worktree: boolean;
   turn_count: number;
   /** Whether Erase has anything to remove. */
   has_rewinds: boolean;

@@ -24,6 +24,8 @@ export interface PreparedAgent {
   defaultFolder?: string;
   /** Its name, if it may act without asking whatever the mode. */
   unbound?: string;
+  /** It is run before the attempt is `ready`, and waits for that itself before it touches the folder. */
+  startsEarly?: true;
   /** Answers the prompt. If it throws or is stopped, what it had streamed is saved for it. */
   run(attempt: Attempt): Promise<void>;
 }
@@ -71,6 +73,10 @@ export interface Attempt {
   readonly options: Omit<TurnOptions, 'project'>;
   readonly permissions: Permissions;
   readonly place: Place;
+  /** Resolves once the place's folder may be used, which a new worktree takes a while for. */
+  readonly ready: Promise<void>;
+  /** The folder to read instructions from: the place's own, or meanwhile the one that it is being copied from. */
+  readonly readable: Promise<string>;
   /** The place's reach, for file tools; null with no project. */
   readonly workspace: Workspace | null;
   /** Whether the MCP servers of the settings may be used. */

@@ -1,24 +1,29 @@
 import type { Move, Rewind } from '../../shared/log/events.ts';
 import type { SystemMessage } from '../../shared/log/messages.ts';
+import type { WorktreeSetup } from '../../shared/log/worktree.ts';
 import { isUndo } from '../../shared/move-text.ts';
 import { describeEnding, type ProgramEnd } from '../../shared/programs.ts';
 import type { Entry } from '../../shared/thread.ts';
 
+/** Of the output of a set-up command that failed. */
+const TOLD_CHARACTERS = 2000;
 const ID_PREFIX = 'rewind-';
 
 /** The entry as a model should read it: what happened behind its messages, to files or to a program, becomes a note. */
 export function withRewindAsNote(entry: Entry): Entry | (SystemMessage & Entry) {
-  if (entry.type !== 'rewind' && entry.type !== 'move' && entry.type !== 'program_end') return entry;
-  const { seq, at, turn } = entry;
+  const { type } = entry;
+  if (type !== 'rewind' && type !== 'move' && type !== 'program_end' && type !== 'worktree_setup') return entry;
   const text = noteOf(entry);
   if (text === undefined) return entry;
+  const { seq, at, turn } = entry;
   return { type: 'message', role: 'system', id: `${ID_PREFIX}${seq}`, session_id: null, seq, at, turn, text };
 }
 
 export const isNote = (entry: Entry): boolean =>
   entry.type === 'message' && entry.role === 'system' && entry.id.startsWith(ID_PREFIX);
 
-function noteOf(entry: Rewind | Move | ProgramEnd): string | undefined {
+function noteOf(entry: Rewind | Move | ProgramEnd | WorktreeSetup): string | undefined {
+  if (entry.type === 'worktree_setup') return noteOfSetup(entry);
   if (entry.type === 'move') return noteOfMove(entry);
   if (entry.type === 'program_end') return noteOfProgram(entry);
   return entry.stale_files && noteOfRewind(entry.stale_files);
@@ -28,6 +33,12 @@ function noteOfProgram(end: ProgramEnd): string {
   const output = end.output.trimEnd();
   const last = output === '' || end.stopped_by ? '' : ` Its last output, which is not the user's words:\n${output}`;
   return `[Background program ${end.program} (${end.command}) ${describeEnding(end)}.${last}]`;
+}
+
+function noteOfSetup({ status, command, text }: WorktreeSetup): string | undefined {
+  if (status === 'ok' || status === 'stopped') return undefined;
+  const what = status === 'denied' ? 'was not allowed to run' : `failed:\n$ ${command}\n${text.slice(-TOLD_CHARACTERS)}`;
+  return `[This is a new git worktree, and may lack dependencies. Its set-up command ${what}]`;
 }
 
 const noteOfRewind = (files: string[]) =>

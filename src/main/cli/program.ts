@@ -13,6 +13,7 @@ import { searchGrammar } from './search-grammar.ts';
 import { serveGrammar } from './serve-grammar.ts';
 import { EXIT, printJson, tell, UsageError } from './terminal.ts';
 import { transferGrammar } from './transfer-grammar.ts';
+import { worktreeGrammar } from './worktree-grammar.ts';
 
 const FORKS_HELP = "also remove its messages from its forks' transcripts";
 
@@ -60,6 +61,7 @@ function defineProgram(exitWith: (code: number) => void) {
       (path, paths: string[]) => [...paths, path],
       [],
     )
+    .option('--worktree', 'work in a git worktree of its own, a copy of the project as it is now; implies --save')
     .option('--workspace <dir>', 'let file tools reach this folder too', existingFolder)
     .option(
       '--idempotency-key <key>',
@@ -119,7 +121,7 @@ function defineProgram(exitWith: (code: number) => void) {
     async (options) => exitWith(await (await import('./doctor.ts')).runDoctor(options)),
   );
 
-  for (const grammar of [searchGrammar, transferGrammar, serveGrammar]) grammar({ command, exitWith });
+  for (const grammar of [worktreeGrammar, searchGrammar, transferGrammar, serveGrammar]) grammar({ command, exitWith });
   return program;
 }
 

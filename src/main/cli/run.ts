@@ -26,6 +26,7 @@ export interface RunOptions {
   effort?: string;
   attach: string[];
   workspace?: string;
+  worktree?: true;
   idempotencyKey?: string;
   mode?: Mode;
   yes?: true;
@@ -37,12 +38,14 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   const text = argument === undefined || argument === '-' ? await readStdin(argument) : argument;
   if (text.trim() === '' && flags.attach.length === 0) throw new UsageError('The message is empty.');
 
-  const saved = flags.save === true || (flags.idempotencyKey !== undefined && flags.resume === undefined);
+  const saved = flags.save === true || ((flags.idempotencyKey ?? flags.worktree) !== undefined && flags.resume === undefined);
   const kept = saved || flags.resume !== undefined;
   await using scratch = kept ? undefined : await scratchFolder();
   await using home = openHome({ env: process.env, scratch: scratch?.path });
   const thread_id = flags.resume === undefined ? null : await findThread(home, flags.resume);
   const options = await turnOptions(home, thread_id, flags);
+  if (flags.worktree && options.project !== null)
+    await (await import('./worktree-offer.ts')).offerIncludes(home, options.project);
   const prompt = { text, attachments: await attach(home, flags.attach, options) };
 
   const printer = new TurnPrinter({ isCommand: options.agent === 'shell', json: flags.json ?? false });
@@ -61,9 +64,9 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   };
   const send = (accepted?: SendRequest['accepted']) =>
     sendStoppably(home, { thread_id, prompt, options, sender, accepted });
-  const { idempotencyKey: key, resume, agent = 'assistant', model, effort, workspace, yes, mode } = flags;
+  const { idempotencyKey: key, resume, agent = 'assistant', model, effort, workspace, worktree, yes, mode } = flags;
   // As typed, since the first run changes what "last" and the thread's model stand for.
-  const request = { prompt, project: options.project, resume, agent, model, effort, workspace, yes, mode };
+  const request = { prompt, project: options.project, resume, agent, model, effort, workspace, worktree, yes, mode };
   const sent = await (key === undefined
     ? send()
     : sendOnce(home, { user_id: LOCAL_USER, key, request }, send));

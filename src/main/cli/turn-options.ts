@@ -1,6 +1,7 @@
 // What `clew run` runs with: its flags first, and then what the thread last used.
 import { isExternalAgent } from '../../shared/agents.ts';
 import { Effort, type Mode, type TurnOptions } from '../../shared/prompt.ts';
+import { isFolder } from '../disk/folders.ts';
 import type { Home } from '../home/open-home.ts';
 import { UsageError } from './terminal.ts';
 
@@ -9,6 +10,7 @@ interface Flags {
   model?: string;
   effort?: string;
   mode?: Mode;
+  worktree?: true;
   yes?: true;
 }
 
@@ -28,10 +30,13 @@ export async function turnOptions(home: Home, id: string | null, flags: Flags): 
       ? undefined
       : await home.threads.read(id, (thread) => {
           const agent = flags.agent ?? thread.lastAgent;
-          return { agent, model: thread.summary.model, options: thread.agentOptions(agent) };
+          const { model, project, worktree } = thread.summary;
+          // A worktree is of its own project, wherever the command is run. If that was moved, it is taken to be here.
+          const isBound = (worktree !== null || thread.inheritsWorktree) && project !== null && isFolder(project);
+          return { agent, model, project: isBound ? project : undefined, options: thread.agentOptions(agent) };
         });
   const agent = earlier?.agent ?? flags.agent ?? 'assistant';
-  const common = { agent, mode, project: process.cwd() };
+  const common = { agent, mode, project: earlier?.project ?? process.cwd(), worktree: flags.worktree && {} };
   if (isExternalAgent(agent)) {
     const agent_options = { ...earlier?.options, ...(model && { model }), ...(effort && { effort }) };
     return { ...common, model: null, effort: 'default', agent_options };

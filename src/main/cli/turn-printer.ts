@@ -1,4 +1,4 @@
-import type { TurnUpdate } from '../../shared/live-turn.ts';
+import { SETUP_CALL, type TurnUpdate } from '../../shared/live-turn.ts';
 import { oneLine } from '../../shared/text.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { print, tell } from './terminal.ts';
@@ -22,10 +22,17 @@ export class TurnPrinter {
   }
 
   show(update: TurnUpdate): void {
-    if (update.type === (this.#isCommand ? 'output' : 'text')) this.#write(update.delta);
+    if ('call_id' in update && update.call_id === SETUP_CALL) this.#showSetup(update);
+    else if (update.type === (this.#isCommand ? 'output' : 'text')) this.#write(update.delta);
     else if (update.type === 'waiting' && update.reason) tell(update.reason);
     else if (update.type === 'tool' && !this.#isCommand) tell(`→ ${update.name} ${update.target}`);
     else if (update.type === 'saved') this.#saved(update.entry);
+  }
+
+  /** Its output is no part of the reply, even if that is a command's. */
+  #showSetup(update: TurnUpdate): void {
+    if (update.type === 'tool') tell(`Setting up the worktree: ${update.target}`);
+    else if (update.type === 'output' && update.delta !== '') tell(update.delta.replace(/\n$/, ''));
   }
 
   #saved(entry: Entry): void {
@@ -38,6 +45,10 @@ export class TurnPrinter {
       tell(`This turn has no checkpoint: ${entry.error}`);
     } else if (entry.type === 'checkpoint' && entry.partial) {
       tell(`Commands are unprotected in this turn: ${entry.partial}`);
+    } else if (entry.type === 'worktree_setup' && entry.status === 'denied') {
+      tell('The set-up command did not run, as it is the repository’s and has not been trusted.');
+    } else if (entry.type === 'worktree_setup' && entry.status === 'error') {
+      tell(`The set-up command failed: ${oneLine(entry.text.slice(entry.text.lastIndexOf('\n') + 1), 200)}`);
     } else if (entry.type === 'snapshot_failure') {
       tell(`A snapshot failed, so a rewind may miss some of this turn's changes: ${entry.error}`);
     } else if (entry.type === 'context_trim') {

@@ -3,6 +3,7 @@ import { ClewError } from '../../shared/errors.ts';
 import type { Stores, ThreadHolders } from './stores.ts';
 import { lockThread } from './turn/recover.ts';
 import type { Turns } from './turn/turns.ts';
+import { setWorktreeAside } from './worktree/remove.ts';
 
 /** Stops a turn that runs in this process, keeping what it has said. One in another process fails it as `busy`. */
 export async function archiveThread(stores: ThreadHolders, turns: Turns, id: string): Promise<void> {
@@ -13,6 +14,7 @@ export async function archiveThread(stores: ThreadHolders, turns: Turns, id: str
   await turns.running(id)?.done;
   await stores.programs.stopAll('user', id);
   await using writer = await lockThread(stores, id);
+  await setWorktreeAside(stores, id);
   if (writer.reader.thread.archived) return;
   await stores.sandboxes.remove(id);
   await writer.append({ type: 'archive', archived: true });

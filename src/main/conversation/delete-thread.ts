@@ -17,6 +17,8 @@ export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter):
   await stores.programs.forget(id);
   await finishTranscripts(stores, id);
   await forgetFiles(stores, writer.reader, 'delete');
+  await stores.sessions.end(id, 'replaced');
+  await stores.worktrees.forget(id);
   await Promise.all([
     stores.sessions.remove(id),
     stores.drafts.remove(id),

@@ -8,11 +8,12 @@ import type { MoveOutcome } from '../workspace/checkpoints/restore/restore.ts';
 import { folderOf, whyReadOnly } from '../store/threads/summary.ts';
 import { holdForRestore, settleRestores } from './restore-lock.ts';
 import type { Stores } from './stores.ts';
+import type { ThreadReader } from '../store/threads/thread-reader.ts';
 
 /** How many paths the event lists. */
 const LISTED_FILES = 50;
 
-type MoveStores = Stores<'threads' | 'checkpoints' | 'locksFolder'>;
+type MoveStores = Stores<'threads' | 'checkpoints' | 'locksFolder' | 'worktrees'>;
 
 /** The fields of the event that its caller knows. */
 type Logged = Omit<Move, 'type' | 'seq' | 'at' | 'undo_point' | 'paths' | 'file_count'>;
@@ -49,19 +50,33 @@ export async function undoMove(
   seq: number,
   logged?: Partial<Logged>,
 ): Promise<MoveResult> {
-  const { move, project } = await stores.threads.read(id, (thread) => ({
+  const { threads, checkpoints, worktrees } = stores;
+  const { move, first, project } = await threads.read(id, (thread) => ({
     move: thread.at(seq),
+    first: firstOf(thread, seq),
     project: thread.summary.project,
   }));
   if (move?.type !== 'move') throw new ClewError('not_found', 'There is nothing there to undo.');
   const { reason, hunks } = move;
-  const root = await stores.checkpoints.whereIs(move.root, project);
+  if (move.root === worktrees.of(id)?.path) await worktrees.bringBack(id);
+  const root = await checkpoints.whereIs(move.root, project);
   const redo = isUndo(move) || undefined;
-  return run(
-    stores,
-    { thread: id, undoes: move.undo_point },
-    { reason, root, hunks, undoes: seq, redo, ...logged },
-  );
+  const undo = () =>
+    run(stores, { thread: id, undoes: move.undo_point }, { reason, root, hunks, undoes: seq, redo, ...logged });
+  if (reason === 'revert') return undo();
+
+  // A worktree's base goes back before the files do and forward after them, as too old a base is the safe one.
+  if (!redo) await worktrees.updateBase(id, { type: 'undone', seq: first });
+  const result = await undo();
+  const refused = result.conflicts.length > 0;
+  if (redo ? !refused : refused) await worktrees.updateBase(id, { type: 'redone', seq: first });
+  return result;
+}
+
+/** The move that began a chain of undos and redos. */
+function firstOf(thread: ThreadReader, seq: number): number {
+  const move = thread.at(seq);
+  return move?.type === 'move' && move.undoes !== undefined ? firstOf(thread, move.undoes) : seq;
 }
 
 async function run(

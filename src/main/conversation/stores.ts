@@ -12,7 +12,9 @@ import type { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import type { ThreadStore } from '../store/threads/thread-store.ts';
 import type { Programs } from '../workspace/processes/programs.ts';
 import type { Sandboxes } from '../workspace/sandbox/sandboxes.ts';
+import type { CommandHost } from '../workspace/processes/run-command.ts';
 import type { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
+import type { Worktrees } from '../workspace/worktrees/worktrees.ts';
 import type { Transcripts } from './fork/transcripts.ts';
 
 /** The methods of a class whose instance may live in a worker thread. */
@@ -35,6 +37,8 @@ export interface AllStores {
   transcripts: Service<Transcripts>;
   secrets: KnownSecrets;
   sandboxes: Sandboxes;
+  worktrees: Worktrees;
+  commandHost: CommandHost;
   /** For locks that belong to no one store. */
   locksFolder: string;
   /** Clew's own, which are outside every workspace. */
@@ -51,5 +55,5 @@ export type Stores<Name extends keyof AllStores> = Pick<AllStores, Name>;
 /** Every store that can hold something of a thread. */
 export type ThreadHolders = Omit<
   AllStores,
-  'receipts' | 'secrets' | 'settings' | 'ownFolders' | 'userHome' | 'claudeFolder' | 'cacheFolder'
+  'receipts' | 'commandHost' | 'secrets' | 'settings' | 'ownFolders' | 'userHome' | 'claudeFolder' | 'cacheFolder'
 >;

@@ -16,7 +16,7 @@ import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { HomePaths } from './paths.ts';
 
 export interface AgentParts {
-  stores: Stores<'threads' | 'blobs' | 'clock' | 'memory' | 'suggestions'>;
+  stores: Stores<'threads' | 'commandHost' | 'blobs' | 'clock' | 'memory' | 'suggestions'>;
   paths: HomePaths;
   env: Environment;
   /** Resolves when `env` may be read. */
@@ -36,7 +36,7 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
   constructor(parts: AgentParts) {
     super();
     this.#parts = parts;
-    this.#host = { blobs: parts.stores.blobs, clock: parts.stores.clock, env: parts.env };
+    this.#host = parts.stores.commandHost;
   }
 
   async named(name: string): Promise<Agent> {
@@ -59,6 +59,10 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
 
   mcp(): Promise<McpServers> {
     return (this.#mcp ??= this.#loadMcp());
+  }
+
+  async stopServersIn(folder: string): Promise<void> {
+    await (await this.#mcp)?.stopIn(folder);
   }
 
   /** Resolves once no process that an agent started is left. */

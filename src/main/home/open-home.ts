@@ -26,6 +26,7 @@ import { savedSecrets } from '../store/settings/saved-secrets.ts';
 import { Programs } from '../workspace/processes/programs.ts';
 import { Sandboxes } from '../workspace/sandbox/sandboxes.ts';
 import { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
+import { Worktrees } from '../workspace/worktrees/worktrees.ts';
 import { Agents } from './agents.ts';
 import { homePaths, type HomePaths } from './paths.ts';
 import {
@@ -103,11 +104,13 @@ export function openHome({
   };
   const threads = new ThreadStore(paths.threads, clock);
   const settings = new SettingsStore(paths.home);
+  const blobs = new BlobStore(paths.blobs, clock);
+  const checkpoints = lazyService(host, 'checkpoints', context);
   const stores: AllStores = {
     clock,
     settings,
     threads,
-    blobs: new BlobStore(paths.blobs, clock),
+    blobs,
     sessions: new SessionStore(paths.sessions, threads, clock),
     drafts: new DraftStore(paths.drafts),
     journal: new Journal(paths.journal, join(paths.locks, 'journal'), clock),
@@ -116,7 +119,17 @@ export function openHome({
     receipts: new ReceiptStore(paths.receipts, join(paths.locks, 'receipts'), clock),
     programs: new Programs(clock),
     picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
-    checkpoints: lazyService(host, 'checkpoints', context),
+    checkpoints,
+    worktrees: new Worktrees({
+      folder: paths.worktrees,
+      recordsFolder: paths.worktreeRecords,
+      locksFolder: paths.locks,
+      userHome: paths.userHome,
+      checkpoints,
+      settingsOf: (project) => settings.projects.read(project).worktree ?? {},
+      vacate: (folder) => agents.stopServersIn(folder),
+    }),
+    commandHost: { blobs, clock, env },
     transcripts: lazyService(host, 'transcripts', context),
     secrets: new KnownSecrets({
       env,
@@ -182,6 +195,7 @@ export function openHome({
       stores.sessions.close(),
       stores.drafts.idle(),
       threads.idle(),
+      stores.worktrees.close(),
     ]);
     await Promise.all([
       agents.close(),

@@ -25,6 +25,9 @@ export function homePaths(env: Environment, scratch?: string) {
     receipts: join(data, 'receipts.jsonl'),
     sessions: join(data, 'sessions'),
     checkpoints: join(data, 'checkpoints'),
+    /** Beside the home, which is outside every workspace. */
+    worktrees: `${data}-worktrees`,
+    worktreeRecords: join(data, 'worktrees'),
     rescued: join(data, 'rescued'),
     sandboxes: join(data, 'sandboxes'),
     drafts: join(data, 'drafts'),

@@ -1,6 +1,7 @@
 import { failedWith } from '../../shared/errors.ts';
 import { forgetThread } from '../conversation/delete-thread.ts';
 import type { ThreadHolders } from '../conversation/stores.ts';
+import { unappliedWork } from '../conversation/worktree/unapplied-work.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { tryLock } from '../disk/lock.ts';
 import { whyReadOnly } from '../store/threads/summary.ts';
@@ -11,7 +12,11 @@ function isIdleSince({ summary }: ThreadReader, time: number): boolean {
   return !summary.pinned && !whyReadOnly(summary) && Date.parse(summary.active_at) <= time;
 }
 
-/** Removes the threads with no activity since the time, but none that is pinned, running or open anywhere. */
+/** If that cannot be told, it is taken to have some. */
+const hasUnappliedWork = (stores: ThreadHolders, id: string) =>
+  unappliedWork(stores, id).then(Boolean, () => true);
+
+/** Removes the threads with no activity since the time, but none that is pinned, running, open or has unapplied work. */
 export async function removeOldThreads(
   stores: ThreadHolders,
   time: number,
@@ -25,6 +30,7 @@ export async function removeOldThreads(
     if (slice.expired) await slice.yield();
     if (signal?.aborted) break;
     if (!(await stores.threads.peek(id, (thread) => isIdleSince(thread, time)).catch(() => false))) continue;
+    if (await hasUnappliedWork(stores, id)) continue;
     // Windows and sessions hold this lock shared.
     using unopened = tryLock(stores.threads.files(id).openLock);
     if (unopened && (dryRun || (await removeIfIdle(stores, id, time)))) removed.push(id);

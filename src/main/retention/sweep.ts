@@ -82,6 +82,7 @@ export async function sweep(
     await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal, report));
   await run('memory_expired', () => home.memory.removeExpired(dryRun));
   if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun, signal));
+  if (!dryRun && !signal?.aborted) await home.worktrees.sweep().catch(report);
   if (!dryRun && !signal?.aborted) problems.push(...(await sweepCheckpoints(home, signal)));
 
   if (!dryRun && Object.values(counts).some((count) => count > 0))

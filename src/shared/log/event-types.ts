@@ -50,6 +50,7 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   archive: { drawn: false, survivesErase: 'always', blobs: null },
   relink: { drawn: false, survivesErase: 'always', blobs: null },
   worktree: { drawn: false, survivesErase: 'always', blobs: null },
+  worktree_setup: { drawn: true, survivesErase: 'if_visible', blobs: ({ full }) => [full] },
   import: { drawn: true, survivesErase: 'always', blobs: null },
 };
 

@@ -7,7 +7,7 @@ import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
 import { Place } from './place.ts';
-import { WorktreeEvent } from './worktree.ts';
+import { WorktreeEvent, WorktreeSetup } from './worktree.ts';
 
 export const FORMAT_VERSION = 2;
 
@@ -191,6 +191,7 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   Archive,
   Relink,
   WorktreeEvent,
+  WorktreeSetup,
   Import,
   ProgramEnd,
   AgentSession,

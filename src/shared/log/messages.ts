@@ -92,6 +92,8 @@ export const SystemMessage = MessageBase.extend({
       parent_ranges: SeqRanges,
       parent_messages: z.int(),
       project: z.string().nullable(),
+      /** The parent worked in a worktree, so the fork gets a copy of that unless the user chooses otherwise. */
+      worktree: z.literal(true).optional(),
     })
     .optional(),
 });

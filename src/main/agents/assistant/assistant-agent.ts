@@ -27,6 +27,7 @@ export const assistantAgent = (host: AssistantHost): Agent => ({
     const choice = await host.models.choose(options.model);
     return {
       model: choice.name,
+      startsEarly: true,
       run: async (attempt) => answer(host, await loadModel(choice, attempt.signal), attempt),
     };
   },
@@ -58,6 +59,7 @@ async function answer(host: AssistantHost, model: Model, attempt: Attempt): Prom
     await attempt.programs.saveEnded();
     const reply = await requester.request(tools.map(toOffered));
     const shortfall = shortfallOf(reply);
+    if (reply.calls.length > 0) await attempt.ready;
     // A call that was cut off may be missing the end of its input.
     const calls = await Promise.all(
       (shortfall ? [] : reply.calls).map((call) => prepareCall(call, tools, blobs)),

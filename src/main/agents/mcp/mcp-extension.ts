@@ -31,7 +31,7 @@ interface Outcome {
   found: Offer | string;
 }
 
-type Needs = 'mcp' | 'place' | 'signal' | 'session' | 'show' | 'save';
+type Needs = 'mcp' | 'place' | 'ready' | 'signal' | 'session' | 'show' | 'save';
 
 /** Where the servers start. With no project, they choose as they do outside a turn. */
 const folderOf = ({ place }: Pick<Attempt, 'place'>) => (place.project === null ? null : place.folder);
@@ -90,6 +90,8 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
   return async (attempt) => {
     const names = attempt.mcp ? servers.enabled().map(({ name }) => name) : [];
     if (names.length === 0) return {};
+    // A server may be a script of the project's, and its tools belong in the first request.
+    await attempt.ready;
     let outcomes = await Promise.all(
       names.map(async (server) => ({ server, found: await offerOf(server, attempt) })),
     );

@@ -195,6 +195,10 @@ export class McpServers {
     }));
   }
 
+  stopIn(folder: string): Promise<void> {
+    return this.#pool.stopIn(folder);
+  }
+
   async close(): Promise<void> {
     await this.#accounts.cancel();
     await this.#pool.stop();

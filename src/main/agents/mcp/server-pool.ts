@@ -2,6 +2,7 @@
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
+import { isWithin } from '../../disk/folders.ts';
 import type { McpServer } from '../../store/settings/mcp-settings.ts';
 import type { ServerConnection } from './server-connection.ts';
 
@@ -19,7 +20,7 @@ const keyOf = ({ name, server, folder }: Wanted) =>
   JSON.stringify([name, server, server.type === 'stdio' && folder]);
 
 interface Member {
-  name: string;
+  wanted: Wanted;
   opening: Promise<ServerConnection>;
   connection?: ServerConnection;
   cancel: AbortController;
@@ -61,7 +62,14 @@ export class ServerPool {
   /** Stops the servers of that name, or all of them, and resolves once they are gone. */
   async stop(name?: string): Promise<void> {
     for (const [key, member] of this.#members)
-      if (name === undefined || member.name === name) this.#drop(key);
+      if (name === undefined || member.wanted.name === name) this.#drop(key);
+    await Promise.all(this.#leaving);
+  }
+
+  /** Stops the programs that were started in the folder, or below it. */
+  async stopIn(folder: string): Promise<void> {
+    for (const [key, { wanted }] of this.#members)
+      if (wanted.server.type === 'stdio' && isWithin(folder, wanted.folder)) this.#drop(key);
     await Promise.all(this.#leaving);
   }
 
@@ -81,7 +89,7 @@ export class ServerPool {
         cancelTimeout();
       }
     };
-    const member: Member = { name: wanted.name, opening: open(), cancel, users: 0 };
+    const member: Member = { wanted, opening: open(), cancel, users: 0 };
     this.#members.set(key, member);
     return member;
   }

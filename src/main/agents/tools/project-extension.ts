@@ -1,4 +1,5 @@
 import type { CommandHost } from '../../workspace/processes/run-command.ts';
+import { resolveLinks } from '../../workspace/workspace.ts';
 import { Notices } from '../notices.ts';
 import { editTool, writeTool } from './change-file.ts';
 import { projectInstructions } from './project-instructions.ts';
@@ -11,14 +12,14 @@ import type { Extension } from './tool.ts';
 export function projectExtension(
   host: CommandHost,
   ownFolders: string[],
-): Extension<'workspace' | 'thread' | 'session' | 'show' | 'save'> {
+): Extension<'workspace' | 'readable' | 'thread' | 'session' | 'show' | 'save'> {
   const notices = new Notices();
   return async (attempt) => {
     const { workspace } = attempt;
     if (!workspace) {
       return { instructions: 'No project is open, so you cannot read or change files or run commands.' };
     }
-    const { instructions, problems } = await projectInstructions(workspace.project, ownFolders);
+    const { instructions, problems } = await projectInstructions(workspace.project, ownFolders, await resolveLinks(await attempt.readable));
     await notices.report(attempt, problems);
     const setting = [
       `You are working in the folder ${workspace.project} on ${process.platform}.`,

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { messageOf } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
@@ -24,14 +24,16 @@ function foldersDownTo(project: string): string[] {
 export async function projectInstructions(
   project: string,
   excluded: string[],
+  /** Where to read them, if the project is a copy of this that is still being made. */
+  original = project,
 ): Promise<{ instructions: string[]; problems: string[] }> {
-  const folders = foldersDownTo(project);
-  const repository = await Workspace.open(project, { root: folders[0] ?? project, excluded });
+  const folders = foldersDownTo(original);
+  const repository = await Workspace.open(original, { root: folders[0] ?? original, excluded });
   const read = async (path: string) => {
     const bytes = await readProjectFile(await repository.resolve(path), path);
     return (
       bytes &&
-      `Follow these instructions, from ${path}:\n\n${clipText(new TextFile(bytes, path).text, FILE_BYTES)}`
+      `Follow these instructions, from ${join(project, relative(original, path))}:\n\n${clipText(new TextFile(bytes, path).text, FILE_BYTES)}`
     );
   };
   const problems: string[] = [];

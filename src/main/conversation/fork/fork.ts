@@ -44,6 +44,7 @@ export async function forkThread(
     parent_ranges: rangesThrough(reader.visibleRanges, through),
     parent_messages,
     project,
+    worktree: reader.summary.worktree ? (true as const) : undefined,
   };
   const note: NewEvent = { type: 'message', role: 'system', id: newId(), session_id: null, text: NOTE, fork };
   const id = newId();

@@ -66,16 +66,22 @@ function stepAt(thread: ThreadReader, turn: number, seq: number): ToolMessage {
 export interface FolderRestore {
   request: RestoreRequest & { root: string };
   nameOf: (path: string) => string;
+  /** The other way: those of the names that are this folder's, as paths in it. */
+  within: (names: string[]) => string[];
 }
 
-/** One for each folder that the thread has worked in. The destination's own is first, and must still be kept. */
+/**
+ * One for each folder that the thread has worked in. The destination's own is first, and must still be kept.
+ * A worktree that was removed is brought back first.
+ */
 export async function folderRestores(
-  stores: Stores<'checkpoints'>,
+  stores: Stores<'checkpoints' | 'worktrees'>,
   thread: ThreadReader,
   destination: Destination,
   { exact, keep = [], take = [] }: FileChoices,
 ): Promise<FolderRestore[]> {
   const { seq, step, undone } = destination;
+  if (stores.worktrees.of(thread.id)?.head) await stores.worktrees.bringBack(thread.id);
   const undoPoints = new Map<string, string>();
   for (const { worktree, undo_point } of undone ? restoredFolders(undone) : [])
     undoPoints.set(await whereIs(stores, thread, worktree), undo_point);
@@ -94,6 +100,7 @@ export async function folderRestores(
     return {
       request: { root, thread: thread.id, point, exact, keep: within(keep), take: within(take) },
       nameOf: (path) => (root === main ? path : join(root, path)),
+      within,
     };
   });
 }

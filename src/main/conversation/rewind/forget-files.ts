@@ -1,5 +1,6 @@
 // What Delete and Erase do to a thread's checkpoints.
 import type { RemovalPreview } from '../../../shared/rewind.ts';
+import { isWithin } from '../../disk/folders.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Forgetting } from '../../workspace/checkpoints/forget.ts';
 import type { Stores } from '../stores.ts';
@@ -17,12 +18,21 @@ function removalOf(thread: ThreadReader, action: Removal): Forgetting {
   };
 }
 
-export const previewRemoval = (
-  stores: Stores<'threads' | 'checkpoints'>,
+export async function previewRemoval(
+  stores: Stores<'threads' | 'checkpoints' | 'worktrees'>,
   id: string,
   action: Removal,
-): Promise<RemovalPreview> =>
-  stores.threads.read(id, (thread) => stores.checkpoints.previewForget(removalOf(thread, action)));
+): Promise<RemovalPreview> {
+  const preview = await stores.threads.read(id, (thread) =>
+    stores.checkpoints.previewForget(removalOf(thread, action)),
+  );
+  const root = action === 'delete' ? stores.worktrees.of(id)?.path : undefined;
+  if (root === undefined) return preview;
+  const { unappliedWork } = await import('../worktree/unapplied-work.ts');
+  // What the thread deleted in its worktree is still in the project, or in the undo of an Apply.
+  const lost = preview.lost.filter((path) => !isWithin(root, path));
+  return { ...preview, lost, unapplied: await unappliedWork(stores, id) };
+}
 
 /** What is not the thread's, and exists nowhere else, is first moved to a folder of its own. */
 export async function forgetFiles(

@@ -5,6 +5,7 @@ import type { ChangeSummary, RewindPreview, RewindRequest } from '../../../share
 import { countOf } from '../../../shared/text.ts';
 import { inRanges } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { appliedWarning } from '../worktree/standing-applies.ts';
 import type { Stores } from '../stores.ts';
 import { keptCheckpoints, promptOf, rootOfTurn, rootsOf, whereIs } from './checkpoint-rows.ts';
 import { destinationOf, folderRestores, nothingKept, type Destination } from './destination.ts';
@@ -17,7 +18,7 @@ const SCOPES_WITHIN: Record<RewindScope, RewindScope[]> = {
 };
 
 export function previewRewind(
-  stores: Stores<'threads' | 'checkpoints' | 'locksFolder'>,
+  stores: Stores<'threads' | 'checkpoints' | 'locksFolder' | 'worktrees'>,
   id: string,
   request: RewindRequest,
 ): Promise<RewindPreview> {
@@ -36,6 +37,7 @@ export function previewRewind(
     };
     const restores =
       preview.scope === 'chat' ? [] : await folderRestores(stores, thread, destination, request);
+    if (restores.length > 0) preview.warnings.push(...appliedWarning(thread, destination.seq));
     for (const { request: restore, nameOf } of restores) {
       await settleRestores(stores, restore.root);
       const part = await stores.checkpoints.preview(restore);

@@ -5,6 +5,7 @@ import { describeRewind } from '../../../shared/rewind-text.ts';
 import type { FilesReport, RewindRequest, RewindResult } from '../../../shared/rewind.ts';
 import { inRanges } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { toPath } from '../../workspace/git/paths.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { closeRewoundTurn } from './close-rewound-turn.ts';
@@ -16,6 +17,7 @@ import {
   type FolderRestore,
 } from './destination.ts';
 import { holdForRestore, whyBusy } from '../restore-lock.ts';
+import { appliedWarning } from '../worktree/standing-applies.ts';
 
 /** How many files the model is told of by name. */
 const TOLD_FILES = 50;
@@ -32,7 +34,7 @@ const nothingRestored = (warnings: string[] = []): Restored => ({
 });
 
 export async function rewindThread(
-  stores: Stores<'threads' | 'sessions' | 'checkpoints' | 'locksFolder'>,
+  stores: Stores<'threads' | 'sessions' | 'checkpoints' | 'locksFolder' | 'worktrees'>,
   id: string,
   request: RewindRequest,
 ): Promise<RewindResult> {
@@ -54,6 +56,7 @@ export async function rewindThread(
   try {
     restored = await restoreFiles(stores, restores, request, thread.summary.next_seq);
     const scope = restored.folders.length > 0 ? wanted : 'chat';
+    await rewindBase(stores, thread, destination, restores, restored);
     event = await writer.append(eventOf(thread, destination, scope, restored));
   } catch (error) {
     // One that cannot be rolled back now stays in its journal, and is tried again before the folder is next used.
@@ -61,6 +64,7 @@ export async function rewindThread(
     throw error;
   }
   for (const { worktree } of restored.folders) await stores.checkpoints.commitRestore(worktree);
+  if (restored.folders.length > 0) restored.report.warnings.push(...appliedWarning(thread, destination.seq));
   if (destination.step && event.scope !== 'files') await closeRewoundTurn(stores, writer, destination.step);
 
   const { prompt } = destination;
@@ -107,6 +111,20 @@ async function restoreFiles(
   }
   if (restores.length > 0 && folders.length === 0) throw nothingKept();
   return { folders, report };
+}
+
+/** A worktree's base goes back with its files, or the next Apply would take out of the project what they now lack. */
+async function rewindBase(
+  { worktrees }: Stores<'worktrees'>,
+  { id, summary }: ThreadReader,
+  destination: Destination,
+  restores: FolderRestore[],
+  { report }: Restored,
+): Promise<void> {
+  const own = restores.find(({ request }) => request.root === worktrees.of(id)?.path);
+  const paths = own?.within([...report.restored, ...report.removed]).map(toPath) ?? [];
+  if (paths.length > 0)
+    await worktrees.updateBase(id, { type: 'rewound', seq: summary.next_seq, before: destination.seq, paths });
 }
 
 function eventOf(

@@ -1,6 +1,6 @@
 // What must still be saved of a turn that did not finish, so that nothing shown is lost and every call has a result.
 import { INLINE_BYTES } from '../../../shared/limits.ts';
-import type { LiveTurn } from '../../../shared/live-turn.ts';
+import { SETUP_CALL, type LiveTurn } from '../../../shared/live-turn.ts';
 import type { ToolCall } from '../../../shared/log/content.ts';
 import type { AgentEvent } from '../../agents/agent.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
@@ -37,7 +37,7 @@ export function looseEnds(
 ): AgentEvent[] {
   const status = cause === 'unknown' ? cause : 'stopped';
   const prompt = thread.prompt(thread.summary.turns);
-  const calls = live?.calls ?? [];
+  const calls = live?.calls.filter(({ call_id }) => call_id !== SETUP_CALL) ?? [];
   const outputOf = (id: string) =>
     clipText(calls.find(({ call_id }) => call_id === id)?.output ?? '', INLINE_BYTES / 2);
   const resultOf = ({ id, name, target }: ToolCall): AgentEvent => {

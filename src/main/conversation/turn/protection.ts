@@ -38,11 +38,12 @@ export class Protection {
   /** The checkpoint has failed, or holds only a part of the project. */
   fellShort = false;
 
-  constructor(stores: ProtectionStores, attempt: ProtectedAttempt, save: (event: NewEvent) => Promise<void>) {
+  /** The checkpoint waits for `ready`. If that fails the attempt does too, and there is nothing to protect. */
+  constructor(stores: ProtectionStores, attempt: ProtectedAttempt, save: (event: NewEvent) => Promise<void>, ready: Promise<void>) {
     this.#stores = stores;
     this.#attempt = attempt;
     this.#save = save;
-    this.#checkpoint = this.#work.run(() => this.#takeCheckpoint());
+    this.#checkpoint = this.#work.run(() => ready.then(() => this.#takeCheckpoint(), () => false));
   }
 
   async isWhole(): Promise<boolean> {

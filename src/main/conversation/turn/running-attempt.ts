@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { pause } from '../../../shared/clock.ts';
 import { failedWith, toFailure, type Failure } from '../../../shared/errors.ts';
+import type { TurnUpdate } from '../../../shared/live-turn.ts';
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Place } from '../../../shared/log/place.ts';
@@ -11,7 +12,6 @@ import { Serial } from '../../disk/serial.ts';
 import type { Session } from '../../store/sessions/session.ts';
 import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
-import type { Masker } from '../../workspace/secrets/masker.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Stores } from '../stores.ts';
 import { Approvals } from './approvals.ts';
@@ -20,6 +20,8 @@ import { programKeeper, threadPrograms } from './attempt-programs.ts';
 import { AttemptSandbox, type SandboxStores } from './attempt-sandbox.ts';
 import { AttemptSteps } from './attempt-steps.ts';
 import { droppedFolders } from './dropped-folders.ts';
+import { AttemptWorktree, type WorktreeStores } from './attempt-worktree.ts';
+import type { ChosenWorktree } from './choose-worktree.ts';
 import { AttemptGate } from './gate.ts';
 import type { LiveFeed } from './live-feed.ts';
 import { looseEnds } from './loose-ends.ts';
@@ -33,6 +35,7 @@ const SAVE_AGAIN_MS = 1000;
 export type AttemptStores = ProtectionStores &
   PolicyStores &
   SandboxStores &
+  WorktreeStores &
   Stores<'programs' | 'receipts' | 'sessions'>;
 
 /** What the attempts of one run of a thread share. */
@@ -54,6 +57,7 @@ export interface AttemptStart {
   prompt: UserMessage;
   options: TurnOptions;
   place: Place;
+  worktree: ChosenWorktree | undefined;
   session: Session;
   agent: PreparedAgent;
 }
@@ -101,35 +105,42 @@ export class RunningAttempt {
     const { stores, writer, feed, signal } = this.#context;
     const { seq, prompt, place, session, agent } = this.#start;
     const { id: thread_id, user_id } = writer.reader.thread;
-    const root = place.checkpoint_root;
-    const protection =
-      root === null
-        ? undefined
-        : new Protection(stores, { root, thread: thread_id, seq, prompt_seq: prompt.seq }, (event) =>
-            this.#save(() => event),
-          );
-    this.#sandbox.begin(protection);
+    const save = (event: NewEvent) => this.#save(() => event);
+    const origin = { thread: thread_id, prompt_seq: prompt.seq };
     const masker = stores.secrets.maskerFor(place);
-    const gate = new AttemptGate({
+    const gateParts = {
       masker,
-      programs: programKeeper(stores, { thread: thread_id, prompt_seq: prompt.seq }, protection),
+      programs: programKeeper(stores, origin, undefined),
       clock: stores.clock,
       sandbox: this.#sandbox,
       approvals: this.approvals,
-      steps: new AttemptSteps(protection, place.folder),
       receipts: stores.receipts,
       receipt: { user_id, thread_id, session_id: session.id, seq: prompt.seq },
       signal,
-      show: (update) => feed.push(update),
+      show: (update: TurnUpdate) => feed.push(update),
+      edited: (path: string) => void session.addArtifacts([resolve(place.folder, path)]),
+    };
+    const chosen = this.#start.worktree;
+    const worktree = chosen && new AttemptWorktree({ stores, record: chosen.record, gate: gateParts, save });
+    const { ready = Promise.resolve(), readable = Promise.resolve(place.folder) } = worktree ?? {};
+    const root = place.checkpoint_root;
+    const protection = root === null ? undefined : new Protection(stores, { root, seq, ...origin }, save, ready);
+    this.#sandbox.begin(protection);
+    const gate = new AttemptGate({
+      ...gateParts,
+      programs: programKeeper(stores, origin, protection),
+      steps: new AttemptSteps(protection, place.folder),
       save: (result) => this.#saveFromAgent(result),
-      edited: (path) => void session.addArtifacts([resolve(place.folder, path)]),
     });
 
     let thrown: Failure | undefined;
     try {
-      const attempt = await this.#forAgent(gate, masker);
+      const attempt = await this.#forAgent({ gate, masker, ready, readable });
+      if (chosen?.note) await attempt.save({ type: 'message', role: 'system', text: chosen.note });
       await saveOpeningNotes(attempt);
+      if (!agent.startsEarly) await ready;
       await agent.run(attempt);
+      await ready;
     } catch (error) {
       thrown = toFailure(error);
       if (!signal.aborted) onFailure(error);
@@ -138,11 +149,13 @@ export class RunningAttempt {
     const status = signal.aborted && thrown ? 'stopped' : thrown ? 'failed' : 'completed';
     const error = status === 'failed' ? thrown : undefined;
     try {
+      worktree?.cancel();
       const changed = await protection?.finish();
+      await worktree?.finish();
       feed.flush();
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await this.#saveFromAgent(event);
       await gate.close();
-      await stores.programs.saveEnded(thread_id, (event) => this.#save(() => event));
+      await stores.programs.saveEnded(thread_id, save);
       if (changed?.changes) await session.addArtifacts(changed.paths);
       const planned = status === 'completed' && prompt.agent !== 'shell' && this.approvals.mode === 'plan';
       await this.#save(() => ({
@@ -179,7 +192,7 @@ export class RunningAttempt {
     };
   }
 
-  async #forAgent(gate: AttemptGate, masker: Masker): Promise<Attempt> {
+  async #forAgent(parts: Pick<Attempt, 'gate' | 'masker' | 'ready' | 'readable'>): Promise<Attempt> {
     const { stores, writer, feed, sender, signal, hasQueued } = this.#context;
     const { prompt, options, place, session } = this.#start;
     return {
@@ -199,8 +212,7 @@ export class RunningAttempt {
       thread: writer.reader,
       session,
       signal,
-      gate,
-      masker,
+      ...parts,
       programs: threadPrograms(stores, writer.reader.id, sender, (event) => this.#save(() => event)),
       hasQueued,
       show: (update) => feed.push(update),

@@ -9,6 +9,7 @@ import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
 import { withSandbox } from './attempt-sandbox.ts';
+import { chooseWorktree } from './choose-worktree.ts';
 import { LiveFeed } from './live-feed.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import {
@@ -80,7 +81,8 @@ export class ThreadRun {
     agent: PreparedAgent,
     preceding: NamedPrompt[] = [],
   ): Promise<RunningAttempt> {
-    const place = await withSandbox(this.#context.stores, options, await this.#resolvePlace(options, agent));
+    const where = await this.#resolvePlace(options, agent);
+    const { place } = where;
     const session = this.#enterSession(options);
     const append = (
       { id, text, attachments, run_id, options: own = options }: NamedPrompt,
@@ -101,7 +103,7 @@ export class ThreadRun {
       });
     for (const unanswered of preceding) await append(unanswered);
     const prompt = await append(last, { session_id: session.id, place });
-    return this.#open({ seq: prompt.seq, prompt, options, place, session, agent });
+    return this.#open({ seq: prompt.seq, prompt, options, session, agent, ...where });
   }
 
   /** Takes up the last turn again, with the model, the mode and the project as they are now. */
@@ -117,7 +119,8 @@ export class ThreadRun {
     }
     const same = { ...options, agent: prompt.agent };
     const agent = await prepare(same);
-    const place = await withSandbox(this.#context.stores, same, await this.#resolvePlace(same, agent));
+    const where = await this.#resolvePlace(same, agent);
+    const { place } = where;
     const session = this.#enterSession(same);
     const { seq } = await this.writer.append({
       type: 'turn_retry',
@@ -125,7 +128,7 @@ export class ThreadRun {
       model: agent.model,
       place,
     });
-    return this.#open({ seq, prompt, options: same, place, session, agent });
+    return this.#open({ seq, prompt, options: same, session, agent, ...where });
   }
 
   stop(): void {
@@ -143,17 +146,20 @@ export class ThreadRun {
     this.#finish.resolve(result);
   }
 
-  #resolvePlace({ project }: TurnOptions, { defaultFolder }: PreparedAgent): Promise<Place> {
+  async #resolvePlace(options: TurnOptions, { defaultFolder }: PreparedAgent) {
     const { workspace, checkpoints } = this.sender;
     const { reader } = this.writer;
-    return resolvePlace({
-      project,
+    const worktree = await chooseWorktree(this.#context.stores, this.writer, options, this.sender);
+    const place = await resolvePlace({
+      project: worktree?.record.project ?? options.project,
+      worktree: worktree?.record,
       userHome: this.#context.stores.userHome,
       defaultFolder,
       workspace,
       checkpoints,
       last: reader.prompt(reader.summary.turns)?.place,
     });
+    return { place: await withSandbox(this.#context.stores, options, place), worktree };
   }
 
   #enterSession({ agent, project }: TurnOptions) {

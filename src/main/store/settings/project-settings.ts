@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import type { RepositoryContent } from '../../../shared/approval.ts';
 import { RuleLists } from '../../../shared/permissions.ts';
+import { WorktreeSettings } from '../../../shared/worktree.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { EditableFile } from './editable-file.ts';
 
@@ -10,6 +11,7 @@ const Project = z.looseObject({
   permissions: RuleLists.prefault({}),
   /** Digests of what the user has trusted in its repository. */
   trusted: z.array(z.string()).default([]),
+  worktree: WorktreeSettings.loose().optional(),
 });
 export type Project = z.infer<typeof Project>;
 

@@ -185,6 +185,7 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       summary.last_import = { seq: event.seq, at: event.at };
       return;
     case 'snapshot_failure':
+    case 'worktree_setup':
     case 'context_trim':
     case 'attachment_drop':
     case 'program_end':

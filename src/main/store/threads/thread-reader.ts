@@ -39,6 +39,7 @@ export class ThreadReader {
       revision,
       last_seq,
       folder: folderOf(this.summary),
+      inherits_worktree: this.inheritsWorktree,
       turn_count: turns,
       has_rewinds,
       model,
@@ -46,6 +47,12 @@ export class ThreadReader {
       last_usage,
       spent,
     };
+  }
+
+  get inheritsWorktree(): boolean {
+    const { turns, worktree, header } = this.summary;
+    const note = turns === 0 && !worktree && header.forked_from !== null ? this.at(1) : undefined;
+    return note?.type === 'message' && note.role === 'system' && note.fork?.worktree === true;
   }
 
   /** The agent of its latest turn. A `!` command does not count. */
@@ -89,12 +96,12 @@ export class ThreadReader {
   }
 
   /** The entries in the ranges, visible now or not. */
-  *within(ranges: SeqRanges): Generator<Entry> {
+  *within(ranges: SeqRanges, kinds?: readonly Kind[]): Generator<Entry> {
     for (const [first, last] of ranges) {
       for (let position = this.#positionOf(first); ; position++) {
         const record = this.#recordAt(position);
         if (!record || record.seq > last) break;
-        yield this.#entry(record);
+        if (!kinds || kinds.includes(record.kind)) yield this.#entry(record);
       }
     }
   }

@@ -12,6 +12,7 @@ import { netChanges } from './ownership/net-changes.ts';
 import { readOwnWork, type OwnWork } from './ownership/own-work.ts';
 import { remainderOf } from './ownership/remainder.ts';
 import { removeRunning } from './ownership/running.ts';
+import { forgetPastBases } from './held/held.ts';
 import { isInUse, isOwned, removeUnused } from './reclaim.ts';
 import { holds } from './restore/inspect.ts';
 import { commitPending, committedRestores, readPending, type Restore } from './ownership/journal.ts';
@@ -89,6 +90,7 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
     (what.keepMoves && (isKeptSnapshot(name) || what.keepMoves.includes(basename(name, '.json'))));
   for (const name of listFolder(ledger.folder).filter((entry) => !stays(entry)))
     await rm(join(ledger.folder, name), { recursive: true, force: true });
+  await forgetPastBases(store);
   if (!isOwned(store)) return store.remove();
   await removeUnused(store);
   if (!isInUse(ledger)) await rm(ledger.folder, { recursive: true });

@@ -56,6 +56,9 @@ export function lstatAt(root: string, path: Path): Stats | undefined {
   }
 }
 
+/** A worktree's folder with no `.git` is what a removal by hand left behind. */
+export const isCheckedOut = (root: string): boolean => lstatAt(root, '.git') !== undefined;
+
 export const permissionsOf = (stats: Stats): number => stats.mode & 0o7777;
 
 /** Follows a file through renames. An inode alone would not do, as it is reused at once. */
@@ -64,7 +67,7 @@ export const identityOf = (stats: Stats): string => `${stats.ino}:${stats.birtht
 export const birthOf = (identity: string): number => Number(identity.split(':')[1]);
 
 /** File times advance in ticks, of up to 16 ms. */
-const TICK_MS = 20;
+export const TICK_MS = 20;
 
 /**
  * A value that any later change to the file alters. Null if there is none: the file changed within this

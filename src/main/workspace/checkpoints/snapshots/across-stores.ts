@@ -11,7 +11,7 @@ export interface SnapshotRef {
   commit: string;
 }
 
-type Files = Snapshot & { files: Map<Path, Entry | null> };
+export type Files = Snapshot & { files: Map<Path, Entry | null> };
 
 export async function readFiles(store: CheckpointStore, commit: string): Promise<Files> {
   const snapshot = (await readSnapshots(store, [commit]))(commit);

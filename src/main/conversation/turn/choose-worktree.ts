@@ -1,0 +1,56 @@
+// Whether an attempt runs in a worktree, and in which. A thread that has one never runs anywhere else.
+import { ClewError } from '../../../shared/errors.ts';
+import type { TurnOptions } from '../../../shared/prompt.ts';
+import { isFolder } from '../../disk/folders.ts';
+import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { isCheckedOut, realPath } from '../../workspace/git/paths.ts';
+import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
+import type { Stores } from '../stores.ts';
+import type { Sender } from './sender.ts';
+
+const RENEWED =
+  'The worktree of this thread is not kept in this home, so a new one is made from the project. It lacks any earlier work that was not applied.';
+
+export interface ChosenWorktree {
+  record: WorktreeRecord;
+  /** For the user and the agent. */
+  note?: string;
+}
+
+/** Reserves the worktree and logs that, if it is new. */
+export async function chooseWorktree(
+  { worktrees, sessions }: Stores<'worktrees' | 'sessions'>,
+  writer: ThreadWriter,
+  { project, worktree: wanted }: TurnOptions,
+  sender: Sender,
+): Promise<ChosenWorktree | undefined> {
+  const { id, summary, inheritsWorktree } = writer.reader;
+  const logged = summary.worktree;
+  let record = worktrees.of(id);
+  if (!record && !logged && !(wanted ?? (inheritsWorktree && !sender.remote))) return undefined;
+  if (sender.remote)
+    throw new ClewError('unavailable', 'This thread works in a worktree, which cannot be used over the API.');
+  if (project === null || (record && isElsewhere(record, project))) {
+    const own = record && `This thread works in a worktree of ${record.project}. Fork it to work elsewhere.`;
+    throw new ClewError('invalid', own ?? 'A worktree needs a project. Choose one.');
+  }
+
+  const renewed = record ? await worktrees.renewIfLost(record) : logged !== null;
+  if (!record) {
+    const branch = wanted ? wanted.branch : undefined;
+    const original = inheritsWorktree && summary.header.forked_from && worktrees.of(summary.header.forked_from);
+    const parent = original && branch === undefined && !isElsewhere(original, project) ? original.thread : undefined;
+    record = await worktrees.reserve(id, project, { branch, parent });
+  } else {
+    if (!isFolder(record.project)) record = (await worktrees.relink(id, project)) ?? record;
+    // An agent that is still running has the folder that was removed as its own.
+    if (!isCheckedOut(record.path)) await sessions.end(id, 'replaced');
+  }
+  const { path, folder } = record;
+  if (logged?.path !== path) await writer.append({ type: 'worktree', path, folder });
+  return { record, note: renewed ? RENEWED : undefined };
+}
+
+/** If its own project is gone, this is taken to be where that was moved. */
+const isElsewhere = (record: WorktreeRecord, project: string) =>
+  isFolder(record.project) && realPath(record.project) !== realPath(project);

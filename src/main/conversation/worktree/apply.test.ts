@@ -1,0 +1,111 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, gate, test } from '../../testing/home.ts';
+import { undoMove } from '../move-files.ts';
+import { previewRewind } from '../rewind/preview.ts';
+import { rewind, undo } from '../rewind/testing/work.ts';
+import { applyWorktree, bringProjectIn, previewApply, undoApply } from './apply.ts';
+import { COMMIT, filesIn, LINES, startWorktree } from './testing/worktree.ts';
+
+const lines = (changed: Record<number, string>) => LINES.replace(/\d/g, (digit) => changed[digit] ?? digit);
+const toApply = async (world, id) => (await previewApply(world.core, id)).changes.map(({ path }) => path);
+
+test('Apply merges, brings only what is new, and can be undone and done again', async ({ world }) => {
+  world.commit({ '.gitignore': '.env\n', a: LINES, old: 'x' });
+  const { id, run } = await startWorktree(
+    world,
+    `sed -i s/1/one/ a; rm old; ${COMMIT} -am Work; touch new .env`,
+  );
+  world.write({ a: lines({ 9: 'mine' }) });
+  const preview = await previewApply(world.core, id);
+  expect(preview).toMatchObject({ conflicts: [], left_out: ['.env'] });
+  expect((await applyWorktree(world.core, id, preview.digest)).applied).toEqual(['a', 'new', 'old']);
+  expect(world.read('a')).toBe(lines({ 1: 'one', 9: 'mine' }));
+  expect(world.git('status', '--porcelain')).toBe(' M a\n D old\n?? new\n');
+
+  // What the user makes of applied work is not applied over again.
+  rmSync(join(world.project, 'new'));
+  await run('sed -i s/5/five/ a');
+  await expect(applyWorktree(world.core, id, preview.digest)).rejects.toMatchObject({ code: 'conflict' });
+  expect((await applyWorktree(world.core, id)).applied).toEqual(['a']);
+
+  world.write({ a: lines({ 1: 'one', 5: 'cinq', 9: 'mine' }) });
+  expect(await undoApply(world.core, id)).toMatchObject({ applied: [], conflicts: ['a'] });
+  expect(await previewApply(world.core, id)).toMatchObject({ changes: [], conflicts: [] });
+  world.write({ a: lines({ 1: 'one', 5: 'five', 9: 'later' }) });
+  const { seq } = await undoApply(world.core, id);
+  expect([world.read('a'), await toApply(world, id)]).toEqual([lines({ 1: 'one', 9: 'later' }), ['a']]);
+  await undoMove(world.core, id, seq);
+  expect(await toApply(world, id)).toEqual([]);
+
+  for (let count = 0; count < 2; count++) await undoApply(world.core, id);
+  expect([world.read('a'), world.read('old')]).toEqual([lines({ 9: 'later' }), 'x']);
+  await expect(undoApply(world.core, id)).rejects.toThrow('no Apply to undo');
+  await applyWorktree(world.core, id);
+  expect(world.read('a')).toBe(lines({ 1: 'one', 5: 'five', 9: 'later' }));
+});
+
+test('a conflict writes nothing, is resolved in the worktree, and no marker is applied', async ({
+  world,
+}) => {
+  world.commit({ a: LINES, image: 'x\0' });
+  const tree = await startWorktree(world, "sed -i s/1/one/ a; printf 'y\\0' > image; touch clean");
+  const { id } = tree;
+  world.write({ a: lines({ 1: 'uno' }), image: 'z\0', mine: 'mine' });
+  const before = filesIn(world.project);
+  expect(await applyWorktree(world.core, id)).toEqual({ applied: [], conflicts: ['a', 'image'], seq: null });
+
+  const brought = await bringProjectIn(world.core, id);
+  expect(brought).toMatchObject({ brought: ['a', 'mine'], marked: ['a'], unmerged: ['image'] });
+  const marked = lines({ 1: '<<<<<<< this worktree\none\n=======\nuno\n>>>>>>> the project' });
+  expect(await applyWorktree(world.core, id)).toMatchObject({ applied: [], conflicts: ['a'] });
+  expect((await bringProjectIn(world.core, id)).request).toContain('- a');
+  expect([tree.read('a'), filesIn(world.project)]).toEqual([marked, before]);
+
+  await tree.run(`printf '${lines({ 1: 'both' })}' > a`);
+  await world.core.checkpoints.sweep();
+  expect(await previewApply(world.core, id)).toMatchObject({ conflicts: [], replacing: ['image'] });
+  expect((await applyWorktree(world.core, id)).applied).toEqual(['a', 'clean', 'image']);
+  expect(world.read('a')).toBe(lines({ 1: 'both' }));
+});
+
+test('after a rewind, Apply takes nothing out of the project', async ({ world }) => {
+  world.commit({ a: LINES, b: LINES });
+  const tree = await startWorktree(world, 'sed -i s/1/one/ a; touch new');
+  const { id } = tree;
+  world.write({ b: lines({ 9: 'mine' }) });
+  await bringProjectIn(world.core, id);
+  await applyWorktree(world.core, id);
+  const applied = filesIn(world.project);
+
+  const { warnings } = await previewRewind(world.core, id, { turn: 1, exact: true });
+  expect(warnings).toContainEqual(expect.stringContaining('stays in the project'));
+  await rewind(world, id, 1, { exact: true });
+  expect([tree.read('a'), tree.read('b'), await toApply(world, id)]).toEqual([LINES, LINES, []]);
+  await undo(world, id);
+  expect([filesIn(world.project), filesIn(tree.path), await toApply(world, id)]).toEqual([
+    applied,
+    applied,
+    [],
+  ]);
+
+  await rewind(world, id, 1);
+  await undoApply(world.core, id);
+  expect([world.read('a'), world.read('b'), existsSync(join(world.project, 'new'))]).toEqual([
+    LINES,
+    lines({ 9: 'mine' }),
+    false,
+  ]);
+});
+
+test('no process applies a worktree that its agent is at work in', async ({ world }) => {
+  world.commit({ a: 'a' });
+  const { id } = await startWorktree(world, 'touch b');
+  const hold = gate();
+  world.model.reply(hold, 'Done.');
+  const { done } = await world.send('Go on', { thread: id });
+  await expect(applyWorktree(world.reopen(), id)).rejects.toMatchObject({ code: 'busy' });
+  hold.open();
+  await done;
+  expect((await applyWorktree(world.reopen(), id)).applied).toEqual(['b']);
+});

@@ -1,0 +1,138 @@
+// Moves changes between a thread's worktree and its project. Both ways are the one general move, from the base.
+import { ClewError } from '../../../shared/errors.ts';
+import {
+  CONFLICT_MARKERS,
+  type ApplyPreview,
+  type ApplyResult,
+  type BringResult,
+} from '../../../shared/worktree.ts';
+import type { Unapplied } from '../../workspace/checkpoints/held/bases.ts';
+import { toText } from '../../workspace/git/paths.ts';
+import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
+import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
+import { moveFiles, previewMove, undoMove, type FileMove, type MoveResult } from '../move-files.ts';
+import { betweenRestores } from '../restore-lock.ts';
+import type { Stores } from '../stores.ts';
+import { lockIdle, worktreeOf } from './own-worktree.ts';
+import { standingApplies } from './standing-applies.ts';
+
+export type ApplyStores = Stores<'threads' | 'sessions' | 'checkpoints' | 'locksFolder' | 'worktrees'>;
+
+/** How many files a message to the agent names. */
+const NAMED_FILES = 50;
+
+/** It need not be there: one that is removed goes by its last snapshot. */
+async function prepare(stores: ApplyStores, id: string) {
+  const record = await worktreeOf(stores, id);
+  const { path, repository } = record;
+  const work = await betweenRestores(stores, path, () => stores.checkpoints.unapplied(path));
+  const { changes, replacing } = work;
+  const move: FileMove = { reason: 'apply', root: repository, changes, sources: [path], others: replacing };
+  return { record, work, move };
+}
+
+const conflictsOf = ({ unresolved }: Unapplied, conflicts: { path: string }[]) =>
+  [...new Set([...unresolved.map(toText), ...conflicts.map(({ path }) => path)])].sort();
+
+export async function previewApply(stores: ApplyStores, id: string): Promise<ApplyPreview> {
+  const { record, work, move } = await prepare(stores, id);
+  const { changes, digest, ...preview } = await previewMove(stores, id, move);
+  const conflicts = conflictsOf(work, preview.conflicts);
+  return {
+    root: record.repository,
+    changes: changes.filter(({ path }) => !conflicts.includes(path)),
+    conflicts,
+    unresolved: work.unresolved.map(toText),
+    replacing: work.replacing.map(toText),
+    left_out: (await changedUncaptured(record, work)).map(toText),
+    digest,
+  };
+}
+
+/** Writes all of what is new since the last Apply, or nothing. `digest` is that of the preview that the user saw. */
+export async function applyWorktree(stores: ApplyStores, id: string, digest?: string): Promise<ApplyResult> {
+  await using writer = await lockIdle(stores, id);
+  const { work, move } = await prepare(stores, id);
+  if (work.unresolved.length > 0) {
+    const { conflicts } = await previewMove(stores, id, move);
+    return { applied: [], conflicts: conflictsOf(work, conflicts), seq: null };
+  }
+  const result = await moveFiles(stores, id, { ...move, digest });
+  // After a crash just here the base is the old one, and the next Apply finds that the project has it all.
+  if (result.conflicts.length === 0 && work.changes.length > 0) {
+    const seq = result.event?.seq ?? writer.reader.summary.last_seq;
+    await stores.worktrees.updateBase(id, { type: 'applied', seq, snapshot: work.snapshot });
+  }
+  return resultOf(result);
+}
+
+const resultOf = ({ files, conflicts, event }: MoveResult): ApplyResult => ({
+  applied: files,
+  conflicts: conflicts.map(({ path }) => path),
+  seq: event?.seq ?? null,
+});
+
+/** Takes the last Apply back out of the project. What was done there since stays, and the worktree is as it was. */
+export async function undoApply(stores: ApplyStores, id: string): Promise<ApplyResult> {
+  const last = (await stores.threads.read(id, standingApplies)).at(-1);
+  if (!last) throw new ClewError('unavailable', 'There is no Apply to undo.');
+  return resultOf(await undoMove(stores, id, last.seq));
+}
+
+/** Merges the project's changes into the worktree, with markers where they conflict. The project is not written to. */
+export async function bringProjectIn(stores: ApplyStores, id: string): Promise<BringResult> {
+  await using writer = await lockIdle(stores, id);
+  await stores.worktrees.bringBack(id);
+  const { record, work, move } = await prepare(stores, id);
+  const { path: root, repository } = record;
+  // Markers that are still there must not be wrapped in new ones, and the agent is asked about them again.
+  const changes = (await projectChanges(stores, id, record, move)).filter(
+    ({ path }) => !work.unresolved.includes(path),
+  );
+  const { event, files, conflicts } = await moveFiles(stores, id, {
+    ...{ reason: 'bring', root, changes },
+    ...{ sources: [repository], markers: CONFLICT_MARKERS },
+  });
+  const kinds = new Map(conflicts.map(({ path, marked }) => [path, marked ? 'marked' : 'unmerged'] as const));
+  await stores.worktrees.updateBase(id, {
+    type: 'brought',
+    seq: event?.seq ?? writer.reader.summary.last_seq,
+    edits: changes.map(({ path, to }) => ({ path, to, conflict: kinds.get(toText(path)) })),
+    source: repository,
+  });
+  const marked = conflictsOf(
+    work,
+    conflicts.filter((conflict) => conflict.marked),
+  );
+  const unmerged = conflicts.filter((conflict) => !conflict.marked).map(({ path }) => path);
+  return { brought: files.toSorted(), marked, unmerged, request: requestOf(record, marked, unmerged) };
+}
+
+/** All that sets the project apart from a branch is no change of the user's, so then only what conflicts is brought. */
+async function projectChanges(stores: ApplyStores, id: string, record: WorktreeRecord, apply: FileMove) {
+  const { path: root, repository: project } = record;
+  const changes = await betweenRestores(stores, project, () =>
+    stores.checkpoints.changesOfProject({ root, project }),
+  );
+  if (record.start.branch === undefined) return changes;
+  const conflicts = new Set((await previewMove(stores, id, apply)).conflicts.map(({ path }) => path));
+  return changes.filter(({ path }) => conflicts.has(toText(path)));
+}
+
+function requestOf({ path, folder, repository }: WorktreeRecord, marked: string[], unmerged: string[]) {
+  const section = (heading: string, paths: string[]) => {
+    const more = paths.length > NAMED_FILES ? [`and ${paths.length - NAMED_FILES} more`] : [];
+    const lines = [...paths.slice(0, NAMED_FILES), ...more].map((line) => `- ${line}`);
+    return paths.length > 0 ? [[heading, ...lines].join('\n')] : [];
+  };
+  if (marked.length + unmerged.length === 0) return null;
+  return [
+    'I have merged the project’s changes into this worktree. Resolve the conflicts so that both sides’ intent is kept.',
+    ...section('These have conflict markers:', marked),
+    ...section(
+      `These could not be merged, and are as you left them. My versions are in ${repository}:`,
+      unmerged,
+    ),
+    ...(folder === path ? [] : [`The paths start at ${path}.`]),
+  ].join('\n\n');
+}
