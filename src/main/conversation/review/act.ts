@@ -9,7 +9,7 @@ import type { Stores } from '../stores.ts';
 import { rootOf } from './locate.ts';
 import { withListed, type InScope } from './review.ts';
 
-type Host = Stores<'threads' | 'checkpoints' | 'locksFolder'> & { env: Environment };
+type Host = Stores<'threads' | 'checkpoints' | 'locksFolder' | 'worktrees'> & { env: Environment };
 type Selected = InScope & { selections: Selection[] };
 
 export function revert(host: Host, { selections, ...request }: Selected): Promise<Reverted> {

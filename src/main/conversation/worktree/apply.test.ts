@@ -1,10 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, gate, test } from '../../testing/home.ts';
 import { undoMove } from '../move-files.ts';
+import { previewRemoval } from '../rewind/forget-files.ts';
 import { previewRewind } from '../rewind/preview.ts';
 import { rewind, undo } from '../rewind/testing/work.ts';
 import { applyWorktree, bringProjectIn, previewApply, undoApply } from './apply.ts';
+import { branchWorktree } from './branch.ts';
 import { COMMIT, filesIn, LINES, startWorktree } from './testing/worktree.ts';
 
 const lines = (changed: Record<number, string>) => LINES.replace(/\d/g, (digit) => changed[digit] ?? digit);
@@ -108,4 +110,29 @@ test('no process applies a worktree that its agent is at work in', async ({ worl
   hold.open();
   await done;
   expect((await applyWorktree(world.reopen(), id)).applied).toEqual(['b']);
+});
+
+test("a branch has all of the worktree, by the user's identity and hooks, and is free to check out", async ({
+  world,
+}) => {
+  world.commit({ a: 'a' });
+  const tree = await startWorktree(world, `touch b; git add b; ${COMMIT} -m Work; touch c`);
+  const branch = (name) =>
+    branchWorktree(world.core, tree.id, { name, message: 'Rest', signal: new AbortController().signal });
+  world.git('config', 'user.name', 'Owner');
+  world.git('config', 'user.email', 'owner@example.invalid');
+  await expect(branch('main')).rejects.toThrow('already a branch');
+  for (const name of ['-D', 'a..b']) await expect(branch(name)).rejects.toMatchObject({ code: 'invalid' });
+  const hook = join(world.project, '.git/hooks/pre-commit');
+  writeFileSync(hook, '#!/bin/sh\necho Not so; false', { mode: 0o755 });
+  await expect(branch('work')).rejects.toThrow('Not so');
+  expect([tree.git('status', '-s'), world.git('branch')]).toEqual(['?? c\n', '* main\n']);
+
+  rmSync(hook);
+  await branch('work');
+  tree.write({ d: 'later' });
+  await branch('work');
+  world.git('switch', '-q', 'work');
+  expect(world.git('log', '-3', '--format=%an %s')).toBe('Owner Rest\nOwner Rest\nAgent Work\n');
+  expect((await previewRemoval(world.core, tree.id, 'delete')).unapplied).toBeUndefined();
 });

@@ -47,7 +47,7 @@ test('removal frees what can be made again, and the next message brings all of i
     filesIn(tree.path),
     tree.git('status', '-sb'),
     tree.git('diff', '--cached'),
-    tree.git('reflog'),
+    tree.git('reflog', '--format=%s', '--grep-reflog=commit'),
   ];
   const [before, project] = [state(), filesIn(world.project)];
 

@@ -59,7 +59,9 @@ export async function unapplied(store: CheckpointStore, snapshot: string): Promi
 }
 
 export const copyEdits = (store: CheckpointStore, edits: BaseEdit[], source: string): Promise<void> =>
-  copyObjects(store, blobsOfEdits(edits), [CheckpointStore.of(dirname(store.folder), source)]);
+  copyObjects(store, blobsOfEdits(edits), [
+    CheckpointStore.of(dirname(store.folder), source).path('objects'),
+  ]);
 
 export async function updateBase(store: CheckpointStore, update: BaseUpdate): Promise<void> {
   const held = readHeld(store);
