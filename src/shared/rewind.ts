@@ -3,7 +3,6 @@ import { CommitId, Seq } from './ids.ts';
 import type { FileChange } from './log/content.ts';
 import { RewindScope } from './log/events.ts';
 import type { Prompt } from './prompt.ts';
-import type { UnappliedWork } from './worktree.ts';
 
 export interface CheckpointRow {
   turn: number;
@@ -126,4 +125,13 @@ export interface RemovalPreview {
   lost: string[];
   /** What goes with the thread's worktree. */
   unapplied?: UnappliedWork;
+}
+
+/** What exists only in a thread's worktree. Paths start at its root. */
+export interface UnappliedWork {
+  files: string[];
+  /** Changed there, and ignored or too large to be applied. */
+  ignored: string[];
+  /** The last branch that was made of it, which stays and may hold some of the files. */
+  branch: string | null;
 }

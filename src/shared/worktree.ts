@@ -61,12 +61,3 @@ export interface BringResult {
 
 /** What the two sides of a conflict are called in a worktree's files. */
 export const CONFLICT_MARKERS = { now: 'this worktree', target: 'the project' };
-
-/** What exists only in a thread's worktree. Paths start at its root. */
-export interface UnappliedWork {
-  files: string[];
-  /** Changed there, and ignored or too large to be applied. */
-  ignored: string[];
-  /** The last branch that was made of it, which stays and may hold some of the files. */
-  branch: string | null;
-}

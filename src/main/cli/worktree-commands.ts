@@ -82,7 +82,10 @@ export async function worktrees({ remove, yes, json }: Flags & { remove?: string
     if (!json) return;
   }
   const items = await home.worktrees.list();
-  if (json) return printJson({ items });
+  if (json) {
+    printJson({ items });
+    return;
+  }
   if (items.length === 0) tell('No thread has a worktree.');
   for (const { thread_id, bytes, path, project } of items)
     print(`${thread_id}  ${String(Math.ceil(bytes / MIB)).padStart(6)} MiB  ${path}  (${project})\n`);

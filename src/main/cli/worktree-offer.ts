@@ -8,7 +8,10 @@ export async function offerIncludes(home: Home, project: string): Promise<void> 
   const { usual_includes } = await offerOf(home, project);
   if (usual_includes.length === 0) return;
   const names = spelledOut(usual_includes.join(', '));
-  if (!canAsk()) return tell(`The worktree does not get the ignored ${names}. Name them in .worktreeinclude if it should.`);
+  if (!canAsk()) {
+    tell(`The worktree does not get the ignored ${names}. Name them in .worktreeinclude if it should.`);
+    return;
+  }
   const answer = await ask(`Copy the ignored ${names} into this project's worktrees? [y/N] `);
   if (answer === '') return;
   await saveWorktreeSettings(home, project, { include: /^y(es)?$/i.test(answer) ? usual_includes : [] });

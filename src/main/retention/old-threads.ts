@@ -1,7 +1,6 @@
 import { failedWith } from '../../shared/errors.ts';
 import { forgetThread } from '../conversation/delete-thread.ts';
 import type { ThreadHolders } from '../conversation/stores.ts';
-import { unappliedWork } from '../conversation/worktree/unapplied-work.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { tryLock } from '../disk/lock.ts';
 import { whyReadOnly } from '../store/threads/summary.ts';
@@ -13,8 +12,10 @@ function isIdleSince({ summary }: ThreadReader, time: number): boolean {
 }
 
 /** If that cannot be told, it is taken to have some. */
-const hasUnappliedWork = (stores: ThreadHolders, id: string) =>
-  unappliedWork(stores, id).then(Boolean, () => true);
+async function hasUnappliedWork(stores: ThreadHolders, id: string): Promise<boolean> {
+  const { unappliedWork } = await import('../conversation/worktree/unapplied-work.ts');
+  return unappliedWork(stores, id).then(Boolean, () => true);
+}
 
 /** Removes the threads with no activity since the time, but none that is pinned, running, open or has unapplied work. */
 export async function removeOldThreads(

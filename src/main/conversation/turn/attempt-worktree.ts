@@ -34,12 +34,12 @@ export class AttemptWorktree {
     this.#parts = parts;
     this.#signal = AbortSignal.any([parts.gate.signal, this.#cancel.signal]);
     const { folder, project, due, start } = parts.record;
-    const checkedOut = Promise.withResolvers<void>();
-    this.ready = this.#prepare(checkedOut.resolve);
+    const checkedOut = Promise.withResolvers<string>();
+    this.ready = this.#prepare(() => checkedOut.resolve(folder));
     const copiesProject = due.includes('base') && start.branch === undefined && start.parent === undefined;
     this.readable = copiesProject
       ? Promise.resolve(project)
-      : Promise.race([checkedOut.promise, this.ready]).then(() => folder);
+      : Promise.race([checkedOut.promise, this.ready.then(() => folder)]);
     // Whoever needs the worktree is told of a failure, and the attempt's end at the latest.
     for (const promise of [this.ready, this.readable]) promise.catch(() => undefined);
   }
@@ -64,7 +64,9 @@ export class AttemptWorktree {
     if (!wasWhole) gate.show({ type: 'waiting', reason: 'Making the worktree…' });
     await stores.worktrees.bringBack(record.thread, { signal, onCheckedOut }).catch((error: unknown) => {
       signal.throwIfAborted();
-      throw new ClewError('unavailable', `The worktree could not be made. ${messageOf(error)}`, { cause: error });
+      throw new ClewError('unavailable', `The worktree could not be made. ${messageOf(error)}`, {
+        cause: error,
+      });
     });
     if (!wasWhole) gate.show({ type: 'waiting', reason: null });
     if (!stores.worktrees.of(record.thread)?.setup_due) return;

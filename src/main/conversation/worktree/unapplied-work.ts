@@ -1,4 +1,4 @@
-import type { UnappliedWork } from '../../../shared/worktree.ts';
+import type { UnappliedWork } from '../../../shared/rewind.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { toText } from '../../workspace/git/paths.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';

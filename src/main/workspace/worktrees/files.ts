@@ -1,6 +1,7 @@
 // Copies, moves and removes whole trees as they are: no link is followed or repointed.
 import { once } from 'node:events';
-import type * as NodeFs from 'node:fs';
+// Electron's own `fs` takes a file named *.asar for a folder, and dependencies have such files.
+import fs from 'node:original-fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { ClewError } from '../../../shared/errors.ts';
@@ -9,13 +10,10 @@ import { unlessMissing } from '../../disk/fs-errors.ts';
 import { childOf, locate, parentOf, toText, type Path } from '../git/paths.ts';
 import { outputsOf, startProgram } from '../processes/start-program.ts';
 
-/** Electron's own `fs` takes a file named `*.asar` for a folder, and dependencies have such files. */
-const fs = process.getBuiltinModule('original-fs') as typeof NodeFs;
-
 const LARGEST_COMPARED_BYTES = 16 * MIB;
 const CLONE_FLAG = process.platform === 'darwin' ? '-c' : '--reflink=auto';
 
-export const statsAt = (root: string, path: Path): NodeFs.Stats | undefined =>
+export const statsAt = (root: string, path: Path): fs.Stats | undefined =>
   unlessMissing(() => fs.lstatSync(locate(root, path)));
 
 /** The paths of what is in a folder. */
@@ -30,7 +28,8 @@ export const removeTree = (path: string | Buffer): Promise<void> =>
 /** Large files are not read, and count as different. */
 export function haveSameBytes(root: string, other: string, path: Path): boolean {
   const [ours, theirs] = [statsAt(root, path), statsAt(other, path)];
-  if (!ours || !theirs?.isFile() || ours.size !== theirs.size || ours.size > LARGEST_COMPARED_BYTES) return false;
+  if (!ours || !theirs?.isFile() || ours.size !== theirs.size || ours.size > LARGEST_COMPARED_BYTES)
+    return false;
   return fs.readFileSync(locate(root, path)).equals(fs.readFileSync(locate(other, path)));
 }
 
@@ -53,14 +52,19 @@ export const copyEntry: Transfer = async (from, to, path, signal) => {
   if (!stats) return;
   await makeParent(to, path);
   if (stats.isDirectory()) await copyFolder(join(from, toText(path)), join(to, toText(path)), signal);
-  else if (stats.isSymbolicLink()) await fs.promises.symlink(await fs.promises.readlink(source, 'buffer'), target);
+  else if (stats.isSymbolicLink())
+    await fs.promises.symlink(await fs.promises.readlink(source, 'buffer'), target);
   else if (stats.isFile()) await fs.promises.copyFile(source, target, fs.constants.COPYFILE_FICLONE);
 };
 
 /** `cp` takes an eighth of the time that Node does, and shares blocks where the disk can. Windows has none. */
 async function copyFolder(source: string, target: string, signal?: AbortSignal): Promise<void> {
   if (process.platform === 'win32')
-    return fs.promises.cp(source, target, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    return fs.promises.cp(source, target, {
+      recursive: true,
+      verbatimSymlinks: true,
+      preserveTimestamps: true,
+    });
   const cp = startProgram('/bin/cp', ['-a', CLONE_FLAG, source, target], {
     stdio: ['ignore', 'pipe', 'pipe'],
     signal,
@@ -71,7 +75,12 @@ async function copyFolder(source: string, target: string, signal?: AbortSignal):
 }
 
 /** Merges one folder into another, replacing what is in the way. */
-export async function mergeFolder(from: string, to: string, transfer: Transfer, folder: Path = ''): Promise<void> {
+export async function mergeFolder(
+  from: string,
+  to: string,
+  transfer: Transfer,
+  folder: Path = '',
+): Promise<void> {
   for (const path of entriesOf(from, folder)) {
     if (statsAt(to, path)?.isDirectory() && statsAt(from, path)?.isDirectory()) {
       await mergeFolder(from, to, transfer, path);
