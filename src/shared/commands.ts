@@ -18,6 +18,13 @@ export const COMMANDS = {
   'settings.open': { label: 'Settings…', menu: 'File', shortcut: 'CmdOrCtrl+,' },
   'turn.stop': { label: 'Stop', menu: 'Thread', shortcut: 'CmdOrCtrl+.' },
   'turn.retry': { label: 'Retry', menu: 'Thread' },
+  'turn.background': {
+    label: 'Send command to the background',
+    menu: 'Thread',
+    shortcut: 'CmdOrCtrl+Shift+S',
+  },
+  'background.start': { label: 'Run in the background…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+Enter' },
+  'background.stop': { label: 'Stop background programs', menu: 'Thread' },
   'approval.once': { label: 'Allow once', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+Y' },
   'approval.thread': { label: 'Allow for this thread', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+T' },
   'approval.always': { label: 'Always allow in this project', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+L' },

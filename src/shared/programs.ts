@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { Seq } from './ids.ts';
 import { EventBase } from './log/messages.ts';
+import { Styles } from './log/styles.ts';
 
 export const ProgramEnding = z.object({
   /** Null if it was killed, and if only what its command left behind was running. */
@@ -21,6 +22,7 @@ export const ProgramEnd = EventBase.extend({
   ...ProgramEnding.shape,
   /** The last lines of its log. */
   output: z.string(),
+  styles: Styles.optional(),
 });
 export type ProgramEnd = z.infer<typeof ProgramEnd>;
 
@@ -34,7 +36,11 @@ export interface ProgramInfo {
   ended: (ProgramEnding & { duration_ms: number }) | null;
 }
 
-const STOPPED = { user: 'was stopped by the user', agent: 'was stopped by the agent', clew: 'ended with Clew' };
+const STOPPED = {
+  user: 'was stopped by the user',
+  agent: 'was stopped by the agent',
+  clew: 'ended with Clew',
+};
 
 /** The end of a sentence that begins with the program. */
 export function describeEnding({ exit_code, stopped_by }: ProgramEnding): string {
@@ -44,6 +50,7 @@ export function describeEnding({ exit_code, stopped_by }: ProgramEnding): string
 
 /** The same for a command that the user ran. */
 export function describeCommand(exitCode: number | null, program: string | undefined): string {
-  if (exitCode === null) return program ? `went on in the background, as program ${program}` : 'was cut short';
+  if (exitCode === null)
+    return program ? `went on in the background, as program ${program}` : 'was cut short';
   return `exited with ${exitCode}${program ? `, and left something running as program ${program}` : ''}`;
 }

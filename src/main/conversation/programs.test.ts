@@ -9,6 +9,7 @@ import { deleteThread } from './delete-thread.ts';
 import { eraseRewound } from './rewind/erase.ts';
 import { previewRewind } from './rewind/preview.ts';
 import { exists, lastChanges, pathsOf, rewind, run, shell, write } from './rewind/testing/work.ts';
+import { startProgram } from './start-program.ts';
 
 const SERVER = `require('net').createServer().listen(0, '127.0.0.1', function () { console.log('port', this.address().port) })`;
 const DAEMON = '(setsid env -i sleep 600 >/dev/null 2>&1 & echo $!)';
@@ -39,12 +40,19 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     world.model.reply(inBackground(`ELECTRON_RUN_AS_NODE=1 '${process.execPath}' -e "${SERVER}"`));
     const { id, status } = await world.say('Serve');
     const [program] = world.core.programs.running(id);
-    expect([status, lastSent(world)]).toEqual(['completed', expect.stringContaining(`as program ${program.id}.`)]);
+    expect([status, lastSent(world)]).toEqual([
+      'completed',
+      expect.stringContaining(`as program ${program.id}.`),
+    ]);
 
     const read = await use(world, id, 'read_program', { id: program.id, until: 'port ' });
     const [, port] = /\n1\tport (\d+)$/.exec(read);
-    expect(await use(world, id, 'list_programs')).toContain(`is running, and the user reaches it on localhost port ${port}.`);
-    expect(await use(world, null, 'stop_program', { id: program.id })).toContain('This thread has no program');
+    expect(await use(world, id, 'list_programs')).toContain(
+      `is running, and the user reaches it on localhost port ${port}.`,
+    );
+    expect(await use(world, null, 'stop_program', { id: program.id })).toContain(
+      'This thread has no program',
+    );
     expect(await use(world, id, 'stop_program', { id: program.id }, { mode: 'plan' })).toContain('Denied');
     expect(await use(world, id, 'stop_program', { id: program.id })).toContain('was stopped by the agent.');
     expect(ends(world, id)).toMatchObject([{ program: program.id, stopped_by: 'agent' }]);
@@ -60,7 +68,9 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     await world.say('Well?', { thread: id });
     const sent = JSON.stringify(lastSent(world));
     expect(sent).toMatch(/went on in the background.*exited with code 3.*API_TOKEN=.*Well\?/);
-    expect(sent + JSON.stringify(world.events(id)) + logOf(world.core.programs.of(id)[0])).not.toContain('horse');
+    expect(sent + JSON.stringify(world.events(id)) + logOf(world.core.programs.of(id)[0])).not.toContain(
+      'horse',
+    );
   });
 
   test('that ends during a reply is told after that reply’s results', async ({ world }) => {
@@ -88,7 +98,10 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
       world.model.reply({ call: 'read_program', input });
       const { done } = await world.send('Wait', { thread: id });
       await expect.poll(() => world.core.turns.running(id).live.calls).toHaveLength(1);
-      return async () => (await done, (await world.messages(id)).findLast(({ role }) => role === 'tool').text);
+      return async () => (
+        await done,
+        (await world.messages(id)).findLast(({ role }) => role === 'tool').text
+      );
     }
     const timedOut = await waiting();
     await expect.poll(() => (world.clock.advance(600_000), world.core.turns.running(id))).toBeUndefined();
@@ -101,14 +114,18 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     expect(await ended()).toMatch(/exited with code 0.\n1\tbuilt$/);
   });
 
-  test('can be a running command that the user sends there, which has no time limit then', async ({ world }) => {
+  test('can be a running command that the user sends there, which has no time limit then', async ({
+    world,
+  }) => {
     const { wait, go } = held(world);
     world.model.reply(shell(`echo before; ${wait}; echo after`));
     const { thread_id: id, done } = await world.send('Build');
-    await expect.poll(() => world.core.turns.running(id).live.calls[0]).toMatchObject({
-      screen: { text: 'before\n' },
-      started_at: expect.any(String),
-    });
+    await expect
+      .poll(() => world.core.turns.running(id).live.calls[0])
+      .toMatchObject({
+        screen: { text: 'before\n' },
+        started_at: expect.any(String),
+      });
     world.core.programs.sendToBackground(id);
     await done;
     expect(lastSent(world)).toMatch(/^before\n\n\[The user let it go on in the background/);
@@ -117,7 +134,26 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     await expect.poll(() => ends(world, id)).toMatchObject([{ exit_code: 0, output: 'before\nafter\n' }]);
   });
 
-  test('is whatever a command leaves running, but not a helper that follows it at once', async ({ world }) => {
+  test('is started by the user as a turn of its own, or beside a turn that is running', async ({ world }) => {
+    const { core, options } = world;
+    const id = await startProgram(core, null, 'sleep 600', options);
+    await core.turns.running(id)?.done;
+    const reply = gate();
+    world.model.reply(reply, shell('echo hi'));
+    const { done } = await world.send('Go', { thread: id });
+    await expect.poll(() => world.model.requests).toHaveLength(1);
+    await startProgram(core, id, 'pwd; exit 2', options);
+    await core.programs.of(id)[1].ended;
+    reply.open();
+    await done;
+    expect(core.programs.running(id)).toMatchObject([{ name: 'sleep 600' }]);
+    expect(ends(world, id)).toMatchObject([{ exit_code: 2, output: `${world.project}\n` }]);
+    expect(await lastOutput(world, id)).toBe('Done.');
+  });
+
+  test('is whatever a command leaves running, but not a helper that follows it at once', async ({
+    world,
+  }) => {
     const { wait, go } = held(world);
     const id = await run(world, 'echo tee > >(cat)');
     expect([await lastOutput(world, id), world.core.programs.of(id)]).toEqual(['tee\n', []]);
@@ -167,12 +203,22 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
   });
 
   test('is refused beyond the limit of a thread', async ({ world }) => {
-    const keeper = world.core.programs.keeperFor({ thread: await run(world, 'true') }, async () => async () => undefined);
+    const keeper = world.core.programs.keeperFor(
+      { thread: await run(world, 'true') },
+      async () => async () => undefined,
+    );
     const end = Promise.withResolvers();
-    const idle = { command: '', finished: end.promise, started: new Date(), log: { tail: () => ({ text: '' }) } };
+    const idle = {
+      command: '',
+      finished: end.promise,
+      started: new Date(),
+      log: { tail: () => ({ text: '' }) },
+    };
     for (let count = 0; count < PROGRAMS_OF_THREAD; count++) await keeper.keep(idle, false);
     const [{ origin, ended }] = world.core.programs.running();
-    expect(await use(world, origin.thread, 'shell', { command: 'touch ran', background: true })).toContain('at most 20');
+    expect(await use(world, origin.thread, 'shell', { command: 'touch ran', background: true })).toContain(
+      'at most 20',
+    );
     expect(exists(world, 'ran')).toBe(false);
     end.resolve();
     await ended;
@@ -183,14 +229,19 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     const remote = (tools) => ({ mode: 'ask', sender: { remote: { tools }, approves: false } });
     const input = { id: world.core.programs.of(id)[0].id };
     expect(await use(world, id, 'read_program', input, remote(['edit']))).toContain('There is no tool');
-    expect(await use(world, id, 'shell', { command: 'sleep 600', background: true }, remote([]))).toContain('Denied');
+    expect(await use(world, id, 'shell', { command: 'sleep 600', background: true }, remote([]))).toContain(
+      'Denied',
+    );
     expect(await use(world, id, 'read_program', input, remote(['shell']))).toContain('is running');
   });
 
   test('makes changes between steps unsure, and holds up no rewind', async ({ world }) => {
     world.commit({ a: 'a\n' });
     const [first, second] = [held(world, 'first'), held(world, 'second')];
-    const id = await run(world, `${first.wait}; touch early; ${second.wait}; while :; do date +%N > late; sleep 0.02; done &`);
+    const id = await run(
+      world,
+      `${first.wait}; touch early; ${second.wait}; while :; do date +%N > late; sleep 0.02; done &`,
+    );
     first.go();
     await expect.poll(() => exists(world, 'early')).toBe(true);
     const other = await run(world, 'touch theirs');
@@ -198,7 +249,10 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     await world.say('Write', { thread: other });
     world.model.reply(write('ours', 'ours'));
     await world.say('Write', { thread: id });
-    expect([pathsOf(lastChanges(world, id).files), lastChanges(world, other).unsure]).toEqual([['ours'], undefined]);
+    expect([pathsOf(lastChanges(world, id).files), lastChanges(world, other).unsure]).toEqual([
+      ['ours'],
+      undefined,
+    ]);
     second.go();
     await expect.poll(() => exists(world, 'late')).toBe(true);
 
@@ -208,7 +262,13 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     expect((await rewind(world, id, 2, { digest: preview.digest })).removed).toEqual(['ours']);
     await world.core.programs.stopAll('user', id);
     world.write({ mine: 'after it ended' });
-    expect(because(await previewRewind(world.core, id, { turn: 1 }))).toEqual({ early: 'unsure', late: 'unsure', theirs: 'others', written: 'others', mine: 'others' });
+    expect(because(await previewRewind(world.core, id, { turn: 1 }))).toEqual({
+      early: 'unsure',
+      late: 'unsure',
+      theirs: 'others',
+      written: 'others',
+      mine: 'others',
+    });
     expect((await rewind(world, other, 1)).removed).toEqual(['theirs', 'written']);
   });
 });

@@ -3,6 +3,7 @@ import { ApprovalCard, PlanOffer } from '../features/approval/index.ts';
 import { AttachmentWarnings } from '../features/attachments/index.ts';
 import { Composer, ContextWarning, QueueList, SaveError, SendError } from '../features/composer/index.ts';
 import { useIsShown } from '../features/pane/index.ts';
+import { RunningPrograms } from '../features/programs/index.ts';
 import { MissingProject } from '../features/projects/index.ts';
 import { useThread } from '../features/thread-view/index.ts';
 import { ArchivedNotice } from '../features/thread/index.ts';
@@ -24,6 +25,7 @@ export function Dock() {
       ) : (
         <>
           <ArchivedNotice />
+          <RunningPrograms />
           <SaveError />
           <MissingProject />
           <ContextWarning />

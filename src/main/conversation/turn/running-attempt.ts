@@ -8,9 +8,11 @@ import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Place } from '../../../shared/log/place.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
 import type { AgentEvent, Attempt, PreparedAgent } from '../../agents/agent.ts';
+import type { Plan } from '../../agents/gate.ts';
 import { Serial } from '../../disk/serial.ts';
 import type { Session } from '../../store/sessions/session.ts';
 import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Stores } from '../stores.ts';
@@ -68,6 +70,7 @@ export class RunningAttempt {
   readonly #start: AttemptStart;
   readonly #sandbox: AttemptSandbox;
   readonly #saves = new Serial();
+  readonly #gate = Promise.withResolvers<AttemptGate>();
 
   constructor(context: AttemptContext, start: AttemptStart) {
     this.#context = context;
@@ -98,6 +101,15 @@ export class RunningAttempt {
 
   get prompt(): UserMessage {
     return this.#start.prompt;
+  }
+
+  get place(): Place {
+    return this.#start.place;
+  }
+
+  /** Takes a command of the user's through the gate beside the agent's work. It leaves no message. */
+  async performBeside(plan: Plan<void>): Promise<void> {
+    await (await this.#gate.promise).open(newId()).perform('shell', plan);
   }
 
   /** Never rejects: how it went is in its result. */
@@ -132,6 +144,8 @@ export class RunningAttempt {
       steps: new AttemptSteps(protection, place.folder),
       save: (result) => this.#saveFromAgent(result),
     });
+
+    this.#gate.resolve(gate);
 
     let thrown: Failure | undefined;
     try {

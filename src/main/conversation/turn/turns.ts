@@ -151,6 +151,12 @@ export class Turns extends EventEmitter<TurnEvents> {
     return run && { live: run.feed.live, reader: run.writer.reader, sender: run.sender, done: run.finished };
   }
 
+  /** The attempt that is running in the thread, unless it is a remote sender's or is being stopped. */
+  localAttempt(id: string): RunningAttempt | undefined {
+    const run = this.#runs.get(id);
+    return run?.sender.remote || run?.stopped ? undefined : run?.attempt;
+  }
+
   statuses(): Record<string, ThreadStatus> {
     return Object.fromEntries(this.#runs.entries().map(([id, run]) => [id, statusOf(run.feed.live)]));
   }

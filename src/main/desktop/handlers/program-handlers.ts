@@ -4,7 +4,8 @@ import type { HandlerFactory } from './handlers.ts';
 
 const SHOWN_CHARACTERS = 64 * KIB;
 
-export const programHandlers: HandlerFactory<typeof programCalls> = ({ home: { programs }, viewers }) => {
+export const programHandlers: HandlerFactory<typeof programCalls> = ({ home, viewers }) => {
+  const { programs } = home;
   programs.on('changed', (id) => viewers.toAll({ type: 'programs.changed', id }));
 
   return {
@@ -14,6 +15,10 @@ export const programHandlers: HandlerFactory<typeof programCalls> = ({ home: { p
       if (log.revision === known) return null;
       const tail = log.tail(SHOWN_CHARACTERS);
       return { ...tail, revision: log.revision, is_cut: tail.text.length < log.length };
+    },
+    'programs.start': async ({ id, command, options }) => {
+      const { startProgram } = await import('../../conversation/start-program.ts');
+      return { thread_id: await startProgram(home, id, command, options) };
     },
     'programs.stop': ({ id, program }) =>
       program === undefined ? programs.stopAll('user', id) : programs.find(id, program).stop('user'),

@@ -93,13 +93,15 @@ export class Program {
     const duration_ms = clock.now().getTime() - command.started.getTime();
     const blocked = exit_code ? await command.explain().catch(messageOf) : undefined;
     this.#ending = { exit_code, stopped_by, duration_ms };
+    const { text, styles } = this.log.tail(LAST_WORDS_CHARACTERS);
     await onEnd({
       type: 'program_end',
       program: this.id,
       command: this.name,
       prompt_seq: this.origin.prompt_seq,
       ...this.#ending,
-      output: this.log.tail(LAST_WORDS_CHARACTERS).text + (blocked ? `\n[${blocked}]` : ''),
+      output: blocked ? `${text}\n[${blocked}]` : text,
+      styles: styles.length > 0 ? styles : undefined,
     });
   }
 }

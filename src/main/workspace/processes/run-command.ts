@@ -110,6 +110,28 @@ export async function runCommand(
   }
 }
 
+/** For a command with no call to give a result to. Even one that fails at once becomes a program. */
+export async function startInBackground(
+  { clock, env }: CommandHost,
+  { command, folder }: Command,
+  { masker, programs, sandbox }: CommandControl,
+): Promise<void> {
+  programs.checkRoom();
+  const process = await ShellProcess.start({
+    command,
+    folder,
+    env,
+    clock,
+    sandbox,
+    onQuestion: () => undefined,
+  });
+  const running = new RunningCommand(command, process, new OutputLog(masker), clock);
+  await programs.keep(running, true).catch(async (error: unknown) => {
+    await process.kill();
+    throw error;
+  });
+}
+
 /** Resolves once the command has ended, has been killed, or is to go on in the background. */
 async function foreground(
   running: RunningCommand,

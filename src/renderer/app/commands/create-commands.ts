@@ -19,6 +19,7 @@ import {
   togglePaneExpanded,
   toggleSidebar,
 } from '../../features/pane/index.ts';
+import { canSendToBackground, runDraftInBackground } from '../../features/programs/index.ts';
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
 import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
 import { retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
@@ -39,6 +40,7 @@ function isOffered(view: ThreadView, id: CommandId): boolean {
   const { live } = view.thread.state;
   if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
   if (/^(go|archive|pane|review|programs)\./.test(id)) return useWindow.getState().surface === 'main';
+  if (id === 'turn.background') return canSendToBackground(view);
   if (id.startsWith('approval.')) return canAnswer(view, id);
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
@@ -89,6 +91,13 @@ export function createCommands(view: ThreadView): Commands {
     'owner.choose': () => showDialog({ kind: 'owner' }),
     'turn.stop': withThread(({ id }) => call('turns.stop', { id })),
     'turn.retry': withThread(({ id }) => retry(view, id)),
+    'turn.background': withThread(({ id }) => call('programs.sendToBackground', { id })),
+    'background.start': async () => {
+      if (await runDraftInBackground(view)) return;
+      if (isOffered(view, 'programs.open')) openPane('programs');
+      else toast({ text: 'Type ! and a command first.' });
+    },
+    'background.stop': withThread(({ id }) => call('programs.stop', { id })),
     'approval.once': () => (isPlanWaiting(view) ? acceptPlan(view) : decide(view, { choice: 'once' })),
     'approval.always': () => decide(view, { choice: 'always' }),
     'approval.mode': () => takeOfferedMode(view),

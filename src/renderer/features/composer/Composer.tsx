@@ -1,4 +1,4 @@
-import { ArrowUp, Paperclip, Square } from 'lucide-react';
+import { ArrowUp, Paperclip, PictureInPicture2, Square } from 'lucide-react';
 import { useLayoutEffect, useRef, type ComponentProps, type KeyboardEvent } from 'react';
 import { IconButton } from '../../ui/Button.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
@@ -64,6 +64,9 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
         />
         <div className={styles.send}>
           <CommandButton id="attach.choose" icon={Paperclip} />
+          {sendable && isCommand(draft.text) && (
+            <CommandButton id="background.start" icon={PictureInPicture2} />
+          )}
           {running && <CommandButton id="turn.stop" icon={Square} variant="plain" />}
           {(sendable || !running) && (
             <IconButton

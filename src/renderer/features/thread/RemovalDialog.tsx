@@ -3,6 +3,7 @@ import type { RemovalPreview } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
+import { useCall } from '../../bridge/useCall.ts';
 import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { Fold } from '../../ui/Fold.tsx';
@@ -49,6 +50,8 @@ export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, l
   const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
   const removal = REMOVALS[kind];
+  const running =
+    useCall('programs.list', { id: thread.id }).value?.filter(({ ended }) => !ended).length ?? 0;
   return (
     <FormDialog
       destructive
@@ -60,6 +63,13 @@ export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, l
       }}
     >
       <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
+      {running > 0 && (
+        <p>
+          {kind === 'delete'
+            ? `It stops ${countOf(running, 'background program')}.`
+            : 'A background program that a rewound turn started is stopped.'}
+        </p>
+      )}
       {rescued.length > 0 && (
         <div>
           <p>

@@ -1,5 +1,8 @@
+import { PictureInPicture2 } from 'lucide-react';
+import { Elapsed } from '../../ui/Elapsed.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
+import { CommandButton } from '../commands/index.ts';
 import { useThread } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 import { Output } from './Output.tsx';
@@ -10,11 +13,22 @@ export function LiveActivity() {
   const calls = useThread(({ live }) => live?.calls);
   const waiting = useThread(({ live }) => (live?.approval ? 'Waiting for your approval' : live?.waiting));
   if (calls?.length && !waiting) {
-    return calls.map(({ call_id, name, target, output }) => (
+    return calls.map(({ call_id, name, target, output, screen, started_at }) => (
       <div key={call_id} className={styles.tool}>
-        <Fold icon={<Spinner />} label={displayOf(name).verb} target={target} startOpen>
-          {output && <Output text={output} live />}
+        <Fold
+          icon={<Spinner />}
+          label={displayOf(name).verb}
+          target={target}
+          outcome={started_at && <Elapsed since={started_at} />}
+          startOpen
+        >
+          {(screen?.text ?? output) && <Output text={output} {...screen} live />}
         </Fold>
+        {screen && (
+          <span className={styles.callAction}>
+            <CommandButton id="turn.background" icon={PictureInPicture2} />
+          </span>
+        )}
       </div>
     ));
   }

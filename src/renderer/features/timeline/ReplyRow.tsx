@@ -21,9 +21,12 @@ function ReplyMeta({ id, message }: { id: string; message: AssistantMessage }) {
       ) : (
         command && <StatusTag status={command.status} />
       )}
+      {message.program && <Tag tone="accent">Background</Tag>}
       {interrupted && !command && <Tag tone="warning">Interrupted</Tag>}
       <span>
-        {command ? command.duration_ms > 0 && duration(command.duration_ms) : modelName(model ?? '')}
+        {command
+          ? !message.program && command.duration_ms > 0 && duration(command.duration_ms)
+          : modelName(model ?? '')}
       </span>
       <MessageActions id={id} message={message} />
     </div>

@@ -6,6 +6,7 @@ import { TOOL_NAMES } from '../../../shared/transfer.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { ForkCard, LatestPlan, Marker, Note, RewindMarker, TrimMarker } from './Markers.tsx';
 import { MoveMarker } from './MoveMarker.tsx';
+import { ProgramEndRow } from './ProgramEndRow.tsx';
 import { PromptRow } from './PromptRow.tsx';
 import { ReplyRow } from './ReplyRow.tsx';
 import styles from './Timeline.module.css';
@@ -38,6 +39,8 @@ function content({ id, entry, checkpoint, rewindable = false, retryable = false 
       return <LatestPlan plan={entry} />;
     case 'turn_end':
       return <TurnEndRow id={id} end={entry} retryable={retryable} />;
+    case 'program_end':
+      return <ProgramEndRow end={entry} />;
     case 'rewind':
       return <RewindMarker rewind={entry} />;
     case 'move':

@@ -32,7 +32,9 @@ export function ToolLine({
   const inOutput = inPart(match, 'text');
   const outcome = (
     <>
-      <StatusTag status={status} /> {message.duration_ms > 0 && duration(message.duration_ms)}
+      {message.program && <Tag tone="accent">Background</Tag>}
+      <StatusTag status={status} />{' '}
+      {!message.program && message.duration_ms > 0 && duration(message.duration_ms)}
     </>
   );
   return (
