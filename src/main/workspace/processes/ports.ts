@@ -20,7 +20,8 @@ const openFiles = (pid: number) =>
   );
 
 async function portsInProc(pids: number[]): Promise<number[]> {
-  const open = new Set(pids.flatMap(openFiles));
+  // Chromium lets children inherit some of Clew's own sockets.
+  const open = new Set(pids.flatMap(openFiles)).difference(new Set(openFiles(process.pid)));
   const [first] = pids;
   if (first === undefined || !open.values().some((file) => file.startsWith('socket:'))) return [];
   return (await listeningSockets(first)).flatMap(({ port, inode }) =>
