@@ -1,6 +1,6 @@
 // Finds all that a command has started, by a mark that every descendant inherits, even one that leaves its session.
 // On Linux the mark is the limit on file locks, which the kernel has not enforced since 2.4: unlike the environment,
-// a daemon neither clears nor overwrites it. Elsewhere it is a variable.
+// a daemon neither clears nor overwrites it. Elsewhere, and for a program that no shell starts, it is a variable.
 import { randomInt } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 
@@ -14,7 +14,7 @@ export const setMark = (mark: string): string =>
 
 /** A line of sh that prints the ids of the processes with the mark `$1`. */
 export const LIST_MARKED = HAS_PROC
-  ? 'grep -ls "^Max file locks  *$1 " /proc/[0-9]*/limits | cut -d/ -f3'
+  ? 'grep -ls -e "^Max file locks  *$1 " -e "CLEW_MARK=$1" /proc/[0-9]*/limits /proc/[0-9]*/environ | cut -d/ -f3'
   : `ps axeww -o pid= -o command= | awk "/CLEW_MAR[K]=$1/ { print \\$1 }"`;
 
 /** '' for a process that is gone, or is hidden from this user. */

@@ -8,7 +8,7 @@ import { hideSecrets, type Program } from '../../store/settings/program-settings
 import type { Environment } from '../../store/settings/providers.ts';
 import { requireProgram } from './find-program.ts';
 import { killTree } from './kill-tree.ts';
-import { startProgram, type RunningProgram } from './start-program.ts';
+import { startProgram, watchdog, type RunningProgram } from './start-program.ts';
 
 /** How long it has to save its state and leave, once its input is closed. */
 const LEAVING_MS = 800;
@@ -39,7 +39,7 @@ export class PipedProgram {
 
   static async start({ command, args, env, folder, secrets }: Launch, clock: Clock): Promise<PipedProgram> {
     const path = await requireProgram(command, env, folder);
-    const child = startProgram(path, args, { cwd: folder, env });
+    const child = startProgram(path, args, { cwd: folder, env: { ...env, ...watchdog?.markUntilTheEnd() } });
     await once(child, 'spawn').catch(() => {
       throw new ClewError('unavailable', `${command} could not be started in ${folder}.`);
     });

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { describe, expect, test } from 'vitest';
 import { isRunning } from '../../testing/processes.ts';
 
-
 function hostRunning(code) {
   const module = JSON.stringify(new URL('start-program.ts', import.meta.url).href);
   const script = `const { startProgram } = await import(${module}); ${code}`;
@@ -38,6 +37,20 @@ describe.runIf(process.platform === 'linux')('the watchdog', () => {
     const pid = Number(await once(host.stdout, 'data'));
     expect(isRunning(pid)).toBe(true);
     host.kill('SIGKILL');
+    await expect.poll(() => isRunning(pid)).toBe(false);
+  });
+
+  test('ends the daemons of an agent or a server when Clew quits', async () => {
+    const host = hostRunning(`
+      const { PipedProgram } = await import(${JSON.stringify(new URL('piped-program.ts', import.meta.url).href)});
+      const args = ['-c', 'setsid sh -c "sleep 600 >/dev/null 2>&1 & echo \\\\$!"'];
+      const clock = { after: (ms, callback) => (setTimeout(callback, ms), () => undefined) };
+      const program = await PipedProgram.start({ command: 'sh', args, folder: '/', env: process.env, secrets: [] }, clock);
+      program.output.pipe(process.stdout);
+      setInterval(() => undefined, 1000);`);
+    const pid = Number(await once(host.stdout, 'data'));
+    expect(isRunning(pid)).toBe(true);
+    host.kill('SIGTERM');
     await expect.poll(() => isRunning(pid)).toBe(false);
   });
 

@@ -9,6 +9,8 @@ const COLUMNS = 1024;
 /** Stands in for a tab, which the emulator would turn into blanks. Unicode sets it aside for such use. */
 const TAB = '\uFDD0';
 const ERASE_SCROLLBACK = 3;
+/** The last letters of the codes that it carries out as many times as their number says. */
+const COUNTED_CODES = ['b', 'I', 'L', 'M', 'S', 'T', 'Z'];
 
 export class Emulator {
   readonly #terminal: xterm.Terminal;
@@ -34,6 +36,9 @@ export class Emulator {
     // A program may clear the screen, but not the log. Scrolling a part of the screen would also lose rows.
     terminal.parser.registerCsiHandler({ final: 'J' }, ([mode]) => mode === ERASE_SCROLLBACK);
     terminal.parser.registerCsiHandler({ final: 'r' }, () => true);
+    // A binary file may hold such a code with a number that would take minutes.
+    for (const final of COUNTED_CODES)
+      terminal.parser.registerCsiHandler({ final }, ([count]) => Number(count) > COLUMNS);
     terminal.parser.registerEscHandler({ final: 'c' }, () => {
       const { screen } = this;
       this.#scrolledOff.push(screen, unstyled(/[^\n]$/.test(screen.text) ? '\n' : ''));

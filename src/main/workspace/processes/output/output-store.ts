@@ -5,6 +5,8 @@ import type { StoredOutput } from '../../../../shared/log/content.ts';
 import { shifted, stylesWithin, type StyledText, type StyleRun } from '../../../../shared/log/styles.ts';
 import type { BlobStore } from '../../../store/blobs/blob-store.ts';
 import { ignoreNotSaved, PREVIEW_END_BYTES, storeStream } from '../../../store/blobs/stored-text.ts';
+import { OutputLog, type StreamMasker } from './output-log.ts';
+import { joinStyled } from './styled-text.ts';
 
 /** Of output that has more runs than twice this, the middle loses its colours. */
 const RUNS_AT_EACH_END = 25_000;
@@ -56,4 +58,17 @@ export class OutputStore {
       full_styles: await this.#blobs.put(Buffer.from(JSON.stringify(styles))).catch(ignoreNotSaved),
     };
   }
+}
+
+/** For the output of a command that an external agent has run. */
+export async function storeOutput(
+  blobs: BlobStore,
+  masker: StreamMasker,
+  output: string,
+): Promise<StoredOutput> {
+  const log = new OutputLog(masker);
+  const whole = joinStyled([await log.write(output), log.end()]);
+  const store = new OutputStore(blobs);
+  const [stored] = await Promise.all([store.stored, store.write(whole).then(() => store.end())]);
+  return stored;
 }

@@ -26,12 +26,21 @@ describe('output is as a terminal leaves it', () => {
     ['backspaces', ['|\b/\b-\bdone'], 'done'],
     ['lines that were first printed plainly', ['a 1%\nb 1%\n', '\x1b[2Aa ok\nb ok\n'], 'a ok\nb ok\n'],
     ['an escape, split between chunks', ['\x1b[', '3', '1mred\x1b', '[0m'], 'red'],
+    ['codes with absurd counts', ['a\x1b[2000000000b\x1b[2000000000L\x1b[2000000000Sb'], 'ab'],
     ['a link and a title', ['\x1b]0;title\x07\x1b]8;;http://a\x1b\\here\x1b]8;;\x1b\\\n'], 'here\n'],
     ['tabs, blanks and empty lines', ['\x1b[1ma\tb  \n\n\tc\n\n'], 'a\tb  \n\n\tc\n\n'],
-    ['a cleared screen, which loses nothing', ['one\n\x1b[2J\x1b[3J\x1b[Htwo\n\x1bcthree\n'], 'one\ntwo\nthree\n'],
+    [
+      'a cleared screen, which loses nothing',
+      ['one\n\x1b[2J\x1b[3J\x1b[Htwo\n\x1bcthree\n'],
+      'one\ntwo\nthree\n',
+    ],
     ['a cleared screen that had scrolled', [numbers(99), '\x1bcnew\n'], `${numbers(99)}new\n`],
     ['a full-screen program', ['a\n\x1b[?1049h', numbers(40), numbers(40), '\x1b[?1049lb\n'], 'a\nb\n'],
-    ['plain text after colours', ['\x1b[32mok\x1b[0m ', numbers(500), '\x1b[Aend\n'], `ok ${numbers(499)}end\n`],
+    [
+      'plain text after colours',
+      ['\x1b[32mok\x1b[0m ', numbers(500), '\x1b[Aend\n'],
+      `ok ${numbers(499)}end\n`,
+    ],
   ])('%s', async (_name, chunks, text) => {
     expect((await shown(...chunks)).text).toBe(text);
   });
@@ -43,7 +52,19 @@ describe('output is as a terminal leaves it', () => {
   });
 
   test('however it is cut into chunks', async () => {
-    const piece = fc.constantFrom('ab', ' ', '\n', '\r', '\r\n', '\t', '漢', '\x1b[31m', '\x1b[0m', '\x1b[K', '\x1b[A');
+    const piece = fc.constantFrom(
+      'ab',
+      ' ',
+      '\n',
+      '\r',
+      '\r\n',
+      '\t',
+      '漢',
+      '\x1b[31m',
+      '\x1b[0m',
+      '\x1b[K',
+      '\x1b[A',
+    );
     const property = fc.asyncProperty(fc.array(piece, { maxLength: 12 }), fc.nat(), async (pieces, at) => {
       const text = pieces.join('');
       const cut = at % (text.length + 1);
@@ -95,7 +116,9 @@ test('live output gives a line once it is whole, and again only if it is redrawn
   const seen = { text: '', screen: '' };
   let drawFrame;
   const viewer = { onOutput: (delta) => (seen.text += delta), onScreen: ({ text }) => (seen.screen = text) };
-  const live = new LiveOutput(log, viewer, { after: (_ms, callback) => ((drawFrame = callback), () => undefined) });
+  const live = new LiveOutput(log, viewer, {
+    after: (_ms, callback) => ((drawFrame = callback), () => undefined),
+  });
   const write = async (chunk) => {
     live.update((await log.write(chunk)).text);
     drawFrame();

@@ -69,9 +69,3 @@ export class Terminal {
     return scrolledOff;
   }
 }
-
-/** For output that is all there already. */
-export async function asTerminalLeavesIt(output: string): Promise<StyledText> {
-  const terminal = new Terminal();
-  return joinStyled([await terminal.write(output), terminal.takeScreen()]);
-}
