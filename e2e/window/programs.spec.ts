@@ -18,7 +18,7 @@ test.skip(process.platform !== 'linux', 'It reads /proc.');
 test('a server is sent to the background, followed and stopped, and Quit ends the rest', async ({ clew }) => {
   clew.connectModel();
   clew.commit({ 'dev.cjs': SERVER });
-  const ui = await openWindow(clew);
+  const ui = await openWindow(clew, { project: true });
   await ui.electron.evaluate(({ shell }) => {
     shell.openExternal = async (url) => void (globalThis.opened = url);
   });

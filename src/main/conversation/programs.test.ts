@@ -202,26 +202,18 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     expect([isRunning(kept), core.programs.of(id), core.threads.exists(id)]).toEqual([false, [], false]);
   });
 
-  test('is refused beyond the limit of a thread', async ({ world }) => {
-    const keeper = world.core.programs.keeperFor(
-      { thread: await run(world, 'true') },
-      async () => async () => undefined,
-    );
-    const end = Promise.withResolvers();
-    const idle = {
-      command: '',
-      finished: end.promise,
-      started: new Date(),
-      log: { tail: () => ({ text: '' }) },
-    };
-    for (let count = 0; count < PROGRAMS_OF_THREAD; count++) await keeper.keep(idle, false);
-    const [{ origin, ended }] = world.core.programs.running();
-    expect(await use(world, origin.thread, 'shell', { command: 'touch ran', background: true })).toContain(
-      'at most 20',
-    );
-    expect(exists(world, 'ran')).toBe(false);
-    end.resolve();
-    await ended;
+  test('is refused beyond the limit of a thread, however it starts', async ({ world }) => {
+    const { core, options } = world;
+    const reply = gate();
+    world.model.reply(reply, inBackground('touch ran'), shell('sleep 600 & echo $! > pid'));
+    const { thread_id: id, done } = await world.send('Go', { sender: { checkpoints: false } });
+    for (let count = 0; count < PROGRAMS_OF_THREAD; count++)
+      await startProgram(core, id, 'sleep 600', options);
+    reply.open();
+    await done;
+    const refusal = { content: expect.stringContaining('at most 20') };
+    expect(world.model.requests[1].messages.slice(-2)).toMatchObject([refusal, refusal]);
+    expect([exists(world, 'ran'), isRunning(Number(world.read('pid')))]).toEqual([false, false]);
   });
 
   test('is out of reach of a remote sender who may run no commands', async ({ world }) => {

@@ -87,11 +87,11 @@ export class Program {
 
   async #untilEnded(): Promise<void> {
     const { command, isWhole, clock, onEnd } = this.#parts;
-    await command.finished;
+    const failure = await command.finished.catch(messageOf);
     const stopped_by = this.#stoppedBy;
-    const exit_code = isWhole && !stopped_by ? await command.process.exited : null;
+    const exit_code = isWhole && !stopped_by && !failure ? await command.process.exited : null;
     const duration_ms = clock.now().getTime() - command.started.getTime();
-    const blocked = exit_code ? await command.explain().catch(messageOf) : undefined;
+    const note = exit_code ? await command.explain().catch(messageOf) : failure;
     this.#ending = { exit_code, stopped_by, duration_ms };
     const { text, styles } = this.log.tail(LAST_WORDS_CHARACTERS);
     await onEnd({
@@ -100,7 +100,7 @@ export class Program {
       command: this.name,
       prompt_seq: this.origin.prompt_seq,
       ...this.#ending,
-      output: blocked ? `${text}\n[${blocked}]` : text,
+      output: note ? `${text}\n[${note}]` : text,
       styles: styles.length > 0 ? styles : undefined,
     });
   }

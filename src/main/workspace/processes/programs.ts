@@ -50,7 +50,7 @@ export class Programs extends EventEmitter<ProgramEvents> {
       if (this.running(thread).length < PROGRAMS_OF_THREAD) return;
       throw new ClewError(
         'too_large',
-        `A thread runs at most ${PROGRAMS_OF_THREAD} programs in the background, so this one does not run. Stop another first.`,
+        `A thread runs at most ${PROGRAMS_OF_THREAD} programs in the background, so this one cannot go on there. Stop another first.`,
       );
     };
     return {

@@ -145,7 +145,7 @@ async function foreground(
   const cancel = background ? clock.after(FIRST_OUTPUT_MS, () => leave.abort('It is running')) : undefined;
   const interrupted = AbortSignal.any([signal, cut, leave.signal]);
   const ended = await Promise.race([
-    process.exited.then((code) => ({ code })),
+    Promise.race([process.exited, running.finished.then(() => process.exited)]).then((code) => ({ code })),
     interrupted.aborted ? undefined : once(interrupted, 'abort').then(() => undefined),
   ]);
   cancel?.();

@@ -15,7 +15,7 @@ export class RunningCommand {
   readonly started: Date;
   readonly process: ShellProcess;
   readonly log: OutputLog;
-  /** Resolves once nothing of it is left, and its log is whole. */
+  /** Resolves once nothing of it is left, and its log is whole. If its output cannot be taken, it is killed. */
   readonly finished: Promise<void>;
   /** While it is in the foreground: is given the text that each chunk settles, and holds up the next. */
   reader: ((settled: StyledText) => Promise<void>) | undefined;
@@ -27,7 +27,13 @@ export class RunningCommand {
     this.process = process;
     this.log = log;
     this.#clock = clock;
-    this.finished = this.#readToEnd().then(() => process.gone);
+    this.finished = this.#readToEnd().then(
+      () => process.gone,
+      async (error: unknown) => {
+        await process.kill();
+        throw error;
+      },
+    );
   }
 
   /** What its sandbox, if it has one, has kept it from doing. */
