@@ -44,7 +44,7 @@ test("Codex uses a key in the environment, gives a command's output, and fails w
   const scripted = standIn(world, 'codex', {}, { OPENAI_API_KEY: 'sk-test' });
   const piece = (data: string) => ({ _meta: { terminal_output_delta: { data } } });
   scripted.will([
-    call('a', { kind: 'execute', rawInput: { command: 'make' }, ...piece('one\n') }),
+    call('a', { kind: 'execute', rawInput: { command: 'make' }, ...piece('50%\r\x1b[32mone\x1b[0m\n') }),
     { sessionUpdate: 'tool_call_update', toolCallId: 'a', status: 'completed', ...piece('two\n') },
     { sessionUpdate: 'session_info_update', _meta: { codex: { threadStatus: { type: 'systemError' } } } },
     '{"error":{"message":"No such model"}}\n\n',
@@ -52,7 +52,11 @@ test("Codex uses a key in the environment, gives a command's output, and fails w
   const { id, error } = await world.say('Go', { via: scripted.core, agent: 'codex' });
 
   expect(scripted.heard('start')[0].env.DEFAULT_AUTH_REQUEST).toBe('{"methodId":"api-key"}');
-  expect((await world.messages(id)).at(-1)).toMatchObject({ name: 'shell', text: 'one\ntwo\n' });
+  expect((await world.messages(id)).at(-1)).toMatchObject({
+    name: 'shell',
+    text: 'one\ntwo\n',
+    styles: [[0, 3, 'green']],
+  });
   expect(error.message).toBe('Codex failed: No such model');
 });
 

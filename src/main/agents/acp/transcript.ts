@@ -1,11 +1,13 @@
 // Turns what an agent reports into the thread's messages. Its calls overlap, and the log wants each
 // beside its result, so a call is saved when it ends, together with what was said before it.
 import type { ContentChunk, SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import stripAnsi from 'strip-ansi';
 import { z } from 'zod';
 import type { ToolCall, ToolStatus } from '../../../shared/log/content.ts';
 import { PlanStep } from '../../../shared/log/external.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
+import { storeOutput } from '../../workspace/processes/output/output-store.ts';
 import type { MaskStream } from '../../workspace/secrets/masker.ts';
 import type { Attempt } from '../agent.ts';
 import { bytesOf, readBlocks, textOf } from '../mcp/content-blocks.ts';
@@ -105,8 +107,9 @@ export class Transcript {
       ? []
       : await this.#files.diffs(call.diffs, status === 'ok' ? 'made' : 'proposed');
     const diff = call.shownDiff ?? asOneDiff(diffs);
+    const output = [call.output, note].filter(Boolean).join('\n');
     const result = await storeResult(this.#blobs, {
-      output: masker.mask([call.output, note].filter(Boolean).join('\n')),
+      output: call.kind === 'execute' ? await storeOutput(this.#blobs, masker, output) : masker.mask(output),
       attachments: (await readBlocks(this.#blobs, call.blocks, masker)).attachments,
       diff: diff && masker.mask(diff),
       status,
@@ -186,7 +189,8 @@ export class Transcript {
   /** An agent sends all of a call's output each time. Only what is new of it is passed on. */
   #show(call: ReportedCall): void {
     if (!call.isDescribed) return;
-    const { name, output, shown, gated } = call;
+    const { name, shown, gated } = call;
+    const output = stripAnsi(call.output);
     const target = this.#targetOf(call);
     const line = `${name} ${target}`;
     const goesOn = shown?.line === line && output.startsWith(shown.output);

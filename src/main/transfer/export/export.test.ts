@@ -37,6 +37,17 @@ const HARMLESS_TAGS = /^(h[12]|p|pre|code|strong|blockquote|a href="https:[^"]*"
 const tagsIn = (html: string) => Array.from(html.matchAll(/<([a-z][^>]*)>/gi), ([, tag]) => tag);
 
 describe.for(['md', 'html'])('%s', (format) => {
+  test('has no escape codes of stored output, even one that is split between two reads', async ({
+    world,
+  }) => {
+    const full = await world.core.blobs.put(
+      Buffer.from(`${'.'.repeat(256 * 1024 - 3)}\x1b[31mred\x1b[0m end`),
+    );
+    const command = { status: 'ok', exit_code: 0, duration_ms: 1 };
+    writeThread(world.home, 'old', [prompt('make'), { ...reply('preview'), full, command }]);
+    expect(await exportedText(world, 'old', format)).toContain('...red end');
+  });
+
   test('holds the visible thread, with long output whole', async ({ world }) => {
     const output = `${'é'.repeat(200_000)}\n\`\`\`\`\nThe last line`;
     const full = await world.core.blobs.put(Buffer.from(output));

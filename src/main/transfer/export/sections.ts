@@ -1,8 +1,10 @@
 // The visible thread as a flat run of sections, which Markdown and HTML each put in their own words.
 import { StringDecoder } from 'node:string_decoder';
+import stripAnsi from 'strip-ansi';
 import { KIB } from '../../../shared/limits.ts';
 import type { Attachment, StoredText } from '../../../shared/log/content.ts';
 import type { AssistantMessage, Message } from '../../../shared/log/messages.ts';
+import { describeEnding } from '../../../shared/programs.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
@@ -20,6 +22,7 @@ export type Section =
   | { kind: 'attachment'; attachment: Attachment };
 
 const STRETCH_BYTES = 256 * KIB;
+const LONGEST_ESCAPE = 64;
 const OUTCOMES = {
   ok: '',
   error: ' (failed)',
@@ -45,6 +48,19 @@ function chunksOf(blobs: BlobStore, { text, full }: StoredText): TextChunks {
   };
 }
 
+/** An older Clew stored output with its escape codes, and so do other tools. One may be split between two chunks. */
+const withoutEscapes = (chunks: TextChunks): TextChunks =>
+  function* () {
+    let held = '';
+    for (const chunk of chunks()) {
+      const text = held + chunk;
+      const last = text.indexOf('\x1b', text.length - LONGEST_ESCAPE);
+      held = last === -1 ? '' : text.slice(last);
+      yield stripAnsi(text.slice(0, text.length - held.length));
+    }
+    yield stripAnsi(held);
+  };
+
 export function* sectionsOf(thread: ThreadReader, blobs: BlobStore): Generator<Section> {
   let isAnswered = false;
   for (const entry of thread.after(0)) {
@@ -65,6 +81,7 @@ function remarkOn(entry: Entry): string | undefined {
     return ['Plan:', ...entry.steps.map(({ text, status }) => `${text} (${status.replace('_', ' ')})`)].join(
       '\n',
     );
+  if (entry.type === 'program_end') return `A background program ${describeEnding(entry)}: ${entry.command}`;
   if (entry.type === 'turn_end' && entry.status !== 'completed')
     return entry.error?.message ?? `The turn was ${entry.status}.`;
   if (entry.type !== 'message' || entry.role !== 'system') return undefined;
@@ -76,7 +93,7 @@ function remarkOn(entry: Entry): string | undefined {
 const verbatim = (blobs: BlobStore, label: string, stored: StoredText, folded = true): Section => ({
   kind: 'verbatim',
   label: label.trim(),
-  text: chunksOf(blobs, stored),
+  text: withoutEscapes(chunksOf(blobs, stored)),
   folded,
 });
 
