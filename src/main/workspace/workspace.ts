@@ -1,4 +1,5 @@
 // How far the file tools reach. Every path they touch comes through here.
+import { existsSync } from 'node:fs';
 import { readlink, realpath } from 'node:fs/promises';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { ClewError } from '../../shared/errors.ts';
@@ -26,6 +27,8 @@ export interface Reach {
   excluded: string[];
   /** Set if files outside may be read, given permission. `~` then stands for this folder. */
   userHome?: string;
+  /** What the thread's commands have as /tmp in the sandbox. If they run there now, new files in /tmp go to it too. */
+  temporary?: { folder: string; inUse: boolean };
 }
 
 export class Workspace {
@@ -38,10 +41,11 @@ export class Workspace {
     this.#reach = reach;
   }
 
-  static async open(project: string, { root, excluded, userHome }: Reach): Promise<Workspace> {
+  static async open(project: string, { root, excluded, userHome, temporary }: Reach): Promise<Workspace> {
     const real = (path: string) => resolveLinks(path);
     const reach = { root: await real(root), excluded: await Promise.all(excluded.map(real)), userHome };
-    return new Workspace(await real(project), reach);
+    const own = temporary && { ...temporary, folder: await real(temporary.folder) };
+    return new Workspace(await real(project), { ...reach, temporary: own });
   }
 
   /** With no link followed. */
@@ -52,8 +56,8 @@ export class Workspace {
 
   /** The real path, if a tool may change it. */
   async resolve(path: string): Promise<string> {
-    const real = await this.#locate(path);
-    if (![this.project, this.#reach.root].some((root) => isWithin(root, real)))
+    const real = await this.#locate(path, true);
+    if (!this.#isInside(real) && !this.#isTemporary(real))
       throw new ClewError('invalid', `${path} is outside the workspace.`);
     return real;
   }
@@ -63,15 +67,34 @@ export class Workspace {
     return this.#reach.userHome === undefined ? this.resolve(path) : this.#locate(path);
   }
 
-  async #locate(path: string): Promise<string> {
-    const real = await resolveLinks(this.#absolute(path));
+  async #locate(path: string, toChange = false): Promise<string> {
+    const given = this.#absolute(path);
+    const outside = await resolveLinks(given);
+    const real = this.#isInside(outside) ? outside : ((await this.#inSandbox(given, toChange)) ?? outside);
     if (this.excludes(real))
       throw new ClewError('invalid', `${path} is in Clew's own folder, which tools cannot reach.`);
     return real;
   }
 
+  /** The real path of the file that commands in the sandbox know by this one. */
+  async #inSandbox(path: string, toChange: boolean): Promise<string | undefined> {
+    const { temporary, userHome } = this.#reach;
+    if (!temporary || !isWithin('/tmp', path) || (userHome && isWithin(userHome, path))) return undefined;
+    const real = await resolveLinks(join(temporary.folder, relative('/tmp', path)));
+    return existsSync(real) || (toChange && temporary.inUse) ? real : undefined;
+  }
+
+  #isInside(realPath: string): boolean {
+    return [this.project, this.#reach.root].some((root) => isWithin(root, realPath));
+  }
+
+  #isTemporary(realPath: string): boolean {
+    const { temporary } = this.#reach;
+    return temporary !== undefined && isWithin(temporary.folder, realPath);
+  }
+
   excludes(realPath: string): boolean {
-    return this.#reach.excluded.some((folder) => isWithin(folder, realPath));
+    return !this.#isTemporary(realPath) && this.#reach.excluded.some((folder) => isWithin(folder, realPath));
   }
 
   /** How an action names a file: `given` is the link that led to it, if one did. */

@@ -200,8 +200,10 @@ export class RunningAttempt {
       place,
       grants,
       remote: sender.remote,
-      readable: () =>
-        (dropped ??= sender.remote ? [] : droppedFolders(writer.reader, [...sessions, session])),
+      readable: () => [
+        stores.sandboxes.temporaryFolder(writer.reader.id),
+        ...(dropped ??= sender.remote ? [] : droppedFolders(writer.reader, [...sessions, session])),
+      ],
       sandboxProblem: () => this.#sandbox.problem(),
     };
   }
@@ -221,6 +223,10 @@ export class RunningAttempt {
               root: place.reach,
               excluded: stores.ownFolders,
               userHome: sender.remote ? undefined : stores.userHome,
+              temporary: {
+                folder: stores.sandboxes.temporaryFolder(writer.reader.id),
+                inUse: place.sandbox?.problem === null,
+              },
             }),
       mcp: sender.mcp,
       thread: writer.reader,

@@ -127,9 +127,17 @@ describe.runIf(process.platform === 'linux')('the sandbox', () => {
     expect(output.trim().split('\n')).toEqual(['Start', ' 1 file changed, 1 insertion(+)']);
   });
 
-  test('gives each thread a temporary folder', async ({ world }) => {
+  test('gives each thread a temporary folder, which the file tools share', async ({ world }) => {
+    writeFiles(world.root, { '.aws/credentials': 'PRIVATE' });
     const [first, second] = [inAuto(world), inAuto(world)];
-    await first.run('echo made > /tmp/clew-note.txt');
+    const [, , note, link] = await first.run(
+      { call: 'write', input: { path: '/tmp/clew-script.sh', content: 'echo made > /tmp/clew-note.txt' } },
+      'sh /tmp/clew-script.sh; ln -s ~/.aws/credentials /tmp/clew-link',
+      { call: 'read', input: { path: '/tmp/clew-note.txt' } },
+      { call: 'read', input: { path: '/tmp/clew-link' } },
+    );
+    expect([note, link]).toEqual([expect.stringContaining('made'), expect.stringContaining('Denied')]);
+    expect(first.asked).toMatchObject([{ kind: 'read', path: join(world.root, '.aws/credentials') }]);
     expect(await first.run('cat /tmp/clew-note.txt')).toEqual(['made\n']);
     expect((await second.run('cat /tmp/clew-note.txt'))[0]).toContain('No such file');
   });
