@@ -84,8 +84,8 @@ export class AttemptSandbox {
     const { stores, thread } = this.#parts;
     const sandbox = await stores.sandboxes.of(thread);
     if (this.#hasEnded()) return;
-    sandbox.warmUp();
-    if ((await this.problem()) === null && !this.#hasEnded()) await this.#open();
+    const [problem] = await Promise.all([this.problem(), sandbox.getReady()]);
+    if (problem === null && !this.#hasEnded()) await this.#open();
   }
 
   #hasEnded(): boolean {
@@ -93,7 +93,10 @@ export class AttemptSandbox {
   }
 
   #open(): Promise<ProjectSandbox> {
-    return (this.#project ??= this.#load());
+    return (this.#project ??= this.#load().catch((error: unknown) => {
+      this.#project = undefined;
+      throw error;
+    }));
   }
 
   async #load(): Promise<ProjectSandbox> {

@@ -109,13 +109,13 @@ export class AttemptGate implements Gate {
     // It runs beside the snapshot. A failure is thrown below, unless the snapshot's comes first.
     const secretsFound = plan.actions.some(runsProgram) ? masker.refresh() : undefined;
     secretsFound?.catch(() => undefined);
+    using sandbox = terms.sandboxed ? await this.#parts.sandbox.forCall(control.require) : undefined;
     const result = await steps.around(call, plan.actions, async () => {
       await secretsFound;
       signal.throwIfAborted();
       call.started = performance.now();
       if (plan.actions.some(runsProgram)) this.#showRunning(call);
-      using sandbox = terms.sandboxed ? await this.#parts.sandbox.forCall(control.require) : undefined;
-      return await plan.run({ ...control, sandbox });
+      return plan.run({ ...control, sandbox });
     });
     for (const action of plan.actions) if (action.kind === 'edit') this.#parts.edited(action.path);
     return result;

@@ -65,17 +65,14 @@ export class Enclosure {
     return this.#network.holder.isAlive;
   }
 
-  /** The layout is worked out while the machine's ports are being read. */
-  enclose(
-    invocation: Invocation,
-    layout: Promise<Layout>,
-    hooks: ConfinementHooks,
-    ask: Ask,
-  ): Promise<Enclosed> {
-    const ready = Promise.all([layout, this.#ports.updateStandIns()]);
-    ready.catch(() => undefined);
+  /** Lets commands ask for the servers that the machine has now. */
+  findServers(): Promise<void> {
+    return this.#ports.updateStandIns();
+  }
+
+  enclose(invocation: Invocation, layout: Layout, hooks: ConfinementHooks, ask: Ask): Promise<Enclosed> {
     return this.#entering.run(async () => {
-      const view = await this.#viewOf((await ready)[0]);
+      const view = await this.#viewOf(layout);
       this.#ask = ask;
       const hosts = new Hosts(
         (...question) => this.#pausing((this.#ask ?? ask)(...question)),
@@ -98,6 +95,7 @@ export class Enclosure {
           this.#commands.delete(command);
           for (const part of [hosts, listener, proxy]) part.close();
           void this.#entering.run(() => this.#closeOldViews());
+          void this.#ports.dropEnded();
         },
       };
     });

@@ -74,6 +74,12 @@ export class Ports {
     });
   }
 
+  /** Frees the machine's port as soon as the server that it led to has gone. */
+  async dropEnded(): Promise<void> {
+    // If it fails, the next look tries again.
+    if (this.#forwards.size > 0) await this.updateForwards().catch(() => undefined);
+  }
+
   async hostPort(port: number): Promise<number | undefined> {
     if (!this.#forwards.has(port)) await this.updateForwards();
     return this.#forwards.get(port)?.hostPort;

@@ -44,11 +44,15 @@ export class ProjectSandbox {
   forCall(ask: Ask): Confinement & Disposable {
     const call = { from: Infinity, to: Infinity };
     this.#calls.push(call);
+    const ready = this.#parts.sandbox.getReady();
+    // A failure is thrown below, unless the call is given up first.
+    ready.catch(() => undefined);
     return {
       confine: async (invocation, hooks) => {
+        const [project] = await Promise.all([this.#layout(), ready]);
         const { layout, waiting, ...confined } = await this.#parts.sandbox.confine(
           invocation,
-          this.#layout(),
+          project,
           hooks,
           ask,
         );

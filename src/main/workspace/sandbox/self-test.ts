@@ -50,6 +50,7 @@ export async function selfTest(parts: Omit<ThreadSandboxParts, 'folder' | 'homes
       mounts: expose('writable', project),
       guards: [...guard('read_only', join(project, 'kept')), ...guard('hidden', join(project, 'secret'))],
     };
+    await sandbox.getReady();
     const { program, args, cwd, env } = await sandbox.confine(
       {
         program: '/bin/bash',
@@ -57,7 +58,7 @@ export async function selfTest(parts: Omit<ThreadSandboxParts, 'folder' | 'homes
         cwd: project,
         env: {},
       },
-      Promise.resolve(layout),
+      layout,
       { onQuestion: () => undefined, onNotice: () => undefined },
       ask,
     );

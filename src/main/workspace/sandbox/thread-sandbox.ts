@@ -28,35 +28,27 @@ export class ThreadSandbox {
     this.#caches = new Caches(join(parts.folder, 'caches'), parts.homes[0], parts.env);
   }
 
-  /** Starts it ahead of a command. A failure is left for that command to meet. */
-  warmUp(): void {
-    const release = this.#use();
-    this.#running().then(release, release);
+  /** Must come before each command. It reads none of the project, so it can run beside the snapshot. */
+  async getReady(): Promise<void> {
+    using _use = this.#use();
+    await (await this.#running()).findServers();
   }
 
   async confine(
     invocation: Invocation,
-    project: Promise<Layout>,
+    project: Layout,
     hooks: ConfinementHooks,
     ask: Ask,
   ): Promise<Enclosed & { layout: Layout }> {
-    const release = this.#use();
-    const layout = project.then((inner) => this.#complete(inner));
-    layout.catch(() => undefined);
-    try {
-      const enclosed = await (await this.#running()).enclose(invocation, layout, hooks, ask);
-      return {
-        ...enclosed,
-        layout: await layout,
-        release() {
-          enclosed.release();
-          release();
-        },
-      };
-    } catch (error) {
-      release();
-      throw error;
-    }
+    using held = new DisposableStack();
+    held.use(this.#use());
+    const enclosure = await this.#running();
+    const layout = this.#complete(project);
+    const enclosed = held.adopt(await enclosure.enclose(invocation, layout, hooks, ask), (each) =>
+      each.release(),
+    );
+    const kept = held.move();
+    return { ...enclosed, layout, release: () => kept.dispose() };
   }
 
   async close(): Promise<void> {
@@ -71,12 +63,14 @@ export class ThreadSandbox {
     await this.#closing;
   }
 
-  #use(): () => void {
+  #use(): Disposable {
     this.#users++;
     this.#cancelClose?.();
-    return () => {
-      if (--this.#users === 0 && this.#enclosure)
+    return {
+      [Symbol.dispose]: () => {
+        if (--this.#users > 0 || !this.#enclosure) return;
         this.#cancelClose = this.#parts.clock.after(IDLE_MS, () => void this.close());
+      },
     };
   }
 
