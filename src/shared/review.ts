@@ -17,6 +17,9 @@ export const Sides = FileVersions.omit({ root: true }).extend({
   old_path: z.string().optional(),
   /** The change is known to be the thread's alone. */
   own: z.boolean(),
+  /** If it is one turn's, the `seq` of that turn's prompt. */
+  since: z.int().optional(),
+  /** The old side is as git stores it, and has yet to pass a filter. */
   filtered: z.literal(true).optional(),
 });
 export type Sides = z.infer<typeof Sides>;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '../../testing/home.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
-import { exists, rewind, run, shell, undo as undoRewind, write } from '../rewind/testing/work.ts';
+import { exists, rewind, run, shell, undo as undoRewind } from '../rewind/testing/work.ts';
 import { revert, undo } from './act.ts';
 import { statsOf } from './review.ts';
 import { numbered, reviewing } from './testing/reviewing.ts';
@@ -79,6 +79,15 @@ test('a rewind leaves reverted what came before it, and takes back the rest', as
   expect(world.read('a')).toBe(numbered(40));
 });
 
+test('what a revert brought back goes with the turn that made it', async ({ world }) => {
+  world.write({ a: numbered(9) });
+  const id = await run(world, "sed -i '4a added' a");
+  await run(world, 'sed -i /added/d a', id);
+  await reviewing(world, id, 'turn').revert({ a: [0] });
+  expect(await rewind(world, id, 1)).toMatchObject({ restored: ['a'], kept: [] });
+  expect(world.read('a')).toBe(numbered(9));
+});
+
 test('the user’s own work stays reverted through a rewind, and Delete rescues it', async ({ world }) => {
   world.commit({ a: numbered(30) });
   const id = await run(world, "sed -i 's/^line 2$/one/' a; echo x > made");
@@ -95,12 +104,7 @@ test('a revert works in the middle of a turn, and the model is told after its re
   world.write({ a: numbered(30) });
   const waiting =
     "touch ../started; until [ -e ../go ]; do sleep 0.02; done; sed -i 's/^line 9$/later/' a; echo finished";
-  world.model.reply(
-    { call: 'read', input: { path: 'a' } },
-    write('a', numbered(30, { 2: 'one', 20: 'two' })),
-    shell(waiting),
-    'Done',
-  );
+  world.model.reply(shell("sed -i 's/^line 2$/one/; s/^line 20$/two/' a"), shell(waiting));
   const { thread_id: id, done } = await world.send('Go');
   await expect.poll(() => exists(world, '../started')).toBe(true);
   await reviewing(world, id, 'turn').revert({ a: [0] });

@@ -16,6 +16,8 @@ export interface Since {
   snapshot: string;
   /** What file tools wrote between that snapshot and the point. */
   editsBefore: OwnChange[];
+  /** The point's place in the log. */
+  seq: number;
   /** The position of the point, as changes count it. */
   position: number;
   work: OwnWork;
@@ -54,7 +56,7 @@ export async function historySince(
     );
     const since = workSince(work, position);
     const files = point.undo_point === undefined ? withoutDiscards(since.files) : since.files;
-    return { snapshot, editsBefore, position, work: { ...since, files } };
+    return { snapshot, editsBefore, seq: point.seq, position, work: { ...since, files } };
   });
 }
 

@@ -27,6 +27,8 @@ const Restore = z.object({
   others: z.array(z.string()).optional(),
   /** Set if it made explicit changes, and was no rewind. Only those to these files count as the thread's work. */
   own: z.array(z.string()).optional(),
+  /** For a revert, the place in the log from which it takes work back. */
+  since: z.int().optional(),
   /** The paths that are spared once it is committed. */
   spared: z.array(z.string()),
 });

@@ -23,12 +23,17 @@ export function netChanges(changes: OwnChange[]): Map<Path, OwnChange[]> {
 }
 
 /**
- * For a file and its net changes, the merges that take them back. What the user reverted during `work` is taken back
- * with the rest, and then reverted again if it came from earlier work.
+ * For a file and its net changes, the merges that take them back. `work` is all since `seq` in the log. A revert in it
+ * is taken back with the rest, and then made again if it reached further back.
  */
-export function takingBack(work: OwnChange[]): (path: Path, runs: OwnChange[]) => FileMove['changes'] {
+export function takingBack(
+  work: OwnChange[],
+  seq: number,
+): (path: Path, runs: OwnChange[]) => FileMove['changes'] {
   const reverts = Map.groupBy(
-    work.flatMap((change) => (change.chosen ? { ...change, resolution: 'now' as const } : [])),
+    work.flatMap((change) =>
+      (change.revertsTo ?? seq) < seq ? { ...change, resolution: 'now' as const } : [],
+    ),
     ({ path }) => path,
   );
   return (path, runs) => [...runs.map(reversed).reverse(), ...(reverts.get(path) ?? [])];

@@ -21,8 +21,8 @@ interface Owned {
 export interface OwnChange extends Change, Owned {
   /** A restore that, as the user chose, took back someone else's work too, and has not been undone. */
   discards?: boolean;
-  /** The user reverted this, or undid a revert, and has not undone that. */
-  chosen?: boolean;
+  /** A revert or its undo, which has not been undone. What it put in the file is from this place in the log. */
+  revertsTo?: number;
   /** It may have been there all along, ignored. */
   revealed?: boolean;
   /** It became ignored or skipped by this time, so `to` is not known. */
@@ -124,14 +124,14 @@ function ofEdit(
   };
 }
 
-function ofMove({ steps, own }: Restore, position: number, chosen: boolean): Partial<OwnWork> {
+function ofMove({ steps, own, since = 0 }: Restore, position: number, stands: boolean): Partial<OwnWork> {
   const paths = new Set(own);
   const above = foldersAbove(paths);
   const owned = { position, certain: true, by: 'restore' as const };
   return {
     files: steps.files
       .filter(({ path }) => paths.has(path))
-      .map((change) => ({ ...change, ...owned, chosen })),
+      .map((change) => ({ ...change, ...owned, revertsTo: stands ? since : undefined })),
     folders: steps.folders.filter(({ path }) => above.has(path)).map((step) => ({ ...step, ...owned })),
   };
 }

@@ -38,7 +38,7 @@ export async function decideFiles(
   { exact, keep = [], take = [] }: FileChoices,
 ): Promise<Decision[]> {
   const files = await filesInQuestion(tree, comparison, since);
-  const takenBack = takingBack(since.work.files);
+  const takenBack = takingBack(since.work.files, since.seq);
   const moves = files.map((file) => ({ file, now: file.now, changes: takenBack(file.path, file.own) }));
   const guarded = new Set(comparison.guardedFiles);
   const [kept, taken] = [new Set(keep), new Set(take)];

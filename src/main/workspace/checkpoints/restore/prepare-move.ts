@@ -27,6 +27,8 @@ export interface ExplicitChanges {
   markers?: Markers;
   /** The files in which it changes the thread's own work. To a rewind, any other is as if the user had edited it. */
   own?: Path[];
+  /** For a revert, the place in the log from which it takes work back. */
+  since?: number;
   /** The files in which it may take away someone else's work, which Delete then rescues. */
   others?: Path[];
 }
@@ -46,7 +48,7 @@ export interface Conflict {
 export async function prepareMove(tree: ProjectTree, request: MoveRequest) {
   tree.requireRoot();
   const wanted = 'undoes' in request ? undoOf(tree, request) : { ...request, folders: undefined };
-  const { changes, sources = [], markers, own = [], others = [] }: ExplicitChanges = wanted;
+  const { changes, sources = [], markers, since, own = [], others = [] }: ExplicitChanges = wanted;
   checkPaths(tree, changes);
   const stores = sources.map((root) => CheckpointStore.of(dirname(tree.store.folder), root).path('objects'));
   await copyObjects(tree.store, blobsOf(changes), stores);
@@ -69,6 +71,7 @@ export async function prepareMove(tree: ProjectTree, request: MoveRequest) {
     undoes: 'undoes' in request ? request.undoes : undefined,
     steps,
     own,
+    since,
     others,
   };
   return {

@@ -1,5 +1,5 @@
 // A thread's own changes, without anyone else's: in the files as they are now, or as the thread left them.
-import type { ReviewFile } from '../../../../shared/review.ts';
+import type { ReviewFile, Sides } from '../../../../shared/review.ts';
 import { lstatAt, type Path } from '../../git/paths.ts';
 import { mergeFiles } from '../merge/three-way.ts';
 import { changesAsLeft, isSeen, workOfAttempt, type AttemptRef } from '../ownership/attempt-changes.ts';
@@ -17,7 +17,7 @@ export interface OwnScope {
   turn?: { prompt_seq: number } & Pick<AttemptRef, 'before_step'>;
 }
 
-export type ListedChange = Change & Pick<ReviewFile, 'doubt'> & { own: boolean; filtered?: true };
+export type ListedChange = Change & Pick<ReviewFile, 'doubt'> & Pick<Sides, 'own' | 'filtered' | 'since'>;
 
 /** Oldest first. The whole thread's work is always net of its reverts. */
 export async function readWork(
@@ -28,9 +28,7 @@ export async function readWork(
   const ledger = Ledger.of(store, thread);
   if (!turn) {
     const records = ledger.pages().flatMap((page) => ledger.read(page));
-    const { files } = await readOwnWork(store, ledger, records);
-    // No work came before it, so there is no revert to make again.
-    return withoutDiscards(files).flatMap((change) => (isSeen(change) ? { ...change, chosen: false } : []));
+    return withoutDiscards((await readOwnWork(store, ledger, records)).files).filter(isSeen);
   }
   const { prompt_seq, before_step } = turn;
   const attempts = ledger.pages().filter((page) => isAttempt(page) && page.prompt_seq === prompt_seq);
@@ -45,9 +43,9 @@ export async function asLeft(tree: ProjectTree, work: OwnChange[]): Promise<List
 }
 
 /** Each from the file as it would be without the thread's changes, to the file as it is. */
-export async function asNow(tree: ProjectTree, work: OwnChange[]): Promise<ListedChange[]> {
+export async function asNow(tree: ProjectTree, work: OwnChange[], since: number): Promise<ListedChange[]> {
   const own = netChanges(work);
-  const takenBack = takingBack(work);
+  const takenBack = takingBack(work, since);
   const present = await entriesNow(tree, own);
   const moves = [...own].flatMap(([path, runs]) => {
     const now = present.get(path);

@@ -11,7 +11,7 @@ import type { Git } from '../../git/run-git.ts';
 import { describeRepository, readStatus } from '../../git/status.ts';
 import { gitDirectoriesOf, gitIn, ignoreBroken } from '../../git/user-repository.ts';
 import { gitWithoutHelpers } from '../../git/without-helpers.ts';
-import { Ledger } from '../ownership/ledger.ts';
+import { isAttempt, Ledger } from '../ownership/ledger.ts';
 import type { OwnChange } from '../ownership/own-work.ts';
 import type { Projects } from '../projects.ts';
 import type { ExplicitChanges } from '../restore/prepare-move.ts';
@@ -128,7 +128,9 @@ export class Reviewer {
       const theirs = new Set(doubtful.map(({ path }) => path));
       for (const path of theirs.size > 0 ? await ownAmong(tree, thread, doubtful) : []) theirs.delete(path);
       const own = changes.map(({ path }) => path).filter((path) => !theirs.has(path));
-      return { changes, own, others: [...theirs] };
+      const since =
+        selections[0]?.sides.since ?? Ledger.of(tree.store, thread).pages().find(isAttempt)?.prompt_seq;
+      return { changes, own, since, others: [...theirs] };
     });
   }
 
@@ -179,7 +181,13 @@ export class Reviewer {
       const { changes } = this.#work;
       follow(new Set(changes.map(({ path }) => path)));
       this.#upkeep.schedule(tree.store);
-      return describeFiles(tree, await (view === 'now' ? asNow : asLeft)(tree, changes), this.#measures);
+      const since = turn?.prompt_seq;
+      const listed = await (view === 'now' ? asNow(tree, changes, since ?? 0) : asLeft(tree, changes));
+      return describeFiles(
+        tree,
+        listed.map((change) => ({ ...change, since })),
+        this.#measures,
+      );
     });
     return files ?? [];
   }
