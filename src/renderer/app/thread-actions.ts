@@ -23,9 +23,14 @@ export async function startThread(view: ThreadView): Promise<void> {
 
 export const unarchive = ({ id }: Thread): Promise<void> => showOwnChange(call('threads.unarchive', { id }));
 
+/** Setting a worktree aside takes a moment, in which a second press must not fail as busy. */
+const archiving = new Set<string>();
+
 async function archiveNow(view: ThreadView, thread: Thread): Promise<void> {
   const { id } = thread;
-  await call('threads.archive', { id });
+  if (archiving.has(id)) return;
+  archiving.add(id);
+  await call('threads.archive', { id }).finally(() => archiving.delete(id));
   markSeen(id);
   const wasOpen = view.thread.state.id === id;
   const undo = () => Promise.all([unarchive(thread), wasOpen && openThread(view, id)]);
@@ -33,9 +38,11 @@ async function archiveNow(view: ThreadView, thread: Thread): Promise<void> {
   await showOwnChange(wasOpen && startThread(view));
 }
 
-/** Asks first only if a turn would be stopped, since that is all that Undo cannot take back. */
+/** Asks first only if a turn or a program would be stopped, since Undo cannot take that back. */
 export async function archive(view: ThreadView, thread: Thread): Promise<void> {
   const onConfirm = () => archiveNow(view, thread);
-  if (isRunning(thread.id)) showDialog({ kind: 'stop-and-archive', thread, onConfirm });
+  const programs = (await call('programs.list', { id: thread.id })).filter(({ ended }) => !ended).length;
+  const turn = isRunning(thread.id);
+  if (turn || programs > 0) showDialog({ kind: 'stop-and-archive', thread, turn, programs, onConfirm });
   else await onConfirm();
 }

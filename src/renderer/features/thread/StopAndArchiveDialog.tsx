@@ -1,17 +1,25 @@
+import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
 import { titleOf } from './title.ts';
 
-export const StopAndArchiveDialog = ({
-  thread,
-  onConfirm,
-}: {
+interface Props {
   thread: Thread;
+  /** What is running in it. */
+  turn: boolean;
+  programs: number;
   onConfirm: () => Promise<void>;
-}) => (
-  <FormDialog destructive title="Archive thread" confirm="Stop and archive" onConfirm={onConfirm}>
-    <p>
-      “{titleOf(thread)}” is still at work. Archiving stops it, and keeps all that it has said and changed.
-    </p>
-  </FormDialog>
-);
+}
+
+export function StopAndArchiveDialog({ thread, turn, programs, onConfirm }: Props) {
+  const running = [turn && 'its turn', programs > 0 && countOf(programs, 'background program')].filter(
+    Boolean,
+  );
+  return (
+    <FormDialog destructive title="Archive thread" confirm="Stop and archive" onConfirm={onConfirm}>
+      <p>
+        Archiving “{titleOf(thread)}” stops {running.join(' and ')}. All that it has said and changed is kept.
+      </p>
+    </FormDialog>
+  );
+}
