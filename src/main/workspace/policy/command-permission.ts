@@ -66,7 +66,12 @@ export function decideCommand(action: CommandAction, policy: Policy, granted: bo
   const { uncovered, gitLooks } = coverageOf(action, command, policy);
   if (command.plain && uncovered.length === 0) return { verdict: 'allow', gitLooks };
   if (mode !== 'auto') return { verdict: 'ask' };
-  return { verdict: 'ask', why: `It would run outside the sandbox. ${sandboxProblem ?? ''}`.trim() };
+  if (sandboxProblem === null)
+    return {
+      verdict: 'ask',
+      why: 'It could then read secrets, reach any host, and change what a rewind cannot restore.',
+    };
+  return { verdict: 'ask', why: `It would run outside the sandbox. ${sandboxProblem}`.trim() };
 }
 
 /** The invocations that no rule allows and that do more than look. */

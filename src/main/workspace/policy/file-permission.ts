@@ -71,5 +71,6 @@ export function decideWrite(policy: Policy, paths: Paths): Ruling {
   );
   const allowed =
     policy.mode === 'allow_all' || (allowedBy(named, paths[0]) && !IN_GIT_FOLDER.test(paths[0]));
-  return fileRestriction(policy, 'edit', paths) ?? (allowed ? ALLOW : ASK);
+  const why = 'The sandbox blocked a write there, as a rewind could not take it back.';
+  return fileRestriction(policy, 'edit', paths) ?? (allowed ? ALLOW : { verdict: 'ask', why });
 }

@@ -119,6 +119,9 @@ describe.runIf(process.platform === 'linux')("the sandbox's network", () => {
       `blocked a connection to localhost:${database.port}. Clew can ask the user only while`,
     );
 
+    first.answer = () => 'once';
+    expect(await first.run(`curl -s localhost:${free.port}/database`)).toEqual(['reached']);
+
     await world.core.close();
     await expect(page(free.port)).rejects.toThrow();
   });

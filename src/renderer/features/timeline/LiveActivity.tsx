@@ -12,7 +12,9 @@ import { displayOf } from './tools.ts';
 export function LiveActivity() {
   const calls = useThread(({ live }) => live?.calls);
   const waiting = useThread(({ live }) => (live?.approval ? 'Waiting for your approval' : live?.waiting));
-  if (calls?.length && !waiting) {
+  // A question about a host or a path comes from a command that has started, whose output tells why.
+  const isUnderWay = useThread(({ live }) => !!live?.approval && live.calls.some((call) => call.started_at));
+  if (calls?.length && (!waiting || isUnderWay)) {
     return calls.map(({ call_id, name, target, output, screen, started_at }) => (
       <div key={call_id} className={styles.tool}>
         <Fold
