@@ -1,15 +1,11 @@
 // The one place where the bytes of a file that a person saved become text.
 import { isUtf8 } from 'node:buffer';
-import { createRequire } from 'node:module';
-import type Iconv from 'iconv-lite';
 import { KIB } from '../../shared/limits.ts';
 import { guessEncoding } from './chardetng.ts';
 
 const SAMPLE_BYTES = 64 * KIB;
 const BYTE_ORDER_MARKS = Object.entries({
   efbbbf: 'utf-8',
-  fffe0000: 'utf-32le',
-  '0000feff': 'utf-32be',
   fffe: 'utf-16le',
   feff: 'utf-16be',
 });
@@ -20,13 +16,10 @@ const CONTROLS = /\0+|[^\t\n\v\f\r\x1b -\uffff]/g; // eslint-disable-line no-con
 
 export const REPLACEMENT = '\ufffd';
 
-/** Loaded on first use, since every start reads the settings and they are nearly always UTF-8. */
-const iconv = () => createRequire(import.meta.url)('iconv-lite') as typeof Iconv;
-
 const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export function markedEncoding(bytes: Uint8Array): string | undefined {
-  const start = asBuffer(bytes).toString('hex', 0, 4);
+  const start = asBuffer(bytes).toString('hex', 0, 3);
   return BYTE_ORDER_MARKS.find(([mark]) => start.startsWith(mark))?.[1];
 }
 
@@ -45,7 +38,7 @@ function isDamagedUtf8(sample: Uint8Array): boolean {
   return characters.filter((character) => character === REPLACEMENT).length < characters.length / 2;
 }
 
-/** In lower case. All but those that begin with "utf" are guesses. */
+/** A label of the Encoding Standard, in lower case. All but those that begin with "utf" are guesses. */
 export function encodingOf(bytes: Uint8Array): string {
   const certain = isUtf8(bytes) ? 'utf-8' : markedEncoding(bytes);
   if (certain) return certain;
@@ -55,14 +48,7 @@ export function encodingOf(bytes: Uint8Array): string {
 
 /** The text, with no byte order mark. */
 export const decodeText = (bytes: Uint8Array, encoding = encodingOf(bytes)): string =>
-  encoding === 'utf-8' ? new TextDecoder().decode(bytes) : iconv().decode(asBuffer(bytes), encoding);
-
-/** For a stream. */
-export const decoderFor = (encoding: string) => iconv().getDecoder(encoding);
-
-/** With "?" for a character that the encoding lacks. */
-export const encodeText = (text: string, encoding: string): Buffer =>
-  encoding === 'utf-8' ? Buffer.from(text) : asBuffer(iconv().encode(text, encoding, { addBOM: false }));
+  new TextDecoder(encoding).decode(bytes);
 
 /** Judged by its beginning: it has no NUL, or few control characters besides the first. */
 export function isText(bytes: Uint8Array): boolean {

@@ -12,9 +12,16 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { Control, Plan } from '../gate.ts';
 import { cellsOf, editCells } from './notebook.ts';
 import { readProjectFile } from './project-file.ts';
-import { applySplices, checkCount, findAll, type Replacement } from './replace-text.ts';
+import {
+  applySplices,
+  checkCount,
+  findAll,
+  withLineFeeds,
+  type Replacement,
+  type Splice,
+} from './replace-text.ts';
 import { requireSeen } from './seen-files.ts';
-import { TextFile, withLineFeeds, type Splice } from './text-file.ts';
+import { TextFile } from './text-file.ts';
 import { defineTool, planReading, type ToolResult } from './tool.ts';
 import { unifiedDiff } from './unified-diff.ts';
 

@@ -13,7 +13,6 @@ const MOST_NAMED = 10;
 const REASONS = {
   refused: 'as reading them needs permission',
   binary: 'as they are not text',
-  utf32: 'as they are in UTF-32, which only read can show',
   unreadable: 'as they cannot be opened',
 };
 

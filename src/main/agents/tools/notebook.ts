@@ -5,8 +5,7 @@ import { z } from 'zod';
 import { KIB } from '../../../shared/limits.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
-import { applySplices, findAll, type Replacement } from './replace-text.ts';
-import { withLineFeeds, type Splice } from './text-file.ts';
+import { applySplices, findAll, withLineFeeds, type Replacement, type Splice } from './replace-text.ts';
 
 const OUTPUT_BYTES = 4 * KIB;
 const EMBEDDED_DATA = /(data:[\w/+.-]{1,60};base64,)[\w+/=]{200}[\w+/=]*/g;

@@ -1,8 +1,8 @@
 // What read, grep and list reach, and what they say of the rest.
 import { join } from 'node:path';
-import { encodeText } from '../../disk/text.ts';
 import { expect, test } from '../../testing/home.ts';
 import { writeFiles } from '../../testing/sandbox.ts';
+import { encodeText } from './encode-text.ts';
 import { QUICK, use } from './testing/use.ts';
 
 const UNATTENDED = { mode: 'ask', sender: { checkpoints: false, approves: false } };

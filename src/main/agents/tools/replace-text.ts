@@ -1,13 +1,21 @@
 // Finding what an edit replaces.
 import { ClewError } from '../../../shared/errors.ts';
 import { countOf } from '../../../shared/text.ts';
-import { withLineFeeds, type Splice } from './text-file.ts';
+
+/** Puts `text` in place of a range of a text. */
+export interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
 
 export interface Replacement {
   old_text: string;
   new_text: string;
   replace_all?: boolean;
 }
+
+export const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n');
 
 /** A splice for each place where `old_text` is. */
 export function findAll(text: string, { old_text, new_text }: Replacement): Splice[] {

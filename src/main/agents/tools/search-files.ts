@@ -101,7 +101,6 @@ async function linesIn(scope: Scope, paths: string[], args: string[]): Promise<M
     const encoding = await encodingOfFile(path).catch(() => null);
     if (encoding === null) scope.skipped.add('unreadable', path);
     else if (encoding === undefined) scope.skipped.add('binary', path);
-    else if (encoding.startsWith('utf-32')) scope.skipped.add('utf32', path);
     else byEncoding.set(encoding, [...(byEncoding.get(encoding) ?? []), path]);
   }
   const layout = ['--line-number', `--max-columns=${LINE_BYTES}`, '--max-columns-preview'];

@@ -1,8 +1,11 @@
+import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodeText, encodeText, isText } from '../../disk/text.ts';
+import { decodeText, isText } from '../../disk/text.ts';
+import { encodeText } from './encode-text.ts';
 import { applySplices, findAll } from './replace-text.ts';
 import { TextFile } from './text-file.ts';
+import { unifiedDiff } from './unified-diff.ts';
 
 function edit(bytes: Buffer, old_text: string, new_text: string) {
   const file = new TextFile(bytes, 'a');
@@ -48,7 +51,7 @@ test('UTF-8 with a cut character reads right, and the cut bytes are never replac
 
 test('any edit gives the text that was asked for, and keeps the bytes on both sides', () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'b', 'é', '😀', '\n', '\r\n'), maxLength: 12 });
-  const encodings = fc.constantFrom('utf-8', 'utf-16le', 'utf-16be', 'utf-32le');
+  const encodings = fc.constantFrom('utf-8', 'utf-16le', 'utf-16be');
   fc.assert(
     fc.property(text, text, text, text, encodings, (head, middle, tail, wanted, encoding) => {
       const [start, end] = [`\ufeff${head}`, tail].map((part) => encodeText(part, encoding));
@@ -62,6 +65,20 @@ test('any edit gives the text that was asked for, and keeps the bytes on both si
       ]);
     }),
     { seed: 1, numRuns: 500 },
+  );
+});
+
+test('a diff of part of a file applies to the whole', () => {
+  const text = fc.string({ unit: fc.constantFrom('a', 'b\n', '\n'), maxLength: 30, size: 'max' });
+  fc.assert(
+    fc.property(text, text, text, text, (head, old, now, tail) => {
+      const [before, after] = [head + old + tail, head + now + tail];
+      const diff = unifiedDiff('a', before, after);
+      expect(applyPatch(before, diff)).toBe(after);
+      const [, line = '1', first = ''] = /@@ -(\d+).*\n(?: (.*))?/.exec(diff) ?? [];
+      expect(before.split('\n')[Math.max(line - 1, 0)].startsWith(first)).toBe(true);
+    }),
+    { seed: 1, numRuns: 300 },
   );
 });
 

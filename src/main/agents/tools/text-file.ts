@@ -2,22 +2,15 @@
 import { isUtf8 } from 'node:buffer';
 import { diffArrays } from 'diff';
 import { ClewError } from '../../../shared/errors.ts';
-import { decodeText, encodeText, encodingOf, isText, markedEncoding, REPLACEMENT } from '../../disk/text.ts';
+import { decodeText, encodingOf, isText, markedEncoding, REPLACEMENT } from '../../disk/text.ts';
+import { encodeText } from './encode-text.ts';
+import { applySplices, withLineFeeds, type Splice } from './replace-text.ts';
 import { MOST_EDITS } from './unified-diff.ts';
-
-/** Puts `text` in place of a range of `TextFile.text`. */
-export interface Splice {
-  start: number;
-  end: number;
-  text: string;
-}
 
 /** With fewer bytes beyond ASCII, the detector too often takes one script's encoding for another's. */
 const ENOUGH_EVIDENCE = 16;
 const LONGEST_CHARACTER = 4;
 const NOT_ASCII = /\P{ASCII}/gu;
-
-export const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n');
 
 /** The lines of a stretch of a file, each with the ending that it has there. The last has none. */
 interface Line {
@@ -57,7 +50,6 @@ export class TextFile {
   spliced(splices: Splice[]): Buffer {
     const pieces: Buffer[] = [];
     const bytes = this.#bytes;
-    const rawIndexOf = this.#rawIndexes();
     const isMarked = markedEncoding(bytes) !== undefined;
     const place = { character: 0, byte: isMarked ? this.#encode('\ufeff').length : 0 };
     const byteAt = (character: number) => {
@@ -66,14 +58,19 @@ export class TextFile {
       return place.byte;
     };
     const added = new Set<string>();
+    const mayBeDamaged = !isUtf8(bytes);
     let copied = 0;
-    for (const { start, end, text } of this.#changedLines(splices, rawIndexOf)) {
-      if (text.includes(REPLACEMENT) && !isUtf8(bytes)) throw this.#unreadableBytes();
+    const changes = [...this.#changedLines(splices)];
+    for (const { start, end, text } of changes) {
+      if (text.includes(REPLACEMENT) && mayBeDamaged) throw this.#unreadableBytes();
       for (const [character] of text.matchAll(NOT_ASCII)) added.add(character);
       pieces.push(bytes.subarray(copied, byteAt(start)), this.#encode(text));
       copied = byteAt(end);
     }
     const result = Buffer.concat([...pieces, bytes.subarray(copied)]);
+    // A damaged byte could join with the new ones beside it.
+    if (mayBeDamaged && decodeText(result, this.encoding) !== applySplices(this.#raw, changes))
+      throw this.#unreadableBytes();
     if (this.isGuessed) this.#checkGuess([...added], result);
     return result;
   }
@@ -89,13 +86,14 @@ export class TextFile {
   }
 
   /** The same splices, in the raw text and cut down to the lines that differ. A new line ends like the one it replaces. */
-  *#changedLines(splices: Splice[], rawIndexOf: (index: number) => number): Generator<Splice> {
+  *#changedLines(splices: Splice[]): Generator<Splice> {
+    const [rawIndexOf, endingNear] = [this.#rawIndexes(), this.#endingsNear()];
     for (const splice of splices) {
       let at = rawIndexOf(splice.start);
       const end = rawIndexOf(splice.end);
       const old = linesOf(this.#raw.slice(at, end), this.#endings);
       const wanted = linesOf(splice.text.toWellFormed(), /(\r?\n)/);
-      const added = wanted.length > 1 ? this.#endingNear(end) : '';
+      const near = endingNear(end);
       let next = 0;
       for (const run of runsOf(old, wanted)) {
         const replaced = old.slice(next, (next += run.removed));
@@ -103,20 +101,23 @@ export class TextFile {
         for (const { text, ending } of replaced) at += text.length + ending.length;
         if (!run.lines) continue;
         const usual = replaced.findLast(({ ending }) => ending)?.ending ?? old[next]?.ending;
-        const endingOf = (index: number) => replaced[index]?.ending || usual || added;
+        const endingOf = (index: number) => replaced[index]?.ending || usual || near;
         const lines = run.lines.map(({ text, ending }, index) => text + (ending && endingOf(index)));
         yield { start, end: at, text: lines.join('') };
       }
     }
   }
 
-  /** That of the line in which `index` lies, or else of the line before. */
-  #endingNear(index: number): string {
-    const feed = this.#raw.includes('\n', index)
-      ? this.#raw.indexOf('\n', index)
-      : this.#raw.lastIndexOf('\n');
-    if (feed === -1) return this.#raw.includes('\r') ? '\r' : '\n';
-    return this.#raw[feed - 1] === '\r' ? '\r\n' : '\n';
+  /** For ascending indexes: the ending of the line in which each lies, or else of the last line that has one. */
+  #endingsNear(): (index: number) => string {
+    const raw = this.#raw;
+    const last = raw.lastIndexOf('\n');
+    const plain = last === -1 && raw.includes('\r') ? '\r' : '\n';
+    let feed = -1;
+    return (index) => {
+      if (feed < index) feed = index > last ? last : raw.indexOf('\n', index);
+      return raw[feed - 1] === '\r' ? '\r\n' : plain;
+    };
   }
 
   /** Where the bytes that were decoded to `text` end, if they begin at `from`. */

@@ -1,33 +1,61 @@
-import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
+import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
 
-/** Finding the shortest diff is quadratic in its length, so past this the whole file is shown as replaced. */
+/** Finding the shortest diff is quadratic in its length, so past this all between the first and the last change is shown as replaced. */
 export const MOST_EDITS = 1000;
 
-export function unifiedDiff(name: string, before: string | undefined, after: string): string {
-  const oldName = before === undefined ? '/dev/null' : `a/${name}`;
-  const newName = `b/${name}`;
-  const shortest = structuredPatch(oldName, newName, before ?? '', after, undefined, undefined, {
-    context: 3,
-    maxEditLength: MOST_EDITS,
-  });
-  if (shortest) return formatPatch(shortest, FILE_HEADERS_ONLY);
+const CONTEXT_LINES = 3;
 
-  const marked = (sign: string, text = '') =>
+/** The two texts without the lines that both begin and end with, but for context. A file may be far larger than its change. */
+function differingParts(before: string, after: string) {
+  const most = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < most && before[head] === after[head]) head++;
+  while (tail < most - head && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+
+  let [start, end] = [head + 1, before.length - tail];
+  for (let line = 0; line <= CONTEXT_LINES; line++) {
+    start = start < 2 ? 0 : before.lastIndexOf('\n', start - 2) + 1;
+    end = before.indexOf('\n', end) + 1 || before.length;
+  }
+  let skipped = 0;
+  for (let feed = before.indexOf('\n'); feed !== -1 && feed < start; feed = before.indexOf('\n', feed + 1))
+    skipped++;
+  return {
+    skipped,
+    old: before.slice(start, end),
+    now: after.slice(start, after.length - (before.length - end)),
+  };
+}
+
+function replacingAll(old: string, now: string): StructuredPatchHunk {
+  const marked = (sign: string, text: string) =>
     (text ? text.replace(/\n$/, '').split('\n') : []).map((line) => sign + line);
-  const [removed, added] = [marked('-', before), marked('+', after)];
-  const hunk = {
+  const [removed, added] = [marked('-', old), marked('+', now)];
+  return {
     oldStart: 1,
     oldLines: removed.length,
     newStart: 1,
     newLines: added.length,
     lines: [...removed, ...added],
   };
+}
+
+export function unifiedDiff(name: string, before: string | undefined, after: string): string {
+  const { skipped, old, now } = differingParts(before ?? '', after);
+  const options = { context: CONTEXT_LINES, maxEditLength: MOST_EDITS };
+  const hunks = structuredPatch('', '', old, now, undefined, undefined, options)?.hunks ?? [
+    replacingAll(old, now),
+  ];
   const patch = {
-    oldFileName: oldName,
-    newFileName: newName,
+    oldFileName: before === undefined ? '/dev/null' : `a/${name}`,
+    newFileName: `b/${name}`,
     oldHeader: undefined,
     newHeader: undefined,
-    hunks: [hunk],
+    hunks: hunks.map((hunk) => ({
+      ...hunk,
+      oldStart: hunk.oldStart + skipped,
+      newStart: hunk.newStart + skipped,
+    })),
   };
   return formatPatch(patch, FILE_HEADERS_ONLY);
 }

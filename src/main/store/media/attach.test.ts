@@ -65,6 +65,7 @@ describe('text', () => {
       Buffer.from(marked, 'utf16le'),
       Buffer.from(marked, 'utf16le').swap16(),
       Buffer.from(crlf, 'latin1'),
+      Buffer.from(Uint32Array.from(marked, (character) => character.codePointAt(0)).buffer),
     ]) {
       const file = await attach(world, 'note', bytes);
       expect([world.core.blobs.read(file.text.hash).toString(), world.core.blobs.read(file.hash)]).toEqual([

@@ -1,6 +1,6 @@
 // A file as a stream of JSON records, however it was laid out, encoded or compressed.
 import { MIB } from '../../../shared/limits.ts';
-import { decoderFor, decodeText, markedEncoding } from '../../disk/text.ts';
+import { decodeText, markedEncoding } from '../../disk/text.ts';
 import { lineBoundaries, objectBoundaries, objectsInLine } from './boundaries.ts';
 import { decompressed } from './compression.ts';
 import { OPENING_BYTES, peek, RECORD_BYTES } from './source-file.ts';
@@ -67,6 +67,7 @@ function parsed(place: string, bytes: Buffer): SourceRecord[] {
 async function* withoutUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const { head, whole } = await peek(chunks);
   const encoding = markedEncoding(head);
-  const decoder = encoding?.startsWith('utf-16') ? decoderFor(encoding) : undefined;
-  for await (const chunk of whole) yield decoder ? Buffer.from(decoder.write(chunk)) : chunk;
+  const decoder = encoding?.startsWith('utf-16') ? new TextDecoder(encoding) : undefined;
+  for await (const chunk of whole)
+    yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
 }

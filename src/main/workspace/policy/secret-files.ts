@@ -1,6 +1,5 @@
 // Which files hold secrets, going by their names.
-import { parse, sep } from 'node:path';
-import ignore from 'ignore';
+import { basename, sep } from 'node:path';
 
 /** In gitignore's syntax. Each matches at any depth. */
 export const SECRET_FILES: readonly string[] = [
@@ -35,21 +34,23 @@ function withoutBraces(pattern: string): string[] {
   return choices.split(',').flatMap((choice) => withoutBraces(pattern.replace(braces, choice)));
 }
 
+/** One expression, since every file of a project is tested against it. */
+function endingIn(patterns: readonly string[]): RegExp {
+  const sources = patterns.map((pattern) => RegExp.escape(pattern).replaceAll('\\*', '.*'));
+  return new RegExp(`(?:^|/)(?:${sources.join('|')})$`, 'is');
+}
+
 const inFolders = SECRET_FILES.filter((pattern) => pattern.includes('/'));
-const BY_FOLDER = ignore().add(inFolders.map((pattern) => `**/${pattern}`));
+const BY_FOLDER = endingIn(inFolders);
 // Matched against the name alone, since `.env` is often a Python environment and `credentials` a package.
-const BY_NAME = ignore().add(SECRET_FILES.filter((pattern) => !inFolders.includes(pattern)));
-const HARMLESS = ignore().add(NOT_SECRET);
+const BY_NAME = endingIn(SECRET_FILES.filter((pattern) => !inFolders.includes(pattern)));
+const HARMLESS = endingIn(NOT_SECRET);
 
 /** A process's variables, as Linux shows them. */
 const ENVIRONMENT = /^\/proc\/.*\/environ$/;
 
 export function isSecretFile(path: string): boolean {
-  const parts = path
-    .slice(parse(path).root.length)
-    .split(sep)
-    .filter((part) => !/^\.*$/.test(part));
-  const name = parts.at(-1);
-  if (name === undefined || HARMLESS.ignores(name)) return false;
-  return BY_NAME.ignores(name) || BY_FOLDER.ignores(parts.join('/')) || ENVIRONMENT.test(path);
+  const name = basename(path);
+  if (HARMLESS.test(name)) return false;
+  return BY_NAME.test(name) || BY_FOLDER.test(path.replaceAll(sep, '/')) || ENVIRONMENT.test(path);
 }

@@ -37,6 +37,15 @@ test('a search and the diff of a secret file are masked, also where a line is cu
   for (const secret of [VALUE, 'ghp_a1']) expect(filesHolding(world.home, secret)).toEqual([]);
 });
 
+test("a command's output is masked, also across chunks and for a file that it has just made", async ({
+  world,
+}) => {
+  world.write({ '../values': ENV });
+  const command = 'cp ../values .env; head -c 30 .env; tail -c +31 .env';
+  expect((await use(world, 'shell', { command }, QUICK)).told).toContain(`PORT=3000\nDB_PASSWORD=${MASK}`);
+  expect(filesHolding(world.home, 'quokka')).toEqual([]);
+});
+
 test('a mask is never written or run, and what is read can be edited', async ({ world }) => {
   world.write({ 'a.js': `const sample = '${TOKEN}';\n`, 'doc.md': `It shows ${MASK}.\n` });
   for (const [tool, input] of [
