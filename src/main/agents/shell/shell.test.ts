@@ -87,6 +87,11 @@ describe.skipIf(process.platform !== 'linux')('a command', () => {
     expect([status, (await world.messages(id))[1].text]).toEqual(['failed', expect.stringMatching(why)]);
   });
 
+  test('is killed if it turns to its own output for keys, as vim does', async ({ world }) => {
+    const { error } = await world.say('sleep 600 <&2', shell);
+    expect(error.message).toBe('Killed, as it waits for keys, and a command has no terminal.');
+  });
+
   test('uses no pager, and can write to /dev/stderr', async ({ world }) => {
     const via = world.reopen({ PAGER: 'sleep 600', GIT_PAGER: 'sleep 600' });
     const { id } = await world.say('echo paged | $PAGER; echo error > /dev/stderr', { ...shell, via });

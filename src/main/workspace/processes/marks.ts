@@ -2,7 +2,7 @@
 // On Linux the mark is the limit on file locks, which the kernel has not enforced since 2.4: unlike the environment,
 // a daemon neither clears nor overwrites it. Elsewhere, and for a program that no shell starts, it is a variable.
 import { randomInt } from 'node:crypto';
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 export const HAS_PROC = process.platform === 'linux';
 
@@ -21,6 +21,15 @@ export const LIST_MARKED = HAS_PROC
 export function readProc(pid: number, file: string): string {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'latin1');
+  } catch {
+    return '';
+  }
+}
+
+/** What the descriptor is open on, such as `pipe:[123]`. '' if it is closed. */
+export function openFile(pid: number, fd: number | string): string {
+  try {
+    return readlinkSync(`/proc/${pid}/fd/${fd}`);
   } catch {
     return '';
   }

@@ -1,23 +1,18 @@
 // The TCP ports that processes listen on.
-import { readdirSync, readlinkSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { listeningSockets } from './listening-sockets.ts';
-import { HAS_PROC } from './marks.ts';
+import { HAS_PROC, openFile } from './marks.ts';
 import { outputsOf, startProgram } from './start-program.ts';
 
-/** A process may end, or close a file, at any moment. */
-function orNone(read: () => string[]): string[] {
+function openFiles(pid: number): string[] {
   try {
-    return read();
+    return readdirSync(`/proc/${pid}/fd`).map((fd) => openFile(pid, fd));
   } catch {
+    // It has ended.
     return [];
   }
 }
-
-const openFiles = (pid: number) =>
-  orNone(() => readdirSync(`/proc/${pid}/fd`)).flatMap((fd) =>
-    orNone(() => [readlinkSync(`/proc/${pid}/fd/${fd}`)]),
-  );
 
 async function portsInProc(pids: number[]): Promise<number[]> {
   // Chromium lets children inherit some of Clew's own sockets.

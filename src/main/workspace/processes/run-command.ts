@@ -22,6 +22,7 @@ const FIRST_OUTPUT_MS = 300;
 const STRAGGLER_MS = 200;
 /** With no process to be found, only an open pipe tells that something is left. */
 const OPEN_PIPE_MS = 900;
+const KEYS_CHECK_MS = 900;
 
 export interface CommandHost {
   blobs: BlobStore;
@@ -88,7 +89,7 @@ export async function runCommand(
   };
 
   try {
-    const { goesOn, ...outcome } = await foreground(running, { background, cut: cut.signal }, control, clock);
+    const { goesOn, ...outcome } = await foreground(running, { background, cut }, control, clock);
     running.reader = undefined;
     const { screen } = running.log;
     live.end(screen.text);
@@ -135,7 +136,7 @@ export async function startInBackground(
 /** Resolves once the command has ended, has been killed, or is to go on in the background. */
 async function foreground(
   running: RunningCommand,
-  { background, cut }: { background: boolean | undefined; cut: AbortSignal },
+  { background, cut }: { background: boolean | undefined; cut: AbortController },
   { signal, programs }: CommandControl,
   clock: Clock,
 ): Promise<Outcome> {
@@ -143,19 +144,21 @@ async function foreground(
   const leave = new AbortController();
   using _offer = programs.offerToSend(() => leave.abort('The user let it go on'));
   const cancel = background ? clock.after(FIRST_OUTPUT_MS, () => leave.abort('It is running')) : undefined;
-  const interrupted = AbortSignal.any([signal, cut, leave.signal]);
+  const interrupted = AbortSignal.any([signal, cut.signal, leave.signal]);
+  const left = new AbortController();
+  void cutIfWaitingForKeys(process, cut, clock, left.signal);
   const ended = await Promise.race([
     Promise.race([process.exited, running.finished.then(() => process.exited)]).then((code) => ({ code })),
     interrupted.aborted ? undefined : once(interrupted, 'abort').then(() => undefined),
-  ]);
+  ]).finally(() => left.abort());
   cancel?.();
 
-  if (signal.aborted || cut.aborted) {
+  if (signal.aborted || cut.signal.aborted) {
     await process.kill();
     await running.finished;
     return signal.aborted
       ? { status: 'stopped', exit_code: null, ending: 'Stopped by the user.' }
-      : { status: 'error', exit_code: null, ending: String(cut.reason) };
+      : { status: 'error', exit_code: null, ending: String(cut.signal.reason) };
   }
   if (!ended)
     return { status: 'ok', exit_code: null, ending: undefined, goesOn: String(leave.signal.reason) };
@@ -167,6 +170,20 @@ async function foreground(
     ending: code === 0 ? undefined : code === null ? 'Ended by a signal.' : `Exit code ${code}.`,
     goesOn: (await leavesSomething(running, clock)) ? 'It left something running' : undefined,
   };
+}
+
+async function cutIfWaitingForKeys(
+  process: ShellProcess,
+  cut: AbortController,
+  clock: Clock,
+  until: AbortSignal,
+): Promise<void> {
+  for (;;) {
+    await pause(clock, KEYS_CHECK_MS, until);
+    if (until.aborted) return;
+    if (await process.waitsForKeys())
+      return cut.abort('Killed, as it waits for keys, and a command has no terminal.');
+  }
 }
 
 async function leavesSomething({ process, finished }: RunningCommand, clock: Clock): Promise<boolean> {

@@ -7,6 +7,7 @@ import type { Environment } from '../../store/settings/providers.ts';
 import type { Confined, Confinement, ConfinementHooks } from './confinement.ts';
 import { Descendants } from './descendants.ts';
 import { killTree } from './kill-tree.ts';
+import { HAS_PROC, openFile } from './marks.ts';
 import { portsOf } from './ports.ts';
 import { exitPrefix, shellInvocation } from './shell.ts';
 import { outputsOf, startProgram, type RunningProgram } from './start-program.ts';
@@ -118,6 +119,15 @@ export class ShellProcess {
 
   async hasProcesses(): Promise<boolean> {
     return (await this.#descendants.list()).length > 0;
+  }
+
+  /** An editor such as vim, finding no input, takes its own output for the keyboard, and waits there for ever. */
+  async waitsForKeys(): Promise<boolean> {
+    const readsOwnOutput = (pid: number) => {
+      const input = openFile(pid, 0);
+      return input.startsWith('pipe:') && input === openFile(pid, 2);
+    };
+    return HAS_PROC && (await this.#descendants.list()).some(readsOwnOutput);
   }
 
   /** As the user reaches them. */

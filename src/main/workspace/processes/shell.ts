@@ -40,7 +40,7 @@ export const exitPrefix = (mark: string): string => `\0${mark}=`;
 
 /**
  * Both outputs go into one pipe, which keeps them in the order written. It is a true pipe: Node's are sockets, on which
- * `> /dev/stderr` fails, and from which vim waits for keys. The exit code follows in the same pipe, so it is known
+ * `> /dev/stderr` fails. The exit code follows in the same pipe, so it is known
  * where the command's own output ends, even if something that it started writes on.
  */
 const wrapper = (mark: string) =>
