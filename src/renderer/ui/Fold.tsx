@@ -18,21 +18,32 @@ interface Props {
   children: ReactNode;
 }
 
+type LineProps = Omit<Props, 'startOpen' | 'expandFor' | 'children'> & {
+  open?: boolean;
+  onClick: () => void;
+};
+
+export function FoldLine({ icon, label, target, outcome, targetProps, open, onClick }: LineProps) {
+  return (
+    <button type="button" className={styles.line} aria-expanded={open} onClick={onClick}>
+      {icon}
+      {label && <span className={styles.label}>{label}</span>}{' '}
+      {target && (
+        <code className={styles.target} title={target} {...targetProps}>
+          {target}
+        </code>
+      )}
+      <ChevronRight className={styles.chevron} /> <span className={styles.outcome}>{outcome}</span>
+    </button>
+  );
+}
+
 /** A line that expands on a click. Its children are rendered only while it is open. */
-export function Fold({ icon, label, target, outcome, startOpen, expandFor, targetProps, children }: Props) {
+export function Fold({ startOpen, expandFor, children, ...line }: Props) {
   const [open, setOpen] = useExpanded(expandFor, startOpen);
   return (
     <div className={styles.fold}>
-      <button type="button" className={styles.line} aria-expanded={open} onClick={() => setOpen(!open)}>
-        {icon}
-        {label && <span className={styles.label}>{label}</span>}{' '}
-        {target && (
-          <code className={styles.target} title={target} {...targetProps}>
-            {target}
-          </code>
-        )}
-        <ChevronRight className={styles.chevron} /> <span className={styles.outcome}>{outcome}</span>
-      </button>
+      <FoldLine {...line} open={open} onClick={() => setOpen(!open)} />
       {open && <div className={styles.body}>{children}</div>}
     </div>
   );

@@ -19,6 +19,12 @@ function startHighlighter() {
   );
 }
 
+/** Colours the chunks of code that follow `before`. In an unknown language there are none. */
+export function colorize(language: string, before: string, chunks: string[]): Promise<ColoredChunk[]> {
+  started.highlighter ??= startHighlighter();
+  return started.highlighter.colorize(language, before, chunks);
+}
+
 /** Keeps the colours of one block up to date, asking only for the chunks that changed. */
 export function createColorizer(onColored: (colored: ColoredChunk[]) => void) {
   let wanted = { code: '', language: '' };
@@ -31,12 +37,7 @@ export function createColorizer(onColored: (colored: ColoredChunk[]) => void) {
       (chunk, at) => language !== done.language || chunk !== done.colored[at]?.text,
     );
     if (from < 0) return;
-    started.highlighter ??= startHighlighter();
-    const fresh = await started.highlighter.colorize(
-      language,
-      chunks.slice(0, from).join(''),
-      chunks.slice(from),
-    );
+    const fresh = await colorize(language, chunks.slice(0, from).join(''), chunks.slice(from));
     done = { language, colored: [...done.colored.slice(0, from), ...fresh] };
     onColored(done.colored);
   });

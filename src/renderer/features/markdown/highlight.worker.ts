@@ -17,8 +17,10 @@ const shiki = createHighlighterCoreSync({
   langs: [],
 });
 
-/** The grammar's state at the start of the last chunk coloured, which is where a streaming block continues. */
-const resume: { at?: { lang: string; before: string; state: GrammarState | undefined } } = {};
+const MOST_RESUME_POINTS = 16;
+
+/** The grammar's state before the chunks coloured last, newest first. A streaming block or a diff goes on from there. */
+const resumePoints: { lang: string; before: string; state: GrammarState | undefined }[] = [];
 
 const toSpans = (line: ThemedToken[]): Span[] => [
   ...line.map(({ content, color }): Span => (color === PLAIN ? [content] : [content, color])),
@@ -35,12 +37,14 @@ function tokenize(lines: string, lang: string, grammarState?: GrammarState) {
 }
 
 function stateAfter(before: string, lang: string): GrammarState | undefined {
-  if (resume.at?.lang === lang && resume.at.before === before) return resume.at.state;
-  return before === '' ? undefined : tokenize(before, lang).grammarState;
+  const [nearest] = resumePoints
+    .filter((point) => point.lang === lang && before.startsWith(point.before))
+    .sort((a, b) => b.before.length - a.before.length);
+  const rest = before.slice(nearest?.before.length);
+  return rest === '' ? nearest?.state : tokenize(rest, lang, nearest?.state).grammarState;
 }
 
 const highlighter = {
-  /** Colours the chunks that follow `before`. In an unknown language there are none. */
   async colorize(language: string, before: string, chunks: string[]): Promise<ColoredChunk[]> {
     const grammar = bundledLanguagesInfo.find(
       ({ id, aliases }) => id === language || aliases?.includes(language),
@@ -51,7 +55,8 @@ const highlighter = {
 
     let at = { lang, before, state: stateAfter(before, lang) };
     return chunks.map((text) => {
-      resume.at = at;
+      resumePoints.unshift(at);
+      resumePoints.splice(MOST_RESUME_POINTS);
       const { tokens, grammarState } = tokenize(text, lang, at.state);
       at = { lang, before: at.before + text, state: grammarState };
       return { text, spans: tokens.flatMap(toSpans) };

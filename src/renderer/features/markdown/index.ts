@@ -1,1 +1,3 @@
+export type { Span } from './code.logic.ts';
+export { colorize } from './colorizer.ts';
 export { Markdown } from './Markdown.tsx';
