@@ -5,13 +5,21 @@ import type { MarkedToken, Token, Tokens } from 'marked';
 import { memo, type ReactNode } from 'react';
 import { call } from '../../bridge/client.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { FileLink, pathOfLink, withFileLinks } from '../files/index.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 import styles from './Markdown.module.css';
 
-const children = (tokens: Token[]) => tokens.map((token, index) => <TokenView key={index} token={token} />);
+const children = (tokens: Token[], inLink = false) =>
+  tokens.map((token, index) => <TokenView key={index} token={token} inLink={inLink} />);
 
 function Link({ href, children: label }: { href: string; children: ReactNode }) {
-  if (!/^https?:\/\//i.test(href)) return <span title={href}>{label}</span>;
+  if (!/^https?:\/\//i.test(href)) {
+    return (
+      <span title={href}>
+        <FileLink to={pathOfLink(href)}>{label}</FileLink>
+      </span>
+    );
+  }
   return (
     <a
       href={href}
@@ -58,7 +66,8 @@ const WRAPPERS = {
   del: 'del',
 } as const;
 
-function render(token: MarkedToken): ReactNode {
+/** In a link's label, a path is not made a link of its own. */
+function render(token: MarkedToken, inLink: boolean): ReactNode {
   switch (token.type) {
     case 'paragraph':
     case 'blockquote':
@@ -67,7 +76,7 @@ function render(token: MarkedToken): ReactNode {
     case 'em':
     case 'del': {
       const Wrapper = WRAPPERS[token.type];
-      return <Wrapper>{children(token.tokens)}</Wrapper>;
+      return <Wrapper>{children(token.tokens, inLink)}</Wrapper>;
     }
     case 'heading':
       // A reply's headings all rank under the thread's title, whichever level the model began at.
@@ -89,12 +98,12 @@ function render(token: MarkedToken): ReactNode {
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/\s/, 1)[0] ?? ''} />;
     case 'codespan':
-      return <code>{token.text}</code>;
+      return <code>{inLink ? token.text : <FileLink to={token.text}>{token.text}</FileLink>}</code>;
     case 'link':
       return token.autolink ? (
         <Link href={token.href}>{token.text}</Link>
       ) : (
-        <Link href={decodeHTMLStrict(token.href)}>{children(token.tokens)}</Link>
+        <Link href={decodeHTMLStrict(token.href)}>{children(token.tokens, true)}</Link>
       );
     case 'image':
       return (
@@ -104,7 +113,8 @@ function render(token: MarkedToken): ReactNode {
         </Link>
       );
     case 'text':
-      return token.tokens ? children(token.tokens) : decodeHTMLStrict(token.raw);
+      if (token.tokens) return children(token.tokens, inLink);
+      return inLink ? decodeHTMLStrict(token.raw) : withFileLinks(decodeHTMLStrict(token.raw));
     case 'html':
       if (/^<br\s*\/?>$/i.test(token.text)) return <br />;
       return token.block ? <p className={styles.source}>{token.text}</p> : token.text;
@@ -121,6 +131,12 @@ function render(token: MarkedToken): ReactNode {
 }
 
 /** With no extensions installed, marked makes only its own tokens. */
-export const TokenView = memo(function TokenView({ token }: { token: Token }) {
-  return render(token as MarkedToken);
+export const TokenView = memo(function TokenView({
+  token,
+  inLink = false,
+}: {
+  token: Token;
+  inLink?: boolean;
+}) {
+  return render(token as MarkedToken, inLink);
 });

@@ -1,4 +1,4 @@
-import { RotateCcw } from 'lucide-react';
+import { RotateCcw, SquareArrowOutUpRight } from 'lucide-react';
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
 import { IconButton } from '../../ui/Button.tsx';
@@ -6,6 +6,8 @@ import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
 import { Attachments } from '../attachments/index.ts';
+import { firstChangedLine } from '../diff/index.ts';
+import { useFileOpener } from '../files/index.ts';
 import { inPart, searchable } from '../find/index.ts';
 import { useCurrentMatch } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
@@ -30,6 +32,7 @@ export function ToolLine({
   const { status, diff, attachments = [] } = message;
   const match = useCurrentMatch(message.seq);
   const inOutput = inPart(match, 'text');
+  const openFile = useFileOpener(message.name === 'shell' ? '' : message.target);
   const outcome = (
     <>
       {message.program && <Tag tone="accent">Background</Tag>}
@@ -51,15 +54,22 @@ export function ToolLine({
         {(!diff || status !== 'ok' || inOutput) && <StoredOutput stored={message} match={inOutput} />}
         <Attachments items={attachments} />
       </Fold>
-      {rewindable && (
-        <span className={styles.stepAction}>
+      <span className={styles.stepAction}>
+        {openFile && (
+          <IconButton
+            label="Open in editor"
+            icon={SquareArrowOutUpRight}
+            onClick={() => openFile(diff && firstChangedLine(diff.text))}
+          />
+        )}
+        {rewindable && (
           <IconButton
             label="Rewind to before this step"
             icon={RotateCcw}
             onClick={() => rewindToStep(message)}
           />
-        </span>
-      )}
+        )}
+      </span>
     </div>
   );
 }
