@@ -12,6 +12,7 @@ import { writeClewThread, writeClewThreads } from '../histories/write-clew.ts';
 import { megabytesOf } from '../memory.ts';
 import { buildBlankApp } from '../window/blank-app.ts';
 import { clickThread, navigate, pick, wander } from '../window/navigation.ts';
+import { reviewing } from '../window/review.ts';
 import { CLEW_APP, RunningApp } from '../window/running-app.ts';
 import { StallMeter } from '../window/stalls.ts';
 import { sending, streaming, streamingTogether } from '../window/talking.ts';
@@ -20,7 +21,7 @@ const FRAME = { underMs: 17 };
 
 export default async function* window({ quick, folder }: Context): AsyncIterable<Row> {
   const scale = quick ? 0.02 : 1;
-  for (const measure of [usualHome, busyHome, crowdedHome]) {
+  for (const measure of [usualHome, busyHome, crowdedHome, reviewing]) {
     const sandbox = await createSandbox();
     try {
       yield* measure(sandbox, scale, folder);

@@ -85,7 +85,7 @@ test('a working thread and its dialogs have no accessibility violation', async (
   await expectAccessible(ui.page, 'approve-command');
   await ui.press('Mod+Shift+Y');
   await ui.idle();
-  await ui.timeline.getByRole('group', { name: 'Changed files' }).getByRole('button').press('Enter');
+  await ui.timeline.getByRole('button', { name: /^Edit src/ }).press('Enter');
   await expect(ui.timeline.getByRole('group', { name: 'Diff' })).toBeVisible();
   await expect(ui.timeline.locator('pre span').first()).toBeAttached();
   await ui.press('Alt+End');

@@ -2,7 +2,7 @@
 
 export interface CommandSpec {
   label: string;
-  menu: 'File' | 'Thread' | 'View' | 'Go' | 'Help';
+  menu: 'File' | 'Thread' | 'Review' | 'View' | 'Go' | 'Help';
   /** In Electron's accelerator syntax. */
   shortcut?: string;
 }
@@ -45,6 +45,29 @@ export const COMMANDS = {
   'thread.archive': { label: 'Archive or unarchive thread', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+W' },
   'thread.delete': { label: 'Delete thread…', menu: 'Thread' },
   'quick.toMain': { label: 'Move to the main window', menu: 'Thread', shortcut: 'CmdOrCtrl+E' },
+  'terminal.open': { label: 'Open folder in terminal', menu: 'Thread' },
+  'review.open': { label: 'Review changes', menu: 'Review', shortcut: 'CmdOrCtrl+Shift+G' },
+  'review.turn': { label: 'Review this turn', menu: 'Review' },
+  'review.thread': { label: 'Review this thread', menu: 'Review' },
+  'review.uncommitted': { label: 'Review uncommitted changes', menu: 'Review' },
+  'review.goToFile': { label: 'Go to changed file…', menu: 'Review' },
+  'review.nextFile': { label: 'Next changed file', menu: 'Review' },
+  'review.previousFile': { label: 'Previous changed file', menu: 'Review' },
+  'review.nextHunk': { label: 'Next hunk', menu: 'Review' },
+  'review.previousHunk': { label: 'Previous hunk', menu: 'Review' },
+  'review.expand': { label: 'Show more lines around hunk', menu: 'Review' },
+  'review.split': { label: 'Switch between unified and split diff', menu: 'Review' },
+  'review.fileList': { label: 'Show or hide changed files', menu: 'Review' },
+  'review.viewed': { label: 'Mark or unmark file as viewed', menu: 'Review' },
+  'review.edit': { label: 'Open file in editor', menu: 'Review' },
+  'review.comment': { label: 'Comment on selected lines', menu: 'Review' },
+  'review.send': { label: 'Send comments', menu: 'Review' },
+  'review.revertHunk': { label: 'Revert hunk', menu: 'Review' },
+  'review.revertFile': { label: 'Revert file', menu: 'Review' },
+  'review.undo': { label: 'Undo in review', menu: 'Review' },
+  'review.choose': { label: 'Tick or untick for commit', menu: 'Review' },
+  'review.commit': { label: 'Commit…', menu: 'Review' },
+  'review.keys': { label: 'Review keys', menu: 'Review' },
   'palette.open': { label: 'Command palette…', menu: 'View', shortcut: 'CmdOrCtrl+K' },
   'find.open': { label: 'Find in thread…', menu: 'View', shortcut: 'CmdOrCtrl+F' },
   'find.next': { label: 'Find next', menu: 'View', shortcut: 'F3' },
@@ -56,7 +79,6 @@ export const COMMANDS = {
   'sidebar.toggle': { label: 'Show or hide sidebar', menu: 'View', shortcut: 'CmdOrCtrl+B' },
   'pane.toggle': { label: 'Show or hide side pane', menu: 'View', shortcut: 'CmdOrCtrl+\\' },
   'pane.expand': { label: 'Expand or shrink side pane', menu: 'View', shortcut: 'CmdOrCtrl+Shift+E' },
-  'review.open': { label: 'Review changes', menu: 'View', shortcut: 'CmdOrCtrl+Shift+G' },
   'programs.open': { label: 'Programs', menu: 'View', shortcut: 'CmdOrCtrl+Shift+P' },
   'inbox.open': { label: 'Inbox', menu: 'View', shortcut: 'CmdOrCtrl+I' },
   'activity.open': { label: 'Activity', menu: 'View' },

@@ -21,6 +21,7 @@ export function installMenu(run: (id: CommandId) => void): void {
       { label: 'File', submenu: [...commands('File'), separator, { role: onMac ? 'close' : 'quit' }] },
       { role: 'editMenu' },
       { label: 'Thread', submenu: commands('Thread') },
+      { label: 'Review', submenu: commands('Review') },
       { label: 'View', submenu: [...commands('View'), separator, ...view, separator, { role: 'reload' }] },
       { label: 'Go', submenu: commands('Go') },
       ...(onMac ? [{ role: 'windowMenu' } as const] : []),

@@ -1,21 +1,25 @@
 import { useMemo } from 'react';
+import { reviewTurn } from '../features/review/index.ts';
 import { offerRewind, offerStepRewind, offerUndo } from '../features/rewind/index.ts';
 import { useThreadView } from '../features/thread-view/index.ts';
 import { Timeline, type RowActions } from '../features/timeline/index.ts';
+import { useWindow } from '../features/window/index.ts';
 import { toastOnError } from '../ui/toasts/toast-store.ts';
 import { showDialog, showRewindDialog } from './dialogs/show-dialog.tsx';
 
 /** The timeline, connected to the dialogs that its rows open. */
 export function Conversation() {
   const view = useThreadView();
+  const hasPane = useWindow(({ surface }) => surface === 'main');
   const actions = useMemo<RowActions>(
     () => ({
       rewindTo: (turn) => toastOnError(offerRewind(view, showRewindDialog, turn)),
       rewindToStep: (step) => offerStepRewind(view, showRewindDialog, step),
       undo: (seq, verb) => offerUndo(view, showRewindDialog, seq, verb),
       signIn: () => showDialog({ kind: 'settings', page: 'agents' }),
+      review: hasPane ? (...file) => toastOnError(reviewTurn(...file)) : undefined,
     }),
-    [view],
+    [view, hasPane],
   );
   return <Timeline actions={actions} />;
 }

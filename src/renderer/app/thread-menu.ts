@@ -5,12 +5,14 @@ import {
   Copy,
   Download,
   Eraser,
+  FileDiff,
   GitFork,
   History,
   Pencil,
   Pin,
   PinOff,
   Square,
+  SquareTerminal,
   Trash2,
   type LucideIcon,
 } from 'lucide-react';
@@ -28,6 +30,8 @@ import { archive, startThreadIn, unarchive } from './thread-actions.ts';
 
 /** Commands that act on the open thread alone, so only its menu has them. */
 const OF_OPEN_THREAD: [CommandId, LucideIcon][] = [
+  ['review.open', FileDiff],
+  ['terminal.open', SquareTerminal],
   ['rewind.open', History],
   ['thread.export', Download],
 ];

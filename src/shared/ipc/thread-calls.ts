@@ -5,6 +5,7 @@ import { PAGE_ENTRIES } from '../limits.ts';
 import type { LiveTurn } from '../live-turn.ts';
 import type { StyledText } from '../log/styles.ts';
 import { Draft, Mode, Prompt, TurnOptions, type QueuedPrompt } from '../prompt.ts';
+import { ReviewDraft } from '../review-draft.ts';
 import { PageAnchor, type Page, type Thread, type ThreadDetail, type ThreadList } from '../thread.ts';
 import { returns } from './call.ts';
 
@@ -58,6 +59,8 @@ export const threadCalls = {
 
   'drafts.get': returns<Draft>()(OfComposer),
   'drafts.save': returns()(OfComposer.extend({ draft: Draft })),
+  'drafts.getReview': returns<ReviewDraft | undefined>()(OfThread),
+  'drafts.saveReview': returns()(OfThread.extend({ review: ReviewDraft })),
 
   /** Resolves once the prompt is on disk, in the log or the queue. If it rejects, nothing was sent. */
   'turns.send': returns<{ thread_id: string; queued: boolean }>()(

@@ -39,6 +39,8 @@ export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> 
     // A save that was on its way when the thread was deleted must not bring its text back.
     'drafts.save': ({ id, draft }, viewer) =>
       id === null || threads.exists(id) ? drafts.saveDraft(id ?? nextThreadIn(viewer), draft) : undefined,
+    'drafts.getReview': ({ id }) => drafts.review(id),
+    'drafts.saveReview': ({ id, review }) => (threads.exists(id) ? drafts.saveReview(id, review) : undefined),
 
     'turns.send': async ({ id, prompt, options }) => {
       const { thread_id, queued } = await turns.send({

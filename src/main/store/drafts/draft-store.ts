@@ -1,15 +1,21 @@
-// What has been typed and not yet delivered: each thread's draft and its queue.
+// What has been typed and not yet delivered: each thread's draft, its queue and its review's comments.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { failedWith } from '../../../shared/errors.ts';
 import { Draft, QueuedPrompt } from '../../../shared/prompt.ts';
+import { ReviewDraft } from '../../../shared/review-draft.ts';
 import { removeUnfinished, renameWithRetriesSync, writeForgettable } from '../../disk/atomic-write.ts';
 import { notSaved } from '../../disk/fs-errors.ts';
 import { readJson, writeJson } from '../../disk/json-file.ts';
 import { SerialByKey } from '../../disk/serial.ts';
 
-export const DraftFile = z.object({ version: z.literal(1), draft: Draft, queue: z.array(QueuedPrompt) });
+export const DraftFile = z.object({
+  version: z.literal(1),
+  draft: Draft,
+  queue: z.array(QueuedPrompt),
+  review: ReviewDraft.optional(),
+});
 type DraftFile = z.infer<typeof DraftFile>;
 
 const DAMAGED_SUFFIX = '.damaged';
@@ -43,6 +49,14 @@ export class DraftStore {
 
   saveDraft(id: string, draft: Draft): Promise<void> {
     return this.#change(id, (file) => (file.draft = draft));
+  }
+
+  review(id: string): Promise<ReviewDraft | undefined> {
+    return this.#writes.run(this.#path(id), () => this.#read(id).review);
+  }
+
+  saveReview(id: string, review: ReviewDraft): Promise<void> {
+    return this.#change(id, (file) => (file.review = review));
   }
 
   queue(id: string): QueuedPrompt[] {

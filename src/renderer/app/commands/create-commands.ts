@@ -20,6 +20,12 @@ import {
   toggleSidebar,
 } from '../../features/pane/index.ts';
 import { canSendToBackground, runDraftInBackground } from '../../features/programs/index.ts';
+import {
+  isReviewCommand,
+  offersReviewCommand,
+  runReviewCommand,
+  type ReviewCommand,
+} from '../../features/review/index.ts';
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
 import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
 import { retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
@@ -39,8 +45,9 @@ async function confirmErase(thread: ThreadDetail): Promise<void> {
 function isOffered(view: ThreadView, id: CommandId): boolean {
   const { live } = view.thread.state;
   if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
-  if (/^(go|archive|pane|review|programs)\./.test(id)) return useWindow.getState().surface === 'main';
   if (id === 'turn.background') return canSendToBackground(view);
+  if (isReviewCommand(id)) return offersReviewCommand(id);
+  if (/^(go|archive|pane|programs)\./.test(id)) return useWindow.getState().surface === 'main';
   if (id.startsWith('approval.')) return canAnswer(view, id);
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
@@ -58,7 +65,7 @@ export function createCommands(view: ThreadView): Commands {
     else toast({ text: 'This thread is empty. Send a message first.' });
   };
 
-  const handlers: Record<CommandId, () => unknown> = {
+  const handlers: Record<Exclude<CommandId, ReviewCommand>, () => unknown> = {
     'thread.new': () => startThread(view),
     'go.next': () => navigation.toNeighbour(1),
     'go.previous': () => navigation.toNeighbour(-1),
@@ -123,10 +130,13 @@ export function createCommands(view: ThreadView): Commands {
     'sidebar.toggle': toggleSidebar,
     'pane.toggle': () => togglePane() || view.drafts.focusComposer(),
     'pane.expand': togglePaneExpanded,
-    'review.open': () => openPane('review'),
+    'terminal.open': withThread(({ id }) => call('files.openTerminal', { id })),
     'programs.open': () => openPane('programs'),
     'home.reveal': () => call('app.revealHome', undefined),
   };
 
-  return { run: (id) => toastOnError(handlers[id]()), isOffered: (id) => isOffered(view, id) };
+  return {
+    run: (id) => toastOnError(isReviewCommand(id) ? runReviewCommand(view, id) : handlers[id]()),
+    isOffered: (id) => isOffered(view, id),
+  };
 }

@@ -20,7 +20,7 @@ export const ThreadViewContext = createContext<ThreadView | null>(null);
 export const useThreadView = (): ThreadView => useRequiredContext(ThreadViewContext);
 
 /** Renders again when the selected value changes, so `select` must not build a new object. */
-const useSelected = <State, Value>(store: Store<State>, select: (state: State) => Value): Value =>
+export const useSelected = <State, Value>(store: Store<State>, select: (state: State) => Value): Value =>
   useSyncExternalStore(store.subscribe, () => select(store.state));
 
 export const useThread = <Value>(select: (state: ThreadState) => Value): Value =>

@@ -9,6 +9,7 @@ export {
   useDrafts,
   useFind,
   useFolder,
+  useSelected,
   useThread,
   useThreadView,
   useTimeline,
@@ -18,6 +19,7 @@ export {
 export { openThread } from './open-thread.ts';
 export { moveToComposer, queuedText, unqueue } from './queue.ts';
 export { retry, send, sendText } from './send.ts';
+export { Store, type Unsubscribe } from './store.ts';
 export { streamKey } from './timeline/timeline-store.ts';
 export { turnsOf } from './timeline/turns.logic.ts';
 export { setMode, turnOptions } from './turn-options.ts';

@@ -10,12 +10,14 @@ import { LineCounts } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { ProgramMessage } from '../agents/index.ts';
 import { useCommands } from '../commands/index.ts';
-import { FetchedDiff, FileFold, totalLines } from '../diff/index.ts';
+import { FetchedDiff, FileButton, FileFold, totalLines } from '../diff/index.ts';
 import { useTimeline } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 import { Marker } from './Markers.tsx';
 import { useRowActions } from './row-actions.ts';
 import { lastAgent } from './rows.logic.ts';
+
+type EndOfTurn = TurnEnd & { turn: number };
 
 const FILES_AT_FIRST = 6;
 
@@ -34,15 +36,15 @@ const TurnDiff = (file: { id: string; seq: number; path: string }) => (
   <FetchedDiff {...useCall('rewind.turnDiff', file)} />
 );
 
-function Changes({
-  id,
-  seq,
-  changes: { files, file_count },
-}: {
+interface ChangesProps {
   id: string;
-  seq: number;
+  end: EndOfTurn;
   changes: TurnChanges;
-}) {
+}
+
+/** A file opens in review. In a window that has no pane for that, it unfolds here. */
+function Changes({ id, end: { seq, turn }, changes: { files, file_count } }: ChangesProps) {
+  const { review } = useRowActions();
   const [all, setAll] = useState(false);
   const shown = all ? files : files.slice(0, FILES_AT_FIRST);
   return (
@@ -51,11 +53,15 @@ function Changes({
         {countOf(file_count, 'file')} changed{' '}
         {files.length === file_count && <LineCounts {...totalLines(files)} />}
       </p>
-      {shown.map((file) => (
-        <FileFold key={file.path} file={file}>
-          <TurnDiff id={id} seq={seq} path={file.path} />
-        </FileFold>
-      ))}
+      {shown.map((file) =>
+        review ? (
+          <FileButton key={file.path} file={file} onClick={() => review(id, turn, file.path)} />
+        ) : (
+          <FileFold key={file.path} file={file}>
+            <TurnDiff id={id} seq={seq} path={file.path} />
+          </FileFold>
+        ),
+      )}
       {shown.length < files.length && (
         <Button variant="quiet" aria-expanded={false} onClick={() => setAll(true)}>
           Show {files.length - shown.length} more
@@ -107,7 +113,7 @@ function Ending({ end: { status, error }, retryable }: { end: TurnEnd; retryable
   );
 }
 
-export function TurnEndRow({ id, end, retryable }: { id: string; end: TurnEnd; retryable: boolean }) {
+export function TurnEndRow({ id, end, retryable }: { id: string; end: EndOfTurn; retryable: boolean }) {
   const changes = end.changes?.file_count ? end.changes : undefined;
   const unsure = end.changes?.unsure;
   // A `!` command's own exit code has already said that it failed.
@@ -115,7 +121,7 @@ export function TurnEndRow({ id, end, retryable }: { id: string; end: TurnEnd; r
   if (!changes && !unsure && !unfinished) return null;
   return (
     <div className={styles.end}>
-      {changes && <Changes id={id} seq={end.seq} changes={changes} />}
+      {changes && <Changes id={id} end={end} changes={changes} />}
       {unsure && <Unsure {...unsure} />}
       {unfinished && <Ending end={end} retryable={retryable} />}
     </div>

@@ -8,6 +8,8 @@ export interface RowActions {
   rewindToStep: (step: ToolMessage & { turn: number }) => void;
   undo: (seq: number, verb: 'Undo' | 'Redo') => void;
   signIn: () => void;
+  /** Absent in a window with no side pane. */
+  review?: (id: string, turn: number, path: string) => void;
 }
 
 export const RowActionsContext = createContext<RowActions | null>(null);

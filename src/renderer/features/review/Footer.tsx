@@ -1,0 +1,139 @@
+import { GitCommitHorizontal, X } from 'lucide-react';
+import type { Review } from '../../../shared/review.ts';
+import { countOf } from '../../../shared/text.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { Kbd, LineCounts, Spinner } from '../../ui/Marks.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { totalLines } from '../diff/index.ts';
+import { useSelected } from '../thread-view/index.ts';
+import { CommitForm } from './CommitForm.tsx';
+import { useDeliberatePress, useIsMac, useKeyHint, useReview } from './hooks.ts';
+import { hintFor, type Bound } from './keys.logic.ts';
+import styles from './Review.module.css';
+
+/** What went wrong is said below the diff, where it moves no line. */
+function Problems({ listed }: { listed: Review | null }) {
+  const { review, shown } = useReview();
+  const outcome = useSelected(review, (state) => state.outcome);
+  const saveError = useSelected(review.draft, (draft) => draft.saveError);
+  const failure = useSelected(shown.changes, (changes) => changes.failure);
+  const again = (run: () => Promise<void>) => <Button onClick={() => void run()}>Try again</Button>;
+  return (
+    <div className={styles.problems}>
+      {listed?.notes.map((note) => (
+        <Notice key={note} tone="info">
+          {note}
+        </Notice>
+      ))}
+      {listed && failure && (
+        <Notice tone="warning" title="This may be out of date." actions={again(shown.changes.refresh)}>
+          {failure.message}
+        </Notice>
+      )}
+      {saveError !== null && (
+        <Notice tone="danger" title="Your comments are not saved." actions={again(review.draft.sync)}>
+          {saveError}
+        </Notice>
+      )}
+      {outcome?.failed && (
+        <Notice
+          tone="danger"
+          actions={<IconButton label="Dismiss" icon={X} onClick={() => review.report(null)} />}
+        >
+          {outcome.text}
+        </Notice>
+      )}
+    </div>
+  );
+}
+
+function Status({ files }: Pick<Review, 'files'>) {
+  const { review, run } = useReview();
+  const { outcome, busy } = useSelected(review, (state) => state);
+  const viewed = useSelected(review.draft, () => files.filter((file) => review.draft.isViewed(file)).length);
+  const undoKeys = useKeyHint('review.undo');
+  const undoing = useDeliberatePress(outcome ?? review, () => run('review.undo'));
+  const said = outcome && !outcome.failed ? outcome : undefined;
+  return (
+    <div className={styles.status}>
+      {busy && <Spinner />}
+      <span role="status" title={said?.text}>
+        {said?.text}
+      </span>
+      {said?.undoable && (
+        <Button title={`Undo (${undoKeys})`} {...undoing}>
+          Undo
+        </Button>
+      )}
+      {!said && files.length > 0 && (
+        <>
+          <span>
+            {viewed > 0
+              ? `${viewed.toLocaleString('en')} of ${countOf(files.length, 'file')} viewed`
+              : countOf(files.length, 'file')}
+          </span>
+          <LineCounts {...totalLines(files)} />
+        </>
+      )}
+    </div>
+  );
+}
+
+const HINTS: [Bound, string][] = [
+  ['review.nextHunk', 'next hunk'],
+  ['review.comment', 'comment'],
+  ['review.viewed', 'viewed'],
+  ['review.keys', 'keys'],
+];
+
+function Hints() {
+  const mac = useIsMac();
+  return (
+    <p className={styles.hints}>
+      {HINTS.map(([action, label]) => (
+        <span key={action}>
+          <Kbd>{hintFor(action, mac)}</Kbd> {label}
+        </span>
+      ))}
+    </p>
+  );
+}
+
+export function Footer({ listed }: { listed: Review | null }) {
+  const { review, shown, run } = useReview();
+  const comments = useSelected(
+    review.draft,
+    (draft) => draft.comments.filter(({ text }) => text.trim()).length,
+  );
+  const committing = useSelected(shown.commit, ({ open }) => open);
+  const [sendKeys, commitKeys] = [useKeyHint('review.send'), useKeyHint('review.commit')];
+  const { files = [], repository } = listed ?? {};
+  return (
+    <div className={styles.footer}>
+      <Problems listed={listed} />
+      {committing && repository && <CommitForm repository={repository} />}
+      <div className={styles.bar}>
+        <Status files={files} />
+        <Hints />
+        {repository && !committing && files.length > 0 && (
+          <Button
+            icon={GitCommitHorizontal}
+            title={`Commit (${commitKeys})`}
+            onClick={() => run('review.commit')}
+          >
+            Commit…
+          </Button>
+        )}
+        {comments > 0 && (
+          <Button
+            variant="primary"
+            title={`Send them as one message (${sendKeys})`}
+            onClick={() => run('review.send')}
+          >
+            Send {countOf(comments, 'comment')}
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

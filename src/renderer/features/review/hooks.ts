@@ -1,0 +1,35 @@
+import { createContext, useRef, type MouseEvent } from 'react';
+import { useRequiredContext } from '../../ui/useRequiredContext.ts';
+import { useWindow } from '../window/index.ts';
+import { hintFor, type Bound } from './keys.logic.ts';
+import type { ScopeView } from './model/scope-view.ts';
+import type { ThreadReview } from './model/thread-review.ts';
+
+interface Reviewing {
+  review: ThreadReview;
+  shown: ScopeView;
+  /** Does what the action's key does. */
+  run: (action: Bound) => void;
+}
+
+export const ReviewContext = createContext<Reviewing | null>(null);
+
+export const useReview = (): Reviewing => useRequiredContext(ReviewContext);
+
+export const useIsMac = (): boolean => useWindow(({ platform }) => platform === 'darwin');
+
+export const useKeyHint = (action: Bound): string => hintFor(action, useIsMac());
+
+/**
+ * For a button that changes files. It acts only if `target` is still what it was when the press began,
+ * and not on the second half of a double click, by when another button may have moved under the pointer.
+ */
+export function useDeliberatePress(target: object, act: () => void) {
+  const pressed = useRef<object>(undefined);
+  return {
+    onMouseDown: ({ detail }: MouseEvent) => void (pressed.current = detail > 1 ? undefined : target),
+    onClick({ detail }: MouseEvent): void {
+      if (detail === 0 || pressed.current === target) act();
+    },
+  };
+}
