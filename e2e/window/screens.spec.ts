@@ -74,7 +74,7 @@ test('a working thread and its dialogs have no accessibility violation', async (
     { call: 'read', input: { path: edit.path } },
   );
   clew.model.reply({ call: 'edit', input: edit });
-  clew.model.reply({ call: 'shell', input: { command: 'git diff --check' } });
+  clew.model.reply({ call: 'shell', input: { command: 'git diff --check && node --version' } });
   clew.model.reply(ANSWER, { inputTokens: 18_400 });
   const ui = await openWindow(clew, { project: true });
   await ui.send('Uploads hammer the server after an outage. Find out why, and fix it.');
