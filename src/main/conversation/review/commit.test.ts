@@ -21,6 +21,7 @@ function hook(world, name, script) {
 
 test('chosen hunks and files are committed, and what else was staged still is', async ({ world }) => {
   const { all } = await started(world, { a: numbered(40), b: 'b\n', old: numbered(9), gone: 'g\n' });
+  world.git('config', 'core.splitIndex', 'true');
   world.write({ a: numbered(40, { 2: 'staged' }), b: 'staged\n' });
   world.git('add', 'a', 'b');
   const edited = numbered(40, { 2: 'staged', 20: 'chosen', 39: 'left' });
@@ -69,12 +70,17 @@ test('a hook can refuse, rewrite or hang, and the index is none the worse', asyn
   hook(world, 'pre-commit', 'git diff --cached --name-only; printf "\\033[31mno\\n" >&2; exit 1');
   expect(await all.commit({ a: true })).toEqual({ committed: false, output: 'a\nno' });
 
-  hook(world, 'pre-commit', 'touch ../waiting; while :; do sleep 1; done');
+  hook(
+    world,
+    'pre-commit',
+    `trap 'git status > ../tidied; exit 1' INT; touch ../waiting; while :; do sleep 1; done`,
+  );
   const hanging = all.commit({ a: true });
   await expect.poll(() => exists(world, '../waiting')).toBe(true);
   await expect(all.commit({ a: true })).rejects.toMatchObject({ code: 'busy' });
   await stopCommit(world.core, id);
   expect(await hanging).toMatchObject({ committed: false, output: expect.stringContaining('Stopped') });
+  expect(world.read('../tidied')).toContain('On branch main');
   expect(world.git('status', '--short')).toBe(' M a\nM  b\n');
 
   hook(world, 'pre-commit', 'echo formatted > a; git add a');

@@ -4,19 +4,19 @@ import { mkdtempDisposable, open, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import stripAnsi from 'strip-ansi';
-import { pause, type Clock } from '../../../shared/clock.ts';
+import type { Clock } from '../../../shared/clock.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { readAt } from '../../disk/lines.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import { childEnvironment } from '../processes/child-environment.ts';
-import { killTree } from '../processes/kill-tree.ts';
+import { interruptTree } from '../processes/kill-tree.ts';
 import { startProgram } from '../processes/start-program.ts';
 import type { Git } from './run-git.ts';
 import { gitIn } from './user-repository.ts';
 
 const SHOWN_BYTES = 64 * KIB;
-/** How long git and its hooks have to tidy up once they are told to stop. */
-const LEAVING_MS = 2000;
+/** How long hooks have to tidy up once they are told to stop. Some have set the user's unstaged work aside. */
+const LEAVING_MS = 15_000;
 /** Clew may have been started from a hook of another repository. */
 const REDIRECTING =
   /^GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES)$/;
@@ -56,13 +56,11 @@ export async function runCommit({
     env,
     stdio: ['ignore', log.fd, log.fd],
   });
-  const exited = new AbortController();
-  const askToLeave = () => {
-    git.kill();
-    return pause(clock, LEAVING_MS, exited.signal);
-  };
-  signal.addEventListener('abort', () => void killTree(git, askToLeave), { signal: exited.signal });
-  await once(git, 'exit').finally(() => exited.abort());
+  let stopping: Promise<void> | undefined;
+  const stop = () => void (stopping = interruptTree(git, clock, LEAVING_MS));
+  signal.addEventListener('abort', stop);
+  await once(git, 'exit').finally(() => signal.removeEventListener('abort', stop));
+  await stopping;
 
   const { size } = await log.stat();
   const start = Math.max(0, size - SHOWN_BYTES);

@@ -1,11 +1,11 @@
 // A commit of a selection. It is made from an index of its own, as `git commit --only` does, so the user's stays as it is
 // until the commit stands.
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempDisposableSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pause } from '../../../../shared/clock.ts';
 import { ClewError, messageOf } from '../../../../shared/errors.ts';
 import type { CommitResult } from '../../../../shared/review.ts';
-import { uniqueSuffix } from '../../../disk/atomic-write.ts';
 import { gitAsUser, runCommit, type CommitCommand } from '../../git/commit-command.ts';
 import { changesOfCommit, readIndex, setEntries, writeBlob, type GitChange } from '../../git/index-file.ts';
 import { toText } from '../../git/paths.ts';
@@ -33,9 +33,8 @@ export async function commit(job: CommitJob): Promise<CommitResult> {
     );
   await waitForIndex(job);
 
-  const indexFile = join(gitDirectory, `clew-index${uniqueSuffix()}`);
-  using cleanUp = new DisposableStack();
-  cleanUp.defer(() => rmSync(indexFile, { force: true }));
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'clew-index-'));
+  const indexFile = join(folder.path, 'index');
   const env = { ...job.env, GIT_INDEX_FILE: indexFile };
   const index = gitAsUser(root, env);
   const head = await readHead(git);
