@@ -15,14 +15,10 @@ async function workElsewhere(world, command) {
   const copy = join(world.root, 'a "copy": here');
   world.write(START);
   writeFiles(copy, START);
-  const id = await run(world, 'true', null, { project: copy });
-  const snapshot = async () => ({
-    root: copy,
-    commit: await checkpoints.keepSnapshot({ root: copy, thread: id }),
-  });
-  const base = await snapshot();
+  const id = await run(world, 'git init -q', null, { project: copy });
+  await checkpoints.beginHolding({ root: copy });
   await run(world, command, id, { project: copy });
-  const changes = await checkpoints.changesBetween(base, await snapshot());
+  const { changes } = await checkpoints.unapplied(copy);
   return { id, move: { reason: 'apply', root: world.project, changes, sources: [copy] } };
 }
 

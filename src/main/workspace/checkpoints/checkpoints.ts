@@ -17,7 +17,6 @@ import {
   type AttemptChanges,
   type AttemptRef,
 } from './ownership/attempt-changes.ts';
-import { keepSnapshot, releaseSnapshots } from './ownership/kept-snapshots.ts';
 import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
 import { diedAt, readRunning } from './ownership/running.ts';
 import { catchUp, isChanging, type Step } from './ownership/steps.ts';
@@ -38,7 +37,7 @@ import {
   type RestoreOutcome,
 } from './restore/restore.ts';
 import type { Change } from './snapshots/changes.ts';
-import { changesAcross, readFiles, type SnapshotRef } from './snapshots/across-stores.ts';
+import { readFiles } from './snapshots/across-stores.ts';
 import type { Reviewer } from './review/reviewer.ts';
 import { patchOf } from './snapshots/line-diff.ts';
 import { pinSnapshot } from './snapshots/pin.ts';
@@ -238,22 +237,6 @@ export class Checkpoints {
   /** As `beginRestore`, for explicit changes. It writes all of them or none. */
   beginMove(order: In<MoveOrder>): Promise<MoveOutcome> {
     return this.#projects.capture(order.root, (tree) => beginMove(this.#touch(tree), order));
-  }
-
-  /** Takes a snapshot that stays until it is released, or the thread is deleted. */
-  keepSnapshot({ root, thread }: In<object>): Promise<string> {
-    return this.#projects.capture(root, (tree) => keepSnapshot(this.#touch(tree), thread));
-  }
-
-  async releaseSnapshots({ root, thread, except }: In<{ except: string[] }>): Promise<void> {
-    await this.#projects.use(root, ({ store }) => releaseSnapshots(Ledger.of(store, thread), except));
-  }
-
-  /** The two may be in different stores. */
-  async changesBetween(from: SnapshotRef, to: SnapshotRef): Promise<Change[]> {
-    const filesOf = ({ root, commit }: SnapshotRef) =>
-      this.#existing(root, ({ store }) => readFiles(store, commit));
-    return changesAcross(await filesOf(from), await filesOf(to));
   }
 
   /** Review's calls, which share this worker's scans and queues. */

@@ -7,7 +7,6 @@ import { listFolder, makeFolder } from '../../disk/folders.ts';
 import { syncUserFiles } from '../../disk/user-file.ts';
 import { childOf, locate, lstatAt, parentOf, toText, type Path } from '../git/paths.ts';
 import { blobsOf, isAttempt, Ledger, type NewRecord, type Page } from './ownership/ledger.ts';
-import { isKeptSnapshot } from './ownership/kept-snapshots.ts';
 import { netChanges } from './ownership/net-changes.ts';
 import { readOwnWork, type OwnWork } from './ownership/own-work.ts';
 import { remainderOf } from './ownership/remainder.ts';
@@ -26,7 +25,7 @@ export interface Forgetting {
   thread: string;
   /** The turns that stay, by the `seq` of their prompts. */
   keepPrompts: number[];
-  /** Set if the thread stays: the undo points of the moves that can still be undone. Its kept snapshots stay too. */
+  /** The undo points of the moves that can still be undone. */
   keepMoves?: string[];
 }
 
@@ -86,8 +85,7 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
   await ledger.remove(pagesToGo(ledger, what));
   for (const [page, records] of remainders) if (records.length > 0) await ledger.replace(page, records);
   const stays = (name: string) =>
-    name.endsWith('.jsonl') ||
-    (what.keepMoves && (isKeptSnapshot(name) || what.keepMoves.includes(basename(name, '.json'))));
+    name.endsWith('.jsonl') || what.keepMoves?.includes(basename(name, '.json'));
   for (const name of listFolder(ledger.folder).filter((entry) => !stays(entry)))
     await rm(join(ledger.folder, name), { recursive: true, force: true });
   await forgetPastBases(store);

@@ -4,7 +4,6 @@ import { CHECKPOINTS_ALWAYS_KEPT, DAY_MS } from '../../../shared/limits.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { heldObjects, isHeld } from './held/held.ts';
 import { blobsOf, isAttempt, Ledger, objectsOf, type Page } from './ownership/ledger.ts';
-import { keptSnapshots } from './ownership/kept-snapshots.ts';
 import { readRunning } from './ownership/running.ts';
 import { committedRestores, readPending } from './ownership/journal.ts';
 import { collect, sizeOf, type CollectOptions } from './snapshots/collect.ts';
@@ -23,7 +22,6 @@ export function neededObjects(store: CheckpointStore): Set<string> {
   return new Set([
     ...ledgers.flatMap((ledger) => ledger.pages().flatMap((page) => ledger.read(page).flatMap(objectsOf))),
     ...restores.flatMap(({ undo_point, steps }) => [undo_point, ...blobsOf(steps.files)]),
-    ...ledgers.flatMap(keptSnapshots),
     ...heldObjects(store),
     ...readRunning(store).flatMap(({ since, steps }) => [
       ...(since ? [since.snapshot] : []),
@@ -39,7 +37,7 @@ export async function removeUnused(store: CheckpointStore, options?: CollectOpti
 }
 
 export const isInUse = (ledger: Ledger): boolean =>
-  ledger.pages().length > 0 || keptSnapshots(ledger).length > 0 || committedRestores(ledger).length > 0;
+  ledger.pages().length > 0 || committedRestores(ledger).length > 0;
 
 export const isOwned = (store: CheckpointStore): boolean => isHeld(store) || Ledger.all(store).some(isInUse);
 

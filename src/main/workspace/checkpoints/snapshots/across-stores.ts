@@ -6,11 +6,6 @@ import { leavesOut, type Snapshot } from './manifest.ts';
 import { readSnapshots } from './snapshot.ts';
 import type { CheckpointStore } from './store.ts';
 
-export interface SnapshotRef {
-  root: string;
-  commit: string;
-}
-
 export type Files = Snapshot & { files: Map<Path, Entry | null> };
 
 export async function readFiles(store: CheckpointStore, commit: string): Promise<Files> {
