@@ -8,7 +8,7 @@ process.env.ELECTRON_OVERRIDE_DIST_PATH = (await ensureElectron()).folder;
 export default defineConfig({
   testDir: 'e2e',
   // An installed copy gets the tests that show it to be whole. See build/check-install.mjs.
-  grep: process.env.CLEW_TEST_APP ? /launcher\.spec|an approved edit is made/ : undefined,
+  grep: process.env.CLEW_TEST_APP ? /(launcher|sandbox)\.spec|an approved edit is made/ : undefined,
   timeout: 90_000,
   expect: { timeout: 20_000 },
   workers: CAN_START_DISPLAYS ? 2 : 1,
