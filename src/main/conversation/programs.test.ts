@@ -1,9 +1,11 @@
 // Background programs, through whole turns.
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
 import { PROGRAMS_OF_THREAD } from '../../shared/limits.ts';
 import { expect, gate, test } from '../testing/home.ts';
 import { isRunning } from '../testing/processes.ts';
+import { HEARTBEAT_MS } from '../workspace/checkpoints/ownership/running.ts';
 import { archiveThread } from './archive-thread.ts';
 import { deleteThread } from './delete-thread.ts';
 import { eraseRewound } from './rewind/erase.ts';
@@ -17,6 +19,7 @@ const DAEMON = '(setsid env -i sleep 600 >/dev/null 2>&1 & echo $!)';
 const inBackground = (command) => ({ call: 'shell', input: { command, background: true } });
 const lastSent = (world) => world.model.requests.at(-1).messages.at(-1).content;
 const ends = (world, id) => world.events(id).filter(({ type }) => type === 'program_end');
+const because = ({ kept }) => Object.fromEntries(kept.map((file) => [file.path, file.because]));
 const logOf = (program) => program.log.tail(1000).text;
 const lastOutput = async (world, id) => (await world.messages(id)).at(-1).text;
 
@@ -227,6 +230,24 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     expect(await use(world, id, 'read_program', input, remote(['shell']))).toContain('is running');
   });
 
+  test('makes nothing unsure that changed after its Clew had died', async ({ world }) => {
+    world.commit({ a: 'a\n' });
+    const via = world.reopen();
+    const id = await run(world, 'sleep 600 &', null, { via });
+    world.write({ before: '' });
+    await via.checkpoints.close();
+    const died = Date.now() + 2 * HEARTBEAT_MS;
+    await expect
+      .poll(
+        () => (world.write({ after: String(Date.now()) }), statSync(join(world.project, 'after')).ctimeMs),
+      )
+      .toBeGreaterThan(died);
+    expect(because(await previewRewind(world.core, id, { turn: 1 }))).toEqual({
+      before: 'unsure',
+      after: 'others',
+    });
+  });
+
   test('makes changes between steps unsure, and holds up no rewind', async ({ world }) => {
     world.commit({ a: 'a\n' });
     const [first, second] = [held(world, 'first'), held(world, 'second')];
@@ -248,7 +269,6 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     second.go();
     await expect.poll(() => exists(world, 'late')).toBe(true);
 
-    const because = ({ kept }) => Object.fromEntries(kept.map((file) => [file.path, file.because]));
     const preview = await previewRewind(world.core, id, { turn: 2 });
     expect(because(preview)).toEqual({ late: 'unsure' });
     expect((await rewind(world, id, 2, { digest: preview.digest })).removed).toEqual(['ours']);
