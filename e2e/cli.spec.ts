@@ -63,11 +63,15 @@ test('a saved thread is resumed, listed, shown, forked and deleted', async ({ cl
   expect((await clew.json(['list'])).items).toMatchObject([{ id: fork.id, forked_from: id }]);
 });
 
-test('checkpoints, rewind, undo and erase', async ({ clew }) => {
+test('checkpoints, diff, rewind, undo and erase', async ({ clew }) => {
   clew.commit({ a: 'a\n' });
   await clew.json(['run', '--save', '--agent', 'shell', 'echo b >> a; echo n > new']);
   expect((await clew.json(['checkpoints', 'last'])).items).toMatchObject([
     { turn: 1, files: 2, added: 2, deleted: 0 },
+  ]);
+  expect((await clew.json(['diff', 'last', '--turn', '1'])).items).toEqual([
+    { path: 'a', added: 1, deleted: 0 },
+    { path: 'new', added: 1, deleted: 0 },
   ]);
   expect(await clew.json(['rewind', 'last', '--turn', '1', '--yes'])).toMatchObject({
     prompt: 'echo b >> a; echo n > new',

@@ -5,7 +5,7 @@ import { isUndo } from '../../shared/move-text.ts';
 import type { ExplicitChanges, MoveRequest } from '../workspace/checkpoints/restore/prepare-move.ts';
 import type { MovePreview } from '../workspace/checkpoints/restore/preview.ts';
 import type { MoveOutcome } from '../workspace/checkpoints/restore/restore.ts';
-import { folderOf, whyReadOnly } from '../store/threads/summary.ts';
+import { folderOf } from '../store/threads/summary.ts';
 import { holdForRestore, settleRestores } from './restore-lock.ts';
 import type { Stores } from './stores.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
@@ -62,7 +62,11 @@ export async function undoMove(
   const root = await checkpoints.whereIs(move.root, project);
   const redo = isUndo(move) || undefined;
   const undo = () =>
-    run(stores, { thread: id, undoes: move.undo_point }, { reason, root, hunks, undoes: seq, redo, ...logged });
+    run(
+      stores,
+      { thread: id, undoes: move.undo_point },
+      { reason, root, hunks, undoes: seq, redo, ...logged },
+    );
   if (reason === 'revert') return undo();
 
   // A worktree's base goes back before the files do and forward after them, as too old a base is the safe one.
@@ -86,9 +90,7 @@ async function run(
 ): Promise<MoveResult> {
   const { threads, checkpoints } = stores;
   const { root } = logged;
-  const summary = await threads.read(request.thread, (thread) => thread.summary);
-  const refusal = whyReadOnly(summary);
-  if (refusal) throw refusal;
+  const summary = await threads.checkWritable(request.thread);
 
   using _lock = await holdForRestore(stores, root);
   const folder = folderOf(summary) ?? undefined;

@@ -126,6 +126,8 @@ test('a patch leaves out what the user changed between turns', async ({ world })
   world.git('checkout', '-q', 'a');
   execFileSync('git', ['apply'], { cwd: world.project, input: bytes });
   expect(world.read('a')).toBe(numbered(9, { 2: 'first', 6: 'second' }));
+  rmSync(join(world.home, 'checkpoints'), { recursive: true });
+  await expect(patchOf(world.core, id, 2)).rejects.toThrow('no longer kept');
 });
 
 test('looking runs no helper of the repository, and writes nothing to it', async ({ world }) => {
@@ -161,4 +163,21 @@ test('looking runs no helper of the repository, and writes nothing to it', async
   await world.core.checkpoints.review('isStale', id);
   await reviewing(world, id, 'thread').list();
   expect([exists(world, 'ran'), state()]).toEqual([false, before]);
+});
+
+test('a thread in a worktree is reviewed there', async ({ world }) => {
+  world.commit({ 'sub/a': numbered(30) });
+  const options = { project: join(world.project, 'sub'), worktree: {} };
+  const id = await run(world, "sed -i 's/^line 2$/one/; s/^line 20$/two/' a", null, options);
+  world.write({ 'sub/mine': 'mine\n' });
+  const [thread, all] = [reviewing(world, id, 'thread'), reviewing(world, id, 'uncommitted')];
+  await thread.revert({ 'sub/a': [0] });
+  const { root, repository } = await all.list();
+  expect([await all.paths(), repository.branch]).toEqual([['sub/a'], null]);
+  expect(readFileSync(join(root, 'sub/a'), 'utf8')).toBe(numbered(30, { 20: 'two' }));
+  expect(world.read('sub/a')).toBe(numbered(30));
+
+  rmSync(root, { recursive: true });
+  await expect(thread.list()).rejects.toThrow('worktree is removed');
+  expect((await patchOf(world.core, id)).files).toMatchObject([{ path: 'sub/a', added: 1 }]);
 });

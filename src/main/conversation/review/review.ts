@@ -1,8 +1,9 @@
 // Looking at changes. Nothing here writes to a project or its repository.
-import { failedWith } from '../../../shared/errors.ts';
+import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { FileDiff, Review, ReviewScope, Sides } from '../../../shared/review.ts';
 import type { ChangeSummary } from '../../../shared/rewind.ts';
 import type { Patch } from '../../workspace/checkpoints/review/patch.ts';
+import { keptCheckpoints } from '../rewind/checkpoint-rows.ts';
 import type { Stores } from '../stores.ts';
 import { gapsIn, recordedRoot, rootOf, turnOf } from './locate.ts';
 
@@ -102,10 +103,14 @@ export function patchOf(
 ): Promise<Patch & { notes: string[] }> {
   return stores.threads.read(id, async (thread) => {
     const scope = { thread: id, turn: turn === undefined ? undefined : turnOf(thread, turn) };
-    const root = await recordedRoot(stores, thread);
+    const root = scope.turn
+      ? (await keptCheckpoints(stores, thread)).get(scope.turn.prompt_seq)
+      : await recordedRoot(stores, thread);
     const patch =
       root === undefined ? undefined : await stores.checkpoints.review('patch', { root, ...scope });
     const notes = await gapsIn(stores, thread, root, turn);
+    // An empty patch would say that nothing changed.
+    if (!patch && notes[0]) throw new ClewError('unavailable', notes[0]);
     return { files: [], unsure: [], mixed: [], bytes: new Uint8Array(), ...patch, notes };
   });
 }

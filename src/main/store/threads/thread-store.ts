@@ -15,7 +15,7 @@ import { tryLock, type Lock } from '../../disk/lock.ts';
 import { Serial, SerialByKey } from '../../disk/serial.ts';
 import { idOf, isThreadId, threadFiles, type ThreadFiles } from './files.ts';
 import { removeDerived } from './leftovers.ts';
-import type { Summary } from './summary.ts';
+import { whyReadOnly, type Summary } from './summary.ts';
 import { noSuchThread, ThreadLog } from './thread-log.ts';
 import { ThreadReader } from './thread-reader.ts';
 import { ThreadWriter, type WriteCheck } from './thread-writer.ts';
@@ -118,11 +118,23 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
 
   /** Appends an event that does not disturb a turn, through the turn's own writer if it runs here. */
   annotate(id: string, event: NewEvent, check?: WriteCheck): Promise<Entry> {
+    return this.#withWriter(id, (writer) => writer.append(event, check));
+  }
+
+  /** Fails as `annotate` would just now: if another process is writing the thread, or it is read-only. */
+  checkWritable(id: string): Promise<Readonly<Summary>> {
+    return this.#withWriter(id, ({ reader: { summary } }) => {
+      const refusal = whyReadOnly(summary);
+      return refusal ? Promise.reject(refusal) : Promise.resolve(summary);
+    });
+  }
+
+  #withWriter<T>(id: string, use: (writer: ThreadWriter) => Promise<T>): Promise<T> {
     return this.#locking.run(id, async () => {
       const running = this.#writers.get(id);
-      if (running && !running.released) return running.append(event, check);
+      if (running && !running.released) return use(running);
       await using writer = await this.#lock(id);
-      return await writer.append(event, check);
+      return await use(writer);
     });
   }
 

@@ -13,6 +13,7 @@ import { gitDirectoriesOf, gitIn, ignoreBroken } from '../../git/user-repository
 import { gitWithoutHelpers } from '../../git/without-helpers.ts';
 import { isAttempt, Ledger } from '../ownership/ledger.ts';
 import type { OwnChange } from '../ownership/own-work.ts';
+import { threadsAtWork } from '../ownership/steps.ts';
 import type { Projects } from '../projects.ts';
 import type { ExplicitChanges } from '../restore/prepare-move.ts';
 import type { Change } from '../snapshots/changes.ts';
@@ -69,12 +70,13 @@ export class Reviewer {
   async list(request: ListRequest): Promise<Listing> {
     const { root, view } = request;
     const gitDirectory = gitDirectoriesOf(root)?.own;
-    const repository =
-      gitDirectory && (await describeRepository(gitIn(root), gitDirectory).catch(ignoreBroken));
-    if (view !== 'uncommitted')
-      return { files: await this.#listOwn(request), repository: repository || null, notes: [] };
+    const repository = gitDirectory === undefined ? undefined : describeRepository(gitIn(root), gitDirectory);
+    if (view !== 'uncommitted') {
+      const readable = await repository?.catch(ignoreBroken);
+      return { repository: readable ?? null, files: await this.#listOwn(request), notes: [] };
+    }
     if (!repository) throw noRepository(root);
-    return { ...(await this.#listUncommitted(request)), repository };
+    return { repository: await repository, ...(await this.#listUncommitted(request)) };
   }
 
   /** Whether the thread's latest list may be out of date. Each change is told once. */
@@ -112,7 +114,10 @@ export class Reviewer {
   }
 
   patch(request: Author & OwnScope): Promise<Patch | undefined> {
-    return this.#projects.use(request.root, async (tree) => patchOfWork(tree, await readWork(tree, request)));
+    return this.#projects.use(request.root, async (tree) => {
+      await threadsAtWork(tree);
+      return patchOfWork(tree, await readWork(tree, request));
+    });
   }
 
   /** The move that takes the selection back. */
@@ -175,6 +180,8 @@ export class Reviewer {
     };
     follow(new Set());
     const files = await this.#projects.use(root, async (tree) => {
+      // Steps that a crash cut short are ended first, so that their changes count.
+      await threadsAtWork(tree);
       const key = JSON.stringify([root, thread, turn, view, ledger.stamp()]);
       if (this.#work?.key !== key)
         this.#work = { key, changes: await readWork(tree, request, view === 'now') };
