@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { MOST_KEEP_DAYS } from './limits.ts';
+import type { WorktreeRow } from './worktree.ts';
 
 /** Each period, and the variable that wins over its setting. */
 export const PERIOD_VARIABLES = {
@@ -39,7 +40,9 @@ export const StorageKind = z.enum(['threads', 'blobs', 'checkpoints', 'sessions'
 export type StorageKind = z.infer<typeof StorageKind>;
 
 export interface StorageReport {
-  bytes: Record<StorageKind, number>;
+  bytes: Record<StorageKind | 'worktrees', number>;
+  /** Largest first. */
+  worktrees: (WorktreeRow & { title: string })[];
   /** By the size of the log and the fork's transcript. */
   largest: { id: string; title: string; bytes: number }[];
 }

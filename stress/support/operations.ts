@@ -5,11 +5,24 @@ import { findThread, viewThread } from '../../src/main/conversation/read-thread.
 import { eraseRewound } from '../../src/main/conversation/rewind/erase.ts';
 import { rewindThread } from '../../src/main/conversation/rewind/rewind.ts';
 import { WINDOW_SENDER } from '../../src/main/conversation/turn/sender.ts';
+import { applyWorktree } from '../../src/main/conversation/worktree/apply.ts';
+import { removeWorktree } from '../../src/main/conversation/worktree/remove.ts';
 import { examineHome } from '../../src/main/doctor/doctor.ts';
 import type { Home } from '../../src/main/home/open-home.ts';
 import { sweep } from '../../src/main/retention/sweep.ts';
 
 type Operation = (home: Home, input, acknowledge: (value?: unknown) => void) => Promise<unknown>;
+
+/** A turn that does nothing but need its worktree. */
+const inWorktree: Operation = async ({ turns }, { id, project }) => {
+  const { done } = await turns.send({
+    thread_id: id,
+    prompt: { text: 'true', attachments: [] },
+    options: { agent: 'shell', model: null, effort: 'default', mode: 'ask', project, worktree: {} },
+    sender: WINDOW_SENDER,
+  });
+  return done;
+};
 
 const BASIC = {
   async append({ threads }, { id, texts }, acknowledge) {
@@ -62,6 +75,11 @@ const BASIC = {
       problems: (await examineHome(home, home.paths.cache)).problems.map(({ message }) => message),
     };
   },
+
+  makeWorktree: inWorktree,
+  bringWorktreeBack: inWorktree,
+  applyWorktree: (home, { id }) => applyWorktree(home, id),
+  removeWorktree: (home, { id }) => removeWorktree(home, id),
 
   pack: async ({ checkpoints }) => ({ problems: await checkpoints.sweep() }),
   /** The first use of a format 1 store migrates it. */

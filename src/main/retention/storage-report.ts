@@ -9,13 +9,15 @@ import { listFolder } from '../disk/folders.ts';
 const LARGEST = 8;
 
 export async function storageReport(
-  { threads }: Stores<'threads'>,
+  { threads, worktrees }: Stores<'threads' | 'worktrees'>,
   folders: Record<StorageKind, string>,
 ): Promise<StorageReport> {
+  const checkedOut = (await worktrees.list()).sort((a, b) => b.bytes - a.bytes);
   const bytes: StorageReport['bytes'] = {
     threads: 0,
     blobs: 0,
     checkpoints: 0,
+    worktrees: checkedOut.reduce((sum, row) => sum + row.bytes, await worktrees.keptBytes()),
     sessions: 0,
     cache: 0,
     other: 0,
@@ -52,6 +54,9 @@ export async function storageReport(
   const largest = sizes.sort((a, b) => b.bytes - a.bytes).slice(0, LARGEST);
   return {
     bytes,
+    worktrees: await Promise.all(
+      checkedOut.map(async (row) => ({ ...row, title: await titleOf(row.thread_id) })),
+    ),
     largest: await Promise.all(largest.map(async (size) => ({ ...size, title: await titleOf(size.id) }))),
   };
 }

@@ -30,7 +30,7 @@ export function testClock(start = '2026-06-01T12:00:00.000Z') {
   } satisfies Clock & { advance(ms: number): void };
 }
 
-async function createWorld() {
+export async function createWorld() {
   const sandbox = await createSandbox();
   sandbox.connectModel();
   const clock = testClock();

@@ -7,6 +7,7 @@ import { RunningPrograms } from '../features/programs/index.ts';
 import { MissingProject } from '../features/projects/index.ts';
 import { useThread } from '../features/thread-view/index.ts';
 import { ArchivedNotice } from '../features/thread/index.ts';
+import { WorktreeOffers } from '../features/worktree/index.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { showDialog } from './dialogs/show-dialog.tsx';
 import styles from './Dock.module.css';
@@ -28,6 +29,7 @@ export function Dock() {
           <RunningPrograms />
           <SaveError />
           <MissingProject />
+          <WorktreeOffers />
           <ContextWarning />
           <SendError />
           <AgentNotices />

@@ -7,6 +7,7 @@ import { HeadLabel, useHead, type ThreadActions } from '../features/sidebar/inde
 import { useThread, useTurnOptions } from '../features/thread-view/index.ts';
 import { titleOf } from '../features/thread/index.ts';
 import { useWindow } from '../features/window/index.ts';
+import { ApplyButton } from '../features/worktree/index.ts';
 import { Button } from '../ui/Button.tsx';
 import { folderName, withTilde } from '../ui/format.logic.ts';
 import styles from './Header.module.css';
@@ -47,6 +48,7 @@ export function Header({ showMenu }: Pick<ThreadActions, 'showMenu'>) {
       </div>
       {thread?.read_only === null && (
         <span className={styles.wide}>
+          <ApplyButton />
           <CommandButton id="rewind.open" icon={History} />
           <CommandButton id="thread.fork" icon={GitFork} />
         </span>

@@ -6,7 +6,11 @@ import {
   Download,
   Eraser,
   FileDiff,
+  FolderInput,
+  FolderMinus,
+  GitBranch,
   GitFork,
+  GitMerge,
   History,
   Pencil,
   Pin,
@@ -14,6 +18,7 @@ import {
   Square,
   SquareTerminal,
   Trash2,
+  Undo2,
   type LucideIcon,
 } from 'lucide-react';
 import { COMMANDS, type CommandId } from '../../shared/commands.ts';
@@ -32,6 +37,11 @@ import { archive, startThreadIn, unarchive } from './thread-actions.ts';
 const OF_OPEN_THREAD: [CommandId, LucideIcon][] = [
   ['review.open', FileDiff],
   ['terminal.open', SquareTerminal],
+  ['worktree.apply', GitMerge],
+  ['worktree.undo', Undo2],
+  ['worktree.bringIn', FolderInput],
+  ['worktree.branch', GitBranch],
+  ['worktree.remove', FolderMinus],
   ['rewind.open', History],
   ['thread.export', Download],
 ];

@@ -20,6 +20,7 @@ import { searchCalls } from './search-calls.ts';
 import { sidebarCalls, type SidebarPush } from './sidebar-calls.ts';
 import { threadCalls } from './thread-calls.ts';
 import { transferCalls, type TransferPush } from './transfer-calls.ts';
+import { worktreeCalls } from './worktree-calls.ts';
 
 export const calls = {
   ...appCalls,
@@ -36,6 +37,7 @@ export const calls = {
   ...agentCalls,
   ...permissionCalls,
   ...programCalls,
+  ...worktreeCalls,
 };
 
 type Calls = typeof calls;

@@ -21,9 +21,18 @@ function blobsOfMessage(message: Message): (BlobRef | undefined)[] {
     case 'user':
       return message.attachments.flatMap(blobsOfAttachment);
     case 'assistant':
-      return [message.full, message.full_styles, ...(message.tool_calls ?? []).map((call) => call.full_input)];
+      return [
+        message.full,
+        message.full_styles,
+        ...(message.tool_calls ?? []).map((call) => call.full_input),
+      ];
     case 'tool':
-      return [message.full, message.full_styles, message.diff?.full, ...(message.attachments ?? []).flatMap(blobsOfAttachment)];
+      return [
+        message.full,
+        message.full_styles,
+        message.diff?.full,
+        ...(message.attachments ?? []).flatMap(blobsOfAttachment),
+      ];
     case 'system':
       return [];
   }
@@ -50,7 +59,11 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   archive: { drawn: false, survivesErase: 'always', blobs: null },
   relink: { drawn: false, survivesErase: 'always', blobs: null },
   worktree: { drawn: false, survivesErase: 'always', blobs: null },
-  worktree_setup: { drawn: true, survivesErase: 'if_visible', blobs: ({ full }) => [full] },
+  worktree_setup: {
+    drawn: true,
+    survivesErase: 'if_visible',
+    blobs: ({ full, full_styles }) => [full, full_styles],
+  },
   import: { drawn: true, survivesErase: 'always', blobs: null },
 };
 

@@ -16,6 +16,6 @@ export const WorktreeSetup = EventBase.extend({
   status: ToolStatus,
   duration_ms: z.number(),
   ...StoredText.shape,
-  styles: CommandExtras.shape.styles,
+  ...CommandExtras.omit({ program: true }).shape,
 });
 export type WorktreeSetup = z.infer<typeof WorktreeSetup>;

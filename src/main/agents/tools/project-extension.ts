@@ -8,21 +8,29 @@ import { grepTool, listTool } from './search.ts';
 import { shellTool } from './shell.ts';
 import type { Extension } from './tool.ts';
 
+const IN_WORKTREE =
+  'It is in a git worktree of your own, from which the user applies your changes. Change no other checkout of the project.';
+
 /** Gives a turn that has a project the file and shell tools, and the project's own instructions. */
 export function projectExtension(
   host: CommandHost,
   ownFolders: string[],
-): Extension<'workspace' | 'readable' | 'thread' | 'session' | 'show' | 'save'> {
+): Extension<'workspace' | 'place' | 'readable' | 'thread' | 'session' | 'show' | 'save'> {
   const notices = new Notices();
   return async (attempt) => {
     const { workspace } = attempt;
     if (!workspace) {
       return { instructions: 'No project is open, so you cannot read or change files or run commands.' };
     }
-    const { instructions, problems } = await projectInstructions(workspace.project, ownFolders, await resolveLinks(await attempt.readable));
+    const { instructions, problems } = await projectInstructions(
+      workspace.project,
+      ownFolders,
+      await resolveLinks(await attempt.readable),
+    );
     await notices.report(attempt, problems);
     const setting = [
       `You are working in the folder ${workspace.project} on ${process.platform}.`,
+      ...(attempt.place.worktree ? [IN_WORKTREE] : []),
       'Read a file before you change it, make the smallest change that does the job, and check your work.',
       'The user may deny an action. If so, do not try to reach the same end another way.',
     ];

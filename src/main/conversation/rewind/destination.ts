@@ -70,10 +70,12 @@ export interface FolderRestore {
   within: (names: string[]) => string[];
 }
 
-/**
- * One for each folder that the thread has worked in. The destination's own is first, and must still be kept.
- * A worktree that was removed is brought back first.
- */
+/** A worktree that was removed has its files all the same, and a rewind is worked out from those. */
+export async function bringWorktreeBack({ worktrees }: Stores<'worktrees'>, id: string): Promise<void> {
+  if (worktrees.of(id)?.head) await worktrees.bringBack(id);
+}
+
+/** One for each folder that the thread has worked in. The destination's own is first, and must still be kept. */
 export async function folderRestores(
   stores: Stores<'checkpoints' | 'worktrees'>,
   thread: ThreadReader,
@@ -81,7 +83,7 @@ export async function folderRestores(
   { exact, keep = [], take = [] }: FileChoices,
 ): Promise<FolderRestore[]> {
   const { seq, step, undone } = destination;
-  if (stores.worktrees.of(thread.id)?.head) await stores.worktrees.bringBack(thread.id);
+  await bringWorktreeBack(stores, thread.id);
   const undoPoints = new Map<string, string>();
   for (const { worktree, undo_point } of undone ? restoredFolders(undone) : [])
     undoPoints.set(await whereIs(stores, thread, worktree), undo_point);

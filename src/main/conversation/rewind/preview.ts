@@ -8,7 +8,13 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { appliedWarning } from '../worktree/standing-applies.ts';
 import type { Stores } from '../stores.ts';
 import { keptCheckpoints, promptOf, rootOfTurn, rootsOf, whereIs } from './checkpoint-rows.ts';
-import { destinationOf, folderRestores, nothingKept, type Destination } from './destination.ts';
+import {
+  destinationOf,
+  folderRestores,
+  nothingKept,
+  bringWorktreeBack,
+  type Destination,
+} from './destination.ts';
 import { settleRestores, whyBusy } from '../restore-lock.ts';
 
 const SCOPES_WITHIN: Record<RewindScope, RewindScope[]> = {
@@ -71,7 +77,7 @@ function newerTurnsWarning(thread: ThreadReader, { undone, visible }: Destinatio
 
 /** In the order of `turns`, with one scan of each folder. */
 export function summarizeCheckpoints(
-  stores: Stores<'threads' | 'checkpoints'>,
+  stores: Stores<'threads' | 'checkpoints' | 'worktrees'>,
   id: string,
   turns: number[],
 ): Promise<ChangeSummary[]> {
@@ -79,6 +85,7 @@ export function summarizeCheckpoints(
     const kept = await keptCheckpoints(stores, thread);
     for (const turn of turns) rootOfTurn(thread, kept, turn);
     const seqs = turns.map((turn) => promptOf(thread, turn).seq);
+    await bringWorktreeBack(stores, id);
     const byRoot: ChangeSummary[][] = [];
     for (const root of await rootsOf(stores, thread))
       byRoot.push(await stores.checkpoints.summaries({ root, thread: id, seqs }));

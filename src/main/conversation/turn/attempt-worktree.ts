@@ -19,7 +19,10 @@ export interface WorktreeParts {
   save: (event: NewEvent) => Promise<void>;
 }
 
-type Outcome = Pick<Extract<CallResult, { role: 'tool' }>, 'status' | 'text' | 'full' | 'styles'>;
+type Outcome = Pick<
+  Extract<CallResult, { role: 'tool' }>,
+  'status' | 'text' | 'full' | 'styles' | 'full_styles'
+>;
 
 export class AttemptWorktree {
   /** Resolves once tools may use it. */
@@ -123,8 +126,8 @@ export class AttemptWorktree {
       steps: new AttemptSteps(undefined, record.folder),
       async save(result) {
         if (result.role !== 'tool') return;
-        const { target: command, status, duration_ms, text, full, styles } = result;
-        await save({ type: 'worktree_setup', command, status, duration_ms, text, full, styles });
+        const { target: command, status, duration_ms, text, full, styles, full_styles } = result;
+        await save({ type: 'worktree_setup', command, status, duration_ms, text, full, styles, full_styles });
       },
     }).open(SETUP_CALL);
   }

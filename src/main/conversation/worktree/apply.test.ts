@@ -69,6 +69,9 @@ test('a conflict writes nothing, is resolved in the worktree, and no marker is a
   expect(await previewApply(world.core, id)).toMatchObject({ conflicts: [], replacing: ['image'] });
   expect((await applyWorktree(world.core, id)).applied).toEqual(['a', 'clean', 'image']);
   expect(world.read('a')).toBe(lines({ 1: 'both' }));
+
+  await rewind(world, id, 1);
+  expect([tree.read('a'), tree.read('mine'), await toApply(world, id)]).toEqual([LINES, 'mine', []]);
 });
 
 test('after a rewind, Apply takes nothing out of the project', async ({ world }) => {

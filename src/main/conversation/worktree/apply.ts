@@ -7,7 +7,7 @@ import {
   type BringResult,
 } from '../../../shared/worktree.ts';
 import type { Unapplied } from '../../workspace/checkpoints/held/bases.ts';
-import { toText } from '../../workspace/git/paths.ts';
+import { toPath, toText } from '../../workspace/git/paths.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
 import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
 import { moveFiles, previewMove, undoMove, type FileMove, type MoveResult } from '../move-files.ts';
@@ -85,13 +85,25 @@ export async function bringProjectIn(stores: ApplyStores, id: string): Promise<B
   await stores.worktrees.bringBack(id);
   const { record, work, move } = await prepare(stores, id);
   const { path: root, repository } = record;
-  // Markers that are still there must not be wrapped in new ones, and the agent is asked about them again.
-  const changes = (await projectChanges(stores, id, record, move)).filter(
-    ({ path }) => !work.unresolved.includes(path),
+  const conflicting = new Set(
+    (await previewMove(stores, id, move)).conflicts.map(({ path }) => toPath(path)),
   );
+  const ofProject = await betweenRestores(stores, repository, () =>
+    stores.checkpoints.changesOfProject({ root, project: repository }),
+  );
+  const changes = ofProject
+    // Most of what sets the project apart from a branch is no change of the user's.
+    .filter(({ path }) => record.start.branch === undefined || conflicting.has(path))
+    // Markers that are still there must not be wrapped in new ones. The agent is asked about them again.
+    .filter(({ path }) => !work.unresolved.includes(path));
   const { event, files, conflicts } = await moveFiles(stores, id, {
-    ...{ reason: 'bring', root, changes },
-    ...{ sources: [repository], markers: CONFLICT_MARKERS },
+    reason: 'bring',
+    root,
+    changes,
+    sources: [repository],
+    markers: CONFLICT_MARKERS,
+    // Markers enclose the thread's own lines, so a rewind of those must take them along.
+    own: [...conflicting],
   });
   const kinds = new Map(conflicts.map(({ path, marked }) => [path, marked ? 'marked' : 'unmerged'] as const));
   await stores.worktrees.updateBase(id, {
@@ -106,17 +118,6 @@ export async function bringProjectIn(stores: ApplyStores, id: string): Promise<B
   );
   const unmerged = conflicts.filter((conflict) => !conflict.marked).map(({ path }) => path);
   return { brought: files.toSorted(), marked, unmerged, request: requestOf(record, marked, unmerged) };
-}
-
-/** All that sets the project apart from a branch is no change of the user's, so then only what conflicts is brought. */
-async function projectChanges(stores: ApplyStores, id: string, record: WorktreeRecord, apply: FileMove) {
-  const { path: root, repository: project } = record;
-  const changes = await betweenRestores(stores, project, () =>
-    stores.checkpoints.changesOfProject({ root, project }),
-  );
-  if (record.start.branch === undefined) return changes;
-  const conflicts = new Set((await previewMove(stores, id, apply)).conflicts.map(({ path }) => path));
-  return changes.filter(({ path }) => conflicts.has(toText(path)));
 }
 
 function requestOf({ path, folder, repository }: WorktreeRecord, marked: string[], unmerged: string[]) {

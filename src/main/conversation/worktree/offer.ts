@@ -1,9 +1,15 @@
 // What a user is told and asked before a project's first worktree.
 import { messageOf } from '../../../shared/errors.ts';
 import type { WorktreeOffer, WorktreeSettings } from '../../../shared/worktree.ts';
+import { isWithin } from '../../disk/folders.ts';
+import { realPath } from '../../workspace/git/paths.ts';
 import { hasIncludeFile, usualIncludes } from '../../workspace/worktrees/included.ts';
-import { repositoryOf } from '../../workspace/worktrees/repository.ts';
+import { branchesOf, repositoryOf } from '../../workspace/worktrees/repository.ts';
 import type { Stores } from '../stores.ts';
+import { recoverIfCrashed } from '../turn/recover.ts';
+
+/** A thread that is at work is among those that were last written to. */
+const RECENT_THREADS = 30;
 
 export async function offerOf(
   { settings, userHome }: Stores<'settings' | 'userHome'>,
@@ -24,4 +30,30 @@ export const saveWorktreeSettings = (
   { settings }: Stores<'settings'>,
   project: string,
   change: WorktreeSettings,
-): Promise<void> => settings.projects.update(project, ({ worktree }) => ({ worktree: { ...worktree, ...change } }));
+): Promise<void> =>
+  settings.projects.update(project, ({ worktree }) => ({ worktree: { ...worktree, ...change } }));
+
+export const branchesFor = async ({ userHome }: Stores<'userHome'>, project: string): Promise<string[]> =>
+  branchesOf(await repositoryOf(project, userHome));
+
+/** The titles of the threads that have a turn running in the project's checkout, in any process. */
+export async function atWorkIn(
+  stores: Stores<'picker' | 'threads' | 'sessions' | 'userHome'>,
+  project: string,
+): Promise<string[]> {
+  const repository = await repositoryOf(project, stores.userHome);
+  const titles = [];
+  for (const thread of (await stores.picker.list({ limit: RECENT_THREADS })).items) {
+    if (
+      thread.worktree !== null ||
+      thread.project === null ||
+      !isWithin(repository, realPath(thread.project))
+    )
+      continue;
+    const isOpen = await stores.threads
+      .peek(thread.id, ({ summary }) => summary.turn_open)
+      .catch(() => false);
+    if (isOpen && !(await recoverIfCrashed(stores, thread.id))) titles.push(thread.title);
+  }
+  return titles;
+}

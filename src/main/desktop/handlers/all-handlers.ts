@@ -13,6 +13,7 @@ import { searchHandlers } from './search-handlers.ts';
 import { sidebarHandlers } from './sidebar-handlers.ts';
 import { threadHandlers } from './thread-handlers.ts';
 import { transferHandlers } from './transfer-handlers.ts';
+import { worktreeHandlers } from './worktree-handlers.ts';
 
 export const allHandlers = (desktop: Desktop): Handlers => ({
   ...appHandlers(desktop),
@@ -29,4 +30,5 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...agentHandlers(desktop),
   ...permissionHandlers(desktop),
   ...programHandlers(desktop),
+  ...worktreeHandlers(desktop),
 });

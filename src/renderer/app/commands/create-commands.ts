@@ -31,6 +31,7 @@ import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
 import { retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { useWindow } from '../../features/window/index.ts';
+import { bringProjectIn, removeWorktree, undoApply } from '../../features/worktree/index.ts';
 import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
 import { confirmRemoval, showDialog, showRewindDialog } from '../dialogs/show-dialog.tsx';
 import { moveToMain } from '../quick/quick-actions.ts';
@@ -48,6 +49,7 @@ function isOffered(view: ThreadView, id: CommandId): boolean {
   if (id === 'turn.background') return canSendToBackground(view);
   if (isReviewCommand(id)) return offersReviewCommand(id);
   if (/^(go|archive|pane|programs)\./.test(id)) return useWindow.getState().surface === 'main';
+  if (id.startsWith('worktree.')) return (id === 'worktree.choose') === !view.thread.state.thread?.worktree;
   if (id.startsWith('approval.')) return canAnswer(view, id);
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
@@ -64,6 +66,8 @@ export function createCommands(view: ThreadView): Commands {
     if (thread) await run(thread);
     else toast({ text: 'This thread is empty. Send a message first.' });
   };
+  const withWorktree = (run: (thread: ThreadDetail) => unknown) =>
+    withThread((thread) => (thread.worktree ? run(thread) : toast({ text: 'This thread has no worktree.' })));
 
   const handlers: Record<Exclude<CommandId, ReviewCommand>, () => unknown> = {
     'thread.new': () => startThread(view),
@@ -117,6 +121,15 @@ export function createCommands(view: ThreadView): Commands {
     'rewind.chat': withThread(() => offerChatRewind(view, showRewindDialog)),
     'rewind.undo': withThread(() => offerUndo(view, showRewindDialog)),
     'rewind.erase': withThread(confirmErase),
+    'worktree.choose': async () =>
+      (await view.thread.whenOpen())?.worktree
+        ? toast({ text: 'This thread works in its worktree. Fork it to work elsewhere.' })
+        : showDialog({ kind: 'workplace' }),
+    'worktree.apply': withWorktree((thread) => showDialog({ kind: 'apply', thread })),
+    'worktree.undo': withWorktree(({ id }) => undoApply(id)),
+    'worktree.bringIn': withWorktree(({ id }) => bringProjectIn(view, id)),
+    'worktree.branch': withWorktree((thread) => showDialog({ kind: 'branch', thread })),
+    'worktree.remove': withWorktree(({ id }) => removeWorktree(id)),
     'thread.fork': withThread(({ id }) => forkThread(view, id)),
     'thread.rename': withThread((thread) => showDialog({ kind: 'rename', thread })),
     'thread.pin': withThread(togglePin),

@@ -15,12 +15,14 @@ import { ArchiveDialog, OwnerChooser } from '../../features/sidebar/index.ts';
 import { RemovalDialog, RenameDialog, StopAndArchiveDialog } from '../../features/thread/index.ts';
 import { TurnChooser } from '../../features/timeline/index.ts';
 import { ExportChooser, ImportDialog } from '../../features/transfer/index.ts';
+import { ApplyDialog, BranchDialog, WorkplaceChooser } from '../../features/worktree/index.ts';
 import { SettingsDialog, type SettingsPage } from '../settings/SettingsDialog.tsx';
 
 const PLAIN_DIALOGS = {
   palette: Palette,
   picker: Picker,
   project: ProjectChooser,
+  workplace: WorkplaceChooser,
   model: TurnModelChooser,
   'default-model': DefaultModelChooser,
   mode: ModeChooser,
@@ -39,7 +41,7 @@ export type DialogRequest =
   | { kind: keyof typeof PLAIN_DIALOGS | 'agent' }
   | { kind: 'agent-option'; which: ComponentProps<typeof AgentOptionChooser>['which'] }
   | { kind: 'settings'; page?: SettingsPage }
-  | { kind: 'rename'; thread: Thread }
+  | { kind: 'rename' | 'apply' | 'branch'; thread: Thread }
   | ({ kind: 'stop-and-archive' } & ComponentProps<typeof StopAndArchiveDialog>)
   | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[]; files: RemovalPreview }
   | { kind: 'rewind'; choices: RewindChoices };
@@ -58,6 +60,10 @@ export function DialogSwitch({ request, show }: Props) {
       return <AgentChooser onMore={() => show({ kind: 'settings', page: 'agents' })} />;
     case 'agent-option':
       return <AgentOptionChooser which={request.which} />;
+    case 'apply':
+      return <ApplyDialog thread={request.thread} />;
+    case 'branch':
+      return <BranchDialog thread={request.thread} />;
     case 'rename':
       return <RenameDialog thread={request.thread} />;
     case 'stop-and-archive':

@@ -1,4 +1,14 @@
-import { Blocks, Bot, Cpu, HardDrive, NotebookPen, Server, Settings2, Shield } from 'lucide-react';
+import {
+  Blocks,
+  Bot,
+  Cpu,
+  FolderGit2,
+  HardDrive,
+  NotebookPen,
+  Server,
+  Settings2,
+  Shield,
+} from 'lucide-react';
 import { useState, type KeyboardEvent } from 'react';
 import { AgentSettings, McpSettings } from '../../features/agents/index.ts';
 import { ApiSettings } from '../../features/api/index.ts';
@@ -7,6 +17,7 @@ import { Providers } from '../../features/models/index.ts';
 import { PermissionSettings } from '../../features/permissions/index.ts';
 import { SettingsProblem } from '../../features/settings/index.ts';
 import { StorageSettings } from '../../features/storage/index.ts';
+import { WorktreeSettings } from '../../features/worktree/index.ts';
 import { Dialog } from '../../ui/dialogs/Dialog.tsx';
 import { GeneralSettings } from './GeneralSettings.tsx';
 import styles from './SettingsDialog.module.css';
@@ -17,6 +28,7 @@ const PAGES = [
   { id: 'agents', label: 'Agents', icon: Bot, View: AgentSettings },
   { id: 'mcp', label: 'MCP servers', icon: Blocks, View: McpSettings },
   { id: 'permissions', label: 'Permissions', icon: Shield, View: PermissionSettings },
+  { id: 'worktrees', label: 'Worktrees', icon: FolderGit2, View: WorktreeSettings },
   { id: 'memory', label: 'Memory', icon: NotebookPen, View: MemorySettings },
   { id: 'api', label: 'API', icon: Server, View: ApiSettings },
   { id: 'storage', label: 'Storage', icon: HardDrive, View: StorageSettings },

@@ -4,6 +4,8 @@ import {
   Brain,
   Cpu,
   Folder,
+  FolderGit2,
+  Laptop,
   ListChecks,
   Shield,
   ShieldCheck,
@@ -18,6 +20,7 @@ import { useCommands } from '../commands/index.ts';
 import { offersModels, shortName } from '../models/index.ts';
 import { useModels } from '../settings/index.ts';
 import { isCommand, useDraft, useTurnOptions } from '../thread-view/index.ts';
+import { useWorkplace } from '../worktree/index.ts';
 import { AgentChips } from './AgentChips.tsx';
 import { Chip } from './Chip.tsx';
 import { EFFORTS, labelOf, MODES } from './choices.ts';
@@ -58,6 +61,27 @@ function ModelChips({ model: chosen, effort }: TurnOptions) {
   );
 }
 
+function WorkplaceChip() {
+  const commands = useCommands();
+  const { worktree, isOffered } = useWorkplace();
+  if (!isOffered) return null;
+  return (
+    <Chip
+      name="Works in"
+      value={
+        worktree
+          ? worktree.branch === undefined
+            ? 'New worktree'
+            : `Worktree of ${worktree.branch}`
+          : 'No worktree'
+      }
+      icon={worktree ? FolderGit2 : Laptop}
+      weight={worktree ? undefined : 'minor'}
+      onClick={() => commands.run('worktree.choose')}
+    />
+  );
+}
+
 export function OptionBar({
   onChooseAgentOption,
 }: {
@@ -77,6 +101,7 @@ export function OptionBar({
         icon={Folder}
         onClick={() => commands.run('project.choose')}
       />
+      <WorkplaceChip />
       <Chip
         name="Agent"
         value={shell ? 'Shell' : external ? (agent?.label ?? options.agent) : 'Assistant'}

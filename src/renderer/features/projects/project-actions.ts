@@ -1,5 +1,5 @@
 import { call } from '../../bridge/client.ts';
-import type { ThreadView } from '../thread-view/index.ts';
+import { turnOptions, type ThreadView } from '../thread-view/index.ts';
 import { saveWindowState, useWindow } from '../window/index.ts';
 
 const RECENT_PROJECTS = 20;
@@ -12,7 +12,10 @@ function addRecentProject(path: string, replacing = path): void {
 }
 
 export function chooseProject(view: ThreadView, project: string | null): void {
-  view.drafts.current.setOptions({ project });
+  const before = turnOptions(view);
+  // A branch that was chosen is one of the other project's.
+  const worktree = before.worktree && before.project !== project ? {} : before.worktree;
+  view.drafts.current.setOptions({ project, ...(worktree && { worktree }) });
   if (project !== null) addRecentProject(project);
 }
 

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { StorageKind, SweepReport } from '../../../shared/retention.ts';
+import type { StorageReport, SweepReport } from '../../../shared/retention.ts';
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
@@ -13,11 +13,13 @@ import { CheckpointLimit } from './CheckpointLimit.tsx';
 import { PeriodRow } from './PeriodRow.tsx';
 import { describeSweep } from './periods.logic.ts';
 import styles from './Storage.module.css';
+import { Worktrees } from './Worktrees.tsx';
 
-const KINDS: [StorageKind, string][] = [
+const KINDS: [keyof StorageReport['bytes'], string][] = [
   ['threads', 'Threads'],
   ['blobs', 'Attachments and output'],
   ['checkpoints', 'Checkpoints'],
+  ['worktrees', 'Worktrees'],
   ['sessions', 'Sessions'],
   ['cache', 'Caches'],
   ['other', 'Everything else'],
@@ -55,6 +57,8 @@ export function StorageSettings() {
           ))}
         </tbody>
       </table>
+
+      <Worktrees rows={report.value?.worktrees ?? []} onRemoved={refresh} />
 
       <Heading>Keep for</Heading>
       <Items label="Retention periods">

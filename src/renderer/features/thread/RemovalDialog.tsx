@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { RemovalPreview } from '../../../shared/rewind.ts';
+import type { RemovalPreview, UnappliedWork } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
@@ -7,6 +7,7 @@ import { useCall } from '../../bridge/useCall.ts';
 import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { Fold } from '../../ui/Fold.tsx';
+import { Notice } from '../../ui/Notice.tsx';
 import { useCurrentDraft } from '../thread-view/index.ts';
 import { titleOf } from './title.ts';
 
@@ -46,7 +47,19 @@ const Paths = ({ label, paths }: { label: string; paths: string[] }) => (
   </Fold>
 );
 
-export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, lost } }: Props) {
+const Unapplied = ({ files, ignored, branch }: UnappliedWork) => (
+  <div>
+    <Notice tone="warning" title="Its worktree goes too, with work that was never applied.">
+      {branch === null ? 'Archive the thread to keep that.' : `What you put on the branch ${branch} stays.`}
+    </Notice>
+    {files.length > 0 && <Paths label={`${countOf(files.length, 'file')} not applied`} paths={files} />}
+    {ignored.length > 0 && (
+      <Paths label={`${countOf(ignored.length, 'ignored item')} changed`} paths={ignored} />
+    )}
+  </div>
+);
+
+export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, lost, unapplied } }: Props) {
   const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
   const removal = REMOVALS[kind];
@@ -70,6 +83,7 @@ export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, l
             : 'A background program that a rewound turn started is stopped.'}
         </p>
       )}
+      {unapplied && <Unapplied {...unapplied} />}
       {rescued.length > 0 && (
         <div>
           <p>

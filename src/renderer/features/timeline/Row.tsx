@@ -9,6 +9,7 @@ import { MoveMarker } from './MoveMarker.tsx';
 import { ProgramEndRow } from './ProgramEndRow.tsx';
 import { PromptRow } from './PromptRow.tsx';
 import { ReplyRow } from './ReplyRow.tsx';
+import { SetupRow } from './SetupRow.tsx';
 import styles from './Timeline.module.css';
 import { ToolLine } from './ToolLine.tsx';
 import { TurnEndRow } from './TurnEndRow.tsx';
@@ -39,6 +40,8 @@ function content({ id, entry, checkpoint, rewindable = false, retryable = false 
       return <LatestPlan plan={entry} />;
     case 'turn_end':
       return <TurnEndRow id={id} end={entry} retryable={retryable} />;
+    case 'worktree_setup':
+      return <SetupRow setup={entry} />;
     case 'program_end':
       return <ProgramEndRow end={entry} />;
     case 'rewind':

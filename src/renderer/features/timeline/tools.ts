@@ -4,6 +4,7 @@ import {
   FilePlus,
   FileText,
   FileX,
+  FolderGit2,
   FolderTree,
   Globe,
   Lightbulb,
@@ -17,6 +18,7 @@ import {
   Wrench,
   type LucideIcon,
 } from 'lucide-react';
+import { SETUP_CALL } from '../../../shared/live-turn.ts';
 
 interface ToolDisplay {
   icon: LucideIcon;
@@ -38,6 +40,7 @@ const DISPLAYS = new Map<string, ToolDisplay>([
   ['read_memory', { icon: NotebookPen, verb: 'Read' }],
   ['propose_memory', { icon: NotebookPen, verb: 'Propose to remember' }],
   ['suggest_follow_up', { icon: Lightbulb, verb: 'Suggest' }],
+  [SETUP_CALL, { icon: FolderGit2, verb: 'Set up worktree' }],
   // External agents' kinds of call.
   ['search', { icon: Search, verb: 'Search' }],
   ['fetch', { icon: Globe, verb: 'Fetch' }],
