@@ -104,6 +104,7 @@ export async function bringProjectIn(stores: ApplyStores, id: string): Promise<B
     markers: CONFLICT_MARKERS,
     // Markers enclose the thread's own lines, so a rewind of those must take them along.
     own: [...conflicting],
+    since: writer.reader.summary.next_seq,
   });
   const kinds = new Map(conflicts.map(({ path, marked }) => [path, marked ? 'marked' : 'unmerged'] as const));
   await stores.worktrees.updateBase(id, {
