@@ -34,6 +34,8 @@ export interface LiveTurn {
   approval: Approval | null;
   /** Why the turn is waiting, such as a rate limit. */
   waiting: string | null;
+  /** Until when the turn waits for the user to fork, before it writes the thread's first summary. */
+  fork_offer?: string | null;
   /** Why the disk is refusing the turn's writes. They are tried again until it takes them. */
   unsaved: string | null;
 }
@@ -48,6 +50,7 @@ export type TurnUpdate =
   | { type: 'running'; call_id: string; at: string }
   | { type: 'approval'; approval: Approval | null }
   | { type: 'waiting' | 'unsaved'; reason: string | null }
+  | { type: 'fork_offer'; until: string | null }
   /** An event reached the log. If it is a message, it takes the place of what was streamed for it. */
   | { type: 'saved'; entry: Entry }
   | { type: 'ended' };
@@ -96,6 +99,8 @@ export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn
     case 'waiting':
     case 'unsaved':
       return { ...live, [update.type]: update.reason };
+    case 'fork_offer':
+      return { ...live, fork_offer: update.until };
     case 'saved':
       if (update.entry.type === 'worktree_setup')
         return { ...live, calls: live.calls.filter(({ call_id }) => call_id !== SETUP_CALL) };

@@ -1,6 +1,7 @@
 // The one interface behind which every agent works.
 import type { TurnUpdate } from '../../shared/live-turn.ts';
-import type { ContextTrim, OmitFromEach } from '../../shared/log/events.ts';
+import type { ContextSummary, ContextTrim } from '../../shared/log/context.ts';
+import type { OmitFromEach } from '../../shared/log/events.ts';
 import type { AgentSession, Plan } from '../../shared/log/external.ts';
 import type { Message, UserMessage } from '../../shared/log/messages.ts';
 import type { Place } from '../../shared/log/place.ts';
@@ -28,14 +29,18 @@ export interface PreparedAgent {
   startsEarly?: true;
   /** Answers the prompt. If it throws or is stopped, what it had streamed is saved for it. */
   run(attempt: Attempt): Promise<void>;
+  /** Absent for an agent that keeps its own context. */
+  summarise?: (task: SummaryTask) => Promise<void>;
 }
+
+export type SummaryTask = Pick<Attempt, 'thread' | 'signal' | 'show' | 'save'>;
 
 export type StreamUpdate =
   Extract<TurnUpdate, { type: 'text' | 'reasoning' }> | { type: 'waiting'; reason: string | null };
 
 export type AgentEvent =
   | OmitFromEach<Exclude<Message, UserMessage>, 'seq' | 'at' | 'id' | 'session_id'>
-  | OmitFromEach<ContextTrim | AgentSession | Plan, 'seq' | 'at'>;
+  | OmitFromEach<ContextTrim | ContextSummary | AgentSession | Plan, 'seq' | 'at'>;
 
 /** The rules that deny and ask. */
 export interface Restrictions {
@@ -81,6 +86,8 @@ export interface Attempt {
   readonly workspace: Workspace | null;
   /** Whether the MCP servers of the settings may be used. */
   readonly mcp: boolean;
+  /** The sender is not at this machine. */
+  readonly remote: boolean;
   readonly thread: ThreadReader;
   readonly session: Session;
   readonly signal: AbortSignal;
@@ -89,6 +96,8 @@ export interface Attempt {
   readonly programs: ThreadPrograms;
   /** A message is waiting: the agent should end its turn at the next tool boundary. */
   readonly hasQueued: () => boolean;
+  /** Gives a user who is watching a moment to fork, which stops the turn. Otherwise it resolves at once. */
+  readonly offerFork: () => Promise<void>;
   readonly show: (update: StreamUpdate) => void;
   readonly save: (event: AgentEvent) => Promise<void>;
 }

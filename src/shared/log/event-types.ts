@@ -45,6 +45,7 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   checkpoint: { drawn: true, survivesErase: 'if_visible', blobs: null },
   snapshot_failure: { drawn: true, survivesErase: 'if_visible', blobs: null },
   context_trim: { drawn: true, survivesErase: 'if_visible', blobs: null },
+  context_summary: { drawn: true, survivesErase: 'if_visible', blobs: null },
   attachment_drop: { drawn: true, survivesErase: 'if_visible', blobs: null },
   agent_session: { drawn: false, survivesErase: 'if_visible', blobs: null },
   plan: { drawn: true, survivesErase: 'if_visible', blobs: null },

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { BlobHash, CommitId, Seq, ThreadId, Timestamp } from '../ids.ts';
 import { ProgramEnd } from '../programs.ts';
 import { FileChange, Usage } from './content.ts';
+import { ContextSummary, ContextTrim } from './context.ts';
 import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
@@ -79,19 +80,6 @@ export type Checkpoint = z.infer<typeof Checkpoint>;
 
 /** A snapshot failed during an attempt, so some of its changes may be missing from a rewind. */
 const SnapshotFailure = EventBase.extend({ type: z.literal('snapshot_failure'), error: z.string() });
-
-/** What later requests to a model leave out so as to fit its window. The thread keeps all of it. */
-export const ContextTrim = EventBase.extend({
-  type: z.literal('context_trim'),
-  model: z.string(),
-  /** Tool output and attachments of earlier events are replaced by a line each. */
-  output_before: z.int(),
-  /** Earlier messages are not sent. */
-  messages_before: z.int(),
-  /** No one message is sent longer than this. */
-  message_bytes: z.int().optional(),
-});
-export type ContextTrim = z.infer<typeof ContextTrim>;
 
 /** Later requests name this attachment and leave its content out. */
 const AttachmentDrop = EventBase.extend({
@@ -180,6 +168,7 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   Checkpoint,
   SnapshotFailure,
   ContextTrim,
+  ContextSummary,
   AttachmentDrop,
   Rewind,
   Move,

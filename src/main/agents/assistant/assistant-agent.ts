@@ -4,6 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Agent, Attempt } from '../agent.ts';
 import type { Extension, Tool } from '../tools/tool.ts';
+import { summariseThread } from './context-fitter.ts';
 import type { ModelDirectory } from './model-directory.ts';
 import { loadModel, type Model } from './model.ts';
 import { RepeatedFailures, STOP_AFTER, WARN_AFTER } from './repeated-failures.ts';
@@ -29,6 +30,7 @@ export const assistantAgent = (host: AssistantHost): Agent => ({
       model: choice.name,
       startsEarly: true,
       run: async (attempt) => answer(host, await loadModel(choice, attempt.signal), attempt),
+      summarise: async (task) => summariseThread(await loadModel(choice, task.signal), task, host),
     };
   },
 });

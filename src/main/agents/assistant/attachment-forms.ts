@@ -24,44 +24,34 @@ const REQUEST_FILE_BYTES = 12 * MIB;
 const INLINE_TEXT_BYTES = 256 * KIB;
 const REFERENCE_TOKENS = 60;
 
-/** In tokens, but never less than the file's share of what one request may carry. */
-const weightOf = (tokens: number, pictures: number, bytes: number, budget: ContextBudget) =>
-  Math.max(
-    tokens,
-    (budget.tokens * pictures) / REQUEST_PICTURES,
-    (budget.tokens * bytes) / REQUEST_FILE_BYTES,
-  );
-
-/** The forms that the model takes, best first. */
-function* candidates(
-  { image, text, pages, size }: FileAttachment,
-  budget: ContextBudget,
-): Generator<{ form: Form; tokens: number }> {
-  if (image)
-    yield {
-      form: 'image',
-      tokens: weightOf((image.width * image.height) / PIXELS_PER_TOKEN, 1, image.size, budget),
-    };
-  if (pages && budget.pdfs)
-    yield { form: 'pdf', tokens: weightOf(pages * TOKENS_PER_PAGE, pages, size, budget) };
-  if (text && text.size <= INLINE_TEXT_BYTES) yield { form: 'text', tokens: tokensIn(text.size) };
+/** What something takes of a request. `load` is its share of the pictures and file bytes that one may carry. */
+export interface Weight {
+  tokens: number;
+  load: number;
 }
 
-/** The best form that takes no more than `bytes` of text would, nor half the room if the model can read it in parts. */
-export function formOf(
-  attachment: Attachment,
-  budget: ContextBudget,
-  bytes = Infinity,
-): { form: Form; tokens: number } {
-  if (attachment.kind === 'folder' || attachment.problem)
-    return { form: 'reference', tokens: REFERENCE_TOKENS };
-  if (attachment.image && !budget.images) return { form: 'unseen', tokens: REFERENCE_TOKENS };
-  const hasLesserForm = !attachment.image && budget.tools;
-  const most = Math.min(tokensIn(bytes), hasLesserForm ? budget.tokens / 2 : budget.tokens);
-  return (
-    candidates(attachment, budget).find(({ tokens }) => tokens <= most) ?? {
-      form: 'reference',
-      tokens: REFERENCE_TOKENS,
-    }
-  );
+type Weighed = Weight & { form: Form };
+
+const NAMED = { tokens: REFERENCE_TOKENS, load: 0 };
+
+const loadOf = (pictures: number, bytes: number) =>
+  Math.max(pictures / REQUEST_PICTURES, bytes / REQUEST_FILE_BYTES);
+
+/** The forms that the model takes, best first. */
+function* candidates({ image, text, pages, size }: FileAttachment, budget: ContextBudget): Generator<Weighed> {
+  if (image) {
+    const tokens = Math.ceil((image.width * image.height) / PIXELS_PER_TOKEN);
+    yield { form: 'image', tokens, load: loadOf(1, image.size) };
+  }
+  if (pages && budget.pdfs) yield { form: 'pdf', tokens: pages * TOKENS_PER_PAGE, load: loadOf(pages, size) };
+  if (text && text.size <= INLINE_TEXT_BYTES) yield { form: 'text', tokens: tokensIn(text.size), load: 0 };
+}
+
+/** The best form that fits a request, or half of one if the model can read the file in parts. */
+export function formOf(attachment: Attachment, budget: ContextBudget, isSent = true): Weighed {
+  if (attachment.kind === 'folder' || attachment.problem) return { form: 'reference', ...NAMED };
+  if (attachment.image && !budget.images) return { form: 'unseen', ...NAMED };
+  const share = !attachment.image && budget.tools ? 0.5 : 1;
+  const fits = ({ tokens, load }: Weight) => isSent && tokens <= budget.tokens * share && load <= share;
+  return candidates(attachment, budget).find(fits) ?? { form: 'reference', ...NAMED };
 }

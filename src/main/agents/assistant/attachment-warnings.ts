@@ -2,12 +2,11 @@
 import type { AttachmentWarning } from '../../../shared/ipc/attachment-calls.ts';
 import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
 import { formOf, type ContextBudget } from './attachment-forms.ts';
+import { roomOf } from './context-plan.ts';
+import { isWithin, total } from './context.ts';
 import type { ModelDirectory } from './model-directory.ts';
-import { loadModel, budgetOf } from './model.ts';
+import { budgetOf, loadModel, USUAL_INSTRUCTION_TOKENS } from './model.ts';
 import { ProviderError } from './providers/provider-errors.ts';
-
-/** About what the tools and the instructions take. */
-const INSTRUCTION_TOKENS = 2000;
 
 function warningFor(
   file: FileAttachment,
@@ -21,7 +20,7 @@ function warningFor(
   if (form === 'unseen') return `${model} does not take images, so it will get only the name of ${name}.`;
   if (form !== 'reference')
     return crowded
-      ? `${name} and the other files are together more than ${model} takes, so it may be sent in a lesser form.`
+      ? `${name} and the other files are together more than ${model} takes, so only its name is sent at first.`
       : undefined;
   if (!budget.tools && !image)
     return `${model} cannot be sent ${name} whole, and has no tools to read it in parts, so it will get only its name.`;
@@ -42,10 +41,13 @@ export async function attachmentWarnings(
     if (!(error instanceof ProviderError)) throw error;
   });
   if (!model) return [];
-  const budget = budgetOf(model, INSTRUCTION_TOKENS);
+  const budget = budgetOf(model, USUAL_INSTRUCTION_TOKENS);
   const files = attachments.filter((attachment) => attachment.kind === 'file');
-  const crowded = files.reduce((tokens, file) => tokens + formOf(file, budget).tokens, 0) > budget.tokens;
+  let used = total([]);
   return files.flatMap((file) => {
+    const withIt = total([used, formOf(file, budget)]);
+    const crowded = !isWithin(withIt, roomOf(budget));
+    if (!crowded) used = withIt;
     const message = warningFor(file, model.id, budget, crowded);
     return message ? { hash: file.hash, message } : [];
   });

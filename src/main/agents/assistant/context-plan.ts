@@ -1,148 +1,157 @@
-// Which messages a request holds, so that it fits the model's window. A cut is an event in the log:
-// the user sees it, and later requests keep to it, so their beginning stays the same and stays cached.
+// How a thread is made to fit a model: a pure function of the visible events and the model.
+// Old output goes first. Messages go only when their words alone take most of the room.
 import { MIB } from '../../../shared/limits.ts';
-import type { ContextTrim } from '../../../shared/log/events.ts';
-import type { Message } from '../../../shared/log/messages.ts';
-import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import { withRewindAsNote } from '../rewind-note.ts';
-import { RESULT_BYTES } from '../tools/tool.ts';
-import { formOf, type ContextBudget } from './attachment-forms.ts';
-import { tokensIn, tokensOf } from './tokens.ts';
+import type { MessageLimit } from '../../../shared/log/context.ts';
+import type { ThreadEvents, TurnMessage } from '../history/thread-events.ts';
+import { formOf, type ContextBudget, type Weight } from './attachment-forms.ts';
+import { planCut, type Cut } from './context-cut.ts';
+import {
+  allowanceOf,
+  attachmentsOf,
+  isWithin,
+  readContext,
+  startsStep,
+  total,
+  weigh,
+  weighMessage,
+  type Context,
+  type ContextModel,
+  type Trim,
+} from './context.ts';
+import { tokensOf } from './tokens.ts';
 
-export type Trim = Pick<ContextTrim, 'output_before' | 'messages_before' | 'message_bytes'>;
+/** Shares of the room. A cut must free enough to be worth a summary. */
+const MOST_FOR_WORDS = 0.75;
+const LEAST_FREED = 0.1;
+/** Older output stays only up to here, so that the next trim is far off. */
+const FILLED_WITH_OUTPUT = 0.6;
+const LEAST_OUTPUT_BYTES = 128;
 
-export interface Context {
-  /** Oldest first, beginning with a turn's prompt if any were left out. */
-  messages: Message[];
+export interface TrimPlan {
   trim: Trim;
-  /** Reasoning from before this `seq` belonged to a longer history, and is not sent with this one. */
-  trimmed_at: number;
-  tokens: number;
-  /** False if the thread has outgrown its latest trim. */
-  fits: boolean;
+  /** The room that it keeps for a new summary of all before the cut; 0 if none is to be written. */
+  summaryTokens: number;
 }
 
-const UNTRIMMED: Trim = { output_before: 0, messages_before: 0 };
-/** A new trim leaves this share of the budget in use, so that the next one is far off. */
-const SHARE_AFTER_TRIM = 0.6;
-/** When messages must go too, they get this share of what is kept, and recent output the rest. */
-const SHARE_OF_MESSAGES = 0.6;
-const TOKENS_PER_PART = 20;
-const SMALLEST_MESSAGE_BYTES = 256;
+export const roomOf = ({ tokens }: ContextBudget): Weight => ({ tokens, load: 1 });
 
-/** What a message costs under a trim. */
-function weigh(message: Message, trim: Trim, budget: ContextBudget): number {
-  const cap = trim.message_bytes ?? Infinity;
-  const withOutput = message.seq >= trim.output_before;
-  let tokens = TOKENS_PER_PART;
-  if (message.role === 'tool' || (message.role === 'assistant' && message.command)) {
-    const bytes = message.full?.size ?? Buffer.byteLength(message.text);
-    if (withOutput) tokens += tokensIn(Math.min(bytes, RESULT_BYTES, cap));
-  } else {
-    tokens += tokensIn(Math.min(Buffer.byteLength(message.text), cap));
+export const scaled = ({ tokens, load }: Weight, share: number): Weight => ({
+  tokens: tokens * share,
+  load: load * share,
+});
+
+/** Undefined if the context fits as it is. `room` is less than the budget once a provider has refused that much. */
+export function planTrim(
+  thread: ThreadEvents,
+  context: Context,
+  budget: ContextBudget,
+  room = roomOf(budget),
+): TrimPlan | undefined {
+  if (context.complete && isWithin(weigh(context, budget), room)) return undefined;
+  let chosen: Cut = { context: withoutOutput(context), summaryTokens: 0 };
+  const words = wordsOf(chosen, budget);
+  const mustCut = !context.complete || words > room.tokens;
+  if (mustCut || words > room.tokens * MOST_FOR_WORDS) {
+    const cut = planCut(thread, context, budget, room.tokens);
+    if (mustCut || words - wordsOf(cut, budget) >= room.tokens * LEAST_FREED) chosen = cut;
   }
-  if (message.role === 'assistant') {
-    for (const { text } of withOutput ? (message.reasoning ?? []) : [])
-      tokens += Math.min(tokensOf(text), tokensIn(cap));
-    for (const { input, full_input, target } of message.tool_calls ?? []) {
-      const bytes = full_input?.size ?? Buffer.byteLength(JSON.stringify(input ?? null));
-      tokens += TOKENS_PER_PART + (withOutput && bytes <= cap ? tokensIn(bytes) : tokensOf(target));
-    }
-  } else if (message.role !== 'system') {
-    for (const attachment of message.attachments ?? []) {
-      tokens += TOKENS_PER_PART + (withOutput ? formOf(attachment, budget, cap).tokens : 0);
-    }
-  }
-  return tokens;
+  const trim = new OutputPlan(chosen, budget).fill(room, context.trim.output_before);
+  return { trim, summaryTokens: chosen.summaryTokens };
 }
 
-const sum = (messages: Message[], trim: Trim, budget: ContextBudget) =>
-  messages.reduce((total, message) => total + weigh(message, trim, budget), 0);
-
-const withoutOutput = (trim: Trim): Trim => ({ ...trim, output_before: Infinity });
-
-function markDropped<Read extends Message>(message: Read, dropped: Set<string>): Read {
-  for (const attachment of 'attachments' in message ? (message.attachments ?? []) : []) {
-    if (attachment.kind === 'file' && dropped.has(attachment.hash))
-      attachment.problem = 'the user has dropped it';
-  }
-  return message;
+/** For a summary on demand, which stands for every message so far. */
+export function planFullSummary(thread: ThreadEvents, model: ContextModel): TrimPlan {
+  const { budget } = model;
+  const { context, summaryTokens } = planCut(thread, readContext(thread, model), budget, budget.tokens, true);
+  return { trim: { ...context.trim, output_before: context.trim.messages_before }, summaryTokens };
 }
 
-/** Reads back from the end of the thread, and no further than the budget could hold. */
-export function readContext(thread: ThreadReader, model: string, budget: ContextBudget): Context {
-  const newestFirst: (Message & { turn: number })[] = [];
-  const dropped = new Set<string>();
-  let latest: ContextTrim | undefined;
-  let leastTokens = 0;
-  let complete = true;
-  for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
-    if (entry.seq < (latest?.messages_before ?? 0)) break;
-    if (entry.type === 'context_trim' && entry.model === model) latest ??= entry;
-    if (entry.type === 'attachment_drop') dropped.add(entry.hash);
-    if (entry.type !== 'message') continue;
-    if (leastTokens > budget.tokens && !latest && newestFirst.at(-1)?.role !== 'tool') {
-      complete = false;
-      break;
-    }
-    newestFirst.push(markDropped(entry, dropped));
-    leastTokens += weigh(entry, withoutOutput(UNTRIMMED), budget);
-  }
-
-  const oldest = newestFirst.at(-1);
-  const itsPrompt = oldest && oldest.role !== 'user' && thread.prompt(oldest.turn);
-  const messages = [...(itsPrompt ? [markDropped(itsPrompt, dropped)] : []), ...newestFirst.reverse()];
-  const trim = latest ?? { ...UNTRIMMED, messages_before: complete ? 0 : (oldest?.seq ?? 0) };
-  const tokens = sum(messages, trim, budget);
-  return { messages, trim, trimmed_at: latest?.seq ?? 0, tokens, fits: complete && tokens <= budget.tokens };
+function withoutOutput(context: Context): Context {
+  const { messages_before, prompts, summary_seq, limits = [] } = context.trim;
+  const onWords = limits.flatMap(({ seq, text_bytes }) => (text_bytes === undefined ? [] : { seq, text_bytes }));
+  const trim = { output_before: Infinity, messages_before, prompts, summary_seq, limits: onWords };
+  return { ...context, trim, trimmed_at: Infinity };
 }
 
-/** A trim that brings the context well within the budget: old output goes first, then old messages. */
-export function planTrim({ messages, trim: current }: Context, budget: ContextBudget): Trim {
-  const target = budget.tokens * SHARE_AFTER_TRIM;
-  // The last step, and the prompt it serves, are kept whatever they cost.
-  const step = Math.max(
-    0,
-    messages.findLastIndex(({ role }) => role !== 'tool'),
-  );
-  const stepSeq = messages[step]?.seq ?? 0;
-  const prompt = messages.slice(0, step + 1).findLast(({ role }) => role === 'user');
-  const essential = [...(prompt && prompt.seq < stepSeq ? [prompt] : []), ...messages.slice(step)];
+/** A new summary takes the place of the old one. */
+const wordsOf = ({ context, summaryTokens }: Cut, budget: ContextBudget) =>
+  weigh(context, budget).tokens + Math.max(0, summaryTokens - tokensOf(context.summary?.text ?? ''));
 
-  const trim: Trim = { output_before: stepSeq, messages_before: current.messages_before };
-  for (
-    let cap = 4 * MIB;
-    sum(essential, trim, budget) > budget.tokens * 0.9 && cap >= SMALLEST_MESSAGE_BYTES;
-    cap /= 2
-  ) {
-    trim.message_bytes = cap;
+/** Gives the room that words leave to output and attachments, the latest first. */
+class OutputPlan {
+  readonly #messages: TurnMessage[];
+  readonly #budget: ContextBudget;
+  #trim: Trim;
+  #used: Weight;
+
+  constructor(cut: Cut, budget: ContextBudget) {
+    this.#messages = cut.context.messages;
+    this.#budget = budget;
+    this.#trim = cut.context.trim;
+    this.#used = { tokens: wordsOf(cut, budget), load: 0 };
   }
 
-  let older = messages.slice(0, step).reverse();
-  let used = sum(messages.slice(step), trim, budget);
-  if (used + sum(older, trim, budget) > target) {
-    const kept: Message[] = [];
-    trim.messages_before = stepSeq;
-    let tokens = sum(essential, trim, budget);
-    for (const [index, message] of older.entries()) {
-      tokens += weigh(message, trim, budget);
-      // A cut inside a turn brings that turn's prompt along, so it must have room too.
-      const itsPrompt =
-        message.role === 'user' ? undefined : older.find((other, at) => at > index && other.role === 'user');
-      const brought = itsPrompt && itsPrompt !== prompt ? weigh(itsPrompt, trim, budget) : 0;
-      if (tokens + brought > target * SHARE_OF_MESSAGES) break;
-      kept.push(message);
-      if (message.role !== 'tool') trim.messages_before = message.seq;
+  /** Output from before `oldest` was left out earlier, and stays out. */
+  fill(room: Weight, oldest: number): Trim {
+    const messages = this.#messages;
+    const start = Math.max(0, messages.findLastIndex(startsStep));
+    const step = messages.slice(start);
+    this.#addLastStep(step, room);
+    for (const message of step) this.#addAttachments(message, room);
+
+    const forOlder = scaled(room, FILLED_WITH_OUTPUT);
+    const prompt = messages.findLast(({ role }) => role === 'user');
+    if (prompt && !step.includes(prompt)) this.#addAttachments(prompt, forOlder);
+    for (const message of messages.slice(0, start).reverse()) {
+      const trim = { ...this.#trim, output_before: message.seq };
+      if (message.seq < oldest || !this.#take(trim, [message], forOlder)) break;
     }
-    older = kept.filter(({ seq }) => seq >= trim.messages_before);
-    used = sum(essential, trim, budget);
+    return this.#trim;
   }
 
-  used += sum(older, trim, budget);
-  for (const message of older) {
-    used += weigh(message, { ...trim, output_before: 0 }, budget) - weigh(message, trim, budget);
-    if (used > target || message.seq < current.output_before) break;
-    trim.output_before = message.seq;
+  /** Its results share the room, each with its two ends if they do not fit whole. */
+  #addLastStep(step: TurnMessage[], room: Weight): void {
+    const output_before = step[0]?.seq ?? this.#trim.messages_before;
+    const attached = step.filter((message) => attachmentsOf(message).length > 0);
+    const named = withLimits({ ...this.#trim, output_before }, attached, { attachments: [] });
+    if (this.#take(named, step, room)) return;
+    const working = step.filter(({ role }) => role === 'assistant' || role === 'tool');
+    for (let output_bytes = 4 * MIB; output_bytes >= LEAST_OUTPUT_BYTES; ) {
+      if (this.#take(withLimits(named, working, { output_bytes }), step, room)) return;
+      output_bytes = Math.floor(output_bytes * 0.8);
+    }
+    this.#trim = withLimits(named, working, { output_bytes: 0 });
   }
-  return trim;
+
+  /** As many as fit. */
+  #addAttachments(message: TurnMessage, room: Weight): void {
+    const all = attachmentsOf(message);
+    if (all.length === 0) return;
+    const attachments: number[] = [];
+    for (const [position, attachment] of all.entries()) {
+      const [named, sent] = [formOf(attachment, this.#budget, false), formOf(attachment, this.#budget)];
+      const used = total([this.#used, sent, scaled(named, -1)]);
+      if (!isWithin(used, room)) continue;
+      this.#used = used;
+      attachments.push(position);
+    }
+    this.#trim = withLimits(this.#trim, [message], { attachments });
+  }
+
+  /** Adopts a trim that differs in those messages, if there is room for the difference. */
+  #take(trim: Trim, changed: TurnMessage[], room: Weight): boolean {
+    const under = (which: Trim) =>
+      total(changed.map((message) => weighMessage(message, allowanceOf(message, which), this.#budget)));
+    const used = total([this.#used, under(trim), scaled(under(this.#trim), -1)]);
+    if (!isWithin(used, room)) return false;
+    this.#trim = trim;
+    this.#used = used;
+    return true;
+  }
+}
+
+function withLimits(trim: Trim, messages: TurnMessage[], limit: Omit<MessageLimit, 'seq'>): Trim {
+  const limits = new Map(trim.limits?.map((known) => [known.seq, known]));
+  for (const { seq } of messages) limits.set(seq, { ...limits.get(seq), seq, ...limit });
+  return { ...trim, limits: [...limits.values()] };
 }

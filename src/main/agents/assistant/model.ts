@@ -9,6 +9,8 @@ import { serverTraits, type ServerTraits } from './providers/server-traits.ts';
 /** For models with no published or reported figures. If the guess is too high, the provider's refusal corrects it. */
 const ASSUMED_WINDOW = { hosted: 200_000, custom: 128_000, local: 32_768 };
 const MOST_REPLY_TOKENS = 64_000;
+/** About what the tools and the instructions take, for when no turn has put them together. */
+export const USUAL_INSTRUCTION_TOKENS = 2000;
 
 export interface ModelChoice {
   /** `provider/id`. */

@@ -3,9 +3,11 @@ import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
 import { pause, type Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import type { Attempt } from '../agent.ts';
-import type { ContextBudget } from './attachment-forms.ts';
-import { planTrim, readContext, type Context } from './context-plan.ts';
+import type { Attempt, StreamUpdate } from '../agent.ts';
+import type { ContextBudget, Weight } from './attachment-forms.ts';
+import { fitContext } from './context-fitter.ts';
+import { scaled } from './context-plan.ts';
+import { readContext, weigh, type Context } from './context.ts';
 import { budgetOf, type Model } from './model.ts';
 import { ProviderError } from './providers/provider-errors.ts';
 import { remedyFor } from './refusals.ts';
@@ -17,10 +19,11 @@ const RETRY_WAITS_MS = [1000, 2000, 4000, 8000, 16_000];
 /** A provider that asks for a longer wait than this is better left to the user. */
 const LONGEST_WAIT_MS = 120_000;
 const MOST_SHRINKS = 4;
+const SHRINK_TO = 0.7;
 
 const NO_TOOLS = 'takes no tools, so it can only chat: it cannot read or change files, or run commands';
 
-type Requesting = Pick<Attempt, 'thread' | 'options' | 'signal' | 'show' | 'save'>;
+type Requesting = Pick<Attempt, 'thread' | 'options' | 'signal' | 'show' | 'save' | 'offerFork'>;
 
 export class ReplyRequester {
   readonly #attempt: Requesting;
@@ -29,7 +32,7 @@ export class ReplyRequester {
   #allTools: LanguageModelV4FunctionTool[] = [];
   /** Refusals correct these two for the rest of the attempt. */
   #model: Model;
-  #mostTokens = Infinity;
+  #room: Weight | undefined;
 
   constructor(
     model: Model,
@@ -51,13 +54,20 @@ export class ReplyRequester {
     for (let shrinks = 0; ;) {
       const model = this.#model;
       if (!model.tools) await this.#note(NO_TOOLS);
-      const context = await this.#fittedContext();
+      const { context, keep } = await fitContext(model, this.#attempt, this.#host, this.#budget, this.#room);
       const recipient = { model, budget: this.#budget, preamble: this.#preamble };
       const { messages, digest } = requestMessages(context, recipient, blobs);
+      const show = (update: StreamUpdate) => {
+        // So that the trim shows before the reply. A failure to save it is thrown below.
+        if (update.type !== 'waiting') keep().catch(() => undefined);
+        this.#attempt.show(update);
+      };
       try {
         const prompt = [{ role: 'system' as const, content: this.#instructions }, ...messages];
         const request = { prompt, tools: this.#tools, effort };
-        return { ...(await streamReply(model, request, this.#attempt, clock)), digest };
+        const reply = await streamReply(model, request, { signal: this.#attempt.signal, show }, clock);
+        await keep();
+        return { ...reply, digest };
       } catch (error) {
         if (!(error instanceof ProviderError) || this.#attempt.signal.aborted) throw error;
         const remedy = remedyFor(error, { model, messages, hadEffort: effort !== 'default' });
@@ -80,38 +90,24 @@ export class ReplyRequester {
   }
 
   get #budget(): ContextBudget {
-    const budget = budgetOf(this.#model, tokensOf(this.#preamble));
-    return { ...budget, tokens: Math.min(budget.tokens, this.#mostTokens) };
-  }
-
-  #read(): Context {
-    return readContext(this.#attempt.thread, this.#model.name, this.#budget);
+    return budgetOf(this.#model, tokensOf(this.#preamble));
   }
 
   /** Tells the user, and the model, what it goes without. Once is enough while the note is in the context. */
   async #note(loss: string): Promise<void> {
     const text = `${this.#model.id} ${loss}.`;
-    if (this.#read().messages.some((message) => message.role === 'system' && message.text === text)) return;
+    const { messages } = readContext(this.#attempt.thread, { ...this.#model, budget: this.#budget });
+    if (messages.some((message) => message.role === 'system' && message.text === text)) return;
     this.#attempt.show({ type: 'waiting', reason: text });
     await this.#attempt.save({ type: 'message', role: 'system', text });
   }
 
-  async #fittedContext(): Promise<Context> {
-    const context = this.#read();
-    if (context.fits) return context;
-    await this.#attempt.save({
-      type: 'context_trim',
-      model: this.#model.name,
-      ...planTrim(context, this.#budget),
-    });
-    return this.#read();
-  }
-
   /** If the messages are the lesser part of the request, cutting them would lose much and mend nothing. */
-  #shrinkOrThrow({ tokens }: Context, error: ProviderError): void {
+  #shrinkOrThrow(context: Context, error: ProviderError): void {
+    const refused = weigh(context, this.#budget);
     const preambleTokens = tokensOf(this.#preamble);
-    if (tokens > preambleTokens) {
-      this.#mostTokens = tokens * 0.8;
+    if (refused.tokens > preambleTokens || refused.load > 0) {
+      this.#room = scaled({ ...refused, load: refused.load || 1 }, SHRINK_TO);
       return;
     }
     if (preambleTokens < this.#model.window / 2) throw error;

@@ -7,10 +7,12 @@ import { parseJson } from '../../../shared/parse.ts';
 import { describeCommand } from '../../../shared/programs.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
+import { describeLeftOut } from '../history/left-out.ts';
+import type { TurnPrompt } from '../history/thread-events.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
 import { formOf, type ContextBudget } from './attachment-forms.ts';
 import { attachmentParts, type Part } from './attachment-parts.ts';
-import type { Context } from './context-plan.ts';
+import { allowanceOf, attachmentsOf, isSent, type Allowance, type Context } from './context.ts';
 import type { Model } from './model.ts';
 import { replyContent, textPart, type ReplyContent } from './reply-content.ts';
 import { RequestDigest } from './request-digest.ts';
@@ -40,7 +42,10 @@ const wellFormed = (_key: string, value: unknown) =>
   typeof value === 'string' ? value.toWellFormed() : value;
 
 const NO_RESULT = 'No result was recorded. The call may have run in part.';
-const OUTPUT_LEFT_OUT = '[This output is left out to fit the context.]';
+const UNDER_WAY =
+  '\n[Your first steps on this request are left out to fit the context. They were done: go on from there, and do not start over.]';
+const CUT_OFF =
+  '[Your reply was cut off. Go on from its very last character, also inside a code block. Repeat nothing, and add no introduction.]';
 
 export function requestMessages(context: Context, recipient: Recipient, blobs: BlobStore): RequestMessages {
   return new RequestBuilder(context, recipient, blobs).build();
@@ -50,7 +55,6 @@ class RequestBuilder {
   readonly #context: Context;
   readonly #recipient: Recipient;
   readonly #blobs: BlobStore;
-  readonly #cap: number;
   readonly #request: LanguageModelV4Message[] = [];
   readonly #callIds = new Set<string>();
   readonly #digest: RequestDigest | undefined;
@@ -59,14 +63,12 @@ class RequestBuilder {
     this.#context = context;
     this.#recipient = recipient;
     this.#blobs = blobs;
-    this.#cap = context.trim.message_bytes ?? Infinity;
     this.#digest = recipient.model.bindsReasoning ? new RequestDigest(recipient.preamble) : undefined;
   }
 
   build(): RequestMessages {
     const { messages, trim } = this.#context;
-    if (trim.messages_before > 0)
-      this.#say([textPart('[Earlier messages are left out to fit the context.]')]);
+    if (trim.messages_before > 0) this.#addLeftOut();
     for (const [index, message] of messages.entries()) {
       if (message.role === 'user') this.#addPrompt(message);
       else if (message.role === 'system') this.#say([textPart(`\n${this.#clipped(message)}\n`)]);
@@ -79,11 +81,25 @@ class RequestBuilder {
     return { messages: this.#request, digest: this.#digest?.of(this.#request) };
   }
 
+  #addLeftOut(): void {
+    const { prompts, summary, messages } = this.#context;
+    const next = messages.find(({ role }) => role !== 'system');
+    const open = startOfOpenRequest(prompts, next);
+    const past = prompts.slice(0, open).map((prompt) => {
+      const named = this.#attachments(prompt).flatMap((part) => (part.type === 'text' ? part.text : []));
+      return { turn: prompt.turn, text: named.join('') + this.#promptText(prompt) };
+    });
+    const leftOut = describeLeftOut({ prompts: past, summary, canLookUp: this.#recipient.budget.tools });
+    this.#say([textPart(`${leftOut}\n\n`)]);
+    for (const prompt of prompts.slice(open)) this.#addPrompt(prompt);
+    if (open < prompts.length && next?.role !== 'user') this.#say([textPart(UNDER_WAY)]);
+  }
+
   /** Done before each reply as before the next, so that a later request begins as this one did. */
   #askForReply(): void {
     const last = this.#request.at(-1);
     if (!last) this.#say([textPart('[Begin.]')]);
-    else if (last.role === 'assistant') this.#say([textPart('[Your reply was cut off. Go on from there.]')]);
+    else if (last.role === 'assistant') this.#say([textPart(CUT_OFF)]);
   }
 
   /** Some models' templates insist that roles alternate, so the user's words run together. */
@@ -98,11 +114,12 @@ class RequestBuilder {
   }
 
   #addPrompt(message: UserMessage): void {
-    const text =
-      message.agent === 'shell'
-        ? `I ran this command myself:\n${this.#clipped(message)}\n`
-        : this.#clipped(message);
-    this.#say([...this.#attachments(message), textPart(text)]);
+    this.#say([...this.#attachments(message), textPart(this.#promptText(message))]);
+  }
+
+  #promptText(message: UserMessage): string {
+    const text = this.#clipped(message);
+    return message.agent === 'shell' ? `I ran this command myself:\n${text}\n` : text;
   }
 
   #addReply(message: AssistantMessage, results: ToolMessage[]): void {
@@ -149,7 +166,7 @@ class RequestBuilder {
 
   #input(message: Message, { input, full_input, target }: ToolCall): unknown {
     const json = full_input ? undefined : JSON.stringify(input ?? null);
-    if (!this.#keepsOutput(message) || (full_input?.size ?? Buffer.byteLength(json ?? '')) > this.#cap) {
+    if ((full_input?.size ?? Buffer.byteLength(json ?? '')) > this.#allowance(message).output_bytes) {
       return { left_out: `The input is left out to fit the context. It was about: ${target.toWellFormed()}` };
     }
     const whole = parseJson(CallInput, json ?? this.#blobs.readText(full_input?.hash ?? '') ?? '');
@@ -157,10 +174,9 @@ class RequestBuilder {
   }
 
   #output(message: ToolMessage | AssistantMessage): string {
-    if (!this.#keepsOutput(message)) return OUTPUT_LEFT_OUT;
-    return (
-      readClipped(this.#blobs, message, Math.min(RESULT_BYTES, this.#cap)).toWellFormed() || '[No output.]'
-    );
+    const bytes = Math.min(RESULT_BYTES, this.#allowance(message).output_bytes);
+    if (bytes === 0) return `[Left out to fit the context: transcript message ${message.seq}.]`;
+    return readClipped(this.#blobs, message, bytes).toWellFormed() || '[No output.]';
   }
 
   #commandOutput(message: AssistantMessage, exitCode: number | null): string {
@@ -169,21 +185,37 @@ class RequestBuilder {
   }
 
   #attachments(message: UserMessage | ToolMessage): Part[] {
-    // With no bytes to spare, each is only named.
-    const cap = this.#keepsOutput(message) ? this.#cap : 0;
+    const allowance = this.#allowance(message);
     const { budget } = this.#recipient;
-    return (message.attachments ?? []).flatMap((attachment) =>
-      attachmentParts(attachment, formOf(attachment, budget, cap).form, budget.tools, this.#blobs),
-    );
+    return attachmentsOf(message).flatMap((attachment, position) => {
+      const { form } = formOf(attachment, budget, isSent(allowance, position));
+      return attachmentParts(attachment, form, budget.tools, this.#blobs);
+    });
   }
 
-  #clipped({ text }: Message): string {
-    return clipText(text, this.#cap);
+  #clipped(message: Message): string {
+    return clipText(message.text, this.#allowance(message).text_bytes);
   }
 
-  #keepsOutput({ seq }: Message): boolean {
-    return seq >= this.#context.trim.output_before;
+  #allowance(message: Message): Allowance {
+    return allowanceOf(message, this.#context.trim);
   }
+}
+
+/** Where, among the prompts from before a cut, those begin that the messages after it still answer. */
+function startOfOpenRequest(prompts: TurnPrompt[], next: (Message & { turn: number }) | undefined): number {
+  let start = prompts.length;
+  let following = next?.role === 'user' ? next : undefined;
+  for (const prompt of prompts.toReversed()) {
+    // Messages that were delivered together follow each other, and only the last began a session's work.
+    const isOpen = following
+      ? prompt.seq === following.seq - 1 && prompt.session_id === null
+      : !next || prompt.turn === next.turn;
+    if (!isOpen) break;
+    following = prompt;
+    start--;
+  }
+  return start;
 }
 
 function resultsAfter(messages: Message[], index: number): ToolMessage[] {

@@ -24,6 +24,7 @@ import { AttemptSteps } from './attempt-steps.ts';
 import { droppedFolders } from './dropped-folders.ts';
 import { AttemptWorktree, type WorktreeStores } from './attempt-worktree.ts';
 import type { ChosenWorktree } from './choose-worktree.ts';
+import type { ForkOffer } from './fork-offer.ts';
 import { AttemptGate } from './gate.ts';
 import type { LiveFeed } from './live-feed.ts';
 import { looseEnds } from './loose-ends.ts';
@@ -45,6 +46,7 @@ export interface AttemptContext {
   stores: AttemptStores;
   writer: ThreadWriter;
   feed: LiveFeed;
+  forkOffer: ForkOffer;
   sender: Sender;
   /** Aborts on Stop. */
   signal: AbortSignal;
@@ -229,12 +231,16 @@ export class RunningAttempt {
               },
             }),
       mcp: sender.mcp,
+      remote: sender.remote !== undefined,
       thread: writer.reader,
       session,
       signal,
       ...parts,
       programs: threadPrograms(stores, writer.reader.id, sender, (event) => this.#save(() => event)),
       hasQueued,
+      offerFork: async () => {
+        if (sender.watches?.(writer.reader.id)) await this.#context.forkOffer.make(signal);
+      },
       show: (update) => feed.push(update),
       save: (event) => this.#saveFromAgent(event),
     };

@@ -17,6 +17,8 @@ export interface Sender {
   mcp: boolean;
   /** Is told, before sending, of an agent that cannot be made to ask. */
   warned?: true;
+  /** Whether they are looking at the thread at this moment. */
+  watches?: (threadId: string) => boolean;
   /** Widens the file tools' reach beyond the project. */
   workspace?: string;
   /**

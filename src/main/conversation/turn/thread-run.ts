@@ -10,6 +10,7 @@ import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
 import { withSandbox } from './attempt-sandbox.ts';
 import { chooseWorktree } from './choose-worktree.ts';
+import { ForkOffer } from './fork-offer.ts';
 import { LiveFeed } from './live-feed.ts';
 import { PromptQueue } from './prompt-queue.ts';
 import {
@@ -18,6 +19,7 @@ import {
   type AttemptStart,
   type AttemptStores,
 } from './running-attempt.ts';
+import { RunningSummary } from './running-summary.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
 export interface NamedPrompt extends Prompt {
@@ -34,6 +36,7 @@ export class ThreadRun {
   readonly sender: Sender;
   readonly feed: LiveFeed;
   readonly queue: PromptQueue;
+  readonly forkOffer: ForkOffer;
   readonly #finish = Promise.withResolvers<TurnResult>();
   readonly #stop = new AbortController();
   readonly #abandon = new AbortController();
@@ -50,11 +53,13 @@ export class ThreadRun {
     this.sender = sender;
     this.feed = new LiveFeed(stores.clock, publish);
     this.queue = new PromptQueue(stores.drafts, writer.reader.id);
+    this.forkOffer = new ForkOffer(stores.clock, this.feed);
     this.#context = {
       stores,
       writer,
       sender,
       feed: this.feed,
+      forkOffer: this.forkOffer,
       signal: this.#stop.signal,
       abandoned: this.#abandon.signal,
       hasQueued: () => !this.queue.isEmpty,
@@ -129,6 +134,10 @@ export class ThreadRun {
       place,
     });
     return this.#open({ seq, prompt, options: same, session, agent, ...where });
+  }
+
+  summarise(agent: PreparedAgent): RunningSummary {
+    return new RunningSummary(this.#context, agent);
   }
 
   stop(): void {

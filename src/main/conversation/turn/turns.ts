@@ -48,6 +48,8 @@ export interface Running {
   done: Promise<TurnResult>;
 }
 
+type Work = Pick<RunningAttempt, 'run'>;
+
 /** The one way to follow turns: for the window, the command line and the server alike. */
 interface TurnEvents {
   update: [id: string, update: TurnUpdate];
@@ -117,6 +119,19 @@ export class Turns extends EventEmitter<TurnEvents> {
       this.#checkOpen();
       return this.#start(id, sender, (run) => run.retry(options, (same) => this.#prepare(same, sender)));
     });
+  }
+
+  /** Holds the thread as a turn does, so it can be stopped, and messages queue behind it. */
+  async summarise(id: string, options: TurnOptions, sender: Sender): Promise<Sent> {
+    const agent = await this.#prepare({ ...options, project: null }, sender);
+    return this.#admission.run(id, () => {
+      this.#checkOpen();
+      return this.#start(id, sender, (run) => Promise.resolve(run.summarise(agent)));
+    });
+  }
+
+  declineFork(id: string): void {
+    this.#runs.get(id)?.forkOffer.decline();
   }
 
   stop(id: string): void {
@@ -194,7 +209,7 @@ export class Turns extends EventEmitter<TurnEvents> {
   async #start(
     id: string,
     sender: Sender,
-    first: (run: ThreadRun) => Promise<RunningAttempt>,
+    first: (run: ThreadRun) => Promise<Work>,
   ): Promise<Sent> {
     let status: ThreadStatus = 'idle';
     const run: ThreadRun = new ThreadRun(
@@ -216,7 +231,7 @@ export class Turns extends EventEmitter<TurnEvents> {
     }
   }
 
-  async #runToEnd(id: string, run: ThreadRun, attempt: RunningAttempt): Promise<void> {
+  async #runToEnd(id: string, run: ThreadRun, attempt: Work): Promise<void> {
     const onFailure = (error: unknown) => void this.emit('failure', error);
     const result = await attempt.run(onFailure);
     const goesOn = !run.stopped && (result.status === 'completed' || result.error?.code === 'command_failed');

@@ -169,6 +169,9 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
       summary.generated_titles.push({ prompt_seq: event.prompt_seq, title: toTitle(event.title) });
       if (event.usage) spend(summary, event.usage);
       return;
+    case 'context_summary':
+      if (event.usage) spend(summary, event.usage);
+      return;
     case 'archive':
       summary.archived = event.archived;
       return;

@@ -184,7 +184,11 @@ export class ThreadReader {
 
   #lastUsage(): Usage | null {
     for (const entry of this.before(Infinity, ['assistant']).take(USAGE_SEARCH_REPLIES)) {
-      if (entry.type === 'message' && entry.role === 'assistant' && entry.usage) return entry.usage;
+      if (entry.type !== 'message' || entry.role !== 'assistant' || !entry.usage) continue;
+      const trim = this.after(entry.seq)
+        .take(USAGE_SEARCH_REPLIES)
+        .find((later) => later.type === 'context_trim');
+      return trim?.tokens === undefined ? entry.usage : { ...entry.usage, context_tokens: trim.tokens };
     }
     return null;
   }

@@ -1,7 +1,8 @@
 import { GitFork, Info, RotateCcw, Scissors, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { restoredFolders } from '../../../shared/log/event-types.ts';
-import type { ContextTrim, Rewind } from '../../../shared/log/events.ts';
+import type { ContextTrim } from '../../../shared/log/context.ts';
+import type { Rewind } from '../../../shared/log/events.ts';
 import type { Plan } from '../../../shared/log/external.ts';
 import type { SystemMessage } from '../../../shared/log/messages.ts';
 import { describeRewind } from '../../../shared/rewind-text.ts';

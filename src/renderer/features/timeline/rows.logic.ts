@@ -1,4 +1,5 @@
-import type { Checkpoint, ContextTrim } from '../../../shared/log/events.ts';
+import type { ContextTrim } from '../../../shared/log/context.ts';
+import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { bytes } from '../../ui/format.logic.ts';
 

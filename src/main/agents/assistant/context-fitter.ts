@@ -1,0 +1,72 @@
+// Carries out the plan for a request: has the summary written that it calls for, and logs its trim.
+import type { Clock } from '../../../shared/clock.ts';
+import { ClewError } from '../../../shared/errors.ts';
+import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import type { Attempt, SummaryTask } from '../agent.ts';
+import { latestSummary } from '../history/thread-events.ts';
+import type { ContextBudget, Weight } from './attachment-forms.ts';
+import { planFullSummary, planTrim, roomOf, type TrimPlan } from './context-plan.ts';
+import { readContext, weigh, type Context } from './context.ts';
+import { budgetOf, USUAL_INSTRUCTION_TOKENS, type Model } from './model.ts';
+import { requestSummary } from './request-summary.ts';
+
+interface Host {
+  blobs: BlobStore;
+  clock: Clock;
+}
+
+export interface Fitted {
+  context: Context;
+  /** Logs the trim, if it is new. It is called once the provider takes the request, so a cut that did not help does not last. */
+  keep: () => Promise<void>;
+}
+
+/** Saves the summary, or why there is none. A trim may name it only if it has no error. */
+async function summarise(model: Model, task: SummaryTask, host: Host, plan: TrimPlan, readableTokens: number) {
+  task.show({ type: 'waiting', reason: 'Summarising earlier turns…' });
+  const request = { before: plan.trim.messages_before, mostTokens: plan.summaryTokens, readableTokens };
+  const summary = await requestSummary(model, task, host, request);
+  await task.save(summary);
+  task.show({ type: 'waiting', reason: null });
+  return summary.error === undefined ? { ...plan.trim, summary_seq: latestSummary(task.thread)?.seq } : undefined;
+}
+
+const trimEvent = ({ name, window }: Model, context: Context, budget: ContextBudget) => {
+  const { output_before, messages_before, prompts, summary_seq, limits } = context.trim;
+  const trim = { output_before, messages_before, prompts, summary_seq, limits };
+  return { type: 'context_trim', model: name, window, ...trim, tokens: weigh(context, budget).tokens } as const;
+};
+
+export async function fitContext(
+  model: Model,
+  attempt: SummaryTask & Pick<Attempt, 'offerFork'>,
+  host: Host,
+  budget: ContextBudget,
+  room: Weight = roomOf(budget),
+): Promise<Fitted> {
+  const { thread } = attempt;
+  const current = readContext(thread, { ...model, budget });
+  const plan = planTrim(thread, current, budget, room);
+  if (!plan) return { context: current, keep: () => Promise.resolve() };
+
+  let { trim } = plan;
+  if (plan.summaryTokens > 0) {
+    if (current.trim.messages_before === 0 && !latestSummary(thread)) await attempt.offerFork();
+    trim = (await summarise(model, attempt, host, plan, room.tokens)) ?? trim;
+  }
+  const context = readContext(thread, { ...model, budget }, trim);
+  let kept: Promise<void> | undefined;
+  return { context, keep: () => (kept ??= attempt.save(trimEvent(model, context, budget))) };
+}
+
+/** On demand. If the summary fails, its event says why, and requests stay as they were. */
+export async function summariseThread(model: Model, task: SummaryTask, host: Host): Promise<void> {
+  const budget = budgetOf(model, USUAL_INSTRUCTION_TOKENS);
+  const plan = planFullSummary(task.thread, { ...model, budget });
+  if (plan.summaryTokens === 0)
+    throw new ClewError('unavailable', 'Nothing has been said since the last summary.');
+  const trim = await summarise(model, task, host, plan, budget.tokens);
+  if (!trim) return;
+  const context = readContext(task.thread, { ...model, budget }, trim);
+  await task.save({ ...trimEvent(model, context, budget), requested: true });
+}
