@@ -51,6 +51,8 @@ export class TurnPrinter {
       tell(`The set-up command failed: ${oneLine(entry.text.slice(entry.text.lastIndexOf('\n') + 1), 200)}`);
     } else if (entry.type === 'snapshot_failure') {
       tell(`A snapshot failed, so a rewind may miss some of this turn's changes: ${entry.error}`);
+    } else if (entry.type === 'context_summary' && entry.error !== undefined) {
+      tell(`No summary was written. ${entry.error}`);
     } else if (entry.type === 'context_trim') {
       tell(
         `To fit the model's context, old ${entry.messages_before > 0 ? 'messages and ' : ''}tool output are left out of the request.`,

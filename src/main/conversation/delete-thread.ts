@@ -3,6 +3,7 @@ import type { ThreadWriter } from '../store/threads/thread-writer.ts';
 import { forgetInForks } from './fork/forget-in-forks.ts';
 import { finishTranscripts } from './fork/transcript.ts';
 import { forgetProposals } from './proposals.ts';
+import { forgetExcerpts, lockExcerpts } from './recall/excerpts.ts';
 import { forgetFiles } from './rewind/forget-files.ts';
 import type { ThreadHolders } from './stores.ts';
 import type { Turns } from './turn/turns.ts';
@@ -16,6 +17,8 @@ export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter):
   const { id } = thread;
   await stores.programs.forget(id);
   await finishTranscripts(stores, id);
+  using held = await lockExcerpts(stores, id);
+  await forgetExcerpts(stores, id);
   await forgetFiles(stores, writer.reader, 'delete');
   await stores.sessions.end(id, 'replaced');
   await stores.worktrees.forget(id);
@@ -26,6 +29,7 @@ export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter):
     forgetProposals(stores, thread, () => false),
   ]);
   await stores.threads.remove(writer);
+  held.release();
 }
 
 /** At a person's request, so it stops any turn and is journaled. */

@@ -1,8 +1,9 @@
 // The open windows: which thread each shows, and passing on to them what happens in the home.
-import type { WebContents } from 'electron';
+import { BrowserWindow, type WebContents } from 'electron';
 import type { Surface } from '../../shared/ipc/app-calls.ts';
 import { PUSH_CHANNEL } from '../../shared/ipc/channels.ts';
 import type { Push } from '../../shared/ipc/contract.ts';
+import { WINDOW_SENDER, type Sender } from '../conversation/turn/sender.ts';
 import type { Lock } from '../disk/lock.ts';
 import type { Home } from '../home/open-home.ts';
 
@@ -42,6 +43,11 @@ export class Viewer {
 }
 
 export class Viewers {
+  readonly sender: Sender = {
+    ...WINDOW_SENDER,
+    watches: (id) =>
+      this.#showing(id).some(({ contents }) => BrowserWindow.fromWebContents(contents)?.isFocused()),
+  };
   readonly #home: Home;
   readonly #viewers = new Map<WebContents, Viewer>();
 

@@ -4,7 +4,7 @@ import { isExternalAgent } from '../../shared/agents.ts';
 import type { AgentPush } from '../../shared/ipc/agent-calls.ts';
 import type { ExternalAgents } from '../agents/acp/external-agents.ts';
 import type { Prompted } from '../agents/acp/handover.ts';
-import type { Agent } from '../agents/agent.ts';
+import type { Agent, Attempt } from '../agents/agent.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import type { McpServers } from '../agents/mcp/mcp-servers.ts';
 import type { CommandHost } from '../workspace/processes/run-command.ts';
@@ -16,7 +16,7 @@ import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { HomePaths } from './paths.ts';
 
 export interface AgentParts {
-  stores: Stores<'threads' | 'commandHost' | 'blobs' | 'clock' | 'memory' | 'suggestions'>;
+  stores: Stores<'threads' | 'commandHost' | 'blobs' | 'clock' | 'memory' | 'suggestions' | 'picker'>;
   paths: HomePaths;
   env: Environment;
   /** Resolves when `env` may be read. */
@@ -72,9 +72,10 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
 
   async #loadExternal(): Promise<ExternalAgents> {
     const { stores, paths, settings } = this.#parts;
-    const [{ ExternalAgents }, { ownerExtension }, mcp] = await Promise.all([
+    const [{ ExternalAgents }, { ownerExtension }, { lookupExtensions }, mcp] = await Promise.all([
       import('../agents/acp/external-agents.ts'),
       import('../conversation/owner-extensions.ts'),
+      import('./lookup-extensions.ts'),
       this.mcp(),
     ]);
     const host = {
@@ -82,6 +83,10 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
       mcp,
       emptyFolder: join(paths.home, 'no-project'),
       memoryFor: async (attempt: Prompted) => (await ownerExtension(stores, false)(attempt)).instructions,
+      lookupsFor: async (attempt: Attempt) =>
+        (await Promise.all(lookupExtensions(stores, paths).map((extend) => extend(attempt)))).flatMap(
+          ({ tools = [] }) => tools,
+        ),
       parentTranscript: (id: string) =>
         ensureTranscript(stores, id).then(() => stores.threads.files(id).parent),
     };

@@ -3,20 +3,20 @@ import { programExtension } from '../agents/tools/programs.ts';
 import { projectExtension } from '../agents/tools/project-extension.ts';
 import type { Extension } from '../agents/tools/tool.ts';
 import { attachmentExtension } from '../conversation/attachment-extension.ts';
-import { forkExtension } from '../conversation/fork/fork-extension.ts';
 import { ownerExtension } from '../conversation/owner-extensions.ts';
 import type { Stores } from '../conversation/stores.ts';
 import type { CommandHost } from '../workspace/processes/run-command.ts';
+import { lookupExtensions } from './lookup-extensions.ts';
 import type { HomePaths } from './paths.ts';
 
 export const extensionsOf = (
-  stores: Stores<'threads' | 'blobs' | 'memory' | 'suggestions'>,
+  stores: Stores<'threads' | 'blobs' | 'memory' | 'suggestions' | 'picker'>,
   host: CommandHost,
   paths: HomePaths,
 ): Extension[] => [
   projectExtension(host, paths.own),
   programExtension(host.clock),
-  forkExtension(stores),
+  ...lookupExtensions(stores, paths),
   attachmentExtension(stores),
   ownerExtension(stores, !paths.isScratch),
 ];

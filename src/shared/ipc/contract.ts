@@ -10,6 +10,7 @@ import { apiCalls } from './api-calls.ts';
 import { appCalls } from './app-calls.ts';
 import { attachmentCalls, type AttachmentPush } from './attachment-calls.ts';
 import type { Call } from './call.ts';
+import { contextCalls } from './context-calls.ts';
 import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
 import { inboxCalls, type InboxPush } from './inbox-calls.ts';
 import { permissionCalls } from './permission-calls.ts';
@@ -27,6 +28,7 @@ export const calls = {
   ...desktopCalls,
   ...threadCalls,
   ...rewindCalls,
+  ...contextCalls,
   ...reviewCalls,
   ...attachmentCalls,
   ...inboxCalls,

@@ -25,6 +25,8 @@ const MessageBase = EventBase.extend({
   id: z.string(),
   session_id: z.string().nullable(),
   text: z.string(),
+  /** It is a copy, which a fork has carried over from there. */
+  origin: z.object({ thread_id: ThreadId, seq: Seq }).optional(),
 });
 
 /** Starts a turn. For the `shell` agent the text is the command. */

@@ -7,6 +7,7 @@ import type { Environment } from '../../store/settings/providers.ts';
 import type { Attempt } from '../agent.ts';
 import { Notices } from '../notices.ts';
 import type { McpServers } from '../mcp/mcp-servers.ts';
+import type { Tool } from '../tools/tool.ts';
 import { configure } from './configure.ts';
 import { Connection } from './connection.ts';
 import { Conversation } from './conversation.ts';
@@ -14,6 +15,7 @@ import { Exchange } from './exchange.ts';
 import type { FoundAgent } from './find-agent.ts';
 import { lastResumePoint, wasCompleted, type HandoverHost, type ResumePoint } from './handover.ts';
 import { heldMode, type HeldMode } from './held-mode.ts';
+import { LookupServers } from './lookup-server.ts';
 import { ModeBinding } from './mode-binding.ts';
 import { missingServers, passedServers, takenBy, type PassedServers } from './passed-servers.ts';
 import { WorkspaceFiles } from './workspace-files.ts';
@@ -24,6 +26,8 @@ export interface RunnerHost extends HandoverHost {
   clock: Clock;
   env: Environment;
   mcp: McpServers;
+  /** The tools that search and read the thread, and those that its user points to. */
+  lookupsFor(attempt: Attempt): Promise<Tool[]>;
   /** Where an agent runs when there is no project. */
   emptyFolder: string;
 }
@@ -67,6 +71,7 @@ export class AgentRunner {
   readonly #host: RunnerHost;
   readonly #events: RunnerEvents;
   readonly #notices = new Notices();
+  readonly #lookups = new LookupServers();
   /** By thread. */
   readonly #running = new Map<string, Running>();
   readonly #leaving = new Map<Promise<unknown>, string>();
@@ -86,7 +91,10 @@ export class AgentRunner {
     try {
       // The checkpoint is being taken meanwhile.
       const entries = attempt.mcp ? await this.#host.mcp.forAgents() : [];
+      const tools = await this.#host.lookupsFor(attempt);
+      using lookups = await this.#lookups.answer(attempt.session, { tools, gate: attempt.gate });
       const passed = await passedServers(entries, this.#host.env, attempt.place.folder);
+      passed.lookups = lookups.entry;
       for (let done = false; !done;) done = await this.#exchange(agent, attempt, passed);
     } catch (error) {
       const { connection } = this.#running.get(thread.id)?.conversation ?? {};
@@ -101,6 +109,7 @@ export class AgentRunner {
   async close(): Promise<void> {
     for (const thread of [...this.#running.keys()]) void this.#stop(thread);
     await Promise.all(this.#leaving.keys());
+    await this.#lookups.close();
   }
 
   /** False if it was broken off for a stricter mode. */
@@ -202,7 +211,7 @@ export class AgentRunner {
     const widened = reach !== null && reach !== launch.folder;
     const setting = {
       cwd: launch.folder,
-      mcpServers: takenBy(capabilities, passed),
+      mcpServers: [...takenBy(capabilities, passed), passed.lookups ?? []].flat(),
       _meta: meta,
       additionalDirectories:
         widened && capabilities.sessionCapabilities?.additionalDirectories ? [reach] : undefined,

@@ -1,28 +1,32 @@
 // What an agent has not seen of a thread, as text of a bounded size.
 import { KIB } from '../../../shared/limits.ts';
-import type { Attachment } from '../../../shared/log/content.ts';
 import type { AgentSession } from '../../../shared/log/external.ts';
-import type { Message, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
+import { clipText } from '../../store/blobs/stored-text.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Attempt } from '../agent.ts';
+import { describeLeftOut, LOOK_UP_HINT } from '../history/left-out.ts';
+import { PARENT_TOOL } from '../history/recall-tools.ts';
+import { OUTPUT_BYTES, retell } from '../history/retell.ts';
+import { latestSummary, openingPrompt, promptsThatFit, requestOf } from '../history/thread-events.ts';
 import { isNote, withRewindAsNote } from '../rewind-note.ts';
 import { parentMessages } from './parent-messages.ts';
 
 /** About 25,000 tokens. */
 export const HANDOVER_BYTES = 96 * KIB;
 const MESSAGE_BYTES = 16 * KIB;
-const OUTPUT_BYTES = 2 * KIB;
-/** Of older calls only the name, target and outcome are told. */
-const RESULTS_WITH_OUTPUT = 16;
+/** The rest is for what is said around it. */
+const TOLD_BYTES = HANDOVER_BYTES - 2 * KIB;
+const RECENT_BYTES = 40 * KIB;
+const OPENING_BYTES = 36 * KIB;
+const PROMPT_FRAME_BYTES = 64;
 /** An agent that has been away for more events than this starts fresh. */
 const SEARCHED_EVENTS = 2000;
 
 const INTRODUCTION =
   'The conversation below took place before the request that follows it, and you have not seen it. Take it as what has been said and done so far; do not answer it again.';
-const LEFT_OUT = '[Earlier messages are left out.]';
+const PARENT_LEFT_OUT = `[Earlier messages are left out.] The ${PARENT_TOOL} tool can search and read them.`;
 
 export type ResumePoint = AgentSession & Entry;
 
@@ -52,83 +56,43 @@ export function wasCompleted(thread: ThreadReader, point: ResumePoint): boolean 
   return end?.status === 'completed';
 }
 
-/** Formats messages for another agent. It must be given them newest first. */
-class MessageFormatter {
-  readonly dropped = new Set<string>();
-  readonly #blobs: BlobStore;
-  #results = 0;
-
-  constructor(blobs: BlobStore) {
-    this.#blobs = blobs;
-  }
-
-  format(message: Message): string {
-    const said = clipText(message.text, MESSAGE_BYTES);
-    switch (message.role) {
-      case 'user': {
-        const heading = message.agent === 'shell' ? 'The user ran this command' : 'User';
-        const attached = message.attachments.map((attachment) => this.#attached(attachment)).join('');
-        return `## ${heading}\n${said}${clipText(attached, MESSAGE_BYTES)}`;
-      }
-      case 'assistant':
-        if (!message.command)
-          return said && `## Assistant${message.interrupted ? ' (cut short)' : ''}\n${said}`;
-        return `## Its output (${message.command.status})\n${readClipped(this.#blobs, message, MESSAGE_BYTES)}`;
-      case 'tool': {
-        const heading = `## Tool: ${message.name} ${message.target} (${message.status})`;
-        if (this.#results++ >= RESULTS_WITH_OUTPUT) return heading;
-        return `${heading}\n${readClipped(this.#blobs, message.diff ?? message, OUTPUT_BYTES)}`;
-      }
-      case 'system':
-        return message.fork ? '' : `## Note\n${said}`;
-    }
-  }
-
-  #attached(attachment: Attachment): string {
-    if (attachment.kind === 'folder') return `\n[Points to the folder ${attachment.path}]`;
-    const full = this.dropped.has(attachment.hash) ? undefined : attachment.text;
-    const content = full ? `\n${readClipped(this.#blobs, { text: '', full }, MESSAGE_BYTES / 2)}` : '';
-    return `\n[Attached: ${attachment.name}]${content}`;
-  }
-}
-
-/** The prompt, after any messages that were delivered together with it. */
-export function requestOf({ thread, prompt }: Prompted): [UserMessage, ...UserMessage[]] {
-  const request: [UserMessage, ...UserMessage[]] = [prompt];
-  for (const entry of thread.before(prompt.seq)) {
-    if (entry.type !== 'message' || entry.role !== 'user' || entry.session_id !== null) break;
-    request.unshift(entry);
-  }
-  return request;
-}
-
 /** Newest first. With a resume point, only what came after that turn. */
-async function* unseen(
-  host: HandoverHost,
-  { thread, prompt }: Prompted,
-  point: ResumePoint | undefined,
-): AsyncGenerator<string> {
-  const formatter = new MessageFormatter(host.blobs);
-  const [first] = requestOf({ thread, prompt });
+function* unseen({ thread, prompt }: Prompted, point: ResumePoint | undefined): Generator<Entry> {
+  const [first] = requestOf(thread, prompt);
   for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
     if (point && entry.seq <= point.seq) return;
     // Of its own turn, the agent has missed only the notes.
     if (point && entry.turn <= point.turn && !isNote(entry)) continue;
-    if (entry.type === 'attachment_drop') formatter.dropped.add(entry.hash);
-    else if (entry.type === 'message' && entry.seq < first.seq) yield formatter.format(entry);
+    if (entry.seq < first.seq || entry.type === 'attachment_drop') yield entry;
   }
-  if (point || thread.summary.header.forked_from === null) return;
-  const path = await host.parentTranscript(thread.id);
-  yield* (await parentMessages(path, { message: MESSAGE_BYTES, output: OUTPUT_BYTES })).reverse();
 }
 
-async function newestThatFit(newestFirst: AsyncIterable<string> | Iterable<string>, bytes: number) {
-  const kept: string[] = [];
-  for await (const text of newestFirst) {
-    if ((bytes -= Buffer.byteLength(text) + 2) < 0) return { kept: kept.reverse(), whole: false };
-    if (text !== '') kept.push(text);
-  }
-  return { kept: kept.reverse(), whole: true };
+/** For more than fits: the user's messages, the latest summary, and the latest messages. */
+function abridged({ blobs }: HandoverHost, attempt: Prompted, point: ResumePoint | undefined): string[] {
+  const { thread } = attempt;
+  const { texts, bytes, cutAt } = retell(unseen(attempt, point), blobs, RECENT_BYTES);
+  const written = latestSummary(thread);
+  const summary = written && written.before > (point?.seq ?? 0) ? written : undefined;
+  const first = point ? undefined : openingPrompt(thread);
+  const through = cutAt?.turn ?? 0;
+  const opening =
+    first && first.turn <= through ? [{ ...first, text: clipText(first.text, OPENING_BYTES) }] : [];
+
+  const sizeOf = ({ text }: { text: string }) => Buffer.byteLength(text) + PROMPT_FRAME_BYTES;
+  const room = [...opening, summary ?? []]
+    .flat()
+    .reduce((left, kept) => left - sizeOf(kept), TOLD_BYTES - bytes);
+  const others = promptsThatFit(thread, { after: point?.turn ?? first?.turn ?? 0, through }, room, sizeOf);
+  return [describeLeftOut({ prompts: [...opening, ...others], summary, canLookUp: true }), ...texts];
+}
+
+/** The end of the thread that a fork was made from, unless the fork has carried that. */
+async function inherited(host: HandoverHost, thread: ThreadReader, room: number): Promise<string[]> {
+  if (thread.summary.header.forked_from === null || thread.prompt(1)?.origin) return [];
+  const path = await host.parentTranscript(thread.id);
+  const all = await parentMessages(path, { message: MESSAGE_BYTES, output: OUTPUT_BYTES });
+  const leftOut = all.findLastIndex((text) => (room -= Buffer.byteLength(text) + 2) < 0);
+  return leftOut === -1 ? all : [PARENT_LEFT_OUT, ...all.slice(leftOut + 1)];
 }
 
 /** What goes before the prompt; empty if the agent has seen everything. */
@@ -137,30 +101,27 @@ export async function history(
   attempt: Prompted,
   point: ResumePoint | undefined,
 ): Promise<string> {
-  const { kept, whole } = await newestThatFit(unseen(host, attempt, point), HANDOVER_BYTES - MESSAGE_BYTES);
-  if (kept.length === 0) return '';
-  // The opening request is often what all the rest is about.
-  const first = whole || point ? undefined : attempt.thread.prompt(1);
-  const opening =
-    first && first.seq !== attempt.prompt.seq ? `## User\n${clipText(first.text, OUTPUT_BYTES)}` : [];
-  const told = [whole ? [] : [opening, LEFT_OUT], kept].flat(2).join('\n\n');
-  return `${INTRODUCTION}\n\n<conversation>\n${told}\n</conversation>\n\n`;
+  const { texts, bytes, cutAt } = retell(unseen(attempt, point), host.blobs, TOLD_BYTES);
+  const told = cutAt
+    ? abridged(host, attempt, point)
+    : [...(point ? [] : await inherited(host, attempt.thread, TOLD_BYTES - bytes)), ...texts];
+  return told.length === 0
+    ? ''
+    : `${INTRODUCTION}\n\n<conversation>\n${told.join('\n\n')}\n</conversation>\n\n`;
 }
 
 /** For a retry that an agent takes up afresh: what was done about the prompt before the turn was cut short. */
-export async function progress({ blobs }: HandoverHost, { thread, prompt }: Prompted): Promise<string> {
-  const formatter = new MessageFormatter(blobs);
-  function* done(): Generator<string> {
-    for (const entry of thread
-      .before(Infinity, ['user', 'assistant', 'tool', 'other'])
-      .map(withRewindAsNote)) {
+export function progress({ blobs }: HandoverHost, { thread, prompt }: Prompted): string {
+  function* done(): Generator<Entry> {
+    for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
       if (entry.seq <= prompt.seq) return;
-      if (entry.type === 'message') yield formatter.format(entry);
+      yield entry;
     }
   }
-  const { kept } = await newestThatFit(done(), 2 * MESSAGE_BYTES);
+  const { texts, cutAt } = retell(done(), blobs, 2 * MESSAGE_BYTES);
   const [work] = thread.after(prompt.seq, ['assistant', 'tool']);
   // On a first attempt there are at most Clew's notes, such as that of Plan mode.
-  if (!work) return kept.map((note) => `\n\n${note}`).join('');
-  return `\n\nThe work on this was cut short. Go on from here:\n\n<progress>\n${kept.join('\n\n')}\n</progress>`;
+  if (!work) return texts.map((note) => `\n\n${note}`).join('');
+  const told = [...(cutAt ? [`[The first steps are left out. ${LOOK_UP_HINT}]`] : []), ...texts];
+  return `\n\nThe work on this was cut short. Go on from here:\n\n<progress>\n${told.join('\n\n')}\n</progress>`;
 }

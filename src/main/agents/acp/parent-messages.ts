@@ -1,4 +1,4 @@
-// The end of a fork's parent transcript. An external agent has no tool to search it with, so it is told.
+// The end of a fork's parent transcript. An external agent is told it, as it may not start the look-up server.
 import { open } from 'node:fs/promises';
 import { MIB } from '../../../shared/limits.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';

@@ -11,6 +11,8 @@ import type { Conversation } from './conversation.ts';
 
 export interface PassedServers {
   servers: acp.McpServer[];
+  /** Clew's own. */
+  lookups?: acp.McpServer;
   secrets: string[];
   /** Why any are missing. */
   notes: string[];

@@ -83,6 +83,7 @@ export class Permissions {
 
   async #actionsOf(call: ReportedCall): Promise<Action[]> {
     const { command, plan, kind, diffs, paths } = call;
+    if (call.lookup) return [];
     if (command)
       return [
         { kind: 'command', command: command.command, folder: resolve(this.#folder, command.folder ?? '') },

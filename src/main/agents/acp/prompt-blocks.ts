@@ -5,15 +5,9 @@ import { KIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
+import { requestOf } from '../history/thread-events.ts';
 import type { Connection } from './connection.ts';
-import {
-  history,
-  progress,
-  requestOf,
-  type HandoverHost,
-  type ResumePoint,
-  type Prompted,
-} from './handover.ts';
+import { history, progress, type HandoverHost, type ResumePoint, type Prompted } from './handover.ts';
 
 /** Shared by the files of one message. The agent's window is not known, and most hold this with room to work. */
 const ATTACHED_TEXT_BYTES = 384 * KIB;
@@ -79,7 +73,7 @@ export async function promptBlocks(
     .after(prompt.seq, ['other'])
     .filter((entry) => entry.type === 'attachment_drop');
   const dropped = new Set(drops.map(({ hash }) => hash));
-  const request = requestOf(attempt);
+  const request = requestOf(attempt.thread, prompt);
   const attachments = request
     .flatMap((message) => message.attachments)
     .filter((file) => file.kind !== 'file' || !dropped.has(file.hash));
@@ -98,7 +92,7 @@ export async function promptBlocks(
     ...textBlock(request.map(({ text }) => text).join('\n\n')),
     ...attached.flatMap(({ block }) => block ?? []),
     ...textBlock(notes.map((note) => `\n[${note}]`).join('')),
-    ...textBlock(goesOn ? '' : await progress(host, attempt)),
+    ...textBlock(goesOn ? '' : progress(host, attempt)),
   ];
   return { blocks, notes };
 }

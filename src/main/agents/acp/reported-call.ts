@@ -4,6 +4,7 @@ import { join } from 'shlex';
 import { z } from 'zod';
 import type { MaskStream } from '../../workspace/secrets/masker.ts';
 import type { Call, Report } from '../gate.ts';
+import { isRecallTool, lookupNamed } from '../history/recall-tools.ts';
 import { textOf, type Block } from '../mcp/content-blocks.ts';
 import { toTarget } from '../stored-call.ts';
 
@@ -25,11 +26,16 @@ const RawOutput = z.union([
 ]);
 const FetchInput = z.object({ url: z.url({ protocol: /^https?$/ }) });
 const McpInput = z.object({ server: z.string(), tool: z.string() });
+const Query = z.object({ query: z.string() });
+const LookupInput = Query.or(z.object({ arguments: Query }).transform((call) => call.arguments));
 const PlanInput = z.object({ plan: z.string().trim().min(1) });
 /** Codex sends a command's output only here, a piece at a time. */
 const OutputPiece = z.object({ terminal_output_delta: z.object({ data: z.string() }) });
 /** Some agents wrap a command's output for a Markdown view. */
 const FENCED = /^(`{3,})\w*\n(.*)\n\1\s*$/s;
+
+/** Clew could not find it again, to erase it with the thread that it quotes. */
+const NOT_KEPT = '[What the agent was told of other threads is not kept here.]';
 
 export class ReportedCall {
   readonly id: string;
@@ -92,6 +98,7 @@ export class ReportedCall {
 
   /** Its kind, where it has one, so that it reads like the assistant's calls. */
   get name(): string {
+    if (this.lookup) return this.lookup;
     if (this.kind === 'execute') return 'shell';
     if (this.plan !== undefined) return 'plan';
     return this.kind === 'other' || this.kind === 'think' ? (this.#name ?? 'tool') : this.kind;
@@ -118,6 +125,12 @@ export class ReportedCall {
     return url && new URL(url).hostname;
   }
 
+  /** The tool of Clew's own look-up server that it calls. That server asks for itself, where there is need. */
+  get lookup(): string | undefined {
+    if (this.command ?? this.files.length > 0) return undefined;
+    return lookupNamed(this.#name ?? '') ?? lookupNamed(this.#firstTitle);
+  }
+
   /** An MCP tool's name in rules, where the agent gives it. */
   get ruleName(): string | undefined {
     const { server, tool } = McpInput.safeParse(this.input).data ?? {};
@@ -131,7 +144,7 @@ export class ReportedCall {
 
   /** What it may change, if anything. */
   get effect(): Omit<Report, 'at'> | undefined {
-    if (HARMLESS_KINDS.includes(this.kind) || !this.isDescribed) return undefined;
+    if (HARMLESS_KINDS.includes(this.kind) || this.lookup || !this.isDescribed) return undefined;
     const paths = this.kind === 'execute' ? [] : this.files;
     return {
       command: paths.length === 0 || (this.kind === 'other' && this.diffs.length === 0),
@@ -142,11 +155,13 @@ export class ReportedCall {
 
   target(nameOf: (path: string) => string): string {
     if (this.plan !== undefined) return toTarget(this.plan.replace(/^#+ /, '').replace(/\n.*/s, ''));
+    if (this.lookup) return toTarget(LookupInput.safeParse(this.input).data?.query ?? '');
     const files = FILE_KINDS.includes(this.kind) ? this.files.map(nameOf).join(', ') : '';
     return toTarget(this.command?.command ?? (files || (this.name === 'tool' ? this.title : this.#title)));
   }
 
   get output(): string {
+    if (isRecallTool(this.lookup ?? '')) return NOT_KEPT;
     const text = this.blocks.map(textOf).filter(Boolean).join('\n');
     if (text !== '') return FENCED.exec(text)?.[2] ?? text;
     if (this.#streamed || this.blocks.length > 0 || this.#rawOutput === undefined) return this.#streamed;

@@ -15,48 +15,71 @@ interface Host {
   clock: Clock;
 }
 
+interface Fitting {
+  budget: ContextBudget;
+  /** Less than the budget, once the provider has refused that much. */
+  room: Weight | undefined;
+  maySummarise: boolean;
+}
+
 export interface Fitted {
+  /** A summary was asked for, whatever came of it. */
+  summarised: boolean;
   context: Context;
   /** Logs the trim, if it is new. It is called once the provider takes the request, so a cut that did not help does not last. */
   keep: () => Promise<void>;
 }
 
 /** Saves the summary, or why there is none. A trim may name it only if it has no error. */
-async function summarise(model: Model, task: SummaryTask, host: Host, plan: TrimPlan, readableTokens: number) {
+async function summarise(
+  model: Model,
+  task: SummaryTask,
+  host: Host,
+  plan: TrimPlan,
+  readableTokens: number,
+) {
   task.show({ type: 'waiting', reason: 'Summarising earlier turns…' });
   const request = { before: plan.trim.messages_before, mostTokens: plan.summaryTokens, readableTokens };
   const summary = await requestSummary(model, task, host, request);
   await task.save(summary);
   task.show({ type: 'waiting', reason: null });
-  return summary.error === undefined ? { ...plan.trim, summary_seq: latestSummary(task.thread)?.seq } : undefined;
+  return summary.error === undefined
+    ? { ...plan.trim, summary_seq: latestSummary(task.thread)?.seq }
+    : undefined;
 }
 
 const trimEvent = ({ name, window }: Model, context: Context, budget: ContextBudget) => {
   const { output_before, messages_before, prompts, summary_seq, limits } = context.trim;
   const trim = { output_before, messages_before, prompts, summary_seq, limits };
-  return { type: 'context_trim', model: name, window, ...trim, tokens: weigh(context, budget).tokens } as const;
+  return {
+    type: 'context_trim',
+    model: name,
+    window,
+    ...trim,
+    tokens: weigh(context, budget).tokens,
+  } as const;
 };
 
 export async function fitContext(
   model: Model,
   attempt: SummaryTask & Pick<Attempt, 'offerFork'>,
   host: Host,
-  budget: ContextBudget,
-  room: Weight = roomOf(budget),
+  { budget, room = roomOf(budget), maySummarise }: Fitting,
 ): Promise<Fitted> {
   const { thread } = attempt;
   const current = readContext(thread, { ...model, budget });
   const plan = planTrim(thread, current, budget, room);
-  if (!plan) return { context: current, keep: () => Promise.resolve() };
+  if (!plan) return { summarised: false, context: current, keep: () => Promise.resolve() };
 
   let { trim } = plan;
-  if (plan.summaryTokens > 0) {
+  const summarised = maySummarise && plan.summaryTokens > 0;
+  if (summarised) {
     if (current.trim.messages_before === 0 && !latestSummary(thread)) await attempt.offerFork();
     trim = (await summarise(model, attempt, host, plan, room.tokens)) ?? trim;
   }
   const context = readContext(thread, { ...model, budget }, trim);
   let kept: Promise<void> | undefined;
-  return { context, keep: () => (kept ??= attempt.save(trimEvent(model, context, budget))) };
+  return { summarised, context, keep: () => (kept ??= attempt.save(trimEvent(model, context, budget))) };
 }
 
 /** On demand. If the summary fails, its event says why, and requests stay as they were. */

@@ -51,10 +51,14 @@ export class ReplyRequester {
     const { blobs, clock } = this.#host;
     const { effort } = this.#attempt.options;
     const waits = [...RETRY_WAITS_MS];
+    // However often it is refused, one request is worth no more than one summary.
+    let maySummarise = true;
     for (let shrinks = 0; ;) {
       const model = this.#model;
       if (!model.tools) await this.#note(NO_TOOLS);
-      const { context, keep } = await fitContext(model, this.#attempt, this.#host, this.#budget, this.#room);
+      const fitting = { budget: this.#budget, room: this.#room, maySummarise };
+      const { context, keep, summarised } = await fitContext(model, this.#attempt, this.#host, fitting);
+      if (summarised) maySummarise = false;
       const recipient = { model, budget: this.#budget, preamble: this.#preamble };
       const { messages, digest } = requestMessages(context, recipient, blobs);
       const show = (update: StreamUpdate) => {

@@ -9,3 +9,21 @@ export const isRecalled = (message: Message): boolean =>
   message.role === 'tool' && message.status === 'ok' && isRecallTool(message.name);
 
 export const NOT_REPEATED = '[What was found in other threads is not repeated here.]';
+
+export const TRANSCRIPT_TOOL = 'transcript';
+export const PARENT_TOOL = 'parent_transcript';
+
+/** The MCP server by which an external agent has these tools. */
+export const LOOKUP_SERVER = 'clew-threads';
+
+const SERVER = LOOKUP_SERVER.replace('-', '[-_]');
+const TOOL = [TRANSCRIPT_TOOL, PARENT_TOOL, ...Object.values(RECALL_TOOLS)].join('|');
+const AS_AGENTS_NAME_IT = new RegExp(
+  `^(?:mcp[_.]+)?${SERVER}[_./]+(${TOOL})$|^(${TOOL}) \\(${SERVER} MCP Server\\)$`,
+);
+
+/** Which of them an external agent means by a call's name or title, if any. */
+export function lookupNamed(name: string): string | undefined {
+  const match = AS_AGENTS_NAME_IT.exec(name);
+  return match?.[1] ?? match?.[2];
+}

@@ -49,3 +49,13 @@ export const latestSummary = (thread: ThreadEvents): ContextSummary | undefined 
     .take(SEARCHED_EVENTS)
     .filter((entry) => entry.type === 'context_summary')
     .find(({ error }) => error === undefined);
+
+/** The prompt, after any messages that were delivered together with it. */
+export function requestOf(thread: ThreadEvents, prompt: UserMessage): [UserMessage, ...UserMessage[]] {
+  const request: [UserMessage, ...UserMessage[]] = [prompt];
+  for (const entry of thread.before(prompt.seq)) {
+    if (entry.type !== 'message' || entry.role !== 'user' || entry.session_id !== null) break;
+    request.unshift(entry);
+  }
+  return request;
+}

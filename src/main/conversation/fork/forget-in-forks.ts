@@ -1,10 +1,12 @@
 // A fork's copy of a thread outlives that thread, unless the user asks for it to go too.
-import type { Thread } from '../../../shared/thread.ts';
+import type { ThreadEvent } from '../../../shared/log/events.ts';
+import type { Thread, UnreadLine } from '../../../shared/thread.ts';
 import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { FORK_PREFIX, toTitle } from '../../store/threads/summary.ts';
+import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { parseMarker, threadsIn } from './transcript-format.ts';
@@ -33,6 +35,7 @@ export async function forgetInForks(
     const path = stores.threads.files(id).parent;
     await removeUnfinished(path);
     await writeForgettable(path, inBatches(without(path, source, keep)));
+    if (await forgetCarried(writer, source, keep)) await stores.picker.forget(id);
 
     const note = forkNoteOf(writer.reader);
     // The title passes down the forks that were not renamed, with one more prefix for each.
@@ -46,6 +49,21 @@ export async function forgetInForks(
     );
     await stores.picker.forget(id);
   }
+}
+
+/** Says whether there were any. The fork's summaries go with them, as those retell them. */
+async function forgetCarried(
+  writer: ThreadWriter,
+  source: string,
+  keep: (seq: number) => boolean,
+): Promise<boolean> {
+  const isForgotten = (event: ThreadEvent | UnreadLine) =>
+    event.type === 'message' && event.origin?.thread_id === source && !keep(event.origin.seq);
+  const { reader } = writer;
+  if (!reader.within([[1, reader.summary.last_seq]]).some(isForgotten)) return false;
+  const isDerived = ({ type }: ThreadEvent) => type === 'context_summary' || type === 'context_trim';
+  await writer.amend((event) => (isForgotten(event) || isDerived(event) ? undefined : event));
+  return true;
 }
 
 function* without(path: string, source: string, keep: (seq: number) => boolean): Generator<string> {

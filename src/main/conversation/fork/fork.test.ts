@@ -5,8 +5,10 @@ import { prompt, reply, turns, writeThread } from '../../testing/write-thread.ts
 import { deleteThread } from '../delete-thread.ts';
 import { eraseRewound } from '../rewind/erase.ts';
 import { rewindThread } from '../rewind/rewind.ts';
+import { carryConversation, carryCost } from './carry.ts';
 import { listForks } from './forget-in-forks.ts';
 import { forkThread } from './fork.ts';
+import { unansweredPrompt } from './unanswered-prompt.ts';
 
 async function fork(world, parent, throughSeq?) {
   const { thread, transcript } = await forkThread(world.core, parent, throughSeq);
@@ -114,4 +116,38 @@ test("Erase reaches a fork's copy only when asked", async ({ world }) => {
   await hide(world, 'parent', 2);
   await eraseRewound(world.core, 'parent', { withForks: true });
   expect(transcriptOf(world, id).match(/Question \d/g)).toEqual(['Question 1']);
+});
+
+test('a fork carries a conversation that fits, and gives it up with its parent', async ({ world }) => {
+  world.model.reply('quokka reply');
+  const { id: parent } = await world.say('quokka prompt');
+  world.model.reply({ status: 400, message: 'No' });
+  await world.say('Unanswered', { thread: parent });
+  expect(await world.core.threads.read(parent, (thread) => unansweredPrompt(thread))).toMatchObject({
+    text: 'Unanswered',
+  });
+
+  const child = await fork(world, parent);
+  expect(await carryCost(world.core, child)).toBeGreaterThan(0);
+  await carryConversation(world.core, child);
+  await expect(carryConversation(world.core, child)).rejects.toThrow(/has not begun/);
+  expect(await world.core.threads.read(child, ({ detail }) => detail.spent.input_tokens)).toBe(0);
+  await world.say('child words', { thread: child });
+  expect(JSON.stringify(world.model.requests.at(-1))).toMatch(
+    /^(?!.*Unanswered).*quokka prompt.*quokka reply.*child words/,
+  );
+
+  const grandchild = await fork(world, child);
+  await carryConversation(world.core, grandchild);
+  expect(transcriptOf(world, grandchild).match(/quokka reply/g)).toHaveLength(1);
+  await remove(world, parent, true);
+  await world.core.threads.idle();
+  expect(filesHolding(world.home, 'quokka')).toEqual([]);
+  expect((await world.messages(grandchild)).slice(1).map(({ text }) => text)).toEqual([
+    'child words',
+    'Done.',
+  ]);
+
+  writeThread(world.home, 'large', turns(3000));
+  expect(await carryCost(world.core, await fork(world, 'large'))).toBeNull();
 });

@@ -9,7 +9,7 @@ import { claimTranscript } from './transcript.ts';
 
 /** The same for every fork, so the first request costs the same whatever the parent holds. */
 const NOTE =
-  'This thread is a fork of an earlier one, whose messages are not repeated here. Search and read its transcript when you need what was said or done there.';
+  'This thread is a fork of an earlier one. Search and read its transcript when you need something that was said or done there and is not repeated here.';
 
 export interface Fork {
   thread: Thread;

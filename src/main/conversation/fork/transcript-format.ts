@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { Attachment, type BlobRef } from '../../../shared/log/content.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
+import { isRecalled, NOT_REPEATED } from '../../agents/history/recall-tools.ts';
+import type { TurnMessage } from '../../agents/history/thread-events.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { linesOf } from '../../disk/lines.ts';
 
@@ -33,12 +35,15 @@ export function threadsIn(path: string): string[] {
   return marker && 'threads' in marker ? marker.threads : [];
 }
 
+export function* transcribe(blobs: BlobStore, thread: string, message: TurnMessage): Generator<string> {
+  const attachments =
+    'attachments' in message && message.attachments?.length ? message.attachments : undefined;
+  yield markerLine({ thread, seq: message.seq, attachments });
+  yield* messageText(blobs, message);
+}
+
 /** One message, uncut: what the log holds as a preview is written out from its blob. */
-export function* transcribe(
-  blobs: BlobStore,
-  thread: string,
-  message: Message & { turn: number },
-): Generator<string> {
+export function* messageText(blobs: BlobStore, message: TurnMessage): Generator<string> {
   function* whole(preview: string, full: BlobRef | undefined): Generator<string> {
     let found = false;
     for (const line of full ? linesOf(blobs.path(full.hash)) : []) {
@@ -49,16 +54,12 @@ export function* transcribe(
   }
   const attachments = 'attachments' in message ? (message.attachments ?? []) : [];
 
-  yield markerLine({
-    thread,
-    seq: message.seq,
-    attachments: attachments.length > 0 ? attachments : undefined,
-  });
   yield escaped(`## ${speakerOf(message)} · turn ${message.turn} · ${message.at}\n`);
   if (message.role === 'assistant') {
     for (const { text } of message.reasoning ?? []) if (text) yield escaped(`Reasoning: ${text}\n`);
   }
-  yield* whole(message.text, 'full' in message ? message.full : undefined);
+  if (isRecalled(message)) yield escaped(NOT_REPEATED);
+  else yield* whole(message.text, 'full' in message ? message.full : undefined);
   for (const call of message.role === 'assistant' ? (message.tool_calls ?? []) : []) {
     yield escaped(`\nCalled ${call.name} with:`);
     yield* whole(JSON.stringify(call.input ?? null), call.full_input);

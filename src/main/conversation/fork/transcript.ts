@@ -44,7 +44,8 @@ export async function writeOwedTranscript(stores: Forking, id: string): Promise<
         yield markerLine({ version: 1, threads: [...threadsIn(inherited), parent_id] });
         for (const line of linesOf(inherited).drop(1)) yield `${line}\n`;
         for (const entry of parent.within(parent_ranges))
-          if (entry.type === 'message') yield* transcribe(blobs, parent_id, entry);
+          // What the parent carried over is in the part that it inherited.
+          if (entry.type === 'message' && !entry.origin) yield* transcribe(blobs, parent_id, entry);
       }
       return writeForgettable(path, inBatches(content()));
     });

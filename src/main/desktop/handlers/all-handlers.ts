@@ -2,6 +2,7 @@ import { agentHandlers } from './agent-handlers.ts';
 import { apiHandlers } from './api-handlers.ts';
 import { appHandlers } from './app-handlers.ts';
 import { attachmentHandlers } from './attachment-handlers.ts';
+import { contextHandlers } from './context-handlers.ts';
 import { desktopHandlers } from './desktop-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import { inboxHandlers } from './inbox-handlers.ts';
@@ -20,6 +21,7 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...desktopHandlers(desktop),
   ...threadHandlers(desktop),
   ...rewindHandlers(desktop),
+  ...contextHandlers(desktop),
   ...reviewHandlers(desktop),
   ...attachmentHandlers(desktop),
   ...inboxHandlers(desktop),

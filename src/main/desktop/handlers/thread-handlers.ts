@@ -5,15 +5,15 @@ import { deleteThread } from '../../conversation/delete-thread.ts';
 import { pinThread, relinkThread, renameThread } from '../../conversation/describe-thread.ts';
 import { listForks } from '../../conversation/fork/forget-in-forks.ts';
 import { earlierPrompts, viewThread } from '../../conversation/read-thread.ts';
-import { WINDOW_SENDER } from '../../conversation/turn/sender.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import type { Viewer } from '../viewers.ts';
 
 /** Each window has its own draft for the thread it has yet to start. No thread's id begins with a dot. */
 const nextThreadIn = ({ surface }: Viewer) => (surface === 'main' ? '.new' : '.quick');
 
-export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> {
+export function threadHandlers({ home, viewers }: Desktop): Handlers<typeof threadCalls> {
   const { threads, drafts, turns } = home;
+  const { sender } = viewers;
   return {
     'threads.list': (request) => home.picker.list(request),
     'threads.open': ({ id, anchor, limit }, viewer) => {
@@ -47,12 +47,12 @@ export function threadHandlers({ home }: Desktop): Handlers<typeof threadCalls> 
         thread_id: id,
         prompt,
         options,
-        sender: WINDOW_SENDER,
+        sender,
       });
       return { thread_id, queued };
     },
     'turns.retry': async ({ id, options }) => {
-      await turns.retry(id, options, WINDOW_SENDER);
+      await turns.retry(id, options, sender);
     },
     'turns.stop': ({ id }) => turns.stop(id),
     'turns.decide': ({ id, approval_id, decision }) => turns.decide(id, approval_id, decision),

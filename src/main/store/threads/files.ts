@@ -21,6 +21,7 @@ export function threadFiles(folder: string, id: string) {
     parent: base + COMPANION_SUFFIXES.parent,
     torn: base + COMPANION_SUFFIXES.torn,
     writeLock: join(folder, 'locks', `${id}.write`),
+    recallLock: join(folder, 'locks', `${id}.recall`),
     openLock: join(folder, 'locks', `${id}.open`),
   };
 }

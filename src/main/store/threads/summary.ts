@@ -109,7 +109,7 @@ export const toTitle = (text: string): string => oneLine(text, TITLE_CHARACTERS)
 /** The title that a thread takes from its opening messages. */
 export function titleFrom(message: Message): string {
   if (message.role === 'system') return message.fork ? toTitle(FORK_PREFIX + message.fork.parent_title) : '';
-  if (message.role !== 'user') return '';
+  if (message.role !== 'user' || message.origin) return '';
   return toTitle(message.text) || toTitle(message.attachments.map(({ name }) => name).join(', '));
 }
 

@@ -158,7 +158,9 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
     // Once more, for a reader that saved them in between.
     await this.saved();
     await removeDerived(files);
-    await Promise.all([files.writeLock, files.openLock].map((path) => rm(path, { force: true })));
+    await Promise.all(
+      [files.writeLock, files.openLock, files.recallLock].map((path) => rm(path, { force: true })),
+    );
     await syncFolder(this.folder);
     this.emit('changed', files.id);
   }

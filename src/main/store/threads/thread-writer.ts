@@ -65,6 +65,18 @@ export class ThreadWriter implements AsyncDisposable {
     });
   }
 
+  /** Appends them with one sync. Listeners are told only of the last, and page in the others. */
+  appendAll([first, ...others]: NewEvent[]): Promise<void> {
+    return this.#writes.run(async () => {
+      if (!first) return;
+      const { event, all } = await this.#prepare(first);
+      const numbered = others.map((other, index) => ({ seq: event.seq + index + 1, at: event.at, ...other }));
+      await this.#setTornTailAside();
+      await appendLines(this.#log.files.log, [...all, ...numbered], { sync: true });
+      await this.#announce({ format: undefined, event: numbered.at(-1) ?? event, all });
+    });
+  }
+
   /**
    * Replaces the log with one that holds what `edit` returns for each event, and an `erase` event.
    * Lines that do not parse go with the event before them: they may hold hidden text.
@@ -78,8 +90,8 @@ export class ThreadWriter implements AsyncDisposable {
     });
   }
 
-  /** Edits events in place, to erase a name from them. Unlike `rewrite` it drops none, so rewinds can still be undone. */
-  amend(edit: (event: ThreadEvent) => ThreadEvent): Promise<void> {
+  /** Edits or drops events, to erase what they hold of another thread. Unlike after `rewrite`, rewinds can still be undone. */
+  amend(edit: Edit): Promise<void> {
     return this.#writes.run(async () => {
       await this.#log.refresh();
       await this.#setTornTailAside();

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
+import { pipeline } from 'node:stream/promises';
 import { rgPath } from '@vscode/ripgrep';
 import { ClewError } from '../../../shared/errors.ts';
 import { outputsOf, startProgram } from './start-program.ts';
@@ -16,6 +17,8 @@ export interface RipgrepOptions {
   separator?: string;
   /** Told of each file or folder that could not be opened. */
   onUnreadable?: (path: string) => void;
+  /** The text to search, for the path `-`. */
+  input?: AsyncIterable<string>;
 }
 
 /**
@@ -24,7 +27,7 @@ export interface RipgrepOptions {
  */
 export async function* ripgrep(
   args: string[],
-  { cwd, signal, separator = '\n', onUnreadable }: RipgrepOptions,
+  { cwd, signal, separator = '\n', onUnreadable, input }: RipgrepOptions,
 ): AsyncGenerator<string[]> {
   const program = startProgram(
     RIPGREP,
@@ -32,13 +35,15 @@ export async function* ripgrep(
     {
       cwd,
       signal,
-      stdio: ['ignore', 'pipe', 'pipe'],
+      stdio: [input ? 'pipe' : 'ignore', 'pipe', 'pipe'],
     },
   );
   const { stdout, stderr } = outputsOf(program);
   const ended = Promise.all([text(stderr), once(program, 'close')]);
   // It is awaited only after the output, or never if the caller stops early.
   ended.catch(() => undefined);
+  const fed = input && program.stdin && pipeline(input, program.stdin);
+  fed?.catch(() => undefined);
   let partial: string | undefined;
   try {
     for await (const chunk of stdout.setEncoding('utf8')) {
@@ -51,7 +56,10 @@ export async function* ripgrep(
     const reason = messages.replace(UNREADABLE, '').trim();
     if (partial === undefined && program.exitCode !== NO_MATCH && reason)
       throw new ClewError('invalid', reason);
+    await fed;
   } finally {
     program.kill();
+    // Its source may be closed as soon as this returns.
+    await Promise.allSettled([fed]);
   }
 }

@@ -1,0 +1,94 @@
+// A fork that has not begun may take a copy of its parent's conversation, if that fits the model.
+import { ClewError } from '../../../shared/errors.ts';
+import type { NewEvent } from '../../../shared/log/events.ts';
+import type { Message } from '../../../shared/log/messages.ts';
+import { tokensOf } from '../../agents/assistant/tokens.ts';
+import { isRecalled, NOT_REPEATED } from '../../agents/history/recall-tools.ts';
+import { withRewindAsNote } from '../../agents/rewind-note.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import type { Stores } from '../stores.ts';
+import { lockThread } from '../turn/recover.ts';
+import { forkNoteOf } from './transcript.ts';
+
+/** For a parent that no model has answered here, such as an imported one. */
+const USUAL_WINDOW = 128_000;
+/** The rest is for the instructions, the reply and what comes next. */
+const SHARE_OF_WINDOW = 0.6;
+
+interface Carried {
+  events: NewEvent[];
+  tokens: number;
+}
+
+/** Without what belongs to the parent alone: its sessions, its cost and its checkpoints. */
+function copyOf(message: Message, parent: string, dropped: Set<string>): NewEvent {
+  const { seq, id, text } = message;
+  const common = {
+    type: 'message',
+    id,
+    session_id: null,
+    text,
+    origin: message.origin ?? { thread_id: parent, seq },
+  } as const;
+  const attachments = ('attachments' in message ? (message.attachments ?? []) : []).filter(
+    (file) => file.kind !== 'file' || !dropped.has(file.hash),
+  );
+  switch (message.role) {
+    case 'user': {
+      const { role, agent, model, project } = message;
+      return { ...common, role, agent, model, project, attachments };
+    }
+    case 'assistant': {
+      const { role, model, reasoning, tool_calls, blocks, interrupted, command, full } = message;
+      return { ...common, role, model, reasoning, tool_calls, blocks, interrupted, command, full };
+    }
+    case 'tool': {
+      const { role, call_id, name, target, status, duration_ms, full, diff } = message;
+      const output = isRecalled(message) ? { text: NOT_REPEATED } : { full };
+      return { ...common, role, call_id, name, target, status, duration_ms, diff, attachments, ...output };
+    }
+    case 'system':
+      return { ...common, role: 'system' };
+  }
+}
+
+const sizeOf = (message: Message) =>
+  tokensOf(message.text + (message.role === 'assistant' ? JSON.stringify(message.tool_calls ?? '') : '')) +
+  20;
+
+async function carriedBy({ threads }: Stores<'threads'>, fork: ThreadReader): Promise<Carried | undefined> {
+  const note = forkNoteOf(fork);
+  if (!note || fork.summary.turns > 0 || !threads.exists(note.parent_id)) return undefined;
+  return threads.read(note.parent_id, (parent) => {
+    // The header is a file's word, which a hand-made log can forge.
+    if (parent.thread.user_id !== fork.thread.user_id) return undefined;
+    const room = (parent.detail.last_usage?.context_window || USUAL_WINDOW) * SHARE_OF_WINDOW;
+    const messages: Message[] = [];
+    const dropped = new Set<string>();
+    let tokens = 0;
+    for (const entry of parent.within(note.parent_ranges).map(withRewindAsNote)) {
+      if (entry.type === 'attachment_drop') dropped.add(entry.hash);
+      if (entry.type !== 'message' || (entry.role === 'system' && entry.fork)) continue;
+      if ((tokens += sizeOf(entry)) > room) return undefined;
+      messages.push(entry);
+    }
+    // A prompt with no answer is in the fork's composer.
+    const answered = messages.slice(0, messages.findLastIndex(({ role }) => role !== 'user') + 1);
+    const events = answered.map((message) => copyOf(message, parent.id, dropped));
+    return events.length > 0 ? { events, tokens } : undefined;
+  });
+}
+
+export const carryCost = (stores: Stores<'threads'>, id: string): Promise<number | null> =>
+  stores.threads.read(id, async (fork) => (await carriedBy(stores, fork))?.tokens ?? null);
+
+export async function carryConversation(stores: Stores<'threads' | 'sessions'>, id: string): Promise<void> {
+  await using fork = await lockThread(stores, id);
+  const carried = await carriedBy(stores, fork.reader);
+  if (!carried)
+    throw new ClewError(
+      'unavailable',
+      'Only a fork that has not begun can carry a conversation, and only one that is still there and fits the model.',
+    );
+  await fork.appendAll(carried.events);
+}
