@@ -1,6 +1,7 @@
 import { SETUP_CALL, type TurnUpdate } from '../../shared/live-turn.ts';
 import { oneLine } from '../../shared/text.ts';
 import type { Entry } from '../../shared/thread.ts';
+import { describeTrim } from '../../shared/trim-text.ts';
 import { print, tell } from './terminal.ts';
 
 /** Shows a turn as it runs: the reply on stdout, and what the agent does on stderr. */
@@ -54,9 +55,7 @@ export class TurnPrinter {
     } else if (entry.type === 'context_summary' && entry.error !== undefined) {
       tell(`No summary was written. ${entry.error}`);
     } else if (entry.type === 'context_trim') {
-      tell(
-        `To fit the model's context, old ${entry.messages_before > 0 ? 'messages and ' : ''}tool output are left out of the request.`,
-      );
+      tell(describeTrim(entry));
     }
   }
 

@@ -2,6 +2,7 @@ import { AgentNotices } from '../features/agents/index.ts';
 import { ApprovalCard, PlanOffer } from '../features/approval/index.ts';
 import { AttachmentWarnings } from '../features/attachments/index.ts';
 import { Composer, ContextWarning, QueueList, SaveError, SendError } from '../features/composer/index.ts';
+import { ForkOffer } from '../features/context/index.ts';
 import { useIsShown } from '../features/pane/index.ts';
 import { RunningPrograms } from '../features/programs/index.ts';
 import { MissingProject } from '../features/projects/index.ts';
@@ -31,6 +32,7 @@ export function Dock() {
           <MissingProject />
           <WorktreeOffers />
           <ContextWarning />
+          <ForkOffer />
           <SendError />
           <AgentNotices />
           <AttachmentWarnings />

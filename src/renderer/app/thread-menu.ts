@@ -15,6 +15,7 @@ import {
   Pencil,
   Pin,
   PinOff,
+  ScrollText,
   Square,
   SquareTerminal,
   Trash2,
@@ -43,6 +44,7 @@ const OF_OPEN_THREAD: [CommandId, LucideIcon][] = [
   ['worktree.branch', GitBranch],
   ['worktree.remove', FolderMinus],
   ['rewind.open', History],
+  ['context.summarise', ScrollText],
   ['thread.export', Download],
 ];
 

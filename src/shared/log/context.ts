@@ -31,6 +31,8 @@ export const ContextTrim = EventBase.extend({
   /** The summary that is sent in their place. */
   summary_seq: Seq.optional(),
   limits: z.array(MessageLimit).optional(),
+  /** How many attachments of the latest prompt and step there was no room for. */
+  files_left_out: z.int().optional(),
   /** About how many tokens of the thread are left in a request. */
   tokens: z.int().optional(),
   /** From an earlier release: no message was sent longer than this. */

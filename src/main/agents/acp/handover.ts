@@ -113,7 +113,9 @@ export async function history(
 /** For a retry that an agent takes up afresh: what was done about the prompt before the turn was cut short. */
 export function progress({ blobs }: HandoverHost, { thread, prompt }: Prompted): string {
   function* done(): Generator<Entry> {
-    for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
+    for (const entry of thread
+      .before(Infinity, ['user', 'assistant', 'tool', 'other'])
+      .map(withRewindAsNote)) {
       if (entry.seq <= prompt.seq) return;
       yield entry;
     }

@@ -6,7 +6,7 @@ import type { Attempt, SummaryTask } from '../agent.ts';
 import { latestSummary } from '../history/thread-events.ts';
 import type { ContextBudget, Weight } from './attachment-forms.ts';
 import { planFullSummary, planTrim, roomOf, type TrimPlan } from './context-plan.ts';
-import { readContext, weigh, type Context } from './context.ts';
+import { attachmentsOf, readContext, weigh, type Context } from './context.ts';
 import { budgetOf, USUAL_INSTRUCTION_TOKENS, type Model } from './model.ts';
 import { requestSummary } from './request-summary.ts';
 
@@ -48,6 +48,12 @@ async function summarise(
     : undefined;
 }
 
+const filesLeftOut = ({ messages, trim }: Context) =>
+  messages.reduce((count, message) => {
+    const sent = trim.limits?.find(({ seq }) => seq === message.seq)?.attachments;
+    return count + (sent ? attachmentsOf(message).length - sent.length : 0);
+  }, 0);
+
 const trimEvent = ({ name, window }: Model, context: Context, budget: ContextBudget) => {
   const { output_before, messages_before, prompts, summary_seq, limits } = context.trim;
   const trim = { output_before, messages_before, prompts, summary_seq, limits };
@@ -57,6 +63,7 @@ const trimEvent = ({ name, window }: Model, context: Context, budget: ContextBud
     window,
     ...trim,
     tokens: weigh(context, budget).tokens,
+    files_left_out: filesLeftOut(context) || undefined,
   } as const;
 };
 

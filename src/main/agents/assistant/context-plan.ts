@@ -68,7 +68,9 @@ export function planFullSummary(thread: ThreadEvents, model: ContextModel): Trim
 
 function withoutOutput(context: Context): Context {
   const { messages_before, prompts, summary_seq, limits = [] } = context.trim;
-  const onWords = limits.flatMap(({ seq, text_bytes }) => (text_bytes === undefined ? [] : { seq, text_bytes }));
+  const onWords = limits.flatMap(({ seq, text_bytes }) =>
+    text_bytes === undefined ? [] : { seq, text_bytes },
+  );
   const trim = { output_before: Infinity, messages_before, prompts, summary_seq, limits: onWords };
   return { ...context, trim, trimmed_at: Infinity };
 }
@@ -116,7 +118,7 @@ class OutputPlan {
     const named = withLimits({ ...this.#trim, output_before }, attached, { attachments: [] });
     if (this.#take(named, step, room)) return;
     const working = step.filter(({ role }) => role === 'assistant' || role === 'tool');
-    for (let output_bytes = 4 * MIB; output_bytes >= LEAST_OUTPUT_BYTES; ) {
+    for (let output_bytes = 4 * MIB; output_bytes >= LEAST_OUTPUT_BYTES;) {
       if (this.#take(withLimits(named, working, { output_bytes }), step, room)) return;
       output_bytes = Math.floor(output_bytes * 0.8);
     }
@@ -131,11 +133,17 @@ class OutputPlan {
     for (const [position, attachment] of all.entries()) {
       const [named, sent] = [formOf(attachment, this.#budget, false), formOf(attachment, this.#budget)];
       const used = total([this.#used, sent, scaled(named, -1)]);
-      if (!isWithin(used, room)) continue;
+      if (!this.#hasRoom(used, room)) continue;
       this.#used = used;
       attachments.push(position);
     }
     this.#trim = withLimits(this.#trim, [message], { attachments });
+  }
+
+  /** What adds no tokens needs no room for them, and likewise with files. */
+  #hasRoom(used: Weight, room: Weight): boolean {
+    const { tokens, load } = this.#used;
+    return isWithin(used, { tokens: Math.max(room.tokens, tokens), load: Math.max(room.load, load) });
   }
 
   /** Adopts a trim that differs in those messages, if there is room for the difference. */
@@ -143,7 +151,7 @@ class OutputPlan {
     const under = (which: Trim) =>
       total(changed.map((message) => weighMessage(message, allowanceOf(message, which), this.#budget)));
     const used = total([this.#used, under(trim), scaled(under(this.#trim), -1)]);
-    if (!isWithin(used, room)) return false;
+    if (!this.#hasRoom(used, room)) return false;
     this.#trim = trim;
     this.#used = used;
     return true;

@@ -1,6 +1,7 @@
 // The visible thread as a flat run of sections, which Markdown and HTML each put in their own words.
 import { StringDecoder } from 'node:string_decoder';
 import stripAnsi from 'strip-ansi';
+import { withRepliesJoined } from '../../../shared/continued-reply.ts';
 import { KIB } from '../../../shared/limits.ts';
 import type { Attachment, StoredText } from '../../../shared/log/content.ts';
 import type { AssistantMessage, Message } from '../../../shared/log/messages.ts';
@@ -63,13 +64,15 @@ const withoutEscapes = (chunks: TextChunks): TextChunks =>
 
 export function* sectionsOf(thread: ThreadReader, blobs: BlobStore): Generator<Section> {
   let isAnswered = false;
-  for (const entry of thread.after(0)) {
+  for (const entry of withRepliesJoined(thread.after(0))) {
     if (entry.type === 'message' && entry.role === 'user') isAnswered = entry.agent === 'shell';
     else if (entry.type === 'message' && entry.role === 'assistant' && !isAnswered) {
       isAnswered = true;
       yield { kind: 'speaker', name: 'Assistant', detail: entry.model ?? '' };
     }
     if (entry.type === 'message') yield* messageSections(blobs, entry);
+    if (entry.type === 'context_summary' && entry.text !== '')
+      yield verbatim(blobs, `Summary up to turn ${entry.through_turn}`, { text: entry.text });
     const remark = remarkOn(entry);
     if (remark) yield { kind: 'remark', text: remark };
   }
@@ -85,9 +88,7 @@ function remarkOn(entry: Entry): string | undefined {
   if (entry.type === 'turn_end' && entry.status !== 'completed')
     return entry.error?.message ?? `The turn was ${entry.status}.`;
   if (entry.type !== 'message' || entry.role !== 'system') return undefined;
-  return entry.fork
-    ? `Forked from “${entry.fork.parent_title}”, whose messages are not repeated here.`
-    : entry.text;
+  return entry.fork ? `Forked from “${entry.fork.parent_title}”.` : entry.text;
 }
 
 const verbatim = (blobs: BlobStore, label: string, stored: StoredText, folded = true): Section => ({

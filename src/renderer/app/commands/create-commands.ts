@@ -12,6 +12,7 @@ import {
 } from '../../features/approval/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
+import { canCarry, carryConversation, summarise } from '../../features/context/index.ts';
 import {
   openPane,
   showSidebar,
@@ -50,6 +51,8 @@ function isOffered(view: ThreadView, id: CommandId): boolean {
   if (isReviewCommand(id)) return offersReviewCommand(id);
   if (/^(go|archive|pane|programs)\./.test(id)) return useWindow.getState().surface === 'main';
   if (id.startsWith('worktree.')) return (id === 'worktree.choose') === !view.thread.state.thread?.worktree;
+  if (id === 'context.carry') return canCarry(view.thread.state.thread);
+  if (id === 'context.summarise') return !isExternalAgent(turnOptions(view).agent);
   if (id.startsWith('approval.')) return canAnswer(view, id);
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
@@ -131,6 +134,9 @@ export function createCommands(view: ThreadView): Commands {
     'worktree.branch': withWorktree((thread) => showDialog({ kind: 'branch', thread })),
     'worktree.remove': withWorktree(({ id }) => removeWorktree(id)),
     'thread.fork': withThread(({ id }) => forkThread(view, id)),
+    'context.carry': withThread(({ id }) => carryConversation(view, id)),
+    'context.summarise': withThread(({ id }) => summarise(view, id)),
+    'context.mention': () => showDialog({ kind: 'mention' }),
     'thread.rename': withThread((thread) => showDialog({ kind: 'rename', thread })),
     'thread.pin': withThread(togglePin),
     'thread.archive': withThread((thread) => (thread.archived ? unarchive(thread) : archive(view, thread))),

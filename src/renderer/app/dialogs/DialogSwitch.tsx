@@ -21,6 +21,7 @@ import { SettingsDialog, type SettingsPage } from '../settings/SettingsDialog.ts
 const PLAIN_DIALOGS = {
   palette: Palette,
   picker: Picker,
+  mention: () => <Picker mentions />,
   project: ProjectChooser,
   workplace: WorkplaceChooser,
   model: TurnModelChooser,
@@ -43,7 +44,7 @@ export type DialogRequest =
   | { kind: 'settings'; page?: SettingsPage }
   | { kind: 'rename' | 'apply' | 'branch'; thread: Thread }
   | ({ kind: 'stop-and-archive' } & ComponentProps<typeof StopAndArchiveDialog>)
-  | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[]; files: RemovalPreview }
+  | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[]; readers: Thread[]; files: RemovalPreview }
   | { kind: 'rewind'; choices: RewindChoices };
 
 interface Props {

@@ -16,9 +16,10 @@ export function showDialog(request: DialogRequest): void {
 export const showRewindDialog = (choices: RewindChoices): void => showDialog({ kind: 'rewind', choices });
 
 export async function confirmRemoval(kind: 'delete' | 'erase', thread: Thread): Promise<void> {
-  const [forks, files] = await Promise.all([
+  const [forks, readers, files] = await Promise.all([
     call('threads.forks', { id: thread.id }),
+    call('context.readers', { id: thread.id }),
     call('rewind.removalPreview', { id: thread.id, action: kind }),
   ]);
-  showDialog({ kind, thread, forks, files });
+  showDialog({ kind, thread, forks, readers, files });
 }

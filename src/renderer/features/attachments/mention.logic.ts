@@ -15,3 +15,6 @@ export function mentionAt(text: string, caret: number): Mention | undefined {
 
 /** The quotes tell the agent where a name with spaces ends. */
 export const mentionOf = (path: string): string => `@${/\s/.test(path) ? JSON.stringify(path) : path} `;
+
+/** A space would end the mention, so a hyphen parts the words of a title. `thread:` asks for threads alone. */
+export const threadQuery = (query: string): string => query.replace(/^thread:/, '').replaceAll('-', ' ');

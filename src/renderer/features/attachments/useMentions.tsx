@@ -1,11 +1,14 @@
-import { FileText } from 'lucide-react';
+import { FileText, MessageSquare } from 'lucide-react';
 import { useId, useState, type KeyboardEvent, type RefObject } from 'react';
+import { mentionOfThread } from '../../../shared/thread-mention.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { useCurrentDraft, useFolder } from '../thread-view/index.ts';
-import { mentionAt, mentionOf, type Mention } from './mention.logic.ts';
+import { isCommand, useCurrentDraft, useFolder } from '../thread-view/index.ts';
+import { mentionAt, mentionOf, threadQuery, type Mention } from './mention.logic.ts';
 import styles from './Mentions.module.css';
 
-/** Completes `@` to the project's files, in a list above the field. */
+const MOST_THREADS = 4;
+
+/** Completes `@` to the project's files and to other threads, in a list above the field. */
 export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
   const draft = useCurrentDraft();
   const listId = useId();
@@ -16,18 +19,30 @@ export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
     'projects.files',
     mention && project !== null ? { project, query: mention.query } : null,
   );
-  const paths = mention ? (value ?? []) : [];
-  const index = Math.min(selected, paths.length - 1);
+  const { value: threads } = useCall(
+    'threads.list',
+    mention && !isCommand(draft.state.draft.text)
+      ? { query: threadQuery(mention.query), limit: MOST_THREADS + 1 }
+      : null,
+  );
+  const found = [
+    ...(value ?? []).map((path) => ({ text: mentionOf(path), label: path, icon: <FileText /> })),
+    ...(threads?.items ?? [])
+      .filter(({ id }) => id !== draft.id)
+      .slice(0, MOST_THREADS)
+      .map((thread) => ({
+        text: `${mentionOfThread(thread)} `,
+        label: thread.title,
+        icon: <MessageSquare />,
+      })),
+  ];
+  const choices = mention ? found : [];
+  const index = Math.min(selected, choices.length - 1);
   const close = () => setMention(undefined);
 
-  function pick(path: string | undefined): void {
-    if (!field.current || !mention || path === undefined) return;
-    field.current.setRangeText(
-      mentionOf(path),
-      mention.start,
-      mention.start + 1 + mention.query.length,
-      'end',
-    );
+  function pick(text: string | undefined): void {
+    if (!field.current || !mention || text === undefined) return;
+    field.current.setRangeText(text, mention.start, mention.start + 1 + mention.query.length, 'end');
     void draft.edit({ text: field.current.value });
     close();
   }
@@ -40,35 +55,35 @@ export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
     },
     /** Returns whether the list used the key. */
     handleKey: (event: KeyboardEvent): boolean => {
-      if (paths.length === 0) return false;
+      if (choices.length === 0) return false;
       if (event.key === 'Escape') close();
-      else if (event.key === 'Enter' || event.key === 'Tab') pick(paths[index]);
-      else if (event.key === 'ArrowDown') setSelected((index + 1) % paths.length);
-      else if (event.key === 'ArrowUp') setSelected((index + paths.length - 1) % paths.length);
+      else if (event.key === 'Enter' || event.key === 'Tab') pick(choices[index]?.text);
+      else if (event.key === 'ArrowDown') setSelected((index + 1) % choices.length);
+      else if (event.key === 'ArrowUp') setSelected((index + choices.length - 1) % choices.length);
       else return false;
       event.preventDefault();
       return true;
     },
     fieldProps:
-      paths.length > 0 ? { 'aria-controls': listId, 'aria-activedescendant': `${listId}-${index}` } : {},
-    list: paths.length > 0 && (
+      choices.length > 0 ? { 'aria-controls': listId, 'aria-activedescendant': `${listId}-${index}` } : {},
+    list: choices.length > 0 && (
       <div
         id={listId}
         className={styles.list}
         role="listbox"
-        aria-label="Project files"
+        aria-label="Files and threads"
         onMouseDown={(event) => event.preventDefault()}
       >
-        {paths.map((path, at) => (
+        {choices.map(({ text, label, icon }, at) => (
           <div
-            key={path}
+            key={text}
             id={`${listId}-${at}`}
             role="option"
             aria-selected={at === index}
-            onClick={() => pick(path)}
+            onClick={() => pick(text)}
           >
-            <FileText />
-            <span>{path}</span>
+            {icon}
+            <span>{label}</span>
           </div>
         ))}
       </div>

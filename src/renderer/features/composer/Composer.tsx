@@ -4,6 +4,7 @@ import { IconButton } from '../../ui/Button.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { attachPasted, DraftAttachments, useMentions } from '../attachments/index.ts';
 import { CommandButton } from '../commands/index.ts';
+import { DraftMentions } from '../context/index.ts';
 import {
   isCommand,
   isSendable,
@@ -44,6 +45,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
       <div className={styles.box} data-command={isCommand(draft.text)}>
         {mentions.list}
         <DraftAttachments />
+        <DraftMentions />
         <textarea
           ref={field}
           aria-label="Message"

@@ -1,10 +1,13 @@
-import { GitFork } from 'lucide-react';
-import { Button } from '../../ui/Button.tsx';
+import { GitFork, X } from 'lucide-react';
+import { useState } from 'react';
+import { Button, IconButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useCommands } from '../commands/index.ts';
+import { forkWithDraft } from '../context/index.ts';
 import { offersModels } from '../models/index.ts';
 import { useModels } from '../settings/index.ts';
-import { useDraft, useThread, useTurnOptions } from '../thread-view/index.ts';
+import { useDraft, useThread, useThreadView, useTurnOptions } from '../thread-view/index.ts';
 import { contextShare, NEARLY_FULL } from './context.logic.ts';
 
 export function SaveError() {
@@ -52,15 +55,24 @@ export function SendError() {
 
 export function ContextWarning() {
   const commands = useCommands();
-  const share = useThread(({ thread, live }) => (live ? 0 : contextShare(thread?.last_usage)));
-  if (share < NEARLY_FULL) return null;
-  const fork = (
-    <Button icon={GitFork} onClick={() => commands.run('thread.fork')}>
-      Fork
-    </Button>
+  const view = useThreadView();
+  const id = useThread(({ thread, live }) =>
+    !live && contextShare(thread?.last_usage) >= NEARLY_FULL ? thread?.id : undefined,
+  );
+  const { agent } = useTurnOptions();
+  const [dismissed, setDismissed] = useState<string[]>([]);
+  if (id === undefined || dismissed.includes(id)) return null;
+  const actions = (
+    <>
+      <Button icon={GitFork} onClick={() => toastOnError(forkWithDraft(view, id))}>
+        Fork
+      </Button>
+      {agent === 'assistant' && <Button onClick={() => commands.run('context.summarise')}>Summarise</Button>}
+      <IconButton label="Dismiss" icon={X} onClick={() => setDismissed([...dismissed, id])} />
+    </>
   );
   return (
-    <Notice tone="info" title="The context is nearly full." actions={fork}>
+    <Notice tone="info" title="The context is nearly full." actions={actions}>
       A fork starts fresh and can look up everything said here.
     </Notice>
   );

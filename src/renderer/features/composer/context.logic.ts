@@ -1,6 +1,7 @@
 import type { Usage } from '../../../shared/log/content.ts';
 
-export const NEARLY_FULL = 0.8;
+/** Well before the three quarters at which requests are trimmed. */
+export const NEARLY_FULL = 0.65;
 
 export const contextTokens = (usage: Usage): number =>
   usage.context_tokens ?? usage.input_tokens + usage.output_tokens;

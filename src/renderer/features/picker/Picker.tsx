@@ -1,12 +1,16 @@
 import { useState } from 'react';
 import { PAGE_ENTRIES } from '../../../shared/limits.ts';
 import type { SearchHit } from '../../../shared/search.ts';
+import type { ThreadMention } from '../../../shared/thread-mention.ts';
 import { useCall } from '../../bridge/useCall.ts';
+import { Button } from '../../ui/Button.tsx';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog } from '../../ui/dialogs/ListDialog.tsx';
+import { Kbd } from '../../ui/Marks.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
+import { mentionThread } from '../context/index.ts';
 import { useSidebar } from '../sidebar/index.ts';
 import { openThread, useThreadView, type ThreadView } from '../thread-view/index.ts';
 import { NO_FILTERS, toFilters } from './filters.logic.ts';
@@ -23,6 +27,12 @@ const itemsOf = (hit: SearchHit): Item[] => [
   ...(hit.more ? [{ kind: 'more' as const, hit }] : []),
 ];
 
+function mentionOf(item: Item): ThreadMention {
+  if (item.kind === 'thread') return { id: item.thread.id };
+  const { thread_id, seq, matched } = item.hit;
+  return { id: thread_id, seq: item.kind === 'hit' && matched !== 'title' ? seq : undefined };
+}
+
 async function open(view: ThreadView, item: Item, query: string): Promise<void> {
   if (item.kind === 'thread') return openThread(view, item.thread.id);
   const { thread_id, seq, matched } = item.hit;
@@ -33,7 +43,8 @@ async function open(view: ThreadView, item: Item, query: string): Promise<void> 
   if (item.kind === 'more') view.find.open();
 }
 
-export function Picker() {
+/** With `mentions`, picking puts the thread or message in the composer, which Shift+Enter always does. */
+export function Picker({ mentions = false }: { mentions?: boolean }) {
   const view = useThreadView();
   const [{ query, chosen, limit }, setSearch] = useState({ query: '', chosen: NO_FILTERS, limit: STEP });
   const version = useSidebar((sidebar) => sidebar.version);
@@ -51,6 +62,11 @@ export function Picker() {
     ? found.value?.items.flatMap(itemsOf)
     : recent.value?.items.map((thread): Item => ({ kind: 'thread', thread }));
 
+  function mention(item: Item): void {
+    closeDialog();
+    mentionThread(view, mentionOf(item));
+  }
+
   function whyEmpty(): string {
     if (indexing) return 'Nothing so far. Older threads are still being indexed.';
     if (Object.values(chosen).some(Boolean)) return 'Nothing matches with these filters.';
@@ -58,7 +74,7 @@ export function Picker() {
   }
   return (
     <ListDialog
-      title="Go to thread"
+      title={mentions ? 'Mention a thread or message' : 'Go to thread'}
       search={{
         query,
         placeholder: 'Search titles, messages, output and attachments',
@@ -76,14 +92,22 @@ export function Picker() {
       keyOf={keyOf}
       row={(item) => <ItemRow item={item} now={now} />}
       empty={error ?? whyEmpty()}
-      foot={() =>
-        hasMore &&
-        limit === PAGE_ENTRIES && (
-          <DialogFoot>These are the latest {limit}. Type more to find older ones.</DialogFoot>
+      foot={(item) =>
+        item && (
+          <DialogFoot>
+            {hasMore &&
+              limit === PAGE_ENTRIES &&
+              `These are the latest ${limit}. Type more to find older ones.`}
+            <Button variant="quiet" onClick={() => mention(item)}>
+              Mention in the composer <Kbd>{mentions ? 'Enter' : 'Shift+Enter'}</Kbd>
+            </Button>
+          </DialogFoot>
         )
       }
       onNearEnd={() => hasMore && setSearch({ query, chosen, limit: Math.min(limit + STEP, PAGE_ENTRIES) })}
+      onShiftPick={mention}
       onPick={(item) => {
+        if (mentions) return mention(item);
         closeDialog();
         toastOnError(open(view, item, query));
       }}

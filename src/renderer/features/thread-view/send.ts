@@ -8,7 +8,7 @@ import { turnOptions } from './turn-options.ts';
 import type { ThreadView } from './view.ts';
 
 /** Names the default model that the composer shows, since the core's own default may have changed since. */
-function shownOptions(view: ThreadView): TurnOptions {
+export function shownOptions(view: ThreadView): TurnOptions {
   const options = turnOptions(view);
   if (options.agent !== 'assistant') return options;
   return { ...options, model: options.model ?? useModels.getState().catalog?.default_model ?? null };

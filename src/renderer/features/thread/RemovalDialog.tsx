@@ -9,7 +9,7 @@ import { Checkbox } from '../../ui/Field.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { useCurrentDraft } from '../thread-view/index.ts';
-import { titleOf } from './title.ts';
+import { shortTitleOf, titleOf } from './title.ts';
 
 const REMOVALS = {
   delete: {
@@ -31,6 +31,8 @@ interface Props {
   kind: keyof typeof REMOVALS;
   thread: Thread;
   forks: Thread[];
+  /** The threads whose agents have looked things up in this one. */
+  readers: Thread[];
   files: RemovalPreview;
 }
 
@@ -59,7 +61,7 @@ const Unapplied = ({ files, ignored, branch }: UnappliedWork) => (
   </div>
 );
 
-export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, lost, unapplied } }: Props) {
+export function RemovalDialog({ kind, thread, forks, readers, files: { rescued, folder, lost, unapplied } }: Props) {
   const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
   const removal = REMOVALS[kind];
@@ -97,6 +99,15 @@ export function RemovalDialog({ kind, thread, forks, files: { rescued, folder, l
           label={`The only copy of ${countOf(lost.length, 'deleted or rewound file')} goes too`}
           paths={lost}
         />
+      )}
+      {readers.length > 0 && (
+        <p>
+          Agents looked things up in it from{' '}
+          {readers.length === 1 && readers[0]
+            ? `“${shortTitleOf(readers[0])}”`
+            : countOf(readers.length, 'thread')}
+          . Those excerpts are erased too. What the agents wrote about them stays.
+        </p>
       )}
       {forks.length > 0 && (
         <Checkbox checked={withForks} onChange={setWithForks}>

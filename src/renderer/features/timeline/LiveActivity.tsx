@@ -11,7 +11,7 @@ import { displayOf } from './tools.ts';
 /** The last lines of a running turn: its calls, or what it is waiting for. */
 export function LiveActivity() {
   const calls = useThread(({ live }) => live?.calls);
-  const waiting = useThread(({ live }) => (live?.approval ? 'Waiting for your approval' : live?.waiting));
+  const waiting = useThread(({ live }) => (live?.approval ? 'Waiting for your approval' : live?.fork_offer ? 'Waiting to summarise' : live?.waiting));
   // A question about a host or a path comes from a command that has started, whose output tells why.
   const isUnderWay = useThread(({ live }) => !!live?.approval && live.calls.some((call) => call.started_at));
   if (calls?.length && (!waiting || isUnderWay)) {

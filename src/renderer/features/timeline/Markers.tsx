@@ -7,6 +7,7 @@ import type { Plan } from '../../../shared/log/external.ts';
 import type { SystemMessage } from '../../../shared/log/messages.ts';
 import { describeRewind } from '../../../shared/rewind-text.ts';
 import { countOf } from '../../../shared/text.ts';
+import { describeTrim } from '../../../shared/trim-text.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -14,12 +15,12 @@ import { Tag } from '../../ui/Marks.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { PlanCard, ProgramMessage } from '../agents/index.ts';
 import { useCommands } from '../commands/index.ts';
+import { CarryButton } from '../context/index.ts';
 import { withFiles } from '../rewind/index.ts';
 import { useSidebar } from '../sidebar/index.ts';
 import { openThread, useThread, useThreadView, useTimeline } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
 import { useRowActions } from './row-actions.ts';
-import { describeTrim } from './rows.logic.ts';
 
 export const Marker = ({ icon: Icon, children }: { icon: LucideIcon; children: ReactNode }) => (
   <div className={styles.marker}>
@@ -69,16 +70,19 @@ export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> })
   const view = useThreadView();
   const version = useSidebar((sidebar) => sidebar.version);
   const parent = useCall('threads.page', { id: fork.parent_id, anchor: 'end', limit: 1 }, version);
+  const carried = useTimeline(({ range }) => range.entries.some((entry) => 'origin' in entry));
   return (
     <div className={styles.fork}>
       <GitFork />
       <div>
         <strong>Forked from “{fork.parent_title}”</strong>
         <p>
-          The agent starts fresh, and can look up its {countOf(fork.parent_messages, 'message')} when it needs
-          to.
+          {carried
+            ? 'It carries that conversation, which follows here.'
+            : `The agent starts fresh, and can look up its ${countOf(fork.parent_messages, 'message')} when it needs to.`}
         </p>
       </div>
+      <CarryButton />
       {parent.errorCode !== 'not_found' ? (
         <Button onClick={() => toastOnError(openThread(view, fork.parent_id))}>Open parent</Button>
       ) : (

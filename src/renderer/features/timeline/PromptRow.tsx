@@ -10,6 +10,7 @@ import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useExpanded } from '../../ui/useExpanded.ts';
 import { useNow } from '../../ui/useNow.ts';
 import { Attachments } from '../attachments/index.ts';
+import { WithMentions } from '../context/index.ts';
 import { inPart, searchable } from '../find/index.ts';
 import { useCurrentMatch, useThread, useThreadView } from '../thread-view/index.ts';
 import { forkThread } from '../thread/index.ts';
@@ -82,12 +83,15 @@ export function PromptRow({ id, message, checkpoint, rewindable }: Props) {
   const now = useNow();
   const { text, turn } = message;
   const start = FOLDED_PROMPT.exec(text)?.[0] ?? text;
+  const shown = whole || start === text ? text : `${start}…`;
   const skipped = (rewindable && checkpoint?.skipped) || [];
   const rewind = () => rewindTo(turn);
   return (
     <article className={styles.prompt} aria-label={`Turn ${turn}`}>
       <div className={styles.bubble} data-command={message.agent === 'shell'}>
-        <p {...searchable(match)}>{whole || start === text ? text : `${start}…`}</p>
+        <p {...searchable(match)}>
+          {match || message.agent === 'shell' ? shown : <WithMentions text={shown} />}
+        </p>
         {start !== text && (
           <Button variant="quiet" aria-expanded={whole} onClick={() => setWhole(!whole)}>
             {whole ? 'Show less' : 'Show all'}

@@ -1,4 +1,5 @@
 import { Brain } from 'lucide-react';
+import { joinReply } from '../../../shared/continued-reply.ts';
 import type { AssistantMessage } from '../../../shared/log/messages.ts';
 import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
@@ -33,9 +34,15 @@ function ReplyMeta({ id, message }: { id: string; message: AssistantMessage }) {
   );
 }
 
+interface Props {
+  id: string;
+  message: AssistantMessage | null;
+  start?: string;
+}
+
 /** With no message yet it shows the stream, and keeps its elements when the message takes over. */
-export function ReplyRow({ id, message }: { id: string; message: AssistantMessage | null }) {
-  const text = useThread(({ live }) => message?.text ?? live?.text ?? '');
+export function ReplyRow({ id, message, start = '' }: Props) {
+  const text = useThread(({ live }) => message?.text ?? joinReply(start, live?.text ?? ''));
   const streamed = useThread(({ live }) => (message ? undefined : live?.reasoning));
   const reasoning =
     streamed ??

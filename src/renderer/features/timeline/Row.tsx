@@ -4,6 +4,7 @@ import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { TOOL_NAMES } from '../../../shared/transfer.ts';
 import { Notice } from '../../ui/Notice.tsx';
+import { SummaryRow } from '../context/index.ts';
 import { ForkCard, LatestPlan, Marker, Note, RewindMarker, TrimMarker } from './Markers.tsx';
 import { MoveMarker } from './MoveMarker.tsx';
 import { ProgramEndRow } from './ProgramEndRow.tsx';
@@ -25,10 +26,12 @@ interface Props {
   /** The files can still be rewound to before it. */
   rewindable?: boolean;
   retryable?: boolean;
+  /** The text that the reply being streamed goes on from. */
+  start?: string;
 }
 
-function content({ id, entry, checkpoint, rewindable = false, retryable = false }: Props): ReactNode {
-  if (!entry) return <ReplyRow id={id} message={null} />;
+function content({ id, entry, checkpoint, rewindable = false, retryable = false, start }: Props): ReactNode {
+  if (!entry) return <ReplyRow id={id} message={null} start={start} />;
   switch (entry.type) {
     case 'message':
       if (entry.role === 'user')
@@ -50,6 +53,8 @@ function content({ id, entry, checkpoint, rewindable = false, retryable = false 
       return <MoveMarker id={id} move={entry} />;
     case 'context_trim':
       return <TrimMarker trim={entry} />;
+    case 'context_summary':
+      return <SummaryRow summary={entry} />;
     case 'import':
       return <Marker icon={Import}>Imported from {IMPORTED_FROM.get(entry.format) ?? entry.format}</Marker>;
     case 'attachment_drop':

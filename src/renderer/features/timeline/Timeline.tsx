@@ -1,5 +1,6 @@
 import { ArrowDown } from 'lucide-react';
 import { useLayoutEffect, useRef } from 'react';
+import { splitContinued, withRepliesJoined } from '../../../shared/continued-reply.ts';
 import { CommandButton } from '../commands/index.ts';
 import { FindBar, Highlighter } from '../find/index.ts';
 import { useKeptCheckpoints } from '../rewind/index.ts';
@@ -19,6 +20,8 @@ function Rows({ id }: { id: string }) {
   const attachmentMatchSeq = useFind(({ current }) =>
     current?.part === 'attachment' ? current.seq : undefined,
   );
+  // A find counts its matches message by message.
+  const matchSeq = useFind(({ current }) => current?.seq);
   const checkpoints = checkpointsOf(entries);
   const kept = useKeptCheckpoints(
     id,
@@ -28,7 +31,9 @@ function Rows({ id }: { id: string }) {
   const retryable = running || hasNewer ? undefined : retryableSeq(entries);
   const showsLive = running && !hasNewer;
 
-  const rows = entries.map((entry) => (
+  const joined = [...withRepliesJoined(entries, matchSeq)];
+  const { shown, start } = showsLive ? splitContinued(joined) : { shown: joined, start: '' };
+  const rows = shown.map((entry) => (
     <Row
       key={entry.key ?? entry.seq}
       id={id}
@@ -38,9 +43,9 @@ function Rows({ id }: { id: string }) {
       retryable={entry.seq === retryable}
     />
   ));
-  const matchRow = entries.findIndex(({ seq }) => seq === attachmentMatchSeq);
+  const matchRow = shown.findIndex(({ seq }) => seq === attachmentMatchSeq);
   if (matchRow !== -1) rows.splice(matchRow + 1, 0, <MatchedAttachment key="match" />);
-  if (showsLive) rows.push(<Row key={streamKey(replies)} id={id} entry={null} />);
+  if (showsLive) rows.push(<Row key={streamKey(replies)} id={id} entry={null} start={start} />);
   return (
     <>
       {rows}

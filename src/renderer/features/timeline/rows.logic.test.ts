@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { describeTrim, retryableSeq } from './rows.logic.ts';
+import { describeTrim } from '../../../shared/trim-text.ts';
+import { retryableSeq } from './rows.logic.ts';
 
 test('only an unfinished turn with nothing said since can be retried', () => {
   const failed = { type: 'turn_end', status: 'failed', seq: 2 };

@@ -1,7 +1,5 @@
-import type { ContextTrim } from '../../../shared/log/context.ts';
 import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { Entry } from '../../../shared/thread.ts';
-import { bytes } from '../../ui/format.logic.ts';
 
 /** By the `seq` of a prompt, the checkpoint of its attempt that was least protected. */
 export function checkpointsOf(entries: Entry[]): Map<number, Checkpoint> {
@@ -32,12 +30,3 @@ export function retryableSeq(entries: Entry[]): number | undefined {
 /** The agent of the last turn that begins among the entries. */
 export const lastAgent = (entries: Entry[]): string =>
   entries.findLast((entry) => entry.type === 'message' && entry.role === 'user')?.agent ?? 'assistant';
-
-export function describeTrim({ model, messages_before, output_before, message_bytes }: ContextTrim): string {
-  const omitted = [
-    messages_before > 1 && 'the oldest messages',
-    output_before > Math.max(1, messages_before) && 'older tool output and attachments',
-    message_bytes !== undefined && `anything past ${bytes(message_bytes)} in one message`,
-  ].filter(Boolean);
-  return `To fit ${model}, requests now leave out ${omitted.join(', and ') || 'older content'}. The thread keeps it all.`;
-}

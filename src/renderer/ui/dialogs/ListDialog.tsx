@@ -18,6 +18,8 @@ interface Props<Item> {
   keyOf: (item: Item) => string;
   row: (item: Item) => ReactNode;
   onPick: (item: Item) => void;
+  /** For Shift+Enter, where that does something else with the item. */
+  onShiftPick?: (item: Item) => void;
   /** Without it the list itself has the focus, and j and k move too. */
   search?: { query: string; placeholder: string; onChange: (query: string) => void };
   /** The items are those of an earlier query, so Enter waits for the new ones. */
@@ -42,7 +44,7 @@ const NEAR_END_PX = 200;
 export function ListDialog<Item>(props: Props<Item>) {
   const { title, items, keyOf, row, onPick, search, pending = false, preview, hideList } = props;
   const listId = useId();
-  const enterWaits = useRef(false);
+  const waitingEnter = useRef<{ withShift: boolean }>(undefined);
   // By key, so that the selection stays on its item when the list changes under it.
   const [chosenKey, setChosenKey] = useState(props.initialKey);
   const index = Math.max(
@@ -52,13 +54,13 @@ export function ListDialog<Item>(props: Props<Item>) {
   const selected = items[index];
   const selectedId = selected === undefined ? undefined : `${listId}-${index}`;
 
-  const pickSelected = () => {
-    enterWaits.current = pending;
-    if (!pending && selected !== undefined) onPick(selected);
+  const pickSelected = (withShift: boolean) => {
+    waitingEnter.current = pending ? { withShift } : undefined;
+    if (!pending && selected !== undefined) ((withShift && props.onShiftPick) || onPick)(selected);
   };
   const finishEnter = useEffectEvent(pickSelected);
   useEffect(() => {
-    if (!pending && enterWaits.current) finishEnter();
+    if (!pending && waitingEnter.current) finishEnter(waitingEnter.current.withShift);
   }, [pending]);
   useEffect(() => {
     if (selectedId) document.getElementById(selectedId)?.scrollIntoView({ block: 'nearest' });
@@ -81,7 +83,7 @@ export function ListDialog<Item>(props: Props<Item>) {
     if (!ctrlKey && !metaKey && !altKey && !defaultPrevented && !isControls) props.onKey?.(key);
     if (key !== 'Enter' || target instanceof HTMLButtonElement) return;
     event.preventDefault();
-    if (!event.repeat) pickSelected();
+    if (!event.repeat) pickSelected(event.shiftKey);
   };
   const focusProps = { 'data-autofocus': true, 'aria-activedescendant': selectedId, onKeyDown: navigate };
 

@@ -1,0 +1,63 @@
+// A mention holds only a thread's id, so its title is looked up whenever it is shown.
+import { MessageSquare } from 'lucide-react';
+import { Fragment } from 'react';
+import { oneLine } from '../../../shared/text.ts';
+import { threadMentionsIn, type ThreadMention } from '../../../shared/thread-mention.ts';
+import { useCall } from '../../bridge/useCall.ts';
+import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useSidebar } from '../sidebar/index.ts';
+import { openThread, useDraft, useThreadView } from '../thread-view/index.ts';
+import styles from './Context.module.css';
+
+const TITLE_CHARACTERS = 60;
+/** Each costs a call, and a pasted log may hold thousands. */
+const MOST_SHOWN = 20;
+
+function MentionedThread({ id, seq }: ThreadMention) {
+  const view = useThreadView();
+  const version = useSidebar((sidebar) => sidebar.version);
+  const { value, pending } = useCall('context.titleOf', { id }, version);
+  return (
+    <button
+      type="button"
+      className={styles.mention}
+      disabled={!value}
+      onClick={() => toastOnError(openThread(view, id, seq))}
+    >
+      <MessageSquare />
+      {value ? oneLine(value.title, TITLE_CHARACTERS) : pending ? 'Thread' : 'A thread that is gone'}
+      {value && seq !== undefined && <small>message {seq}</small>}
+    </button>
+  );
+}
+
+/** A prompt's text, with each thread that it mentions as a link. */
+export function WithMentions({ text }: { text: string }) {
+  const mentions = threadMentionsIn(text).slice(0, MOST_SHOWN);
+  return (
+    <>
+      {mentions.map(({ id, seq, start }, index) => (
+        <Fragment key={start}>
+          {text.slice(mentions[index - 1]?.end ?? 0, start)}
+          <MentionedThread id={id} seq={seq} />
+        </Fragment>
+      ))}
+      {text.slice(mentions.at(-1)?.end ?? 0)}
+    </>
+  );
+}
+
+/** Names the threads that the draft would let the agent read. */
+export function DraftMentions() {
+  const text = useDraft(({ draft }) => draft.text);
+  const ids = [...new Set(threadMentionsIn(text).map(({ id }) => id))].slice(0, MOST_SHOWN);
+  if (ids.length === 0) return null;
+  return (
+    <div className={styles.mentions} role="group" aria-label="Mentioned threads">
+      The agent may read
+      {ids.map((id) => (
+        <MentionedThread key={id} id={id} />
+      ))}
+    </div>
+  );
+}
