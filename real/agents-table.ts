@@ -26,6 +26,8 @@ export interface RealAgent {
   create(path: string, line: string): Step[];
   edit(path: string, from: string, to: string): Step[];
   run(command: string, mode?: string): Step[];
+  /** Calls a tool of Clew's look-up server. */
+  lookUp(tool: string, input: object): Step;
   /** A mode of its own in which it asks for less than Clew's Accept edits. */
   looseMode?: string;
   /** Under Allow all it asks for nothing, so a stricter mode has to interrupt it. */
@@ -71,6 +73,7 @@ const claudeCode: RealAgent = {
     call('Edit', { file_path, old_string, new_string }),
   ],
   run: (command) => [call('Bash', { command })],
+  lookUp: (tool, input) => call(`mcp__clew-threads__${tool}`, input),
   looseMode: 'acceptEdits',
   sandboxed: true,
   planning: /Plan mode is active/,
@@ -109,6 +112,7 @@ const codex: RealAgent = {
         mode !== 'auto' && { sandbox_permissions: 'require_escalated', justification: 'It writes.' }),
     }),
   ],
+  lookUp: (tool, input) => script(`mcp__clew_threads__${tool}`, input),
   looseMode: 'agent-full-access',
   sandboxed: true,
   planning: /<proposed_plan>/,
@@ -139,6 +143,7 @@ const gemini: RealAgent = {
     call('replace', { file_path, old_string, new_string, instruction: 'Change it.' }),
   ],
   run: (command) => [call('run_shell_command', { command })],
+  lookUp: (tool, input) => call(`mcp_clew-threads_${tool}`, input),
   looseMode: 'yolo',
   planning: /exit_plan_mode/,
   model: { choice: 'gemini-2.5-pro', isUsed: ({ paths }) => paths.at(-1).includes('gemini-2.5-pro') },
@@ -155,6 +160,7 @@ const opencode: RealAgent = {
     call('edit', { filePath, oldString, newString }),
   ],
   run: (command) => [call('bash', { command, description: 'Runs it' })],
+  lookUp: (tool, input) => call(`clew-threads_${tool}`, input),
   unaskedInAllowAll: true,
   planning: /Plan mode ACTIVE|Plan mode is active/,
   model: named('mock/other', 'other'),

@@ -49,6 +49,26 @@ describe.each(Object.values(AGENTS))('$id', (agent) => {
     expect(run.lastRequest()).toMatch(/<conversation>.*Second answer\..*In the fork/);
   });
 
+  test('looks up old output unasked, and asks once before it searches other threads', async ({ world }) => {
+    const run = await drive(world, agent);
+    writeFiles(world.root, {
+      '.gemini/trustedFolders.json': JSON.stringify({ [world.project]: 'TRUST_FOLDER' }),
+    });
+    await run.say('echo $((6 * 7))wombats; echo quokka', { agent: 'shell' });
+    const thread = await run.say('seq 100000 140000', { agent: 'shell' });
+    run.will(
+      agent.lookUp('transcript', { query: '^12345[6]$' }),
+      agent.lookUp('search_history', { query: 'quokka' }),
+    );
+    await run.say('Look it up', { thread });
+
+    expect(run.lastRequest()).toMatch(/123456.*42wombats/);
+    expect(run.asked).toMatchObject([{ kind: 'tool', input: 'Search for: quokka' }]);
+    const results = (await world.messages(thread)).filter(({ role }) => role === 'tool');
+    expect(results.map(({ name }) => name)).toEqual(['transcript', 'search_history']);
+    expect(JSON.stringify(world.events(thread))).not.toContain('42wombats');
+  });
+
   test('asks before it creates a file, edits one and runs a command', async ({ world }) => {
     const run = await drive(world, agent);
     const before = [];

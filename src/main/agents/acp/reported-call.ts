@@ -127,8 +127,8 @@ export class ReportedCall {
 
   /** The tool of Clew's own look-up server that it calls. That server asks for itself, where there is need. */
   get lookup(): string | undefined {
-    if (this.command ?? this.files.length > 0) return undefined;
-    return lookupNamed(this.#name ?? '') ?? lookupNamed(this.#firstTitle);
+    const isPlain = this.kind === 'other' && this.files.length === 0;
+    return isPlain ? lookupNamed(this.#name ?? this.#firstTitle) : undefined;
   }
 
   /** An MCP tool's name in rules, where the agent gives it. */

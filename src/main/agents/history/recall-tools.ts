@@ -16,14 +16,8 @@ export const PARENT_TOOL = 'parent_transcript';
 /** The MCP server by which an external agent has these tools. */
 export const LOOKUP_SERVER = 'clew-threads';
 
-const SERVER = LOOKUP_SERVER.replace('-', '[-_]');
-const TOOL = [TRANSCRIPT_TOOL, PARENT_TOOL, ...Object.values(RECALL_TOOLS)].join('|');
-const AS_AGENTS_NAME_IT = new RegExp(
-  `^(?:mcp[_.]+)?${SERVER}[_./]+(${TOOL})$|^(${TOOL}) \\(${SERVER} MCP Server\\)$`,
-);
+const TOOLS = [TRANSCRIPT_TOOL, PARENT_TOOL, ...Object.values(RECALL_TOOLS)];
+const AS_AGENTS_NAME_IT = new RegExp(`^(?:mcp_+)?${LOOKUP_SERVER}[_:./ ]+(${TOOLS.join('|')})$`);
 
 /** Which of them an external agent means by a call's name or title, if any. */
-export function lookupNamed(name: string): string | undefined {
-  const match = AS_AGENTS_NAME_IT.exec(name);
-  return match?.[1] ?? match?.[2];
-}
+export const lookupNamed = (name: string): string | undefined => AS_AGENTS_NAME_IT.exec(name)?.[1];

@@ -1,8 +1,9 @@
 import { FileText, MessageSquare } from 'lucide-react';
 import { useId, useState, type KeyboardEvent, type RefObject } from 'react';
+import { LOCAL_USER } from '../../../shared/ids.ts';
 import { mentionOfThread } from '../../../shared/thread-mention.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { isCommand, useCurrentDraft, useFolder } from '../thread-view/index.ts';
+import { isCommand, useCurrentDraft, useFolder, useThread } from '../thread-view/index.ts';
 import { mentionAt, mentionOf, threadQuery, type Mention } from './mention.logic.ts';
 import styles from './Mentions.module.css';
 
@@ -19,10 +20,11 @@ export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
     'projects.files',
     mention && project !== null ? { project, query: mention.query } : null,
   );
+  const user_id = useThread(({ thread }) => thread?.user_id ?? LOCAL_USER);
   const { value: threads } = useCall(
     'threads.list',
     mention && !isCommand(draft.state.draft.text)
-      ? { query: threadQuery(mention.query), limit: MOST_THREADS + 1 }
+      ? { user_id, query: threadQuery(mention.query), limit: MOST_THREADS + 1 }
       : null,
   );
   const found = [

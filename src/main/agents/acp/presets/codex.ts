@@ -1,4 +1,6 @@
+import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Environment } from '../../../store/settings/providers.ts';
+import { lookupNamed } from '../../history/recall-tools.ts';
 import { keysOf, type Preset } from './preset.ts';
 
 /** It takes a key from the environment only when told to, and then only if it is not signed in. */
@@ -6,6 +8,10 @@ function useKey({ OPENAI_API_KEY, CODEX_API_KEY, DEFAULT_AUTH_REQUEST }: Environ
   if (DEFAULT_AUTH_REQUEST || !(OPENAI_API_KEY || CODEX_API_KEY)) return {};
   return { DEFAULT_AUTH_REQUEST: JSON.stringify({ methodId: 'api-key' }) };
 }
+
+/** It reports a call to an MCP server as if it ran a command. */
+const translateCall = ({ title, _meta }: ToolCallUpdate): Partial<ToolCallUpdate> =>
+  _meta?.is_mcp_tool_call === true && lookupNamed(title ?? '') ? { kind: 'other' } : {};
 
 export const codex: Preset = {
   id: 'codex',
@@ -19,6 +25,7 @@ export const codex: Preset = {
   quirks: {
     node: '22.15',
     variables: useKey,
+    translateCall,
     planOption: { key: 'collaboration_mode', on: 'plan', off: 'default' },
   },
 };

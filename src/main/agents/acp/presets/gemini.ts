@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { lookupNamed } from '../../history/recall-tools.ts';
 import { keysOf, type Preset } from './preset.ts';
 
 const MODE_CHANGE = /^\[MODE_UPDATE\] (\w+)$/;
@@ -24,6 +25,9 @@ function translateCall({
   title,
   content,
 }: ToolCallUpdate): Partial<ToolCallUpdate> {
+  // A call's id begins with its tool's name.
+  const [name = ''] = toolCallId.split('__');
+  if (lookupNamed(name)) return { name };
   if (!title || status === 'completed') return {};
   if (kind === 'execute') {
     const [first] = content ?? [];
