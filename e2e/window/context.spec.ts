@@ -27,6 +27,7 @@ test('a full thread offers a fork with the unanswered prompt, or a summary to re
 test('a thread and a search hit are mentioned, a cut reply goes on as one, and a fork carries it', async ({
   clew,
 }) => {
+  clew.connectModel();
   writeThread(clew.home, 'pets', [prompt('Naming the pets'), reply('Call the quokka Fern')]);
   const ui = await openWindow(clew);
   await ui.press('Mod+N');

@@ -1,6 +1,6 @@
 // One connection to the look-up server. Calls go through the gate, as the assistant's do.
 import type { Socket } from 'node:net';
-import { Server, type CallToolResult } from '@modelcontextprotocol/server';
+import { fromJsonSchema, McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
@@ -14,7 +14,8 @@ export interface LookupTurn {
   gate: Gate;
 }
 
-const ObjectSchema = z.object({ type: z.literal('object') }).catchall(z.json());
+/** The two libraries type the same standard differently. */
+const ObjectSchema = z.looseObject({ type: z.literal('object') });
 
 async function answer(turn: LookupTurn | undefined, name: string, input: unknown): Promise<CallToolResult> {
   try {
@@ -28,18 +29,15 @@ async function answer(turn: LookupTurn | undefined, name: string, input: unknown
 }
 
 export function serveLookups(socket: Socket, tools: Tool[], running: () => LookupTurn | undefined): void {
-  const listed = tools.map(({ name, description, schema }) => ({
-    name,
-    description,
-    inputSchema: ObjectSchema.parse(schema),
-    annotations: { readOnlyHint: true, openWorldHint: false },
-  }));
   function create() {
-    const server = new Server({ name: LOOKUP_SERVER, version: '1' }, { capabilities: { tools: {} } });
-    server.setRequestHandler('tools/list', () => ({ tools: listed }));
-    server.setRequestHandler('tools/call', ({ params }) =>
-      answer(running(), params.name, params.arguments ?? {}),
-    );
+    const server = new McpServer({ name: LOOKUP_SERVER, version: '1' });
+    for (const { name, description, schema } of tools) {
+      const inputSchema = fromJsonSchema(ObjectSchema.parse(schema));
+      const annotations = { readOnlyHint: true, openWorldHint: false };
+      server.registerTool(name, { description, inputSchema, annotations }, (input) =>
+        answer(running(), name, input),
+      );
+    }
     return server;
   }
   serveStdio(create, { transport: new StdioServerTransport(socket, socket) });

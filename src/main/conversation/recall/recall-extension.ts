@@ -20,8 +20,8 @@ const HITS_PER_THREAD = 3;
 export type RecallStores = Stores<'threads' | 'blobs' | 'picker'>;
 
 /** One answer covers both tools, as a search is of little use without reading what it finds. */
-const askForHistory = ({ require }: Control, input: string) =>
-  require({
+const askForHistory = (control: Control, input: string) =>
+  control.require({
     kind: 'tool',
     name: 'Search and read your other threads',
     id: `mcp__clew__${RECALL_TOOLS.search}`,

@@ -23,7 +23,9 @@ export class RunningSummary {
   async run(): Promise<TurnResult> {
     const { writer, feed, signal } = this.#context;
     const thread = writer.reader;
-    const save = async (event: AgentEvent) => void (await writer.append(inSession(event, null, thread)));
+    const save = async (event: AgentEvent) => {
+      await writer.append(inSession(event, null, thread));
+    };
     try {
       await this.#summarise({ thread, signal, show: (update) => feed.push(update), save });
       return { session_id: null, status: 'completed' };

@@ -16,5 +16,11 @@ export function mentionAt(text: string, caret: number): Mention | undefined {
 /** The quotes tell the agent where a name with spaces ends. */
 export const mentionOf = (path: string): string => `@${/\s/.test(path) ? JSON.stringify(path) : path} `;
 
-/** A space would end the mention, so a hyphen parts the words of a title. `thread:` asks for threads alone. */
+/** A space would end the mention, so a hyphen parts the words of a title. */
 export const threadQuery = (query: string): string => query.replace(/^thread:/, '').replaceAll('-', ' ');
+
+export const isNamedBy = (title: string, query: string): boolean =>
+  threadQuery(query)
+    .toLowerCase()
+    .split(' ')
+    .every((word) => title.toLowerCase().includes(word));

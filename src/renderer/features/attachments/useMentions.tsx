@@ -4,10 +4,14 @@ import { LOCAL_USER } from '../../../shared/ids.ts';
 import { mentionOfThread } from '../../../shared/thread-mention.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { isCommand, useCurrentDraft, useFolder, useThread } from '../thread-view/index.ts';
-import { mentionAt, mentionOf, threadQuery, type Mention } from './mention.logic.ts';
+import { isNamedBy, mentionAt, mentionOf, threadQuery, type Mention } from './mention.logic.ts';
 import styles from './Mentions.module.css';
 
 const MOST_THREADS = 4;
+/** The list also matches projects, whose threads are passed over here. */
+const LISTED_THREADS = 50;
+
+const reveal = (option: HTMLElement | null) => option?.scrollIntoView({ block: 'nearest' });
 
 /** Completes `@` to the project's files and to other threads, in a list above the field. */
 export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
@@ -24,13 +28,13 @@ export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
   const { value: threads } = useCall(
     'threads.list',
     mention && !isCommand(draft.state.draft.text)
-      ? { user_id, query: threadQuery(mention.query), limit: MOST_THREADS + 1 }
+      ? { user_id, query: threadQuery(mention.query), limit: LISTED_THREADS }
       : null,
   );
   const found = [
     ...(value ?? []).map((path) => ({ text: mentionOf(path), label: path, icon: <FileText /> })),
     ...(threads?.items ?? [])
-      .filter(({ id }) => id !== draft.id)
+      .filter(({ id, title }) => id !== draft.id && isNamedBy(title, mention?.query ?? ''))
       .slice(0, MOST_THREADS)
       .map((thread) => ({
         text: `${mentionOfThread(thread)} `,
@@ -80,6 +84,7 @@ export function useMentions(field: RefObject<HTMLTextAreaElement | null>) {
           <div
             key={text}
             id={`${listId}-${at}`}
+            ref={at === index ? reveal : undefined}
             role="option"
             aria-selected={at === index}
             onClick={() => pick(text)}
