@@ -93,7 +93,7 @@ test('Ctrl+F counts text in a folded result 4,000 messages up, unfolds it and sc
     reply('Fixed.', { reasoning: [{ text: 'That **segfault** again' }] }),
     ...turns(2000),
   ]);
-  clew.connectModel();
+  clew.connectModel({ context_window: 1_000_000 });
   const { page, press, pick, turn, composer, ask } = await openWindow(clew);
   await pick('Mod+j', 'context');
   await expect(turn(2001)).toBeVisible();

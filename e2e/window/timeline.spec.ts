@@ -58,6 +58,7 @@ test('a thread of 100,000 events pages both ways in a bounded window', async ({ 
   await expect(ui.turn(1)).toBeInViewport();
   await ui.send('one more');
   await expect(ui.turn(50_001)).toBeInViewport();
+  await ui.button('Summarise now').click();
   await expect(ui.timeline.getByText('Done.')).toBeInViewport();
 });
 

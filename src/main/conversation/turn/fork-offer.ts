@@ -3,7 +3,7 @@ import { pause, type Clock } from '../../../shared/clock.ts';
 import type { LiveFeed } from './live-feed.ts';
 
 /** The user may have walked away from a window that still has the focus. */
-export const FORK_OFFER_MS = 20_000;
+export const FORK_OFFER_MS = 10_000;
 
 export class ForkOffer {
   readonly #clock: Clock;
