@@ -176,7 +176,9 @@ class RequestBuilder {
   #output(message: ToolMessage | AssistantMessage): string {
     const bytes = Math.min(RESULT_BYTES, this.#allowance(message).output_bytes);
     if (bytes === 0) return `[Left out to fit the context: transcript message ${message.seq}.]`;
-    return readClipped(this.#blobs, message, bytes).toWellFormed() || '[No output.]';
+    const output = readClipped(this.#blobs, message, bytes).toWellFormed() || '[No output.]';
+    const canReadOn = this.#recipient.budget.tools && (message.full?.size ?? 0) > bytes;
+    return canReadOn ? `${output}\n[All of it is in transcript message ${message.seq}.]` : output;
   }
 
   #commandOutput(message: AssistantMessage, exitCode: number | null): string {

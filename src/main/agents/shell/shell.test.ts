@@ -37,16 +37,23 @@ describe.skipIf(process.platform !== 'linux')('a command', () => {
     expect(text).not.toMatch(/sk-one|sk-two|ELECTRON_RUN_AS_NODE/);
   });
 
-  test('with much output leaves a preview in the log, the whole in a blob and both ends to the model', async ({
+  test('with much output leaves a preview in the log, the whole in a blob and both ends to the model, which can page the rest', async ({
     world,
   }) => {
     world.model.reply({ call: 'shell', input: { command: 'seq 500000; exit 1' } });
     const { id } = await world.say('Count');
-    const { text, full } = (await world.messages(id))[2];
+    const { text, full, seq } = (await world.messages(id))[2];
     expect(text.length).toBeLessThan(3000);
     expect(world.core.blobs.read(full.hash).toString().split('\n')).toHaveLength(500_002);
     expect(world.model.requests[1].messages.at(-1).content).toMatch(
-      /^1\n2\n[^]{40000,50000}500000\n\n\[Exit code 1\.\]$/,
+      /^1\n2\n[^]{40000,50000}500000\n\n\[Exit code 1\.\]\n[^\n]*$/,
+    );
+    expect(world.model.requests[1].messages.at(-1).content).toContain(`in transcript message ${seq}.]`);
+
+    world.model.reply({ call: 'transcript', input: { message: seq, offset: 20_000, limit: 2 } });
+    await world.say('And the middle?', { thread: id });
+    expect(world.model.requests.at(-1).messages.at(-1).content).toMatch(
+      /^20000\t1999\d\n20001\t\d{5}\n\[More follows/,
     );
   });
 

@@ -178,12 +178,9 @@ async function cutIfWaitingForKeys(
   clock: Clock,
   until: AbortSignal,
 ): Promise<void> {
-  for (;;) {
-    await pause(clock, KEYS_CHECK_MS, until);
-    if (until.aborted) return;
-    if (await process.waitsForKeys())
-      return cut.abort('Killed, as it waits for keys, and a command has no terminal.');
-  }
+  do await pause(clock, KEYS_CHECK_MS, until);
+  while (!until.aborted && !(await process.waitsForKeys()));
+  if (!until.aborted) cut.abort('Killed, as it waits for keys, and a command has no terminal.');
 }
 
 async function leavesSomething({ process, finished }: RunningCommand, clock: Clock): Promise<boolean> {
