@@ -67,6 +67,10 @@ if (process.platform === 'linux') {
     writeFiles(PROJECT, { 'greeting.txt': 'Hello, Clew\n' });
     clew.git('init', '-q', PROJECT);
     await clew.json(['rewind', 'work', '--undo', '--yes']);
+    await clew.json(['rewind', 'work', '--undo', '--yes']);
+    const { items: branches } = await clew.json(['branches', 'work']);
+    expect(branches).toMatchObject([{ from_turn: 2, current: false }]);
+    await clew.json(['rewind', 'work', '--branch', branches[0].id, '--yes']);
     expect(readFileSync(`${PROJECT}/rewound.txt`, 'utf8')).toBe('only copy\n');
     expect(await clew.json(['rewind', 'work', '--turn', '1', '--yes'])).toMatchObject({
       removed: ['rewound.txt'],

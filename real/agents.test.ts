@@ -205,7 +205,6 @@ test("Claude Code asks in spite of a repository's allow rules", async ({ world }
     permissions: { allow: ['Bash', 'Edit', 'Write'], defaultMode: 'acceptEdits' },
   });
   world.write({ '.claude/settings.json': settings });
-  writeFiles(world.root, { '.claude/settings.json': settings });
   run.answer(() => deny(''));
   run.will(...claudeCode.create(run.at('new.txt'), 'fresh'), ...claudeCode.run('rm b.txt'));
   await run.say('Work');

@@ -65,7 +65,9 @@ test('rewind, keep, undo and erase, wholly by keyboard', async ({ clew }) => {
   expect(readFileSync(clew.logPath(id), 'utf8')).not.toContain('echo three');
 });
 
-test('with no project a toast offers the chat alone, as does Edit and resend', async ({ clew }) => {
+test('with no project a toast offers the chat alone, and Edit and resend takes one action', async ({
+  clew,
+}) => {
   clew.connectModel();
   const ui = await openWindow(clew);
   await ui.ask('first');
@@ -81,7 +83,6 @@ test('with no project a toast offers the chat alone, as does Edit and resend', a
 
   await ui.composer.fill('');
   await ui.turn(1).getByRole('button', { name: 'Edit and resend' }).press('Enter');
-  await ui.dialog.getByRole('listbox').press('Enter');
   await expect(ui.composer).toHaveValue('first');
   await ui.page.keyboard.type(', reworded');
   await expect(ui.composer).toHaveValue('first, reworded');
@@ -145,4 +146,45 @@ test('a fork links to its parent and outlives it; an empty or running thread get
   await expect(ui.sidebar.getByRole('listitem')).toHaveCount(1);
   await ui.pick('Mod+J', '');
   await expect(ui.timeline).toContainText('Parent is gone');
+});
+
+test('Regenerate leaves a switcher; a branch is switched to with its files, found by search, and erased', async ({
+  clew,
+}) => {
+  clew.connectModel();
+  clew.commit({ 'a.txt': 'start\n' });
+  const ui = await openWindow(clew, { project: true });
+  const versions = ui.page.getByRole('group', { name: 'Versions of turn 1' });
+  clew.model.reply('The capybara answer');
+  await ui.ask('Question');
+
+  clew.model.reply({ call: 'write', input: { path: 'b.txt', content: 'second\n' } });
+  clew.model.reply('The second answer');
+  await ui.button('Regenerate').dblclick();
+  await ui.button(/^Allow once/).click();
+  await expect(ui.timeline).toContainText('The second answer');
+  await expect(versions).toHaveText('2/2');
+  await ui.idle();
+
+  await ui.button('Previous version').click();
+  await expect(ui.dialog).toContainText('b.txt');
+  await confirm(ui, 'Switch');
+  await expect(versions).toHaveText('1/2');
+  expect(clew.git('status', '--short')).toBe('');
+
+  await ui.pick('Mod+J', 'second answer');
+  await expect(ui.dialog.getByRole('group', { name: 'Messages of the branch' })).toContainText(
+    'The second answer',
+  );
+  await confirm(ui, 'Switch');
+  await expect(versions).toHaveText('2/2');
+  expect(clew.read('b.txt')).toBe('second\n');
+
+  await ui.press('Mod+Shift+R');
+  await ui.dialog.getByRole('option', { name: /branch from turn 1/ }).click();
+  await ui.button('Erase…').click();
+  await ui.button('Erase').click();
+  await expect(versions).toBeHidden();
+  expect((await clew.json(['search', 'capybara'])).items).toEqual([]);
+  await expect(ui.timeline).toContainText('The second answer');
 });

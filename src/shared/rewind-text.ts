@@ -18,8 +18,10 @@ export function describeRewind({
   scope,
   to_turn,
   to_step,
+  to_branch,
   redo,
-}: Pick<Rewind, 'scope' | 'to_turn' | 'to_step' | 'redo'>): string {
+}: Pick<Rewind, 'scope' | 'to_turn' | 'to_step' | 'to_branch' | 'redo'>): string {
+  if (to_branch !== undefined) return 'Switched to this branch';
   if (to_turn === undefined) return redo ? 'Rewind redone' : 'Rewind undone';
   return `${REWOUND[scope]} to before ${to_step === undefined ? '' : 'a step of '}turn ${to_turn}`;
 }

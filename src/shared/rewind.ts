@@ -87,7 +87,29 @@ export const FileChoices = z.object({
 });
 export type FileChoices = z.infer<typeof FileChoices>;
 
+export const BranchId = z.string().regex(/^[1-9]\d*$/, 'A branch has a number for its id');
+
+export interface BranchRow {
+  id: string;
+  /** The first turn that is its alone, and that turn's prompt. */
+  from_turn: number;
+  prompt: string;
+  created_at: string;
+  current: boolean;
+}
+
+/** The versions of a turn of the visible thread, which is the `index`th of them, from 1. */
+export interface Switcher {
+  turn: number;
+  index: number;
+  count: number;
+  /** The branches to switch to. */
+  previous: string | null;
+  next: string | null;
+}
+
 export const RewindTarget = z.union([
+  z.object({ branch: BranchId }),
   /** Before a turn or, with the `seq` of a tool's result, before that step of it. */
   z.object({ turn: z.int().positive(), step: Seq.optional() }),
   /** Before the rewind with that `seq`. */
@@ -111,8 +133,8 @@ export interface RewindResult extends FilesReport {
   seq: number;
   /** What was done, in a few words. */
   summary: string;
-  /** The prompt of the turn returned to; null for a step or an undo. */
-  prompt: (Prompt & { agent: string }) | null;
+  /** The prompt of the turn returned to; null for a step, an undo or a switch. */
+  prompt: (Prompt & { agent: string; model: string | null }) | null;
   scope: RewindScope;
 }
 

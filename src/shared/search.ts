@@ -42,6 +42,8 @@ export const SearchQuery = SearchFilters.extend({
   cursor: z.string().optional(),
   /** Goes on to the next thread after this many of its messages. */
   per_thread: z.int().positive().optional(),
+  /** Also searches what rewinds have hidden. */
+  branches: z.boolean().optional(),
 });
 
 export interface Typed {
@@ -73,6 +75,8 @@ export interface SearchHit {
   created_at: string;
   /** Of the thread. */
   updated_at: string;
+  /** Set if a rewind has hidden the message: the branch that has it. */
+  branch?: string;
   /** Set on the last hit of a thread that `per_thread` cut short. */
   more?: true;
 }

@@ -61,7 +61,10 @@ function defineProgram(exitWith: (code: number) => void) {
       (path, paths: string[]) => [...paths, path],
       [],
     )
-    .option('--worktree', 'work in a git worktree of its own, a copy of the project as it is now; implies --save')
+    .option(
+      '--worktree',
+      'work in a git worktree of its own, a copy of the project as it is now; implies --save',
+    )
     .option('--workspace <dir>', 'let file tools reach this folder too', existingFolder)
     .option(
       '--idempotency-key <key>',
@@ -94,11 +97,21 @@ function defineProgram(exitWith: (code: number) => void) {
     .argument('<id>', ID_HELP)
     .action(async (id, options) => (await rewinds()).checkpoints(id, options));
 
+  command('branches', 'list the branches that rewinds have left in a thread')
+    .argument('<id>', ID_HELP)
+    .action(async (id, options) => (await rewinds()).branches(id, options));
+
   command('rewind', "take back a thread's changes and transcript to just before a turn, or undo that")
     .argument('<id>', ID_HELP)
     .option('--turn <n>', 'the turn to go back before', positiveInteger)
     .addOption(new Option('--only <part>', 'rewind only this').choices(['chat', 'files'] as const))
     .addOption(new Option('--undo', 'undo the latest rewind or undo').conflicts('turn'))
+    .addOption(
+      new Option('--branch <id>', 'switch to this branch; with --erase, erase only it').conflicts([
+        'turn',
+        'undo',
+      ]),
+    )
     .option('--exact', 'also take back what others changed')
     .option('--dry-run', 'only show what would go back, and what would stay')
     .addOption(
@@ -121,7 +134,8 @@ function defineProgram(exitWith: (code: number) => void) {
     async (options) => exitWith(await (await import('./doctor.ts')).runDoctor(options)),
   );
 
-  for (const grammar of [worktreeGrammar, searchGrammar, transferGrammar, serveGrammar]) grammar({ command, exitWith });
+  for (const grammar of [worktreeGrammar, searchGrammar, transferGrammar, serveGrammar])
+    grammar({ command, exitWith });
   return program;
 }
 

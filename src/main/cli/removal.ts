@@ -3,13 +3,17 @@ import type { Home } from '../home/open-home.ts';
 import { tell } from './terminal.ts';
 
 /** Says which files exist only in the thread's checkpoints, and returns the same for `--json`. */
-export async function announceRemoval(home: Home, id: string, action: Removal) {
-  const { rescued, folder, lost, unapplied } = await previewRemoval(home, id, action);
+export async function announceRemoval(home: Home, id: string, action: Removal, branch?: string) {
+  const { rescued, folder, lost, unapplied } = await previewRemoval(home, id, action, branch);
   const list = (paths: string[]) => paths.map((path) => `\n  ${path}`).join('');
   if (rescued.length > 0)
     tell(`A rewind took back work that was not this thread’s. It moves to ${folder}:${list(rescued)}`);
   if (lost.length > 0) tell(`The only copy of these deleted or rewound files goes too:${list(lost)}`);
   const notApplied = unapplied && [...unapplied.files, ...unapplied.ignored];
   if (notApplied) tell(`Its worktree goes too, with this work that was never applied:${list(notApplied)}`);
-  return { unapplied: notApplied, ...(rescued.length > 0 && { rescued, rescued_to: folder }), ...(lost.length > 0 && { lost }) };
+  return {
+    unapplied: notApplied,
+    ...(rescued.length > 0 && { rescued, rescued_to: folder }),
+    ...(lost.length > 0 && { lost }),
+  };
 }

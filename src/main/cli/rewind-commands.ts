@@ -3,6 +3,7 @@ import { KEPT_REASONS } from '../../shared/rewind-text.ts';
 import type { FilesReport, RewindPreview, RewindRequest } from '../../shared/rewind.ts';
 import { countOf } from '../../shared/text.ts';
 import { findThread } from '../conversation/read-thread.ts';
+import { listBranches } from '../conversation/rewind/branches.ts';
 import { listCheckpoints } from '../conversation/rewind/checkpoint-rows.ts';
 import { eraseRewound } from '../conversation/rewind/erase.ts';
 import { previewRewind, summarizeCheckpoints } from '../conversation/rewind/preview.ts';
@@ -36,7 +37,22 @@ export async function checkpoints(name: string, { json }: { json?: true }): Prom
   }
 }
 
+export async function branches(name: string, { json }: { json?: true }): Promise<void> {
+  await using home = openHome({ env: process.env });
+  const items = await home.threads.read(await findThread(home, name), listBranches);
+  if (json) {
+    printJson({ items });
+    return;
+  }
+  if (items.length === 0) tell('This thread has no branches.');
+  for (const { id, from_turn, created_at, prompt, current } of items)
+    print(
+      `${current ? '*' : ' '} ${id.padStart(6)}  ${shortTime(created_at)}  turn ${String(from_turn).padEnd(4)}  ${prompt}\n`,
+    );
+}
+
 interface RewindOptions {
+  branch?: string;
   turn?: number;
   only?: 'chat' | 'files';
   undo?: true;
@@ -49,9 +65,9 @@ interface RewindOptions {
 }
 
 export async function rewind(name: string, options: RewindOptions): Promise<void> {
-  const { turn, only, undo, erase, exact, dryRun, withForks, yes, json } = options;
-  if (turn === undefined && !undo && !erase)
-    throw new UsageError('Say what to do: --turn N, --undo or --erase.');
+  const { turn, branch, only, undo, erase, exact, dryRun, withForks, yes, json } = options;
+  if (turn === undefined && branch === undefined && !undo && !erase)
+    throw new UsageError('Say what to do: --turn N, --undo, --branch B or --erase.');
   if (withForks && !erase) throw new UsageError('--with-forks goes with --erase.');
   if (exact && only === 'chat')
     throw new UsageError('--exact is about files, so it does not go with --only chat.');
@@ -60,7 +76,7 @@ export async function rewind(name: string, options: RewindOptions): Promise<void
   // The project may have been moved here. If that cannot be told, it is rewound where the log says.
   await home.checkpoints.recognise(process.cwd()).catch(() => undefined);
   const request: RewindRequest = {
-    ...(turn === undefined ? { undo: 'latest' } : { turn }),
+    ...(turn !== undefined ? { turn } : branch !== undefined ? { branch } : { undo: 'latest' }),
     scope: only,
     exact,
   };
@@ -85,10 +101,13 @@ async function confirmed(home: Home, id: string, request: RewindRequest): Promis
   const report = reportOf(preview);
   for (const line of [...report.warnings, ...linesOf(report, PLANNED, preview)]) tell(line);
   const what = scope === 'both' ? 'files and chat' : scope;
-  await confirm(
-    'undo' in request ? 'Undo the latest rewind?' : `Rewind ${what} to before turn ${request.turn}?`,
-    false,
-  );
+  const question =
+    'turn' in request
+      ? `Rewind ${what} to before turn ${request.turn}?`
+      : 'branch' in request
+        ? `Switch ${what} to branch ${request.branch}?`
+        : 'Undo the latest rewind?';
+  await confirm(question, false);
   return { ...request, scope, previewed: digests };
 }
 
@@ -111,15 +130,16 @@ async function carryOut(
 async function eraseCommand(
   home: Home,
   id: string,
-  { dryRun, withForks, yes, json }: RewindOptions,
+  { branch, dryRun, withForks, yes, json }: RewindOptions,
 ): Promise<void> {
-  const files = await announceRemoval(home, id, 'erase');
+  const files = await announceRemoval(home, id, 'erase', branch);
+  const what = branch === undefined ? 'the rewound turns' : `branch ${branch}`;
   if (!dryRun) {
-    await confirm('Erase the rewound turns for good? No rewind so far can be undone after that.', yes);
-    await eraseRewound(home, id, { withForks: withForks ?? false });
+    await confirm(`Erase ${what} for good? No rewind can bring that back.`, yes);
+    await eraseRewound(home, id, { withForks: withForks ?? false, branch });
   }
   if (json) printJson({ id, erased: !dryRun, ...files });
-  else tell(dryRun ? 'Nothing was changed.' : 'Erased the rewound turns.');
+  else tell(dryRun ? 'Nothing was changed.' : `Erased ${what}.`);
 }
 
 /** The report that the rewind would give. */

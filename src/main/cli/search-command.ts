@@ -22,6 +22,7 @@ export async function search(
       query,
       user_id: LOCAL_USER,
       complete: true,
+      branches: true,
     })
     .finally(() => clearTimeout(notice));
   if (json) {
@@ -41,9 +42,11 @@ const highlighted = (text: string, spans: Span[]) =>
     .join('');
 
 function asText(hit: SearchHit, previous: SearchHit | undefined): string {
-  const { thread_id, seq, created_at, attachment } = hit;
+  const { thread_id, seq, created_at, attachment, branch } = hit;
   const heading = `${previous ? '\n' : ''}${thread_id}  ${highlighted(hit.title, hit.title_highlights)}\n`;
-  const source = attachment === null ? '' : `[${harmless(attachment)}] `;
+  const source = [branch && `in branch ${branch}`, attachment]
+    .flatMap((label) => (label ? `[${harmless(label)}] ` : []))
+    .join('');
   const line = `${String(seq).padStart(6)}  ${shortTime(created_at)}  ${source}${highlighted(hit.snippet, hit.snippet_highlights)}\n`;
   return thread_id === previous?.thread_id ? line : heading + line;
 }

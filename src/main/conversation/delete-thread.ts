@@ -4,7 +4,7 @@ import { forgetInForks } from './fork/forget-in-forks.ts';
 import { finishTranscripts } from './fork/transcript.ts';
 import { forgetProposals } from './proposals.ts';
 import { forgetExcerpts, lockExcerpts } from './recall/excerpts.ts';
-import { forgetFiles } from './rewind/forget-files.ts';
+import { deletionOf, forgetFiles } from './rewind/forget-files.ts';
 import type { ThreadHolders } from './stores.ts';
 import type { Turns } from './turn/turns.ts';
 
@@ -19,7 +19,7 @@ export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter):
   await finishTranscripts(stores, id);
   using held = await lockExcerpts(stores, id);
   await forgetExcerpts(stores, id);
-  await forgetFiles(stores, writer.reader, 'delete');
+  await forgetFiles(stores, deletionOf(writer.reader));
   await stores.sessions.end(id, 'replaced');
   await stores.worktrees.forget(id);
   await Promise.all([

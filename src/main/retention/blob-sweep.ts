@@ -66,7 +66,10 @@ async function removeLitter(stores: Stores<'threads' | 'blobs' | 'drafts' | 'clo
     const names = new Set(listFolder(folder));
     for (const name of names) {
       const path = join(folder, name);
-      const owner = idOf(name, COMPANION_SUFFIXES.meta) ?? idOf(name, COMPANION_SUFFIXES.offsets);
+      const owner =
+        idOf(name, COMPANION_SUFFIXES.meta) ??
+        idOf(name, COMPANION_SUFFIXES.offsets) ??
+        idOf(name, COMPANION_SUFFIXES.lineage);
       const orphan = folder === threads.folder && owner !== undefined && !names.has(`${owner}.jsonl`);
       if (orphan || (name.endsWith(TEMPORARY_SUFFIX) && isOld(stores, path))) await rm(path, { force: true });
       else if (name.endsWith(DOOMED_SUFFIX)) reprieve(path);

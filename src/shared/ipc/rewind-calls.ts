@@ -1,15 +1,19 @@
 import { z } from 'zod';
 import { Seq } from '../ids.ts';
+import type { Message } from '../log/messages.ts';
 import {
+  BranchId,
   FileVersions,
   RewindRequest,
+  type BranchRow,
   type ChangeSummary,
   type CheckpointRow,
   type RemovalPreview,
   type RewindPreview,
   type RewindResult,
+  type Switcher,
 } from '../rewind.ts';
-import type { Thread } from '../thread.ts';
+import type { Entry, Thread } from '../thread.ts';
 import { returns } from './call.ts';
 import { OfThread } from './thread-calls.ts';
 
@@ -32,9 +36,16 @@ export const rewindCalls = {
   'rewind.turnDiff': returns<string>()(OfThread.extend({ seq: Seq, path: z.string() })),
   'rewind.run': returns<RewindResult>()(OfThread.extend({ request: RewindRequest })),
   'rewind.removalPreview': returns<RemovalPreview>()(
-    OfThread.extend({ action: z.enum(['delete', 'erase']) }),
+    OfThread.extend({ action: z.enum(['delete', 'erase']), branch: BranchId.optional() }),
   ),
-  'rewind.erase': returns()(OfThread.extend({ with_forks: z.boolean() })),
+  'rewind.erase': returns()(OfThread.extend({ with_forks: z.boolean(), branch: BranchId.optional() })),
+  /** Oldest first. */
+  'branches.list': returns<BranchRow[]>()(OfThread),
+  /** A few messages of a hidden branch, from its start or from `seq`. */
+  'branches.excerpt': returns<(Message & Entry)[]>()(
+    OfThread.extend({ branch: BranchId, seq: Seq.optional() }),
+  ),
+  'branches.switchers': returns<Switcher[]>()(OfThread.extend({ first_turn: z.int(), last_turn: z.int() })),
   /** Forks the whole thread, or what it holds up to the message at `through_seq`. */
   'threads.fork': returns<Thread>()(OfThread.extend({ through_seq: Seq.optional() })),
 };

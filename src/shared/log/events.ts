@@ -110,6 +110,10 @@ export const Rewind = EventBase.extend({
   to_turn: z.int().positive().optional(),
   /** The tool result whose step was returned to. */
   to_step: Seq.optional(),
+  /** The branch that was switched to, by its first message. */
+  to_branch: Seq.optional(),
+  /** What it hid has been erased, so it cannot be undone. */
+  erased: z.literal(true).optional(),
   undoes: Seq.optional(),
   /** What it undoes was an undo. */
   redo: z.literal(true).optional(),

@@ -11,6 +11,9 @@ const PROMPT_CHARACTERS = 200;
 /** By the `seq` of a prompt, the root of its first attempt that is kept. */
 export type KeptCheckpoints = Map<number, string>;
 
+export const promptLine = ({ agent, text }: UserMessage): string =>
+  oneLine(agent === 'shell' ? `!${text}` : text, PROMPT_CHARACTERS);
+
 export function promptOf(thread: ThreadReader, turn: number): UserMessage {
   const prompt = thread.prompt(turn);
   if (!prompt)
@@ -87,8 +90,7 @@ export function listCheckpoints(
     const items = seqs.flatMap((seq) => {
       const entry = thread.isVisible(seq) ? thread.at(seq) : undefined;
       if (entry?.type !== 'message' || entry.role !== 'user') return [];
-      const prompt = oneLine(entry.agent === 'shell' ? `!${entry.text}` : entry.text, PROMPT_CHARACTERS);
-      return { turn: entry.turn, prompt_seq: seq, prompt, created_at: entry.at };
+      return { turn: entry.turn, prompt_seq: seq, prompt: promptLine(entry), created_at: entry.at };
     });
     if (items.length > 0) return { items, reason: null };
     const last = thread.prompt(thread.summary.turns);

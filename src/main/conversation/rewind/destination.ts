@@ -1,4 +1,4 @@
-// Where a rewind or an undo leads: what the chat will show, and the point in each folder's history.
+// Where a rewind, an undo or a switch of branch leads: what the chat will show, and the point in each folder's history.
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import { restoredFolders } from '../../../shared/log/event-types.ts';
@@ -9,6 +9,7 @@ import { rangesThrough } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { RestoreRequest } from '../../workspace/checkpoints/restore/prepare.ts';
 import type { Stores } from '../stores.ts';
+import { hiddenBranch } from './branches.ts';
 import { keptCheckpoints, promptOf, rootOfTurn, rootsOf, whereIs } from './checkpoint-rows.ts';
 
 export interface Destination {
@@ -17,16 +18,25 @@ export interface Destination {
   /** What is rewound unless the user chooses. */
   scope: RewindScope;
   visible: SeqRanges;
-  logged: Pick<Rewind, 'to_turn' | 'to_step' | 'undoes' | 'redo'>;
+  logged: Pick<Rewind, 'to_turn' | 'to_step' | 'to_branch' | 'undoes' | 'redo'>;
   prompt?: UserMessage;
   step?: ToolMessage;
+  /** The rewind that is gone back to before, by an undo or a switch. */
   undone?: Rewind;
 }
 
-export function destinationOf(thread: ThreadReader, target: RewindTarget): Destination {
+export async function destinationOf(thread: ThreadReader, target: RewindTarget): Promise<Destination> {
+  if ('branch' in target) {
+    const { id, leftBy } = await hiddenBranch(thread, target.branch);
+    const left = thread.at(leftBy);
+    if (left?.type !== 'rewind') throw new ClewError('damaged', 'The record of that branch is damaged.');
+    const visible = withoutLastMarkers(thread, left.was_visible);
+    return { seq: leftBy, scope: 'both', visible, logged: { to_branch: id }, undone: left };
+  }
   if ('undo' in target) {
     const undone = thread.at(target.undo === 'latest' ? thread.summary.revision : target.undo);
     if (undone?.type !== 'rewind') throw new ClewError('unavailable', 'There is no rewind to undo.');
+    if (undone.erased) throw new ClewError('unavailable', 'What that rewind hid has been erased.');
     const redo = (undone.undoes !== undefined && !undone.redo) || undefined;
     const first = firstDone(thread, undone);
     const { seq, scope } = first;
@@ -38,10 +48,18 @@ export function destinationOf(thread: ThreadReader, target: RewindTarget): Desti
   return {
     seq,
     scope: 'both',
-    visible: rangesThrough(thread.visibleRanges, seq - 1),
+    visible: withoutLastMarkers(thread, rangesThrough(thread.visibleRanges, seq - 1)),
     logged: { to_turn: target.turn, to_step: step?.seq },
     ...(step ? { step } : { prompt }),
   };
+}
+
+/** The marker of this rewind takes the place of those just before it, which would otherwise pile up. */
+function withoutLastMarkers(thread: ThreadReader, ranges: SeqRanges): SeqRanges {
+  const [, last = 0] = ranges.at(-1) ?? [];
+  const marker = thread.at(last);
+  const isSpent = marker?.type === 'rewind' && marker.scope !== 'files' && !marker.stale_files;
+  return isSpent ? withoutLastMarkers(thread, rangesThrough(ranges, last - 1)) : ranges;
 }
 
 /** After an undo and a redo of the chat alone, the files are still as the rewind itself left them. */
@@ -87,13 +105,17 @@ export async function folderRestores(
   const undoPoints = new Map<string, string>();
   for (const { worktree, undo_point } of undone ? restoredFolders(undone) : [])
     undoPoints.set(await whereIs(stores, thread, worktree), undo_point);
-  const [main] = undone
-    ? undoPoints.keys()
-    : [rootOfTurn(thread, await keptCheckpoints(stores, thread), destination.logged.to_turn ?? 0)];
+  const roots = await rootsOf(stores, thread);
+  const { to_turn, to_branch } = destination.logged;
+  const [main] =
+    to_turn === undefined
+      ? [...undoPoints.keys(), ...(to_branch === undefined ? [] : roots)]
+      : [rootOfTurn(thread, await keptCheckpoints(stores, thread), to_turn)];
+  if (main === undefined && to_branch !== undefined) return [];
   if (main === undefined)
     throw new ClewError('unavailable', 'That rewind changed no files, so only the chat can go back.');
 
-  return [...new Set([main, ...(await rootsOf(stores, thread))])].map((root) => {
+  return [...new Set([main, ...roots])].map((root) => {
     const within = (paths: string[]) =>
       root === main
         ? paths.filter((path) => !isAbsolute(path))
@@ -106,6 +128,10 @@ export async function folderRestores(
     };
   });
 }
+
+/** A branch that was left by the chat alone has files to return to only if the thread has worked since. */
+export const needsFiles = ({ logged, undone }: Destination): boolean =>
+  logged.to_branch === undefined || undone?.files !== undefined;
 
 export const nothingKept = (): ClewError =>
   new ClewError(

@@ -1,8 +1,4 @@
-import { ClewError } from '../../../shared/errors.ts';
-import { EVENT_TYPES } from '../../../shared/log/event-types.ts';
-import type { ThreadEvent } from '../../../shared/log/events.ts';
 import type { Prompt } from '../../../shared/prompt.ts';
-import { inRanges } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
@@ -10,6 +6,7 @@ import { forgetProposals } from '../proposals.ts';
 import { forgetExcerpts } from '../recall/excerpts.ts';
 import type { ThreadHolders } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
+import { erasureOf } from './erasure.ts';
 import { forgetFiles } from './forget-files.ts';
 
 function isHiddenPrompt(
@@ -29,23 +26,15 @@ function isHiddenPrompt(
     );
 }
 
-function survives(event: ThreadEvent, isVisible: (seq: number) => boolean): boolean {
-  const { survivesErase } = EVENT_TYPES[event.type];
-  if (survivesErase === 'if_prompt_visible') return 'prompt_seq' in event && isVisible(event.prompt_seq);
-  return survivesErase === 'always' || (survivesErase === 'if_visible' && isVisible(event.seq));
-}
-
-/** Removes the rewound turns for good. The log goes last, so after a crash there is still something to erase. */
+/** Removes the rewound turns, or one branch, for good. The log goes last, so after a crash there is still something to erase. */
 export async function eraseRewound(
   stores: ThreadHolders,
   id: string,
-  { withForks }: { withForks: boolean },
+  { withForks, branch }: { withForks: boolean; branch?: string },
 ): Promise<void> {
   await using writer = await lockThread(stores, id);
   const thread = writer.reader;
-  if (!thread.summary.has_rewinds) throw new ClewError('unavailable', 'This thread has no rewound turns.');
-  const ranges = thread.visibleRanges;
-  const keep = (seq: number) => inRanges(ranges, seq);
+  const { keep, edit, files } = await erasureOf(thread, branch);
 
   await stores.programs.forget(id, keep);
   await finishTranscripts(stores, id);
@@ -55,7 +44,7 @@ export async function eraseRewound(
       thread.summary.turns > 0 || thread.summary.given_title ? thread.thread.title : 'an erased thread';
     await forgetInForks(stores, id, { title, keep });
   }
-  await forgetFiles(stores, thread, 'erase');
+  await forgetFiles(stores, files);
   await stores.sessions.erase(id, keep);
   await stores.drafts.removeCopies(id);
   await stores.sandboxes.emptyTemporaryFolder(id);
@@ -65,6 +54,6 @@ export async function eraseRewound(
   const draft = await stores.drafts.draft(id);
   if (isHiddenPrompt(thread, draft, keep))
     await stores.drafts.saveDraft(id, { ...draft, text: '', attachments: [] });
-  await writer.rewrite((event) => (survives(event, keep) ? event : undefined));
+  await (branch === undefined ? writer.rewrite(edit) : writer.amend(edit));
   await stores.picker.forget(id);
 }

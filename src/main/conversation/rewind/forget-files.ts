@@ -5,26 +5,23 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Forgetting } from '../../workspace/checkpoints/forget.ts';
 import type { Stores } from '../stores.ts';
 import { settleRestores } from '../restore-lock.ts';
+import { erasureOf } from './erasure.ts';
 
 export type Removal = 'delete' | 'erase';
 
-function removalOf(thread: ThreadReader, action: Removal): Forgetting {
-  if (action === 'delete') return { thread: thread.id, keepPrompts: [] };
-  const moves = thread.after(0, ['other']).filter((entry) => entry.type === 'move');
-  return {
-    thread: thread.id,
-    keepPrompts: Array.from(thread.after(0, ['user']), ({ seq }) => seq),
-    keepMoves: Array.from(moves, ({ undo_point }) => undo_point),
-  };
-}
+export const deletionOf = ({ id }: ThreadReader): Forgetting => ({ thread: id, keepPrompts: [] });
 
+/** `branch` narrows an Erase to that one. */
 export async function previewRemoval(
   stores: Stores<'threads' | 'checkpoints' | 'worktrees'>,
   id: string,
   action: Removal,
+  branch?: string,
 ): Promise<RemovalPreview> {
-  const preview = await stores.threads.read(id, (thread) =>
-    stores.checkpoints.previewForget(removalOf(thread, action)),
+  const preview = await stores.threads.read(id, async (thread) =>
+    stores.checkpoints.previewForget(
+      action === 'delete' ? deletionOf(thread) : (await erasureOf(thread, branch)).files,
+    ),
   );
   const root = action === 'delete' ? stores.worktrees.of(id)?.path : undefined;
   if (root === undefined) return preview;
@@ -37,9 +34,8 @@ export async function previewRemoval(
 /** What is not the thread's, and exists nowhere else, is first moved to a folder of its own. */
 export async function forgetFiles(
   stores: Stores<'threads' | 'checkpoints' | 'locksFolder'>,
-  thread: ThreadReader,
-  action: Removal,
+  what: Forgetting,
 ): Promise<void> {
   await settleRestores(stores);
-  await stores.checkpoints.forget(removalOf(thread, action));
+  await stores.checkpoints.forget(what);
 }

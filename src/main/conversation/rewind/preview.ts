@@ -11,6 +11,7 @@ import { keptCheckpoints, promptOf, rootOfTurn, rootsOf, whereIs } from './check
 import {
   destinationOf,
   folderRestores,
+  needsFiles,
   nothingKept,
   bringWorktreeBack,
   type Destination,
@@ -29,10 +30,10 @@ export function previewRewind(
   request: RewindRequest,
 ): Promise<RewindPreview> {
   return stores.threads.read(id, async (thread) => {
-    const destination = destinationOf(thread, request);
+    const destination = await destinationOf(thread, request);
     const preview: RewindPreview = {
       scope: request.scope ?? destination.scope,
-      scopes: SCOPES_WITHIN[destination.scope],
+      scopes: 'branch' in request ? ['both', 'chat'] : SCOPES_WITHIN[destination.scope],
       busy: null,
       switched_branch: null,
       changes: [],
@@ -58,14 +59,15 @@ export function previewRewind(
       preview.busy ??= await whyBusy(stores, restore.root);
       preview.digests[restore.root] = part.digest;
     }
-    if (restores.length > 0 && Object.keys(preview.digests).length === 0) throw nothingKept();
+    if (restores.length > 0 && Object.keys(preview.digests).length === 0 && needsFiles(destination))
+      throw nothingKept();
     const chatOnly = preview.switched_branch !== null && !request.scope && !request.exact;
     return chatOnly ? { ...preview, scope: 'chat' } : preview;
   });
 }
 
-function newerTurnsWarning(thread: ThreadReader, { undone, visible }: Destination): string[] {
-  if (!undone) return [];
+function newerTurnsWarning(thread: ThreadReader, { undone, visible, logged }: Destination): string[] {
+  if (!undone || logged.to_branch !== undefined) return [];
   const { length } = thread
     .after(undone.seq, ['user'])
     .filter(({ seq }) => !inRanges(visible, seq))

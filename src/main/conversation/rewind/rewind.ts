@@ -1,4 +1,4 @@
-// A rewind and its undo are one operation: take back the thread's changes since a point, then log which events show.
+// A rewind, its undo and a switch of branch are one operation: take back the thread's changes since a point, then log which events show.
 import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { RestoredFolder, Rewind, RewindScope } from '../../../shared/log/events.ts';
 import { describeRewind } from '../../../shared/rewind-text.ts';
@@ -12,6 +12,7 @@ import { closeRewoundTurn } from './close-rewound-turn.ts';
 import {
   destinationOf,
   folderRestores,
+  needsFiles,
   nothingKept,
   type Destination,
   type FolderRestore,
@@ -42,8 +43,10 @@ export async function rewindThread(
   const thread = writer.reader;
   if (request.revision !== undefined && request.revision !== thread.summary.revision)
     throw new ClewError('busy', 'The thread was rewound from elsewhere meanwhile. Choose again.');
-  const destination = destinationOf(thread, request);
+  const destination = await destinationOf(thread, request);
   const wanted = request.scope ?? destination.scope;
+  if ('branch' in request && wanted === 'files')
+    throw new ClewError('invalid', 'A switch of branch always moves the chat.');
   const restores = wanted === 'chat' ? [] : await folderRestores(stores, thread, destination, request);
   // An agent that keeps its own history must not remember the turns that are hidden.
   await stores.sessions.end(id, 'replaced');
@@ -55,6 +58,8 @@ export async function rewindThread(
   let restored: Restored, event: Rewind;
   try {
     restored = await restoreFiles(stores, restores, request, thread.summary.next_seq);
+    const hasNoFiles = restored.folders.length === 0 && restored.report.warnings.length === 0;
+    if (restores.length > 0 && hasNoFiles && needsFiles(destination)) throw nothingKept();
     const scope = restored.folders.length > 0 ? wanted : 'chat';
     await rewindBase(stores, thread, destination, restores, restored);
     event = await writer.append(eventOf(thread, destination, scope, restored));
@@ -73,7 +78,9 @@ export async function rewindThread(
     seq: event.seq,
     scope: event.scope,
     summary: describeRewind(event),
-    prompt: prompt ? { text: prompt.text, attachments: prompt.attachments, agent: prompt.agent } : null,
+    prompt: prompt
+      ? { text: prompt.text, attachments: prompt.attachments, agent: prompt.agent, model: prompt.model }
+      : null,
   };
 }
 
@@ -109,7 +116,6 @@ async function restoreFiles(
       );
     report.warnings.push(...outcome.warnings);
   }
-  if (restores.length > 0 && folders.length === 0) throw nothingKept();
   return { folders, report };
 }
 
@@ -124,7 +130,12 @@ async function rewindBase(
   const own = restores.find(({ request }) => request.root === worktrees.of(id)?.path);
   const paths = own?.within([...report.restored, ...report.removed]).map(toPath) ?? [];
   if (paths.length > 0)
-    await worktrees.updateBase(id, { type: 'rewound', seq: summary.next_seq, before: destination.seq, paths });
+    await worktrees.updateBase(id, {
+      type: 'rewound',
+      seq: summary.next_seq,
+      before: destination.seq,
+      paths,
+    });
 }
 
 function eventOf(

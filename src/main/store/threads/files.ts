@@ -7,6 +7,7 @@ const LOG_SUFFIX = '.jsonl';
 export const COMPANION_SUFFIXES = {
   offsets: '.ofs',
   meta: '.meta.json',
+  lineage: '.branches.json',
   parent: '.parent.md',
   torn: '.torn',
 };
@@ -18,6 +19,7 @@ export function threadFiles(folder: string, id: string) {
     log: base + LOG_SUFFIX,
     offsets: base + COMPANION_SUFFIXES.offsets,
     meta: base + COMPANION_SUFFIXES.meta,
+    lineage: base + COMPANION_SUFFIXES.lineage,
     parent: base + COMPANION_SUFFIXES.parent,
     torn: base + COMPANION_SUFFIXES.torn,
     writeLock: join(folder, 'locks', `${id}.write`),

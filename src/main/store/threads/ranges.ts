@@ -19,3 +19,7 @@ export function inRanges(ranges: SeqRanges, seq: number): boolean {
 /** The part of the ranges at or before `seq`. */
 export const rangesThrough = (ranges: SeqRanges, seq: number): SeqRanges =>
   ranges.filter(([first]) => first <= seq).map(([first, last]) => [first, Math.min(last, seq)]);
+
+/** The part of the ranges at or after `seq`. */
+export const rangesFrom = (ranges: SeqRanges, seq: number): SeqRanges =>
+  ranges.filter(([, last]) => last >= seq).map(([first, last]) => [Math.max(first, seq), last]);

@@ -4,7 +4,7 @@ import { rm } from 'node:fs/promises';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { writeForgettable } from '../../disk/atomic-write.ts';
-import { readDerivedJson, writeJson } from '../../disk/json-file.ts';
+import { readDerivedJson } from '../../disk/json-file.ts';
 import { readAt } from '../../disk/lines.ts';
 import type { ThreadFiles } from './files.ts';
 import { Offsets } from './offsets.ts';
@@ -76,7 +76,7 @@ export async function saveSidecars(files: ThreadFiles, meta: Meta, offsets: Offs
   try {
     if (!isCurrent() || !(await offsets.save())) return;
     // Parsed first, so that its keys are in the order in which a reader will have them.
-    await writeJson(files.meta, { ...meta, checksum: checksumOf(Meta.parse(meta)) }, writeForgettable);
+    await writeForgettable(files.meta, JSON.stringify({ ...meta, checksum: checksumOf(Meta.parse(meta)) }));
     // Another process deleted or erased the thread meanwhile, and the title must not outlive that.
     if (!isCurrent()) await removeSidecars(files);
     // Two processes that save at once can leave one sidecar from each. The one that finishes last notices.
@@ -89,5 +89,5 @@ export async function saveSidecars(files: ThreadFiles, meta: Meta, offsets: Offs
 }
 
 export async function removeSidecars(files: ThreadFiles): Promise<void> {
-  await Promise.all([rm(files.meta, { force: true }), rm(files.offsets, { force: true })]);
+  await Promise.all([files.meta, files.offsets, files.lineage].map((path) => rm(path, { force: true })));
 }

@@ -3,6 +3,8 @@ import { isExternalAgent } from '../../../shared/agents.ts';
 import type { Usage } from '../../../shared/log/content.ts';
 import type { SeqRanges, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry, Page, PageAnchor, Thread, ThreadDetail, UnreadLine } from '../../../shared/thread.ts';
+import { BranchTree } from './branch-tree.ts';
+import { readLineage } from './lineage.ts';
 import type { Kind, LineRecord } from './offsets.ts';
 import { firstWhere, inRanges } from './ranges.ts';
 import { folderOf, toThread, type Summary } from './summary.ts';
@@ -104,6 +106,10 @@ export class ThreadReader {
         if (!kinds || kinds.includes(record.kind)) yield this.#entry(record);
       }
     }
+  }
+
+  async branchTree(): Promise<BranchTree> {
+    return new BranchTree(await readLineage(this.#log));
   }
 
   /** How many visible messages there are up to and including `seq`. */

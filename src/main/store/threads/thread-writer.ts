@@ -90,7 +90,7 @@ export class ThreadWriter implements AsyncDisposable {
     });
   }
 
-  /** Edits or drops events, to erase what they hold of another thread. Unlike after `rewrite`, rewinds can still be undone. */
+  /** Edits or drops events. Unlike after `rewrite`, what is hidden stays hidden, so `edit` must keep every rewind. */
   amend(edit: Edit): Promise<void> {
     return this.#writes.run(async () => {
       await this.#log.refresh();

@@ -14,7 +14,13 @@ import { removeRunning } from './ownership/running.ts';
 import { forgetPastBases } from './held/held.ts';
 import { isInUse, isOwned, removeUnused } from './reclaim.ts';
 import { holds } from './restore/inspect.ts';
-import { commitPending, committedRestores, readPending, type Restore } from './ownership/journal.ts';
+import {
+  commitPending,
+  committedRestores,
+  readCommitted,
+  readPending,
+  type Restore,
+} from './ownership/journal.ts';
 import { move } from './restore/move.ts';
 import type { Change, Entry } from './snapshots/changes.ts';
 import { LINK } from './snapshots/modes.ts';
@@ -25,20 +31,32 @@ export interface Forgetting {
   thread: string;
   /** The turns that stay, by the `seq` of their prompts. */
   keepPrompts: number[];
-  /** The undo points of the moves that can still be undone. */
-  keepMoves?: string[];
+  /** The undo points of the moves and rewinds that can still be undone. */
+  keepRestores?: string[];
+  /** Undo points that can still be returned to, although what their restores wrote is forgotten. */
+  keepUndoPoints?: string[];
 }
 
 /** A file in an undo point, or something in the attic. */
 type Rescue = { restore: string; path: Path } & ({ entry: Entry } | { slot: Path });
 
-function isKept({ keepPrompts }: Forgetting): (page: Page) => boolean {
-  const kept = new Set(keepPrompts);
-  return (page) => isAttempt(page) && kept.has(page.prompt_seq);
+/** The undo point with which a page begins, if it is a rewind's. */
+function undoPointOf(ledger: Ledger, page: Page): string {
+  const [first] = isAttempt(page) ? [] : ledger.read(page);
+  return first?.type === 'restore' ? first.undo_point : '';
+}
+
+function isKept(ledger: Ledger, { keepPrompts, keepRestores }: Forgetting): (page: Page) => boolean {
+  const [prompts, restores] = [new Set(keepPrompts), new Set(keepRestores)];
+  return (page) => {
+    if (isAttempt(page)) return prompts.has(page.prompt_seq);
+    const point = undoPointOf(ledger, page);
+    return restores.has(point) && readCommitted(ledger, point) !== undefined;
+  };
 }
 
 function pagesToGo(ledger: Ledger, what: Forgetting): Page[] {
-  const stays = isKept(what);
+  const stays = isKept(ledger, what);
   return ledger.pages().filter((page) => !stays(page));
 }
 
@@ -82,10 +100,15 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
 
   removeRunning(store, what.thread);
   const remainders = await remaindersOf(store, ledger, what);
-  await ledger.remove(pagesToGo(ledger, what));
+  const going = pagesToGo(ledger, what);
+  // A page that holds another branch's undo point is replaced in one step, so that no crash loses that.
+  const stubs = [...remainders].filter(([, [first]]) => first?.type === 'restore');
+  await ledger.remove(
+    going.filter((page) => isAttempt(page) || !stubs.some(([{ seq }]) => seq === page.seq)),
+  );
   for (const [page, records] of remainders) if (records.length > 0) await ledger.replace(page, records);
   const stays = (name: string) =>
-    name.endsWith('.jsonl') || what.keepMoves?.includes(basename(name, '.json'));
+    name.endsWith('.jsonl') || what.keepRestores?.includes(basename(name, '.json'));
   for (const name of listFolder(ledger.folder).filter((entry) => !stays(entry)))
     await rm(join(ledger.folder, name), { recursive: true, force: true });
   await forgetPastBases(store);
@@ -102,34 +125,40 @@ const workOf = (store: CheckpointStore, ledger: Ledger, pages: Page[]): Promise<
     pages.flatMap((page) => ledger.read(page)),
   ).catch(() => readOwnWork(store, ledger, []));
 
-/** One page for all that goes between two pages that stay. */
+/** One page for all that goes between two points that stay. */
 async function remaindersOf(
   store: CheckpointStore,
   ledger: Ledger,
   what: Forgetting,
 ): Promise<Map<Page, NewRecord[]>> {
   const root = store.describe().worktree;
-  const kept = ledger.pages().filter(isKept(what));
-  const gaps = Map.groupBy(pagesToGo(ledger, what), (page) => kept.findLast(({ seq }) => seq <= page.seq));
+  const kept = ledger.pages().filter(isKept(ledger, what));
+  const going = pagesToGo(ledger, what);
+  const points = new Set(what.keepUndoPoints);
+  const stubs = going.filter((page) => points.has(undoPointOf(ledger, page)));
+  const starts = [...kept, ...stubs].sort((a, b) => a.seq - b.seq);
+  const gaps = Map.groupBy(going, (page) => starts.findLast(({ seq }) => seq <= page.seq));
   const keptIds = new Set(blobsOf((await workOf(store, ledger, kept)).files));
   const survives = ({ path, to }: Change) => !to || keptIds.has(to.id) || holds(root, path, to);
   const remainders = new Map<Page, NewRecord[]>();
-  for (const [after, pages] of gaps)
-    if (after && pages[0])
-      remainders.set(
-        { seq: pages[0].seq, prompt_seq: 0 },
-        remainderOf(await workOf(store, ledger, pages), survives),
-      );
+  for (const [after, pages] of gaps) {
+    if (!after || !pages[0]) continue;
+    const stub: NewRecord[] = stubs.includes(after)
+      ? [{ type: 'restore', undo_point: undoPointOf(ledger, after) }]
+      : [];
+    const remainder = remainderOf(await workOf(store, ledger, pages), survives);
+    remainders.set({ seq: pages[0].seq, prompt_seq: 0 }, [...stub, ...remainder]);
+  }
   return remainders;
 }
 
 async function rescuesOf(
   store: CheckpointStore,
   ledger: Ledger,
-  { keepMoves }: Forgetting,
+  { keepRestores }: Forgetting,
 ): Promise<Rescue[]> {
   const root = store.describe().worktree;
-  const restores = committedRestores(ledger).filter(({ undo_point }) => !keepMoves?.includes(undo_point));
+  const restores = committedRestores(ledger).filter(({ undo_point }) => !keepRestores?.includes(undo_point));
   // Format 1 did not record whose changes a restore took. Any content that the thread did not make counts.
   const { files: work } = await workOf(
     store,

@@ -34,6 +34,7 @@ import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { useWindow } from '../../features/window/index.ts';
 import { bringProjectIn, removeWorktree, undoApply } from '../../features/worktree/index.ts';
 import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
+import { regenerate, switchVersion } from '../branch-actions.ts';
 import { confirmRemoval, showDialog, showRewindDialog } from '../dialogs/show-dialog.tsx';
 import { moveToMain } from '../quick/quick-actions.ts';
 import { archive, startThread, unarchive } from '../thread-actions.ts';
@@ -84,7 +85,11 @@ export function createCommands(view: ThreadView): Commands {
       focusSidebar();
     },
     'archive.open': () => showDialog({ kind: 'archive' }),
-    'picker.open': () => showDialog({ kind: 'picker' }),
+    'picker.open': () =>
+      showDialog({
+        kind: 'picker',
+        showBranch: (branch, seq) => offerRewind(view, showRewindDialog, { initial: { branch }, seq }),
+      }),
     'project.choose': () => showDialog({ kind: 'project' }),
     'model.connect': () => showDialog({ kind: 'connect' }),
     'settings.open': () => showDialog({ kind: 'settings' }),
@@ -120,6 +125,10 @@ export function createCommands(view: ThreadView): Commands {
     'model.choose': () => chooseOption(view, 'model'),
     'mode.choose': () => showDialog({ kind: 'mode' }),
     'effort.choose': () => chooseOption(view, 'effort'),
+    'turn.regenerate': withThread(({ turn_count }) => regenerate(view, turn_count, false)),
+    'turn.regenerateWith': withThread(({ turn_count }) => regenerate(view, turn_count, true)),
+    'branch.previous': () => switchVersion(view, 'previous'),
+    'branch.next': () => switchVersion(view, 'next'),
     'rewind.open': withThread(() => offerRewind(view, showRewindDialog)),
     'rewind.chat': withThread(() => offerChatRewind(view, showRewindDialog)),
     'rewind.undo': withThread(() => offerUndo(view, showRewindDialog)),

@@ -10,7 +10,7 @@ import { InboxDialog } from '../../features/inbox/index.ts';
 import { ConnectDialog, DefaultModelChooser, TurnModelChooser } from '../../features/models/index.ts';
 import { Picker } from '../../features/picker/index.ts';
 import { ProjectChooser } from '../../features/projects/index.ts';
-import { RewindDialog, type RewindChoices } from '../../features/rewind/index.ts';
+import { RegenerateChooser, RewindDialog } from '../../features/rewind/index.ts';
 import { ArchiveDialog, OwnerChooser } from '../../features/sidebar/index.ts';
 import { RemovalDialog, RenameDialog, StopAndArchiveDialog } from '../../features/thread/index.ts';
 import { TurnChooser } from '../../features/timeline/index.ts';
@@ -20,7 +20,6 @@ import { SettingsDialog, type SettingsPage } from '../settings/SettingsDialog.ts
 
 const PLAIN_DIALOGS = {
   palette: Palette,
-  picker: Picker,
   mention: () => <Picker mentions />,
   project: ProjectChooser,
   workplace: WorkplaceChooser,
@@ -44,8 +43,17 @@ export type DialogRequest =
   | { kind: 'settings'; page?: SettingsPage }
   | { kind: 'rename' | 'apply' | 'branch'; thread: Thread }
   | ({ kind: 'stop-and-archive' } & ComponentProps<typeof StopAndArchiveDialog>)
-  | { kind: 'delete' | 'erase'; thread: Thread; forks: Thread[]; readers: Thread[]; files: RemovalPreview }
-  | { kind: 'rewind'; choices: RewindChoices };
+  | {
+      kind: 'delete' | 'erase';
+      thread: Thread;
+      forks: Thread[];
+      readers: Thread[];
+      files: RemovalPreview;
+      branch?: string;
+    }
+  | ({ kind: 'picker' } & ComponentProps<typeof Picker>)
+  | ({ kind: 'regenerate' } & ComponentProps<typeof RegenerateChooser>)
+  | ({ kind: 'rewind' } & ComponentProps<typeof RewindDialog>);
 
 interface Props {
   request: DialogRequest;
@@ -73,7 +81,11 @@ export function DialogSwitch({ request, show }: Props) {
     case 'erase':
       return <RemovalDialog {...request} />;
     case 'rewind':
-      return <RewindDialog {...request.choices} />;
+      return <RewindDialog {...request} />;
+    case 'picker':
+      return <Picker {...request} />;
+    case 'regenerate':
+      return <RegenerateChooser {...request} />;
     default: {
       const View = PLAIN_DIALOGS[request.kind];
       return <View />;

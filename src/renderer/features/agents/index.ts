@@ -1,4 +1,4 @@
-export { useAgent } from './agent-store.ts';
+export { useAgent, useAgents } from './agent-store.ts';
 export { AgentChooser } from './AgentChooser.tsx';
 export { AgentNotices } from './AgentNotices.tsx';
 export { AgentOptionChooser } from './AgentOptionChooser.tsx';

@@ -29,22 +29,30 @@ const itemsOf = (hit: SearchHit): Item[] => [
 
 function mentionOf(item: Item): ThreadMention {
   if (item.kind === 'thread') return { id: item.thread.id };
-  const { thread_id, seq, matched } = item.hit;
-  return { id: thread_id, seq: item.kind === 'hit' && matched !== 'title' ? seq : undefined };
+  const { thread_id, seq, matched, branch } = item.hit;
+  // An agent is not shown what a rewind has hidden.
+  return {
+    id: thread_id,
+    seq: item.kind === 'hit' && matched !== 'title' && branch === undefined ? seq : undefined,
+  };
 }
 
-async function open(view: ThreadView, item: Item, query: string): Promise<void> {
+/** Shows a message that a rewind has hidden, in the thread that is open. */
+type ShowBranch = (branch: string, seq: number) => Promise<void>;
+
+async function open(view: ThreadView, item: Item, query: string, showBranch?: ShowBranch): Promise<void> {
   if (item.kind === 'thread') return openThread(view, item.thread.id);
-  const { thread_id, seq, matched } = item.hit;
+  const { thread_id, seq, matched, branch } = item.hit;
   if (matched === 'title') return openThread(view, thread_id);
   await openThread(view, thread_id, seq);
   if (view.timeline.state.id !== thread_id) return;
+  if (branch !== undefined) return showBranch?.(branch, seq);
   await view.find.showHit(query, seq);
   if (item.kind === 'more') view.find.open();
 }
 
 /** With `mentions`, picking puts the thread or message in the composer, which Shift+Enter always does. */
-export function Picker({ mentions = false }: { mentions?: boolean }) {
+export function Picker({ mentions = false, showBranch }: { mentions?: boolean; showBranch?: ShowBranch }) {
   const view = useThreadView();
   const [{ query, chosen, limit }, setSearch] = useState({ query: '', chosen: NO_FILTERS, limit: STEP });
   const version = useSidebar((sidebar) => sidebar.version);
@@ -59,7 +67,7 @@ export function Picker({ mentions = false }: { mentions?: boolean }) {
   const indexing = found.value?.indexing ?? null;
   const hasMore = !!value?.next_cursor && !pending;
   const items = isSearch
-    ? found.value?.items.flatMap(itemsOf)
+    ? found.value?.items.filter(({ branch }) => branch === undefined || !mentions).flatMap(itemsOf)
     : recent.value?.items.map((thread): Item => ({ kind: 'thread', thread }));
 
   function mention(item: Item): void {
@@ -109,7 +117,7 @@ export function Picker({ mentions = false }: { mentions?: boolean }) {
       onPick={(item) => {
         if (mentions) return mention(item);
         closeDialog();
-        toastOnError(open(view, item, query));
+        toastOnError(open(view, item, query, showBranch));
       }}
     />
   );

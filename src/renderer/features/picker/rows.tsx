@@ -73,6 +73,7 @@ export function ItemRow({ item, now }: { item: Item; now: Date }) {
         </span>{' '}
         <span className={styles.source}>{[hit.attachment, hit.title].filter(Boolean).join(' · ')}</span>
       </span>{' '}
+      {hit.branch !== undefined && <Tag>In a branch</Tag>}{' '}
       <span className={styles.source}>{ago(hit.created_at, now)}</span>
     </>
   );

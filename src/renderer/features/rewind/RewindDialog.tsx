@@ -1,3 +1,4 @@
+import { GitBranch } from 'lucide-react';
 import { useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import type { RewindScope } from '../../../shared/log/events.ts';
@@ -15,7 +16,8 @@ import { Kbd, LineCounts, Spinner } from '../../ui/Marks.tsx';
 import { toast } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
 import { useThreadView } from '../thread-view/index.ts';
-import { rewind, type RewindChoices, type RewindOption } from './rewind-actions.ts';
+import { keyOf, type RewindChoices, type RewindOption } from './choices.ts';
+import { rewind } from './rewind-actions.ts';
 import styles from './Rewind.module.css';
 import { RewindPreview, toggleDoubtful } from './RewindPreview.tsx';
 import { useRewindForm } from './useRewindForm.ts';
@@ -32,7 +34,7 @@ const turnOf = ({ target }: RewindOption) =>
   'turn' in target && target.step === undefined ? target.turn : undefined;
 
 function useSummaries(
-  { id, options, chatOnly }: RewindChoices,
+  { thread: { id }, options, chatOnly }: RewindChoices,
   selected: number,
 ): Map<number, ChangeSummary> {
   const first = Math.max(0, Math.floor(selected / BLOCK_ROWS) - 1) * BLOCK_ROWS;
@@ -46,10 +48,11 @@ function TurnRow({ option, summary }: { option: RewindOption; summary: ChangeSum
   const now = useNow();
   return (
     <div className={styles.turn}>
-      <span className={styles.number}>{turnOf(option)}</span>{' '}
+      <span className={styles.number}>{option.branch ? <GitBranch /> : turnOf(option)}</span>{' '}
       <span className={styles.prompt}>{option.label}</span>{' '}
       <span className={styles.facts}>
         <span>{option.created_at && ago(option.created_at, now)}</span>{' '}
+        {option.branch && <span>branch from turn {option.branch.from_turn}</span>}
         {summary?.files === 0 && <span>no changes</span>}
         {!!summary?.files && (
           <span>
@@ -61,17 +64,25 @@ function TurnRow({ option, summary }: { option: RewindOption; summary: ChangeSum
   );
 }
 
-export function RewindDialog(choices: RewindChoices) {
-  const { id, revision, title, verb, options, chatOnly } = choices;
+export function RewindDialog({
+  choices,
+  onErase,
+}: {
+  choices: RewindChoices;
+  onErase: (branch: string) => void;
+}) {
+  const { thread, title, verb, options, chatOnly } = choices;
+  const { id, revision } = thread;
   const view = useThreadView();
   const [index, setIndex] = useState(
     Math.max(
       0,
-      options.findIndex((option) => turnOf(option) === choices.turn),
+      options.findIndex(({ target }) => choices.initial && keyOf(target) === keyOf(choices.initial)),
     ),
   );
   const selected = options[index] ?? options[0];
-  const form = useRewindForm(id, selected.target, chatOnly !== null);
+  const { branch } = selected;
+  const form = useRewindForm(id, selected.target, chatOnly !== null && !branch);
   const summaries = useSummaries(choices, index);
   const { busy, error, submit } = useSubmit();
   const scopes = SCOPES.filter(({ value }) => form.scopes.some((scope) => scope === value));
@@ -100,7 +111,7 @@ export function RewindDialog(choices: RewindChoices) {
     if (next) form.setScope(next.value);
   }
 
-  const preview = <RewindPreview option={selected} form={form} whyChatOnly={chatOnly} failure={error} />;
+  const preview = <RewindPreview option={selected} form={form} choices={choices} failure={error} />;
   const foot = (
     <DialogFoot>
       <SegmentedControl label="What to rewind" choices={scopes} value={form.scope} onChange={form.setScope} />
@@ -111,9 +122,14 @@ export function RewindDialog(choices: RewindChoices) {
           </Checkbox>
         )}
       </span>
+      {branch && (
+        <Button variant="quiet" onClick={() => onErase(branch.id)}>
+          Erase…
+        </Button>
+      )}
       <Button onClick={closeDialog}>Cancel</Button>
       <Button variant="primary" disabled={!form.request} onClick={run}>
-        {busy && <Spinner />} {verb}
+        {busy && <Spinner />} {branch ? 'Switch' : verb}
       </Button>
     </DialogFoot>
   );
@@ -121,9 +137,9 @@ export function RewindDialog(choices: RewindChoices) {
     <ListDialog
       title={title}
       items={options}
-      keyOf={({ target }) => JSON.stringify(target)}
-      initialKey={JSON.stringify(selected.target)}
-      hideList={turnOf(selected) === undefined}
+      keyOf={({ target }) => keyOf(target)}
+      initialKey={keyOf(selected.target)}
+      hideList={turnOf(selected) === undefined && !branch}
       row={(option) => <TurnRow option={option} summary={summaries.get(turnOf(option) ?? 0)} />}
       preview={() => preview}
       foot={() => foot}

@@ -1,4 +1,3 @@
-import type { RewindScope } from '../../../shared/log/events.ts';
 import type { RewindPreview as Preview } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -6,26 +5,37 @@ import { Checkbox } from '../../ui/Field.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { Kbd } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { BranchExcerpt } from './BranchExcerpt.tsx';
+import { keyOf, type RewindChoices, type RewindOption } from './choices.ts';
 import { PreviewFiles } from './PreviewFiles.tsx';
-import type { RewindOption } from './rewind-actions.ts';
 import styles from './Rewind.module.css';
 import { doubtful, type RewindForm } from './useRewindForm.ts';
 
 const NOTICES_AT_MOST = 3;
 
-function describe({ target, label }: RewindOption, scope: RewindScope, exact: boolean) {
-  const [heading, chat] =
-    'undo' in target
-      ? [label, 'The chat returns to what it was then.']
-      : target.step === undefined
-        ? [
-            `Back to before turn ${target.turn}`,
-            'This turn and later ones are hidden, and its prompt returns to the composer.',
-          ]
-        : [`Back to before “${label}” in turn ${target.turn}`, 'This step and all after it are hidden.'];
+function describeChat(
+  { target, label, branch }: RewindOption,
+  resends: boolean,
+): [heading: string, effect: string] {
+  if ('undo' in target) return [label, 'The chat returns to what it was then.'];
+  if ('branch' in target)
+    return [`Switch to this branch, from turn ${branch?.from_turn ?? 1}`, 'What it hides stays as a branch.'];
+  if (target.step !== undefined)
+    return [`Back to before “${label}” in turn ${target.turn}`, 'This step and all after it are hidden.'];
+  const prompt = resends ? 'is sent again' : 'returns to the composer';
+  return [
+    `Back to before turn ${target.turn}`,
+    `This turn and later ones are hidden, and its prompt ${prompt}.`,
+  ];
+}
+
+function describe(option: RewindOption, { scope, exact }: RewindForm, resends: boolean) {
+  const [heading, chat] = describeChat(option, resends);
   const files = exact
     ? 'Every file goes back, whoever changed it.'
-    : 'This thread’s changes since then are taken back.';
+    : option.branch
+      ? 'This thread’s changes become those of the branch.'
+      : 'This thread’s changes since then are taken back.';
   const effects = { both: [files, chat], files: [files], chat: [chat, 'Files stay as they are.'] };
   return { heading, effect: effects[scope].join(' ') };
 }
@@ -84,15 +94,16 @@ function FileNotices({ preview, form }: { preview: Preview; form: RewindForm }) 
 interface Props {
   option: RewindOption;
   form: RewindForm;
-  whyChatOnly: string | null;
+  choices: RewindChoices;
   /** Why the last try failed. */
   failure: string | undefined;
 }
 
-export function RewindPreview({ option, form, whyChatOnly, failure }: Props) {
+export function RewindPreview({ option, form, choices, failure }: Props) {
   const { target } = option;
-  const { scope, exact, preview, error } = form;
-  const { heading, effect } = describe(option, scope, exact);
+  const { scope, preview, error } = form;
+  const { heading, effect } = describe(option, form, choices.resend !== undefined);
+  const whyChatOnly = option.branch ? null : choices.chatOnly;
   const withFiles = scope !== 'chat';
   const chatOnly = <Button onClick={() => form.setScope('chat')}>Chat only</Button>;
   return (
@@ -121,7 +132,8 @@ export function RewindPreview({ option, form, whyChatOnly, failure }: Props) {
             {warning}
           </Notice>
         ))}
-      {withFiles && preview && <PreviewFiles key={JSON.stringify(target)} preview={preview} form={form} />}
+      {withFiles && preview && <PreviewFiles key={keyOf(target)} preview={preview} form={form} />}
+      {option.branch && <BranchExcerpt id={choices.thread.id} branch={option.branch.id} seq={option.seq} />}
     </section>
   );
 }

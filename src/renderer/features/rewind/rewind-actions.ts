@@ -1,45 +1,17 @@
+import { toOutcome } from '../../../shared/errors.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
-import type { CheckpointRow, RewindRequest, RewindResult, RewindTarget } from '../../../shared/rewind.ts';
+import type { TurnOptions } from '../../../shared/prompt.ts';
+import type { RewindPreview, RewindRequest, RewindResult, RewindTarget } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
-import { toast } from '../../ui/toasts/toast-store.ts';
-import { asTyped, turnsOf, type ThreadView } from '../thread-view/index.ts';
+import { toast, toastError } from '../../ui/toasts/toast-store.ts';
+import { asTyped, resend, turnsOf, type ThreadView } from '../thread-view/index.ts';
 import { checkIdle } from '../thread/index.ts';
+import { branchOption, turnOption, type RewindChoices, type ShowChoices } from './choices.ts';
 import { withFiles } from './describe.logic.ts';
-
-/** Somewhere to go back to: a turn, a step, or before a rewind. */
-export interface RewindOption {
-  target: RewindTarget;
-  label: string;
-  created_at?: string;
-}
-
-export interface RewindChoices {
-  id: string;
-  revision: number;
-  /** The dialog's title, and the name of its button. */
-  title: string;
-  verb: string;
-  /** Newest first. */
-  options: [RewindOption, ...RewindOption[]];
-  /** The turn selected at first. */
-  turn?: number;
-  /** Null if files can be rewound too. Otherwise the reason why not, which is empty if the user chose so. */
-  chatOnly: string | null;
-  /** Opens this dialog again, to undo what it did. */
-  show: ShowChoices;
-}
-
-/** Opens the rewind dialog. */
-type ShowChoices = (choices: RewindChoices) => void;
+import { doubtful } from './useRewindForm.ts';
 
 const TOLD_FILES = 5;
-
-const toOption = ({ turn, prompt, created_at }: CheckpointRow): RewindOption => ({
-  target: { turn },
-  label: prompt,
-  created_at,
-});
 
 function offer(
   view: ThreadView,
@@ -47,37 +19,86 @@ function offer(
   choices: Partial<RewindChoices> & Pick<RewindChoices, 'title' | 'options'>,
 ): void {
   const { thread } = view.thread.state;
-  if (thread && checkIdle(view, 'rewind'))
-    show({ id: thread.id, revision: thread.revision, verb: 'Rewind', chatOnly: null, show, ...choices });
+  if (thread && checkIdle(view, 'rewind')) show({ thread, verb: 'Rewind', chatOnly: null, show, ...choices });
 }
 
+type Wanted = Pick<RewindChoices, 'initial' | 'resend'> & {
+  /** For a branch: the message to show. */ seq?: number;
+};
+
+const loadedTurns = (view: ThreadView) => turnsOf(view.timeline.state.range.entries).map(turnOption);
+
 /** Offers the turns that are loaded, since the chat can go back to any of them. */
-export function offerChatRewind(view: ThreadView, show: ShowChoices, turn?: number, why = ''): void {
-  const [newest, ...older] = turnsOf(view.timeline.state.range.entries).map(toOption);
-  if (newest) offer(view, show, { title: 'Rewind chat', options: [newest, ...older], turn, chatOnly: why });
+export function offerChatRewind(view: ThreadView, show: ShowChoices): void {
+  const [newest, ...older] = loadedTurns(view);
+  if (newest) offer(view, show, { title: 'Rewind chat', options: [newest, ...older], chatOnly: '' });
   else toast({ text: 'There is no turn here to rewind to.' });
 }
 
-/** Offers the thread's checkpoints, or else a rewind of the chat alone. */
-export async function offerRewind(view: ThreadView, show: ShowChoices, turn?: number): Promise<void> {
+/** Offers the thread's checkpoints, or else a rewind of the chat alone, and then its branches. */
+export async function offerRewind(view: ThreadView, show: ShowChoices, wanted: Wanted = {}): Promise<void> {
+  const { initial, seq } = wanted;
   const thread = await view.thread.whenOpen();
   if (!thread || !checkIdle(view, 'rewind')) return;
-  const { items: rows, reason } = await call('rewind.list', { id: thread.id });
-  const [newest, ...older] = rows.map(toOption);
+  const { id } = thread;
+  const [{ items: rows, reason }, branches] = await Promise.all([
+    call('rewind.list', { id }),
+    call('branches.list', { id }),
+  ]);
   // By the time these run, the user may have opened another thread.
-  const isShown = () => view.thread.state.id === thread.id;
-  const offerChatOnly = (why?: string) => {
-    if (isShown()) offerChatRewind(view, show, turn, why);
-  };
-  if (turn !== undefined && !rows.some((row) => row.turn === turn)) {
-    offerChatOnly(reason ?? `Turn ${turn} has no checkpoint.`);
-  } else if (!newest) {
-    const action =
-      thread.turn_count > 0 ? { label: 'Rewind chat only', run: () => offerChatOnly() } : undefined;
-    toast({ text: reason ?? 'This thread has no checkpoints yet.', action });
-  } else if (isShown()) {
-    offer(view, show, { title: 'Rewind to checkpoint', options: [newest, ...older], turn });
+  const isShown = () => view.thread.state.id === id;
+  if (!isShown()) return;
+  const turn = initial && 'turn' in initial ? initial.turn : undefined;
+  const hidden = branches.filter(({ current }) => !current).reverse();
+  const hasFiles = turn === undefined ? rows.length > 0 : rows.some((row) => row.turn === turn);
+  const [first, ...others] = [
+    ...(hasFiles ? rows.map(turnOption) : turn !== undefined || hidden.length > 0 ? loadedTurns(view) : []),
+    ...hidden.map((branch) => ({
+      ...branchOption(branch),
+      seq: initial && 'branch' in initial && initial.branch === branch.id ? seq : undefined,
+    })),
+  ];
+  if (!first) {
+    const chatOnly = { label: 'Rewind chat only', run: () => isShown() && offerChatRewind(view, show) };
+    toast({
+      text: reason ?? 'This thread has no checkpoints yet.',
+      action: thread.turn_count > 0 ? chatOnly : undefined,
+    });
+    return;
   }
+  offer(view, show, {
+    ...wanted,
+    title: hasFiles ? 'Rewind to checkpoint' : 'Rewind chat',
+    verb: wanted.resend ? 'Regenerate' : 'Rewind',
+    options: [first, ...others],
+    chatOnly: hasFiles ? null : (reason ?? `Turn ${turn ?? 1} has no checkpoint.`),
+  });
+}
+
+const affectsFiles = (preview: RewindPreview) =>
+  preview.changes.length + doubtful(preview).length + preview.not_restored.length > 0;
+
+/** Goes there in one action if no file is affected, and otherwise shows the preview first. */
+export async function goTo(
+  view: ThreadView,
+  show: ShowChoices,
+  target: RewindTarget,
+  again?: Partial<TurnOptions>,
+): Promise<void> {
+  const { thread } = view.thread.state;
+  if (!thread || !checkIdle(view, 'rewind')) return;
+  const { id, revision, folder } = thread;
+  const outcome = await toOutcome(() => call('rewind.preview', { id, request: target }));
+  if (view.thread.state.id !== id) return;
+  const preview = outcome.ok ? outcome.value : undefined;
+  if (preview ? affectsFiles(preview) : folder !== null)
+    return offerRewind(view, show, { initial: target, resend: again });
+  const scope = preview && !preview.busy ? preview.scope : 'chat';
+  await rewind(
+    view,
+    { thread, show, resend: again },
+    { ...target, scope, revision, previewed: preview?.digests },
+  );
 }
 
 export function offerStepRewind(
@@ -116,22 +137,27 @@ function detailsOf({ kept, not_restored, warnings }: RewindResult): string[] {
 /** `onDone` runs before the composer takes the focus, so that a dialog can close first. */
 export async function rewind(
   view: ThreadView,
-  { id, show }: RewindChoices,
+  { thread: { id }, show, resend: again }: Pick<RewindChoices, 'thread' | 'show' | 'resend'>,
   request: RewindRequest,
-  onDone: () => void,
+  onDone?: () => void,
 ): Promise<void> {
   const draft = view.drafts.current;
   const result = await call('rewind.run', { id, request });
-  onDone();
+  onDone?.();
+  const { prompt, restored, removed, scope } = result;
   const undo = () => {
     if (view.thread.state.id === id) offerUndo(view, show, result.seq);
   };
-  toast({
-    text: withFiles(result.summary, result.restored.length, result.removed.length),
-    details: detailsOf(result),
-    action: 'undo' in request ? undefined : { label: 'Undo', run: undo },
-  });
-  if (!result.prompt || result.scope === 'files' || draft.id !== id) return;
-  void draft.append({ ...result.prompt, text: asTyped(result.prompt) });
+  // The switcher and the new reply say enough, unless files have moved.
+  if (restored.length + removed.length > 0 || !(again ?? 'branch' in request))
+    toast({
+      text: withFiles(result.summary, restored.length, removed.length),
+      details: detailsOf(result),
+      action: 'undo' in request ? undefined : { label: 'Undo', run: undo },
+    });
+  if (!prompt || scope === 'files' || draft.id !== id) return;
+  // A prompt that cannot be sent again returns to the composer.
+  if (again && (await resend(view, id, prompt, again).then(() => true, toastError))) return;
+  void draft.append({ ...prompt, text: asTyped(prompt) });
   view.drafts.focusComposer();
 }

@@ -13,7 +13,9 @@ export const doubtful = (preview: RewindPreview | undefined): KeptFile[] =>
 export type RewindForm = ReturnType<typeof useRewindForm>;
 
 export function useRewindForm(id: string, target: RewindTarget, chatOnly: boolean) {
-  const [chosenScope, setScope] = useState<RewindScope | undefined>(chatOnly ? 'chat' : undefined);
+  const [picked, setScope] = useState<RewindScope>();
+  const isSwitch = 'branch' in target;
+  const chosenScope = chatOnly ? 'chat' : isSwitch && picked === 'files' ? undefined : picked;
   const [exact, setExact] = useState(false);
   const [version, setVersion] = useState(0);
   // By path, whether the user wants it kept. They hold for one target and one mode only.

@@ -18,7 +18,7 @@ export {
 } from './hooks.ts';
 export { openThread } from './open-thread.ts';
 export { moveToComposer, queuedText, unqueue } from './queue.ts';
-export { retry, send, sendText, shownOptions } from './send.ts';
+export { resend, retry, send, sendText, shownOptions } from './send.ts';
 export { Store, type Unsubscribe } from './store.ts';
 export { streamKey } from './timeline/timeline-store.ts';
 export { turnsOf } from './timeline/turns.logic.ts';

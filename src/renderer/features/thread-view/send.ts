@@ -1,4 +1,5 @@
 import type { TurnOptions } from '../../../shared/prompt.ts';
+import type { RewindResult } from '../../../shared/rewind.ts';
 import { call } from '../../bridge/client.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
 import { useModels } from '../settings/index.ts';
@@ -49,6 +50,21 @@ export async function sendText(view: ThreadView, text: string): Promise<void> {
   const options = await optionsOnceOpen(view);
   await call('turns.send', { id: view.thread.state.id, prompt: { text, attachments: [] }, options });
   await view.timeline.jumpTo('end');
+}
+
+/** Sends a rewound prompt again, to the agent and model that it had unless `changed` names others. */
+export async function resend(
+  view: ThreadView,
+  id: string,
+  { agent, model, ...prompt }: NonNullable<RewindResult['prompt']>,
+  changed: Partial<TurnOptions>,
+): Promise<void> {
+  const draft = view.drafts.current;
+  if (draft.id !== id) throw new Error('You left the thread before its prompt was sent again.');
+  const chosen = { agent, ...(agent === 'assistant' && { model }), ...changed };
+  const isOtherAgent = chosen.agent !== turnOptions(view).agent;
+  draft.setOptions({ ...chosen, ...(isOtherAgent && { agent_mode: undefined, agent_options: undefined }) });
+  await call('turns.send', { id, prompt, options: shownOptions(view) });
 }
 
 export const retry = (view: ThreadView, id: string) =>

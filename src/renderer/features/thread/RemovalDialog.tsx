@@ -8,7 +8,7 @@ import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { useCurrentDraft } from '../thread-view/index.ts';
+import { openThread, useCurrentDraft, useThreadView } from '../thread-view/index.ts';
 import { shortTitleOf, titleOf } from './title.ts';
 
 const REMOVALS = {
@@ -25,10 +25,19 @@ const REMOVALS = {
     warning: (title: string) =>
       `The rewound turns of “${title}”, and the file versions kept to undo its rewinds, will be removed from disk for good.`,
   },
+  branch: {
+    call: 'rewind.erase',
+    title: 'Erase branch',
+    confirm: 'Erase',
+    warning: (title: string) =>
+      `The turns that only this branch of “${title}” has, and their file versions, will be removed from disk for good.`,
+  },
 } as const;
 
 interface Props {
-  kind: keyof typeof REMOVALS;
+  kind: 'delete' | 'erase';
+  /** Narrows an Erase to this one. */
+  branch?: string;
   thread: Thread;
   forks: Thread[];
   /** The threads whose agents have looked things up in this one. */
@@ -61,10 +70,18 @@ const Unapplied = ({ files, ignored, branch }: UnappliedWork) => (
   </div>
 );
 
-export function RemovalDialog({ kind, thread, forks, readers, files: { rescued, folder, lost, unapplied } }: Props) {
+export function RemovalDialog({
+  kind,
+  branch,
+  thread,
+  forks,
+  readers,
+  files: { rescued, folder, lost, unapplied },
+}: Props) {
+  const view = useThreadView();
   const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
-  const removal = REMOVALS[kind];
+  const removal = REMOVALS[branch === undefined ? kind : 'branch'];
   const running =
     useCall('programs.list', { id: thread.id }).value?.filter(({ ended }) => !ended).length ?? 0;
   return (
@@ -73,7 +90,9 @@ export function RemovalDialog({ kind, thread, forks, readers, files: { rescued, 
       title={removal.title}
       confirm={removal.confirm}
       onConfirm={async () => {
-        await call(removal.call, { id: thread.id, with_forks: withForks });
+        await call(removal.call, { id: thread.id, with_forks: withForks, branch });
+        // Erasing one branch leaves the revision as it was, so nothing else reloads the timeline.
+        if (branch !== undefined && draft.id === thread.id) await openThread(view, thread.id);
         if (kind === 'erase' && draft.id === thread.id) await draft.reload();
       }}
     >

@@ -52,7 +52,7 @@ export function RewindMarker({ rewind }: { rewind: Rewind }) {
   return (
     <Marker icon={RotateCcw}>
       {withFiles(describeRewind(rewind), total('restored'), total('removed'))}
-      {writable && <Button onClick={() => undo(rewind.seq, verb)}>{verb}</Button>}
+      {writable && !rewind.erased && <Button onClick={() => undo(rewind.seq, verb)}>{verb}</Button>}
     </Marker>
   );
 }

@@ -1,6 +1,8 @@
 import { GitFork, Pencil, RotateCcw, ShieldOff } from 'lucide-react';
+import type { ReactNode } from 'react';
 import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
+import type { Switcher } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
@@ -12,6 +14,7 @@ import { useNow } from '../../ui/useNow.ts';
 import { Attachments } from '../attachments/index.ts';
 import { WithMentions } from '../context/index.ts';
 import { inPart, searchable } from '../find/index.ts';
+import { BranchSwitcher } from '../rewind/index.ts';
 import { useCurrentMatch, useThread, useThreadView } from '../thread-view/index.ts';
 import { forkThread } from '../thread/index.ts';
 import styles from './Messages.module.css';
@@ -22,16 +25,17 @@ const FOLDED_PROMPT = /^(?:[^\n]{0,600}\n){0,11}[^\n]{0,600}/u;
 interface ActionsProps {
   id: string;
   message: { seq: number; text: string };
-  onEdit?: () => void;
+  /** Actions of its own kind of message. */
+  children?: ReactNode;
 }
 
-export function MessageActions({ id, message, onEdit }: ActionsProps) {
+export function MessageActions({ id, message, children }: ActionsProps) {
   const view = useThreadView();
   const writable = useThread(({ thread }) => !thread?.read_only);
   return (
     <span className={styles.actions}>
       <CopyButton label="Copy message" text={message.text} />
-      {writable && onEdit && <IconButton label="Edit and resend" icon={Pencil} onClick={onEdit} />}
+      {writable && children}
       {writable && (
         <IconButton
           label="Fork from here"
@@ -74,10 +78,11 @@ interface Props {
   message: UserMessage & { turn: number };
   checkpoint: Checkpoint | undefined;
   rewindable: boolean;
+  switchers: Switcher[] | undefined;
 }
 
-export function PromptRow({ id, message, checkpoint, rewindable }: Props) {
-  const { rewindTo } = useRowActions();
+export function PromptRow({ id, message, checkpoint, rewindable, switchers }: Props) {
+  const { rewindTo, edit, switchBranch } = useRowActions();
   const match = inPart(useCurrentMatch(message.seq), 'text');
   const [whole, setWhole] = useExpanded(match);
   const now = useNow();
@@ -105,7 +110,16 @@ export function PromptRow({ id, message, checkpoint, rewindable }: Props) {
         </span>
         {rewindable && <CheckpointButton onRewind={rewind} />}
         {checkpoint && <Unprotected {...checkpoint} />}
-        <MessageActions id={id} message={message} onEdit={rewind} />
+        {switchers?.map((switcher, index) => (
+          <BranchSwitcher key={index} {...switcher} onSwitch={(branch) => switchBranch(branch, turn)} />
+        ))}
+        <MessageActions id={id} message={message}>
+          <IconButton
+            label="Edit and resend"
+            icon={Pencil}
+            onClick={({ detail }) => detail < 2 && edit(turn)}
+          />
+        </MessageActions>
       </div>
       {skipped.length > 0 && (
         <Fold icon={<ShieldOff />} label={`${countOf(skipped.length, 'file')} left out of the checkpoint`}>

@@ -1,6 +1,7 @@
-import { Brain } from 'lucide-react';
+import { Brain, RefreshCw, Shuffle } from 'lucide-react';
 import { joinReply } from '../../../shared/continued-reply.ts';
 import type { AssistantMessage } from '../../../shared/log/messages.ts';
+import { IconButton } from '../../ui/Button.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
@@ -11,10 +12,14 @@ import { useCurrentMatch, useThread } from '../thread-view/index.ts';
 import styles from './Messages.module.css';
 import { StoredOutput } from './Output.tsx';
 import { MessageActions } from './PromptRow.tsx';
+import { useRowActions } from './row-actions.ts';
 import { StatusTag } from './ToolLine.tsx';
 
-function ReplyMeta({ id, message }: { id: string; message: AssistantMessage }) {
-  const { command, model, interrupted } = message;
+type Reply = AssistantMessage & { turn: number };
+
+function ReplyMeta({ id, message }: { id: string; message: Reply }) {
+  const { regenerate } = useRowActions();
+  const { command, model, interrupted, turn } = message;
   return (
     <div className={styles.meta}>
       {command?.exit_code ? (
@@ -29,14 +34,25 @@ function ReplyMeta({ id, message }: { id: string; message: AssistantMessage }) {
           ? !message.program && command.duration_ms > 0 && duration(command.duration_ms)
           : modelName(model ?? '')}
       </span>
-      <MessageActions id={id} message={message} />
+      <MessageActions id={id} message={message}>
+        {!command && turn > 0 && (
+          <>
+            <IconButton
+              label="Regenerate"
+              icon={RefreshCw}
+              onClick={({ detail }) => detail < 2 && regenerate(turn, false)}
+            />
+            <IconButton label="Regenerate with…" icon={Shuffle} onClick={() => regenerate(turn, true)} />
+          </>
+        )}
+      </MessageActions>
     </div>
   );
 }
 
 interface Props {
   id: string;
-  message: AssistantMessage | null;
+  message: Reply | null;
   start?: string;
 }
 

@@ -1,6 +1,7 @@
 import { Import, Paperclip } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Checkpoint } from '../../../shared/log/events.ts';
+import type { Switcher } from '../../../shared/rewind.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { TOOL_NAMES } from '../../../shared/transfer.ts';
 import { Notice } from '../../ui/Notice.tsx';
@@ -28,14 +29,32 @@ interface Props {
   retryable?: boolean;
   /** The text that the reply being streamed goes on from. */
   start?: string;
+  /** For a prompt whose turn has other versions. */
+  switchers?: Switcher[];
 }
 
-function content({ id, entry, checkpoint, rewindable = false, retryable = false, start }: Props): ReactNode {
+function content({
+  id,
+  entry,
+  checkpoint,
+  rewindable = false,
+  retryable = false,
+  start,
+  switchers,
+}: Props): ReactNode {
   if (!entry) return <ReplyRow id={id} message={null} start={start} />;
   switch (entry.type) {
     case 'message':
       if (entry.role === 'user')
-        return <PromptRow id={id} message={entry} checkpoint={checkpoint} rewindable={rewindable} />;
+        return (
+          <PromptRow
+            id={id}
+            message={entry}
+            checkpoint={checkpoint}
+            rewindable={rewindable}
+            switchers={switchers}
+          />
+        );
       if (entry.role === 'assistant') return <ReplyRow id={id} message={entry} />;
       if (entry.role === 'tool') return <ToolLine message={entry} rewindable={rewindable} />;
       return entry.fork ? <ForkCard fork={entry.fork} /> : <Note text={entry.text} />;

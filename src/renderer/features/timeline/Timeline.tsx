@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from 'react';
 import { splitContinued, withRepliesJoined } from '../../../shared/continued-reply.ts';
 import { CommandButton } from '../commands/index.ts';
 import { FindBar, Highlighter } from '../find/index.ts';
-import { useKeptCheckpoints } from '../rewind/index.ts';
+import { useKeptCheckpoints, useSwitchers } from '../rewind/index.ts';
 import { streamKey, useFind, useThread, useThreadView, useTimeline } from '../thread-view/index.ts';
 import { LiveActivity } from './LiveActivity.tsx';
 import { MatchedAttachment } from './MatchedAttachment.tsx';
@@ -27,6 +27,7 @@ function Rows({ id }: { id: string }) {
     id,
     (entries.findLast(({ type }) => type === 'checkpoint') ?? entries.find(isStep))?.seq,
   );
+  const switchers = useSwitchers(id);
   const isRewindable = rewindableIn(kept);
   const retryable = running || hasNewer ? undefined : retryableSeq(entries);
   const showsLive = running && !hasNewer;
@@ -41,6 +42,7 @@ function Rows({ id }: { id: string }) {
       checkpoint={checkpoints.get(entry.seq)}
       rewindable={isRewindable(entry)}
       retryable={entry.seq === retryable}
+      switchers={entry.type === 'message' && entry.role === 'user' ? switchers.get(entry.turn) : undefined}
     />
   ));
   const matchRow = shown.findIndex(({ seq }) => seq === attachmentMatchSeq);

@@ -5,6 +5,10 @@ import { useRequiredContext } from '../../ui/useRequiredContext.ts';
 /** What rows ask of the shell, because each opens one of its dialogs. */
 export interface RowActions {
   rewindTo: (turn: number) => void;
+  /** These three take one action when no file is affected. */
+  edit: (turn: number) => void;
+  regenerate: (turn: number, withAnother: boolean) => void;
+  switchBranch: (branch: string, turn: number) => void;
   rewindToStep: (step: ToolMessage & { turn: number }) => void;
   undo: (seq: number, verb: 'Undo' | 'Redo') => void;
   signIn: () => void;

@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { SeqRanges } from '../../../../shared/log/messages.ts';
 import { Thread } from '../../../../shared/thread.ts';
-import { inRanges } from '../../threads/ranges.ts';
 import { parseCached, type CacheFile, type Connection } from '../database.ts';
 import { groupByPassage, linesOf, type Lines } from '../text/passages.ts';
 import { matchingRows } from '../text/shards.ts';
@@ -30,8 +29,9 @@ interface MatchedPassage {
 export interface Candidates {
   thread: Thread;
   updated: number;
-  /** Visible lines of the thread's log, the latest first. */
+  /** Lines of the thread's log, the latest first. */
   lines: Lines;
+  visible: SeqRanges;
 }
 
 const latestFirst = (a: MatchedPassage, b: MatchedPassage) =>
@@ -120,9 +120,7 @@ export function* candidatesAfter(
     if (!cached) continue;
     const { thread, visible } = cached;
     const end = threadId === after[1] ? after[2] : Infinity;
-    const lines = file
-      .use((cache) => linesOf(cache, id, rows))
-      .filter(([seq]) => seq < end && inRanges(visible, seq));
-    if (lines.length > 0) yield { thread, updated, lines: lines.reverse() };
+    const lines = file.use((cache) => linesOf(cache, id, rows)).filter(([seq]) => seq < end);
+    if (lines.length > 0) yield { thread, updated, lines: lines.reverse(), visible };
   }
 }

@@ -8,6 +8,7 @@ import type { Thread } from '../../../../shared/thread.ts';
 import { TimeSlice } from '../../../disk/time-slice.ts';
 import { readAt } from '../../../disk/lines.ts';
 import { parseEvent } from '../../threads/log-index.ts';
+import { inRanges } from '../../threads/ranges.ts';
 import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
 import { readCursor, writeCursor } from '../cursor.ts';
 import type { Sources } from '../sources.ts';
@@ -31,6 +32,7 @@ interface Search {
   patterns: RegExp[];
   scope: Scope;
   perThread: number;
+  branches: boolean;
   signal: AbortSignal;
 }
 
@@ -56,7 +58,14 @@ export class Searcher {
     request: z.input<typeof SearchQuery>,
     signal: AbortSignal,
   ): Promise<Omit<SearchResults, 'indexing'>> {
-    const { query, limit, cursor, per_thread, ...filters } = parseInput(SearchQuery, request);
+    const {
+      query,
+      limit,
+      cursor,
+      per_thread,
+      branches = false,
+      ...filters
+    } = parseInput(SearchQuery, request);
     const after = cursor === undefined ? 0 : readCursor(Cursor, cursor);
     const terms = termsOf(query);
     const search: Search = {
@@ -64,6 +73,7 @@ export class Searcher {
       patterns: terms.map(patternOf),
       scope: scopeOf(filters),
       perThread: per_thread ?? Infinity,
+      branches,
       signal,
     };
 
@@ -112,6 +122,12 @@ export class Searcher {
     return (await Promise.all(hits.map((hit) => hit.catch(() => [])))).flat();
   }
 
+  #branchOf(id: string, seq: number): Promise<string> {
+    return this.#sources.threads.read(id, async (thread) =>
+      String((await thread.branchTree()).ownerOf(seq)?.id),
+    );
+  }
+
   async *#messageHits(search: Search, after: Position, titles: SearchHit[]): AsyncGenerator<PagedHit> {
     const { cache, threads, blobs } = this.#sources;
     const { terms, patterns, scope, perThread } = search;
@@ -119,10 +135,18 @@ export class Searcher {
     let latest = { id: '', count: 0, hit: undefined as PagedHit | undefined };
     const hasEnough = (id: string) => id === latest.id && latest.count > perThread;
 
-    for (const { thread, updated, lines } of candidatesAfter(cache, terms, scope, after, hasEnough)) {
+    for (const { thread, updated, lines, visible } of candidatesAfter(
+      cache,
+      terms,
+      scope,
+      after,
+      hasEnough,
+    )) {
       if (thread.id !== latest.id) latest = { id: thread.id, count: 0, hit: undefined };
       using log = LogFile.open(threads.files(thread.id).log);
       for (const [seq, start, length] of lines) {
+        const isHidden = !inRanges(visible, seq);
+        if (isHidden && !search.branches) continue;
         if (slice.expired) await slice.yield();
         search.signal.throwIfAborted();
         if (titles.some((hit) => hit.thread_id === thread.id && hit.seq === seq)) continue;
@@ -142,6 +166,7 @@ export class Searcher {
           ...hitFields(thread, message),
           ...excerpt,
           title_highlights: highlightsOf(thread.title, patterns),
+          ...(isHidden && { branch: await this.#branchOf(thread.id, seq) }),
         };
         yield (latest.hit = { hit, cursor: [updated, thread.id, seq] });
       }

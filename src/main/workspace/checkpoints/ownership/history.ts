@@ -1,6 +1,7 @@
 // A thread's records from some point on, with the work that they amount to.
 import type { CheckpointStore } from '../snapshots/store.ts';
 import { isAttempt, Ledger, pointOf, type LedgerRecord } from './ledger.ts';
+import { withoutLoops } from './loops.ts';
 import { withoutDiscards } from './net-changes.ts';
 import { readOwnWork, workSince, type OwnChange, type OwnWork } from './own-work.ts';
 
@@ -20,6 +21,8 @@ export interface Since {
   seq: number;
   /** The position of the point, as changes count it. */
   position: number;
+  /** If `work` is all that the thread has done from the start of a page on, that page's `seq`. */
+  page?: number;
   work: OwnWork;
 }
 
@@ -36,9 +39,12 @@ export async function historySince(
       ? seq
       : (pages.findLast((page) => isAttempt(page) && page.seq <= seq)?.seq ?? 0);
   const first = Math.min(...points.map(firstOf));
-  const placed = pages
-    .filter(({ seq }) => seq >= first)
-    .flatMap((page) => ledger.read(page).map((record) => ({ record, seq: page.seq })));
+  const later = pages.filter(({ seq }) => seq >= first);
+  // With several points, one of them may be inside a loop.
+  const wanted = points[0] && points.length === 1 ? withoutLoops(ledger, later, points[0].seq) : later;
+  const placed = wanted.flatMap((page) =>
+    ledger.read(page).map((record, index) => ({ record, seq: page.seq, index })),
+  );
   const records = placed.map(({ record }) => record);
   const work = await readOwnWork(store, ledger, records);
 
@@ -56,7 +62,9 @@ export async function historySince(
     );
     const since = workSince(work, position);
     const files = point.undo_point === undefined ? withoutDiscards(since.files) : since.files;
-    return { snapshot, editsBefore, seq: point.seq, position, work: { ...since, files } };
+    const isWhole = placed[position]?.index === 0 && files.length === since.files.length;
+    const page = isWhole ? placed[position]?.seq : undefined;
+    return { snapshot, editsBefore, seq: point.seq, position, page, work: { ...since, files } };
   });
 }
 

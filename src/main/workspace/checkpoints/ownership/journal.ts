@@ -23,6 +23,8 @@ const Restore = z.object({
   /** The undo point of the restore that it undoes. */
   undoes: CommitId.optional(),
   steps: Steps,
+  /** Set if it left the thread's work exactly as that was before this `seq`. */
+  loop_start: z.int().optional(),
   /** The files in which it took back someone else's work. Format 1 does not say. */
   others: z.array(z.string()).optional(),
   /** Set if it made explicit changes, and was no rewind. Only those to these files count as the thread's work. */

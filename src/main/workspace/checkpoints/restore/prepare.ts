@@ -5,6 +5,7 @@ import { sha256 } from '../../../disk/sha256.ts';
 import type { Path } from '../../git/paths.ts';
 import { historySince, type Point, type Since } from '../ownership/history.ts';
 import { Ledger } from '../ownership/ledger.ts';
+import { closedLoop } from '../ownership/loops.ts';
 import { branchOf } from '../ownership/own-work.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { caveatsOf } from './caveats.ts';
@@ -68,6 +69,7 @@ export async function prepareRestore(tree: ProjectTree, { thread, point, ...choi
     id,
     now: comparison.now,
     steps,
+    loop_start: since.page === undefined ? undefined : closedLoop(ledger, since.page, since.work, steps),
     moves,
     kept: decisions.flatMap(({ because, ...decision }) => (because ? { ...decision, because } : [])),
     not_restored: caveats.not_restored,

@@ -35,7 +35,7 @@ export async function beginRestore(tree: ProjectTree, order: RestoreOrder): Prom
   const running = await readyToRestore(tree);
   const prepared = await prepareRestore(tree, order);
   if (!prepared) return undefined;
-  const { switched_branch, id, now, steps, moves } = prepared;
+  const { switched_branch, id, now, steps, moves, loop_start } = prepared;
   if (switched_branch !== null && order.sameBranch) return { switched_branch };
   if (running.some(isChanging))
     throw new ClewError('busy', 'Another thread is changing files in this project.');
@@ -43,7 +43,7 @@ export async function beginRestore(tree: ProjectTree, order: RestoreOrder): Prom
 
   const others = moves.filter(({ by }) => by === 'others').map(({ path }) => path);
   const { undo_point, left } = await writeRestore(tree, running, {
-    restore: { id, thread: order.thread, undoes: order.point.undo_point, steps, others },
+    restore: { id, thread: order.thread, undoes: order.point.undo_point, steps, others, loop_start },
     page: { seq: order.seq, prompt_seq: 0 },
     now,
   });

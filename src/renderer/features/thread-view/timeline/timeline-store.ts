@@ -41,6 +41,7 @@ const toSeq = (seq: number) => ({ scrollTarget: { seq }, following: false });
 /** The entries of a view's thread that are in memory, and where the reader is among them. */
 export class TimelineStore extends Store<TimelineState> {
   #viewport: RowsOnScreen | undefined;
+  #keptTurn: number | undefined;
 
   constructor() {
     super({ id: null, revision: 0, lastSeq: 0, range: EMPTY_RANGE, replies: 0, ...toEnd() });
@@ -64,6 +65,11 @@ export class TimelineStore extends Store<TimelineState> {
   /** Only the element that draws the entries knows which of them are on screen. */
   setViewport(viewport: RowsOnScreen | undefined): void {
     this.#viewport = viewport;
+  }
+
+  /** Where to reload after a rewind, in place of the end. */
+  keepInView(turn: number | undefined): void {
+    this.#keptTurn = turn;
   }
 
   firstVisibleSeq(): number | undefined {
@@ -106,7 +112,7 @@ export class TimelineStore extends Store<TimelineState> {
         if (thread.id !== this.state.id) return;
         this.set({ lastSeq: thread.last_seq });
         if (thread.revision === this.state.revision) this.#catchUp();
-        else toastOnError(this.#replace('end'));
+        else toastOnError(this.#reload(thread.turn_count));
       }),
     ];
   }
@@ -146,6 +152,14 @@ export class TimelineStore extends Store<TimelineState> {
     if (now.scrollTarget !== scrollTarget || now.revision !== page.revision) return;
     if (now.range[end] === range[end]) this.set({ range: add(now.range, page, lastSeq) });
     this.#catchUp();
+  }
+
+  async #reload(turns: number): Promise<void> {
+    const { id } = this.state;
+    const turn = this.#keptTurn;
+    if (id === null || turn === undefined || turn >= turns) return this.#replace('end');
+    const { entries } = await call('threads.page', { id, anchor: { turn }, limit: 1 });
+    if (this.state.id === id) await this.#replace(entries[0] ? { around: entries[0].seq } : 'end');
   }
 
   async #replace(anchor: PageAnchor): Promise<void> {
