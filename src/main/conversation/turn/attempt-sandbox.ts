@@ -105,7 +105,7 @@ export class AttemptSandbox {
     const { stores, thread, place, approvals } = this.#parts;
     const { project, folder, checkpoint_root: root } = place;
     if (root === null || project === null) throw new ClewError('unavailable', NO_CHECKPOINT);
-    const [{ ProjectSandbox }, sandbox, { ignored }, linkedOutside, originals] = await Promise.all([
+    const [{ ProjectSandbox }, sandbox, firstOutline, linkedOutside, originals] = await Promise.all([
       import('../../workspace/sandbox/project-sandbox.ts'),
       stores.sandboxes.of(thread),
       stores.checkpoints.outline(root),
@@ -117,9 +117,9 @@ export class AttemptSandbox {
       sandbox,
       folder,
       root,
-      ignoredAtFirst: ignored,
+      firstOutline,
       linkedOutside,
-      outline: () => stores.checkpoints.outline(root),
+      outline: (known) => stores.checkpoints.outlineSince(root, known),
       secretFiles: () => [...stores.secrets.files(root), ...originals],
       ruledPaths: (walks) => approvals.paths(walks),
       ended: this.#ended.signal,

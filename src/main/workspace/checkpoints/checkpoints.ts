@@ -6,7 +6,7 @@ import type { ChangeSummary, FileVersions, NotRestored, RemovalPreview } from '.
 import { isFolder } from '../../disk/folders.ts';
 import { findRoot, requireGit } from '../git/find-root.ts';
 import type { Path } from '../git/paths.ts';
-import { linkedOutside, outlineOf, type Outline } from './outline.ts';
+import { linkedOutside, outlineOf, versionOf, type Outline } from './outline.ts';
 import { changesFromBase, unapplied, updateBase, type BaseUpdate, type Unapplied } from './held/bases.ts';
 import { beginHolding, latestOf, writeLatest, type Uncaptured } from './held/held-files.ts';
 import { isHeld, noteLatest, release } from './held/held.ts';
@@ -116,6 +116,13 @@ export class Checkpoints {
   /** Of the last snapshot, such as that before a step. */
   outline(root: string): Promise<Outline> {
     return this.#projects.inTurn(root, (tree) => outlineOf(tree.lastScan()));
+  }
+
+  /** Undefined if it is still that version, which saves sending thousands of paths from a worker. */
+  outlineSince(root: string, version: string): Promise<Outline | undefined> {
+    return this.#projects.inTurn(root, (tree) =>
+      versionOf(tree.lastScan()) === version ? undefined : outlineOf(tree.lastScan()),
+    );
   }
 
   async linkedOutside(root: string): Promise<Path[]> {

@@ -10,6 +10,7 @@ import type { Ask } from './hosts.ts';
 import type { Layout } from './layout.ts';
 import { projectLayout } from './project-layout.ts';
 import type { ThreadSandbox } from './thread-sandbox.ts';
+import { unrestorableIn, type Unrestorable } from './unrestorable.ts';
 
 const TO_LEAVE = 'If it must be done, run the command again with "unsandboxed": true, which asks the user.';
 
@@ -17,15 +18,21 @@ export interface ProjectSandboxParts {
   sandbox: ThreadSandbox;
   folder: string;
   root: string;
-  /** Of the snapshot before the command. */
-  outline: () => Promise<Outline>;
   /** From before the first command. */
-  ignoredAtFirst: Outline['ignored'];
+  firstOutline: Outline;
+  /** Of the snapshot before the command. Undefined if its version is still `known`. */
+  outline: (known: string) => Promise<Outline | undefined>;
   linkedOutside: Path[];
   secretFiles: () => string[];
   ruledPaths: (walks: Walks) => Promise<RuledPaths>;
   /** Aborts when the attempt ends. */
   ended: AbortSignal;
+}
+
+/** What follows from an outline. */
+interface Known extends Pick<Outline, 'version' | 'names'> {
+  unrestorable: Unrestorable;
+  walks: Walks;
 }
 
 export class ProjectSandbox {
@@ -34,10 +41,11 @@ export class ProjectSandbox {
   readonly #calls: { from: number; to: number }[] = [];
   /** By path: null if the user has let commands write there, or else why not. */
   readonly #answers = new Map<string, string | null>();
-  #walked: { names: string; walks: Walks } | undefined;
+  #known: Known;
 
   constructor(parts: ProjectSandboxParts) {
     this.#parts = { ...parts, folder: realPath(parts.folder), root: realPath(parts.root) };
+    this.#known = this.#learn(parts.firstOutline);
   }
 
   /** To be disposed of when the call has its result. Its program may go on. */
@@ -72,34 +80,43 @@ export class ProjectSandbox {
   }
 
   async #layout(): Promise<Layout> {
-    const { folder, root, linkedOutside, secretFiles, ruledPaths } = this.#parts;
-    const { ignored, skipped, repositories, names } = await this.#parts.outline();
-    if (this.#walked?.names !== names) this.#walked = { names, walks: new Map() };
-    const ruled = await ruledPaths(this.#walked.walks);
+    const { folder, root, outline, secretFiles, ruledPaths } = this.#parts;
+    const changed = await outline(this.#known.version);
+    if (changed)
+      this.#known = this.#learn(changed, changed.names === this.#known.names ? this.#known.walks : undefined);
+    const { unrestorable, walks } = this.#known;
+    const ruled = await ruledPaths(walks);
     const allowed = [...this.#answers].flatMap(([path, refusal]) => (refusal === null ? path : []));
+    const writable = [...ruled.writable, ...allowed];
+    return projectLayout({
+      folder,
+      root,
+      unrestorable,
+      secretFiles: secretFiles(),
+      ruled: { ...ruled, writable },
+    });
+  }
+
+  #learn({ version, names, ignored, skipped, repositories }: Outline, walks: Walks = new Map()): Known {
+    const { root, linkedOutside } = this.#parts;
     // What these commands made was not there at the checkpoint, so nothing is lost with it.
     const isOlder = ({ identity }: { identity: string }) => {
       const born = birthOf(identity);
       return !this.#calls.some(({ from, to }) => from <= born && born <= to);
     };
-    return projectLayout({
-      folder,
-      root,
-      outline: {
-        ignored: [...ignored, ...this.#noLongerIgnored(ignored)].filter(isOlder),
-        skipped: [...skipped.filter(isOlder), ...linkedOutside.map((path) => ({ path, identity: '' }))],
-        repositories: repositories.filter(isOlder),
-      },
-      secretFiles: secretFiles(),
-      ruled: { ...ruled, writable: [...ruled.writable, ...allowed] },
+    const unrestorable = unrestorableIn(root, {
+      ignored: [...ignored, ...this.#noLongerIgnored(ignored)].filter(isOlder),
+      skipped: [...skipped.filter(isOlder), ...linkedOutside.map((path) => ({ path, identity: '' }))],
+      repositories: repositories.filter(isOlder),
     });
+    return { version, names, unrestorable, walks };
   }
 
   /** A command can change what git ignores, but that does not put a file into the checkpoint. */
   #noLongerIgnored(ignored: Outline['ignored']): Outline['ignored'] {
-    const { root, ignoredAtFirst } = this.#parts;
+    const { root, firstOutline } = this.#parts;
     const paths = new Set(ignored.map(({ path }) => path));
-    return ignoredAtFirst.flatMap((entry) => {
+    return firstOutline.ignored.flatMap((entry) => {
       const stats = paths.has(entry.path) ? undefined : lstatAt(root, entry.path);
       return stats ? { ...entry, identity: identityOf(stats) } : [];
     });
