@@ -74,7 +74,7 @@ test('a missing blob costs its content, and the thread still shows, forks, expor
     await forkThread(core, id)
   ).transcript;
   for (const format of ['md', 'html', 'zip'])
-    await core.transfer.export(id, format, join(world.root, `out.${format}`));
+    await core.transfer.export(id, format, join(world.root, `out.${format}`), []);
   expect(await world.say('Go on', { thread: id })).toMatchObject({ status: 'completed' });
 });
 
@@ -148,10 +148,9 @@ test('a clock that jumps by years disturbs no order, rewind or sweep', async ({ 
   let id = null;
   for (const [index, days] of [0, -4000, 9000, -7000].entries()) {
     const hold = gate();
-    world.model.reply({ call: 'read', input: { path: 'a.txt' } });
     world.model.reply(hold, {
-      call: 'write',
-      input: { path: 'a.txt', content: `Turn ${index + 1}\n`.repeat(2000) },
+      call: 'edit',
+      input: { path: 'a.txt', old_text: world.read('a.txt'), new_text: `Turn ${index + 1}\n`.repeat(2000) },
     });
     const sent = await world.send(`Prompt ${index + 1}`, { thread: id });
     clock.advance(days * DAY_MS);
@@ -180,8 +179,10 @@ test('workers that die mid-turn are logged and started again, and the turn is ke
   const host = inWorkers(new URL('../src/main/home/worker.ts', import.meta.url));
   await using home = openHome({ env: world.env, clock: world.clock, host });
   const hold = gate();
-  world.model.reply({ call: 'read', input: { path: 'a.txt' } });
-  world.model.reply({ call: 'write', input: { path: 'a.txt', content: 'two' } });
+  world.model.reply({
+    call: 'edit',
+    input: { path: 'a.txt', old_text: world.read('a.txt'), new_text: 'two' },
+  });
   world.model.reply('Before', hold, ' and after');
   const { thread_id: id, done } = await world.send('Change it', { via: home });
   await expect.poll(() => world.model.requests).toHaveLength(2);

@@ -4,7 +4,7 @@ import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { changeSettings, scriptedAgent } from '../acp/testing/scripted.ts';
 import { httpServer, stdioServer, TOKEN } from './testing/servers.ts';
-import { ADD, offered, withRole } from './testing/turns.ts';
+import { ADD, callTools, offered, withRole } from './testing/turns.ts';
 
 test('a stdio server starts on first use, answers under approval, is shared, and stops when idle', async ({
   world,
@@ -31,6 +31,17 @@ test('a stdio server starts on first use, answers under approval, is shared, and
   expect(server.running()).toHaveLength(1);
   world.clock.advance(SESSION_IDLE_MS);
   await expect.poll(server.running).toEqual([]);
+});
+
+test("a project's secret is masked in a result, and a mask is not sent to a server", async ({ world }) => {
+  changeSettings(world, { mcp: { calc: stdioServer(world).entry } });
+  world.write({ 'api/.env': 'PASSWORD="Not today"' });
+  const mask = '[masked secret: PASSWORD]';
+  const calls = [{}, { password: mask }].map((input) => ({ call: 'mcp__calc__refuse', input }));
+  expect((await callTools(world, calls)).results).toMatchObject([
+    { text: mask },
+    { text: expect.stringContaining('is not the real value') },
+  ]);
 });
 
 test('results keep images and errors, hold no secret, and a crash costs one call', async ({ world }) => {

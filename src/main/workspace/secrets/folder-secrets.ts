@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
 import { KIB } from '../../../shared/limits.ts';
-import { errnoOf, isMissing } from '../../disk/fs-errors.ts';
+import { errnoOf } from '../../disk/fs-errors.ts';
 import { decodeText } from '../../disk/text.ts';
 import { TimeSlice } from '../../disk/time-slice.ts';
 import { isSecretFile } from '../policy/secret-files.ts';
@@ -14,6 +14,8 @@ const MOST_FOLDERS = 20_000;
 const FILE_BYTES = 256 * KIB;
 /** Other people's code, whose keys are samples. */
 const SKIPPED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__', '.cache']);
+/** Failures that say nothing of the file. */
+const OWN_SHORTAGES = ['EMFILE', 'ENFILE', 'ENOMEM'];
 /** File times are coarse, so a second change this soon after the first may leave the same one. */
 const SETTLED_MS = 50;
 
@@ -22,13 +24,14 @@ interface Listing {
   files: string[];
 }
 
-/** What Clew cannot read, the commands that it starts cannot print. */
+/** What is gone, closed to us or on a dead mount, the commands that we start cannot print either. */
 function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    if (isMissing(error) || ['EACCES', 'EPERM', 'ELOOP'].includes(errnoOf(error) ?? '')) return undefined;
-    throw error;
+    const errno = errnoOf(error);
+    if (errno === undefined || OWN_SHORTAGES.includes(errno)) throw error;
+    return undefined;
   }
 }
 

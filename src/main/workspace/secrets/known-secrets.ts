@@ -29,9 +29,10 @@ export class KnownSecrets {
     this.#keyFolders = KEY_FOLDERS.map((name) => new FolderSecrets(join(origins.userHome, name)));
   }
 
-  /** Reads nothing until it is used. */
-  maskerFor({ project, folder, checkpoint_root }: Place): Masker {
-    return new Masker(this.#source(project === null ? [] : [checkpoint_root ?? folder]));
+  /** Reads nothing until it is used. A worktree may lack its project's secret files, and can still print them. */
+  maskerFor({ project, folder, checkpoint_root, worktree }: Place): Masker {
+    const folders = project === null ? [] : [checkpoint_root ?? folder, ...(worktree ? [project] : [])];
+    return new Masker(this.#source(folders));
   }
 
   /** For masking in another thread. */
