@@ -12,7 +12,7 @@ import {
   type Review,
 } from '../review.ts';
 import type { ChangeSummary } from '../rewind.ts';
-import { returns } from './call.ts';
+import { returns, type Packed } from './call.ts';
 import { OfThread } from './thread-calls.ts';
 
 export const MOST_DIFFS = 100;
@@ -23,11 +23,11 @@ const LineNumber = z.int().positive();
 
 export const reviewCalls = {
   /** Fails as `unavailable`, saying why, if there is nothing to compare: no project, or no repository. */
-  'review.list': returns<Review>()(InScope),
+  'review.list': returns<Packed<Review>>()(InScope),
   /** Has `review.changed` also follow the files of this thread's folder, until it is called with another or null. */
   'review.watch': returns()(z.object({ id: ThreadId.nullable() })),
   /** In the order of `files`. */
-  'review.diffs': returns<FileDiff[]>()(InScope.extend({ files: z.array(Sides).max(MOST_DIFFS) })),
+  'review.diffs': returns<Packed<FileDiff[]>>()(InScope.extend({ files: z.array(Sides).max(MOST_DIFFS) })),
   /** The new side's lines from `first` to `last`, to expand the context. */
   'review.lines': returns<string[]>()(InScope.extend({ sides: Sides, first: LineNumber, last: LineNumber })),
   /** One side of an image, for a blob URL. Null if that side is missing or is no image. */

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { pack } from '../../../shared/ipc/call.ts';
 import type { reviewCalls } from '../../../shared/ipc/review-calls.ts';
 import { commit, revert, stopCommit, undo } from '../../conversation/review/act.ts';
 import { diffsOf, imageOf, linesOf, listChanges, statsOf } from '../../conversation/review/review.ts';
@@ -16,9 +17,9 @@ export const reviewHandlers: HandlerFactory<typeof reviewCalls> = ({ home, viewe
   };
 
   return {
-    'review.list': (request) => listChanges(home, request),
+    'review.list': (request) => listChanges(home, request).then(pack),
     'review.watch': ({ id }, viewer) => watch.watch(viewer, id),
-    'review.diffs': (request) => diffsOf(home, request),
+    'review.diffs': (request) => diffsOf(home, request).then(pack),
     'review.lines': (request) => linesOf(home, request),
     'review.image': (request) => imageOf(home, request),
     'review.stats': ({ ids }) => statsOf(home, ids),

@@ -1,5 +1,6 @@
 // The files of one scope, and the diffs of those that are near the screen.
 import { messageOf, toFailure, type Failure } from '../../../../shared/errors.ts';
+import { unpack } from '../../../../shared/ipc/call.ts';
 import type { FileDiff, Review, ReviewFile, ReviewScope } from '../../../../shared/review.ts';
 import { call } from '../../../bridge/client.ts';
 import { coalesce } from '../../../bridge/coalesce.ts';
@@ -44,9 +45,9 @@ export class ChangesStore extends Store<ChangesState> {
   }
 
   /** Reads a diff that is very long, or that could not be read before. */
-  async read(file: ReviewFile): Promise<void> {
+  read(file: ReviewFile): void {
     this.#longShown.add(file.path);
-    this.#keep(await this.#fetch([file]));
+    this.set({ bodies: new Map([...this.state.bodies].filter(([other]) => other !== file)) });
   }
 
   async expand(file: ReviewFile, lines: Gap[]): Promise<void> {
@@ -77,7 +78,7 @@ export class ChangesStore extends Store<ChangesState> {
 
   async #list(): Promise<void> {
     try {
-      const listed = await call('review.list', this.target);
+      const listed = unpack(await call('review.list', this.target));
       const known = new Map(this.state.review?.files.map((file) => [JSON.stringify(file), file]));
       const files = listed.files.map((file) => known.get(JSON.stringify(file)) ?? file);
       const missing = this.#missing(files);
@@ -93,7 +94,10 @@ export class ChangesStore extends Store<ChangesState> {
   async #loadWanted(): Promise<void> {
     const batch = takeBatch(this.#missing(this.state.review?.files ?? []));
     if (batch.length === 0) return;
-    this.#keep(await this.#fetch(batch));
+    const fetched = await this.#fetch(batch);
+    this.#keep(fetched);
+    // The usual cause is that the file has changed since it was listed.
+    if (fetched.some(([, body]) => 'why' in body)) await this.refresh();
     void this.load();
   }
 
@@ -105,7 +109,9 @@ export class ChangesStore extends Store<ChangesState> {
 
   async #fetch(files: ReviewFile[]): Promise<[ReviewFile, Body | NoLines][]> {
     try {
-      const diffs = await call('review.diffs', { ...this.target, files: files.map(({ sides }) => sides) });
+      const diffs = unpack(
+        await call('review.diffs', { ...this.target, files: files.map(({ sides }) => sides) }),
+      );
       return await Promise.all(
         files.map(async (file, index) => [file, await this.#bodyFrom(file, diffs[index])]),
       );
