@@ -37,7 +37,7 @@ export function Dock() {
           <AgentNotices />
           <AttachmentWarnings />
           {isShown && <ApprovalCard />}
-          <PlanOffer />
+          {isShown && <PlanOffer />}
           <QueueList />
           <Composer onChooseAgentOption={(which) => showDialog({ kind: 'agent-option', which })} />
         </>

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useLayoutEffect, useRef, type ReactNode } from 'react';
-import { ApprovalCard } from '../features/approval/index.ts';
+import { ApprovalCard, PlanOffer } from '../features/approval/index.ts';
 import { CommandButton } from '../features/commands/index.ts';
 import { useIsShown, usePane } from '../features/pane/index.ts';
 import styles from './Regions.module.css';
@@ -35,7 +35,14 @@ export function Regions({ threads, children }: { threads: ReactNode; children: R
           {showsPane && <SidePane conversation={conversation} />}
         </div>
       </div>
-      <div className={styles.waiting}>{covered && <ApprovalCard />}</div>
+      <div className={styles.waiting}>
+        {covered && (
+          <>
+            <ApprovalCard />
+            <PlanOffer />
+          </>
+        )}
+      </div>
     </main>
   );
 }

@@ -241,7 +241,10 @@ test('delete stops the turn and leaves no file of the thread and no trace of its
   world.model.reply('xylophone reply', gate());
   const { thread_id: id } = await world.send('xylophone prompt');
   await expect.poll(() => live(world, id).text).toBe('xylophone reply');
+  const review = { comments: [], viewed: [], commit_message: 'xylophone commit' };
+  await world.core.drafts.saveReview(id, review);
   await world.core.drafts.saveDraft(id, { text: 'xylophone draft', attachments: [], options: {} });
+  expect(await world.core.drafts.review(id)).toEqual(review);
   await world.core.picker.list({});
   expect(filesHolding(world.home, 'xylophone').join()).toContain('picker.sqlite');
 

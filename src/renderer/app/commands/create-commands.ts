@@ -15,6 +15,7 @@ import type { Commands } from '../../features/commands/index.ts';
 import { canCarry, carryConversation, summarise } from '../../features/context/index.ts';
 import {
   openPane,
+  showConversation,
   showSidebar,
   togglePane,
   togglePaneExpanded,
@@ -72,6 +73,11 @@ export function createCommands(view: ThreadView): Commands {
   };
   const withWorktree = (run: (thread: ThreadDetail) => unknown) =>
     withThread((thread) => (thread.worktree ? run(thread) : toast({ text: 'This thread has no worktree.' })));
+  const inTimeline = (run: () => unknown) =>
+    withThread(() => {
+      showConversation();
+      return run();
+    });
 
   const handlers: Record<Exclude<CommandId, ReviewCommand>, () => unknown> = {
     'thread.new': () => startThread(view),
@@ -151,9 +157,9 @@ export function createCommands(view: ThreadView): Commands {
     'thread.archive': withThread((thread) => (thread.archived ? unarchive(thread) : archive(view, thread))),
     'thread.delete': withThread((thread) => confirmRemoval('delete', thread)),
     'palette.open': () => showDialog({ kind: 'palette' }),
-    'turn.jump': withThread(() => showDialog({ kind: 'turn' })),
-    'timeline.first': withThread(() => view.timeline.jumpTo({ after: 0 })),
-    'timeline.last': withThread(() => view.timeline.jumpTo('end')),
+    'turn.jump': inTimeline(() => showDialog({ kind: 'turn' })),
+    'timeline.first': inTimeline(() => view.timeline.jumpTo({ after: 0 })),
+    'timeline.last': inTimeline(() => view.timeline.jumpTo('end')),
     'composer.focus': () => view.drafts.focusComposer(),
     'sidebar.toggle': toggleSidebar,
     'pane.toggle': () => togglePane() || view.drafts.focusComposer(),

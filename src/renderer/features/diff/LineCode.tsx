@@ -1,15 +1,15 @@
-import { Fragment, memo, useEffect, useState } from 'react';
+import { Fragment, memo, useEffect, useMemo, useState } from 'react';
 import { countOf } from '../../../shared/text.ts';
 import { revealHidden } from '../../ui/format.logic.ts';
 import type { Span } from '../markdown/index.ts';
 import styles from './DiffView.module.css';
-import { commonPrefix, type Line } from './lines.logic.ts';
+import { commonEnds, type Line } from './lines.logic.ts';
 import type { SyntaxColors } from './syntax-colors.ts';
-import { changedWords, LONG_LINE, segmentsOf } from './words.logic.ts';
+import { changedWords, LONG_LINE, segmentsOf, type Range } from './words.logic.ts';
 
 const MORE_CHARACTERS = 20_000;
 const CHARACTERS_BEFORE_CHANGE = 100;
-const MOST_HANGING = 12;
+const MOST_HANGING = 14;
 const ENDINGS = { crlf: 'CRLF', none: 'No newline at end of file', lf: 'LF' };
 
 /** A line's ending is not in its text, so a carriage return there is always a stray one. */
@@ -20,17 +20,31 @@ function hanging(text: string) {
   const start = text.slice(0, LONG_LINE);
   const columns = start.includes('\t')
     ? 0
-    : Math.min(start.length - start.trimStart().length + 2, MOST_HANGING);
+    : Math.min(start.length - start.trimStart().length + 4, MOST_HANGING);
   return { paddingLeft: `${columns}ch`, textIndent: `-${columns}ch` };
+}
+
+function Segments({ spans, changed: ranges }: { spans: Span[]; changed: Range[] }) {
+  return segmentsOf(spans, ranges).map(({ text, color, changed }, index) => {
+    const Element = changed ? 'mark' : 'span';
+    if (!changed && !color) return <Fragment key={index}>{visible(text)}</Fragment>;
+    return (
+      <Element key={index} style={{ color }}>
+        {visible(text)}
+      </Element>
+    );
+  });
 }
 
 /** Shows a stretch of the line, from just before its first change. Laying out megabytes would freeze the window. */
 function LongCode({ line: { text, partner } }: { line: Line }) {
-  const [{ start, end }, setShown] = useState(() => {
-    const change = partner ? commonPrefix(text, partner.text) : 0;
-    const first = change < LONG_LINE ? 0 : change - CHARACTERS_BEFORE_CHANGE;
-    return { start: first, end: first + LONG_LINE };
-  });
+  const [prefix, suffix] = useMemo(
+    () => (partner ? commonEnds(text, partner.text) : [0, text.length]),
+    [text, partner],
+  );
+  const first = prefix < LONG_LINE ? 0 : prefix - CHARACTERS_BEFORE_CHANGE;
+  const [{ start, end }, setShown] = useState({ start: first, end: first + LONG_LINE });
+  const changed: Range = [prefix - start, text.length - suffix - start];
   const more = (count: number, shown: { start: number; end: number }) =>
     count > 0 && (
       <button type="button" className={styles.remark} onClick={() => setShown(shown)}>
@@ -40,7 +54,7 @@ function LongCode({ line: { text, partner } }: { line: Line }) {
   return (
     <>
       {more(start, { start: Math.max(start - MORE_CHARACTERS, 0), end })}
-      {visible(text.slice(start, end))}
+      <Segments spans={[[text.slice(start, end)]]} changed={changed[0] < changed[1] ? [changed] : []} />
       {more(text.length - end, { start, end: end + MORE_CHARACTERS })}
     </>
   );
@@ -63,15 +77,7 @@ function ColoredCode({ line, colors }: { line: Line; colors: SyntaxColors }) {
   }, [line, colors, known]);
 
   const spans = (loaded?.text === line.text ? loaded.spans : undefined) ?? [[line.text]];
-  return segmentsOf(spans, changedWords(line)).map(({ text, color, changed }, index) => {
-    const Element = changed ? 'mark' : 'span';
-    if (!changed && !color) return <Fragment key={index}>{visible(text)}</Fragment>;
-    return (
-      <Element key={index} style={{ color }}>
-        {visible(text)}
-      </Element>
-    );
-  });
+  return <Segments spans={spans} changed={changedWords(line)} />;
 }
 
 export const LineCode = memo(function LineCode({ line, colors }: { line: Line; colors: SyntaxColors }) {
@@ -79,7 +85,11 @@ export const LineCode = memo(function LineCode({ line, colors }: { line: Line; c
   const endsDifferently = partner && partner.ending !== ending && partner.ending !== 'none';
   return (
     <code style={hanging(text)}>
-      {text.length > LONG_LINE ? <LongCode line={line} /> : <ColoredCode line={line} colors={colors} />}
+      {text.length > LONG_LINE ? (
+        <LongCode key={text.length} line={line} />
+      ) : (
+        <ColoredCode line={line} colors={colors} />
+      )}
       {kind !== 'same' && (ending === 'none' || endsDifferently) && (
         <span className={styles.remark}>{ENDINGS[ending ?? 'lf']}</span>
       )}

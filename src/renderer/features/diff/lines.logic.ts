@@ -16,20 +16,17 @@ const MOST_COMPARISONS = 400;
 
 export const sideOf = ({ kind }: HunkLine): Side => (kind === 'deleted' ? 'old' : 'new');
 
-export function commonPrefix(a: string, b: string): number {
-  let length = 0;
-  while (length < a.length && a[length] === b[length]) length++;
-  return length;
+/** How many characters two texts share at their start, and how many more at their end. */
+export function commonEnds(a: string, b: string): [prefix: number, suffix: number] {
+  const most = Math.min(a.length, b.length);
+  let [prefix, suffix] = [0, 0];
+  while (prefix < most && a[prefix] === b[prefix]) prefix++;
+  while (prefix + suffix < most && a[a.length - 1 - suffix] === b[b.length - 1 - suffix]) suffix++;
+  return [prefix, suffix];
 }
 
-function likeness(a: string, b: string): number {
-  const [first, second] = [a.trim(), b.trim()];
-  const prefix = commonPrefix(first, second);
-  const most = Math.min(first.length, second.length) - prefix;
-  let suffix = 0;
-  while (suffix < most && first.at(-1 - suffix) === second.at(-1 - suffix)) suffix++;
-  return prefix + suffix;
-}
+const likeness = (a: string, b: string) =>
+  commonEnds(a.trim(), b.trim()).reduce((sum, length) => sum + length);
 
 /** Gives each line of the shorter list a partner in the longer one, keeping their order. */
 function pair(deleted: Line[], added: Line[]): void {

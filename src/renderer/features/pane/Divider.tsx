@@ -24,12 +24,17 @@ export function Divider({ conversation }: { conversation: RefObject<HTMLElement 
     return () => observer.disconnect();
   }, [conversation]);
 
+  const setWidth = (width: number) => conversation.current?.style.setProperty('--width', `${width}px`);
   const moveTo = (x: number) => {
-    const width =
-      Math.min(Math.max(x, 0), innerWidth) - (conversation.current?.getBoundingClientRect().left ?? 0);
-    conversation.current?.style.setProperty('--width', `${Math.max(width, 0)}px`);
+    const left = conversation.current?.getBoundingClientRect().left ?? 0;
+    setWidth(Math.max(Math.min(x, innerWidth) - left, 0));
   };
-  const save = () => savePane({ conversation_width: conversation.current?.offsetWidth ?? null });
+  /** What is kept is the width that its limits have allowed. */
+  const save = () => {
+    const width = conversation.current?.offsetWidth ?? 0;
+    setWidth(width);
+    savePane({ conversation_width: width });
+  };
 
   const onKeyDown = ({ key, currentTarget }: KeyboardEvent) => {
     const move = MOVES[key];

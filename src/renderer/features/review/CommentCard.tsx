@@ -1,5 +1,5 @@
 import { Pencil, Trash2 } from 'lucide-react';
-import type { KeyboardEvent } from 'react';
+import { useLayoutEffect, useRef, type KeyboardEvent } from 'react';
 import { Button } from '../../ui/Button.tsx';
 import { revealHidden } from '../../ui/format.logic.ts';
 import { Kbd, Tag } from '../../ui/Marks.tsx';
@@ -8,21 +8,24 @@ import { useDeliberatePress, useReview } from './hooks.ts';
 import { linesOf } from './model/comments.logic.ts';
 import type { RowOf } from './model/rows.logic.ts';
 import { RowButton } from './RowButton.tsx';
-import styles from './Rows.module.css';
-
-/** A comment that was left open does not take the focus from elsewhere in the window when it is drawn again. */
-function focusAtEnd(field: HTMLTextAreaElement | null): void {
-  if (!field?.closest('[data-diff]')?.contains(document.activeElement)) return;
-  field.focus({ preventScroll: true });
-  field.setSelectionRange(field.value.length, field.value.length);
-}
+import styles from './CommentCard.module.css';
 
 export function CommentCard({ row }: { row: RowOf<'comment'> }) {
   const { id, file, line, outdated } = row;
   const { review, run } = useReview();
   const comment = useSelected(review.draft, () => review.draft.comment(id));
-  const editing = useSelected(review, (state) => state.editing === id);
+  const editing = useSelected(review, (state) => (state.editing?.id === id ? state.editing : null));
   const deleting = useDeliberatePress(row, () => review.deleteComment(id));
+  const field = useRef<HTMLTextAreaElement>(null);
+
+  useLayoutEffect(() => {
+    const textarea = field.current;
+    // A comment that was left open does not take the focus from elsewhere when it is drawn again.
+    if (!textarea?.closest('[data-diff]')?.contains(document.activeElement)) return;
+    textarea.focus({ preventScroll: true });
+    textarea.setSelectionRange(textarea.value.length, textarea.value.length);
+  }, [editing]);
+
   if (!comment) return null;
   const place = file ? linesOf(comment, line) : `${revealHidden(comment.path)}, ${linesOf(comment)}`;
 
@@ -36,7 +39,7 @@ export function CommentCard({ row }: { row: RowOf<'comment'> }) {
 
   return (
     <div className={styles.comment}>
-      <div role="group" aria-label={`Comment on ${place}`} data-editing={editing}>
+      <div role="group" aria-label={`Comment on ${place}`}>
         <div className={styles.commentBar}>
           <span>Comment on {place}</span>
           {outdated && <Tag tone="warning">changed since</Tag>}
@@ -56,7 +59,7 @@ export function CommentCard({ row }: { row: RowOf<'comment'> }) {
         {editing ? (
           <div className={styles.editor}>
             <textarea
-              ref={focusAtEnd}
+              ref={field}
               aria-label="Comment"
               placeholder="What should change here?"
               value={comment.text}

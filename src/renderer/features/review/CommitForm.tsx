@@ -9,7 +9,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useSelected } from '../thread-view/index.ts';
 import { useKeyHint, useReview } from './hooks.ts';
-import styles from './Review.module.css';
+import styles from './Footer.module.css';
 
 export function CommitForm({ repository: { branch, unfinished } }: { repository: Repository }) {
   const { review, shown } = useReview();
@@ -17,7 +17,7 @@ export function CommitForm({ repository: { branch, unfinished } }: { repository:
   const { running, refusal, wantsFocus } = useSelected(commit, (state) => state);
   const message = useSelected(review.draft, (draft) => draft.message);
   const field = useRef<HTMLTextAreaElement>(null);
-  const keys = useKeyHint('review.send');
+  const keys = useKeyHint('submit');
   const { selections } = commit;
   const isAll = selections.length === shown.files.length && selections.every(({ hunks }) => !hunks);
 

@@ -59,7 +59,7 @@ export function DiffList({ ref, children }: { ref: RefObject<HTMLDivElement | nu
         ref={ref}
         list={shown.list}
         pinned={rows.headerOf(topPath)}
-        kept={editing === null ? undefined : rows.indexOfComment(editing)}
+        kept={editing === null ? undefined : rows.indexOfComment(editing.id)}
         className={styles.scroller}
         role="group"
         aria-label="Changes"

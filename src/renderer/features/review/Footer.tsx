@@ -5,11 +5,13 @@ import { Button, IconButton } from '../../ui/Button.tsx';
 import { Kbd, LineCounts, Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { totalLines } from '../diff/index.ts';
+import { useIsShown } from '../pane/index.ts';
 import { useSelected } from '../thread-view/index.ts';
+import { ApplyButton } from '../worktree/index.ts';
 import { CommitForm } from './CommitForm.tsx';
 import { useDeliberatePress, useIsMac, useKeyHint, useReview } from './hooks.ts';
 import { hintFor, type Bound } from './keys.logic.ts';
-import styles from './Review.module.css';
+import styles from './Footer.module.css';
 
 /** What went wrong is said below the diff, where it moves no line. */
 function Problems({ listed }: { listed: Review | null }) {
@@ -106,7 +108,8 @@ export function Footer({ listed }: { listed: Review | null }) {
     (draft) => draft.comments.filter(({ text }) => text.trim()).length,
   );
   const committing = useSelected(shown.commit, ({ open }) => open);
-  const [sendKeys, commitKeys] = [useKeyHint('review.send'), useKeyHint('review.commit')];
+  const [sendKeys, commitKeys] = [useKeyHint('submit'), useKeyHint('review.commit')];
+  const hasHeader = useIsShown('conversation');
   const { files = [], repository } = listed ?? {};
   return (
     <div className={styles.footer}>
@@ -115,6 +118,7 @@ export function Footer({ listed }: { listed: Review | null }) {
       <div className={styles.bar}>
         <Status files={files} />
         <Hints />
+        {!hasHeader && <ApplyButton />}
         {repository && !committing && files.length > 0 && (
           <Button
             icon={GitCommitHorizontal}
@@ -126,8 +130,8 @@ export function Footer({ listed }: { listed: Review | null }) {
         )}
         {comments > 0 && (
           <Button
-            variant="primary"
-            title={`Send them as one message (${sendKeys})`}
+            variant={committing ? 'plain' : 'primary'}
+            title={`Send them as one message${committing ? '' : ` (${sendKeys})`}`}
             onClick={() => run('review.send')}
           >
             Send {countOf(comments, 'comment')}

@@ -12,7 +12,7 @@ import { DiffList } from './DiffList.tsx';
 import { FileList } from './FileList.tsx';
 import { Footer } from './Footer.tsx';
 import { ReviewContext } from './hooks.ts';
-import { actionFor, type Bound } from './keys.logic.ts';
+import { actionFor, type Bound, type ReviewCommand } from './keys.logic.ts';
 import { reviewOf, type ThreadReview } from './model/thread-review.ts';
 import { NoChanges } from './NoChanges.tsx';
 import styles from './Review.module.css';
@@ -34,7 +34,7 @@ function ReviewOfThread({ review }: { review: ThreadReview }) {
   const listed = useSelected(shown.changes, (changes) => changes.review);
   const diff = useRef<HTMLDivElement>(null);
   const context = useMemo(() => {
-    const run = (action: Bound) => toastOnError(ACTIONS[action](review, view));
+    const run = (action: Bound | ReviewCommand) => toastOnError(ACTIONS[action](review, view));
     return { review, shown, run };
   }, [review, shown, view]);
 

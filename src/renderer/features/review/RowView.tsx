@@ -65,7 +65,7 @@ function Unread({ row }: { row: RowOf<'long' | 'failed'> }) {
       {row.kind === 'failed'
         ? `This diff could not be read. ${row.message}`
         : `A long diff, of ${countOf(added + deleted, 'line')}`}
-      <Button tabIndex={-1} onClick={() => void changes.read(row.file)}>
+      <Button tabIndex={-1} onClick={() => changes.read(row.file)}>
         {row.kind === 'failed' ? 'Try again' : 'Show it'}
       </Button>
     </p>

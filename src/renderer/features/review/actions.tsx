@@ -2,6 +2,7 @@
 import type { ReviewFile } from '../../../shared/review.ts';
 import { call } from '../../bridge/client.ts';
 import { openDialog } from '../../ui/dialogs/dialog-store.ts';
+import { toast } from '../../ui/toasts/toast-store.ts';
 import { savePane } from '../pane/index.ts';
 import type { ThreadView } from '../thread-view/index.ts';
 import { FileChooser } from './FileChooser.tsx';
@@ -56,11 +57,13 @@ const activate: Action = (review, view) => {
   return row?.kind === 'line' ? review.addComment() : expand(review, view);
 };
 
-const revertHunk = atCursor((review, file, hunk) => {
-  if (review.shown.state.adrift) return undefined;
-  if (hunk !== undefined) return review.revert(file, hunk);
-  return review.report({ text: 'The cursor is in no hunk.' });
-});
+const revert = (what: 'hunk' | 'file') =>
+  atCursor(async (review, file, hunk) => {
+    if (review.state.busy) return;
+    if (review.shown.state.adrift || (what === 'hunk' && hunk === undefined))
+      toast({ text: `Move the cursor to the ${what} that you want to revert.` });
+    else await review.revert(file, what === 'hunk' ? hunk : undefined);
+  });
 
 export const ACTIONS: Record<ReviewCommand | KeyAction, Action> = {
   'review.open': () => undefined,
@@ -79,10 +82,8 @@ export const ACTIONS: Record<ReviewCommand | KeyAction, Action> = {
   'review.edit': atCursor(({ shown }, file) => openInEditor(shown, file)),
   'review.comment': atCursor((review) => review.addComment()),
   'review.send': (review, view) => review.sendComments(view),
-  'review.revertHunk': revertHunk,
-  'review.revertFile': atCursor((review, file) =>
-    review.shown.state.adrift ? undefined : review.revert(file),
-  ),
+  'review.revertHunk': revert('hunk'),
+  'review.revertFile': revert('file'),
   'review.undo': (review) => review.undo(),
   'review.choose': atCursor(({ shown }, file, hunk) => shown.commit.toggle(file, hunk)),
   'review.commit': (review) => review.beginCommit(),
@@ -96,6 +97,7 @@ export const ACTIONS: Record<ReviewCommand | KeyAction, Action> = {
   first: ({ shown }) => shown.goTo(0),
   last: ({ shown }) => shown.goTo(shown.state.rows.all.length - 1),
   activate,
+  submit: (review, view) => (review.shown.commit.state.open ? review.commit() : review.sendComments(view)),
   deleteComment: (review) => {
     const { row, state } = review.shown;
     if (row?.kind === 'comment' && !state.adrift) review.deleteComment(row.id);

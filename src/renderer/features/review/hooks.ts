@@ -1,15 +1,14 @@
 import { createContext, useRef, type MouseEvent } from 'react';
 import { useRequiredContext } from '../../ui/useRequiredContext.ts';
 import { useWindow } from '../window/index.ts';
-import { hintFor, type Bound } from './keys.logic.ts';
+import { hintFor, type Bound, type ReviewCommand } from './keys.logic.ts';
 import type { ScopeView } from './model/scope-view.ts';
 import type { ThreadReview } from './model/thread-review.ts';
 
 interface Reviewing {
   review: ThreadReview;
   shown: ScopeView;
-  /** Does what the action's key does. */
-  run: (action: Bound) => void;
+  run: (action: Bound | ReviewCommand) => void;
 }
 
 export const ReviewContext = createContext<Reviewing | null>(null);

@@ -44,7 +44,7 @@ const COMMENTING = {
   newSide: { keys: ['ArrowRight'], label: 'New side' },
   'review.comment': { keys: ['C'], label: 'Comment' },
   deleteComment: { keys: ['Delete', 'Backspace'], label: 'Delete the comment' },
-  'review.send': { keys: ['Mod+Enter'], label: 'Send the comments' },
+  submit: { keys: ['Mod+Enter'], label: 'Send them, or commit' },
 } satisfies Record<string, Binding>;
 
 /** What changes files takes a modifier, so that words typed here by mistake revert nothing. */

@@ -40,7 +40,7 @@ export class ReviewDraftStore extends Store<ReviewDraftState> {
     this.#edit({ viewed });
   }
 
-  comment(id: string | null): ReviewComment | undefined {
+  comment(id: string | undefined): ReviewComment | undefined {
     return this.state.comments.find((comment) => comment.id === id);
   }
 

@@ -10,8 +10,8 @@ import { ScopeView } from './scope-view.ts';
 
 export interface ReviewState {
   shown: ScopeView;
-  /** The comment that is being typed. */
-  editing: string | null;
+  /** The comment that is being typed. Each request to edit it makes a new object. */
+  editing: { id: string } | null;
   /** A revert, an undo or a send is under way. */
   busy: boolean;
   /** What the last action came to. */
@@ -128,8 +128,8 @@ export class ThreadReview extends Store<ReviewState> {
 
   /** Ends the editing of any other. A comment that is left empty is dropped. */
   editComment(id: string | null): void {
-    const left = id === this.state.editing ? undefined : this.draft.comment(this.state.editing);
-    this.set({ editing: id });
+    const left = id === this.state.editing?.id ? undefined : this.draft.comment(this.state.editing?.id);
+    this.set({ editing: id === null ? null : { id } });
     if (left?.text.trim() === '') this.draft.removeComments([left]);
     this.focusDiff();
     if (id !== null) this.shown.list.reveal(this.shown.state.rows.indexOfComment(id));
@@ -139,7 +139,7 @@ export class ThreadReview extends Store<ReviewState> {
     const comment = this.draft.comment(id);
     if (!comment) return;
     this.draft.removeComments([comment]);
-    if (id === this.state.editing) this.editComment(null);
+    if (id === this.state.editing?.id) this.editComment(null);
     if (comment.text.trim() === '') return;
     this.#undoes.push(() => {
       this.draft.addComment(comment);
