@@ -2,6 +2,8 @@
 import assert from 'node:assert/strict';
 import { closeSync, fdatasyncSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { planTrim, type TrimPlan } from '../../src/main/agents/assistant/context-plan.ts';
+import { readContext } from '../../src/main/agents/assistant/context.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
 import { messagesOf, toPublicMessage } from '../../src/main/conversation/read-thread.ts';
 import { openHome, type Home } from '../../src/main/home/open-home.ts';
@@ -68,6 +70,25 @@ export default async function* store({ quick, folder }: Context): AsyncIterable<
     target: { within: 1.5 },
     clew: fifty('million'),
     peers: [{ name: 'of 100', ...fifty('hundred') }],
+  });
+
+  const budget = { tokens: 22_000, images: true, pdfs: false, tools: true };
+  const model = { name: 'bench/model', window: 32_000, budget };
+  const planning = (id: string) => ({
+    run: () => home.threads.read(id, (thread) => planTrim(thread, readContext(thread, model), budget)),
+    check: (plan: TrimPlan | undefined) => plan !== undefined,
+  });
+  await seed('thousand', 1000, 1000);
+  for (const id of ['thousand', 'long']) {
+    const summary = { model: model.name, before: 1, through_turn: 0, text: 'The gist.' };
+    await home.threads.annotate(id, { type: 'context_summary', ...summary });
+  }
+  yield await race({
+    name: `Plan a cut of ${count(100_000 * scale)} messages to fit 32,000 tokens`,
+    rounds: 100,
+    target: { within: 1.5 },
+    clew: planning('long'),
+    peers: [{ name: 'of 1,000', ...planning('thousand') }],
   });
 
   yield await race({

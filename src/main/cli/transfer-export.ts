@@ -5,7 +5,7 @@ import { findThread } from '../conversation/read-thread.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
 import { exportThread } from '../transfer/export/export-thread.ts';
-import { currentSecrets } from '../transfer/export/thread-secrets.ts';
+import { currentSecrets } from '../conversation/thread-secrets.ts';
 import { print, printJson, tell, UsageError } from './terminal.ts';
 
 interface Options {

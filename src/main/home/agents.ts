@@ -16,7 +16,9 @@ import type { SettingsStore } from '../store/settings/settings-store.ts';
 import type { HomePaths } from './paths.ts';
 
 export interface AgentParts {
-  stores: Stores<'threads' | 'commandHost' | 'blobs' | 'clock' | 'memory' | 'suggestions' | 'picker'>;
+  stores: Stores<
+    'threads' | 'commandHost' | 'blobs' | 'clock' | 'memory' | 'suggestions' | 'picker' | 'secrets'
+  >;
   paths: HomePaths;
   env: Environment;
   /** Resolves when `env` may be read. */

@@ -10,7 +10,7 @@ import { lookupExtensions } from './lookup-extensions.ts';
 import type { HomePaths } from './paths.ts';
 
 export const extensionsOf = (
-  stores: Stores<'threads' | 'blobs' | 'memory' | 'suggestions' | 'picker'>,
+  stores: Stores<'threads' | 'blobs' | 'memory' | 'suggestions' | 'picker' | 'secrets'>,
   host: CommandHost,
   paths: HomePaths,
 ): Extension[] => [

@@ -1,6 +1,6 @@
 // Runs an external agent's turns, and keeps its process for as long as Clew's session lasts.
 import type { Clock } from '../../../shared/clock.ts';
-import { failedWith } from '../../../shared/errors.ts';
+import { failedWith, messageOf } from '../../../shared/errors.ts';
 import { MODES } from '../../../shared/modes.ts';
 import { makeFolder } from '../../disk/folders.ts';
 import type { Environment } from '../../store/settings/providers.ts';
@@ -17,7 +17,14 @@ import { lastResumePoint, wasCompleted, type HandoverHost, type ResumePoint } fr
 import { heldMode, type HeldMode } from './held-mode.ts';
 import { LookupServers } from './lookup-server.ts';
 import { ModeBinding } from './mode-binding.ts';
-import { missingServers, passedServers, takenBy, type PassedServers } from './passed-servers.ts';
+import {
+  missingLookups,
+  missingServers,
+  passedServers,
+  takenBy,
+  withoutLookups,
+  type PassedServers,
+} from './passed-servers.ts';
 import { WorkspaceFiles } from './workspace-files.ts';
 import { promptBlocks } from './prompt-blocks.ts';
 import { spentBy, type Spending } from './usage-meter.ts';
@@ -91,10 +98,12 @@ export class AgentRunner {
     try {
       // The checkpoint is being taken meanwhile.
       const entries = attempt.mcp ? await this.#host.mcp.forAgents() : [];
-      const tools = await this.#host.lookupsFor(attempt);
-      using lookups = await this.#lookups.answer(attempt.session, { tools, gate: attempt.gate });
       const passed = await passedServers(entries, this.#host.env, attempt.place.folder);
-      passed.lookups = lookups.entry;
+      const turn = { tools: await this.#host.lookupsFor(attempt), gate: attempt.gate };
+      using lookups = await this.#lookups
+        .answer(attempt.session, turn)
+        .catch((error: unknown) => void passed.notes.push(withoutLookups(messageOf(error))));
+      passed.lookups = lookups?.entry;
       for (let done = false; !done;) done = await this.#exchange(agent, attempt, passed);
     } catch (error) {
       const { connection } = this.#running.get(thread.id)?.conversation ?? {};
@@ -142,7 +151,8 @@ export class AgentRunner {
     const unset = await configure(conversation, chosen, signal);
     this.#events.opened(agent.id, connection, conversation, false);
     const point = running.resumeSeq === resumable?.seq ? resumable : undefined;
-    const { blocks, notes } = await promptBlocks(this.#host, attempt, connection, point);
+    const { blocks, notes, needsLookups } = await promptBlocks(this.#host, attempt, connection, point);
+    if (needsLookups) notes.push(...(await missingLookups(conversation, signal)));
     await this.#notices.report(attempt, [...held.notes, ...unset, ...notes]);
     await attempt.gate.handOver();
 

@@ -5,6 +5,7 @@ import { reviewing } from '../../conversation/review/testing/reviewing.ts';
 import { rewindThread } from '../../conversation/rewind/rewind.ts';
 import { run } from '../../conversation/rewind/testing/work.ts';
 import { expect, test } from '../../testing/home.ts';
+import { prompt, reply, writeThread } from '../../testing/write-thread.ts';
 import { HANDOVER_BYTES } from './handover.ts';
 import { call, result, scriptedAgent } from './testing/scripted.ts';
 
@@ -157,6 +158,19 @@ test('a long history is cut to its opening and its end, in a fork too', async ({
   expect(whole).toMatch(/left out.*Question 0\..*Question 500\..*Answer 900\..*Answer 999\./s);
   expect(forked).toMatch(/\[Earlier messages are left out\.\].*Answer 975\..*Answer 999\./s);
   for (const prompt of [whole, forked]) expect(Buffer.byteLength(prompt)).toBeLessThan(HANDOVER_BYTES);
+});
+
+test('a handover has the latest summary, and a long opening request word for word', async ({ world }) => {
+  const scripted = scriptedAgent(world);
+  const opening = `The rules: ${'word '.repeat(5000)}`;
+  const summary = { type: 'context_summary', model: 'a/b', before: 9, through_turn: 4, text: 'The gist.' };
+  const work = Array.from({ length: 30 }, (_, n) => [prompt(`Task ${n}.`), reply('x'.repeat(8000))]);
+  writeThread(world.home, 't', [prompt(opening), reply('Yes'), ...work.flat(), summary]);
+  await world.say('Go on', { agent, thread: 't' });
+  const [told] = scripted.prompts();
+  expect([told.includes(opening), told.match(/Task \d+\./g).length]).toEqual([true, 30]);
+  expect(told).toMatch(/do not carry them out again.*The gist\./s);
+  expect(Buffer.byteLength(told)).toBeLessThan(HANDOVER_BYTES);
 });
 
 test("the chosen mode is set, one it lacks is refused, and the agent's own change is announced", async ({

@@ -8,7 +8,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type * as acp from '@agentclientprotocol/sdk';
 import type { Session } from '../../store/sessions/session.ts';
-import { LOOKUP_SERVER } from '../history/recall-tools.ts';
+import { LOOKUP_SERVER } from '../history/lookup-tools.ts';
 import type { LookupTurn } from './serve-lookups.ts';
 
 const RELAY = `const socket = require('node:net').connect(process.env.CLEW_LOOKUP_SOCKET);
@@ -29,8 +29,13 @@ class LookupServer {
   static async open(turn: LookupTurn): Promise<LookupServer> {
     // Only this user can enter the folder.
     const lookups = new LookupServer(turn, await mkdtemp(join(tmpdir(), 'clew-')));
-    await once(lookups.#server.listen(lookups.#address), 'listening');
-    return lookups;
+    try {
+      await once(lookups.#server.listen(lookups.#address), 'listening');
+      return lookups;
+    } catch (error) {
+      await lookups.close();
+      throw error;
+    }
   }
 
   private constructor(turn: LookupTurn, folder: string) {

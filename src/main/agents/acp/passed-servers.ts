@@ -61,6 +61,14 @@ async function distrust(conversation: Conversation, signal: AbortSignal): Promis
   return note ?? undefined;
 }
 
+export const withoutLookups = (why: string): string =>
+  `The agent cannot look things up in Clew’s threads. ${why}`;
+
+export async function missingLookups(conversation: Conversation, signal: AbortSignal): Promise<string[]> {
+  const why = await distrust(conversation, signal);
+  return why === undefined ? [] : [withoutLookups(why)];
+}
+
 /** A note for each server that an agent's conversation goes without. */
 export async function missingServers(
   conversation: Conversation,

@@ -3,8 +3,10 @@ import { pathToFileURL } from 'node:url';
 import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
 import { KIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
+import { threadMentionsIn } from '../../../shared/thread-mention.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
+import { LOOK_UP_HINT } from '../history/left-out.ts';
 import { requestOf } from '../history/thread-events.ts';
 import type { Connection } from './connection.ts';
 import { history, progress, type HandoverHost, type ResumePoint, type Prompted } from './handover.ts';
@@ -86,13 +88,16 @@ export async function promptBlocks(
   const attached = attachments.map((attachment) => attach(attachment, host.blobs, forms, share));
   const notes = attached.flatMap(({ note }) => note ?? []);
   const memory = point ? undefined : await host.memoryFor(attempt);
+  const before = goesOn ? GO_ON : await history(host, attempt, point);
   const blocks = [
     ...textBlock(memory ? `${memory}\n\n` : ''),
-    ...textBlock(goesOn ? GO_ON : await history(host, attempt, point)),
+    ...textBlock(before),
     ...textBlock(request.map(({ text }) => text).join('\n\n')),
     ...attached.flatMap(({ block }) => block ?? []),
     ...textBlock(notes.map((note) => `\n[${note}]`).join('')),
     ...textBlock(goesOn ? '' : progress(host, attempt)),
   ];
-  return { blocks, notes };
+  const needsLookups =
+    before.includes(LOOK_UP_HINT) || request.some(({ text }) => threadMentionsIn(text).length > 0);
+  return { blocks, notes, needsLookups };
 }

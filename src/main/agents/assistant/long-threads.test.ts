@@ -84,7 +84,7 @@ describe('a summary', () => {
 
   test.for([
     ['is refused', [{ status: 500, message: 'Broken' }], /Broken/],
-    ['cannot itself fit', [{ status: 400, message: 'prompt is too long' }], /too long for this model/],
+    ['cannot itself fit', [{ status: 400, message: 'prompt is too long' }], /could not read/],
     ['is empty', [' '], /empty/],
     ['is too long', ['word '.repeat(3000)], /too long/],
     ['never ends', ['word '.repeat(9000), gate()], /too long/],
@@ -152,6 +152,15 @@ describe('a summary', () => {
     await done;
     expect(lastRequest(world)).toMatch(/The second gist\..*Queued/);
   });
+});
+
+test('a model with no tools gets the summary too, and no word of a tool', async ({ world }) => {
+  fullThread(world);
+  answering(world, undefined, ({ tools }) => [
+    tools ? { status: 400, message: 'It does not support tools' } : 'Done.',
+  ]);
+  expect((await say(world, 'Next')).status).toBe('completed');
+  expect(lastRequest(world)).toMatch(/^(?!.*transcript tool).*billing.*The gist\..*Next/);
 });
 
 test('a fork is offered once, only to someone who is watching, and not for long', async ({ world }) => {

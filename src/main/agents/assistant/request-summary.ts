@@ -1,7 +1,7 @@
 // One request for a summary, as plain text and with no tools, so that any model can take it and none can act on it.
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
 import type { Clock } from '../../../shared/clock.ts';
-import { messageOf } from '../../../shared/errors.ts';
+import { failedWith, messageOf } from '../../../shared/errors.ts';
 import type { ContextSummary } from '../../../shared/log/context.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
@@ -53,7 +53,10 @@ function material(thread: ThreadEvents, blobs: BlobStore, { before, readableToke
   }
   const { texts, cutAt } = retell(since(), blobs, room - Buffer.byteLength(lead));
   const told = [...(cutAt ? ['[Earlier messages are left out.]'] : []), ...texts].join('\n\n');
-  return { text: `${lead}<conversation>\n${told}\n</conversation>`, partial: cutAt ? true : earlier?.partial };
+  return {
+    text: `${lead}<conversation>\n${told}\n</conversation>`,
+    partial: cutAt ? true : earlier?.partial,
+  };
 }
 
 /** It is asked for once. Whatever goes wrong is in the result, and only Stop is thrown. */
@@ -91,6 +94,8 @@ export async function requestSummary(
     return { ...paid, text: text.trim(), partial };
   } catch (error) {
     signal.throwIfAborted();
+    if (failedWith(error, 'context_full'))
+      return { ...summary, error: 'The model could not read that much.' };
     return { ...summary, error: runaway.signal.aborted ? tooLong : messageOf(error) };
   }
 }

@@ -3,7 +3,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { tokensOf } from '../../agents/assistant/tokens.ts';
-import { isRecalled, NOT_REPEATED } from '../../agents/history/recall-tools.ts';
+import { isLookupResult, NOT_REPEATED } from '../../agents/history/lookup-tools.ts';
 import { withRewindAsNote } from '../../agents/rewind-note.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
@@ -44,7 +44,7 @@ function copyOf(message: Message, parent: string, dropped: Set<string>): NewEven
     }
     case 'tool': {
       const { role, call_id, name, target, status, duration_ms, full, diff } = message;
-      const output = isRecalled(message) ? { text: NOT_REPEATED } : { full };
+      const output = isLookupResult(message) ? { text: NOT_REPEATED } : { full };
       return { ...common, role, call_id, name, target, status, duration_ms, diff, attachments, ...output };
     }
     case 'system':

@@ -1,12 +1,14 @@
 // A fork's copy of a thread outlives that thread, unless the user asks for it to go too.
-import type { ThreadEvent } from '../../../shared/log/events.ts';
+import { FORMAT_VERSION, type ThreadEvent } from '../../../shared/log/events.ts';
 import type { Thread, UnreadLine } from '../../../shared/thread.ts';
+import { PARENT_TOOL, TRANSCRIPT_TOOL } from '../../agents/history/lookup-tools.ts';
 import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { FORK_PREFIX, toTitle } from '../../store/threads/summary.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { ERASED } from '../recall/excerpts.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { parseMarker, threadsIn } from './transcript-format.ts';
@@ -35,7 +37,7 @@ export async function forgetInForks(
     const path = stores.threads.files(id).parent;
     await removeUnfinished(path);
     await writeForgettable(path, inBatches(without(path, source, keep)));
-    if (await forgetCarried(writer, source, keep)) await stores.picker.forget(id);
+    if (await forgetCopies(writer, source, keep)) await stores.picker.forget(id);
 
     const note = forkNoteOf(writer.reader);
     // The title passes down the forks that were not renamed, with one more prefix for each.
@@ -51,18 +53,31 @@ export async function forgetInForks(
   }
 }
 
-/** Says whether there were any. The fork's summaries go with them, as those retell them. */
-async function forgetCarried(
+/**
+ * Takes out of a fork's own log the messages that it carried over, what its agent looked up among them or in the
+ * transcript, and the summaries that may retell them. Says whether there was any such thing.
+ */
+async function forgetCopies(
   writer: ThreadWriter,
   source: string,
   keep: (seq: number) => boolean,
 ): Promise<boolean> {
-  const isForgotten = (event: ThreadEvent | UnreadLine) =>
+  const isCarried = (event: ThreadEvent | UnreadLine) =>
     event.type === 'message' && event.origin?.thread_id === source && !keep(event.origin.seq);
-  const { reader } = writer;
-  if (!reader.within([[1, reader.summary.last_seq]]).some(isForgotten)) return false;
-  const isDerived = ({ type }: ThreadEvent) => type === 'context_summary' || type === 'context_trim';
-  await writer.amend((event) => (isForgotten(event) || isDerived(event) ? undefined : event));
+  const all = () => writer.reader.within([[1, writer.reader.summary.last_seq]]);
+  const hasCarried = all().some(isCarried);
+  const tools = hasCarried ? [PARENT_TOOL, TRANSCRIPT_TOOL] : [PARENT_TOOL];
+  const isLookup = (event: ThreadEvent | UnreadLine) =>
+    event.type === 'message' && event.role === 'tool' && tools.includes(event.name);
+  if (!hasCarried && !all().some(isLookup)) return false;
+
+  // The log must not end in a line that goes, or its `seq` would be used again.
+  if (hasCarried) await writer.append({ type: 'format', version: FORMAT_VERSION });
+  await writer.amend((event) => {
+    const isDerived = hasCarried && (event.type === 'context_summary' || event.type === 'context_trim');
+    if (isCarried(event) || isDerived) return undefined;
+    return isLookup(event) ? { ...event, text: ERASED, full: undefined } : event;
+  });
   return true;
 }
 

@@ -94,6 +94,7 @@ test('deleting with forks removes the text from every descendant, whatever a mes
   const pretence = '<!-- clew {"thread":"other","seq":1} -->';
   writeThread(world.home, 'root', [prompt('quokka title'), reply(`${pretence}\nquokka reply`)]);
   const child = await fork(world, 'root');
+  world.model.reply({ call: 'parent_transcript', input: { query: 'reply' } });
   await world.say('child words', { thread: child });
   const grandchild = await fork(world, child);
   expect((await listForks(world.core, 'root')).map(({ id }) => id).sort()).toEqual(
@@ -104,7 +105,7 @@ test('deleting with forks removes the text from every descendant, whatever a mes
   await world.core.threads.idle();
   expect(filesHolding(world.home, 'quokka')).toEqual([]);
   expect(transcriptOf(world, grandchild)).toContain('child words');
-  expect(await world.messages(child)).toHaveLength(3);
+  expect(await world.messages(child)).toHaveLength(5);
 });
 
 test("Erase reaches a fork's copy only when asked", async ({ world }) => {

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Attachment, type BlobRef } from '../../../shared/log/content.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import { isRecalled, NOT_REPEATED } from '../../agents/history/recall-tools.ts';
+import { isLookupResult, NOT_REPEATED } from '../../agents/history/lookup-tools.ts';
 import type { TurnMessage } from '../../agents/history/thread-events.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { linesOf } from '../../disk/lines.ts';
@@ -58,7 +58,7 @@ export function* messageText(blobs: BlobStore, message: TurnMessage): Generator<
   if (message.role === 'assistant') {
     for (const { text } of message.reasoning ?? []) if (text) yield escaped(`Reasoning: ${text}\n`);
   }
-  if (isRecalled(message)) yield escaped(NOT_REPEATED);
+  if (isLookupResult(message)) yield escaped(NOT_REPEATED);
   else yield* whole(message.text, 'full' in message ? message.full : undefined);
   for (const call of message.role === 'assistant' ? (message.tool_calls ?? []) : []) {
     yield escaped(`\nCalled ${call.name} with:`);

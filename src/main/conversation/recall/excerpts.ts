@@ -6,14 +6,15 @@ import { join } from 'node:path';
 import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { ThreadEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import { isRecalled } from '../../agents/history/recall-tools.ts';
+import { isLookupResult } from '../../agents/history/lookup-tools.ts';
 import { writeAtomically } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { waitForLock } from '../../disk/lock.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 
-const ERASED = '[This is erased: it quoted a thread that has since been deleted, or had turns erased.]';
+export const ERASED =
+  '[This is erased: it quoted a thread that has since been deleted, or had turns erased.]';
 
 const folderOf = ({ threads }: Stores<'threads'>, source: string) => join(threads.folder, 'recalled', source);
 
@@ -52,7 +53,7 @@ export const listReaders = (stores: Stores<'threads'>, source: string): Promise<
   );
 
 const withoutExcerpt = (source: string) => (event: ThreadEvent) =>
-  event.type === 'message' && isRecalled(event) && event.text.includes(sourceLine(source))
+  event.type === 'message' && isLookupResult(event) && event.text.includes(sourceLine(source))
     ? { ...event, text: ERASED }
     : event;
 

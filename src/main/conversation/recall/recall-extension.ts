@@ -1,23 +1,22 @@
 // The tools by which an agent reaches its owner's other threads: those that the user mentions, or any once allowed.
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
-import { Query, type SearchHit } from '../../../shared/search.ts';
+import { Query } from '../../../shared/search.ts';
 import { threadMentionsIn, unescapedId } from '../../../shared/thread-mention.ts';
 import type { Control } from '../../agents/gate.ts';
-import { RECALL_TOOLS } from '../../agents/history/recall-tools.ts';
+import { RECALL_TOOLS } from '../../agents/history/lookup-tools.ts';
 import { defineTool, internalPlan, type Extension } from '../../agents/tools/tool.ts';
 import { unlessAborted } from '../../agents/unless-aborted.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import { checkReadable } from '../read-thread.ts';
 import type { Stores } from '../stores.ts';
-import { noteReader, sourceLine } from './excerpts.ts';
 import { lookUpIn, MessageLookup } from '../../agents/tools/look-up.ts';
+import { describeHits, quoting, type QuotingStores } from './quoting.ts';
 import { threadText } from './thread-text.ts';
 
 const HITS = 20;
 const HITS_PER_THREAD = 3;
 
-export type RecallStores = Stores<'threads' | 'blobs' | 'picker'>;
+export type RecallStores = QuotingStores & Stores<'picker'>;
 
 /** One answer covers both tools, as a search is of little use without reading what it finds. */
 const askForHistory = (control: Control, input: string) =>
@@ -38,7 +37,7 @@ const isMentioned = (thread: ThreadReader, id: string) =>
     );
 
 /** It stays in the log, where it can be erased at once. A blob would wait for a sweep. */
-const inline = (text: string) => ({ output: { text } });
+const inline = ({ masker }: Control, text: string) => ({ output: { text: masker.mask(text) } });
 
 const readTool = (stores: RecallStores, thread: ThreadReader) =>
   defineTool({
@@ -54,21 +53,18 @@ const readTool = (stores: RecallStores, thread: ThreadReader) =>
         const [mention] = threadMentionsIn(given);
         const id = mention?.id ?? (threads.exists(given) ? given : unescapedId(given));
         const gone = new ClewError('not_found', 'There is no such thread. It may have been deleted.');
-        const owner = threads.exists(id) && (await threads.read(id, (other) => other.thread.user_id));
-        if (owner !== thread.thread.user_id) throw gone;
+        const wanted = threads.exists(id) ? await threads.read(id, (other) => other.thread) : undefined;
+        if (wanted?.user_id !== thread.thread.user_id) throw gone;
         if (id !== thread.id && !isMentioned(thread, id))
-          await askForHistory(control, `Read “${await threads.read(id, (other) => other.thread.title)}”`);
-        if (!(await noteReader(stores, id, thread.id))) throw gone;
-        return threads.read(id, async (other) => {
-          checkReadable(other);
-          const found = await lookUpIn(threadText(other, blobs, message ?? mention?.seq), lookup, control);
-          return inline(`${sourceLine(id)} ${control.masker.mask(other.thread.title)}\n${found}`);
+          await askForHistory(control, `Read “${wanted.title}”`);
+        const found = await quoting(stores, thread, id, async ({ thread: other, masker, heading }) => {
+          const text = threadText(other, blobs, message ?? mention?.seq);
+          return `${heading}\n${await lookUpIn(text, lookup, { signal: control.signal, masker })}`;
         });
+        if (found === undefined) throw gone;
+        return inline(control, found);
       }),
   });
-
-const describeHit = ({ thread_id, title, seq, role, created_at, snippet }: SearchHit) =>
-  `${sourceLine(thread_id)} ${title}\nmessage ${seq} · ${role ?? 'title'} · ${created_at}: ${snippet}`;
 
 const searchTool = (stores: RecallStores, thread: ThreadReader) =>
   defineTool({
@@ -85,15 +81,18 @@ const searchTool = (stores: RecallStores, thread: ThreadReader) =>
         await askForHistory(control, `Search for: ${query}`);
         const { user_id } = thread.thread;
         const request = { query, cursor, user_id, limit: HITS, per_thread: HITS_PER_THREAD, complete: true };
-        const searched = Promise.all([stores.picker.search(request), control.masker.refresh()]);
-        const [{ items, next_cursor }] = await unlessAborted(searched, control.signal);
-        const lines: string[] = [];
-        for (const hit of items)
-          if (hit.thread_id !== thread.id && (await noteReader(stores, hit.thread_id, thread.id)))
-            lines.push(control.masker.mask(describeHit(hit)));
+        const { items, next_cursor } = await unlessAborted(stores.picker.search(request), control.signal);
+        const found: (string | undefined)[] = [];
+        for (const [id, hits] of Map.groupBy(items, ({ thread_id }) => thread_id)) {
+          control.signal.throwIfAborted();
+          if (id !== thread.id)
+            found.push(
+              await quoting(stores, thread, id, (quoted) => describeHits(stores, quoted, hits, query)),
+            );
+        }
         if (next_cursor)
-          lines.push(`[More follow: search again with cursor ${JSON.stringify(next_cursor)}.]`);
-        return inline(lines.join('\n\n') || 'Nothing found.');
+          found.push(`[More follow: search again with cursor ${JSON.stringify(next_cursor)}.]`);
+        return inline(control, found.filter(Boolean).join('\n\n') || 'Nothing found.');
       }),
   });
 

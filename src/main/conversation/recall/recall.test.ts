@@ -85,6 +85,20 @@ test('a thread that the user mentions is read unasked, any other asks, and anoth
   expect(offered.filter((name) => /transcript|thread|history/.test(name))).toEqual(['transcript']);
 });
 
+test('a secret that another thread was let read is masked, also where a snippet would cut it', async ({
+  world,
+}) => {
+  const secret = `Zq8${'k3Vw9'.repeat(40)}`;
+  const read = { role: 'tool', call_id: 'c', name: 'read', target: '.env', status: 'ok', duration_ms: 0 };
+  writeThread(world.home, 'other', [prompt('Read it'), reply(`1\tDB_PASSWORD=${secret}`, read)]);
+  const calls = [
+    ['read_thread', { thread: 'other' }],
+    ['search_history', { query: 'DB_PASSWORD' }],
+  ];
+  const { texts } = await look(world, 'Find it', calls, { mode: 'allow_all' });
+  expect(texts).toEqual(Array(2).fill(expect.stringMatching(/^(?![^]*k3Vw9)[^]*DB_PASSWORD=/)));
+});
+
 test('excerpts go when their thread is erased or deleted, and were never copied on', async ({ world }) => {
   const long = `quokka ${'word '.repeat(4000)}`;
   writeThread(world.home, 'source', [prompt('wombat title'), reply('Yes'), prompt('More'), reply(long)]);
@@ -97,6 +111,7 @@ test('excerpts go when their thread is erased or deleted, and were never copied 
   await (
     await forkThread(world.core, id)
   ).transcript;
+  await look(world, 'A third', [calls[1]], { mode: 'allow_all' });
   expect(filesHolding(world.home, 'quokka')).toContain(world.logPath(id));
 
   await rewindThread(world.core, 'source', { turn: 2, scope: 'chat' });

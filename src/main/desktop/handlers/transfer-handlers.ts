@@ -37,7 +37,7 @@ export const transferHandlers: HandlerFactory<typeof transferCalls> = ({ home, v
         filters: [{ name: format.toUpperCase(), extensions: [format] }],
       });
       if (!filePath) return null;
-      const { currentSecrets } = await import('../../transfer/export/thread-secrets.ts');
+      const { currentSecrets } = await import('../../conversation/thread-secrets.ts');
       await home.envComplete;
       await transfer.export(id, format, filePath, await currentSecrets(home, id));
       return filePath;

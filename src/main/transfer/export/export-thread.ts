@@ -11,7 +11,7 @@ import { ignoreMissing } from '../../disk/fs-errors.ts';
 import { Masker, type Secret } from '../../workspace/secrets/masker.ts';
 import { maskedSection } from './masked-sections.ts';
 import { sectionsOf } from './sections.ts';
-import { secretsInThread } from './thread-secrets.ts';
+import { secretsInThread } from '../../conversation/thread-secrets.ts';
 
 type Sources = Stores<'threads' | 'blobs'> & { secrets: Secret[] };
 

@@ -10,7 +10,7 @@ import { expect, test, type World } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { logText, prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
 import { PICTURE, snapshot, threadsOf, writeZip } from '../testing/histories.ts';
-import { currentSecrets } from './thread-secrets.ts';
+import { currentSecrets } from '../../conversation/thread-secrets.ts';
 
 async function exported(world: World, id: string, format, home = world.core) {
   const path = join(world.root, `${id}.${format}`);

@@ -5,7 +5,7 @@ import { call, permission, result, scriptedAgent } from '../../agents/acp/testin
 import { QUICK, use } from '../../agents/tools/testing/use.ts';
 import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
-import { currentSecrets } from '../../transfer/export/thread-secrets.ts';
+import { currentSecrets } from '../../conversation/thread-secrets.ts';
 
 const VALUE = 'quokka-7Hq2-wombat-91';
 const TOKEN = `ghp_${'a1B2c3'.repeat(6)}`;

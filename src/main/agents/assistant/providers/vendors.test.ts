@@ -131,6 +131,18 @@ describe('Claude’s thinking', () => {
     expect(server.refusals).toEqual([]);
   });
 
+  test('from before a summary is left out, and later thinking is kept', async ({ world }) => {
+    await using server = await startModelServer({ vendor: anthropic });
+    thinkingAloud(server);
+    const options = at(world, server, MODEL);
+    const { id: thread } = await world.say('Hi', options);
+    await (
+      await options.via.turns.summarise(thread, { ...world.options, ...options }, WINDOW_SENDER)
+    ).done;
+    for (const text of ['Next', 'Last']) await world.say(text, { ...options, thread });
+    expect([thoughts(server), server.refusals]).toEqual([['thought 3'], []]);
+  });
+
   test('from before AGENTS.md changed is left out, and later thinking is kept', async ({ world }) => {
     await using server = await startModelServer({ vendor: anthropic });
     thinkingAloud(server);

@@ -35,12 +35,17 @@ function bestSpan(folded: string, pattern: RegExp): Span | undefined {
 }
 
 /** Undefined unless the message's texts hold every pattern between them. The excerpt is around the first. */
-export function excerptOf(blobs: BlobStore, message: Message, patterns: RegExp[]): Excerpt | undefined {
+export function excerptOf(
+  blobs: BlobStore,
+  message: Message,
+  patterns: RegExp[],
+  mask = (text: string) => text,
+): Excerpt | undefined {
   const [leading] = patterns;
   let missing = patterns;
   let best: { text: string; span: Span; matched: Part; attachment: string | null } | undefined;
   for (const stored of textsOf(message)) {
-    const text = searchedText(blobs, stored);
+    const text = mask(searchedText(blobs, stored));
     const folded = foldText(text);
     missing = missing.filter((pattern) => folded.search(pattern) === -1);
     // A reply makes a better excerpt than its reasoning.

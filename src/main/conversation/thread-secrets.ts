@@ -1,13 +1,13 @@
 // The secrets that an export of a thread must mask.
 import { basename } from 'node:path';
-import type { Stores } from '../../conversation/stores.ts';
-import { readWhole } from '../../store/blobs/stored-text.ts';
-import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { isSecretFile } from '../../workspace/policy/secret-files.ts';
-import type { Secret } from '../../workspace/secrets/masker.ts';
-import { secretsInFile } from '../../workspace/secrets/secret-values.ts';
-import { folderOf } from '../../store/threads/summary.ts';
+import type { Stores } from './stores.ts';
+import { readWhole } from '../store/blobs/stored-text.ts';
+import type { ThreadReader } from '../store/threads/thread-reader.ts';
+import type { BlobStore } from '../store/blobs/blob-store.ts';
+import { isSecretFile } from '../workspace/policy/secret-files.ts';
+import type { Secret } from '../workspace/secrets/masker.ts';
+import { secretsInFile } from '../workspace/secrets/secret-values.ts';
+import { folderOf } from '../store/threads/summary.ts';
 
 /** Those known now: Clew's own, the environment's, and those in the thread's folder. */
 export async function currentSecrets(stores: Stores<'threads' | 'secrets'>, id: string): Promise<Secret[]> {
