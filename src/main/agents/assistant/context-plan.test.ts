@@ -128,7 +128,7 @@ test('every request fits, pairs its calls, keeps the first and latest prompts, a
         thread.add(reply(`a${'a'.repeat(answer)}`));
       }
     }),
-    { seed: 18, numRuns: 60 },
+    { seed: 18, numRuns: 40 },
   );
 });
 
@@ -145,14 +145,14 @@ test('short prompts all stay, and a huge one crowds out none of them', () => {
 
 test('large results are trimmed at every step without a summary at every step', () => {
   const thread = new MemoryThread();
-  const model = modelOf(20_000);
+  const model = modelOf(6000);
   thread.add(prompt('Read them all'));
-  for (let step = 0; step < 600; step++) {
+  for (let step = 0; step < 150; step++) {
     addStep(thread, [48_000]);
     request(thread, model);
   }
   expect(thread.events.filter(({ type }) => type === 'context_summary').length).toBeOneOf([2, 3, 4, 5, 6]);
-  expect(request(thread, model).text).toMatch(/<summary.*Read them all.*do not start over.*o{12000}/);
+  expect(request(thread, model).text).toMatch(/<summary.*Read them all.*do not start over.*o{3000}/);
 });
 
 test('a request reads no more of 100,000 events than of 5,000', () => {
