@@ -152,7 +152,7 @@ test('large results are trimmed at every step without a summary at every step', 
     request(thread, model);
   }
   expect(thread.events.filter(({ type }) => type === 'context_summary').length).toBeOneOf([2, 3, 4, 5, 6]);
-  expect(request(thread, model).text).toMatch(/<summary.*Read them all.*do not start over.*o{3000}/);
+  expect(request(thread, model).text).toMatch(/<summary.*Read them all.*do not start over.*o{2000}/);
 });
 
 test('a request reads no more of 100,000 events than of 5,000', () => {

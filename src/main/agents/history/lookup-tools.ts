@@ -15,6 +15,8 @@ export const isLookupResult = (message: Message): boolean =>
   message.role === 'tool' && message.status === 'ok' && LOOKUP_TOOLS.includes(message.name);
 
 export const NOT_REPEATED = '[What was looked up is not repeated here.]';
+export const ERASED =
+  '[This is erased: it quoted a thread that has since been deleted, or had turns erased.]';
 
 /** The MCP server by which an external agent has these tools. */
 export const LOOKUP_SERVER = 'clew-threads';

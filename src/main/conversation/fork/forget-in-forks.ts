@@ -1,14 +1,13 @@
 // A fork's copy of a thread outlives that thread, unless the user asks for it to go too.
 import { FORMAT_VERSION, type ThreadEvent } from '../../../shared/log/events.ts';
 import type { Thread, UnreadLine } from '../../../shared/thread.ts';
-import { PARENT_TOOL, TRANSCRIPT_TOOL } from '../../agents/history/lookup-tools.ts';
+import { ERASED, PARENT_TOOL, TRANSCRIPT_TOOL } from '../../agents/history/lookup-tools.ts';
 import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { FORK_PREFIX, toTitle } from '../../store/threads/summary.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
-import { ERASED } from '../recall/excerpts.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { parseMarker, threadsIn } from './transcript-format.ts';

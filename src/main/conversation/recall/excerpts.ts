@@ -6,15 +6,12 @@ import { join } from 'node:path';
 import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { ThreadEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import { isLookupResult } from '../../agents/history/lookup-tools.ts';
+import { ERASED, isLookupResult } from '../../agents/history/lookup-tools.ts';
 import { writeAtomically } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { waitForLock } from '../../disk/lock.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
-
-export const ERASED =
-  '[This is erased: it quoted a thread that has since been deleted, or had turns erased.]';
 
 const folderOf = ({ threads }: Stores<'threads'>, source: string) => join(threads.folder, 'recalled', source);
 

@@ -22,7 +22,11 @@ export function ForkOffer() {
   if (!until) return null;
   const actions = (
     <>
-      <Button icon={GitFork} onClick={() => commands.run('thread.fork')}>
+      <Button
+        icon={GitFork}
+        title="Starts fresh with your message, and can look up everything said here"
+        onClick={() => commands.run('thread.fork')}
+      >
         Fork instead
       </Button>
       <Button variant="primary" onClick={() => commands.run('context.summarise')}>
@@ -33,8 +37,7 @@ export function ForkOffer() {
   return (
     <Notice tone="info" title="The context is full." actions={actions}>
       The oldest turns will be summarised
-      <Countdown until={until} />. A fork starts fresh with your message, and can look up everything said
-      here.
+      <Countdown until={until} />.
     </Notice>
   );
 }

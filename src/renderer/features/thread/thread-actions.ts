@@ -12,7 +12,16 @@ export function checkIdle(view: ThreadView, verb: 'fork' | 'rewind' | 'summarise
   return false;
 }
 
+/** The views in which a fork is being made, so that a double press makes one. */
+const forking = new WeakSet<ThreadView>();
+
 export async function forkThread(view: ThreadView, id: string, throughSeq?: number): Promise<void> {
+  if (forking.has(view)) return;
+  forking.add(view);
+  await forkAndOpen(view, id, throughSeq).finally(() => forking.delete(view));
+}
+
+async function forkAndOpen(view: ThreadView, id: string, throughSeq?: number): Promise<void> {
   if (view.thread.state.live?.fork_offer) await call('context.takeFork', { id });
   else if (!checkIdle(view, 'fork')) return;
   const unanswered = await call('context.unanswered', { id, through_seq: throughSeq });
