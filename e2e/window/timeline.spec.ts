@@ -82,7 +82,7 @@ test('a reply loads nothing, its HTML stays text, and its links open outside', a
   const address = `${clew.model.origin}/picture.png`;
   const code = 'const answer = "yes";';
   clew.model.reply(
-    `![inline](${address}) ![reference][r] [local](file:///tmp) R&amp;D\n\n<img src="${address}">\n\n[r]: ${address}\n\n\`\`\`js\n${code}\n\`\`\``,
+    `![inline](${address}) ![reference][r] [local](file:///tmp) R&amp;D &notes;&#x20;&semi;\n\n<img src="${address}">\n\n[r]: ${address}\n\n\`\`\`js\n${code}\n\`\`\``,
   );
   const ui = await openWindow(clew);
   const requests: string[] = [];
@@ -93,7 +93,7 @@ test('a reply loads nothing, its HTML stays text, and its links open outside', a
   await ui.ask('show me');
 
   await expect(ui.timeline).toContainText(`<img src="${address}">`);
-  await expect(ui.timeline).toContainText('R&D');
+  await expect(ui.timeline).toContainText('R&D &notes; ;');
   await expect(ui.timeline.getByRole('link')).toHaveText(['inline', 'reference']);
   await expect(ui.timeline.locator('pre span').first()).toHaveText('const');
   await expect(ui.timeline.locator('img')).toHaveCount(0);

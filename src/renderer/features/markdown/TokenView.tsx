@@ -1,5 +1,4 @@
 // Markdown as React elements. HTML stays text and an image becomes a link, so nothing is ever fetched.
-import { decodeHTMLStrict } from 'entities/decode';
 import { Image, Square, SquareCheck } from 'lucide-react';
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { memo, type ReactNode } from 'react';
@@ -7,6 +6,7 @@ import { call } from '../../bridge/client.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { FileLink, pathOfLink, withFileLinks } from '../files/index.ts';
 import { CodeBlock } from './CodeBlock.tsx';
+import { decodeEntities } from './entities.ts';
 import styles from './Markdown.module.css';
 
 const children = (tokens: Token[], inLink = false) =>
@@ -103,7 +103,7 @@ function render(token: MarkedToken, inLink: boolean): ReactNode {
       return token.autolink ? (
         <Link href={token.href}>{token.text}</Link>
       ) : (
-        <Link href={decodeHTMLStrict(token.href)}>{children(token.tokens, true)}</Link>
+        <Link href={decodeEntities(token.href)}>{children(token.tokens, true)}</Link>
       );
     case 'image':
       return (
@@ -114,7 +114,7 @@ function render(token: MarkedToken, inLink: boolean): ReactNode {
       );
     case 'text':
       if (token.tokens) return children(token.tokens, inLink);
-      return inLink ? decodeHTMLStrict(token.raw) : withFileLinks(decodeHTMLStrict(token.raw));
+      return inLink ? decodeEntities(token.raw) : withFileLinks(decodeEntities(token.raw));
     case 'html':
       if (/^<br\s*\/?>$/i.test(token.text)) return <br />;
       return token.block ? <p className={styles.source}>{token.text}</p> : token.text;
