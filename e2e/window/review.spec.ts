@@ -56,10 +56,11 @@ test('a turn is reviewed by keyboard: revert, undo, open, and a commit that a ho
 
   await test.step('a second press reverts nothing, whether or not the first has been drawn', async () => {
     await ui.keys('n Mod+Backspace Mod+Backspace');
-    await expect(ui.button('Undo').last()).toBeVisible();
+    await expect(ui.pane.getByRole('button', { name: 'Undo' })).toBeVisible();
     await expect(ui.line('value10 = changed')).toBeHidden();
     await ui.keys('Mod+Backspace Mod+Z');
     await expect(ui.line('value10 = changed')).toBeVisible();
+    await expect(ui.pane.getByRole('button', { name: 'Undo' })).toBeHidden();
     expect(clew.read('a.ts')).toBe(numbered([10, 40, 70]));
 
     await ui.button('Revert hunk').first().hover();
@@ -71,6 +72,15 @@ test('a turn is reviewed by keyboard: revert, undo, open, and a commit that a ho
     }
   });
 
+  await test.step('the conversation undoes and redoes it too', async () => {
+    await ui.timeline.getByRole('button', { name: 'Undo' }).last().click();
+    await expect(ui.line('value10 = changed')).toBeVisible();
+    await expect(ui.pane.getByRole('button', { name: 'Undo' })).toBeHidden();
+    await ui.timeline.getByRole('button', { name: 'Redo' }).last().click();
+    await expect(ui.line('value10 = changed')).toBeHidden();
+  });
+
+  await ui.diff.focus();
   await ui.keys('Home n e o');
   await expect(ui.line('value20 =')).toBeVisible();
   await expect

@@ -11,6 +11,13 @@ import { useSelected } from '../thread-view/index.ts';
 import { useKeyHint, useReview } from './hooks.ts';
 import styles from './Footer.module.css';
 
+export const GitOutput = ({ text }: { text: string }) =>
+  text !== '' && (
+    <pre className={styles.output} tabIndex={0}>
+      {stripAnsi(text).trim()}
+    </pre>
+  );
+
 export function CommitForm({ repository: { branch, unfinished } }: { repository: Repository }) {
   const { review, shown } = useReview();
   const { commit } = shown;
@@ -46,7 +53,7 @@ export function CommitForm({ repository: { branch, unfinished } }: { repository:
       {refusal !== null && (
         <Notice tone="danger" title="Nothing was committed.">
           Your message is kept.
-          <pre tabIndex={0}>{stripAnsi(refusal).trim()}</pre>
+          <GitOutput text={refusal} />
         </Notice>
       )}
       <textarea

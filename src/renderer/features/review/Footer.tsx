@@ -8,7 +8,7 @@ import { totalLines } from '../diff/index.ts';
 import { useIsShown } from '../pane/index.ts';
 import { useSelected } from '../thread-view/index.ts';
 import { ApplyButton } from '../worktree/index.ts';
-import { CommitForm } from './CommitForm.tsx';
+import { CommitForm, GitOutput } from './CommitForm.tsx';
 import { useDeliberatePress, useIsMac, useKeyHint, useReview } from './hooks.ts';
 import { hintFor, type Bound } from './keys.logic.ts';
 import styles from './Footer.module.css';
@@ -37,12 +37,13 @@ function Problems({ listed }: { listed: Review | null }) {
           {saveError}
         </Notice>
       )}
-      {outcome?.failed && (
+      {outcome?.tone && (
         <Notice
-          tone="danger"
+          tone={outcome.tone}
           actions={<IconButton label="Dismiss" icon={X} onClick={() => review.report(null)} />}
         >
           {outcome.text}
+          <GitOutput text={outcome.output ?? ''} />
         </Notice>
       )}
     </div>
@@ -55,7 +56,7 @@ function Status({ files }: Pick<Review, 'files'>) {
   const viewed = useSelected(review.draft, () => files.filter((file) => review.draft.isViewed(file)).length);
   const undoKeys = useKeyHint('review.undo');
   const undoing = useDeliberatePress(outcome ?? review, () => run('review.undo'));
-  const said = outcome && !outcome.failed ? outcome : undefined;
+  const said = outcome && !outcome.tone ? outcome : undefined;
   return (
     <div className={styles.status}>
       {busy && <Spinner />}

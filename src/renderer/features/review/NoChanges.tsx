@@ -34,7 +34,11 @@ export function NoChanges() {
 
   if (listed) {
     return (
-      <EmptyState icon={<FileDiff />} title={title} actions={(kind === 'turn' || listed.repository) && other}>
+      <EmptyState
+        icon={<FileDiff />}
+        title={listed.notes.length > 0 ? 'Nothing else to show' : title}
+        actions={(kind === 'turn' || listed.repository) && other}
+      >
         {working
           ? 'The agent is at work. Its changes appear here as it makes them.'
           : 'Changes appear here as they are made.'}

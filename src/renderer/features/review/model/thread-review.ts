@@ -2,6 +2,7 @@
 import { messageOf } from '../../../../shared/errors.ts';
 import type { ReviewFile, ReviewScope } from '../../../../shared/review.ts';
 import { countOf } from '../../../../shared/text.ts';
+import type { Entry } from '../../../../shared/thread.ts';
 import { call, onPush } from '../../../bridge/client.ts';
 import { sendText, Store, type ThreadView, type Unsubscribe } from '../../thread-view/index.ts';
 import { commentOn, messageFor } from './comments.logic.ts';
@@ -14,8 +15,8 @@ export interface ReviewState {
   editing: { id: string } | null;
   /** A revert, an undo or a send is under way. */
   busy: boolean;
-  /** What the last action came to. */
-  outcome: { text: string; failed?: boolean; undoable?: boolean } | null;
+  /** What the last action came to. With a tone, it stays as a notice until dismissed. */
+  outcome: { text: string; tone?: 'warning' | 'danger'; output?: string; undoable?: boolean } | null;
   showsFiles: boolean;
   /** Counts requests to put the focus in the diff. */
   focusRequests: number;
@@ -24,14 +25,20 @@ export interface ReviewState {
 /** In a shorter window the list of files starts hidden, to leave the diff some room. */
 const TALL_WINDOW = 600;
 
+/** Takes back one action, and says what it did. A revert's has the `seq` of its event. */
+interface Undo {
+  seq?: number;
+  run: () => string | Promise<string>;
+}
+
 type Outcome = ReviewState['outcome'];
 
 export class ThreadReview extends Store<ReviewState> {
   readonly id: string;
   readonly draft: ReviewDraftStore;
   readonly #scopes = new Map<string, ScopeView>();
-  /** Each takes back one action, and says what it did. The latest is last. */
-  readonly #undoes: (() => string | Promise<string>)[] = [];
+  /** The latest is last. */
+  #undoes: Undo[] = [];
 
   constructor(id: string) {
     const draft = new ReviewDraftStore(id);
@@ -65,6 +72,7 @@ export class ThreadReview extends Store<ReviewState> {
     const refresh = () => void shown.changes.refresh();
     const subscriptions = [
       shown.followDraft(),
+      view.timeline.subscribe(({ id, range }) => id === this.id && this.#forgetUndone(range.entries.at(-1))),
       onPush('review.changed', ({ id }) => id === this.id && refresh()),
       view.thread.subscribe(({ thread }, { thread: before }) => {
         if (thread?.turn_count !== before?.turn_count || thread?.revision !== before?.revision) refresh();
@@ -106,7 +114,7 @@ export class ThreadReview extends Store<ReviewState> {
     return this.#act(async () => {
       const selections = [{ sides: file.sides, hunks: hunk === undefined ? undefined : [hunk] }];
       const { seq, summary } = await call('review.revert', { ...shown.changes.target, selections });
-      this.#undoes.push(async () => (await call('review.undo', { id: this.id, seq })).summary);
+      this.#undoes.push({ seq, run: async () => (await call('review.undo', { id: this.id, seq })).summary });
       return { text: summary, undoable: true };
     });
   }
@@ -114,7 +122,7 @@ export class ThreadReview extends Store<ReviewState> {
   /** One that fails is dropped all the same, or it would bar the way to those before it. The timeline still offers it. */
   undo(): Promise<void> {
     return this.#act(async () => ({
-      text: (await this.#undoes.pop()?.()) ?? 'There is nothing to undo here.',
+      text: (await this.#undoes.pop()?.run()) ?? 'There is nothing to undo here.',
     }));
   }
 
@@ -141,9 +149,11 @@ export class ThreadReview extends Store<ReviewState> {
     this.draft.removeComments([comment]);
     if (id === this.state.editing?.id) this.editComment(null);
     if (comment.text.trim() === '') return;
-    this.#undoes.push(() => {
-      this.draft.addComment(comment);
-      return 'The comment is back.';
+    this.#undoes.push({
+      run: () => {
+        this.draft.addComment(comment);
+        return 'The comment is back.';
+      },
     });
     this.report({ text: 'Deleted a comment.', undoable: true });
   }
@@ -179,15 +189,28 @@ export class ThreadReview extends Store<ReviewState> {
     const made = await this.shown.commit.run();
     if (!made) return;
     const text = `Committed ${made.commit.slice(0, 7)} ${made.branch ? `to ${made.branch}` : 'on a detached HEAD'}.`;
-    this.report(made.warning ? { text: `${text} ${made.warning}`, failed: true } : { text });
+    this.report(
+      made.warning ? { text: `${text} ${made.warning}`, tone: 'warning', output: made.output } : { text },
+    );
     this.focusDiff();
+  }
+
+  /** A revert can also be undone from its line in the conversation. */
+  #forgetUndone(entry: Entry | undefined): void {
+    const seq = entry?.type === 'move' ? entry.undoes : undefined;
+    if (seq === undefined) return;
+    if (this.#undoes.at(-1)?.seq === seq) this.report(null);
+    this.#undoes = this.#undoes.filter((undo) => undo.seq !== seq);
   }
 
   /** One at a time, and busy until the screen shows the result, so that a second press does nothing. */
   async #act(work: () => Promise<Outcome>): Promise<void> {
     if (this.state.busy) return;
     this.set({ busy: true });
-    const outcome = await work().catch((error: unknown) => ({ text: messageOf(error), failed: true }));
+    const outcome = await work().catch((error: unknown): Outcome => ({
+      text: messageOf(error),
+      tone: 'danger',
+    }));
     await this.shown.changes.refresh();
     this.set({ busy: false, outcome });
   }
