@@ -2,13 +2,13 @@ import { useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import { call } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
-import { Input } from '../../ui/Field.tsx';
+import { Field } from '../../ui/Field.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { Heading, Setting } from '../../ui/Setting.tsx';
+import { Heading } from '../../ui/Setting.tsx';
 
 const KINDS = [
-  { kind: 'editor', label: 'Editor', example: 'myeditor {file}:{line}' },
-  { kind: 'terminal', label: 'Terminal', example: 'myterminal --in {folder}' },
+  { kind: 'editor', label: 'Editor command', example: 'myeditor {file}:{line}' },
+  { kind: 'terminal', label: 'Terminal command', example: 'myterminal --in {folder}' },
 ] as const;
 
 export function OpenWithSettings() {
@@ -25,17 +25,13 @@ export function OpenWithSettings() {
     <>
       <Heading>Open files and folders with</Heading>
       {KINDS.map(({ kind, label, example }) => (
-        <Setting key={kind} label={label}>
-          <span>
-            <Input
-              aria-label={`${label} command`}
-              size={34}
-              defaultValue={view[kind]}
-              placeholder={view.found[kind] ? `Automatic: ${view.found[kind]}` : `Such as ${example}`}
-              onChange={(command) => save({ [kind]: command })}
-            />
-          </span>
-        </Setting>
+        <Field
+          key={kind}
+          label={label}
+          defaultValue={view[kind]}
+          placeholder={view.found[kind] ? `Automatic: ${view.found[kind]}` : `Such as ${example}`}
+          onChange={(command) => save({ [kind]: command })}
+        />
       ))}
       {error && <Notice tone="warning">{error}</Notice>}
     </>
