@@ -2,13 +2,12 @@
 import { MIB } from '../../../../shared/limits.ts';
 import { sameEntry, type Change, type Entry } from '../snapshots/changes.ts';
 import { LINK, treeModeOf } from '../snapshots/modes.ts';
-import { readObjects, sizesOf } from '../snapshots/objects.ts';
+import type { ObjectBatch } from '../snapshots/object-batch.ts';
+import { batchesOf, readObjects, sizesOf } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { mergeLines, type Resolution } from './merge-lines.ts';
 
-const LARGEST_MERGED_BYTES = 8 * MIB;
-/** The files whose content is read together, and is in memory at once. */
-const FILES_AT_ONCE = 32;
+export const LARGEST_MERGED_BYTES = 8 * MIB;
 
 export type Merged = Entry | null | 'conflict';
 
@@ -21,7 +20,7 @@ export interface FileMove {
 type MergeContent = (
   ids: [base: string | undefined, now: string, target: string],
   resolution?: Resolution,
-) => Promise<string | undefined>;
+) => string | undefined;
 
 /** The result of each move. Merged content is put in the store. */
 export async function mergeFiles<Move extends FileMove>(
@@ -31,21 +30,33 @@ export async function mergeFiles<Move extends FileMove>(
   const results = new Map<Move, Merged>();
   const needContent = new Set<Move>();
   for (const move of moves)
-    results.set(move, await mergeFile(move, () => Promise.resolve(void needContent.add(move))));
+    results.set(
+      move,
+      mergeFile(move, () => void needContent.add(move)),
+    );
 
-  const waiting = [...needContent];
-  while (waiting.length > 0) {
-    const batch = waiting.splice(0, FILES_AT_ONCE);
-    const mergeContent = await contentMerger(tree, batch);
-    for (const move of batch) results.set(move, await mergeFile(move, mergeContent));
+  const sizes = await sizesOf(tree.store, [...new Set([...needContent].flatMap(blobsOf))]);
+  const isSmall = (id: string) => (sizes.get(id) ?? Infinity) <= LARGEST_MERGED_BYTES;
+  const bytesOf = (move: Move) =>
+    blobsOf(move)
+      .filter(isSmall)
+      .reduce((sum, id) => sum + (sizes.get(id) ?? 0), 0);
+  for (const batch of batchesOf(needContent, bytesOf)) {
+    const blobs = await readObjects(tree.store, batch.flatMap(blobsOf).filter(isSmall));
+    await tree.write((objects) => {
+      for (const move of batch) results.set(move, mergeFile(move, contentMerger(blobs, objects)));
+    });
   }
   return results;
 }
 
-async function mergeFile({ now, changes }: FileMove, mergeContent: MergeContent): Promise<Merged> {
+const blobsOf = ({ now, changes }: FileMove) =>
+  [now, ...changes.flatMap(({ from, to }) => [from, to])].flatMap((entry) => entry?.id ?? []);
+
+function mergeFile({ now, changes }: FileMove, mergeContent: MergeContent): Merged {
   let entry = now;
   for (const change of changes) {
-    const merged = await mergeChange(entry, change, mergeContent);
+    const merged = mergeChange(entry, change, mergeContent);
     if (merged !== 'conflict') entry = merged;
     else if (change.resolution === 'target') entry = change.to;
     else if (change.resolution !== 'now') return 'conflict';
@@ -53,17 +64,16 @@ async function mergeFile({ now, changes }: FileMove, mergeContent: MergeContent)
   return entry;
 }
 
-async function mergeChange(
+function mergeChange(
   now: Entry | null,
   { from: base, to: target, resolution }: FileMove['changes'][number],
   mergeContent: MergeContent,
-): Promise<Merged> {
+): Merged {
   if (sameEntry(now, base) || sameEntry(now, target)) return target;
   if (!now || !target || [now, base, target].some((entry) => entry?.mode === LINK)) return 'conflict';
   // Two files that were added under one name have nothing to merge, but both can stand between markers.
   if (!base && typeof resolution !== 'object') return 'conflict';
-  const id =
-    pick(base?.id, now.id, target.id) ?? (await mergeContent([base?.id, now.id, target.id], resolution));
+  const id = pick(base?.id, now.id, target.id) ?? mergeContent([base?.id, now.id, target.id], resolution);
   return id === undefined ? 'conflict' : { id, mode: pick(base?.mode, now.mode, target.mode) ?? now.mode };
 }
 
@@ -71,19 +81,12 @@ async function mergeChange(
 const pick = <Value>(base: Value, now: Value, target: Value): Value | undefined =>
   now === base || now === target ? target : target === base ? now : undefined;
 
-async function contentMerger(tree: ProjectTree, moves: FileMove[]): Promise<MergeContent> {
-  const entries = moves.flatMap(({ now, changes }) => [
-    now,
-    ...changes.flatMap(({ from, to }) => [from, to]),
-  ]);
-  const sizes = await sizesOf(tree.store, [...new Set(entries.flatMap((entry) => entry?.id ?? []))]);
-  const small = [...sizes].filter(([, size]) => size <= LARGEST_MERGED_BYTES).map(([id]) => id);
-  const blobs = await readObjects(tree.store, small);
-  return async (ids, resolution) => {
+function contentMerger(blobs: Map<string, Buffer>, objects: ObjectBatch): MergeContent {
+  return (ids, resolution) => {
     const [base, now, target] = ids.map((id) => (id === undefined ? Buffer.alloc(0) : blobs.get(id)));
     const merged = base && now && target && mergeLines(base, now, target, resolution);
     if (!merged) return undefined;
-    const id = await tree.storeBlob(merged);
+    const id = objects.add('blob', merged);
     blobs.set(id, merged);
     return id;
   };

@@ -3,7 +3,6 @@
 import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { MIB } from '../../../../shared/limits.ts';
 import { renameWithRetriesSync } from '../../../disk/atomic-write.ts';
 import { errnoOf, notSaved } from '../../../disk/fs-errors.ts';
 import { syncPaths } from '../../../disk/user-file.ts';
@@ -11,7 +10,7 @@ import type { Entry } from '../snapshots/changes.ts';
 import { holds, isReachable } from './inspect.ts';
 import { LINK } from '../snapshots/modes.ts';
 import { move } from './move.ts';
-import { contentLost, readObjects } from '../snapshots/objects.ts';
+import { BATCH_BYTES, batchesOf, contentLost, readObjects } from '../snapshots/objects.ts';
 import {
   childOf,
   foldersAbove,
@@ -25,8 +24,6 @@ import {
 import type { Steps } from '../ownership/restore-steps.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 
-/** Content is read this much at a time. A larger file is streamed. */
-const BATCH_BYTES = 32 * MIB;
 /** Files written at once, so that they share the disk's flushes. */
 const WRITERS = 8;
 
@@ -157,24 +154,11 @@ export class Applier {
 
   async #writeAll(writes: Write[], sizes: Map<string, number>): Promise<void> {
     const sizeOf = ({ to }: Write) => sizes.get(to.id) ?? 0;
-    let batch: Write[] = [];
-    let bytes = 0;
-    const flush = async () => {
-      const small = batch.filter((write) => sizeOf(write) <= BATCH_BYTES);
-      await this.#writeBatch(
-        batch,
-        await readObjects(
-          this.#project.store,
-          small.map(({ to }) => to.id),
-        ),
-      );
-      [batch, bytes] = [[], 0];
-    };
-    for (const write of writes) {
-      batch.push(write);
-      if ((bytes += sizeOf(write)) > BATCH_BYTES) await flush();
+    for (const batch of batchesOf(writes, sizeOf)) {
+      // A file that is larger than a batch is streamed.
+      const small = batch.filter((write) => sizeOf(write) <= BATCH_BYTES).map(({ to }) => to.id);
+      await this.#writeBatch(batch, await readObjects(this.#project.store, small));
     }
-    await flush();
   }
 
   async #writeBatch(writes: Write[], blobs: Map<string, Buffer>): Promise<void> {

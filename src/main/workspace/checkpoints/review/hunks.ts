@@ -8,6 +8,7 @@ import { BYTES, splitLines, wideLayoutOf, type Layout } from '../merge/lines.ts'
 import { blobsOf } from '../ownership/ledger.ts';
 import type { Change, Entry } from '../snapshots/changes.ts';
 import { diffBlobs, pairOf } from '../snapshots/line-diff.ts';
+import { batchesOf, sizesOf } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { contentsOf } from './content.ts';
 
@@ -71,11 +72,18 @@ function parseOutlines(patch: Buffer): Map<string, Outline[]> {
 export const staleDiff = (path: string): ClewError =>
   new ClewError('not_found', `${toText(path)} has changed since this diff was shown. Look at it again.`);
 
-async function compare<File extends Change>(tree: ProjectTree, files: File[]) {
+/** A few at a time, as both sides of each are in memory. */
+async function* compare<File extends Change>(tree: ProjectTree, files: File[]) {
+  const sizes = await sizesOf(tree.store, blobsOf(files));
+  const missing = files.find((file) => blobsOf([file]).some((id) => !sizes.has(id)));
+  if (missing) throw staleDiff(missing.path);
+  const bytesOf = (file: File) => blobsOf([file]).reduce((sum, id) => sum + (sizes.get(id) ?? 0), 0);
+  for (const batch of batchesOf(files, bytesOf)) yield* await compareAtOnce(tree, batch);
+}
+
+async function compareAtOnce<File extends Change>(tree: ProjectTree, files: File[]) {
   const contents = new Map<string, { size: number; bytes?: Buffer }>();
   for await (const content of contentsOf(tree.store, blobsOf(files))) contents.set(content.id, content);
-  const missing = files.find((file) => blobsOf([file]).some((id) => !contents.has(id)));
-  if (missing) throw staleDiff(missing.path);
   const [bytesOf, sizeOf] = [
     (entry: Entry | null) => contents.get(entry?.id ?? '')?.bytes ?? Buffer.alloc(0),
     (entry: Entry | null) => contents.get(entry?.id ?? '')?.size ?? null,
@@ -104,9 +112,8 @@ export function lineOf(kind: HunkLine['kind'], line = ''): HunkLine {
   return line.endsWith('\n') ? { kind, text: line.slice(0, -1) } : { kind, text: line, ending: 'none' };
 }
 
-export async function diffsOf(tree: ProjectTree, files: Change[]): Promise<FileDiff[]> {
-  if (files.length === 0) return [];
-  return (await compare(tree, files)).map(({ outlines, old, current, sizes }) => {
+export function diffsOf(tree: ProjectTree, files: Change[]): Promise<FileDiff[]> {
+  return Array.fromAsync(compare(tree, files), ({ outlines, old, current, sizes }) => {
     // A binary file has no hunks, and is not decoded.
     const [before = [], after = []] = outlines.length > 0 ? [old, current].map(textLines) : [];
     const hunks = outlines.map(({ kinds, ...hunk }) => {
@@ -128,7 +135,7 @@ export async function withHunks<File extends Change & { hunks: number[] }>(
   chosen: (file: File, hunk: number) => boolean,
 ): Promise<Map<File, string>> {
   const blobs = new Map<File, string>();
-  for (const { file, outlines, old, current } of files.length > 0 ? await compare(tree, files) : []) {
+  for await (const { file, outlines, old, current } of compare(tree, files)) {
     if (file.hunks.some((index) => index >= outlines.length)) throw staleDiff(file.path);
     const layout = layoutOf(file.from ? old : current);
     const [before = [], after = []] = [old, current].map((bytes) => splitLines(bytes, layout));

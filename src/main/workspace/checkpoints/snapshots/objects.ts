@@ -2,11 +2,13 @@ import { readFileSync, statSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { inflateSync } from 'node:zlib';
 import { ClewError } from '../../../../shared/errors.ts';
-import { KIB } from '../../../../shared/limits.ts';
+import { KIB, MIB } from '../../../../shared/limits.ts';
 import { syncFolder } from '../../../disk/folders.ts';
 import { asInput, records } from '../../git/run-git.ts';
 import { loosePath } from './object-batch.ts';
 import type { CheckpointStore } from './store.ts';
+
+export const BATCH_BYTES = 32 * MIB;
 
 /** Up to here, reading loose objects in process is quicker than starting git, and does not hold up the event loop. */
 const IN_PROCESS = { objects: 64, bytes: 256 * KIB };
@@ -41,6 +43,18 @@ export async function readObjects(store: CheckpointStore, ids: string[]): Promis
     at = size === undefined ? start : start + Number(size) + 1;
   }
   return objects;
+}
+
+/** Groups whose content is read together, and is in memory at once. */
+export function* batchesOf<T>(items: Iterable<T>, bytesOf: (item: T) => number): Generator<T[]> {
+  let [batch, bytes]: [T[], number] = [[], 0];
+  for (const item of items) {
+    batch.push(item);
+    if ((bytes += bytesOf(item)) <= BATCH_BYTES) continue;
+    yield batch;
+    [batch, bytes] = [[], 0];
+  }
+  if (batch.length > 0) yield batch;
 }
 
 /** The size of each object that the store has. */
