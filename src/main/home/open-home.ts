@@ -141,6 +141,7 @@ export function openHome({
       clock,
       userHome: paths.userHome,
       ownFolders: paths.own,
+      worktrees: paths.worktrees,
       env: () => Promise.resolve(envComplete).then(() => env),
       upstream: async () => (await import('./network/proxy-rules.ts')).upstreamOf(env),
     }),

@@ -127,12 +127,14 @@ export interface Machine {
   /** The one that `HOME` names comes first. */
   homes: [string, ...string[]];
   ownFolders: string[];
+  /** The folder of all threads' worktrees, which hold copies of secret files. */
+  worktrees: string;
   env: Environment;
 }
 
 /** `temporary` is the thread's own folder for temporary files, and `writable` is where else commands write. */
 export function machineLayout(
-  { homes, ownFolders, env }: Machine,
+  { homes, ownFolders, worktrees, env }: Machine,
   temporary: string,
   writable: string[],
 ): Layout {
@@ -157,9 +159,12 @@ export function machineLayout(
       ...['/tmp', '/var/tmp']
         .filter(statsOf)
         .map((path): Mount => ({ kind: 'private', path: realPath(path), source: temporary })),
-      ...['/run', ...ownFolders, ...pathsIn((name) => /^(TMPDIR|XDG_RUNTIME_DIR)$/.test(name))].flatMap(
-        conceal,
-      ),
+      ...[
+        '/run',
+        ...ownFolders,
+        worktrees,
+        ...pathsIn((name) => /^(TMPDIR|XDG_RUNTIME_DIR)$/.test(name)),
+      ].flatMap(conceal),
       // NixOS keeps its programs in /run.
       ...[...tools.filter((path) => !isPlanted(path)), '/run/current-system'].flatMap(show),
       ...inHomes.flatMap(({ mounts }) => mounts),

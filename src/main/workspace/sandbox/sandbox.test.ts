@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
 import { describe } from 'vitest';
@@ -125,6 +125,20 @@ describe.runIf(process.platform === 'linux')('the sandbox', () => {
        for file in ../.git ../other/b.txt "$(git rev-parse --git-dir)/HEAD"; do test -w "$file" && echo "$file"; done; true`,
     );
     expect(output.trim().split('\n')).toEqual(['Start', ' 1 file changed, 1 insertion(+)']);
+  });
+
+  test("in a thread's worktree, hides the others and the project's own secret files", async ({ world }) => {
+    world.commit({ '.gitignore': '.env\n' });
+    world.write({ '.env': 'PRIVATE' });
+    // With no dot in its name, the folder of worktrees would be in sight.
+    cpSync(world.home, join(world.root, 'clew'), { recursive: true });
+    writeFiles(world.root, { 'clew-worktrees/other/.env': 'PRIVATE' });
+    const core = world.reopen({ CLEW_HOME: join(world.root, 'clew') });
+    const thread = inAuto({ ...world, core }, { worktree: true });
+    const [output] = await thread.run(
+      'grep -rls PRIVATE ~/clew-worktrees ~/project; touch new; git status -s',
+    );
+    expect(output).toBe('?? new\n');
   });
 
   test('gives each thread a temporary folder, which the file tools share', async ({ world }) => {

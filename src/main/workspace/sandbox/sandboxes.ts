@@ -15,6 +15,7 @@ export interface SandboxesParts {
   clock: Clock;
   userHome: string;
   ownFolders: string[];
+  worktrees: string;
   /** Each is called once the environment is needed. */
   env: () => Promise<Environment>;
   upstream: () => Promise<Upstream>;
@@ -73,7 +74,7 @@ export class Sandboxes {
 
   async #test(): Promise<Tested> {
     if (process.platform !== 'linux') return 'The sandbox is only for Linux.';
-    const { clock, userHome, ownFolders } = this.#parts;
+    const { clock, userHome, ownFolders, worktrees } = this.#parts;
     const [{ findSystemTools }, { selfTest }, { ThreadSandbox }, { diagnose }, env, upstream] =
       await Promise.all([
         import('./system-tools.ts'),
@@ -90,6 +91,7 @@ export class Sandboxes {
         env,
         upstream,
         ownFolders,
+        worktrees,
         forwarded: new Set<number>(),
       };
       await selfTest(parts);
