@@ -18,8 +18,8 @@ export const contextCalls = {
   /** About how many tokens a new fork would take with its parent's conversation; null if it cannot carry that. */
   'context.carryCost': returns<number | null>()(OfThread),
   'context.carry': returns()(OfThread),
-  /** Null for a thread that is gone. */
-  'context.titleOf': returns<{ title: string } | null>()(z.object({ id: ThreadId })),
+  /** Null for a thread that is gone or is another owner's, as no agent could read it. */
+  'context.titleOf': returns<{ title: string } | null>()(z.object({ id: ThreadId, user_id: z.string() })),
   /** The threads that hold excerpts of this one. */
   'context.readers': returns<Thread[]>()(OfThread),
 };

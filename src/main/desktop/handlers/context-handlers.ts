@@ -22,8 +22,10 @@ export const contextHandlers: HandlerFactory<typeof contextCalls> = ({ home, vie
       threads.read(id, (thread) => unansweredPrompt(thread, through_seq)),
     'context.carryCost': ({ id }) => carryCost(home, id),
     'context.carry': ({ id }) => carryConversation(home, id),
-    'context.titleOf': ({ id }) =>
-      threads.exists(id) ? threads.peek(id, ({ thread }) => ({ title: thread.title })) : null,
+    'context.titleOf': ({ id, user_id }) =>
+      threads.exists(id)
+        ? threads.peek(id, ({ thread }) => (thread.user_id === user_id ? { title: thread.title } : null))
+        : null,
     'context.readers': ({ id }) => listReaders(home, id),
   };
 };

@@ -1,12 +1,13 @@
 // A mention holds only a thread's id, so its title is looked up whenever it is shown.
 import { MessageSquare } from 'lucide-react';
 import { Fragment } from 'react';
+import { LOCAL_USER } from '../../../shared/ids.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { threadMentionsIn, type ThreadMention } from '../../../shared/thread-mention.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useSidebar } from '../sidebar/index.ts';
-import { openThread, useDraft, useThreadView } from '../thread-view/index.ts';
+import { openThread, useDraft, useThread, useThreadView } from '../thread-view/index.ts';
 import styles from './Context.module.css';
 
 const TITLE_CHARACTERS = 60;
@@ -16,7 +17,8 @@ const MOST_SHOWN = 20;
 function MentionedThread({ id, seq }: ThreadMention) {
   const view = useThreadView();
   const version = useSidebar((sidebar) => sidebar.version);
-  const { value, pending } = useCall('context.titleOf', { id }, version);
+  const user_id = useThread(({ thread }) => thread?.user_id ?? LOCAL_USER);
+  const { value, pending } = useCall('context.titleOf', { id, user_id }, version);
   return (
     <button
       type="button"
@@ -25,7 +27,7 @@ function MentionedThread({ id, seq }: ThreadMention) {
       onClick={() => toastOnError(openThread(view, id, seq))}
     >
       <MessageSquare />
-      {value ? oneLine(value.title, TITLE_CHARACTERS) : pending ? 'Thread' : 'A thread that is gone'}
+      {value ? oneLine(value.title, TITLE_CHARACTERS) : pending ? 'Thread' : 'Unavailable thread'}
       {value && seq !== undefined && <small>message {seq}</small>}
     </button>
   );

@@ -12,9 +12,11 @@ export function SummaryRow({ summary }: { summary: ContextSummary }) {
   const { text, error, through_turn, partial, model, usage } = summary;
   if (error !== undefined) {
     return (
-      <Notice tone="warning" title="No summary was written.">
-        {error}
-      </Notice>
+      <div className={styles.failed}>
+        <Notice tone="warning" title="No summary was written.">
+          {error}
+        </Notice>
+      </div>
     );
   }
   return (

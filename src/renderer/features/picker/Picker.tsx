@@ -8,7 +8,7 @@ import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { ListDialog } from '../../ui/dialogs/ListDialog.tsx';
 import { Kbd } from '../../ui/Marks.tsx';
-import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
 import { mentionThread } from '../context/index.ts';
 import { useSidebar } from '../sidebar/index.ts';
@@ -72,6 +72,8 @@ export function Picker({ mentions = false, showBranch }: { mentions?: boolean; s
 
   function mention(item: Item): void {
     closeDialog();
+    if (item.kind === 'hit' && item.hit.branch !== undefined)
+      return toast({ text: 'That message is in a branch, which no agent can read. Switch to it first.' });
     mentionThread(view, mentionOf(item));
   }
 

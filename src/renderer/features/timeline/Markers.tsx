@@ -82,12 +82,14 @@ export function ForkCard({ fork }: { fork: NonNullable<SystemMessage['fork']> })
             : `The agent starts fresh, and can look up its ${countOf(fork.parent_messages, 'message')} when it needs to.`}
         </p>
       </div>
-      <CarryButton />
-      {parent.errorCode !== 'not_found' ? (
-        <Button onClick={() => toastOnError(openThread(view, fork.parent_id))}>Open parent</Button>
-      ) : (
-        <Tag>Parent is gone</Tag>
-      )}
+      <span className={styles.forkActions}>
+        <CarryButton />
+        {parent.errorCode !== 'not_found' ? (
+          <Button onClick={() => toastOnError(openThread(view, fork.parent_id))}>Open parent</Button>
+        ) : (
+          <Tag>Parent is gone</Tag>
+        )}
+      </span>
     </div>
   );
 }
