@@ -46,9 +46,9 @@ export function Header({ showMenu }: Pick<ThreadActions, 'showMenu'>) {
         <h1 title={title}>{title}</h1>
         <Place thread={thread} />
       </div>
+      <ApplyButton />
       {thread?.read_only === null && (
         <span className={styles.wide}>
-          <ApplyButton />
           <CommandButton id="rewind.open" icon={History} />
           <CommandButton id="thread.fork" icon={GitFork} />
         </span>

@@ -2,6 +2,7 @@ import { GitMerge } from 'lucide-react';
 import { Button } from '../../ui/Button.tsx';
 import { useCommands } from '../commands/index.ts';
 import { useThread } from '../thread-view/index.ts';
+import styles from './Worktree.module.css';
 
 /** Is there for a thread that has a worktree. */
 export function ApplyButton() {
@@ -12,10 +13,11 @@ export function ApplyButton() {
       <Button
         variant="quiet"
         icon={GitMerge}
+        aria-label="Apply…"
         title="Apply the worktree’s changes to the project"
         onClick={() => commands.run('worktree.apply')}
       >
-        Apply…
+        <span className={styles.applyLabel}>Apply…</span>
       </Button>
     )
   );

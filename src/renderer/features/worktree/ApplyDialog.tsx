@@ -7,7 +7,7 @@ import type { ApplyPreview } from '../../../shared/worktree.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
-import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
+import { closeDialog, closeDialogAfter } from '../../ui/dialogs/dialog-store.ts';
 import { Dialog, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
 import { folderName } from '../../ui/format.logic.ts';
 import { LineCounts, Tag } from '../../ui/Marks.tsx';
@@ -112,8 +112,7 @@ export function ApplyDialog({ thread: { id, project } }: { thread: Thread }) {
 
   async function confirm({ digest }: ApplyPreview) {
     try {
-      await (inConflict ? bringProjectIn(view, id) : applyWorktree(id, digest));
-      closeDialog();
+      await closeDialogAfter(inConflict ? bringProjectIn(view, id) : applyWorktree(id, digest));
     } catch (failure) {
       refresh();
       throw failure;

@@ -3,7 +3,7 @@ import type { KeyboardEvent, ReactNode } from 'react';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button, IconButton } from '../Button.tsx';
 import { Notice } from '../Notice.tsx';
-import { closeDialog } from './dialog-store.ts';
+import { closeDialog, closeDialogAfter } from './dialog-store.ts';
 import styles from './Dialog.module.css';
 import { useDialogClicks } from './useDialogClicks.ts';
 import { useModal } from './useModal.ts';
@@ -68,7 +68,7 @@ export function FormDialog({ title, confirm, destructive, onConfirm, children }:
         aria-busy={busy}
         onSubmit={(event) => {
           event.preventDefault();
-          submit(() => onConfirm().then(closeDialog));
+          submit(() => closeDialogAfter(onConfirm()));
         }}
       >
         <DialogBody>
