@@ -39,6 +39,8 @@ export interface ApplyPreview {
   replacing: string[];
   /** Changed in the worktree, but ignored or too large, and so never applied. */
   left_out: string[];
+  /** Set if the project is not on the branch that the worktree began on. */
+  other_branch: string | null;
   digest: string;
 }
 

@@ -30,6 +30,7 @@ export async function apply(name: string, flags: Flags & { undo?: true; bringIn?
 async function applyNew(home: Home, id: string, { yes }: Flags): Promise<ApplyResult> {
   const preview = await previewApply(home, id);
   const { changes, conflicts, digest, root } = preview;
+  if (preview.other_branch !== null) tell(preview.other_branch);
   tellOf('Not applied, as they are ignored or too large:', preview.left_out);
   if (conflicts.length === 0 && changes.length > 0) {
     announce(preview);

@@ -9,7 +9,7 @@ import type { Stores } from '../stores.ts';
 import type { Sender } from './sender.ts';
 
 const RENEWED =
-  'The worktree of this thread is not kept in this home, so a new one is made from the project. It lacks any earlier work that was not applied.';
+  'The worktree that this thread comes from is not kept in this home, so a new one is made from the project. It lacks any earlier work that was not applied.';
 
 export interface ChosenWorktree {
   record: WorktreeRecord;
@@ -35,12 +35,16 @@ export async function chooseWorktree(
     throw new ClewError('invalid', own ?? 'A worktree needs a project. Choose one.');
   }
 
-  const renewed = record ? await worktrees.renewIfLost(record) : logged !== null;
+  let renewed = record ? await worktrees.renewIfLost(record) : logged !== null;
   if (!record) {
     const branch = wanted ? wanted.branch : undefined;
-    const original = inheritsWorktree && summary.header.forked_from && worktrees.of(summary.header.forked_from);
-    const parent = original && branch === undefined && !isElsewhere(original, project) ? original.thread : undefined;
-    record = await worktrees.reserve(id, project, { branch, parent });
+    const { forked_from } = summary.header;
+    const copies = inheritsWorktree && forked_from !== null && branch === undefined;
+    const parent = copies ? worktrees.of(forked_from) : undefined;
+    const start =
+      parent && !isElsewhere(parent, project) ? { ...parent.start, parent: parent.thread } : { branch };
+    renewed ||= copies && !parent;
+    record = await worktrees.reserve(id, project, start);
   } else {
     if (!isFolder(record.project)) record = (await worktrees.relink(id, project)) ?? record;
     // An agent that is still running has the folder that was removed as its own.

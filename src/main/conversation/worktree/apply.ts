@@ -10,6 +10,7 @@ import type { Unapplied } from '../../workspace/checkpoints/held/bases.ts';
 import { toPath, toText } from '../../workspace/git/paths.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
 import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
+import { currentBranch } from '../../workspace/worktrees/repository.ts';
 import { moveFiles, previewMove, undoMove, type FileMove, type MoveResult } from '../move-files.ts';
 import { betweenRestores } from '../restore-lock.ts';
 import type { Stores } from '../stores.ts';
@@ -25,7 +26,7 @@ const NAMED_FILES = 50;
 async function prepare(stores: ApplyStores, id: string) {
   const record = await worktreeOf(stores, id);
   const { path, repository } = record;
-  const work = await betweenRestores(stores, path, () => stores.checkpoints.unapplied(path));
+  const work = await betweenRestores(stores, path, () => stores.checkpoints.held('unapplied', path));
   const { changes, replacing } = work;
   const move: FileMove = { reason: 'apply', root: repository, changes, sources: [path], others: replacing };
   return { record, work, move };
@@ -45,8 +46,15 @@ export async function previewApply(stores: ApplyStores, id: string): Promise<App
     unresolved: work.unresolved.map(toText),
     replacing: work.replacing.map(toText),
     left_out: (await changedUncaptured(record, work)).map(toText),
+    other_branch: await otherBranch(record),
     digest,
   };
+}
+
+async function otherBranch({ began_on, repository }: WorktreeRecord): Promise<string | null> {
+  const now = await currentBranch(repository);
+  if (began_on === undefined || began_on === now) return null;
+  return `The worktree began on ${began_on}, and the project is on ${now ?? 'a detached HEAD'}. Only the worktree’s own changes are applied.`;
 }
 
 /** Writes all of what is new since the last Apply, or nothing. `digest` is that of the preview that the user saw. */
@@ -89,7 +97,7 @@ export async function bringProjectIn(stores: ApplyStores, id: string): Promise<B
     (await previewMove(stores, id, move)).conflicts.map(({ path }) => toPath(path)),
   );
   const ofProject = await betweenRestores(stores, repository, () =>
-    stores.checkpoints.changesOfProject({ root, project: repository }),
+    stores.checkpoints.held('changesOfProject', root, repository),
   );
   const changes = ofProject
     // Most of what sets the project apart from a branch is no change of the user's.

@@ -1,10 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { changeSettings, scriptedAgent } from '../../agents/acp/testing/scripted.ts';
+import { stdioServer } from '../../agents/mcp/testing/servers.ts';
+import { callTools, offered } from '../../agents/mcp/testing/turns.ts';
 import { expect, test } from '../../testing/home.ts';
 import { writeFiles } from '../../testing/sandbox.ts';
 import { forkThread } from '../fork/fork.ts';
-import { applyWorktree } from './apply.ts';
+import { applyWorktree, bringProjectIn, previewApply } from './apply.ts';
 import { offerOf, saveWorktreeSettings } from './offer.ts';
 import { removeWorktree } from './remove.ts';
 import { filesIn, LINES, startWorktree, worktreeOf } from './testing/worktree.ts';
@@ -145,6 +148,10 @@ test('a subfolder of a project that is itself a worktree, from a branch', async 
   const tree = await startWorktree(world, 'sed -i s/1/one/ a', { project, worktree: { branch: 'other' } });
   // That branch does not ignore .env, so it could be committed there.
   expect(Object.keys(filesIn(tree.folder)).sort()).toEqual(['a', 'theirs']);
+  expect((await previewApply(world.core, tree.id)).other_branch).toContain(
+    'began on other, and the project is on main',
+  );
+  expect((await bringProjectIn(world.core, tree.id)).brought).toEqual([]);
   expect((await applyWorktree(world.core, tree.id)).applied).toEqual(['app/a']);
   expect([filesIn(project).a, world.read('app/a')]).toEqual([expect.stringContaining('one'), LINES]);
 });
@@ -200,4 +207,23 @@ test('an imported thread gets a worktree of this home, and leaves the one that i
   await tree.run('touch second', { via });
   expect(Object.keys(filesIn(via.worktrees.of(tree.id).path))).toEqual(['a', 'second']);
   expect(Object.keys(filesIn(tree.path))).toEqual(['a', 'first']);
+});
+
+test('an external agent and an MCP server start in it, and again once it has been made again', async ({
+  world,
+}) => {
+  world.commit({ a: 'a' });
+  const agent = scriptedAgent(world);
+  const server = stdioServer(world);
+  changeSettings(world, { mcp: { calc: server.entry } });
+  const { id } = await world.say('List', { worktree: {} });
+  const call = offered(world).find((name) => name.includes('where'));
+  const { results } = await callTools(world, [{ call, input: {} }], { thread: id });
+  const { path } = worktreeOf(world, id);
+  expect(JSON.parse(results[0].text).cwd).toBe(path);
+
+  await world.say('Hello', { thread: id, agent: 'scripted' });
+  rmSync(path, { recursive: true });
+  expect(await world.say('Again', { thread: id, agent: 'scripted' })).toMatchObject({ status: 'completed' });
+  expect([server.running(), agent.heard('start').map(({ cwd }) => cwd)]).toEqual([[], [path, path]]);
 });

@@ -7,9 +7,8 @@ import { isFolder } from '../../disk/folders.ts';
 import { findRoot, requireGit } from '../git/find-root.ts';
 import type { Path } from '../git/paths.ts';
 import { linkedOutside, outlineOf, versionOf, type Outline } from './outline.ts';
-import { changesFromBase, unapplied, updateBase, type BaseUpdate, type Unapplied } from './held/bases.ts';
-import { beginHolding, latestOf, writeLatest, type Uncaptured } from './held/held-files.ts';
-import { isHeld, noteLatest, release } from './held/held.ts';
+import { Holder } from './held/holder.ts';
+import { noteLatest } from './held/held.ts';
 import { forget, previewForget, type Forgetting } from './forget.ts';
 import {
   changesOfAttempt,
@@ -21,7 +20,7 @@ import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
 import { diedAt, readRunning } from './ownership/running.ts';
 import { catchUp, isChanging, type Step } from './ownership/steps.ts';
 import { Projects } from './projects.ts';
-import { isOwned, neededObjects } from './reclaim.ts';
+import { neededObjects } from './reclaim.ts';
 import { PARTIAL_REASONS, skippedBy } from './restore/caveats.ts';
 import { commitPending, readPending } from './ownership/journal.ts';
 import type { RestoreRequest } from './restore/prepare.ts';
@@ -36,8 +35,6 @@ import {
   type RestoreOrder,
   type RestoreOutcome,
 } from './restore/restore.ts';
-import type { Change } from './snapshots/changes.ts';
-import { readFiles } from './snapshots/across-stores.ts';
 import type { Reviewer } from './review/reviewer.ts';
 import { patchOf } from './snapshots/line-diff.ts';
 import { pinSnapshot } from './snapshots/pin.ts';
@@ -180,58 +177,6 @@ export class Checkpoints {
     return this.#scanning(request.root, (tree) => preview(tree, request));
   }
 
-  /** Takes the base of a new worktree. If it is a copy of the one at `parent`, it has the same work to apply. */
-  async beginHolding({ root, parent }: { root: string; parent?: string }): Promise<void> {
-    const work = parent === undefined ? undefined : { source: parent, ...(await this.unapplied(parent)) };
-    await this.#projects.capture(root, (tree) => beginHolding(this.#touch(tree), work));
-  }
-
-  async isHeld(root: string): Promise<boolean> {
-    return (await this.#projects.use(root, ({ store }) => isHeld(store))) ?? false;
-  }
-
-  async noteLatest(root: string): Promise<void> {
-    await this.#projects.use(root, noteLatest);
-  }
-
-  latestHeld(root: string): Promise<Uncaptured> {
-    return this.#existing(root, latestOf);
-  }
-
-  writeHeld({ root, into }: { root: string; into: string }): Promise<void> {
-    return this.#existing(root, ({ store }) => writeLatest(store, into));
-  }
-
-  /** A worktree's changes since its base. */
-  unapplied(root: string): Promise<Unapplied & Uncaptured> {
-    return this.#existing(root, async (tree) => {
-      const latest = await latestOf(tree);
-      return { ...latest, ...(await unapplied(tree.store, latest.snapshot)) };
-    });
-  }
-
-  /** What leads from the base of the worktree at `root` to the files of its project as they are now. */
-  async changesOfProject({ root, project }: { root: string; project: string }): Promise<Change[]> {
-    const files = await this.#projects.capture(project, async (tree) => {
-      tree.requireRoot();
-      return readFiles(tree.store, (await this.#touch(tree).snapshot({ full: true })).commit);
-    });
-    return this.#existing(root, ({ store }) => changesFromBase(store, files));
-  }
-
-  updateBase({ root, update }: { root: string; update: BaseUpdate }): Promise<void> {
-    return this.#existing(root, ({ store }) => updateBase(store, update));
-  }
-
-  /** Its store goes too, unless a thread still has checkpoints in it. */
-  async releaseHeld(root: string): Promise<void> {
-    await this.#projects.use(root, async (tree) => {
-      tree.close();
-      release(tree.store);
-      if (!isOwned(tree.store)) await tree.store.remove();
-    });
-  }
-
   /** Stores an undo point and writes the files. If it gives one, `commitRestore` or `rollBack` must follow. */
   beginRestore(order: In<RestoreOrder>): Promise<RestoreOutcome> {
     return this.#scanning(order.root, (tree) => beginRestore(tree, order));
@@ -256,6 +201,12 @@ export class Checkpoints {
     );
     const reviewer = await this.#reviewer;
     return Reflect.apply(reviewer[name], reviewer, args) as Awaited<ReturnType<Reviewer[Name]>>;
+  }
+
+  /** The calls for threads' own worktrees. */
+  held<Name extends keyof Holder>(name: Name, ...args: Parameters<Holder[Name]>): ReturnType<Holder[Name]> {
+    const holder = new Holder(this.#projects, this.#upkeep);
+    return Reflect.apply(holder[name], holder, args) as ReturnType<Holder[Name]>;
   }
 
   async commitRestore(root: string): Promise<void> {

@@ -20,7 +20,7 @@ import type { Trash } from './trash.ts';
 
 export interface BuildParts {
   file: RecordFile;
-  checkpoints: Pick<Checkpoints, 'beginHolding' | 'writeHeld'>;
+  checkpoints: Pick<Checkpoints, 'held'>;
   trash: Trash;
   /** The worktree of the thread that was forked, if a new one is a copy of that and not of the project. */
   parent: string | undefined;
@@ -72,7 +72,7 @@ async function putInPlace(parts: BuildParts, status: Status | undefined): Promis
   await link(file.record);
   parts.onCheckedOut?.();
   if (!due.includes('base')) return;
-  await checkpoints.beginHolding({ root: path, parent });
+  await checkpoints.held('begin', path, parent);
   await file.save({ due: due.filter((step) => step !== 'base') });
 }
 
@@ -80,11 +80,12 @@ async function checkOutNew(parts: BuildParts, status: Status): Promise<string> {
   const { file, signal } = parts;
   const source = sourceOf(parts);
   const { repository, start } = file.record;
+  const branch = parts.parent === undefined ? start.branch : undefined;
   const git = quietGit(repository);
   const commit =
-    start.branch === undefined ? (status.commit ?? (await emptyCommit(git))) : await branchTip(repository, start.branch);
+    branch === undefined ? (status.commit ?? (await emptyCommit(git))) : await branchTip(repository, branch);
   const checkout = await register(file.record, commit);
-  await (start.branch === undefined
+  await (branch === undefined
     ? mirror(source, checkout, status, signal)
     : checkOutCommit(source, checkout, commit, signal));
   await file.save({ head: { commit, branch: null } });
@@ -93,7 +94,7 @@ async function checkOutNew(parts: BuildParts, status: Status): Promise<string> {
 
 async function checkOutAgain({ file, checkpoints }: BuildParts): Promise<string> {
   const checkout = await registerAgain(file.record);
-  await checkpoints.writeHeld({ root: file.record.path, into: checkout });
+  await checkpoints.held('writeLatest', file.record.path, checkout);
   return checkout;
 }
 

@@ -21,8 +21,10 @@ export const WorktreeRecord = WorktreeLocation.extend({
   project: z.string(),
   /** The root of the project's checkout. */
   repository: z.string(),
-  /** What it begins as: a branch, the worktree of the thread that was forked, or else the project's files. */
+  /** What it begins as: the worktree of the thread that was forked, or else a branch, or else the project's files. */
   start: z.object({ branch: z.string().optional(), parent: z.string().optional() }),
+  /** The branch whose files it began with, by its short name. */
+  began_on: z.string().optional(),
   /** As it was last seen. Null until it has been checked out. */
   head: Head.nullable(),
   /** What is still to be done before it is whole. Each can be done again after a crash. */
@@ -42,7 +44,9 @@ export const isGenerated = ({ generated }: WorktreeRecord, { ctimeMs }: Stats): 
   generated.some(({ began, ended }) => began <= ctimeMs && ctimeMs <= ended);
 
 /** Also tells when `work` ran. No file that is written before or after it has a time within that. */
-export async function timed<Result>(work: () => Promise<Result>): Promise<{ period: Period; result: Result }> {
+export async function timed<Result>(
+  work: () => Promise<Result>,
+): Promise<{ period: Period; result: Result }> {
   const began = Date.now() + 1;
   await sleep(TICK_MS);
   const result = await work();

@@ -19,7 +19,10 @@ const linesOf = (output: Buffer) => output.toString().split('\n').slice(0, -1);
 export async function repositoryOf(project: string, userHome: string): Promise<string> {
   const root = await findRoot(project, userHome);
   if (!lstatAt(root, '.git'))
-    throw new ClewError('unavailable', `A worktree needs a git repository, and ${project} is not part of one.`);
+    throw new ClewError(
+      'unavailable',
+      `A worktree needs a git repository, and ${project} is not part of one.`,
+    );
   // If the repository is broken, git says how.
   await quietGit(root)(['rev-parse', '--git-dir'], { env: { GIT_CEILING_DIRECTORIES: join(root, '..') } });
   return root;
@@ -44,10 +47,17 @@ export async function headOf(git: Git): Promise<Head | undefined> {
   return commit && ref ? { commit, branch: ref === 'HEAD' ? null : ref } : undefined;
 }
 
+/** Undefined if HEAD is detached, or git cannot read it. */
+export async function currentBranch(repository: string): Promise<string | undefined> {
+  const output = await quietGit(repository)(['branch', '--show-current']).catch(ignoreBroken);
+  return output && linesOf(output)[0];
+}
+
 /** Local branches and then remote ones, each with the latest commit first. */
 export async function branchesOf(repository: string): Promise<string[]> {
   const format = '--format=%(if)%(symref)%(then)%(else)%(refname:short)%(end)';
-  const list = (refs: string) => quietGit(repository)(['for-each-ref', '--sort=-committerdate', format, refs]);
+  const list = (refs: string) =>
+    quietGit(repository)(['for-each-ref', '--sort=-committerdate', format, refs]);
   return (await Promise.all(['refs/heads', 'refs/remotes'].map(list))).flatMap(linesOf).filter(Boolean);
 }
 
@@ -68,13 +78,19 @@ const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
 
 /** One call gives the commit and what differs from it, so a commit made meanwhile cannot come between them. */
 export async function statusOf(git: Git): Promise<Status> {
-  const flags = ['--porcelain=v2', '--branch', '--no-ahead-behind', '--no-renames', '--ignore-submodules=all'];
+  const flags = [
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '--no-renames',
+    '--ignore-submodules=all',
+  ];
   const lines = records(await git(['status', '-z', ...flags, '--untracked-files=all', '--ignored=matching']));
   const pathsOf = (kinds: string) =>
     lines
       .filter((line) => kinds.includes(line.charAt(0)))
       .map((line) => line.split(' ').slice(FIELDS[line.charAt(0)]).join(' '))
-.map(withoutSlash);
+      .map(withoutSlash);
   const commit = lines.map((line) => /^# branch\.oid ([0-9a-f]+)$/.exec(line)?.[1]).find(Boolean);
   return { commit, changed: pathsOf('1u?'), ignored: pathsOf('!') };
 }

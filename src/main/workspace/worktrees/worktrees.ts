@@ -20,7 +20,7 @@ export interface WorktreeOptions {
   recordsFolder: string;
   locksFolder: string;
   userHome: string;
-  checkpoints: Pick<Checkpoints, keyof Checkpoints>;
+  checkpoints: Pick<Checkpoints, 'held' | 'threadsChanging'>;
   settingsOf: (project: string) => WorktreeSettings;
   /** Stops the programs that threads share and that run in this folder, which is going or has gone. */
   vacate: (folder: string) => Promise<void>;
@@ -32,7 +32,12 @@ export interface Progress {
   onCheckedOut?: () => void;
 }
 
-const UNMADE = { head: null, due: ['base'], setup_due: true, generated: [] } satisfies Partial<WorktreeRecord>;
+const UNMADE = {
+  head: null,
+  due: ['base'],
+  setup_due: true,
+  generated: [],
+} satisfies Partial<WorktreeRecord>;
 const RECORD_SUFFIX = '.json';
 /** A worktree has them even if they are ignored, or its agent would work by other rules than the project's. */
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'];
@@ -56,16 +61,24 @@ export class Worktrees {
 
   /** Checks that the worktree can be made and settles where, which is quick. `bringBack` makes it. */
   async reserve(thread: string, project: string, start: WorktreeRecord['start']): Promise<WorktreeRecord> {
-    const { repositoryOf, branchTip } = await operations();
+    const { repositoryOf, branchTip, currentBranch } = await operations();
     const repository = await repositoryOf(project, this.#options.userHome);
-    if (start.branch !== undefined) await branchTip(repository, start.branch);
+    const parent = start.parent === undefined ? undefined : this.of(start.parent);
+    if (!parent && start.branch !== undefined) await branchTip(repository, start.branch);
+    const began_on = parent ? parent.began_on : (start.branch ?? (await currentBranch(repository)));
     makeFolder(this.#options.folder);
-    const name = `${basename(repository).slice(0, 40)}-${sha256(thread).slice(0, 10)}`.replace(/[^\w-]/g, '_');
+    const name = `${basename(repository).slice(0, 40)}-${sha256(thread).slice(0, 10)}`.replace(
+      /[^\w-]/g,
+      '_',
+    );
     const path = join(realPath(this.#options.folder), name);
     if (existsSync(path))
-      throw new ClewError('conflict', `${path} is there already, and Clew has no record of it. Move it away.`);
+      throw new ClewError(
+        'conflict',
+        `${path} is there already, and Clew has no record of it. Move it away.`,
+      );
     const file = new RecordFile(this.#recordPath(thread), {
-      ...{ version: 1, thread, project, repository, path, start },
+      ...{ version: 1, thread, project, repository, path, start, began_on },
       folder: join(path, relative(repository, realPath(project))),
       ...UNMADE,
     });
@@ -75,7 +88,8 @@ export class Worktrees {
 
   /** If both it and its checkpoints are gone, has it made anew from the project, and resolves to true. */
   async renewIfLost({ thread, path, due }: WorktreeRecord): Promise<boolean> {
-    if (due.includes('base') || isCheckedOut(path) || (await this.#options.checkpoints.isHeld(path))) return false;
+    if (due.includes('base') || isCheckedOut(path) || (await this.#options.checkpoints.held('exists', path)))
+      return false;
     await this.#locked(thread, (file) => file.save({ ...UNMADE, start: {} }));
     return true;
   }
@@ -104,7 +118,7 @@ export class Worktrees {
     await this.#locked(thread, async (file) => {
       const { pinHead } = await operations();
       if (file.record.due.includes('base')) return;
-      await Promise.all([this.#options.checkpoints.noteLatest(file.record.path), pinHead(file)]);
+      await Promise.all([this.#options.checkpoints.held('noteLatest', file.record.path), pinHead(file)]);
     });
   }
 
@@ -122,14 +136,17 @@ export class Worktrees {
     return fromOutcome(result);
   }
 
-  async note(thread: string, change: Partial<Pick<WorktreeRecord, 'setup_due' | 'made_branch'>>): Promise<void> {
+  async note(
+    thread: string,
+    change: Partial<Pick<WorktreeRecord, 'setup_due' | 'made_branch'>>,
+  ): Promise<void> {
     await this.#locked(thread, (file) => file.save(change));
   }
 
   async updateBase(thread: string, update: BaseUpdate): Promise<void> {
     const record = this.of(thread);
     if (record && !record.due.includes('base'))
-      await this.#options.checkpoints.updateBase({ root: record.path, update });
+      await this.#options.checkpoints.held('updateBase', record.path, update);
   }
 
   /** Frees its space, and keeps all that `bringBack` needs. */
@@ -146,7 +163,7 @@ export class Worktrees {
       await (await operations()).forgetInRepository(record);
       for (const folder of [record.path, staging, kept]) await this.#trash.add(folder);
       await file.save(UNMADE);
-      await this.#options.checkpoints.releaseHeld(record.path);
+      await this.#options.checkpoints.held('release', record.path);
       await rm(this.#recordPath(thread));
       await rm(this.#lockPath(thread), { force: true });
     });
@@ -181,10 +198,15 @@ export class Worktrees {
     const { path, project, repository } = file.record;
     if (!isCheckedOut(path)) await vacate(path);
     if (!isFolder(repository))
-      throw new ClewError('unavailable', `${repository}, which the worktree belongs to, is gone. Relink the project.`);
+      throw new ClewError(
+        'unavailable',
+        `${repository}, which the worktree belongs to, is gone. Relink the project.`,
+      );
     const patterns = [...INSTRUCTION_FILES, ...(settingsOf(project).include ?? [])];
     const parts = { file, checkpoints, trash: this.#trash, parent, patterns };
-    await (await operations()).build({ ...parts, signal: signal ?? new AbortController().signal, onCheckedOut });
+    await (
+      await operations()
+    ).build({ ...parts, signal: signal ?? new AbortController().signal, onCheckedOut });
   }
 
   /** One that was removed is removed again afterwards. */
@@ -205,7 +227,7 @@ export class Worktrees {
     await this.#vacate(file.record);
     // What a crash left undone may be all that holds some of its files.
     if (due.length > 0) await this.#build(file, {});
-    await setAside(file, this.#trash, () => this.#options.checkpoints.latestHeld(path));
+    await setAside(file, this.#trash, () => this.#options.checkpoints.held('latest', path));
   }
 
   async #vacate({ path }: WorktreeRecord): Promise<void> {

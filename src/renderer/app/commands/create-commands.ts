@@ -78,6 +78,10 @@ export function createCommands(view: ThreadView): Commands {
       showConversation();
       return run();
     });
+  const unlessInWorktree = (kind: 'project' | 'workplace') => () =>
+    view.thread.state.thread?.worktree
+      ? toast({ text: 'This thread stays in its worktree. Fork it or start a new one to work elsewhere.' })
+      : showDialog({ kind });
 
   const handlers: Record<Exclude<CommandId, ReviewCommand>, () => unknown> = {
     'thread.new': () => startThread(view),
@@ -96,7 +100,7 @@ export function createCommands(view: ThreadView): Commands {
         kind: 'picker',
         showBranch: (branch, seq) => offerRewind(view, showRewindDialog, { initial: { branch }, seq }),
       }),
-    'project.choose': () => showDialog({ kind: 'project' }),
+    'project.choose': unlessInWorktree('project'),
     'model.connect': () => showDialog({ kind: 'connect' }),
     'settings.open': () => showDialog({ kind: 'settings' }),
     'quick.open': () => call('quick.show', undefined),
@@ -139,10 +143,7 @@ export function createCommands(view: ThreadView): Commands {
     'rewind.chat': withThread(() => offerChatRewind(view, showRewindDialog)),
     'rewind.undo': withThread(() => offerUndo(view, showRewindDialog)),
     'rewind.erase': withThread(confirmErase),
-    'worktree.choose': async () =>
-      (await view.thread.whenOpen())?.worktree
-        ? toast({ text: 'This thread works in its worktree. Fork it to work elsewhere.' })
-        : showDialog({ kind: 'workplace' }),
+    'worktree.choose': unlessInWorktree('workplace'),
     'worktree.apply': withWorktree((thread) => showDialog({ kind: 'apply', thread })),
     'worktree.undo': withWorktree(({ id }) => undoApply(id)),
     'worktree.bringIn': withWorktree(({ id }) => bringProjectIn(view, id)),

@@ -78,10 +78,11 @@ function Changes({ changes, conflicts, replacing }: ApplyPreview) {
 }
 
 function Preview(preview: ApplyPreview) {
-  const { changes, conflicts, left_out } = preview;
+  const { changes, conflicts, left_out, other_branch } = preview;
   const more = left_out.length > NAMED_LEFT_OUT ? ` and ${left_out.length - NAMED_LEFT_OUT} more` : '';
   return (
     <>
+      {other_branch && <Notice tone="warning">{other_branch}</Notice>}
       {conflicts.length > 0 && <Conflicts {...preview} />}
       {left_out.length > 0 && (
         <Notice tone="info">
