@@ -133,7 +133,7 @@ async function killOnce(kind: string, { writes, ms }: { writes?: number; ms?: nu
 }
 
 /** For each, a write that lies in the middle of what cannot be done at once. */
-const MIDWAY = { makeWorktree: 12, applyWorktree: 8, removeWorktree: 10 };
+const MIDWAY = { makeWorktree: 12, applyWorktree: 8, removeWorktree: 7 };
 
 test.runIf(scaled(true, false)).for(Object.entries(MIDWAY))(
   'a kill midway through %s loses nothing',

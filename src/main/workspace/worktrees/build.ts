@@ -36,6 +36,8 @@ const sourceOf = ({ parent, file }: BuildParts) => parent ?? file.record.reposit
 export async function build(parts: BuildParts): Promise<void> {
   const { file, trash } = parts;
   if (isWhole(file.record)) {
+    // A removal that a crash cut short may have left an index there, which is about to be out of date.
+    await trash.add(foldersOf(file.record).kept);
     await mkdir(file.record.folder, { recursive: true });
     return link(file.record);
   }

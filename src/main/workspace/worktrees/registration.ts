@@ -44,7 +44,10 @@ export async function register(record: WorktreeRecord, commit: string): Promise<
 
 export async function unregister(record: WorktreeRecord, checkout = record.path): Promise<void> {
   const entry = entryOf(record, checkout);
-  if (entry !== undefined) await removeTree(entry);
+  if (entry === undefined) return;
+  // Without HEAD git no longer reads it, whatever else of it a crash leaves.
+  await removeTree(join(entry, 'HEAD'));
+  await removeTree(entry);
 }
 
 /** Git needs a commit to add a worktree at, so an empty one stands in before the repository's first. */
@@ -103,20 +106,15 @@ export async function pinHead(file: RecordFile): Promise<void> {
 
 const isSame = (a: Head, b: Head | null) => a.commit === b?.commit && a.branch === b.branch;
 
-/** Takes the entry out of the user's `.git`. Refs keep all that only its reflog and its index reached. */
-export async function stow(file: RecordFile): Promise<void> {
+/** Copies the entry out of the user's `.git`. Refs keep all that only its reflog and its index reach. */
+export async function saveEntry(file: RecordFile): Promise<void> {
   const { record } = file;
   const entry = entryOf(record, record.path);
-  if (entry === undefined) return;
-  // An entry that git cannot read is one whose removal a crash cut short, after all this was done.
-  if (await headOf(gitOfEntry(record, entry))) {
-    await pinHead(file);
-    await pinAll(record, gitOfEntry(record, entry));
-    await copyOut(entry, foldersOf(record).keptGit);
-  }
-  // Without HEAD git no longer reads it, whatever else of it a crash leaves.
-  await removeTree(join(entry, 'HEAD'));
-  await removeTree(entry);
+  // One that git cannot read is one whose removal a crash cut short, after it was saved.
+  if (entry === undefined || !(await headOf(gitOfEntry(record, entry)))) return;
+  await pinHead(file);
+  await pinAll(record, gitOfEntry(record, entry));
+  await copyOut(entry, foldersOf(record).keptGit);
 }
 
 async function pinAll(record: WorktreeRecord, git: Git): Promise<void> {
@@ -128,7 +126,9 @@ async function pinAll(record: WorktreeRecord, git: Git): Promise<void> {
   // It fails in the middle of a merge, whose sides are commits.
   const index = await git(['write-tree']).then(firstLine, ignoreBroken);
   const updates = [...commits, ...(index ? [index] : [])].map((id) => `update ${refsOf(record)}/${id} ${id}`);
-  await git(['update-ref', '--stdin'], { input: asInput([...updates, `update ${refsOf(record)}/head HEAD`], '\n') });
+  await git(['update-ref', '--stdin'], {
+    input: asInput([...updates, `update ${refsOf(record)}/head HEAD`], '\n'),
+  });
 }
 
 async function copyOut(entry: string, kept: string): Promise<void> {
@@ -147,6 +147,8 @@ export async function forgetInRepository(record: WorktreeRecord): Promise<void> 
   if (!gitDirectoriesOf(record.repository)) return;
   for (const checkout of [record.path, foldersOf(record).checkout]) await unregister(record, checkout);
   const git = quietGit(record.repository);
-  const deletions = await git(['for-each-ref', '--format=delete %(refname)', refsOf(record)]).catch(ignoreBroken);
+  const deletions = await git(['for-each-ref', '--format=delete %(refname)', refsOf(record)]).catch(
+    ignoreBroken,
+  );
   if (deletions?.length) await git(['update-ref', '--stdin'], { input: deletions.toString('latin1') });
 }

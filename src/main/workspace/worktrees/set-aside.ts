@@ -10,7 +10,7 @@ import type { Uncaptured } from '../checkpoints/held/held-files.ts';
 import { covers, foldersAbove, locate, TICK_MS, type Path } from '../git/paths.ts';
 import { mergeFolder, moveEntry, removeTree, statsAt } from './files.ts';
 import { foldersOf, isGenerated, type RecordFile, type WorktreeRecord } from './record.ts';
-import { stow, unregister } from './registration.ts';
+import { saveEntry, unregister } from './registration.ts';
 import type { Trash } from './trash.ts';
 import { isClosed, walk } from './walk.ts';
 
@@ -26,7 +26,8 @@ type LastSnapshot = z.infer<typeof LastSnapshot>;
 const noteBeside = (leaving: string) => `${leaving}.json`;
 
 /** A folder that says, by the Cache Directory Tagging convention, that all in it can be made again. */
-export const isCache = (root: string, folder: Path): boolean => statsAt(root, `${folder}/CACHEDIR.TAG`) !== undefined;
+export const isCache = (root: string, folder: Path): boolean =>
+  statsAt(root, `${folder}/CACHEDIR.TAG`) !== undefined;
 
 /** What the snapshot lacks, but for what was copied or set up and is unchanged, and any file that was saved after it. */
 async function irreplaceable(root: string, last: LastSnapshot, record: WorktreeRecord): Promise<Path[]> {
@@ -38,7 +39,9 @@ async function irreplaceable(root: string, last: LastSnapshot, record: WorktreeR
     if (path === '.git' && stats.isFile()) return false;
     if (path === '.git' || uncaptured.has(path) || (stats.isDirectory() && isClosed(stats))) found.push(path);
     else if (stats.isDirectory()) return !isIgnored || !isCache(root, path);
-    else if (isIgnored ? ignored.has(path) || !isGenerated(record, stats) : stats.ctimeMs > last.began - TICK_MS)
+    else if (
+      isIgnored ? ignored.has(path) || !isGenerated(record, stats) : stats.ctimeMs > last.began - TICK_MS
+    )
       found.push(path);
     return false;
   });
@@ -46,13 +49,19 @@ async function irreplaceable(root: string, last: LastSnapshot, record: WorktreeR
 }
 
 /** The rename is the commit point: before it the worktree is whole, and after it `finishSettingAside` does the rest. */
-export async function setAside(file: RecordFile, trash: Trash, snapshot: () => Promise<Uncaptured>): Promise<void> {
+export async function setAside(
+  file: RecordFile,
+  trash: Trash,
+  snapshot: () => Promise<Uncaptured>,
+): Promise<void> {
   const { path } = file.record;
   const { kept, leaving } = foldersOf(file.record);
   const began = Date.now();
   const { ignored, skipped, repositories } = await snapshot();
   // What an earlier removal kept has been put back since.
   await trash.add(kept);
+  // Once the folder has gone, `git worktree prune` would remove its entry.
+  await saveEntry(file);
   await writeJson(noteBeside(leaving), { began, ignored, skipped, repositories });
   await renameWithRetries(path, leaving);
   await Promise.all([kept, dirname(kept), dirname(path)].map(syncFolder));
@@ -63,7 +72,7 @@ export async function finishSettingAside(file: RecordFile, trash: Trash): Promis
   const { kept, keptFiles, leaving } = foldersOf(file.record);
   const last = existsSync(leaving) ? readJson(noteBeside(leaving), LastSnapshot) : undefined;
   if (!last) return;
-  await stow(file);
+  await unregister(file.record);
   const paths = await irreplaceable(leaving, last, file.record);
   makeFolder(keptFiles);
   for (const path of paths) await moveEntry(leaving, keptFiles, path);
@@ -77,8 +86,8 @@ export async function tidyAbsent(file: RecordFile, trash: Trash): Promise<void> 
   const { path } = file.record;
   const { checkout, staging, keptFiles } = foldersOf(file.record);
   await finishSettingAside(file, trash);
-  await stow(file);
-  await unregister(file.record, checkout);
+  await saveEntry(file);
+  for (const folder of [path, checkout]) await unregister(file.record, folder);
   await trash.add(staging);
   await mergeFolder(path, keptFiles, moveEntry);
   await trash.add(path);

@@ -33,7 +33,7 @@ import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
 import { retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { useWindow } from '../../features/window/index.ts';
-import { bringProjectIn, removeWorktree, undoApply } from '../../features/worktree/index.ts';
+import { worktreeActions } from '../../features/worktree/index.ts';
 import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
 import { regenerate, switchVersion } from '../branch-actions.ts';
 import { confirmRemoval, showDialog, showRewindDialog } from '../dialogs/show-dialog.tsx';
@@ -145,10 +145,10 @@ export function createCommands(view: ThreadView): Commands {
     'rewind.erase': withThread(confirmErase),
     'worktree.choose': unlessInWorktree('workplace'),
     'worktree.apply': withWorktree((thread) => showDialog({ kind: 'apply', thread })),
-    'worktree.undo': withWorktree(({ id }) => undoApply(id)),
-    'worktree.bringIn': withWorktree(({ id }) => bringProjectIn(view, id)),
+    'worktree.undo': withWorktree(async ({ id }) => (await worktreeActions()).undoApply(id)),
+    'worktree.bringIn': withWorktree(async ({ id }) => (await worktreeActions()).bringProjectIn(view, id)),
     'worktree.branch': withWorktree((thread) => showDialog({ kind: 'branch', thread })),
-    'worktree.remove': withWorktree(({ id }) => removeWorktree(id)),
+    'worktree.remove': withWorktree(async ({ id }) => (await worktreeActions()).removeWorktree(id)),
     'thread.fork': withThread(({ id }) => forkThread(view, id)),
     'context.carry': withThread(({ id }) => carryConversation(view, id)),
     'context.summarise': withThread(({ id }) => summarise(view, id)),

@@ -3,6 +3,7 @@ export { ApplyDialog } from './ApplyDialog.tsx';
 export { BranchDialog } from './BranchDialog.tsx';
 export { useWorkplace } from './useWorkplace.ts';
 export { WorkplaceChooser } from './WorkplaceChooser.tsx';
-export { bringProjectIn, removeWorktree, undoApply } from './worktree-actions.ts';
 export { WorktreeOffers } from './WorktreeOffers.tsx';
 export { WorktreeSettings } from './WorktreeSettings.tsx';
+
+export const worktreeActions = () => import('./worktree-actions.ts');
