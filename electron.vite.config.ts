@@ -8,6 +8,7 @@ export default defineConfig({
         input: {
           desktop: 'src/main/desktop/main.ts',
           worker: 'src/main/home/worker.ts',
+          'markdown-worker': 'src/main/agents/tools/fetch/markdown-worker.ts',
           cli: 'src/main/cli/main.ts',
         },
         output: {

@@ -9,6 +9,10 @@ export interface ApprovalText {
   body: string;
 }
 
+/** Lowers the first letter, unless it begins an abbreviation. */
+export const inSentence = (name: string): string =>
+  name.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+
 export function describeAction(action: Action): ApprovalText {
   const subject = targetOf(action);
   switch (action.kind) {
@@ -20,8 +24,10 @@ export function describeAction(action: Action): ApprovalText {
       const how = `${action.background ? ' in the background' : ''}${action.unsandboxed ? ', outside the sandbox' : ''}`;
       return { question: `Run this command${how}?`, subject: action.folder, body: action.command };
     }
-    case 'fetch':
-      return { question: 'Connect to this host?', subject, body: '' };
+    case 'fetch': {
+      const question = `Connect to this ${action.private ? 'private address' : 'host'}?`;
+      return { question, subject, body: action.url ?? '' };
+    }
     case 'write':
       return { question: 'Let commands write here?', subject, body: '' };
     case 'tool':
@@ -30,7 +36,7 @@ export function describeAction(action: Action): ApprovalText {
       return { question: 'Go ahead with this plan?', subject: '', body: action.text };
     case 'trust':
       return {
-        question: `Trust this repository’s ${action.name.toLowerCase()}?`,
+        question: `Trust this repository’s ${inSentence(action.name)}?`,
         subject: action.source,
         body: action.content,
       };

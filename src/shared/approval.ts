@@ -7,7 +7,7 @@ export type Action =
   | { kind: 'read'; path: string; given?: string }
   | { kind: 'edit'; path: string; given?: string; diff: string }
   | CommandAction
-  | { kind: 'fetch'; host: string; port?: number }
+  | FetchAction
   /** Lets commands in the sandbox write here. */
   | { kind: 'write'; path: string }
   | ToolAction
@@ -24,6 +24,16 @@ export interface CommandAction {
   background?: true;
   /** It asks to leave the sandbox. */
   unsandboxed?: true;
+}
+
+export interface FetchAction {
+  kind: 'fetch';
+  host: string;
+  port?: number;
+  /** The page that is wanted, where Clew knows it. */
+  url?: string;
+  /** It is on this machine or its network, so no rule with a wildcard allows it. */
+  private?: true;
 }
 
 /** A tool that Clew knows only by name: an MCP server's, or an external agent's. */

@@ -28,6 +28,8 @@ export const COMMANDS = {
   'approval.once': { label: 'Allow once', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+Y' },
   'approval.thread': { label: 'Allow for this thread', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+T' },
   'approval.always': { label: 'Always allow in this project', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+L' },
+  'question.answer': { label: 'Answer the question…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+K' },
+  'question.skip': { label: 'Skip the question', menu: 'Thread' },
   'approval.mode': { label: 'Allow by switching mode', menu: 'Thread' },
   'approval.deny': { label: 'Deny…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+D' },
   'attach.choose': { label: 'Attach files…', menu: 'Thread', shortcut: 'CmdOrCtrl+U' },

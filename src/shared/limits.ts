@@ -33,3 +33,6 @@ export const API_LIMITS = {
   runsOfUser: 256,
   runs: 512,
 } as const;
+
+/** What can be typed in answer to an agent's question. */
+export const ANSWER_CHARACTERS = 10_000;

@@ -3,6 +3,7 @@ import type { Approval } from './approval.ts';
 import { LIVE_OUTPUT_CHARACTERS } from './limits.ts';
 import type { Message } from './log/messages.ts';
 import type { StyledText } from './log/styles.ts';
+import type { Question } from './question.ts';
 import type { Entry } from './thread.ts';
 
 /** The id and the name of the call as which a worktree's set-up command is shown while it runs. */
@@ -32,6 +33,7 @@ export interface LiveTurn {
   /** The tool calls, or the `!` command, that have no saved result yet. Oldest first. */
   calls: LiveCall[];
   approval: Approval | null;
+  question?: Question | null;
   /** Why the turn is waiting, such as a rate limit. */
   waiting: string | null;
   /** Until when the turn waits for the user to fork, before it writes the thread's first summary. */
@@ -49,6 +51,7 @@ export type TurnUpdate =
   | { type: 'screen'; call_id: string; screen: StyledText }
   | { type: 'running'; call_id: string; at: string }
   | { type: 'approval'; approval: Approval | null }
+  | { type: 'question'; question: Question | null }
   | { type: 'waiting' | 'unsaved'; reason: string | null }
   | { type: 'fork_offer'; until: string | null }
   /** An event reached the log. If it is a message, it takes the place of what was streamed for it. */
@@ -96,6 +99,8 @@ export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn
     }
     case 'approval':
       return { ...live, approval: update.approval };
+    case 'question':
+      return { ...live, question: update.question };
     case 'waiting':
     case 'unsaved':
       return { ...live, [update.type]: update.reason };
@@ -111,10 +116,11 @@ export function applyUpdate(live: LiveTurn | null, update: TurnUpdate): LiveTurn
   }
 }
 
-export type ThreadStatus = 'idle' | 'working' | 'needs_approval' | 'unsaved';
+export type ThreadStatus = 'idle' | 'working' | 'needs_approval' | 'needs_answer' | 'unsaved';
 
 export function statusOf(live: LiveTurn | null): ThreadStatus {
   if (!live) return 'idle';
   if (live.unsaved !== null) return 'unsaved';
-  return live.approval ? 'needs_approval' : 'working';
+  if (live.approval) return 'needs_approval';
+  return live.question ? 'needs_answer' : 'working';
 }

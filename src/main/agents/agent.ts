@@ -6,6 +6,7 @@ import type { AgentSession, Plan } from '../../shared/log/external.ts';
 import type { Message, UserMessage } from '../../shared/log/messages.ts';
 import type { Place } from '../../shared/log/place.ts';
 import type { Mode, TurnOptions } from '../../shared/prompt.ts';
+import type { Answer, Question } from '../../shared/question.ts';
 import type { Session } from '../store/sessions/session.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
 import type { RuledPaths } from '../workspace/policy/ruled-paths.ts';
@@ -72,6 +73,20 @@ export interface ThreadPrograms {
   saveEnded(): Promise<void>;
 }
 
+export interface Asking {
+  /** Takes the question back. */
+  signal: AbortSignal;
+  /** A message that the user sends meanwhile skips it, for an agent that will read that message next. */
+  yieldsToMessage?: true;
+}
+
+export interface User {
+  /** Whether anyone is there to approve or to answer. */
+  readonly present: boolean;
+  /** An answer for each part. Null if the question is skipped, or nobody is present. */
+  ask(question: Omit<Question, 'id'>, asking: Asking): Promise<Answer[] | null>;
+}
+
 /** A send or a retry, as its agent sees it. The agent's own parts are each given only what they need of it. */
 export interface Attempt {
   readonly prompt: UserMessage;
@@ -86,6 +101,9 @@ export interface Attempt {
   readonly workspace: Workspace | null;
   /** Whether the MCP servers of the settings may be used. */
   readonly mcp: boolean;
+  /** Whether web pages may be asked for. */
+  readonly web: boolean;
+  readonly user: User;
   /** The sender is not at this machine. */
   readonly remote: boolean;
   readonly thread: ThreadReader;

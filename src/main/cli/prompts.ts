@@ -6,14 +6,17 @@ import { spelledOut, tell, UsageError } from './terminal.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
 
-/** Ctrl+C and Ctrl+D give an empty answer; Ctrl+C also interrupts, as it does anywhere else. */
+/** Ctrl+D gives an empty answer. Ctrl+C gives none, and interrupts as it does anywhere else. */
 export async function ask(question: string): Promise<string> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  terminal.on('SIGINT', () => {
-    terminal.close();
-    process.kill(process.pid, 'SIGINT');
+  const closed = new Promise<string>((resolve, reject) => {
+    terminal.on('close', () => resolve(''));
+    terminal.on('SIGINT', () => {
+      reject(new Error('Interrupted.'));
+      terminal.close();
+      process.kill(process.pid, 'SIGINT');
+    });
   });
-  const closed = new Promise<string>((resolve) => terminal.on('close', () => resolve('')));
   try {
     return (await Promise.race([terminal.question(question).catch(() => ''), closed])).trim();
   } finally {

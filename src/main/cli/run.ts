@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { Approval } from '../../shared/approval.ts';
 import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
@@ -10,8 +9,10 @@ import { findThread } from '../conversation/read-thread.ts';
 import { sendOnce, type Repeat } from '../conversation/send-once.ts';
 import type { Sender } from '../conversation/turn/sender.ts';
 import type { SendRequest, Sent } from '../conversation/turn/turns.ts';
+import { Serial } from '../disk/serial.ts';
 import { decodeText } from '../disk/text.ts';
 import { openHome, type Home } from '../home/open-home.ts';
+import { askQuestion } from './ask-question.ts';
 import { askApproval, canAsk } from './prompts.ts';
 import { scratchFolder } from './scratch.ts';
 import { EXIT, printJson, STOP_SIGNALS, tell, UsageError } from './terminal.ts';
@@ -49,10 +50,8 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   const prompt = { text, attachments: await attach(home, flags.attach, options) };
 
   const printer = new TurnPrinter({ isCommand: options.agent === 'shell', json: flags.json ?? false });
-  home.turns.on('update', (id, update) => {
-    printer.show(update);
-    if (update.type === 'approval' && update.approval) void ask(home, id, update.approval);
-  });
+  home.turns.on('update', (_id, update) => printer.show(update));
+  relayQuestions(home);
   const sender: Sender = {
     user_id: LOCAL_USER,
     approves: canAsk(),
@@ -88,12 +87,16 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
       : EXIT.failed;
 }
 
-async function ask({ turns }: Home, id: string, approval: Approval): Promise<void> {
-  try {
-    turns.decide(id, approval.id, await askApproval(approval));
-  } catch {
-    // After Ctrl+C the question is gone by the time it is answered.
-  }
+function relayQuestions({ turns }: Home): void {
+  const terminal = new Serial();
+  // After Ctrl+C there is no answer, and the turn is stopped.
+  const inOrder = (ask: () => Promise<void>) => void terminal.run(ask).catch(() => undefined);
+  turns.on('update', (id, update) => {
+    const approval = update.type === 'approval' && update.approval;
+    const question = update.type === 'question' && update.question;
+    if (approval) inOrder(async () => turns.decide(id, approval.id, await askApproval(approval)));
+    if (question) inOrder(async () => turns.answer(id, question.id, await askQuestion(question)));
+  });
 }
 
 /** From here on a signal stops the turn, which saves what it has, rather than ending the process. */

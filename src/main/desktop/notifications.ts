@@ -1,4 +1,4 @@
-// Tells of a finished turn or a waiting approval while Clew is not in front.
+// Tells of a finished turn or a waiting approval or question while Clew is not in front.
 import { app, Notification } from 'electron';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import type { TurnUpdate } from '../../shared/live-turn.ts';
@@ -8,6 +8,7 @@ import type { Windows } from './windows.ts';
 
 function notificationBody(update: TurnUpdate): string | undefined {
   if (update.type === 'approval' && update.approval) return 'Waiting for your approval.';
+  if (update.type === 'question' && update.question) return 'Waiting for your answer.';
   if (update.type === 'unsaved' && update.reason) return 'The disk is refusing to save this turn.';
   if (update.type !== 'saved' || update.entry.type !== 'turn_end') return undefined;
   return { completed: 'Finished.', failed: 'The turn failed.', stopped: undefined, interrupted: undefined }[

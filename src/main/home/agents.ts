@@ -9,10 +9,12 @@ import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import type { McpServers } from '../agents/mcp/mcp-servers.ts';
 import type { CommandHost } from '../workspace/processes/run-command.ts';
 import type { Extension } from '../agents/tools/tool.ts';
+import type { Web } from '../agents/tools/fetch/web.ts';
 import { ensureTranscript } from '../conversation/fork/transcript.ts';
 import type { Stores } from '../conversation/stores.ts';
 import type { Environment } from '../store/settings/providers.ts';
 import type { SettingsStore } from '../store/settings/settings-store.ts';
+import type { Resolver } from './network/web-access.ts';
 import type { HomePaths } from './paths.ts';
 
 export interface AgentParts {
@@ -25,6 +27,7 @@ export interface AgentParts {
   envComplete: Promise<void> | undefined;
   settings: SettingsStore;
   models: () => Promise<ModelDirectory>;
+  resolver: Resolver | undefined;
 }
 
 /** The agents by name. Each is loaded on first use, as most runs of Clew need one or none. */
@@ -33,6 +36,7 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
   readonly #host: CommandHost;
   #external: Promise<ExternalAgents> | undefined;
   #mcp: Promise<McpServers> | undefined;
+  #web: Promise<Web> | undefined;
   #mcpExtension: Promise<Extension> | undefined;
 
   constructor(parts: AgentParts) {
@@ -51,7 +55,7 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
       import('./extensions.ts'),
       (this.#mcpExtension ??= this.#loadMcpExtension()),
     ]);
-    const extensions = [...extensionsOf(this.#parts.stores, this.#host, this.#parts.paths), mcpExtension];
+    const extensions = [...extensionsOf(this.#parts.stores, this.#host, this.#parts.paths, () => this.#loadWeb()), mcpExtension];
     return assistantAgent({ ...this.#host, models: await this.#parts.models(), extensions });
   }
 
@@ -93,6 +97,11 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
         ensureTranscript(stores, id).then(() => stores.threads.files(id).parent),
     };
     return new ExternalAgents(host, settings, (push) => this.emit('push', push));
+  }
+
+  #loadWeb(): Promise<Web> {
+    const { env, resolver } = this.#parts;
+    return (this.#web ??= import('./network/web-access.ts').then(({ webAccess }) => webAccess(env, resolver)));
   }
 
   async #loadMcp(): Promise<McpServers> {

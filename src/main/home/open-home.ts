@@ -28,6 +28,7 @@ import { Sandboxes } from '../workspace/sandbox/sandboxes.ts';
 import { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import { Worktrees } from '../workspace/worktrees/worktrees.ts';
 import { Agents } from './agents.ts';
+import type { Resolver } from './network/web-access.ts';
 import { homePaths, type HomePaths } from './paths.ts';
 import {
   inThisThread,
@@ -44,6 +45,8 @@ export interface HomeOptions {
   /** If `env` is still being added to: resolves when agents and models may read it. */
   envComplete?: Promise<void>;
   clock?: Clock;
+  /** Looks up the hosts of pages, in place of the system. */
+  resolver?: Resolver;
   /** Where long work runs. A process that must never stall passes `inWorkers`. */
   host?: ServiceHost;
   /** A folder to hold the threads in place of the home, for a run that leaves nothing behind. */
@@ -84,6 +87,7 @@ export function openHome({
   env,
   envComplete,
   clock = systemClock,
+  resolver,
   host = inThisThread,
   scratch,
 }: HomeOptions): Home {
@@ -161,7 +165,7 @@ export function openHome({
     ]);
     return new ModelDirectory(settings, env, stores.clock);
   }
-  const agents = new Agents({ stores, paths, env, envComplete, settings, models });
+  const agents = new Agents({ stores, paths, env, envComplete, settings, models, resolver });
   const turns = new Turns(stores, (name) => agents.named(name));
   turns.on('failure', (error) => errors.recordIfInternal('turn', error));
   const programEnds = new ProgramEnds(stores, turns, (error) => errors.record('background program', error));

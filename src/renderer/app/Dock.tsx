@@ -6,6 +6,7 @@ import { ForkOffer } from '../features/context/index.ts';
 import { useIsShown } from '../features/pane/index.ts';
 import { RunningPrograms } from '../features/programs/index.ts';
 import { MissingProject } from '../features/projects/index.ts';
+import { QuestionCard } from '../features/question/index.ts';
 import { useThread } from '../features/thread-view/index.ts';
 import { ArchivedNotice } from '../features/thread/index.ts';
 import { WorktreeOffers } from '../features/worktree/index.ts';
@@ -37,6 +38,7 @@ export function Dock() {
           <AgentNotices />
           <AttachmentWarnings />
           {isShown && <ApprovalCard />}
+          {isShown && <QuestionCard />}
           {isShown && <PlanOffer />}
           <QueueList />
           <Composer onChooseAgentOption={(which) => showDialog({ kind: 'agent-option', which })} />

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, type ReactNode } from 'react';
 import { ApprovalCard, PlanOffer } from '../features/approval/index.ts';
 import { CommandButton } from '../features/commands/index.ts';
 import { useIsShown, usePane } from '../features/pane/index.ts';
+import { QuestionCard } from '../features/question/index.ts';
 import styles from './Regions.module.css';
 import { SidePane } from './SidePane.tsx';
 
@@ -39,6 +40,7 @@ export function Regions({ threads, children }: { threads: ReactNode; children: R
         {covered && (
           <>
             <ApprovalCard />
+            <QuestionCard />
             <PlanOffer />
           </>
         )}

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Approval } from '../approval.ts';
 import { PAGE_ENTRIES } from '../limits.ts';
 import { MemoryChange, NewMemory, type MemoryEntry, type MemoryProposal } from '../memory.ts';
+import type { Question } from '../question.ts';
 import type { Receipt } from '../receipts.ts';
 import {
   CheckpointGigabytes,
@@ -19,6 +20,7 @@ export type Titled<Item> = Item & { thread_title: string | null };
 
 export interface Inbox {
   approvals: Titled<{ thread_id: string; approval: Approval }>[];
+  questions: Titled<{ thread_id: string; question: Question }>[];
   proposals: Titled<MemoryProposal>[];
   suggestions: Titled<Suggestion>[];
   memory_enabled: boolean;

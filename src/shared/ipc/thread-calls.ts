@@ -7,6 +7,7 @@ import type { StyledText } from '../log/styles.ts';
 import { Draft, Mode, Prompt, TurnOptions, type QueuedPrompt } from '../prompt.ts';
 import { ReviewDraft } from '../review-draft.ts';
 import { PageAnchor, type Page, type Thread, type ThreadDetail, type ThreadList } from '../thread.ts';
+import { Answer } from '../question.ts';
 import { returns } from './call.ts';
 
 /**
@@ -70,6 +71,8 @@ export const threadCalls = {
   'turns.retry': returns()(OfThread.extend({ options: TurnOptions })),
   'turns.stop': returns()(OfThread),
   'turns.decide': returns()(OfThread.extend({ approval_id: z.string(), decision: Decision })),
+  /** Null skips the question. */
+  'turns.answer': returns()(OfThread.extend({ question_id: z.string(), answers: z.array(Answer).nullable() })),
   /** Changes the mode of the running turn. */
   'turns.setMode': returns()(OfThread.extend({ mode: Mode })),
   /** False if the message has been delivered meanwhile. */

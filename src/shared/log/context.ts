@@ -30,6 +30,8 @@ export const ContextTrim = EventBase.extend({
   prompts: z.array(Seq).optional(),
   /** The summary that is sent in their place. */
   summary_seq: Seq.optional(),
+  /** The to-do list, which is sent whatever else is left out. */
+  plan_seq: Seq.optional(),
   limits: z.array(MessageLimit).optional(),
   /** How many attachments of the latest prompt and step there was no room for. */
   files_left_out: z.int().optional(),

@@ -32,6 +32,7 @@ export interface Listener {
     request: acp.RequestPermissionRequest,
     withdrawn: AbortSignal,
   ): Promise<acp.RequestPermissionOutcome>;
+  ask(request: acp.CreateElicitationRequest, withdrawn: AbortSignal): Promise<acp.CreateElicitationResponse>;
   read(request: acp.ReadTextFileRequest): Promise<string>;
   write(request: acp.WriteTextFileRequest): Promise<void>;
 }
@@ -137,6 +138,7 @@ export class Connection {
     const clientCapabilities = {
       fs: { readTextFile: offered, writeTextFile: offered },
       auth: { terminal: true },
+      elicitation: { form: {} },
     };
     const hello = { protocolVersion: acp.PROTOCOL_VERSION, clientInfo: CLIENT_INFO, clientCapabilities };
     this.#greeting = await this.request('initialize', hello, signal);
@@ -167,6 +169,10 @@ export class Connection {
         const request = { ...params, toolCall: this.#translateCall(params.toolCall) };
         return { outcome: (await this.listener?.permit(request, signal)) ?? { outcome: 'cancelled' } };
       })
+      .onRequest(
+        'elicitation/create',
+        async ({ params, signal }) => (await this.listener?.ask(params, signal)) ?? { action: 'cancel' },
+      )
       .onRequest('fs/read_text_file', async ({ params }) => ({
         content: await inTurn((attempt) => attempt.read(params)),
       }))

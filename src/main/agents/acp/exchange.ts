@@ -10,6 +10,7 @@ import { Denied } from '../gate.ts';
 import { readableError } from './agent-errors.ts';
 import type { Listener } from './connection.ts';
 import type { Conversation } from './conversation.ts';
+import { elicit } from './elicitation.ts';
 import { HiddenFailure } from './hidden-failure.ts';
 import type { ModeBinding } from './mode-binding.ts';
 import { Permissions } from './permissions.ts';
@@ -35,7 +36,7 @@ const SHORTFALLS: Partial<Record<acp.StopReason, string>> = {
   cancelled: 'cancelled the turn.',
 };
 
-type Exchanging = Pick<Attempt, 'thread' | 'options' | 'signal' | 'gate' | 'masker' | 'show' | 'save'>;
+type Exchanging = Pick<Attempt, 'thread' | 'options' | 'signal' | 'gate' | 'masker' | 'user' | 'show' | 'save'>;
 
 export interface ExchangeSetting {
   blobs: BlobStore;
@@ -123,6 +124,11 @@ export class Exchange implements Listener {
       if (refusal !== undefined) await this.#record(() => this.#transcript.end(call, 'denied', refusal));
       return outcome;
     });
+  }
+
+  ask(request: acp.CreateElicitationRequest, withdrawn: AbortSignal) {
+    this.#saveResumePoint();
+    return this.#serve((ended) => elicit(request, this.#attempt, AbortSignal.any([ended, withdrawn])));
   }
 
   read(request: acp.ReadTextFileRequest): Promise<string> {

@@ -120,6 +120,7 @@ export function planCut(
 ): Cut {
   const { messages, trim, complete } = context;
   const kept = new Kept(budget);
+  kept.tokens += tokensOf(context.todo);
   const end = everything ? messages.length : keepLastStep(kept, messages, room);
   const { latest, opening } = keepFirstAndLatest(kept, thread, room, messages[end]?.role === 'user');
 
@@ -153,6 +154,7 @@ export function planCut(
     context: {
       prompts,
       summary,
+      todo: context.todo,
       messages: recent,
       trim: {
         output_before: Infinity,

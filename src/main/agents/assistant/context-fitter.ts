@@ -55,8 +55,8 @@ const filesLeftOut = ({ messages, trim }: Context) =>
   }, 0);
 
 const trimEvent = ({ name, window }: Model, context: Context, budget: ContextBudget) => {
-  const { output_before, messages_before, prompts, summary_seq, limits } = context.trim;
-  const trim = { output_before, messages_before, prompts, summary_seq, limits };
+  const { output_before, messages_before, prompts, summary_seq, plan_seq, limits } = context.trim;
+  const trim = { output_before, messages_before, prompts, summary_seq, plan_seq, limits };
   return {
     type: 'context_trim',
     model: name,

@@ -18,6 +18,7 @@ import {
   type ContextModel,
   type Trim,
 } from './context.ts';
+import { describeTodo, latestTodo } from './todo-note.ts';
 import { tokensOf } from './tokens.ts';
 
 /** Shares of the room. A cut must free enough to be worth a summary. */
@@ -43,11 +44,12 @@ export const scaled = ({ tokens, load }: Weight, share: number): Weight => ({
 /** Undefined if the context fits as it is. `room` is less than the budget once a provider has refused that much. */
 export function planTrim(
   thread: ThreadEvents,
-  context: Context,
+  current: Context,
   budget: ContextBudget,
   room = roomOf(budget),
 ): TrimPlan | undefined {
-  if (context.complete && isWithin(weigh(context, budget), room)) return undefined;
+  if (current.complete && isWithin(weigh(current, budget), room)) return undefined;
+  const { context, plan_seq } = withLatestTodo(thread, current, budget);
   let chosen: Cut = { context: withoutOutput(context), summaryTokens: 0 };
   const words = wordsOf(chosen, budget);
   const mustCut = !context.complete || words > room.tokens;
@@ -56,14 +58,20 @@ export function planTrim(
     if (mustCut || words - wordsOf(cut, budget) >= room.tokens * LEAST_FREED) chosen = cut;
   }
   const trim = new OutputPlan(chosen, budget).fill(room, context.trim.output_before);
-  return { trim, summaryTokens: chosen.summaryTokens };
+  return { trim: { ...trim, plan_seq }, summaryTokens: chosen.summaryTokens };
 }
 
 /** For a summary on demand, which stands for every message so far. */
 export function planFullSummary(thread: ThreadEvents, model: ContextModel): TrimPlan {
   const { budget } = model;
-  const { context, summaryTokens } = planCut(thread, readContext(thread, model), budget, budget.tokens, true);
-  return { trim: { ...context.trim, output_before: context.trim.messages_before }, summaryTokens };
+  const { context: whole, plan_seq } = withLatestTodo(thread, readContext(thread, model), budget);
+  const { context, summaryTokens } = planCut(thread, whole, budget, budget.tokens, true);
+  return { trim: { ...context.trim, plan_seq, output_before: context.trim.messages_before }, summaryTokens };
+}
+
+function withLatestTodo(thread: ThreadEvents, context: Context, budget: ContextBudget) {
+  const plan_seq = latestTodo(thread) ?? context.trim.plan_seq;
+  return { context: { ...context, todo: describeTodo(thread, plan_seq, budget) }, plan_seq };
 }
 
 function withoutOutput(context: Context): Context {

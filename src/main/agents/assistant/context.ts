@@ -6,17 +6,20 @@ import type { ThreadEvents, TurnMessage, TurnPrompt } from '../history/thread-ev
 import { withRewindAsNote } from '../rewind-note.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
 import { formOf, type ContextBudget, type Weight } from './attachment-forms.ts';
+import { describeTodo } from './todo-note.ts';
 import { tokensIn, tokensOf } from './tokens.ts';
 
 export type Trim = Pick<
   ContextTrim,
-  'output_before' | 'messages_before' | 'prompts' | 'summary_seq' | 'limits'
+  'output_before' | 'messages_before' | 'prompts' | 'summary_seq' | 'plan_seq' | 'limits'
 >;
 
 export interface Context {
   /** The user's messages from before the cut that are still sent, oldest first. */
   prompts: TurnPrompt[];
   summary: ContextSummary | undefined;
+  /** The to-do list as it was at the trim, in words; empty if there was none. */
+  todo: string;
   /** All that follows the cut, oldest first. */
   messages: TurnMessage[];
   trim: Trim;
@@ -87,13 +90,14 @@ export function weighMessage(message: Message, allowance: Allowance, budget: Con
 }
 
 export function weigh(context: Context, budget: ContextBudget): Weight {
-  const { prompts, summary, messages, trim, trimmed_at } = context;
+  const { prompts, summary, todo, messages, trim, trimmed_at } = context;
   const reasoning = messages
     .flatMap((message) => (message.role === 'assistant' && message.seq > trimmed_at && message.reasoning) || [])
     .map(({ text }) => ({ tokens: tokensOf(text), load: 0 }));
   return total([
     { tokens: (trim.messages_before > 0 ? CUT_TOKENS : 0) + tokensOf(summary?.text ?? ''), load: 0 },
     ...[...prompts, ...messages].map((message) => weighMessage(message, allowanceOf(message, trim), budget)),
+    { tokens: tokensOf(todo), load: 0 },
     ...reasoning,
   ]);
 }
@@ -141,6 +145,7 @@ export function readContext(thread: ThreadEvents, model: ContextModel, planned?:
   return {
     prompts,
     summary: summary?.type === 'context_summary' ? summary : undefined,
+    todo: describeTodo(thread, trim.plan_seq, model.budget),
     messages: newestFirst.reverse(),
     trim,
     trimmed_at: latest?.seq ?? 0,

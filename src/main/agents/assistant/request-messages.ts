@@ -69,6 +69,7 @@ class RequestBuilder {
   build(): RequestMessages {
     const { messages, trim } = this.#context;
     if (trim.messages_before > 0) this.#addLeftOut();
+    else this.#say([textPart(this.#context.todo)]);
     for (const [index, message] of messages.entries()) {
       if (message.role === 'user') this.#addPrompt(message);
       else if (message.role === 'system') this.#say([textPart(`\n${this.#clipped(message)}\n`)]);
@@ -90,7 +91,7 @@ class RequestBuilder {
       return { turn: prompt.turn, text: named.join('') + this.#promptText(prompt) };
     });
     const leftOut = describeLeftOut({ prompts: past, summary, canLookUp: this.#recipient.budget.tools });
-    this.#say([textPart(`${leftOut}\n\n`)]);
+    this.#say([textPart(`${leftOut}\n\n${this.#context.todo}`)]);
     for (const prompt of prompts.slice(open)) this.#addPrompt(prompt);
     if (open < prompts.length && next?.role !== 'user') this.#say([textPart(UNDER_WAY)]);
   }

@@ -8,7 +8,7 @@ export type ThreadEvents = Pick<ThreadReader, 'before' | 'at' | 'prompt'> & { su
 export type TurnMessage = Message & { turn: number };
 export type TurnPrompt = UserMessage & { turn: number };
 
-const SEARCHED_EVENTS = 2000;
+export const SEARCHED_EVENTS = 2000;
 /** A search for prompts gives up after passing over this many. */
 const MOST_PASSED_OVER = 50;
 

@@ -8,7 +8,7 @@ const FRAME_MS = 16;
 
 type Delta = Extract<TurnUpdate, { delta: string }>;
 
-/** The sandbox asks these for a command that has begun. */
+/** These may be asked for a command or a fetch that has begun. */
 const comesWhileRunning = ({ kind }: Action) => kind === 'fetch' || kind === 'write';
 
 export class LiveFeed {

@@ -31,6 +31,7 @@ import { looseEnds } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
 import { saveOpeningNotes } from './opening-notes.ts';
 import { Protection, type ProtectionStores } from './protection.ts';
+import { Questions } from './questions.ts';
 import type { Sender, TurnResult } from './sender.ts';
 
 const SAVE_AGAIN_MS = 1000;
@@ -68,6 +69,7 @@ export interface AttemptStart {
 
 export class RunningAttempt {
   readonly approvals: Approvals;
+  readonly questions: Questions;
   readonly #context: AttemptContext;
   readonly #start: AttemptStart;
   readonly #sandbox: AttemptSandbox;
@@ -92,6 +94,11 @@ export class RunningAttempt {
           project: start.place.project,
         });
       },
+    });
+    this.questions = new Questions({
+      present: context.sender.approves,
+      hasQueued: context.hasQueued,
+      show: (question) => feed.push({ type: 'question', question }),
     });
     this.#sandbox = new AttemptSandbox({
       stores: context.stores,
@@ -231,6 +238,8 @@ export class RunningAttempt {
               },
             }),
       mcp: sender.mcp,
+      web: sender.remote?.tools.includes('fetch') ?? true,
+      user: this.questions,
       remote: sender.remote !== undefined,
       thread: writer.reader,
       session,

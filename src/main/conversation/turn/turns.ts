@@ -6,6 +6,7 @@ import { MIB, PROMPT_BYTES } from '../../../shared/limits.ts';
 import { statusOf, type LiveTurn, type ThreadStatus, type TurnUpdate } from '../../../shared/live-turn.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Mode, Prompt, QueuedPrompt, TurnOptions } from '../../../shared/prompt.ts';
+import type { Answer } from '../../../shared/question.ts';
 import type { Agent, PreparedAgent } from '../../agents/agent.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { SerialByKey } from '../../disk/serial.ts';
@@ -92,6 +93,7 @@ export class Turns extends EventEmitter<TurnEvents> {
       if (running?.sender.waits && sender.waits) {
         await running.queue.add({ id: message_id, ...prompt, options });
         this.#queueChanged(id);
+        running.attempt?.questions.messageQueued();
         return { thread_id: id, queued: true, done: running.finished };
       }
       return this.#start(id, sender, async (run) => {
@@ -139,9 +141,11 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   decide(id: string, approvalId: string, decision: Decision): void {
-    const attempt = this.#runs.get(id)?.attempt;
-    if (!attempt) throw new ClewError('not_found', 'No turn is running in this thread.');
-    attempt.approvals.answer(approvalId, decision);
+    this.#attemptIn(id).approvals.answer(approvalId, decision);
+  }
+
+  answer(id: string, questionId: string, answers: Answer[] | null): void {
+    this.#attemptIn(id).questions.answer(questionId, answers);
   }
 
   setMode(id: string, mode: Mode): void {
@@ -187,6 +191,12 @@ export class Turns extends EventEmitter<TurnEvents> {
     this.#closed = true;
     await this.#admission.idle();
     await Promise.all(this.#runs.keys().map((id) => this.abandon(id)));
+  }
+
+  #attemptIn(id: string): RunningAttempt {
+    const attempt = this.#runs.get(id)?.attempt;
+    if (!attempt) throw new ClewError('not_found', 'No turn is running in this thread.');
+    return attempt;
   }
 
   /** `close` stops only the turns that are running when it is called, so no other may begin. */

@@ -34,8 +34,13 @@ export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
         const approval = turns.running(thread_id)?.live?.approval;
         return approval ? { thread_id, approval } : [];
       });
+      const questions = Object.keys(turns.statuses()).flatMap((thread_id) => {
+        const question = turns.running(thread_id)?.live?.question;
+        return question ? { thread_id, question } : [];
+      });
       return {
         approvals: await titled(approvals),
+        questions: await titled(questions),
         proposals: await titled(notes?.proposals ?? []),
         suggestions: await titled(followUps?.waiting ?? []),
         memory_enabled: notes?.enabled ?? false,

@@ -56,6 +56,7 @@ export function threadHandlers({ home, viewers }: Desktop): Handlers<typeof thre
     },
     'turns.stop': ({ id }) => turns.stop(id),
     'turns.decide': ({ id, approval_id, decision }) => turns.decide(id, approval_id, decision),
+    'turns.answer': ({ id, question_id, answers }) => turns.answer(id, question_id, answers),
     'turns.setMode': ({ id, mode }) => turns.setMode(id, mode),
     'turns.unqueue': ({ id, prompt_id }) => turns.unqueue(id, prompt_id),
   };

@@ -4,17 +4,18 @@ import type { Proxy, ProxyRules } from './proxy-rules.ts';
 /** How long a proxy may take to open a tunnel. */
 const TUNNEL_MS = 30_000;
 
+export const proxyAgent = ({ url }: Proxy): ProxyAgent =>
+  new ProxyAgent({
+    uri: url.href,
+    clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: TUNNEL_MS }),
+  });
+
 /** Routes each request of Node's `fetch`, and each redirect, as the rules say. */
 export function dispatchByRules(rules: ProxyRules): void {
   const agents = new Map<string, ProxyAgent>();
-  function agentFor({ url: { href } }: Proxy): ProxyAgent {
-    const agent =
-      agents.get(href) ??
-      new ProxyAgent({
-        uri: href,
-        clientFactory: (origin, options) => new Pool(origin, { ...options, headersTimeout: TUNNEL_MS }),
-      });
-    agents.set(href, agent);
+  function agentFor(proxy: Proxy): ProxyAgent {
+    const agent = agents.get(proxy.url.href) ?? proxyAgent(proxy);
+    agents.set(proxy.url.href, agent);
     return agent;
   }
 

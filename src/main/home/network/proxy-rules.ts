@@ -16,7 +16,7 @@ export interface Proxy {
   url: URL;
 }
 
-const withoutBrackets = (host: string) => host.replace(/^\[(.*)\]$/, '$1');
+export const withoutBrackets = (host: string): string => host.replace(/^\[(.*)\]$/, '$1');
 const familyOf = (address: string) => (isIP(address) === 6 ? 'ipv6' : 'ipv4');
 
 /** `pattern` is a domain, which covers its subdomains, or an IP address, or a range such as `10.0.0.0/8`. */

@@ -57,7 +57,9 @@ function decideByKind(action: Action, policy: Policy, granted: boolean): Ruling 
       return decideCommand(action, policy, granted);
     case 'fetch':
       return byRules(
-        rulesAbout(rules, 'fetch').filter(({ host }) => matchesHost(host, action.host, action.port)),
+        rulesAbout(rules, 'fetch')
+          .filter(({ host }) => matchesHost(host, action.host, action.port))
+          .filter(({ host, verdict }) => !(action.private && verdict === 'allow' && host.includes('*'))),
       );
     case 'tool': {
       const byName = byRules(

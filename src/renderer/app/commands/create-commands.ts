@@ -10,6 +10,7 @@ import {
   isPlanWaiting,
   takeOfferedMode,
 } from '../../features/approval/index.ts';
+import { focusQuestion, sendAnswers } from '../../features/question/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
 import { canCarry, carryConversation, summarise } from '../../features/context/index.ts';
@@ -55,6 +56,7 @@ function isOffered(view: ThreadView, id: CommandId): boolean {
   if (id.startsWith('worktree.')) return (id === 'worktree.choose') === !view.thread.state.thread?.worktree;
   if (id === 'context.carry') return canCarry(view.thread.state.thread);
   if (id === 'context.summarise') return !isExternalAgent(turnOptions(view).agent);
+  if (id.startsWith('question.')) return !!view.thread.state.live?.question;
   if (id.startsWith('approval.')) return canAnswer(view, id);
   return id === 'turn.stop' ? live !== null : id !== 'palette.open';
 }
@@ -131,6 +133,8 @@ export function createCommands(view: ThreadView): Commands {
     'approval.always': () => decide(view, { choice: 'always' }),
     'approval.mode': () => takeOfferedMode(view),
     'approval.thread': () => decide(view, { choice: 'thread' }),
+    'question.answer': focusQuestion,
+    'question.skip': () => sendAnswers(view, null),
     'approval.deny': () => askForReason(view),
     'model.choose': () => chooseOption(view, 'model'),
     'mode.choose': () => showDialog({ kind: 'mode' }),

@@ -1,4 +1,5 @@
 import { useEffect } from 'react';
+import { inSentence } from '../../../shared/approval-text.ts';
 import { targetOf, type Action } from '../../../shared/approval.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
@@ -24,7 +25,7 @@ function summaryOf(action: Action): string {
     write: `Let commands write in ${target}`,
     tool: `Use ${target}`,
     plan: `Go ahead with the plan of ${target}`,
-    trust: `Trust the repository’s ${target.toLowerCase()}`,
+    trust: `Trust the repository’s ${inSentence(target)}`,
   };
   return oneLine(summaries[action.kind], 140);
 }
@@ -33,7 +34,7 @@ export function InboxDialog() {
   const view = useThreadView();
   const commands = useCommands();
   const inbox = useInbox();
-  const { approvals, proposals, suggestions, problems } = inbox;
+  const { approvals, questions, proposals, suggestions, problems } = inbox;
   const { error, submit } = useSubmit();
   useEffect(() => toastOnError(refreshInbox()), []);
   const act = (work: () => Promise<unknown>) => () => submit(() => work().finally(refreshInbox));
@@ -49,7 +50,7 @@ export function InboxDialog() {
           </Notice>
         ))}
         {waitingIn(inbox) === 0 && (
-          <p>Nothing is waiting. Approvals come here, and so do notes and follow-ups that agents propose.</p>
+          <p>Nothing is waiting. Approvals and questions come here, and so do notes and follow-ups that agents propose.</p>
         )}
 
         {approvals.length > 0 && <h3>Approvals</h3>}
@@ -81,6 +82,23 @@ export function InboxDialog() {
               }
             >
               {revealHidden(summaryOf(approval.action))}
+            </Item>
+          ))}
+        </Items>
+
+        {questions.length > 0 && <h3>Questions</h3>}
+        <Items label="Questions">
+          {questions.map(({ question, ...thread }) => (
+            <Item
+              key={question.id}
+              detail={
+                <>
+                  In <ThreadLink {...thread} />
+                </>
+              }
+              actions={<Button onClick={() => goToThread(view, thread.thread_id)}>Answer</Button>}
+            >
+              {oneLine(question.text, 140)}
             </Item>
           ))}
         </Items>

@@ -6,6 +6,7 @@ import { toastOnError } from '../../ui/toasts/toast-store.ts';
 
 export const useInbox = create<Inbox>(() => ({
   approvals: [],
+  questions: [],
   proposals: [],
   suggestions: [],
   memory_enabled: false,
@@ -15,8 +16,8 @@ export const useInbox = create<Inbox>(() => ({
 
 export const refreshInbox = coalesce(async () => useInbox.setState(await call('inbox.get', undefined)));
 
-export const waitingIn = ({ approvals, proposals, suggestions }: Inbox): number =>
-  approvals.length + proposals.length + suggestions.length;
+export const waitingIn = ({ approvals, questions, proposals, suggestions }: Inbox): number =>
+  approvals.length + questions.length + proposals.length + suggestions.length;
 
 /** Whatever adds to the inbox, in any process, also writes to a thread. */
 export function subscribeToInbox(): void {

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleX, ShieldAlert } from 'lucide-react';
+import { CircleAlert, CircleX, MessageCircleQuestion, ShieldAlert } from 'lucide-react';
 import { Spinner } from '../../ui/Marks.tsx';
 import styles from './Sidebar.module.css';
 import { useStatuses } from './status-store.ts';
@@ -7,6 +7,7 @@ import { mostUrgent } from './status.logic.ts';
 const MARKS = {
   working: { label: 'Working', icon: <Spinner /> },
   needs_approval: { label: 'Needs approval', icon: <ShieldAlert /> },
+  needs_answer: { label: 'Needs an answer', icon: <MessageCircleQuestion /> },
   unsaved: { label: 'Not saved', icon: <CircleAlert /> },
   failed: { label: 'Failed', icon: <CircleX /> },
   finished: { label: 'Finished', icon: <span className={styles.dot} /> },

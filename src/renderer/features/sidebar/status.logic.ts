@@ -4,7 +4,7 @@ import type { ThreadStatus } from '../../../shared/live-turn.ts';
 /** An outcome shows until the user has opened the thread. */
 export type RowStatus = Exclude<ThreadStatus, 'idle'> | TurnOutcome;
 
-const BY_URGENCY: RowStatus[] = ['unsaved', 'needs_approval', 'failed', 'finished', 'working'];
+const BY_URGENCY: RowStatus[] = ['unsaved', 'needs_approval', 'needs_answer', 'failed', 'finished', 'working'];
 
 export const mostUrgent = (statuses: (RowStatus | undefined)[]): RowStatus | undefined =>
   BY_URGENCY.find((status) => statuses.includes(status));

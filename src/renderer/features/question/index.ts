@@ -1,0 +1,2 @@
+export { focusQuestion, sendAnswers } from './question-actions.ts';
+export { QuestionCard } from './QuestionCard.tsx';
