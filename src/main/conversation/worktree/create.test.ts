@@ -12,6 +12,9 @@ import { offerOf, saveWorktreeSettings } from './offer.ts';
 import { removeWorktree } from './remove.ts';
 import { filesIn, LINES, startWorktree, worktreeOf } from './testing/worktree.ts';
 
+/** Electron's own `fs` takes it for a folder. */
+const EMPTY_ARCHIVE = '\x04\0\0\0\x14\0\0\0\x10\0\0\0\x0c\0\0\0{"files":{}}';
+
 const setupsOf = (world, id) => world.events(id).filter(({ type }) => type === 'worktree_setup');
 
 test('it begins as the project is now, with the ignored files that are named, and runs no hook', async ({
@@ -35,7 +38,7 @@ test('it begins as the project is now, with the ignored files that are named, an
     'dist/out': 'x',
   });
   world.write({
-    'node_modules/p/app.asar': 'no archive',
+    'node_modules/p/app.asar': EMPTY_ARCHIVE,
     '.worktreeinclude': '\ufeff.env\r\nnode_modules\r\n',
   });
   symlinkSync('p/app.asar', join(world.project, 'node_modules/link'));
