@@ -58,6 +58,8 @@ export const COMMANDS = {
   'thread.fork': { label: 'Fork thread', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+N' },
   'context.carry': { label: 'Carry the conversation into this fork', menu: 'Thread' },
   'context.summarise': { label: 'Summarise thread', menu: 'Thread' },
+  'context.open': { label: 'Show what is in the context', menu: 'Thread' },
+  'slash.open': { label: 'Use a command or skill…', menu: 'Thread' },
   'context.mention': { label: 'Mention a thread or message…', menu: 'Thread' },
   'thread.rename': { label: 'Rename thread…', menu: 'Thread', shortcut: 'F2' },
   'thread.pin': { label: 'Pin or unpin thread', menu: 'Thread' },

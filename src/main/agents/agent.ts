@@ -5,6 +5,7 @@ import type { OmitFromEach } from '../../shared/log/events.ts';
 import type { AgentSession, Plan } from '../../shared/log/external.ts';
 import type { Message, UserMessage } from '../../shared/log/messages.ts';
 import type { Place } from '../../shared/log/place.ts';
+import type { Expansion, FolderInstructions, SkillUse } from '../../shared/log/setup.ts';
 import type { Mode, TurnOptions } from '../../shared/prompt.ts';
 import type { Answer, Question } from '../../shared/question.ts';
 import type { Session } from '../store/sessions/session.ts';
@@ -13,7 +14,7 @@ import type { RuledPaths } from '../workspace/policy/ruled-paths.ts';
 import type { Program } from '../workspace/processes/program.ts';
 import type { Masker } from '../workspace/secrets/masker.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type { Gate } from './gate.ts';
+import type { Gate, Plan as CallPlan } from './gate.ts';
 
 export interface Agent {
   /** Fails, before anything is stored, if a turn with these options cannot run. */
@@ -41,7 +42,8 @@ export type StreamUpdate =
 
 export type AgentEvent =
   | OmitFromEach<Exclude<Message, UserMessage>, 'seq' | 'at' | 'id' | 'session_id'>
-  | OmitFromEach<ContextTrim | ContextSummary | AgentSession | Plan, 'seq' | 'at'>;
+  | OmitFromEach<ContextTrim | ContextSummary | AgentSession | Plan, 'seq' | 'at'>
+  | OmitFromEach<Expansion | FolderInstructions | SkillUse, 'seq' | 'at'>;
 
 /** The rules that deny and ask. */
 export interface Restrictions {
@@ -61,6 +63,14 @@ export interface Permissions {
   restrictions(): Promise<Restrictions>;
   /** Rules that are not followed, and why. */
   problems(): Promise<string[]>;
+}
+
+/** What the user's commands and skills add to the permissions. */
+export interface Granted {
+  /** Those of the skills in use, which may be read. */
+  folders: string[];
+  /** Rules that allow, while a command's own lines run. */
+  rules: string[];
 }
 
 /** The thread's background programs. */
@@ -110,6 +120,9 @@ export interface Attempt {
   readonly session: Session;
   readonly signal: AbortSignal;
   readonly gate: Gate;
+  /** Takes a plan through the gate that is no call of the agent's. It leaves no message. */
+  readonly aside: <Result>(tool: string, plan: CallPlan<Result>) => Promise<Result>;
+  readonly granted: Granted;
   readonly masker: Masker;
   readonly programs: ThreadPrograms;
   /** A message is waiting: the agent should end its turn at the next tool boundary. */

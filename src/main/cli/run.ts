@@ -4,6 +4,7 @@ import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
 import type { Attachment } from '../../shared/log/content.ts';
 import type { Mode, TurnOptions } from '../../shared/prompt.ts';
+import { parseSlash } from '../../shared/slash.ts';
 import { readWhole } from '../store/blobs/stored-text.ts';
 import { findThread } from '../conversation/read-thread.ts';
 import { sendOnce, type Repeat } from '../conversation/send-once.ts';
@@ -39,12 +40,20 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   const text = argument === undefined || argument === '-' ? await readStdin(argument) : argument;
   if (text.trim() === '' && flags.attach.length === 0) throw new UsageError('The message is empty.');
 
-  const saved = flags.save === true || ((flags.idempotencyKey ?? flags.worktree) !== undefined && flags.resume === undefined);
+  const saved =
+    flags.save === true ||
+    ((flags.idempotencyKey ?? flags.worktree) !== undefined && flags.resume === undefined);
   const kept = saved || flags.resume !== undefined;
   await using scratch = kept ? undefined : await scratchFolder();
   await using home = openHome({ env: process.env, scratch: scratch?.path });
   const thread_id = flags.resume === undefined ? null : await findThread(home, flags.resume);
   const options = await turnOptions(home, thread_id, flags);
+  const todo = parseSlash(text)
+    ? await (
+        await import('./slash-commands.ts')
+      ).runOwnCommand(home, text, { id: thread_id, options, json: flags.json })
+    : 'send';
+  if (todo === 'done') return EXIT.done;
   if (flags.worktree && options.project !== null)
     await (await import('./worktree-offer.ts')).offerIncludes(home, options.project);
   const prompt = { text, attachments: await attach(home, flags.attach, options) };
@@ -62,10 +71,35 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     workspace: flags.workspace,
   };
   const send = (accepted?: SendRequest['accepted']) =>
-    sendStoppably(home, { thread_id, prompt, options, sender, accepted });
-  const { idempotencyKey: key, resume, agent = 'assistant', model, effort, workspace, worktree, yes, mode } = flags;
+    startStoppably(home, () =>
+      todo === 'summarise' && thread_id !== null
+        ? home.turns.summarise(thread_id, options, sender)
+        : home.turns.send({ thread_id, prompt, options, sender, accepted }),
+    );
+  const {
+    idempotencyKey: key,
+    resume,
+    agent = 'assistant',
+    model,
+    effort,
+    workspace,
+    worktree,
+    yes,
+    mode,
+  } = flags;
   // As typed, since the first run changes what "last" and the thread's model stand for.
-  const request = { prompt, project: options.project, resume, agent, model, effort, workspace, worktree, yes, mode };
+  const request = {
+    prompt,
+    project: options.project,
+    resume,
+    agent,
+    model,
+    effort,
+    workspace,
+    worktree,
+    yes,
+    mode,
+  };
   const sent = await (key === undefined
     ? send()
     : sendOnce(home, { user_id: LOCAL_USER, key, request }, send));
@@ -100,9 +134,9 @@ function relayQuestions({ turns }: Home): void {
 }
 
 /** From here on a signal stops the turn, which saves what it has, rather than ending the process. */
-async function sendStoppably({ turns }: Home, request: SendRequest): Promise<Sent> {
+async function startStoppably({ turns }: Home, start: () => Promise<Sent>): Promise<Sent> {
   const interrupted = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)));
-  const sent = await turns.send(request);
+  const sent = await start();
   void interrupted.then(() => turns.stop(sent.thread_id));
   return sent;
 }

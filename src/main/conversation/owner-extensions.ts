@@ -100,10 +100,11 @@ export const ownerExtension =
     const suggesting = unlessDamaged(() => stores.suggestions.read(owner))?.enabled;
     const lines = memory?.enabled ? asLines(memory.entries) : [];
     const { instructions, more } = describeNotes(lines);
+    const parts = instructions ? [{ kind: 'instructions' as const, name: 'Memory', text: instructions }] : [];
     const tools = [
       ...(more ? [readTool(lines)] : []),
       ...(mayPropose && memory?.enabled ? [proposeTool(stores.memory, owner, origin)] : []),
       ...(mayPropose && suggesting ? [suggestTool(stores.suggestions, owner, origin)] : []),
     ];
-    return Promise.resolve({ instructions, tools });
+    return Promise.resolve({ instructions, tools, parts });
   };

@@ -11,6 +11,8 @@ import type { CommandHost } from '../workspace/processes/run-command.ts';
 import type { Extension } from '../agents/tools/tool.ts';
 import type { Web } from '../agents/tools/fetch/web.ts';
 import { ensureTranscript } from '../conversation/fork/transcript.ts';
+import type { SetupHost } from '../conversation/setup/attempt-setup.ts';
+import type { SlashMenu } from '../conversation/setup/slash-menu.ts';
 import type { Stores } from '../conversation/stores.ts';
 import type { Environment } from '../store/settings/providers.ts';
 import type { SettingsStore } from '../store/settings/settings-store.ts';
@@ -19,7 +21,15 @@ import type { HomePaths } from './paths.ts';
 
 export interface AgentParts {
   stores: Stores<
-    'threads' | 'commandHost' | 'blobs' | 'clock' | 'memory' | 'suggestions' | 'picker' | 'secrets'
+    | 'threads'
+    | 'commandHost'
+    | 'blobs'
+    | 'clock'
+    | 'memory'
+    | 'suggestions'
+    | 'picker'
+    | 'secrets'
+    | 'worktrees'
   >;
   paths: HomePaths;
   env: Environment;
@@ -38,6 +48,7 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
   #mcp: Promise<McpServers> | undefined;
   #web: Promise<Web> | undefined;
   #mcpExtension: Promise<Extension> | undefined;
+  #setupHost: Promise<SetupHost> | undefined;
 
   constructor(parts: AgentParts) {
     super();
@@ -50,12 +61,20 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
     if (isExternalAgent(name)) return (await this.external()).named(name);
     if (name === 'shell') return (await import('../agents/shell/shell-agent.ts')).shellAgent(this.#host);
 
-    const [{ assistantAgent }, { extensionsOf }, mcpExtension] = await Promise.all([
-      import('../agents/assistant/assistant-agent.ts'),
-      import('./extensions.ts'),
-      (this.#mcpExtension ??= this.#loadMcpExtension()),
-    ]);
-    const extensions = [...extensionsOf(this.#parts.stores, this.#host, this.#parts.paths, () => this.#loadWeb()), mcpExtension];
+    const [{ assistantAgent }, { extensionsOf }, { setupExtension }, setup, mcpExtension] = await Promise.all(
+      [
+        import('../agents/assistant/assistant-agent.ts'),
+        import('./extensions.ts'),
+        import('../conversation/setup/setup-extension.ts'),
+        this.#setup(),
+        (this.#mcpExtension ??= this.#loadMcpExtension()),
+      ],
+    );
+    const extensions = [
+      ...extensionsOf(this.#parts.stores, this.#host, this.#parts.paths, () => this.#loadWeb()),
+      setupExtension(setup),
+      mcpExtension,
+    ];
     return assistantAgent({ ...this.#host, models: await this.#parts.models(), extensions });
   }
 
@@ -67,6 +86,13 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
     return (this.#mcp ??= this.#loadMcp());
   }
 
+  async slashMenu(): Promise<SlashMenu> {
+    const { SlashMenu } = await import('../conversation/setup/slash-menu.ts');
+    return new SlashMenu(await this.#setup(), async (agent, folder) =>
+      (await this.external()).commandsOf(agent, folder),
+    );
+  }
+
   async stopServersIn(folder: string): Promise<void> {
     await (await this.#mcp)?.stopIn(folder);
   }
@@ -74,6 +100,15 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
   /** Resolves once no process that an agent started is left. */
   async close(): Promise<void> {
     await Promise.all([(await this.#external)?.close(), (await this.#mcp)?.close()]);
+  }
+
+  #setup(): Promise<SetupHost> {
+    const { stores, settings, paths } = this.#parts;
+    const { home: clewFolder, own: ownFolders, userHome, claudeFolder, codexFolder } = paths;
+    const parts = { ...stores, settings, clewFolder, ownFolders, userHome, claudeFolder, codexFolder };
+    return (this.#setupHost ??= import('../conversation/setup/attempt-setup.ts').then(
+      ({ SetupHost }) => new SetupHost(parts, () => this.mcp()),
+    ));
   }
 
   async #loadExternal(): Promise<ExternalAgents> {
@@ -89,6 +124,8 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
       mcp,
       emptyFolder: join(paths.home, 'no-project'),
       memoryFor: async (attempt: Prompted) => (await ownerExtension(stores, false)(attempt)).instructions,
+      setupFor: async (attempt: Attempt) =>
+        (await import('../conversation/setup/setup-extension.ts')).agentSetup(await this.#setup(), attempt),
       lookupsFor: async (attempt: Attempt) =>
         (await Promise.all(lookupExtensions(stores, paths).map((extend) => extend(attempt)))).flatMap(
           ({ tools = [] }) => tools,

@@ -17,7 +17,7 @@ export const extensionsOf = (
   paths: HomePaths,
   web: FetchHost['web'],
 ): Extension[] => [
-  projectExtension(host, paths.own),
+  projectExtension(host),
   programExtension(host.clock),
   fetchExtension({ web, clock: host.clock }),
   collaborationExtension,

@@ -15,6 +15,7 @@ export function homePaths(env: Environment, scratch?: string) {
     home,
     userHome,
     claudeFolder: resolve(env.CLAUDE_CONFIG_DIR || join(userHome, '.claude')),
+    codexFolder: resolve(env.CODEX_HOME || join(userHome, '.codex')),
     isScratch: scratch !== undefined,
     threads,
     blobs: join(threads, 'blobs'),

@@ -18,6 +18,7 @@ import { programCalls, type ProgramPush } from './program-calls.ts';
 import { reviewCalls, type ReviewPush } from './review-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
 import { searchCalls } from './search-calls.ts';
+import { setupCalls } from './setup-calls.ts';
 import { sidebarCalls, type SidebarPush } from './sidebar-calls.ts';
 import { threadCalls } from './thread-calls.ts';
 import { transferCalls, type TransferPush } from './transfer-calls.ts';
@@ -33,6 +34,7 @@ export const calls = {
   ...attachmentCalls,
   ...inboxCalls,
   ...searchCalls,
+  ...setupCalls,
   ...sidebarCalls,
   ...apiCalls,
   ...transferCalls,

@@ -86,6 +86,15 @@ export type ReplyBlock = z.infer<typeof ReplyBlock>;
 export const ToolStatus = z.enum(['ok', 'error', 'denied', 'stopped', 'unknown']);
 export type ToolStatus = z.infer<typeof ToolStatus>;
 
+/** Something that takes room in a request. */
+export const ContextPart = z.object({
+  kind: z.enum(['instructions', 'skills', 'tools', 'conversation']),
+  name: z.string(),
+  /** An estimate. */
+  tokens: z.int(),
+});
+export type ContextPart = z.infer<typeof ContextPart>;
+
 export const Usage = z.object({
   /** All the request held, cached or not. */
   input_tokens: z.number(),

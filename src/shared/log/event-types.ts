@@ -49,6 +49,13 @@ export const EVENT_TYPES: { [Type in EventType]: Meaning<EventOf[Type]> } = {
   attachment_drop: { drawn: true, survivesErase: 'if_visible', blobs: null },
   agent_session: { drawn: false, survivesErase: 'if_visible', blobs: null },
   plan: { drawn: true, survivesErase: 'if_visible', blobs: null },
+  expansion: {
+    drawn: true,
+    survivesErase: 'if_visible',
+    blobs: ({ attachments = [] }) => attachments.flatMap(blobsOfAttachment),
+  },
+  instructions: { drawn: true, survivesErase: 'if_visible', blobs: null },
+  skill_use: { drawn: false, survivesErase: 'if_visible', blobs: null },
   program_end: { drawn: true, survivesErase: 'if_prompt_visible', blobs: null },
   rewind: { drawn: true, survivesErase: 'never', blobs: null },
   move: { drawn: true, survivesErase: 'if_visible', blobs: null },

@@ -7,6 +7,7 @@ import { ContextSummary, ContextTrim } from './context.ts';
 import { AgentSession, Plan } from './external.ts';
 import { Import } from './import.ts';
 import { EventBase, Message, SeqRanges } from './messages.ts';
+import { Expansion, FolderInstructions, SkillUse } from './setup.ts';
 import { Place } from './place.ts';
 import { WorktreeEvent, WorktreeSetup } from './worktree.ts';
 
@@ -189,6 +190,9 @@ export const ThreadEvent = z.discriminatedUnion('type', [
   ProgramEnd,
   AgentSession,
   Plan,
+  Expansion,
+  FolderInstructions,
+  SkillUse,
 ]);
 export type ThreadEvent = z.infer<typeof ThreadEvent>;
 

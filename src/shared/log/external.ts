@@ -17,6 +17,8 @@ export const AgentSession = EventBase.extend({
   options: z.record(z.string(), z.string()).optional(),
   /** Clew has set the agent to plan, and must set it back. */
   planning: z.literal(true).optional(),
+  /** It was sent a command of its own and nothing else, so it holds the thread only as of this earlier point; 0 for none. */
+  behind: z.int().optional(),
 });
 export type AgentSession = z.infer<typeof AgentSession>;
 

@@ -4,6 +4,7 @@ import {
   Attachment,
   BlobRef,
   CommandExtras,
+  ContextPart,
   FileVersion,
   Reasoning,
   ReplyBlock,
@@ -38,6 +39,10 @@ export const UserMessage = MessageBase.extend({
   /** Absent if no agent ran for it, and in format 1. */
   place: Place.optional(),
   attachments: z.array(Attachment),
+  /** The git branch that was checked out there. */
+  branch: z.string().optional(),
+  /** It begins with `/name` and was typed at this machine, so it may be a command: see `Expansion`. */
+  slash: z.literal(true).optional(),
   /** The API client's name for the run that this message started. */
   run_id: z.string().optional(),
 });
@@ -53,6 +58,8 @@ export const AssistantMessage = MessageBase.extend({
   /** A digest of the request, for a model whose reasoning is valid only after that very request. */
   request_digest: z.string().optional(),
   usage: Usage.optional(),
+  /** What came before the messages in its request. Only an attempt's first reply has it. */
+  preamble: z.array(ContextPart).optional(),
   /** The reply was cut short: by Stop, a failure or a crash. */
   interrupted: z.literal(true).optional(),
   /** Set by the `shell` agent, whose text is the command's output, or a preview of `full`. */

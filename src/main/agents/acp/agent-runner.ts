@@ -8,6 +8,7 @@ import type { Attempt } from '../agent.ts';
 import { Notices } from '../notices.ts';
 import type { McpServers } from '../mcp/mcp-servers.ts';
 import type { Tool } from '../tools/tool.ts';
+import type { AgentSetup } from './agent-setup.ts';
 import { configure } from './configure.ts';
 import { Connection } from './connection.ts';
 import { Conversation } from './conversation.ts';
@@ -35,6 +36,7 @@ export interface RunnerHost extends HandoverHost {
   mcp: McpServers;
   /** The tools that search and read the thread, and those that its user points to. */
   lookupsFor(attempt: Attempt): Promise<Tool[]>;
+  setupFor(attempt: Attempt): Promise<AgentSetup>;
   /** Where an agent runs when there is no project. */
   emptyFolder: string;
 }
@@ -151,7 +153,12 @@ export class AgentRunner {
     const unset = await configure(conversation, chosen, signal);
     this.#events.opened(agent.id, connection, conversation, false);
     const point = running.resumeSeq === resumable?.seq ? resumable : undefined;
-    const { blocks, notes, needsLookups } = await promptBlocks(this.#host, attempt, connection, point);
+    const { blocks, notes, needsLookups, behind } = await promptBlocks(
+      this.#host,
+      attempt,
+      connection,
+      point,
+    );
     if (needsLookups) notes.push(...(await missingLookups(conversation, signal)));
     await this.#notices.report(attempt, [...held.notes, ...unset, ...notes]);
     await attempt.gate.handOver();
@@ -165,7 +172,7 @@ export class AgentRunner {
     const bound = binding.current;
     const files = new WorkspaceFiles(attempt.workspace, conversation.seenFiles);
     try {
-      const setting = { ...this.#host, conversation, folder, files, spending, binding, planning };
+      const setting = { ...this.#host, conversation, folder, files, spending, binding, planning, behind };
       return await new Exchange(attempt, setting).run(blocks);
     } finally {
       const now = lastResumePoint(thread, agent.id);

@@ -9,6 +9,7 @@ import { CLIENT_INFO } from '../client-info.ts';
 import { PipedProgram, type Launch } from '../../workspace/processes/piped-program.ts';
 import { unlessAborted } from '../unless-aborted.ts';
 import { describeRefusal, SIGN_IN_REQUIRED, signInNeeded, toSignInMethod } from './agent-errors.ts';
+import { AgentCommands } from './agent-setup.ts';
 import type { FoundAgent } from './find-agent.ts';
 import { nodeOlderThan } from './node-version.ts';
 import type { Quirks } from './presets/preset.ts';
@@ -40,6 +41,7 @@ export interface Listener {
 export class Connection {
   readonly label: string;
   readonly quirks: Quirks;
+  readonly commands = new AgentCommands();
   /** Between turns there is none, so a history that the agent replays on loading is not recorded twice. */
   listener: Listener | undefined;
   onUpdate: ((update: acp.SessionUpdate) => void) | undefined;
@@ -74,6 +76,10 @@ export class Connection {
 
   get capabilities(): acp.AgentCapabilities {
     return this.#greeting.agentCapabilities ?? {};
+  }
+
+  get folder(): string {
+    return this.#launch.folder;
   }
 
   get version(): string | null {
@@ -162,6 +168,7 @@ export class Connection {
       .client({ name: CLIENT_INFO.name })
       .onNotification('session/update', ({ params }) => {
         const update = this.#translate(params.update);
+        if (update.sessionUpdate === 'available_commands_update') this.commands.set(update.availableCommands);
         this.onUpdate?.(update);
         this.listener?.update(update);
       })

@@ -47,6 +47,8 @@ export interface ExchangeSetting {
   spending: Spending;
   binding: Pick<ModeBinding, 'outdated' | 'broken'>;
   planning: boolean;
+  /** See `AgentSession`. */
+  behind: number | undefined;
 }
 
 export class Exchange implements Listener {
@@ -218,13 +220,14 @@ export class Exchange implements Listener {
     if (this.#resumePointSaved) return;
     this.#resumePointSaved = true;
     const { options, thread } = this.#attempt;
-    const { conversation, folder, planning } = this.#setting;
+    const { conversation, folder, planning, behind } = this.#setting;
     const point = {
       agent: options.agent,
       session: conversation.id,
       thread_id: thread.id,
       folder,
       planning: planning || undefined,
+      behind,
     };
     void this.#record(() =>
       this.#attempt.save({ type: 'agent_session', ...point, options: options.agent_options }),

@@ -3,6 +3,7 @@ import { join } from 'shlex';
 import { BUILT_IN_AGENTS, type AgentDetail, type AgentView, type NewAgent } from '../../../shared/agents.ts';
 import { ClewError, failedWith, messageOf } from '../../../shared/errors.ts';
 import type { AgentPush } from '../../../shared/ipc/agent-calls.ts';
+import type { SlashCommand } from '../../../shared/slash.ts';
 import { AgentSettings, CustomAgent } from '../../store/settings/agent-settings.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { Agent } from '../agent.ts';
@@ -18,6 +19,8 @@ export class ExternalAgents {
   readonly #settings: AgentSettings;
   readonly #push: (push: AgentPush) => void;
   readonly #details = new Map<string, AgentDetail>();
+  /** By agent and folder, as an agent also has the commands of a project. */
+  readonly #commands = new Map<string, SlashCommand[]>();
   readonly #signIns = new Map<string, string>();
   readonly #checks = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
@@ -26,6 +29,16 @@ export class ExternalAgents {
   readonly #events: RunnerEvents = {
     signInOf: (id) => this.#signIns.get(id),
     opened: (id, connection, conversation, isNew) => {
+      const { label: origin, folder } = connection;
+      connection.commands.watch((list) => {
+        const commands = list.map(({ name, description, input }) => ({
+          name,
+          description,
+          hint: input?.hint,
+          origin,
+        }));
+        this.#commands.set(JSON.stringify([id, folder]), commands);
+      });
       const known = this.#details.get(id);
       const options = conversation?.options.map(({ key, name, choices, current }) => {
         const initial = isNew ? current : known?.options.find((option) => option.key === key)?.initial;
@@ -98,6 +111,11 @@ export class ExternalAgents {
     );
   }
 
+  /** Those that it last named there. An agent that has not run there yet has named none. */
+  commandsOf(id: string, folder: string | null): SlashCommand[] {
+    return this.#commands.get(JSON.stringify([id, folder ?? this.#host.emptyFolder])) ?? [];
+  }
+
   async add(agent: NewAgent): Promise<AgentView[]> {
     return this.#forget(await this.#settings.add(agent));
   }
@@ -140,6 +158,7 @@ export class ExternalAgents {
       const opening = { setting: { cwd, mcpServers: [] }, signIn: this.#signIns.get(agent.id), signal };
       this.#events.opened(agent.id, connection, await Conversation.start(connection, opening), true);
       if (signIn !== undefined) this.#signIns.set(agent.id, signIn);
+      await connection.commands.names(this.#host.clock);
     } catch (error) {
       if (signIn !== undefined || !failedWith(error, 'auth')) throw error;
       this.#events.opened(agent.id, connection, undefined, false);

@@ -6,6 +6,7 @@ import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Attempt } from '../agent.ts';
+import { asSent, withExpansion } from '../history/as-sent.ts';
 import { describeLeftOut, LOOK_UP_HINT } from '../history/left-out.ts';
 import { PARENT_TOOL } from '../history/lookup-tools.ts';
 import { OUTPUT_BYTES, retell } from '../history/retell.ts';
@@ -63,7 +64,7 @@ function* unseen({ thread, prompt }: Prompted, point: ResumePoint | undefined): 
     if (point && entry.seq <= point.seq) return;
     // Of its own turn, the agent has missed only the notes.
     if (point && entry.turn <= point.turn && !isNote(entry)) continue;
-    if (entry.seq < first.seq || entry.type === 'attachment_drop') yield entry;
+    if (entry.seq < first.seq || entry.type === 'attachment_drop') yield withExpansion(thread, entry);
   }
 }
 
@@ -73,7 +74,7 @@ function abridged({ blobs }: HandoverHost, attempt: Prompted, point: ResumePoint
   const { texts, bytes, cutAt } = retell(unseen(attempt, point), blobs, RECENT_BYTES);
   const written = latestSummary(thread);
   const summary = written && written.before > (point?.seq ?? 0) ? written : undefined;
-  const first = point ? undefined : openingPrompt(thread);
+  const first = point ? undefined : openingPrompt(asSent(thread));
   const through = cutAt?.turn ?? 0;
   const opening =
     first && first.turn <= through ? [{ ...first, text: clipText(first.text, OPENING_BYTES) }] : [];
@@ -82,7 +83,12 @@ function abridged({ blobs }: HandoverHost, attempt: Prompted, point: ResumePoint
   const room = [...opening, summary ?? []]
     .flat()
     .reduce((left, kept) => left - sizeOf(kept), TOLD_BYTES - bytes);
-  const others = promptsThatFit(thread, { after: point?.turn ?? first?.turn ?? 0, through }, room, sizeOf);
+  const others = promptsThatFit(
+    asSent(thread),
+    { after: point?.turn ?? first?.turn ?? 0, through },
+    room,
+    sizeOf,
+  );
   return [describeLeftOut({ prompts: [...opening, ...others], summary, canLookUp: true }), ...texts];
 }
 

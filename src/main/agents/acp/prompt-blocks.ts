@@ -3,19 +3,32 @@ import { pathToFileURL } from 'node:url';
 import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
 import { KIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
+import type { Clock } from '../../../shared/clock.ts';
+import { parseSlash } from '../../../shared/slash.ts';
 import { threadMentionsIn } from '../../../shared/thread-mention.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
+import type { Attempt } from '../agent.ts';
+import { expanded } from '../history/as-sent.ts';
 import { LOOK_UP_HINT } from '../history/left-out.ts';
 import { requestOf } from '../history/thread-events.ts';
+import type { AgentSetup } from './agent-setup.ts';
 import type { Connection } from './connection.ts';
-import { history, progress, type HandoverHost, type ResumePoint, type Prompted } from './handover.ts';
+import { history, progress, type HandoverHost, type ResumePoint } from './handover.ts';
 
 /** Shared by the files of one message. The agent's window is not known, and most hold this with room to work. */
 const ATTACHED_TEXT_BYTES = 384 * KIB;
 
 /** The request is repeated, because an agent may not have kept one that it did not finish. */
 const GO_ON = '[Your work on this request was cut short. Go on from where you were.]\n\n';
+
+/** An agent takes a prompt that begins with a slash for a command, and a remote sender has only text. */
+const PLAIN_TEXT = '[The user writes:]\n';
+
+interface PromptHost extends HandoverHost {
+  clock: Clock;
+  setupFor(attempt: Attempt): Promise<AgentSetup>;
+}
 
 const textBlock = (text: string): ContentBlock[] =>
   text === '' ? [] : [{ type: 'text', text: text.toWellFormed() }];
@@ -60,11 +73,17 @@ function attach(
   };
 }
 
+/** The point as of which the conversation holds the thread. */
+function toldThrough({ thread }: Attempt, point: ResumePoint | undefined): ResumePoint | undefined {
+  const entry = point?.behind === undefined ? point : thread.at(point.behind);
+  return entry?.type === 'agent_session' ? entry : undefined;
+}
+
 /** `point` is where the conversation being prompted last took up a turn. `notes` are for the user too. */
 export async function promptBlocks(
-  host: HandoverHost,
-  attempt: Prompted,
-  { capabilities, quirks }: Connection,
+  host: PromptHost,
+  attempt: Attempt,
+  { capabilities, quirks, commands }: Connection,
   point: ResumePoint | undefined,
 ) {
   const { prompt } = attempt;
@@ -75,7 +94,12 @@ export async function promptBlocks(
     .after(prompt.seq, ['other'])
     .filter((entry) => entry.type === 'attachment_drop');
   const dropped = new Set(drops.map(({ hash }) => hash));
-  const request = requestOf(attempt.thread, prompt);
+  const typed = requestOf(attempt.thread, prompt);
+  const setup = await host.setupFor(attempt);
+  const own = typed.some(({ slash }) => slash) ? await commands.names(host.clock) : [];
+  await setup.expand(own);
+  const request = typed.map((message) => expanded(attempt.thread, message));
+  const text = request.map((message) => message.text).join('\n\n');
   const attachments = request
     .flatMap((message) => message.attachments)
     .filter((file) => file.kind !== 'file' || !dropped.has(file.hash));
@@ -87,17 +111,27 @@ export async function promptBlocks(
   const forms = { ...takes, embeddedContext: takes.embeddedContext && !plain, links: !plain };
   const attached = attachments.map((attachment) => attach(attachment, host.blobs, forms, share));
   const notes = attached.flatMap(({ note }) => note ?? []);
-  const memory = point ? undefined : await host.memoryFor(attempt);
-  const before = goesOn ? GO_ON : await history(host, attempt, point);
+  const files = attached.flatMap(({ block }) => block ?? []);
+
+  const told = toldThrough(attempt, point);
+  const standing = told
+    ? []
+    : [await setup.instructions(quirks.userInstructions), await host.memoryFor(attempt)];
+  const missed = goesOn && told === point ? GO_ON : await history(host, attempt, told);
+  const before = [...standing.flatMap((part) => textBlock(part ? `${part}\n\n` : '')), ...textBlock(missed)];
+  // Anything around its own command would hide that, or pass for arguments, so it waits for the next message.
+  if (request.length === 1 && own.includes(parseSlash(text)?.name ?? ''))
+    return {
+      blocks: [...textBlock(text), ...files],
+      notes,
+      behind: before.length > 0 ? (told?.seq ?? 0) : undefined,
+    };
   const blocks = [
-    ...textBlock(memory ? `${memory}\n\n` : ''),
-    ...textBlock(before),
-    ...textBlock(request.map(({ text }) => text).join('\n\n')),
-    ...attached.flatMap(({ block }) => block ?? []),
+    ...before,
+    ...textBlock(attempt.remote && text.trimStart().startsWith('/') ? PLAIN_TEXT + text : text),
+    ...files,
     ...textBlock(notes.map((note) => `\n[${note}]`).join('')),
     ...textBlock(goesOn ? '' : progress(host, attempt)),
   ];
-  const needsLookups =
-    before.includes(LOOK_UP_HINT) || request.some(({ text }) => threadMentionsIn(text).length > 0);
-  return { blocks, notes, needsLookups };
+  return { blocks, notes, needsLookups: missed.includes(LOOK_UP_HINT) || threadMentionsIn(text).length > 0 };
 }

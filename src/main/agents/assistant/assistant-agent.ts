@@ -3,10 +3,12 @@ import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Agent, Attempt } from '../agent.ts';
-import type { Extension, Tool } from '../tools/tool.ts';
+import type { FittedExtension, Tool } from '../tools/tool.ts';
+import { circumstancesOf } from './circumstances.ts';
 import { summariseThread } from './context-fitter.ts';
 import type { ModelDirectory } from './model-directory.ts';
 import { loadModel, type Model } from './model.ts';
+import { preambleParts } from './preamble-parts.ts';
 import { RepeatedFailures, STOP_AFTER, WARN_AFTER } from './repeated-failures.ts';
 import { ReplyRequester } from './reply-requester.ts';
 import type { Reply } from './stream-reply.ts';
@@ -20,7 +22,7 @@ export interface AssistantHost {
   models: ModelDirectory;
   blobs: BlobStore;
   clock: Clock;
-  extensions: Extension[];
+  extensions: FittedExtension[];
 }
 
 export const assistantAgent = (host: AssistantHost): Agent => ({
@@ -44,22 +46,33 @@ const toOffered = ({ name, description, schema }: Tool) => ({
 
 async function answer(host: AssistantHost, model: Model, attempt: Attempt): Promise<void> {
   const { blobs, clock } = host;
-  const extensions = await Promise.all(host.extensions.map((extend) => extend(attempt)));
+  const extensions = await Promise.all(host.extensions.map((extend) => extend(attempt, model)));
   const currentTools = async () =>
     (
       await Promise.all(extensions.map(async ({ tools = [], latestTools }) => latestTools?.() ?? tools))
     ).flat();
-  const instructions = [IDENTITY, ...extensions.flatMap((extension) => extension.instructions ?? [])].join(
-    '\n\n',
-  );
-  const requester = new ReplyRequester(model, attempt, host, instructions.toWellFormed());
+  // Fixed for the thread, so that every request begins alike. A later change is told with its message.
+  const opening = circumstancesOf(attempt.thread.prompt(1) ?? attempt.prompt);
+  const instructions = [
+    IDENTITY,
+    ...extensions.flatMap((extension) => extension.instructions ?? []),
+    opening,
+  ].join('\n\n');
+  const parts = extensions.flatMap((extension) => extension.parts ?? []);
+  let isFirst = true;
+  const requester = new ReplyRequester(model, attempt, host, {
+    instructions: instructions.toWellFormed(),
+    opening,
+  });
   const failures = new RepeatedFailures();
   const note = (text: string) => attempt.save({ type: 'message', role: 'system', text });
 
   do {
     const tools = await currentTools();
     await attempt.programs.saveEnded();
-    const reply = await requester.request(tools.map(toOffered));
+    for (const { beforeRequest } of extensions) await beforeRequest?.();
+    const offered = tools.map(toOffered);
+    const reply = await requester.request(offered);
     const shortfall = shortfallOf(reply);
     if (reply.calls.length > 0) await attempt.ready;
     // A call that was cut off may be missing the end of its input.
@@ -76,8 +89,10 @@ async function answer(host: AssistantHost, model: Model, attempt: Attempt): Prom
       blocks: shortfall ? undefined : reply.blocks,
       request_digest: reply.digest,
       usage: model.toUsage(reply.finish.usage, clock.now()),
+      preamble: isFirst ? preambleParts(instructions, parts, model.tools ? offered : []) : undefined,
       interrupted: shortfall?.interrupted,
     });
+    isFirst = false;
     if (shortfall?.note) await note(shortfall.note);
     if (shortfall) throw new ClewError('provider', shortfall.failure);
     if (calls.length === 0) return;

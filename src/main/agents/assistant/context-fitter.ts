@@ -3,6 +3,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Attempt, SummaryTask } from '../agent.ts';
+import { asSent } from '../history/as-sent.ts';
 import { latestSummary } from '../history/thread-events.ts';
 import type { ContextBudget, Weight } from './attachment-forms.ts';
 import { planFullSummary, planTrim, roomOf, type TrimPlan } from './context-plan.ts';
@@ -40,7 +41,7 @@ async function summarise(
 ) {
   task.show({ type: 'waiting', reason: 'Summarising earlier turns…' });
   const request = { before: plan.trim.messages_before, mostTokens: plan.summaryTokens, readableTokens };
-  const summary = await requestSummary(model, task, host, request);
+  const summary = await requestSummary(model, { ...task, thread: asSent(task.thread) }, host, request);
   await task.save(summary);
   task.show({ type: 'waiting', reason: null });
   return summary.error === undefined
@@ -73,7 +74,7 @@ export async function fitContext(
   host: Host,
   { budget, room = roomOf(budget), maySummarise }: Fitting,
 ): Promise<Fitted> {
-  const { thread } = attempt;
+  const thread = asSent(attempt.thread);
   const current = readContext(thread, { ...model, budget });
   const plan = planTrim(thread, current, budget, room);
   if (!plan) return { summarised: false, context: current, keep: () => Promise.resolve() };
@@ -92,11 +93,12 @@ export async function fitContext(
 /** On demand. If the summary fails, its event says why, and requests stay as they were. */
 export async function summariseThread(model: Model, task: SummaryTask, host: Host): Promise<void> {
   const budget = budgetOf(model, USUAL_INSTRUCTION_TOKENS);
-  const plan = planFullSummary(task.thread, { ...model, budget });
+  const thread = asSent(task.thread);
+  const plan = planFullSummary(thread, { ...model, budget });
   if (plan.summaryTokens === 0)
     throw new ClewError('unavailable', 'Nothing has been said since the last summary.');
   const trim = await summarise(model, task, host, plan, budget.tokens);
   if (!trim) return;
-  const context = readContext(task.thread, { ...model, budget }, trim);
+  const context = readContext(thread, { ...model, budget }, trim);
   await task.save({ ...trimEvent(model, context, budget), requested: true });
 }

@@ -29,6 +29,7 @@ export class ReplyRequester {
   readonly #attempt: Requesting;
   readonly #host: { blobs: BlobStore; clock: Clock };
   readonly #instructions: string;
+  readonly #opening: string;
   #allTools: LanguageModelV4FunctionTool[] = [];
   /** Refusals correct these two for the rest of the attempt. */
   #model: Model;
@@ -38,12 +39,13 @@ export class ReplyRequester {
     model: Model,
     attempt: Requesting,
     host: { blobs: BlobStore; clock: Clock },
-    instructions: string,
+    { instructions, opening }: { instructions: string; opening: string },
   ) {
     this.#model = model;
     this.#attempt = attempt;
     this.#host = host;
     this.#instructions = instructions;
+    this.#opening = opening;
   }
 
   async request(tools: LanguageModelV4FunctionTool[]): Promise<Reply & { digest: string | undefined }> {
@@ -59,7 +61,12 @@ export class ReplyRequester {
       const fitting = { budget: this.#budget, room: this.#room, maySummarise };
       const { context, keep, summarised } = await fitContext(model, this.#attempt, this.#host, fitting);
       if (summarised) maySummarise = false;
-      const recipient = { model, budget: this.#budget, preamble: this.#preamble };
+      const recipient = {
+        model,
+        budget: this.#budget,
+        preamble: this.#preamble,
+        circumstances: this.#opening,
+      };
       const { messages, digest } = requestMessages(context, recipient, blobs);
       const show = (update: StreamUpdate) => {
         // So that the trim shows before the reply. A failure to save it is thrown below.

@@ -12,6 +12,7 @@ import type { TurnPrompt } from '../history/thread-events.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
 import { formOf, type ContextBudget } from './attachment-forms.ts';
 import { attachmentParts, type Part } from './attachment-parts.ts';
+import { circumstancesOf } from './circumstances.ts';
 import { allowanceOf, attachmentsOf, isSent, type Allowance, type Context } from './context.ts';
 import type { Model } from './model.ts';
 import { replyContent, textPart, type ReplyContent } from './reply-content.ts';
@@ -23,6 +24,8 @@ export interface Recipient {
   budget: ContextBudget;
   /** What comes before the messages: the instructions and the tools. */
   preamble: string;
+  /** The date and the branch, if the preamble gives them. */
+  circumstances?: string;
 }
 
 export interface RequestMessages {
@@ -58,11 +61,14 @@ class RequestBuilder {
   readonly #request: LanguageModelV4Message[] = [];
   readonly #callIds = new Set<string>();
   readonly #digest: RequestDigest | undefined;
+  /** As the model was last told. */
+  #circumstances: string | undefined;
 
   constructor(context: Context, recipient: Recipient, blobs: BlobStore) {
     this.#context = context;
     this.#recipient = recipient;
     this.#blobs = blobs;
+    this.#circumstances = recipient.circumstances;
     this.#digest = recipient.model.bindsReasoning ? new RequestDigest(recipient.preamble) : undefined;
   }
 
@@ -115,6 +121,12 @@ class RequestBuilder {
   }
 
   #addPrompt(message: UserMessage): void {
+    const now = circumstancesOf(message);
+    // Only a message that an agent ran for has its branch.
+    if (message.place && this.#circumstances !== undefined && now !== this.#circumstances) {
+      this.#circumstances = now;
+      this.#say([textPart(`[${now}]\n`)]);
+    }
     this.#say([...this.#attachments(message), textPart(this.#promptText(message))]);
   }
 

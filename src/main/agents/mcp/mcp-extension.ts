@@ -84,7 +84,9 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
       }
     }
     await notices.report(attempt, notes);
-    return { tools: [...tools.values()], instructions: guidance.join('\n\n') || undefined };
+    const text = guidance.join('\n\n');
+    const parts = text ? [{ kind: 'instructions' as const, name: 'From MCP servers', text }] : [];
+    return { tools: [...tools.values()], instructions: text || undefined, parts };
   }
 
   return async (attempt) => {

@@ -1,6 +1,6 @@
 // The MCP servers of the settings: listing and changing them, and what was last seen of each.
 import { homedir } from 'node:os';
-import type { CallToolResult, Tool } from '@modelcontextprotocol/client';
+import type { CallToolResult, Prompt, Tool } from '@modelcontextprotocol/client';
 import { join } from 'shlex';
 import type { McpServerView, NewMcpServer } from '../../../shared/agents.ts';
 import { ClewError, fromOutcome, messageOf, toOutcome } from '../../../shared/errors.ts';
@@ -9,6 +9,7 @@ import { McpSignIns } from '../../store/settings/mcp-sign-ins.ts';
 import { hideSecrets, likelySecrets } from '../../store/settings/program-settings.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { CommandHost } from '../../workspace/processes/run-command.ts';
+import type { Block } from './content-blocks.ts';
 import { SignInNeeded, type Account } from './oauth/account.ts';
 import { Accounts } from './oauth/accounts.ts';
 import type { CallControl, ServerConnection } from './server-connection.ts';
@@ -193,6 +194,17 @@ export class McpServers {
       result: await connection.call(tool, input, control),
       connection,
     }));
+  }
+
+  prompts(name: string, folder: string | null): Promise<Prompt[]> {
+    return this.#use(name, folder, (connection) => connection.prompts());
+  }
+
+  prompt(
+    { server, prompt, folder }: { server: string; prompt: string; folder: string | null },
+    input: Record<string, string>,
+  ): Promise<Block[]> {
+    return this.#use(server, folder, (connection) => connection.prompt(prompt, input));
   }
 
   stopIn(folder: string): Promise<void> {

@@ -10,6 +10,7 @@ import {
   type CallToolResult,
   type FetchLike,
   type Progress,
+  type Prompt,
   type Tool,
   type Transport,
 } from '@modelcontextprotocol/client';
@@ -24,6 +25,7 @@ import type { CommandHost } from '../../workspace/processes/run-command.ts';
 import { CLIENT_INFO } from '../client-info.ts';
 import { patientFetch } from '../patient-fetch.ts';
 import { unlessAborted } from '../unless-aborted.ts';
+import type { Block } from './content-blocks.ts';
 import { HttpTransport } from './http-transport.ts';
 import { SignInNeeded, type Account } from './oauth/account.ts';
 import { authorizedFetch } from './oauth/authorized-fetch.ts';
@@ -133,6 +135,20 @@ export class ServerConnection {
       onProgress({ ...progress, message: this.withoutSecrets(progress.message ?? '') });
     const options = { signal, timeout: CALL_MS, resetTimeoutOnProgress: true, onprogress };
     return this.#explained(this.#client.callTool({ name, arguments: input }, options));
+  }
+
+  async prompts(): Promise<Prompt[]> {
+    if (!this.#client.getServerCapabilities()?.prompts) return [];
+    return (await this.#explained(this.#client.listPrompts())).prompts;
+  }
+
+  /** Its messages run together, as they are sent as one. */
+  async prompt(name: string, input: Record<string, string>): Promise<Block[]> {
+    const { messages } = await this.#explained(this.#client.getPrompt({ name, arguments: input }));
+    return messages.flatMap(({ role, content }): Block[] => [
+      ...(role === 'assistant' ? [{ type: 'text' as const, text: '[The assistant answers:]' }] : []),
+      content.type === 'text' ? { ...content, text: this.withoutSecrets(content.text) } : content,
+    ]);
   }
 
   /** For what a tool returns, where hiding every value would spoil paths and plain words. */

@@ -1,8 +1,5 @@
 import type { CommandHost } from '../../workspace/processes/run-command.ts';
-import { resolveLinks } from '../../workspace/workspace.ts';
-import { Notices } from '../notices.ts';
 import { editTool, writeTool } from './change-file.ts';
-import { projectInstructions } from './project-instructions.ts';
 import { readTool } from './read.ts';
 import { grepTool, listTool } from './search.ts';
 import { shellTool } from './shell.ts';
@@ -11,30 +8,22 @@ import type { Extension } from './tool.ts';
 const IN_WORKTREE =
   'It is in a git worktree of your own, from which the user applies your changes. Change no other checkout of the project.';
 
-/** Gives a turn that has a project the file and shell tools, and the project's own instructions. */
-export function projectExtension(
-  host: CommandHost,
-  ownFolders: string[],
-): Extension<'workspace' | 'place' | 'readable' | 'thread' | 'session' | 'show' | 'save'> {
-  const notices = new Notices();
-  return async (attempt) => {
+/** Gives a turn that has a project the file and shell tools. */
+export function projectExtension(host: CommandHost): Extension<'workspace' | 'place' | 'thread'> {
+  return (attempt) => {
     const { workspace } = attempt;
     if (!workspace) {
-      return { instructions: 'No project is open, so you cannot read or change files or run commands.' };
+      return Promise.resolve({
+        instructions: 'No project is open, so you cannot read or change files or run commands.',
+      });
     }
-    const { instructions, problems } = await projectInstructions(
-      workspace.project,
-      ownFolders,
-      await resolveLinks(await attempt.readable),
-    );
-    await notices.report(attempt, problems);
     const setting = [
       `You are working in the folder ${workspace.project} on ${process.platform}.`,
       ...(attempt.place.worktree ? [IN_WORKTREE] : []),
       'Read a file before you change it, make the smallest change that does the job, and check your work.',
       'The user may deny an action. If so, do not try to reach the same end another way.',
     ];
-    return {
+    return Promise.resolve({
       tools: [
         readTool(workspace, host.blobs),
         grepTool(workspace),
@@ -43,7 +32,7 @@ export function projectExtension(
         writeTool(workspace, attempt.thread),
         shellTool(host, workspace.project),
       ],
-      instructions: [setting.join(' '), ...instructions].join('\n\n'),
-    };
+      instructions: setting.join(' '),
+    });
   };
 }

@@ -1,7 +1,13 @@
 import type { JSONSchema7 } from '@ai-sdk/provider';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
-import type { Attachment, FileVersion, StoredOutput, ToolStatus } from '../../../shared/log/content.ts';
+import type {
+  Attachment,
+  ContextPart,
+  FileVersion,
+  StoredOutput,
+  ToolStatus,
+} from '../../../shared/log/content.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Attempt } from '../agent.ts';
@@ -30,15 +36,26 @@ export interface Tool {
   plan(input: unknown): Promise<Plan<ToolResult>>;
 }
 
+/** A stretch of instructions that the context meter names. */
+export type ExtensionPart = Pick<ContextPart, 'kind' | 'name'> & { text: string };
+
+export interface Addition {
+  tools?: Tool[];
+  instructions?: string;
+  parts?: ExtensionPart[];
+  /** For tools that may change within the attempt: is asked before each request, in place of `tools`. */
+  latestTools?: () => Promise<Tool[]>;
+  /** May add to the thread. */
+  beforeRequest?: () => Promise<void>;
+}
+
 /** What a feature adds to the assistant for one attempt. */
 export type Extension<Needs extends keyof Attempt = keyof Attempt> = (
   attempt: Pick<Attempt, Needs>,
-) => Promise<{
-  tools?: Tool[];
-  instructions?: string;
-  /** For tools that may change within the attempt: is asked before each request, in place of `tools`. */
-  latestTools?: () => Promise<Tool[]>;
-}>;
+) => Promise<Addition>;
+
+/** One that fits what it adds to the model's window. */
+export type FittedExtension = (attempt: Attempt, model: { window: number }) => Promise<Addition>;
 
 export function defineTool<Input>(tool: {
   name: string;

@@ -131,30 +131,9 @@ test('a call that is wrong gets an error the model can act on', async ({ world }
   expect((await use(world, 'read', { path: ['a'] })).told).toMatch(/^path: /);
 });
 
-describe('instructions', () => {
-  const system = async (world, options) => (
-    await world.say('Hi', options),
-    world.model.requests.at(-1).messages[0].content
-  );
-
-  test("come from AGENTS.md, or else CLAUDE.md, from the repository's root down", async ({ world }) => {
-    world.commit({ 'AGENTS.md': 'Root rule', 'CLAUDE.md': 'Unused rule' });
-    world.write({ 'app/CLAUDE.md': Buffer.from('\ufeffApp rule', 'utf16le') });
-    const text = await system(world, { project: join(world.project, 'app') });
-    expect(text).toMatch(/Root rule[^]*App rule/);
-    expect(text).not.toContain('Unused rule');
-  });
-
-  test('are not read through a link out of the project, and the thread says so', async ({ world }) => {
-    writeFiles(world.root, { private: 'a secret' });
-    symlinkSync(join(world.root, 'private'), join(world.project, 'AGENTS.md'));
-    const { id } = await world.say('Hi');
-    expect(JSON.stringify(world.model.requests)).not.toContain('a secret');
-    expect(world.events(id).find(({ role }) => role === 'system').text).toMatch(/AGENTS.md are not followed/);
-  });
-
-  test('and the file and shell tools are absent with no project', async ({ world }) => {
-    expect(await system(world, { project: null })).toContain('No project is open');
-    expect(world.model.requests[0].tools).toMatchObject([{ function: { name: 'read_attachment' } }]);
-  });
+test('the file and shell tools are absent with no project', async ({ world }) => {
+  await world.say('Hi', { project: null });
+  const [{ messages, tools }] = world.model.requests;
+  expect(messages[0].content).toContain('No project is open');
+  expect(tools.filter((tool) => /^(read|grep|list|edit|write|shell)$/.test(tool.function.name))).toEqual([]);
 });

@@ -3,6 +3,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { tokensOf } from '../../agents/assistant/tokens.ts';
+import { expansionOf } from '../../agents/history/as-sent.ts';
 import { isLookupResult, NOT_REPEATED } from '../../agents/history/lookup-tools.ts';
 import { withRewindAsNote } from '../../agents/rewind-note.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
@@ -35,8 +36,8 @@ function copyOf(message: Message, parent: string, dropped: Set<string>): NewEven
   );
   switch (message.role) {
     case 'user': {
-      const { role, agent, model, project } = message;
-      return { ...common, role, agent, model, project, attachments };
+      const { role, agent, model, project, slash } = message;
+      return { ...common, role, agent, model, project, slash, attachments };
     }
     case 'assistant': {
       const { role, model, reasoning, tool_calls, blocks, interrupted, command, full } = message;
@@ -50,6 +51,13 @@ function copyOf(message: Message, parent: string, dropped: Set<string>): NewEven
     case 'system':
       return { ...common, role: 'system' };
   }
+}
+
+function sentFor(message: Message, parent: ThreadReader): NewEvent[] {
+  const expansion = message.role === 'user' && expansionOf(parent, message);
+  if (!expansion) return [];
+  const { type, message_id, name, source, text, attachments } = expansion;
+  return [{ type, message_id, name, source, text, attachments }];
 }
 
 const sizeOf = (message: Message) =>
@@ -68,13 +76,17 @@ async function carriedBy({ threads }: Stores<'threads'>, fork: ThreadReader): Pr
     let tokens = 0;
     for (const entry of parent.within(note.parent_ranges).map(withRewindAsNote)) {
       if (entry.type === 'attachment_drop') dropped.add(entry.hash);
+      if (entry.type === 'expansion') tokens += tokensOf(entry.text);
       if (entry.type !== 'message' || (entry.role === 'system' && entry.fork)) continue;
       if ((tokens += sizeOf(entry)) > room) return undefined;
       messages.push(entry);
     }
     // A prompt with no answer is in the fork's composer.
     const answered = messages.slice(0, messages.findLastIndex(({ role }) => role !== 'user') + 1);
-    const events = answered.map((message) => copyOf(message, parent.id, dropped));
+    const events = answered.flatMap((message) => [
+      copyOf(message, parent.id, dropped),
+      ...sentFor(message, parent),
+    ]);
     return events.length > 0 ? { events, tokens } : undefined;
   });
 }

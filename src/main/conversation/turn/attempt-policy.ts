@@ -13,6 +13,7 @@ import { confineGit } from '../../workspace/policy/git-looks.ts';
 import { offersFor } from '../../workspace/policy/offers.ts';
 import { decide, grantFor } from '../../workspace/policy/permission.ts';
 import type { Grant, Policy, Ruling } from '../../workspace/policy/policy.ts';
+import { parseRule } from '../../workspace/policy/rule.ts';
 import {
   anchorsOf,
   realPath,
@@ -32,6 +33,8 @@ export interface PolicyParts {
   remote: Policy['remote'];
   /** Folders beyond the workspace that may be read. */
   readable: () => string[];
+  /** Rules that allow for the moment, as written. */
+  lentRules: () => string[];
   /** Why Clew cannot run a command in the sandbox; null if it can. */
   sandboxProblem: () => Promise<string | null>;
 }
@@ -157,12 +160,16 @@ export class AttemptPolicy {
     const [fault] = sources.filter(({ scope }) => scope !== null).flatMap(faultsOf);
     if (fault) throw new ClewError('damaged', `Nothing runs until the permission rules are mended. ${fault}`);
     const counts = (source: RuleSource) => !remote && source.trust?.trusted !== false;
+    const anchors = anchorsOf(place.folder, stores.userHome);
     return {
-      ...anchorsOf(place.folder, stores.userHome),
+      ...anchors,
       mode,
-      rules: sources.flatMap((source) =>
-        source.parsed.filter(({ verdict }) => verdict !== 'allow' || counts(source)),
-      ),
+      rules: [
+        ...sources.flatMap((source) =>
+          source.parsed.filter(({ verdict }) => verdict !== 'allow' || counts(source)),
+        ),
+        ...this.#parts.lentRules().flatMap((text) => parseRule(text, 'allow', anchors)),
+      ],
       grants,
       trusted: place.project === null || remote ? [] : stores.settings.projects.read(place.project).trusted,
       readable: [

@@ -7,6 +7,7 @@ import type { Receipt } from '../../../shared/receipts.ts';
 import type { Call, CallResult, Control, Gate, Plan } from '../../agents/gate.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
+import { newId } from '../../store/threads/thread-store.ts';
 import type { ProgramKeeper } from '../../workspace/processes/programs.ts';
 import type { Masker } from '../../workspace/secrets/masker.ts';
 import { refuseMasks } from '../../workspace/secrets/masks.ts';
@@ -74,6 +75,19 @@ export class AttemptGate implements Gate {
       },
       save: (result) => this.#save(call, result),
     };
+  }
+
+  async aside<Result>(tool: string, plan: Plan<Result>): Promise<Result> {
+    const call: CallState = { id: newId(), started: performance.now(), receipts: [], paused: 0 };
+    let status: ToolStatus = 'error';
+    try {
+      const result = await this.#perform(call, tool, plan);
+      status = 'ok';
+      return result;
+    } finally {
+      await this.#parts.steps.end(call);
+      await this.#settle(call, status);
+    }
   }
 
   async handOver(): Promise<void> {

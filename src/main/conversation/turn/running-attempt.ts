@@ -7,7 +7,7 @@ import type { NewEvent } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Place } from '../../../shared/log/place.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
-import type { AgentEvent, Attempt, PreparedAgent } from '../../agents/agent.ts';
+import type { AgentEvent, Attempt, Granted, PreparedAgent } from '../../agents/agent.ts';
 import type { Plan } from '../../agents/gate.ts';
 import { Serial } from '../../disk/serial.ts';
 import type { Session } from '../../store/sessions/session.ts';
@@ -73,6 +73,7 @@ export class RunningAttempt {
   readonly #context: AttemptContext;
   readonly #start: AttemptStart;
   readonly #sandbox: AttemptSandbox;
+  readonly #granted: Granted = { folders: [], rules: [] };
   readonly #saves = new Serial();
   readonly #gate = Promise.withResolvers<AttemptGate>();
 
@@ -145,7 +146,8 @@ export class RunningAttempt {
     const worktree = chosen && new AttemptWorktree({ stores, record: chosen.record, gate: gateParts, save });
     const { ready = Promise.resolve(), readable = Promise.resolve(place.folder) } = worktree ?? {};
     const root = place.checkpoint_root;
-    const protection = root === null ? undefined : new Protection(stores, { root, seq, ...origin }, save, ready);
+    const protection =
+      root === null ? undefined : new Protection(stores, { root, seq, ...origin }, save, ready);
     this.#sandbox.begin(protection);
     const gate = new AttemptGate({
       ...gateParts,
@@ -209,7 +211,9 @@ export class RunningAttempt {
       place,
       grants,
       remote: sender.remote,
+      lentRules: () => this.#granted.rules,
       readable: () => [
+        ...this.#granted.folders,
         stores.sandboxes.temporaryFolder(writer.reader.id),
         ...(dropped ??= sender.remote ? [] : droppedFolders(writer.reader, [...sessions, session])),
       ],
@@ -245,6 +249,8 @@ export class RunningAttempt {
       session,
       signal,
       ...parts,
+      aside: async (tool, plan) => (await this.#gate.promise).aside(tool, plan),
+      granted: this.#granted,
       programs: threadPrograms(stores, writer.reader.id, sender, (event) => this.#save(() => event)),
       hasQueued,
       offerFork: async () => {

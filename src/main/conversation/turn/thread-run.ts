@@ -3,9 +3,11 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { TurnUpdate } from '../../../shared/live-turn.ts';
 import type { Place } from '../../../shared/log/place.ts';
 import type { Prompt, TurnOptions } from '../../../shared/prompt.ts';
+import { parseSlash } from '../../../shared/slash.ts';
 import type { PreparedAgent } from '../../agents/agent.ts';
 import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { HeadReader } from '../../workspace/git/head-reader.ts';
 import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
 import { withSandbox } from './attempt-sandbox.ts';
@@ -30,6 +32,11 @@ export interface NamedPrompt extends Prompt {
 }
 
 export type RunStores = AttemptStores & Stores<'drafts' | 'userHome'>;
+
+async function branchAt({ project, folder }: Place): Promise<string | undefined> {
+  const { [folder]: head } = await new HeadReader().readAll(project === null ? [] : [folder]);
+  return head?.kind === 'branch' ? head.name : undefined;
+}
 
 export class ThreadRun {
   readonly writer: ThreadWriter;
@@ -88,10 +95,11 @@ export class ThreadRun {
   ): Promise<RunningAttempt> {
     const where = await this.#resolvePlace(options, agent);
     const { place } = where;
+    const branch = await branchAt(place);
     const session = this.#enterSession(options);
     const append = (
       { id, text, attachments, run_id, options: own = options }: NamedPrompt,
-      answered?: { session_id: string; place: Place },
+      answered?: { session_id: string; place: Place; branch: string | undefined },
     ) =>
       this.writer.append({
         type: 'message',
@@ -103,11 +111,12 @@ export class ThreadRun {
         agent: own.agent,
         model: agent.model,
         project: options.project,
+        slash: (!this.sender.remote && own.agent !== 'shell' && !!parseSlash(text)) || undefined,
         run_id,
         ...answered,
       });
     for (const unanswered of preceding) await append(unanswered);
-    const prompt = await append(last, { session_id: session.id, place });
+    const prompt = await append(last, { session_id: session.id, place, branch });
     return this.#open({ seq: prompt.seq, prompt, options, session, agent, ...where });
   }
 

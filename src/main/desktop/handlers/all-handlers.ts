@@ -11,6 +11,7 @@ import { programHandlers } from './program-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
 import { searchHandlers } from './search-handlers.ts';
+import { setupHandlers } from './setup-handlers.ts';
 import { sidebarHandlers } from './sidebar-handlers.ts';
 import { threadHandlers } from './thread-handlers.ts';
 import { transferHandlers } from './transfer-handlers.ts';
@@ -26,6 +27,7 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...attachmentHandlers(desktop),
   ...inboxHandlers(desktop),
   ...searchHandlers(desktop),
+  ...setupHandlers(desktop),
   ...sidebarHandlers(desktop),
   ...apiHandlers(desktop),
   ...transferHandlers(desktop),

@@ -16,7 +16,7 @@ const RULE_FILE = /[\\/]\.claude[\\/]settings(\.local)?\.json$/i;
 const covers = ({ path }: FileRule, file: string) => path?.matches(file) ?? true;
 
 /** The rules that deny or ask. What may not be read may not be changed either, as an edit shows its lines. */
-export function restrictingRules({ rules }: Policy, about: 'read' | 'edit'): FileRule[] {
+export function restrictingRules({ rules }: Pick<Policy, 'rules'>, about: 'read' | 'edit'): FileRule[] {
   const unreadable = rulesAbout(rules, 'read').filter(
     ({ verdict }) => about === 'read' || verdict === 'deny',
   );
@@ -25,7 +25,11 @@ export function restrictingRules({ rules }: Policy, about: 'read' | 'edit'): Fil
   );
 }
 
-export const fileRestriction = (policy: Policy, about: 'read' | 'edit', paths: Paths): Ruling | undefined =>
+export const fileRestriction = (
+  policy: Pick<Policy, 'rules'>,
+  about: 'read' | 'edit',
+  paths: Paths,
+): Ruling | undefined =>
   strictest(
     restrictingRules(policy, about)
       .filter((rule) => paths.some((path) => covers(rule, path)))

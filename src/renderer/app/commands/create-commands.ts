@@ -30,6 +30,7 @@ import {
   type ReviewCommand,
 } from '../../features/review/index.ts';
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
+import { openSlashMenu } from '../../features/setup/index.ts';
 import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
 import { retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
@@ -156,6 +157,8 @@ export function createCommands(view: ThreadView): Commands {
     'thread.fork': withThread(({ id }) => forkThread(view, id)),
     'context.carry': withThread(({ id }) => carryConversation(view, id)),
     'context.summarise': withThread(({ id }) => summarise(view, id)),
+    'context.open': () => showDialog({ kind: 'context' }),
+    'slash.open': () => openSlashMenu(view),
     'context.mention': () => showDialog({ kind: 'mention' }),
     'thread.rename': withThread((thread) => showDialog({ kind: 'rename', thread })),
     'thread.pin': withThread(togglePin),

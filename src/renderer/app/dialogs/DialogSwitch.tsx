@@ -11,6 +11,7 @@ import { ConnectDialog, DefaultModelChooser, TurnModelChooser } from '../../feat
 import { Picker } from '../../features/picker/index.ts';
 import { ProjectChooser } from '../../features/projects/index.ts';
 import { RegenerateChooser, RewindDialog } from '../../features/rewind/index.ts';
+import { ContextDialog } from '../../features/setup/index.ts';
 import { ArchiveDialog, OwnerChooser } from '../../features/sidebar/index.ts';
 import { RemovalDialog, RenameDialog, StopAndArchiveDialog } from '../../features/thread/index.ts';
 import { TurnChooser } from '../../features/timeline/index.ts';
@@ -29,6 +30,7 @@ const PLAIN_DIALOGS = {
   effort: EffortChooser,
   turn: TurnChooser,
   connect: ConnectDialog,
+  context: ContextDialog,
   inbox: InboxDialog,
   activity: ActivityDialog,
   import: ImportDialog,

@@ -3,12 +3,12 @@ import { useLayoutEffect, useRef, type ComponentProps, type KeyboardEvent } from
 import { IconButton } from '../../ui/Button.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { attachPasted, DraftAttachments, useMentions } from '../attachments/index.ts';
-import { CommandButton } from '../commands/index.ts';
+import { CommandButton, useCommands } from '../commands/index.ts';
 import { DraftMentions } from '../context/index.ts';
+import { SlashMenu, submit, type KeyHandler } from '../setup/index.ts';
 import {
   isCommand,
   isSendable,
-  send,
   useDraft,
   useDrafts,
   useThread,
@@ -26,23 +26,27 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
   const running = useThread(({ live }) => live !== null);
   const browseHistory = usePromptHistory();
   const mentions = useMentions(field);
+  const commands = useCommands();
+  const send = () => toastOnError(submit(view, commands));
+  const slashKeys = useRef<KeyHandler>(null);
   const sendable = isSendable(draft);
 
   useLayoutEffect(() => field.current?.focus(), [focusRequests]);
 
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
     browseHistory(event);
-    if (mentions.handleKey(event)) return;
+    if (event.defaultPrevented || slashKeys.current?.(event) || mentions.handleKey(event)) return;
     if (/^(Arrow|Home|End|Enter)/.test(event.key)) mentions.close();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
     // An Enter that is held down has just confirmed a rewind, which put its prompt here.
-    if (!event.repeat) toastOnError(send(view));
+    if (!event.repeat) send();
   };
 
   return (
     <div>
       <div className={styles.box} data-command={isCommand(draft.text)}>
+        {draft.text.startsWith('/') && <SlashMenu field={field} keys={slashKeys} submit={send} />}
         {mentions.list}
         <DraftAttachments />
         <DraftMentions />
@@ -77,7 +81,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
               variant="primary"
               disabled={!sendable}
               onClick={() => {
-                toastOnError(send(view));
+                send();
                 view.drafts.focusComposer();
               }}
             />

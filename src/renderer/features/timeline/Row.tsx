@@ -6,6 +6,7 @@ import type { Entry } from '../../../shared/thread.ts';
 import { TOOL_NAMES } from '../../../shared/transfer.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { SummaryRow } from '../context/index.ts';
+import { SentRow } from '../setup/index.ts';
 import { ForkCard, LatestPlan, Marker, Note, RewindMarker, TrimMarker } from './Markers.tsx';
 import { MoveMarker } from './MoveMarker.tsx';
 import { ProgramEndRow } from './ProgramEndRow.tsx';
@@ -74,6 +75,9 @@ function content({
       return <TrimMarker trim={entry} />;
     case 'context_summary':
       return <SummaryRow summary={entry} />;
+    case 'expansion':
+    case 'instructions':
+      return <SentRow event={entry} />;
     case 'import':
       return <Marker icon={Import}>Imported from {IMPORTED_FROM.get(entry.format) ?? entry.format}</Marker>;
     case 'attachment_drop':

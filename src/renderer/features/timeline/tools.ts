@@ -1,4 +1,5 @@
 import {
+  BookText,
   FileInput,
   FilePen,
   FilePlus,
@@ -42,6 +43,7 @@ const DISPLAYS = new Map<string, ToolDisplay>([
   ['read_thread', { icon: ScrollText, verb: 'Look up in another thread' }],
   ['search_history', { icon: Search, verb: 'Search all threads' }],
   ['parent_transcript', { icon: ScrollText, verb: 'Look up in parent' }],
+  ['skill', { icon: BookText, verb: 'Use skill' }],
   ['read_attachment', { icon: Paperclip, verb: 'Read attachment' }],
   ['read_memory', { icon: NotebookPen, verb: 'Read' }],
   ['propose_memory', { icon: NotebookPen, verb: 'Propose to remember' }],

@@ -27,5 +27,5 @@ export const claudeCode: Preset = {
   package: '@agentclientprotocol/claude-agent-acp',
   keys: keysOf(/^ANTHROPIC_/),
   asking: () => ({ modes: ['default', 'plan'], plan: 'plan' }),
-  quirks: { node: '22', sessionMeta, takesRules: true },
+  quirks: { node: '22', sessionMeta, takesRules: true, userInstructions: 'claude' },
 };

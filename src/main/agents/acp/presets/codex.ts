@@ -25,6 +25,7 @@ export const codex: Preset = {
   quirks: {
     node: '22.15',
     variables: useKey,
+    userInstructions: 'codex',
     translateCall,
     planOption: { key: 'collaboration_mode', on: 'plan', off: 'default' },
   },

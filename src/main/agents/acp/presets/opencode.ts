@@ -38,5 +38,5 @@ export const opencode: Preset = {
   package: 'opencode-ai',
   keys: KEY_VARIABLES,
   asking: (env) => (configOf(env) ? { modes: ['build', 'plan'], plan: 'plan' } : null),
-  quirks: { variables: makeAsk },
+  quirks: { variables: makeAsk, userInstructions: 'claude' },
 };

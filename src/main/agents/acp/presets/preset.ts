@@ -23,6 +23,8 @@ export interface Quirks {
   sessionMeta?: (purpose: Purpose) => Record<string, unknown>;
   /** `sessionMeta` gives it the rules that deny and ask. */
   takesRules?: true;
+  /** Whose file of the user's instructions it reads by itself. */
+  userInstructions?: 'claude' | 'codex';
   /** It plans by an option, and not by a mode. */
   planOption?: { key: string; on: string; off: string };
   /** It must not be offered Clew's reading and writing of files. */

@@ -71,10 +71,12 @@ acp
     };
   })
   .onRequest('authenticate', ({ params }) => writeFileSync(signedIn, params.methodId))
-  .onRequest('session/new', async ({ params }) => ({
-    ...(await opened('session/new', params)),
-    sessionId: crypto.randomUUID(),
-  }))
+  .onRequest('session/new', async ({ params, client }) => {
+    const sessionId = crypto.randomUUID();
+    const named = { sessionUpdate: 'available_commands_update', availableCommands: traits.commands };
+    if (traits.commands) setImmediate(() => act(named, client, sessionId));
+    return { ...(await opened('session/new', params)), sessionId };
+  })
   .onRequest('session/resume', ({ params }) => opened('session/resume', params))
   .onRequest('session/load', async ({ params, client }) => {
     await act('A replayed reply.', client, params.sessionId);

@@ -65,11 +65,11 @@ describe('Ollama', () => {
     expect(world.events('t').map(({ type }) => type)).toContain('context_trim');
   });
 
-  test('says so if the instructions alone do not fit', async ({ world }) => {
-    await using server = await startModelServer({ vendor: ollama({ trained: 4096 }) });
-    world.write({ 'AGENTS.md': 'A rule. '.repeat(1500) });
+  test('says so if the instructions and tools alone do not fit', async ({ world }) => {
+    await using server = await startModelServer({ vendor: ollama({ trained: 2048 }) });
+    world.write({ 'AGENTS.md': 'A rule. '.repeat(400) });
     const { error } = await world.say('Hi', onOllama(world, server));
-    expect(error.message).toMatch(/instructions and tools alone take about [\d,]+ tokens.*context of 4,096/);
+    expect(error.message).toMatch(/instructions and tools alone take about [\d,]+ tokens.*context of 2,048/);
   });
 
   test('with no tools or thinking chats, with one note and a warning for what it cannot be sent', async ({

@@ -1,0 +1,102 @@
+// The user's set-up as one attempt reads it: asking for trust where that is needed, and naming what is skipped.
+import type { RepositoryContent } from '../../../shared/approval.ts';
+import type { Attempt } from '../../agents/agent.ts';
+import type { McpServers } from '../../agents/mcp/mcp-servers.ts';
+import { Notices } from '../../agents/notices.ts';
+import type { Session } from '../../store/sessions/session.ts';
+import { isTrusted } from '../../store/settings/project-settings.ts';
+import { readCatalog, type Headers, type Template } from '../../workspace/setup/catalog.ts';
+import { readSetup, surroundingsOf, type SetupStores } from '../../workspace/setup/read-setup.ts';
+import type { SetupFiles, Surroundings } from '../../workspace/setup/setup-files.ts';
+import type { Stores } from '../stores.ts';
+
+/** What all the attempts and menus of a home share. */
+export class SetupHost {
+  readonly stores: SetupStores & Stores<'commandHost' | 'secrets' | 'worktrees'>;
+  readonly mcp: () => Promise<McpServers>;
+  readonly headers: Headers = new Map();
+  readonly notices = new Notices();
+  /** What the user would not trust is not asked about again in that session. */
+  readonly declined = new WeakMap<Session, Set<string>>();
+
+  constructor(stores: SetupHost['stores'], mcp: SetupHost['mcp']) {
+    this.stores = stores;
+    this.mcp = mcp;
+  }
+
+  hasTrusted(project: string | null, what: RepositoryContent): boolean {
+    return project !== null && isTrusted(this.stores.settings.projects.read(project).trusted, what);
+  }
+}
+
+export class AttemptSetup {
+  readonly host: SetupHost;
+  readonly attempt: Attempt;
+  #surroundings: Promise<Surroundings>;
+  #catalog: Promise<Map<string, Template>> | undefined;
+
+  constructor(host: SetupHost, attempt: Attempt) {
+    this.host = host;
+    this.attempt = attempt;
+    this.#surroundings = attempt.readable.then((readable) => this.#survey(readable));
+  }
+
+  /** From here on the place's own folder is read, even if it is a worktree that had to be waited for. */
+  async untilReady(): Promise<void> {
+    const { ready, readable, place } = this.attempt;
+    await ready;
+    if ((await readable) !== place.folder) this.#surroundings = Promise.resolve(this.#survey(place.folder));
+  }
+
+  async read<T>(read: (files: SetupFiles) => Promise<T>): Promise<T> {
+    const { value, problems } = await readSetup(await this.#surroundings, (what) => this.trust(what), read);
+    await this.report(problems);
+    return value;
+  }
+
+  catalog(): Promise<Map<string, Template>> {
+    return (this.#catalog ??= this.read((files) => readCatalog(files, this.host.headers)));
+  }
+
+  report(problems: string[]): Promise<void> {
+    return this.host.notices.report(this.attempt, problems);
+  }
+
+  /** Asks, unless the answer is known. */
+  async trust(what: RepositoryContent): Promise<boolean> {
+    const { session, place, remote, signal } = this.attempt;
+    const declined = this.host.declined.get(session) ?? new Set();
+    this.host.declined.set(session, declined);
+    const key = JSON.stringify(what);
+    if (remote) return false;
+    try {
+      if (this.host.hasTrusted(place.project, what)) return true;
+      if (declined.has(key)) return false;
+      await this.attempt.aside('setup', {
+        actions: [{ kind: 'trust', ...what }],
+        run: () => Promise.resolve(),
+      });
+      return true;
+    } catch {
+      signal.throwIfAborted();
+      declined.add(key);
+      return false;
+    }
+  }
+
+  /** For a file that was not written to be sent, and so may hold a key. */
+  async masked(text: string): Promise<string> {
+    const { project } = await this.#surroundings;
+    const masker = this.host.stores.secrets.maskerFor({
+      ...this.attempt.place,
+      checkpoint_root: project?.root ?? null,
+    });
+    await masker.refresh();
+    return masker.mask(text);
+  }
+
+  #survey(readable: string): Surroundings {
+    const { place, remote } = this.attempt;
+    return surroundingsOf(this.host.stores, place, { readable, remote });
+  }
+}

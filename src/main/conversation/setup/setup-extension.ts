@@ -1,0 +1,106 @@
+// Gives the assistant the user's and the project's instructions and skills, and an external agent what it lacks of them.
+import { resolve } from 'node:path';
+import { countOf } from '../../../shared/text.ts';
+import type { AgentSetup } from '../../agents/acp/agent-setup.ts';
+import type { Attempt } from '../../agents/agent.ts';
+import { bytesIn, tokensOf } from '../../agents/assistant/tokens.ts';
+import { describeInstructions, instructionsInContext } from '../../agents/history/as-sent.ts';
+import type { ExtensionPart, FittedExtension } from '../../agents/tools/tool.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { realPath } from '../../workspace/policy/rule-sources.ts';
+import { isModelInvocable } from '../../workspace/setup/catalog.ts';
+import { InstructionReader, userFilesOf, type Instructions } from '../../workspace/setup/instructions.ts';
+import { AttemptSetup, type SetupHost } from './attempt-setup.ts';
+import { expandRequest } from './expand-request.ts';
+import { listSkills, skillTool, usedSkillFolders } from './skills.ts';
+
+/** The most of a model's window that each may take, so that none can crowd out the conversation. */
+const SHARE = { opening: 0.5, later: 0.15, skills: 0.1 };
+
+/** Those that fit, as they are sent. */
+async function admit(setup: AttemptSetup, all: Instructions[], tokens: number): Promise<Instructions[]> {
+  const admitted: Instructions[] = [];
+  for (const { path, text } of all) {
+    if (tokensOf(text) > tokens) {
+      await setup.report([`${path} is skipped. It would take too much of this model’s context.`]);
+      continue;
+    }
+    tokens -= tokensOf(text);
+    admitted.push({ path, text: /\.md$/i.test(path) ? text : await setup.masked(text) });
+  }
+  return admitted;
+}
+
+/** The files that the last reply's calls have read or changed. */
+function justWorkedOn(thread: ThreadReader): string[] {
+  const paths: string[] = [];
+  for (const entry of thread.before(Infinity, ['assistant', 'tool'])) {
+    if (entry.type !== 'message' || entry.role !== 'tool') break;
+    if (entry.file) paths.push(entry.file.path);
+  }
+  return paths;
+}
+
+/** They join the conversation, so the request begins as before. One that a cut or a rewind took is given again. */
+async function addFolderInstructions(setup: AttemptSetup, opening: InstructionReader, tokens: number) {
+  const { thread, workspace, save } = setup.attempt;
+  const paths = workspace ? justWorkedOn(thread).map((path) => resolve(workspace.project, path)) : [];
+  if (paths.length === 0) return;
+  await setup.untilReady();
+  const { found } = await setup.read((files) =>
+    new InstructionReader(files, opening.seen).readFor(paths, opening.scoped),
+  );
+  const given = found.length > 0 ? instructionsInContext(thread) : undefined;
+  for (const { path, text } of await admit(setup, found, tokens))
+    if (given?.get(path) !== text) await save({ type: 'instructions', path, text });
+}
+
+export const setupExtension =
+  (host: SetupHost): FittedExtension =>
+  async (attempt, { window }) => {
+    const setup = new AttemptSetup(host, attempt);
+    const opening = await setup.read((files) => new InstructionReader(files).readOpening());
+    const parts: ExtensionPart[] = (await admit(setup, opening.found, window * SHARE.opening)).map(
+      (file) => ({
+        kind: 'instructions',
+        name: file.path,
+        text: describeInstructions(file),
+      }),
+    );
+
+    const catalog = await setup.catalog();
+    const skills = catalog.values().filter(isModelInvocable).toArray();
+    const { text, unlisted } = listSkills(skills, bytesIn(window * SHARE.skills));
+    if (skills.length > 0)
+      parts.push({ kind: 'skills', name: countOf(skills.length - unlisted, 'skill'), text });
+    if (unlisted > 0)
+      await setup.report([
+        `This model’s context has no room to list ${countOf(unlisted, 'skill')}. Type / to use one.`,
+      ]);
+    attempt.granted.folders.push(...usedSkillFolders(attempt.thread, catalog));
+
+    await expandRequest(setup);
+    return {
+      instructions: parts.map((part) => part.text).join('\n\n') || undefined,
+      parts,
+      tools: skills.length > 0 ? [skillTool(setup, skills)] : [],
+      beforeRequest: () => addFolderInstructions(setup, opening, window * SHARE.later),
+    };
+  };
+
+export function agentSetup(host: SetupHost, attempt: Attempt): AgentSetup {
+  const setup = new AttemptSetup(host, attempt);
+  return {
+    expand: (own) => expandRequest(setup, own),
+    async instructions(convention) {
+      const found = await setup.read(async (files) => {
+        const { user } = files;
+        const itsOwn = user && convention ? userFilesOf(user)[convention] : [];
+        const reader = new InstructionReader(files, itsOwn.map(realPath));
+        if (user) await reader.readClews(user);
+        return reader.found;
+      });
+      return (await admit(setup, found, Infinity)).map(describeInstructions).join('\n\n');
+    },
+  };
+}

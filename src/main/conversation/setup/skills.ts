@@ -1,0 +1,70 @@
+// Skills for the assistant: a list of names and descriptions, and a tool that loads one.
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { ClewError } from '../../../shared/errors.ts';
+import { oneLine } from '../../../shared/text.ts';
+import { defineTool, internalPlan, type Tool } from '../../agents/tools/tool.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { realPath } from '../../workspace/policy/rule-sources.ts';
+import type { Template } from '../../workspace/setup/catalog.ts';
+import type { AttemptSetup } from './attempt-setup.ts';
+import { folderOf, renderTemplate } from './render-template.ts';
+
+/** A skill that was used longer ago is loaded again, which bounds the search. */
+const SEARCHED_EVENTS = 500;
+const SHORTER_DESCRIPTIONS = [250, 100, 40];
+
+const INTRODUCTION =
+  'These skills hold instructions for particular tasks. When one fits the task, load it with the skill tool before you begin, and again if its text is no longer in the conversation:';
+
+/** Descriptions are shortened to fit `bytes`, down to names alone. Then the last skills go unlisted. */
+export function listSkills(skills: Template[], bytes: number): { text: string; unlisted: number } {
+  const lineOf = ({ name, description }: Template, length: number) =>
+    `- ${name}: ${description.length > length ? oneLine(description, length) : description}`;
+  for (const length of [Infinity, ...SHORTER_DESCRIPTIONS]) {
+    const text = [INTRODUCTION, ...skills.map((skill) => lineOf(skill, length))].join('\n');
+    if (Buffer.byteLength(text) <= bytes) return { text, unlisted: 0 };
+  }
+  const lines = skills
+    .map(({ name }) => `- ${name}`)
+    .filter((line) => (bytes -= Buffer.byteLength(line) + 1) >= 0);
+  return { text: [INTRODUCTION, ...lines].join('\n'), unlisted: skills.length - lines.length };
+}
+
+/** Not the folder around a file that a repository's SKILL.md links to: only that file was trusted. */
+const filesOf = (skill: Template): string[] =>
+  skill.file.bounds === null || folderOf(skill) === realPath(dirname(skill.file.path))
+    ? [folderOf(skill)]
+    : [];
+
+export async function useSkill(setup: AttemptSetup, skill: Template, argument: string): Promise<string> {
+  const text = await renderTemplate(setup, skill, argument);
+  await setup.attempt.save({ type: 'skill_use', name: skill.name });
+  setup.attempt.granted.folders.push(...filesOf(skill));
+  return text;
+}
+
+/** The folders of the skills that the thread has used. It goes by name, so an imported log can open no other. */
+export function usedSkillFolders(thread: ThreadReader, catalog: Map<string, Template>): string[] {
+  return thread
+    .before(Infinity, ['other'])
+    .take(catalog.size === 0 ? 0 : SEARCHED_EVENTS)
+    .flatMap((entry) => {
+      const skill = entry.type === 'skill_use' ? catalog.get(entry.name) : undefined;
+      return skill?.kind === 'skill' ? filesOf(skill) : [];
+    })
+    .toArray();
+}
+
+export const skillTool = (setup: AttemptSetup, skills: Template[]): Tool =>
+  defineTool({
+    name: 'skill',
+    description: 'Load the instructions of one of the listed skills.',
+    input: z.object({ name: z.string(), arguments: z.string().optional().describe('What it is to work on') }),
+    target: ({ name }) => name,
+    plan({ name, arguments: argument = '' }) {
+      const skill = skills.find((each) => each.name === name.replace(/^\//, ''));
+      if (!skill) throw new ClewError('not_found', `There is no skill "${name}" for you to load.`);
+      return internalPlan(async () => ({ output: await useSkill(setup, skill, argument) }));
+    },
+  });

@@ -1,0 +1,61 @@
+// The folders in which a place's set-up lies.
+import { dirname, join, relative } from 'node:path';
+import type { Place } from '../../../shared/log/place.ts';
+import { isWithin } from '../../disk/folders.ts';
+import { nearestWorktree } from '../git/find-root.ts';
+import { realPath } from '../policy/rule-sources.ts';
+
+/** The user's own. */
+export interface UserFolders {
+  userHome: string;
+  clewFolder: string;
+  claudeFolder: string;
+  codexFolder: string;
+}
+
+/** The folders below `top`, down to and including `folder`. */
+export function foldersBetween(top: string, folder: string): string[] {
+  const folders = [];
+  for (let at = folder; at !== top && isWithin(top, at); at = dirname(at)) folders.unshift(at);
+  return folders;
+}
+
+/** A repository of dotfiles in the user's home is not the project's. */
+function rootOf(folder: string, userHome: string): string {
+  const root = nearestWorktree(folder);
+  return root === undefined || isWithin(root, realPath(userHome)) ? folder : root;
+}
+
+/** All its paths are real ones. */
+export class ProjectLayout {
+  readonly root: string;
+  /** From the root down to the working folder. */
+  readonly folders: string[];
+  /** The root of the user's own checkout, which alone has the files that git ignores. */
+  readonly originalRoot: string;
+  readonly #workingRoot: string;
+
+  /** `readable` is the place's folder, or the one that it is still being copied from. */
+  constructor(project: string, { folder, worktree }: Place, readable: string, userHome: string) {
+    const source = realPath(readable);
+    this.root = rootOf(source, userHome);
+    this.folders = [this.root, ...foldersBetween(this.root, source)];
+    this.originalRoot = worktree === undefined ? this.root : rootOf(realPath(project), userHome);
+    this.#workingRoot = worktree === undefined || readable === folder ? this.root : realPath(worktree);
+  }
+
+  /** How far a file of the repository may lead, until the user trusts it further. */
+  get bounds(): string[] {
+    return [this.root, this.originalRoot];
+  }
+
+  inOriginal(path: string): string {
+    return join(this.originalRoot, relative(this.root, path));
+  }
+
+  /** The path by which the agent knows a file. */
+  shown(path: string): string {
+    const root = this.bounds.find((each) => isWithin(each, path));
+    return root === undefined ? path : join(this.#workingRoot, relative(root, path));
+  }
+}

@@ -1,0 +1,26 @@
+import { toOutcome } from '../../../shared/errors.ts';
+import { call } from '../../bridge/client.ts';
+import { toast } from '../../ui/toasts/toast-store.ts';
+import type { Commands } from '../commands/index.ts';
+import { send, turnOptions, type ThreadView } from '../thread-view/index.ts';
+
+export async function submitSlash(view: ThreadView, commands: Commands): Promise<void> {
+  const draft = view.drafts.current;
+  const { text } = draft.state.draft;
+  const { agent, project } = turnOptions(view);
+  const outcome = await toOutcome(() => call('setup.action', { id: draft.id, agent, project, text }));
+  // A second press, or more typing, came meanwhile.
+  if (view.drafts.current !== draft || draft.state.draft.text !== text) return;
+  if (!outcome.ok) return toast({ text: outcome.failure.message, failed: true });
+  if (outcome.value === null) return send(view);
+  void draft.edit({ text: '' });
+  if (commands.isOffered(outcome.value)) commands.run(outcome.value);
+  else toast({ text: `${text.trim()} cannot be used here.` });
+}
+
+export function openSlashMenu({ drafts }: ThreadView): void {
+  const { text } = drafts.current.state.draft;
+  if (text === '') void drafts.current.edit({ text: '/' });
+  else toast({ text: 'Type / at the start of an empty message.' });
+  drafts.focusComposer();
+}
