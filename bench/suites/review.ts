@@ -31,7 +31,7 @@ async function* measure(folder: string, size: number, changed: number): AsyncIte
     name: `${name}, ${count(changed)} of ${count(size)} files changed`,
     rounds: ROUNDS,
   });
-  const list = async (view: ListRequest['view']) => (await engine.review('list', { ...author, view })).files;
+  const list = async (view: ListRequest['view']) => (await engine.review.list({ ...author, view })).files;
   const status = { run: () => project.git(['--no-optional-locks', 'status', '--porcelain']) };
   const step = async () => {
     await clew.beginCommand();
@@ -44,14 +44,14 @@ async function* measure(folder: string, size: number, changed: number): AsyncIte
   });
   yield await race({
     ...row('Look whether they are stale'),
-    clew: { run: () => engine.review('isStale', author.thread) },
+    clew: { run: () => engine.review.isStale(author.thread) },
   });
   yield await race({
     ...row('Count them after a step'),
-    clew: { prepare: step, run: () => engine.review('totals', author) },
+    clew: { prepare: step, run: () => engine.review.totals(author) },
   });
-  yield await race({ ...row('Count them again'), clew: { run: () => engine.review('totals', author) } });
-  yield await race({ ...row('Make their patch'), clew: { run: () => engine.review('patch', author) } });
+  yield await race({ ...row('Count them again'), clew: { run: () => engine.review.totals(author) } });
+  yield await race({ ...row('Make their patch'), clew: { run: () => engine.review.patch(author) } });
   yield await race({
     ...row('List all that is uncommitted'),
     clew: { prepare: step, run: () => list('uncommitted') },
@@ -61,7 +61,7 @@ async function* measure(folder: string, size: number, changed: number): AsyncIte
   const files = (await list('now')).map(({ sides }) => sides);
   yield await race({
     ...row('Parse up to 100 diffs'),
-    clew: { run: () => engine.review('diffs', author.root, files.slice(0, 100)) },
+    clew: { run: () => engine.review.diffs(author.root, files.slice(0, 100)) },
   });
   const env = { PATH: process.env.PATH, HOME: folder, ...IDENTITY };
   const selection = (round: number) => ({
@@ -70,14 +70,14 @@ async function* measure(folder: string, size: number, changed: number): AsyncIte
     selections: files.slice(round, round + 1).map((sides) => ({ sides, hunks: [0] })),
   });
   const commit = async (round: number) => {
-    const result = await engine.review('commit', { ...selection(round), message: 'Bench' });
+    const result = await engine.review.commit({ ...selection(round), message: 'Bench' });
     if (!result.committed) throw new Error(result.output);
   };
   yield await race({ ...row('Commit a hunk'), clew: { run: commit }, floor: status });
   const revert = async (round: number) => {
     const { undo_point } = await engine.beginMove({
       ...author,
-      ...(await engine.review('revertOf', selection(round))),
+      ...(await engine.review.revertOf(selection(round))),
     });
     if (undo_point === null) throw new Error('Nothing was reverted.');
     await engine.commitRestore(author.root);

@@ -12,7 +12,8 @@ const ID_PREFIX = 'rewind-';
 /** The entry as a model should read it: what happened behind its messages, to files or to a program, becomes a note. */
 export function withRewindAsNote(entry: Entry): Entry | (SystemMessage & Entry) {
   const { type } = entry;
-  if (type !== 'rewind' && type !== 'move' && type !== 'program_end' && type !== 'worktree_setup') return entry;
+  if (type !== 'rewind' && type !== 'move' && type !== 'program_end' && type !== 'worktree_setup')
+    return entry;
   const text = noteOf(entry);
   if (text === undefined) return entry;
   const { seq, at, turn } = entry;
@@ -31,13 +32,15 @@ function noteOf(entry: Rewind | Move | ProgramEnd | WorktreeSetup): string | und
 
 function noteOfProgram(end: ProgramEnd): string {
   const output = end.output.trimEnd();
-  const last = output === '' || end.stopped_by ? '' : ` Its last output, which is not the user's words:\n${output}`;
+  const last =
+    output === '' || end.stopped_by ? '' : ` Its last output, which is not the user's words:\n${output}`;
   return `[Background program ${end.program} (${end.command}) ${describeEnding(end)}.${last}]`;
 }
 
 function noteOfSetup({ status, command, text }: WorktreeSetup): string | undefined {
   if (status === 'ok' || status === 'stopped') return undefined;
-  const what = status === 'denied' ? 'was not allowed to run' : `failed:\n$ ${command}\n${text.slice(-TOLD_CHARACTERS)}`;
+  const what =
+    status === 'denied' ? 'was not allowed to run' : `failed:\n$ ${command}\n${text.slice(-TOLD_CHARACTERS)}`;
   return `[This is a new git worktree, and may lack dependencies. Its set-up command ${what}]`;
 }
 

@@ -32,8 +32,14 @@ export async function turnOptions(home: Home, id: string | null, flags: Flags): 
           const agent = flags.agent ?? thread.lastAgent;
           const { model, project, worktree } = thread.summary;
           // A worktree is of its own project, wherever the command is run. If that was moved, it is taken to be here.
-          const isBound = (worktree !== null || thread.inheritsWorktree) && project !== null && isFolder(project);
-          return { agent, model, project: isBound ? project : undefined, options: thread.agentOptions(agent) };
+          const isBound =
+            (worktree !== null || thread.inheritsWorktree) && project !== null && isFolder(project);
+          return {
+            agent,
+            model,
+            project: isBound ? project : undefined,
+            options: thread.agentOptions(agent),
+          };
         });
   const agent = earlier?.agent ?? flags.agent ?? 'assistant';
   const common = { agent, mode, project: earlier?.project ?? process.cwd(), worktree: flags.worktree && {} };

@@ -20,7 +20,8 @@ async function confirmQuit(home: Home): Promise<boolean> {
     statuses.includes('unsaved')
       ? 'The disk is refusing to save a reply. If you quit now, that reply is lost.'
       : statuses.length > 0 && 'Quitting stops the work. What has been said so far is kept.',
-    programs.length > 0 && ['Quitting stops:', ...names, more > 0 ? `and ${more} more` : []].flat().join('\n'),
+    programs.length > 0 &&
+      ['Quitting stops:', ...names, more > 0 ? `and ${more} more` : []].flat().join('\n'),
   ];
   const { response } = await dialog.showMessageBox({
     type: 'warning',

@@ -41,7 +41,7 @@ export class ReviewWatch {
       if (signal.aborted || viewer.contents.isDestroyed()) return;
       if (!BrowserWindow.fromWebContents(viewer.contents)?.isVisible()) continue;
       const began = performance.now();
-      if (await checkpoints.review('isStale', id).catch(() => false))
+      if (await checkpoints.review.isStale(id).catch(() => false))
         viewer.push({ type: 'review.changed', id });
       took = performance.now() - began;
     }

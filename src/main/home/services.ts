@@ -104,20 +104,32 @@ export const inThisThread = <Name extends ServiceName>(
   context: ServiceContext,
 ): Promise<Services[Name]> => FACTORIES[name](context);
 
-/** A proxy for a service, which passes each method to `call`. That works as all of a service's methods are async. */
+/**
+ * A proxy for a service, which passes each method to `call`. That works as all of a service's methods are async.
+ * The method of one of its parts is named by a path, such as `review.list`.
+ */
 export function forwarding<Name extends ServiceName>(
   _name: Name,
   call: (method: string, args: unknown[]) => Promise<unknown>,
 ): Services[Name] {
-  const method = (name: string | symbol) =>
-    name === 'then' ? undefined : (...args: unknown[]) => call(String(name), args);
-  return new Proxy({}, { get: (_target, name) => method(name) }) as Services[Name];
+  const member = (path: string[], target: object): object =>
+    new Proxy(target, {
+      get(_target, name) {
+        const inner = [...path, String(name)];
+        return name === 'then'
+          ? undefined
+          : member(inner, (...args: unknown[]) => call(inner.join('.'), args));
+      },
+    });
+  return member([], {}) as Services[Name];
 }
 
 export async function callMethod(service: object, method: string, args: unknown[]): Promise<unknown> {
-  const target: unknown = Reflect.get(service, method);
-  if (typeof target !== 'function') throw new TypeError(`No method ${method}`);
-  return await Reflect.apply(target, service, args);
+  const [name = '', ...rest] = method.split('.');
+  const member: unknown = Reflect.get(service, name);
+  if (rest.length > 0 && member instanceof Object) return callMethod(member, rest.join('.'), args);
+  if (typeof member !== 'function') throw new TypeError(`No method ${method}`);
+  return await Reflect.apply(member, service, args);
 }
 
 /** Starts the service at its first call, and again if its worker has died. */

@@ -38,7 +38,10 @@ const loadOf = (pictures: number, bytes: number) =>
   Math.max(pictures / REQUEST_PICTURES, bytes / REQUEST_FILE_BYTES);
 
 /** The forms that the model takes, best first. */
-function* candidates({ image, text, pages, size }: FileAttachment, budget: ContextBudget): Generator<Weighed> {
+function* candidates(
+  { image, text, pages, size }: FileAttachment,
+  budget: ContextBudget,
+): Generator<Weighed> {
   if (image) {
     const tokens = Math.ceil((image.width * image.height) / PIXELS_PER_TOKEN);
     yield { form: 'image', tokens, load: loadOf(1, image.size) };

@@ -9,7 +9,14 @@ import {
   type TurnMessage,
 } from '../history/thread-events.ts';
 import type { ContextBudget } from './attachment-forms.ts';
-import { CUT_TOKENS, startsStep, TOKENS_PER_PART, weighMessage, WORDS_ONLY, type Context } from './context.ts';
+import {
+  CUT_TOKENS,
+  startsStep,
+  TOKENS_PER_PART,
+  weighMessage,
+  WORDS_ONLY,
+  type Context,
+} from './context.ts';
 import { bytesIn, tokensOf } from './tokens.ts';
 
 /** Shares of the room. */
@@ -77,11 +84,14 @@ function keepLastStep(kept: Kept, messages: TurnMessage[], room: number): number
 function keepFirstAndLatest(kept: Kept, thread: ThreadEvents, room: number, isUnanswered: boolean) {
   const latest = thread.prompt(thread.summary.turns);
   const opening = openingPrompt(thread);
-  const forOpening = opening?.seq === latest?.seq ? 0 : Math.min(kept.costOf(opening), room * SHARE.longOpening);
+  const forOpening =
+    opening?.seq === latest?.seq ? 0 : Math.min(kept.costOf(opening), room * SHARE.longOpening);
   if (latest) {
     const free = room - kept.tokens - forOpening;
     // Once work on it has begun, that needs room too.
-    const most = isUnanswered ? free : Math.max(free - room * (1 - SHARE.essential), room * SHARE.longOpening);
+    const most = isUnanswered
+      ? free
+      : Math.max(free - room * (1 - SHARE.essential), room * SHARE.longOpening);
     kept.add(latest, kept.costOf(latest) <= most ? Infinity : Math.min(most, room * SHARE.longPrompt));
   }
   if (opening) {
@@ -132,7 +142,8 @@ export function planCut(
 
   const free = target - kept.tokens;
   const summarised = everything ? -1 : startAfter(usable, context);
-  const reuses = summarised !== -1 && summarised <= end && startOfRecent(kept, messages, end, free) <= summarised;
+  const reuses =
+    summarised !== -1 && summarised <= end && startOfRecent(kept, messages, end, free) <= summarised;
   const forRecent = everything ? -1 : Math.min(room * SHARE.recent, (free * 2) / 3);
   const start = reuses ? summarised : startOfRecent(kept, messages, end, forRecent);
   const recent = messages.slice(start);

@@ -92,7 +92,9 @@ export function weighMessage(message: Message, allowance: Allowance, budget: Con
 export function weigh(context: Context, budget: ContextBudget): Weight {
   const { prompts, summary, todo, messages, trim, trimmed_at } = context;
   const reasoning = messages
-    .flatMap((message) => (message.role === 'assistant' && message.seq > trimmed_at && message.reasoning) || [])
+    .flatMap(
+      (message) => (message.role === 'assistant' && message.seq > trimmed_at && message.reasoning) || [],
+    )
     .map(({ text }) => ({ tokens: tokensOf(text), load: 0 }));
   return total([
     { tokens: (trim.messages_before > 0 ? CUT_TOKENS : 0) + tokensOf(summary?.text ?? ''), load: 0 },

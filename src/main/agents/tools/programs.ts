@@ -34,14 +34,21 @@ async function page({ log }: Program, offset = -LAST_LINES, limit?: number): Pro
 
 function printed({ log }: Program, text: string, offset = 0): boolean {
   const { first, lines } = log.lines();
-  return lines.slice(Math.max(offset - first, 0)).join('\n').includes(text);
+  return lines
+    .slice(Math.max(offset - first, 0))
+    .join('\n')
+    .includes(text);
 }
 
 function programTools({ programs, permissions, hasQueued }: Pick<Attempt, Needs>, clock: Clock): Tool[] {
   const nameOf = (id: string) => programs.list().find((program) => program.id === id)?.name ?? id;
 
   /** Resolves to why the wait was given up, if it was. */
-  async function wait(isOver: () => boolean, seconds: number, signal: AbortSignal): Promise<string | undefined> {
+  async function wait(
+    isOver: () => boolean,
+    seconds: number,
+    signal: AbortSignal,
+  ): Promise<string | undefined> {
     const deadline = clock.now().getTime() + seconds * 1000;
     while (!isOver()) {
       if (clock.now().getTime() >= deadline) return `[Waited ${seconds} s.]`;
@@ -71,17 +78,31 @@ function programTools({ programs, permissions, hasQueued }: Pick<Attempt, Needs>
       id: Id,
       offset: z.int().optional().describe('The first line, from 1; a negative number counts from the end'),
       limit: z.int().min(1).optional().describe('How many lines'),
-      wait_seconds: z.int().min(0).max(MOST_SECONDS).optional().describe('Wait up to this long for it to end'),
-      until: z.string().min(1).optional().describe('Also stop waiting once the log, from `offset` on, has this exact text'),
+      wait_seconds: z
+        .int()
+        .min(0)
+        .max(MOST_SECONDS)
+        .optional()
+        .describe('Wait up to this long for it to end'),
+      until: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('Also stop waiting once the log, from `offset` on, has this exact text'),
     }),
     target: ({ id }) => nameOf(id),
     readOnly: true,
     plan: ({ id, offset, limit, until, wait_seconds: seconds = until === undefined ? 0 : 60 }) =>
       internalPlan(async ({ signal }) => {
         const program = programs.find(id);
-        const isOver = () => program.ending !== null || (until !== undefined && printed(program, until, offset));
+        const isOver = () =>
+          program.ending !== null || (until !== undefined && printed(program, until, offset));
         const givenUp = seconds > 0 ? await wait(isOver, seconds, signal) : undefined;
-        return { output: [givenUp ?? [], await stateOf(program), await page(program, offset, limit)].flat().join('\n') };
+        return {
+          output: [givenUp ?? [], await stateOf(program), await page(program, offset, limit)]
+            .flat()
+            .join('\n'),
+        };
       }),
   });
 
@@ -105,4 +126,6 @@ function programTools({ programs, permissions, hasQueued }: Pick<Attempt, Needs>
 export const programExtension =
   (clock: Clock): Extension<Needs | 'workspace'> =>
   (attempt) =>
-    Promise.resolve(attempt.workspace && attempt.programs.granted ? { tools: programTools(attempt, clock) } : {});
+    Promise.resolve(
+      attempt.workspace && attempt.programs.granted ? { tools: programTools(attempt, clock) } : {},
+    );

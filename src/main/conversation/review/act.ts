@@ -19,7 +19,7 @@ export function revert(host: Host, { selections, ...request }: Selected): Promis
     ? selections.reduce((sum, selection) => sum + new Set(selection.hunks).size, 0)
     : undefined;
   return withListed(host, request, async (root) => {
-    const move = await host.checkpoints.review('revertOf', {
+    const move = await host.checkpoints.review.revertOf({
       root,
       thread: id,
       selections,
@@ -54,7 +54,7 @@ export const commit = (
   { selections, message, ...request }: Selected & { message: string },
 ): Promise<CommitResult> =>
   withListed(host, request, (root) =>
-    host.checkpoints.review('commit', {
+    host.checkpoints.review.commit({
       root,
       thread: request.id,
       selections,
@@ -64,5 +64,5 @@ export const commit = (
   );
 
 export async function stopCommit(host: Host, id: string): Promise<void> {
-  await host.checkpoints.review('stopCommit', await host.threads.read(id, (thread) => rootOf(host, thread)));
+  await host.checkpoints.review.stopCommit(await host.threads.read(id, (thread) => rootOf(host, thread)));
 }

@@ -35,7 +35,7 @@ test('each scope has its own changes, as the files are now', async ({ world }) =
   ]);
   expect(await statsOf(world.core, [id])).toEqual({ [id]: { files: 2, added: 3, deleted: 2 } });
 
-  const isStale = () => world.core.checkpoints.review('isStale', id);
+  const isStale = () => world.core.checkpoints.review.isStale(id);
   await thread.list();
   expect(await isStale()).toBe(false);
   world.write({ a: world.read('a').replace('second', 'second, edited') });
@@ -160,7 +160,7 @@ test('looking runs no helper of the repository, and writes nothing to it', async
     notes: [expect.stringContaining('inner'), expect.stringContaining('x.big')],
   });
   expect(await all.changed('a')).toEqual([['+more']]);
-  await world.core.checkpoints.review('isStale', id);
+  await world.core.checkpoints.review.isStale(id);
   await reviewing(world, id, 'thread').list();
   expect([exists(world, 'ran'), state()]).toEqual([false, before]);
 });

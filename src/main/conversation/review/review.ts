@@ -26,11 +26,11 @@ export function listChanges(stores: ReviewStores, { id, scope }: InScope): Promi
       return {
         root,
         turn: null,
-        ...(await stores.checkpoints.review('list', { ...list, view: 'uncommitted' })),
+        ...(await stores.checkpoints.review.list({ ...list, view: 'uncommitted' })),
       };
     const { turns } = thread.summary;
     const turn = scope.kind === 'turn' ? (scope.turn ?? (turns || undefined)) : undefined;
-    const listing = await stores.checkpoints.review('list', {
+    const listing = await stores.checkpoints.review.list({
       ...list,
       // A thread with no turns in view has no latest turn, whatever rewound ones have left.
       turn:
@@ -58,20 +58,20 @@ export async function withListed<T>(
 }
 
 export const diffsOf = (stores: ReviewStores, request: InScope & { files: Sides[] }): Promise<FileDiff[]> =>
-  withListed(stores, request, (root) => stores.checkpoints.review('diffs', root, request.files));
+  withListed(stores, request, (root) => stores.checkpoints.review.diffs(root, request.files));
 
 export const linesOf = (
   stores: ReviewStores,
   { sides, first, last, ...request }: InScope & { sides: Sides; first: number; last: number },
 ): Promise<string[]> =>
-  withListed(stores, request, (root) => stores.checkpoints.review('lines', root, sides, first, last));
+  withListed(stores, request, (root) => stores.checkpoints.review.lines(root, sides, first, last));
 
 export async function imageOf(
   stores: ReviewStores,
   { sides, side, ...request }: InScope & { sides: Sides; side: 'old' | 'new' },
 ): Promise<{ type: string; bytes: Uint8Array<ArrayBuffer> } | null> {
   const bytes = await withListed(stores, request, (root) =>
-    stores.checkpoints.review('content', root, sides, side === 'old' ? 'from' : 'to'),
+    stores.checkpoints.review.content(root, sides, side === 'old' ? 'from' : 'to'),
   );
   const type = bytes && (await (await import('file-type')).fileTypeFromBuffer(bytes))?.mime;
   return bytes && type && IMAGE_TYPE.test(type) ? { type, bytes: new Uint8Array(bytes) } : null;
@@ -87,7 +87,7 @@ export async function statsOf(
     const totals = await stores.threads
       .read(id, async (thread) => {
         const root = await recordedRoot(stores, thread);
-        return root === undefined ? undefined : stores.checkpoints.review('totals', { root, thread: id });
+        return root === undefined ? undefined : stores.checkpoints.review.totals({ root, thread: id });
       })
       .catch(() => undefined);
     stats[id] = totals?.files ? totals : null;
@@ -106,8 +106,7 @@ export function patchOf(
     const root = scope.turn
       ? (await keptCheckpoints(stores, thread)).get(scope.turn.prompt_seq)
       : await recordedRoot(stores, thread);
-    const patch =
-      root === undefined ? undefined : await stores.checkpoints.review('patch', { root, ...scope });
+    const patch = root === undefined ? undefined : await stores.checkpoints.review.patch({ root, ...scope });
     const notes = await gapsIn(stores, thread, root, turn);
     // An empty patch would say that nothing changed.
     if (!patch && notes[0]) throw new ClewError('unavailable', notes[0]);

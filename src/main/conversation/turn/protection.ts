@@ -39,11 +39,21 @@ export class Protection {
   fellShort = false;
 
   /** The checkpoint waits for `ready`. If that fails the attempt does too, and there is nothing to protect. */
-  constructor(stores: ProtectionStores, attempt: ProtectedAttempt, save: (event: NewEvent) => Promise<void>, ready: Promise<void>) {
+  constructor(
+    stores: ProtectionStores,
+    attempt: ProtectedAttempt,
+    save: (event: NewEvent) => Promise<void>,
+    ready: Promise<void>,
+  ) {
     this.#stores = stores;
     this.#attempt = attempt;
     this.#save = save;
-    this.#checkpoint = this.#work.run(() => ready.then(() => this.#takeCheckpoint(), () => false));
+    this.#checkpoint = this.#work.run(() =>
+      ready.then(
+        () => this.#takeCheckpoint(),
+        () => false,
+      ),
+    );
   }
 
   async isWhole(): Promise<boolean> {

@@ -216,11 +216,7 @@ export class Turns extends EventEmitter<TurnEvents> {
     return agent;
   }
 
-  async #start(
-    id: string,
-    sender: Sender,
-    first: (run: ThreadRun) => Promise<Work>,
-  ): Promise<Sent> {
+  async #start(id: string, sender: Sender, first: (run: ThreadRun) => Promise<Work>): Promise<Sent> {
     let status: ThreadStatus = 'idle';
     const run: ThreadRun = new ThreadRun(
       this.#stores,

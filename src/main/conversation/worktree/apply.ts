@@ -26,7 +26,7 @@ const NAMED_FILES = 50;
 async function prepare(stores: ApplyStores, id: string) {
   const record = await worktreeOf(stores, id);
   const { path, repository } = record;
-  const work = await betweenRestores(stores, path, () => stores.checkpoints.held('unapplied', path));
+  const work = await betweenRestores(stores, path, () => stores.checkpoints.held.unapplied(path));
   const { changes, replacing } = work;
   const move: FileMove = { reason: 'apply', root: repository, changes, sources: [path], others: replacing };
   return { record, work, move };
@@ -97,7 +97,7 @@ export async function bringProjectIn(stores: ApplyStores, id: string): Promise<B
     (await previewMove(stores, id, move)).conflicts.map(({ path }) => toPath(path)),
   );
   const ofProject = await betweenRestores(stores, repository, () =>
-    stores.checkpoints.held('changesOfProject', root, repository),
+    stores.checkpoints.held.changesOfProject(root, repository),
   );
   const changes = ofProject
     // Most of what sets the project apart from a branch is no change of the user's.

@@ -23,7 +23,7 @@ export async function branchWorktree(
   await using _writer = await lockIdle(stores, id);
   const { path: root, made_branch } = await worktreeOf(stores, id);
   await worktrees.bringBack(id, { signal });
-  const [marked] = (await checkpoints.held('unapplied', root)).unresolved;
+  const [marked] = (await checkpoints.held.unapplied(root)).unresolved;
   if (marked !== undefined)
     throw new ClewError(
       'conflict',

@@ -13,7 +13,8 @@ export async function worktreeOf(
 ): Promise<WorktreeRecord> {
   const { project, worktree } = await threads.read(id, ({ thread }) => thread);
   const known = worktrees.of(id);
-  if (known && !isFolder(known.project) && project !== null && isFolder(project)) await worktrees.relink(id, project);
+  if (known && !isFolder(known.project) && project !== null && isFolder(project))
+    await worktrees.relink(id, project);
   const record = worktrees.of(id);
   if (!record)
     throw new ClewError(

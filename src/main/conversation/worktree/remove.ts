@@ -3,7 +3,9 @@ import { holdForRestore } from '../restore-lock.ts';
 import type { Stores } from '../stores.ts';
 import { lockIdle } from './own-worktree.ts';
 
-export type RemovalStores = Stores<'threads' | 'sessions' | 'checkpoints' | 'locksFolder' | 'worktrees' | 'programs'>;
+export type RemovalStores = Stores<
+  'threads' | 'sessions' | 'checkpoints' | 'locksFolder' | 'worktrees' | 'programs'
+>;
 
 /** For a caller that holds the thread's write lock. Does nothing for a thread that has no worktree. */
 export async function setWorktreeAside(stores: RemovalStores, id: string): Promise<void> {

@@ -13,9 +13,9 @@ export async function unappliedWork(
   if (!record || record.due.includes('base')) return undefined;
   const { path, repository: root, made_branch } = record;
   // With its checkpoints gone, there is no telling which of its files are new.
-  if (!(await checkpoints.held('exists', path)))
+  if (!(await checkpoints.held.exists(path)))
     return isFolder(path) ? { files: [path], ignored: [], branch: made_branch ?? null } : undefined;
-  const work = await checkpoints.held('unapplied', path);
+  const work = await checkpoints.held.unapplied(path);
   const { changes } = work;
   let files = changes.map((change) => toText(change.path));
   // The project may have some of it already, as after a branch of the worktree was merged.

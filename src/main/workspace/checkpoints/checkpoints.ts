@@ -35,7 +35,7 @@ import {
   type RestoreOrder,
   type RestoreOutcome,
 } from './restore/restore.ts';
-import type { Reviewer } from './review/reviewer.ts';
+import { Reviewer } from './review/reviewer.ts';
 import { patchOf } from './snapshots/line-diff.ts';
 import { pinSnapshot } from './snapshots/pin.ts';
 import type { ProjectTree, ProjectTreeOptions } from './snapshots/project-tree.ts';
@@ -53,11 +53,13 @@ export interface CheckpointOptions extends ProjectTreeOptions, UpkeepOptions {
 type In<T> = T & { root: string; thread: string };
 
 export class Checkpoints {
+  // These two share the engine's scans and queues, and so its worker.
+  readonly review: Pick<Reviewer, keyof Reviewer>;
+  readonly held: Pick<Holder, keyof Holder>;
   readonly #options: CheckpointOptions;
   readonly #projects: Projects;
   readonly #upkeep: Upkeep;
   readonly #steps: StepRecorder;
-  #reviewer: Promise<Reviewer> | undefined;
   #hasGit = false;
 
   constructor(options: CheckpointOptions) {
@@ -65,6 +67,8 @@ export class Checkpoints {
     this.#projects = new Projects(options);
     this.#steps = new StepRecorder(this.#projects);
     this.#upkeep = new Upkeep(this.#projects, options);
+    this.review = new Reviewer(this.#projects, this.#upkeep, options.clock);
+    this.held = new Holder(this.#projects, this.#upkeep);
   }
 
   /** Makes the slow first scan ahead of the first turn. Resolves to why commands would be unprotected, if so. */
@@ -191,24 +195,6 @@ export class Checkpoints {
     return this.#projects.capture(order.root, (tree) => beginMove(this.#touch(tree), order));
   }
 
-  /** Review's calls, which share this worker's scans and queues. */
-  async review<Name extends keyof Reviewer>(
-    name: Name,
-    ...args: Parameters<Reviewer[Name]>
-  ): Promise<Awaited<ReturnType<Reviewer[Name]>>> {
-    this.#reviewer ??= import('./review/reviewer.ts').then(
-      ({ Reviewer }) => new Reviewer(this.#projects, this.#upkeep, this.#options.clock),
-    );
-    const reviewer = await this.#reviewer;
-    return Reflect.apply(reviewer[name], reviewer, args) as Awaited<ReturnType<Reviewer[Name]>>;
-  }
-
-  /** The calls for threads' own worktrees. */
-  held<Name extends keyof Holder>(name: Name, ...args: Parameters<Holder[Name]>): ReturnType<Holder[Name]> {
-    const holder = new Holder(this.#projects, this.#upkeep);
-    return Reflect.apply(holder[name], holder, args) as ReturnType<Holder[Name]>;
-  }
-
   async commitRestore(root: string): Promise<void> {
     await this.#projects.use(root, async (tree) => {
       await commitPending(tree.store);
@@ -277,7 +263,7 @@ export class Checkpoints {
   }
 
   async close(): Promise<void> {
-    await (await this.#reviewer)?.close();
+    await this.review.close();
     await this.#upkeep.close();
     await this.#projects.close();
     this.#steps.close();

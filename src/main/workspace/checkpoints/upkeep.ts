@@ -33,7 +33,9 @@ export class Upkeep {
     const begin = () => {
       this.#due.delete(store);
       // A failure costs only space, and the hourly sweep reports it.
-      this.#compact(store, () => readRunning(store).every(({ steps }) => steps.every(({ background }) => background))).catch(() => undefined);
+      this.#compact(store, () =>
+        readRunning(store).every(({ steps }) => steps.every(({ background }) => background)),
+      ).catch(() => undefined);
     };
     this.#due.set(store, this.#options.clock.after(IDLE_MS, begin));
   }

@@ -31,7 +31,7 @@ export class Descendants {
   /** Resolves once none is left. No more may be started from outside. */
   async gone(): Promise<void> {
     const isLeft = (pid: number) => HAS_PROC && bearsMark(pid, this.mark);
-    for (let known = await this.list(); known.length > 0; ) {
+    for (let known = await this.list(); known.length > 0;) {
       await pause(this.#clock, POLL_MS, this.#none.signal);
       // Asking after those that it knows is cheaper than reading all processes.
       if (!known.some(isLeft)) known = await this.list();
@@ -49,7 +49,10 @@ export class Descendants {
   async kill(): Promise<void> {
     for (let round = 0, left = await this.list(); left.length > 0; round++, left = await this.list()) {
       if (round === KILL_ROUNDS)
-        throw new ClewError('unavailable', `Process ${left.join(', ')} could not be stopped. It may be another user's.`);
+        throw new ClewError(
+          'unavailable',
+          `Process ${left.join(', ')} could not be stopped. It may be another user's.`,
+        );
       signalEach(left, 'SIGKILL');
       await pause(this.#clock, KILL_POLL_MS);
     }

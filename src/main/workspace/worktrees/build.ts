@@ -74,7 +74,7 @@ async function putInPlace(parts: BuildParts, status: Status | undefined): Promis
   await link(file.record);
   parts.onCheckedOut?.();
   if (!due.includes('base')) return;
-  await checkpoints.held('begin', path, parent);
+  await checkpoints.held.begin(path, parent);
   await file.save({ due: due.filter((step) => step !== 'base') });
 }
 
@@ -96,7 +96,7 @@ async function checkOutNew(parts: BuildParts, status: Status): Promise<string> {
 
 async function checkOutAgain({ file, checkpoints }: BuildParts): Promise<string> {
   const checkout = await registerAgain(file.record);
-  await checkpoints.held('writeLatest', file.record.path, checkout);
+  await checkpoints.held.writeLatest(file.record.path, checkout);
   return checkout;
 }
 

@@ -10,9 +10,12 @@ import { commitNamed, indexOf, quietGit, statusOf, type Status } from './reposit
 const COPIES_AT_ONCE = 8;
 
 const checkOut = (target: string, commit: string, signal: AbortSignal) =>
-  quietGit(target)(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', '--no-recurse-submodules', commit], {
-    signal,
-  });
+  quietGit(target)(
+    ['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', '--no-recurse-submodules', commit],
+    {
+      signal,
+    },
+  );
 
 /** A clone has a `.git` of its own, so nothing that is done in it reaches the original. */
 async function cloneNested(source: string, target: string, signal: AbortSignal): Promise<void> {
@@ -47,7 +50,12 @@ export async function checkOutCommit(
 }
 
 /** Uncommitted work is included, in nested repositories too. HEAD in `target` must be the commit of `status`. */
-export async function mirror(source: string, target: string, status: Status, signal: AbortSignal): Promise<void> {
+export async function mirror(
+  source: string,
+  target: string,
+  status: Status,
+  signal: AbortSignal,
+): Promise<void> {
   const [{ unwatched, submodules }] = await Promise.all([
     indexOf(quietGit(source)),
     status.commit && checkOut(target, status.commit, signal),
@@ -56,7 +64,9 @@ export async function mirror(source: string, target: string, status: Status, sig
   // All go before any comes, as a file may have taken the place of a folder.
   for (const path of changed) if (isReachable(target, path)) await removeTree(locate(target, path));
   const isFile = (path: Path) => isReachable(source, path) && statsAt(source, path)?.isDirectory() === false;
-  await pLimit(COPIES_AT_ONCE).map([...changed].filter(isFile), (path) => copyEntry(source, target, path, signal));
+  await pLimit(COPIES_AT_ONCE).map([...changed].filter(isFile), (path) =>
+    copyEntry(source, target, path, signal),
+  );
 
   for (const path of new Set([...submodules.keys(), ...changed])) {
     if (!isRepository(source, path)) continue;

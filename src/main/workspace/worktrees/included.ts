@@ -25,7 +25,10 @@ export async function usualIncludes(repository: string): Promise<string[]> {
 
 /** What is both ignored and named, by an include file or by one of `patterns`. */
 export async function includedPaths(source: string, ignored: Path[], patterns: string[]): Promise<Path[]> {
-  const rules = [`--exclude-per-directory=${INCLUDE_FILE}`, ...patterns.map((pattern) => `--exclude=${pattern}`)];
+  const rules = [
+    `--exclude-per-directory=${INCLUDE_FILE}`,
+    ...patterns.map((pattern) => `--exclude=${pattern}`),
+  ];
   const listed = await quietGit(source)(['ls-files', '-z', '--others', '--ignored', '--directory', ...rules]);
   const [named, unseen] = [new Set(records(listed).map(withoutSlash)), new Set(ignored)];
   // A pattern such as ".env" is not meant for the files of that name that dependencies have.

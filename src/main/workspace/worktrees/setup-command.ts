@@ -51,15 +51,19 @@ const quoted = (path: string) =>
 
 function fromCursor(folder: string): Pick<SetupCommand, 'command' | 'from'> | undefined {
   const config = readConfig(folder, CURSOR_FILE, JSON.parse, CursorFile);
-  const steps = config?.[WINDOWS ? 'setup-worktree-windows' : 'setup-worktree-unix'] ?? config?.['setup-worktree'];
+  const steps =
+    config?.[WINDOWS ? 'setup-worktree-windows' : 'setup-worktree-unix'] ?? config?.['setup-worktree'];
   if (typeof steps !== 'string') {
     // A step that fails ends it, as Cursor runs them one by one.
-    const command = steps?.length ? [...(WINDOWS || steps.length === 1 ? [] : ['set -e']), ...steps].join('\n') : '';
+    const command = steps?.length
+      ? [...(WINDOWS || steps.length === 1 ? [] : ['set -e']), ...steps].join('\n')
+      : '';
     return command ? { command, from: { source: CURSOR_FILE, content: command } } : undefined;
   }
   const script = `./.cursor/${steps}`;
   const content = readText(join(folder, script));
-  if (content === undefined) throw new ClewError('not_found', `${CURSOR_FILE} names ${steps}, which is not there.`);
+  if (content === undefined)
+    throw new ClewError('not_found', `${CURSOR_FILE} names ${steps}, which is not there.`);
   return { command: quoted(script), from: { source: join(script), content } };
 }
 

@@ -8,7 +8,10 @@ import { isCache } from './set-aside.ts';
 import { isClosed, walk } from './walk.ts';
 
 /** The topmost paths that hold something which the project lacks. Dependencies and caches do not count. */
-export async function changedUncaptured(record: WorktreeRecord, { ignored, skipped }: Uncaptured): Promise<Path[]> {
+export async function changedUncaptured(
+  record: WorktreeRecord,
+  { ignored, skipped }: Uncaptured,
+): Promise<Path[]> {
   const root = isCheckedOut(record.path) ? record.path : foldersOf(record).keptFiles;
   const changed: Path[] = [];
   for (const top of [...ignored, ...skipped].filter((path) => statsAt(root, path))) {

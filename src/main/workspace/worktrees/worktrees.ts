@@ -88,7 +88,7 @@ export class Worktrees {
 
   /** If both it and its checkpoints are gone, has it made anew from the project, and resolves to true. */
   async renewIfLost({ thread, path, due }: WorktreeRecord): Promise<boolean> {
-    if (due.includes('base') || isCheckedOut(path) || (await this.#options.checkpoints.held('exists', path)))
+    if (due.includes('base') || isCheckedOut(path) || (await this.#options.checkpoints.held.exists(path)))
       return false;
     await this.#locked(thread, (file) => file.save({ ...UNMADE, start: {} }));
     return true;
@@ -118,7 +118,7 @@ export class Worktrees {
     await this.#locked(thread, async (file) => {
       const { pinHead } = await operations();
       if (file.record.due.includes('base')) return;
-      await Promise.all([this.#options.checkpoints.held('noteLatest', file.record.path), pinHead(file)]);
+      await Promise.all([this.#options.checkpoints.held.noteLatest(file.record.path), pinHead(file)]);
     });
   }
 
@@ -146,7 +146,7 @@ export class Worktrees {
   async updateBase(thread: string, update: BaseUpdate): Promise<void> {
     const record = this.of(thread);
     if (record && !record.due.includes('base'))
-      await this.#options.checkpoints.held('updateBase', record.path, update);
+      await this.#options.checkpoints.held.updateBase(record.path, update);
   }
 
   /** Frees its space, and keeps all that `bringBack` needs. */
@@ -163,7 +163,7 @@ export class Worktrees {
       await (await operations()).forgetInRepository(record);
       for (const folder of [record.path, staging, kept]) await this.#trash.add(folder);
       await file.save(UNMADE);
-      await this.#options.checkpoints.held('release', record.path);
+      await this.#options.checkpoints.held.release(record.path);
       await rm(this.#recordPath(thread));
       await rm(this.#lockPath(thread), { force: true });
     });
@@ -227,7 +227,7 @@ export class Worktrees {
     await this.#vacate(file.record);
     // What a crash left undone may be all that holds some of its files.
     if (due.length > 0) await this.#build(file, {});
-    await setAside(file, this.#trash, () => this.#options.checkpoints.held('latest', path));
+    await setAside(file, this.#trash, () => this.#options.checkpoints.held.latest(path));
   }
 
   async #vacate({ path }: WorktreeRecord): Promise<void> {

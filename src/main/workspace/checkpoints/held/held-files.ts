@@ -20,14 +20,21 @@ export interface Uncaptured {
 }
 
 /** The first snapshot of a worktree. It is the base, but for the work that a fork has from the worktree at `source`. */
-export async function beginHolding(tree: ProjectTree, inherited?: Unapplied & { source: string }): Promise<void> {
+export async function beginHolding(
+  tree: ProjectTree,
+  inherited?: Unapplied & { source: string },
+): Promise<void> {
   const { commit, manifest } = await tree.snapshot({ full: true });
   if (manifest.partial) throw new ClewError('unavailable', `${tree.root} cannot be snapshotted in full.`);
   const conflicts = new Map([
     ...(inherited?.unresolved ?? []).map((path) => [path, 'marked'] as const),
     ...(inherited?.replacing ?? []).map((path) => [path, 'unmerged'] as const),
   ]);
-  const edits = (inherited?.changes ?? []).map(({ path, from }) => ({ path, to: from, conflict: conflicts.get(path) }));
+  const edits = (inherited?.changes ?? []).map(({ path, from }) => ({
+    path,
+    to: from,
+    conflict: conflicts.get(path),
+  }));
   if (inherited) await copyEdits(tree.store, edits, inherited.source);
   await writeHeld(tree.store, { latest: commit, bases: [{ seq: 0, snapshot: commit, edits, undone: [] }] });
 }
@@ -52,7 +59,8 @@ export async function writeLatest(store: CheckpointStore, folder: string): Promi
   for (const suffix of ['', '.lock']) rmSync(env.GIT_INDEX_FILE + suffix, { force: true });
   await store.gitOn(folder)(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree], { env });
   rmSync(env.GIT_INDEX_FILE);
-  for (const [path, entry] of files) if (entry && entry.mode !== LINK) chmodSync(locate(folder, path), entry.mode);
+  for (const [path, entry] of files)
+    if (entry && entry.mode !== LINK) chmodSync(locate(folder, path), entry.mode);
   for (const path of manifest.folders.keys()) mkdirSync(locate(folder, path), { recursive: true });
   // The owner must be able to write to each, as what was kept beside the snapshot is put in next.
   for (const [path, mode] of manifest.folders) chmodSync(locate(folder, path), mode | 0o700);

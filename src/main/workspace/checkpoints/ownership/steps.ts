@@ -16,7 +16,10 @@ import {
 import { changedAt, closeSpans, needsSnapshots, pathsOf, type Boundary } from './spans.ts';
 
 /** One action that may change files. */
-export interface Step extends Pick<RunningStep, 'id' | 'began' | 'command' | 'external' | 'idle' | 'background'> {
+export interface Step extends Pick<
+  RunningStep,
+  'id' | 'began' | 'command' | 'external' | 'idle' | 'background'
+> {
   /** The files that it names, by full path. */
   paths: string[];
 }
@@ -42,7 +45,8 @@ export async function threadsAtWork(tree: ProjectTree): Promise<RunningThread[]>
 /** Records what has changed so far beside background programs. No step may come to do that for hours. */
 export async function catchUp(tree: ProjectTree): Promise<void> {
   const running = await threadsAtWork(tree);
-  if (running.some(({ steps }) => steps.some(({ background }) => background))) await closeSpans(tree, running);
+  if (running.some(({ steps }) => steps.some(({ background }) => background)))
+    await closeSpans(tree, running);
 }
 
 /** An external agent's step is begun again as more is learnt of it. */

@@ -11,7 +11,9 @@ const GREYS_START = 232;
 function nearest(channels: number[]): string | undefined {
   const [least, most] = [Math.min(...channels), Math.max(...channels)];
   if (most - least <= most / 5) return 'grey';
-  return BASIC[channels.reduce((bits, level, index) => bits | (level * 2 > least + most ? 1 << index : 0), 0)];
+  return BASIC[
+    channels.reduce((bits, level, index) => bits | (level * 2 > least + most ? 1 << index : 0), 0)
+  ];
 }
 
 function nameOf(colour: number, isRgb: boolean): string | undefined {
