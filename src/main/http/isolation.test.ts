@@ -225,7 +225,10 @@ test("a turn at the desktop lends a user's thread no project, grant, mode or ses
 
   world.model.reply(count);
   await api.ada.run('chat', [said('Again')]);
-  expect(world.model.requests.at(-1).tools).toMatchObject([{ function: { name: 'read_attachment' } }]);
+  expect(world.model.requests.at(-1).tools.map((tool) => tool.function.name)).toEqual([
+    'transcript',
+    'read_attachment',
+  ]);
   expect(JSON.stringify(world.model.requests.at(-1))).not.toContain('House rules');
   expect((await api.ada.get(`/v1/threads/${id}`)).session_id).not.toBe(desktop.session_id);
 

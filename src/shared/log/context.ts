@@ -12,6 +12,8 @@ export const MessageLimit = z.object({
   output_bytes: z.int().optional(),
   /** The positions of the attachments that are sent. The others are only named. */
   attachments: z.array(z.int()).optional(),
+  /** Those among them of which only the text is sent. */
+  as_text: z.array(z.int()).optional(),
 });
 export type MessageLimit = z.infer<typeof MessageLimit>;
 

@@ -58,3 +58,5 @@ export function formOf(attachment: Attachment, budget: ContextBudget, isSent = t
   const fits = ({ tokens, load }: Weight) => isSent && tokens <= budget.tokens * share && load <= share;
   return candidates(attachment, budget).find(fits) ?? { form: 'reference', ...NAMED };
 }
+
+export const withoutPdfs = (budget: ContextBudget): ContextBudget => ({ ...budget, pdfs: false });

@@ -20,7 +20,7 @@ function warningFor(
   if (form === 'unseen') return `${model} does not take images, so it will get only the name of ${name}.`;
   if (form !== 'reference')
     return crowded
-      ? `${name} and the other files are together more than ${model} takes, so only its name is sent at first.`
+      ? `${name} and the other files are together more than ${model} takes, so it may be sent in a lesser form.`
       : undefined;
   if (!budget.tools && !image)
     return `${model} cannot be sent ${name} whole, and has no tools to read it in parts, so it will get only its name.`;
@@ -43,11 +43,8 @@ export async function attachmentWarnings(
   if (!model) return [];
   const budget = budgetOf(model, USUAL_INSTRUCTION_TOKENS);
   const files = attachments.filter((attachment) => attachment.kind === 'file');
-  let used = total([]);
+  const crowded = !isWithin(total(files.map((file) => formOf(file, budget))), roomOf(budget));
   return files.flatMap((file) => {
-    const withIt = total([used, formOf(file, budget)]);
-    const crowded = !isWithin(withIt, roomOf(budget));
-    if (!crowded) used = withIt;
     const message = warningFor(file, model.id, budget, crowded);
     return message ? { hash: file.hash, message } : [];
   });

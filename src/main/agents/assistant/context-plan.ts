@@ -1,9 +1,10 @@
 // How a thread is made to fit a model: a pure function of the visible events and the model.
 // Old output goes first. Messages go only when their words alone take most of the room.
 import { MIB } from '../../../shared/limits.ts';
+import type { Attachment } from '../../../shared/log/content.ts';
 import type { MessageLimit } from '../../../shared/log/context.ts';
 import type { ThreadEvents, TurnMessage } from '../history/thread-events.ts';
-import { formOf, type ContextBudget, type Weight } from './attachment-forms.ts';
+import { formOf, withoutPdfs, type ContextBudget, type Weight } from './attachment-forms.ts';
 import { planCut, type Cut } from './context-cut.ts';
 import {
   allowanceOf,
@@ -133,19 +134,24 @@ class OutputPlan {
     this.#trim = withLimits(named, working, { output_bytes: 0 });
   }
 
-  /** As many as fit. */
+  /** As many as fit. Unless all do, PDFs go as their text, so that the pages of one crowd out no other. */
   #addAttachments(message: TurnMessage, room: Weight): void {
     const all = attachmentsOf(message);
     if (all.length === 0) return;
+    const added = (attachment: Attachment, budget: ContextBudget) =>
+      total([formOf(attachment, budget), scaled(formOf(attachment, budget, false), -1)]);
+    const allFit = this.#hasRoom(total([this.#used, ...all.map((each) => added(each, this.#budget))]), room);
     const attachments: number[] = [];
+    const as_text: number[] = [];
     for (const [position, attachment] of all.entries()) {
-      const [named, sent] = [formOf(attachment, this.#budget, false), formOf(attachment, this.#budget)];
-      const used = total([this.#used, sent, scaled(named, -1)]);
+      const asText = !allFit && formOf(attachment, withoutPdfs(this.#budget)).form === 'text';
+      const used = total([this.#used, added(attachment, asText ? withoutPdfs(this.#budget) : this.#budget)]);
       if (!this.#hasRoom(used, room)) continue;
       this.#used = used;
       attachments.push(position);
+      if (asText) as_text.push(position);
     }
-    this.#trim = withLimits(this.#trim, [message], { attachments });
+    this.#trim = withLimits(this.#trim, [message], { attachments, as_text });
   }
 
   /** What adds no tokens needs no room for them, and likewise with files. */

@@ -1,11 +1,12 @@
 // What of a thread a request holds, and what that weighs. It follows the latest trim, which is an event in the log:
 // the user sees it, and later requests keep to it, so their beginning stays the same and stays cached.
+import type { Attachment } from '../../../shared/log/content.ts';
 import type { ContextSummary, ContextTrim } from '../../../shared/log/context.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import type { ThreadEvents, TurnMessage, TurnPrompt } from '../history/thread-events.ts';
 import { withRewindAsNote } from '../rewind-note.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
-import { formOf, type ContextBudget, type Weight } from './attachment-forms.ts';
+import { formOf, withoutPdfs, type ContextBudget, type Weight } from './attachment-forms.ts';
 import { describeTodo } from './todo-note.ts';
 import { tokensIn, tokensOf } from './tokens.ts';
 
@@ -41,6 +42,7 @@ export interface Allowance {
   output_bytes: number;
   /** By position. */
   attachments: readonly number[] | 'all';
+  as_text?: readonly number[];
 }
 
 export const WORDS_ONLY: Allowance = { text_bytes: Infinity, output_bytes: 0, attachments: [] };
@@ -55,8 +57,17 @@ export const allowanceOf = ({ seq }: Message, { output_before, limits }: Trim): 
   ...limits?.find((limit) => limit.seq === seq),
 });
 
-export const isSent = ({ attachments }: Allowance, position: number): boolean =>
-  attachments === 'all' || attachments.includes(position);
+export const formAt = (
+  attachment: Attachment,
+  position: number,
+  allowance: Allowance,
+  budget: ContextBudget,
+) =>
+  formOf(
+    attachment,
+    allowance.as_text?.includes(position) ? withoutPdfs(budget) : budget,
+    allowance.attachments === 'all' || allowance.attachments.includes(position),
+  );
 
 export const attachmentsOf = (message: Message) =>
   'attachments' in message ? (message.attachments ?? []) : [];
@@ -84,7 +95,7 @@ export function weighMessage(message: Message, allowance: Allowance, budget: Con
     return { tokens: TOKENS_PER_PART + tokens, load: 0 };
   });
   const attachments = attachmentsOf(message).map((attachment, position) =>
-    formOf(attachment, budget, isSent(allowance, position)),
+    formAt(attachment, position, allowance, budget),
   );
   return total([{ tokens: TOKENS_PER_PART + tokensIn(bytes), load: 0 }, ...calls, ...attachments]);
 }

@@ -10,10 +10,10 @@ import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
 import { describeLeftOut } from '../history/left-out.ts';
 import type { TurnPrompt } from '../history/thread-events.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
-import { formOf, type ContextBudget } from './attachment-forms.ts';
+import type { ContextBudget } from './attachment-forms.ts';
 import { attachmentParts, type Part } from './attachment-parts.ts';
 import { circumstancesOf } from './circumstances.ts';
-import { allowanceOf, attachmentsOf, isSent, type Allowance, type Context } from './context.ts';
+import { allowanceOf, attachmentsOf, formAt, type Allowance, type Context } from './context.ts';
 import type { Model } from './model.ts';
 import { replyContent, textPart, type ReplyContent } from './reply-content.ts';
 import { RequestDigest } from './request-digest.ts';
@@ -203,7 +203,7 @@ class RequestBuilder {
     const allowance = this.#allowance(message);
     const { budget } = this.#recipient;
     return attachmentsOf(message).flatMap((attachment, position) => {
-      const { form } = formOf(attachment, budget, isSent(allowance, position));
+      const { form } = formAt(attachment, position, allowance, budget);
       return attachmentParts(attachment, form, budget.tools, this.#blobs);
     });
   }

@@ -242,7 +242,7 @@ test('an external agent is given a token that will last, and after a sign-out a 
   const { id } = await world.say('Hi', { agent: 'scripted' });
 
   const given = (token: string) => [{ headers: [{ name: 'Authorization', value: `Bearer ${token}` }] }];
-  expect(scripted.heard('session/new').map(({ mcpServers }) => mcpServers)).toMatchObject([
+  expect(scripted.heard('session/new').map(({ mcpServers }) => mcpServers.slice(0, -1))).toMatchObject([
     given(server.issued[0]),
     given(server.issued[2]),
     [],
