@@ -8,7 +8,6 @@ import { acceptSuggestion } from './proposals.ts';
 import { eraseRewound } from './rewind/erase.ts';
 import { rewindThread } from './rewind/rewind.ts';
 
-const ALWAYS_OFFERED = ['transcript', 'read_thread', 'search_history', 'read_attachment'];
 const origin = { thread_id: 't', seq: 1 };
 const propose = (text) => ({ call: 'propose_memory', input: { text } });
 const suggest = (title) => ({ call: 'suggest_follow_up', input: { title, reason: 'It is worth it' } });
@@ -17,7 +16,7 @@ const turnOn = ({ core }) =>
 async function given(world, user_id = 'local') {
   await world.say('Hello', { project: null, sender: { user_id } });
   const { messages, tools = [] } = world.model.requests.at(-1);
-  const names = tools.map((tool) => tool.function.name).filter((name) => !ALWAYS_OFFERED.includes(name));
+  const names = tools.map((tool) => tool.function.name).filter((name) => /memory|suggest/.test(name));
   return { instructions: messages[0].content, tools: names };
 }
 
