@@ -183,7 +183,7 @@ test("an agent's model, effort and mode are chosen under the composer, and its p
   await ui.send('Plan it');
   await expect(ui.approval.getByRole('heading')).toHaveText('Tidy up');
   await expectAccessible(ui.page, 'agent-plan');
-  await ui.button(/^Go ahead/).click();
+  await ui.button(/^Go ahead [^i]/).click();
   await ui.idle();
   await expect(ui.timeline.getByRole('heading', { name: 'Tidy up' })).toBeVisible();
   expect(scripted.heard('session/set_config_option').map(({ value }) => value)).toEqual([

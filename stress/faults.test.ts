@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Worker } from 'node:worker_threads';
 import { onTestFinished } from 'vitest';
@@ -26,8 +26,14 @@ test(
   async ({ world }) => {
     world.model.reply('Looking é', { call: 'absent', input: {} }, { call: 'absent', input: {} });
     const { id } = await world.say('Begin', { project: null });
-    await world.core.threads.idle();
     const files = world.core.threads.files(id);
+    // Two that save the sidecars at once may leave none, and then the next reader saves them.
+    const hasSidecars = async () => {
+      await world.messages(id);
+      await world.core.threads.idle();
+      return existsSync(files.meta);
+    };
+    await expect.poll(hasSidecars).toBe(true);
     const saved = [files.log, files.meta, files.offsets].map((path) => [path, readFileSync(path)] as const);
     const log = saved[0][1];
     const start = log.indexOf('\n', log.indexOf('Begin')) + 1;

@@ -44,6 +44,7 @@ describe.skipIf(process.platform === 'win32')('syncs', () => {
     world.write({ '.env': 'Old' });
     const store = storeOf(world);
     const old = loosePath(store, world.git('hash-object', '.env').trim());
+    world.model.reply({ call: 'read', input: { path: '.env' } });
     world.model.reply(write('.env', 'New'));
     const calls = before(await callsDuring(() => world.say('Write')), changingProject(world));
 

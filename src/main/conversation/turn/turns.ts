@@ -15,7 +15,7 @@ import { newId } from '../../store/threads/thread-store.ts';
 import { lockThread } from './recover.ts';
 import type { RunningAttempt } from './running-attempt.ts';
 import { checkUnbound, type Sender, type TurnResult } from './sender.ts';
-import { ThreadRun, type NamedPrompt, type RunStores } from './thread-run.ts';
+import type { NamedPrompt, RunStores, ThreadRun } from './thread-run.ts';
 
 export interface SendRequest {
   /** Null starts a thread. */
@@ -217,6 +217,8 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   async #start(id: string, sender: Sender, first: (run: ThreadRun) => Promise<Work>): Promise<Sent> {
+    // All that a turn needs loads with the first, since most starts of Clew run none.
+    const { ThreadRun } = await import('./thread-run.ts');
     let status: ThreadStatus = 'idle';
     const run: ThreadRun = new ThreadRun(
       this.#stores,
