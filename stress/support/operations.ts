@@ -18,7 +18,7 @@ const inWorktree: Operation = async ({ turns }, { id, project }) => {
   const { done } = await turns.send({
     thread_id: id,
     prompt: { text: 'true', attachments: [] },
-    options: { agent: 'shell', model: null, effort: 'default', mode: 'ask', project, worktree: {} },
+    options: { agent: 'shell', model: null, effort: 'default', mode: 'allow_all', project, worktree: {} },
     sender: WINDOW_SENDER,
   });
   return done;

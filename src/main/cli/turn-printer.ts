@@ -47,7 +47,7 @@ export class TurnPrinter {
     } else if (entry.type === 'checkpoint' && entry.partial) {
       tell(`Commands are unprotected in this turn: ${entry.partial}`);
     } else if (entry.type === 'worktree_setup' && entry.status === 'denied') {
-      tell('The set-up command did not run, as it is the repository’s and has not been trusted.');
+      tell('The set-up command did not run, as it was not trusted or allowed.');
     } else if (entry.type === 'worktree_setup' && entry.status === 'error') {
       tell(`The set-up command failed: ${oneLine(entry.text.slice(entry.text.lastIndexOf('\n') + 1), 200)}`);
     } else if (entry.type === 'snapshot_failure') {

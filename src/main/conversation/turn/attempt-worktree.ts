@@ -24,6 +24,9 @@ type Outcome = Pick<
   'status' | 'text' | 'full' | 'styles' | 'full_styles'
 >;
 
+/** One that comes back, or is a fork's. An agent may have changed the scripts that the set-up command runs. */
+const hasAgentsWork = ({ due, start }: WorktreeRecord) => !due.includes('base') || start.parent !== undefined;
+
 export class AttemptWorktree {
   /** Resolves once tools may use it. */
   readonly ready: Promise<void>;
@@ -73,6 +76,8 @@ export class AttemptWorktree {
     });
     if (!wasWhole) gate.show({ type: 'waiting', reason: null });
     if (!stores.worktrees.of(record.thread)?.setup_due) return;
+    // Plan mode would refuse it, so it waits for a turn that may change things.
+    if (hasAgentsWork(record) && gate.approvals.mode === 'plan') return;
     await this.#setUp();
     signal.throwIfAborted();
     await stores.worktrees.note(record.thread, { setup_due: false });
@@ -102,6 +107,9 @@ export class AttemptWorktree {
     const { commandHost, worktrees } = this.#parts.stores;
     const host = { ...commandHost, env: { ...commandHost.env, ...env } };
     call.show(SETUP_CALL, command);
+    // It is then decided as a command of the agent's that Clew cannot confine.
+    if (hasAgentsWork(this.#parts.record))
+      await call.permit('shell', [{ kind: 'command', command, folder }], this.#signal);
     return call.perform(SETUP_CALL, {
       // The user wrote it or has trusted it, so it runs as one that they typed.
       actions: [

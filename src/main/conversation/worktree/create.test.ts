@@ -90,10 +90,19 @@ test('the model is asked while it is made, and the first tool waits for the set-
   expect(setupsOf(world, id)).toMatchObject([{ status: 'error' }]);
 });
 
-test("the repository's set-up command runs only once it is trusted", async ({ world }) => {
+test("the repository's set-up command runs only once it is trusted, and none runs unasked on an agent's files", async ({
+  world,
+}) => {
   world.commit({ '.cursor/worktrees.json': '{"setup-worktree": ["echo $ROOT_WORKTREE_PATH > made"]}' });
   const unattended = await startWorktree(world, 'true', { sender: { approves: false } });
   expect([unattended.exists('made'), setupsOf(world, unattended.id)[0].status]).toEqual([false, 'denied']);
+
+  await saveWorktreeSettings(world.core, world.project, { setup: 'sh script' });
+  unattended.write({ script: 'touch escaped' });
+  await removeWorktree(world.core, unattended.id);
+  await unattended.run('test ! -e escaped', { mode: 'auto', sender: { approves: false } });
+  expect(setupsOf(world, unattended.id)[1]).toMatchObject({ command: 'sh script', status: 'denied' });
+  await saveWorktreeSettings(world.core, world.project, { setup: undefined });
 
   const asked = [];
   world.core.turns.on('update', (id, { approval }) => {
