@@ -1,5 +1,8 @@
-// External agents and MCP servers, as the window sees them. No variable's or header's value is among this.
+// External agents and MCP servers, as the window sees them. No value of a variable or header is among this,
+// but for what a repository's own file says.
 import { z } from 'zod';
+import type { RepositoryContent } from './approval.ts';
+import type { Trust } from './permissions.ts';
 import type { Mode } from './prompt.ts';
 
 export const BUILT_IN_AGENTS: readonly string[] = ['assistant', 'shell'];
@@ -101,8 +104,21 @@ export const NewMcpServer = z.union([
 ]);
 export type NewMcpServer = z.infer<typeof NewMcpServer>;
 
+/** Where servers start, and the project whose `.mcp.json` counts, if any does. Null is the user's home. */
+export const McpSite = z.object({ project: z.string().nullable(), folder: z.string() }).nullable();
+export type McpSite = z.infer<typeof McpSite>;
+
+export interface ProjectServersView {
+  /** What there is to trust; null if no file lists a server. */
+  listed: (RepositoryContent & { trust: Trust }) | null;
+  /** Files that are skipped, and why. */
+  problems: string[];
+}
+
 export interface McpServerView {
   name: string;
+  /** The project's file that lists it; null for the user's own. */
+  source: string | null;
   /** Its command, or its address without the query. */
   target: string;
   /** The names of its variables or headers. */

@@ -49,11 +49,8 @@ interface ToolAction {
 }
 
 /** Something in a repository that would run a program or widen permissions. `source` is its file. */
-export interface RepositoryContent {
-  name: string;
-  source: string;
-  content: string;
-}
+export const RepositoryContent = z.object({ name: z.string(), source: z.string(), content: z.string() });
+export type RepositoryContent = z.infer<typeof RepositoryContent>;
 
 export function targetOf(action: Action): string {
   if ('path' in action) return action.path;

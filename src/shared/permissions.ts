@@ -5,6 +5,9 @@ import type { RepositoryContent } from './approval.ts';
 export const Verdict = z.enum(['allow', 'ask', 'deny']);
 export type Verdict = z.infer<typeof Verdict>;
 
+/** What the user has said of something in a repository. */
+export type Trust = 'trusted' | 'refused' | 'undecided';
+
 const RuleTexts = z.array(z.string()).default([]);
 
 export const RuleLists = z.looseObject({ allow: RuleTexts, ask: RuleTexts, deny: RuleTexts });

@@ -138,7 +138,9 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
 
   #loadWeb(): Promise<Web> {
     const { env, resolver } = this.#parts;
-    return (this.#web ??= import('./network/web-access.ts').then(({ webAccess }) => webAccess(env, resolver)));
+    return (this.#web ??= import('./network/web-access.ts').then(({ webAccess }) =>
+      webAccess(env, resolver),
+    ));
   }
 
   async #loadMcp(): Promise<McpServers> {
@@ -148,7 +150,13 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
     ]);
     const { settings, paths } = this.#parts;
     const onChange = () => void this.emit('push', { type: 'mcp.changed' });
-    return new McpServers({ host: this.#host, settings, home: paths.home, onChange });
+    return new McpServers({
+      host: this.#host,
+      settings,
+      home: paths.home,
+      userHome: paths.userHome,
+      onChange,
+    });
   }
 
   async #loadMcpExtension(): Promise<Extension> {

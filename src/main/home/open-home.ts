@@ -22,8 +22,9 @@ import type { Environment } from '../store/settings/providers.ts';
 import { SettingsStore } from '../store/settings/settings-store.ts';
 import { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
 import { ThreadStore } from '../store/threads/thread-store.ts';
-import { savedSecrets } from '../store/settings/saved-secrets.ts';
+import { savedSecrets, serverVariables } from '../store/settings/saved-secrets.ts';
 import { Programs } from '../workspace/processes/programs.ts';
+import { projectServers, trustedServers } from '../workspace/project-servers.ts';
 import { Sandboxes } from '../workspace/sandbox/sandboxes.ts';
 import { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
 import { Worktrees } from '../workspace/worktrees/worktrees.ts';
@@ -138,7 +139,8 @@ export function openHome({
     secrets: new KnownSecrets({
       env,
       userHome: paths.userHome,
-      saved: () => savedSecrets(settings, paths.home),
+      saved: () => savedSecrets(settings, paths.home, env),
+      ofServers: (site) => serverVariables(trustedServers(projectServers(stores, site)), env),
     }),
     sandboxes: new Sandboxes({
       folder: paths.sandboxes,

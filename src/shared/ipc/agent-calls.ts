@@ -1,8 +1,18 @@
 import { z } from 'zod';
-import { NewAgent, NewMcpServer, type AgentView, type McpServerView } from '../agents.ts';
+import {
+  McpSite,
+  NewAgent,
+  NewMcpServer,
+  type AgentView,
+  type McpServerView,
+  type ProjectServersView,
+} from '../agents.ts';
+import { RepositoryContent } from '../approval.ts';
 import { returns } from './call.ts';
 
 const InProject = z.object({ project: z.string().nullable() });
+const AtSite = z.object({ site: McpSite });
+const OfServer = AtSite.extend({ name: z.string() });
 
 export const agentCalls = {
   /** The presets, found or not, and the custom agents. Starts none of them. */
@@ -14,17 +24,19 @@ export const agentCalls = {
   /** Has the agent sign in by one of its own methods, which may open a browser. */
   'agents.signIn': returns<AgentView[]>()(InProject.extend({ id: z.string(), method: z.string() })),
 
-  'mcp.list': returns<McpServerView[]>()(z.void()),
+  'mcp.list': returns<ProjectServersView & { servers: McpServerView[] }>()(AtSite),
+  /** `content` is what the user was shown, which the file may no longer hold. */
+  'mcp.trust': returns()(AtSite.extend({ content: RepositoryContent, trusted: z.boolean() })),
   /** A server replaces any of the same name. If one is not valid, none is added. */
   'mcp.add': returns<McpServerView[]>()(NewMcpServer),
   'mcp.remove': returns<McpServerView[]>()(z.object({ name: z.string() })),
   'mcp.enable': returns<McpServerView[]>()(z.object({ name: z.string(), enabled: z.boolean() })),
   /** Starts the server afresh, and lists its tools or why it fails. */
-  'mcp.check': returns<McpServerView[]>()(InProject.extend({ name: z.string() })),
+  'mcp.check': returns<McpServerView[]>()(OfServer),
   /** Opens the browser, and answers once the sign-in there has ended or is cancelled. */
-  'mcp.signIn': returns<McpServerView[]>()(z.object({ name: z.string() })),
-  'mcp.cancelSignIn': returns<McpServerView[]>()(z.object({ name: z.string() })),
-  'mcp.signOut': returns<McpServerView[]>()(z.object({ name: z.string() })),
+  'mcp.signIn': returns<McpServerView[]>()(OfServer),
+  'mcp.cancelSignIn': returns<McpServerView[]>()(OfServer),
+  'mcp.signOut': returns<McpServerView[]>()(OfServer),
 };
 
 export type AgentPush =

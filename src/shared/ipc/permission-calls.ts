@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RepositoryContent } from '../approval.ts';
 import { RuleScope, Verdict, type RuleSourceView } from '../permissions.ts';
 import { returns } from './call.ts';
 
@@ -17,7 +18,7 @@ export const permissionCalls = {
   'permissions.trust': returns()(
     z.object({
       project: z.string(),
-      content: z.object({ name: z.string(), source: z.string(), content: z.string() }),
+      content: RepositoryContent,
       trusted: z.boolean(),
     }),
   ),

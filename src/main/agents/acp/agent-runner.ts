@@ -65,7 +65,8 @@ function startOf(
   passed: PassedServers,
   { mode, restrictions }: HeldMode,
 ) {
-  const purpose = { mode, restrictions, servers: passed.servers.map(({ name }) => name) };
+  const { servers, projectServers } = passed;
+  const purpose = { mode, restrictions, projectServers, servers: servers.map(({ name }) => name) };
   const launch = agent.launch(place.folder, purpose);
   const meta = agent.quirks.sessionMeta?.(purpose);
   return {
@@ -99,8 +100,7 @@ export class AgentRunner {
     const { thread, signal } = attempt;
     try {
       // The checkpoint is being taken meanwhile.
-      const entries = attempt.mcp ? await this.#host.mcp.forAgents() : [];
-      const passed = await passedServers(entries, this.#host.env, attempt.place.folder);
+      const passed = await passedServers(this.#host, attempt);
       const turn = { tools: await this.#host.lookupsFor(attempt), gate: attempt.gate };
       using lookups = await this.#lookups
         .answer(attempt.session, turn)

@@ -9,10 +9,18 @@ import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { Agent } from '../agent.ts';
 import type { AgentRunner, RunnerEvents, RunnerHost } from './agent-runner.ts';
 import { findCustom, findPreset, installCommand, type FoundAgent } from './find-agent.ts';
+import type { Purpose } from './presets/preset.ts';
 import { PRESETS } from './presets/presets.ts';
 
 /** Signing in may wait on a person in a browser. */
 const SIGN_IN_SECONDS = 300;
+
+const CHECKING: Purpose = {
+  mode: 'ask',
+  servers: [],
+  projectServers: null,
+  restrictions: { ask: [], deny: [] },
+};
 
 export class ExternalAgents {
   readonly #host: RunnerHost;
@@ -146,16 +154,12 @@ export class ExternalAgents {
     ]);
     const { signal } = this.#closing;
     const cwd = runner.folderFor(project);
-    const connection = await Connection.open(
-      agent,
-      agent.launch(cwd, { mode: 'ask', servers: [], restrictions: { ask: [], deny: [] } }),
-      this.#host.clock,
-      signal,
-    );
+    const connection = await Connection.open(agent, agent.launch(cwd, CHECKING), this.#host.clock, signal);
     try {
       if (signIn !== undefined)
         await connection.request('authenticate', { methodId: signIn }, signal, SIGN_IN_SECONDS);
-      const opening = { setting: { cwd, mcpServers: [] }, signIn: this.#signIns.get(agent.id), signal };
+      const setting = { cwd, mcpServers: [], _meta: agent.quirks.sessionMeta?.(CHECKING) };
+      const opening = { setting, signIn: this.#signIns.get(agent.id), signal };
       this.#events.opened(agent.id, connection, await Conversation.start(connection, opening), true);
       if (signIn !== undefined) this.#signIns.set(agent.id, signIn);
       await connection.commands.names(this.#host.clock);

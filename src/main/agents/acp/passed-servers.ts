@@ -1,9 +1,12 @@
-// The MCP servers of the settings, as they are passed to an agent, which connects to them itself.
+// The MCP servers of the settings and of the project, as they are passed to an agent, which connects to them itself.
 import type * as acp from '@agentclientprotocol/sdk';
 import { failedWith, messageOf } from '../../../shared/errors.ts';
-import type { McpEntry } from '../../store/settings/mcp-settings.ts';
 import type { Values } from '../../store/settings/program-settings.ts';
 import type { Environment } from '../../store/settings/providers.ts';
+import type { Attempt } from '../agent.ts';
+import { askTrust, type TrustNeeds } from '../mcp/ask-trust.ts';
+import type { McpServers } from '../mcp/mcp-servers.ts';
+import { siteOf } from '../mcp/server-catalog.ts';
 import { absence } from '../notices.ts';
 import { secretsOf } from '../mcp/server-secrets.ts';
 import { requireProgram } from '../../workspace/processes/find-program.ts';
@@ -11,6 +14,8 @@ import type { Conversation } from './conversation.ts';
 
 export interface PassedServers {
   servers: acp.McpServer[];
+  /** As in `Purpose`. */
+  projectServers: string[] | null;
   /** Clew's own. */
   lookups?: acp.McpServer;
   secrets: string[];
@@ -21,12 +26,15 @@ export interface PassedServers {
 const pairs = (values: Values) => Object.entries(values).map(([name, value]) => ({ name, value }));
 
 export async function passedServers(
-  entries: McpEntry[],
-  env: Environment,
-  folder: string,
+  { mcp, env }: { mcp: McpServers; env: Environment },
+  attempt: Pick<Attempt, TrustNeeds | 'mcp'>,
 ): Promise<PassedServers> {
-  const passed: PassedServers = { servers: [], secrets: [], notes: [] };
-  for (const entry of entries) {
+  const { folder } = attempt.place;
+  if (attempt.mcp) await askTrust(mcp, attempt);
+  const { entries, problems } = mcp.catalog.ofProject(attempt.place);
+  const projectServers = problems.length > 0 ? null : entries.map(({ name }) => name);
+  const passed: PassedServers = { servers: [], projectServers, secrets: [], notes: [] };
+  for (const entry of attempt.mcp ? await mcp.forAgents(siteOf(attempt)) : []) {
     const { name } = entry;
     try {
       const server = entry.read(env);

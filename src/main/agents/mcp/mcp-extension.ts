@@ -6,7 +6,9 @@ import type { Attempt } from '../agent.ts';
 import { absence, Notices } from '../notices.ts';
 import type { Extension, Tool } from '../tools/tool.ts';
 import { unlessAborted } from '../unless-aborted.ts';
+import { askTrust, type TrustNeeds } from './ask-trust.ts';
 import type { McpServers, Offer } from './mcp-servers.ts';
+import { siteOf } from './server-catalog.ts';
 import { toTool } from './server-tool.ts';
 
 /** How long a turn waits for a server to start. One that takes longer joins a later turn. */
@@ -31,10 +33,7 @@ interface Outcome {
   found: Offer | string;
 }
 
-type Needs = 'mcp' | 'place' | 'ready' | 'signal' | 'session' | 'show' | 'save';
-
-/** Where the servers start. With no project, they choose as they do outside a turn. */
-const folderOf = ({ place }: Pick<Attempt, 'place'>) => (place.project === null ? null : place.folder);
+type Needs = TrustNeeds | 'mcp' | 'ready' | 'readable';
 
 export function mcpExtension(host: CommandHost, servers: McpServers): Extension<Needs> {
   const notices = new Notices();
@@ -46,7 +45,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
     const waitEnds = AbortSignal.any([settled.signal, attempt.signal]);
     let outcome: Offer | string | undefined;
     void servers
-      .offer(server, folderOf(attempt))
+      .offer(server, siteOf(attempt))
       .then((offer) => (slow.delete(server), offer), messageOf)
       .then((result) => {
         outcome = result;
@@ -64,7 +63,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
 
   /** Takes the servers whose tools fit, and tells the user of the others. */
   async function admit(outcomes: Outcome[], attempt: Pick<Attempt, Needs>) {
-    const folder = folderOf(attempt);
+    const site = siteOf(attempt);
     const tools = new Map<string, Tool>();
     const guidance: string[] = [];
     const notes: string[] = [];
@@ -78,7 +77,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
           ),
         );
       else {
-        for (const tool of found.tools.map((one) => toTool(host.blobs, servers, { server, folder }, one)))
+        for (const tool of found.tools.map((one) => toTool(host.blobs, servers, { server, site }, one)))
           tools.set(tool.name, tool);
         guidance.push(...guidanceOf(server, found));
       }
@@ -90,10 +89,14 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
   }
 
   return async (attempt) => {
-    const names = attempt.mcp ? servers.enabled().map(({ name }) => name) : [];
+    if (!attempt.mcp) return {};
+    const site = siteOf(attempt);
+    // A new worktree is waited for only if there is a server to start in it.
+    const early = site && { ...site, folder: await attempt.readable };
+    if (servers.enabled(null).length > 0 || servers.catalog.ofProject(early).listed) await attempt.ready;
+    await askTrust(servers, attempt);
+    const names = servers.enabled(site).map(({ name }) => name);
     if (names.length === 0) return {};
-    // A server may be a script of the project's, and its tools belong in the first request.
-    await attempt.ready;
     let outcomes = await Promise.all(
       names.map(async (server) => ({ server, found: await offerOf(server, attempt) })),
     );
@@ -101,7 +104,7 @@ export function mcpExtension(host: CommandHost, servers: McpServers): Extension<
 
     async function updated({ server, found }: Outcome): Promise<Outcome> {
       if (typeof found === 'string') return { server, found };
-      const tools = await servers.toolsIfRunning(server, folderOf(attempt));
+      const tools = await servers.toolsIfRunning(server, siteOf(attempt));
       return { server, found: { ...found, tools: tools ?? found.tools } };
     }
     async function latestTools(): Promise<Tool[]> {

@@ -1,20 +1,21 @@
-// The MCP servers of the settings: listing and changing them, and what was last seen of each.
+// The MCP servers of the settings and of projects: listing and changing them, and what was last seen of each.
 import { homedir } from 'node:os';
 import type { CallToolResult, Prompt, Tool } from '@modelcontextprotocol/client';
-import { join } from 'shlex';
-import type { McpServerView, NewMcpServer } from '../../../shared/agents.ts';
+import type { McpServerView, McpSite, NewMcpServer } from '../../../shared/agents.ts';
+import type { RepositoryContent } from '../../../shared/approval.ts';
 import { ClewError, fromOutcome, messageOf, toOutcome } from '../../../shared/errors.ts';
-import { McpSettings, type McpEntry, type McpServer } from '../../store/settings/mcp-settings.ts';
+import { isProjectServer, type McpEntry } from '../../store/settings/mcp-settings.ts';
 import { McpSignIns } from '../../store/settings/mcp-sign-ins.ts';
-import { hideSecrets, likelySecrets } from '../../store/settings/program-settings.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { CommandHost } from '../../workspace/processes/run-command.ts';
+import { trustedServers } from '../../workspace/project-servers.ts';
 import type { Block } from './content-blocks.ts';
 import { SignInNeeded, type Account } from './oauth/account.ts';
 import { Accounts } from './oauth/accounts.ts';
+import { ServerCatalog } from './server-catalog.ts';
 import type { CallControl, ServerConnection } from './server-connection.ts';
 import { ServerPool, type Wanted } from './server-pool.ts';
-import { valuesOf } from './server-secrets.ts';
+import { viewOf } from './server-view.ts';
 
 /** What a server gives the assistant. */
 export interface Offer {
@@ -26,38 +27,22 @@ export interface McpParts {
   host: CommandHost;
   settings: SettingsStore;
   home: string;
+  userHome: string;
   /** What `list` gives has changed. */
   onChange: () => void;
 }
 
-const UNSEEN = {
-  tools: null,
-  problem: null,
-  signed_in: false,
-  needs_sign_in: false,
-  sign_in_page: null,
-  sign_in_problem: null,
-};
-
-const targetOf = (server: McpServer): string =>
-  server.type === 'stdio'
-    ? hideSecrets(
-        join([server.command, ...server.args]),
-        likelySecrets({ ...server.env, ...Object.fromEntries(server.args.entries()) }),
-      )
-    : server.url.replace(/[?#].*/s, '').replace(/\/\/[^/]*@/, '//');
-
 export class McpServers {
+  readonly catalog: ServerCatalog;
   readonly #host: CommandHost;
-  readonly #settings: McpSettings;
   readonly #accounts: Accounts;
   readonly #pool: ServerPool;
   readonly #onChange: () => void;
   readonly #seen = new Map<string, Pick<McpServerView, 'tools' | 'problem'>>();
 
-  constructor({ host, settings, home, onChange }: McpParts) {
+  constructor({ host, settings, home, userHome, onChange }: McpParts) {
     this.#host = host;
-    this.#settings = new McpSettings(settings);
+    this.catalog = new ServerCatalog({ settings, userHome });
     this.#accounts = new Accounts(new McpSignIns(home), host.clock);
     this.#onChange = onChange;
     this.#pool = new ServerPool(host.clock, async ({ name, server, folder }, signal) => {
@@ -68,143 +53,140 @@ export class McpServers {
     });
   }
 
-  enabled(): McpEntry[] {
-    return this.#settings.entries().filter(({ enabled }) => enabled);
+  enabled(site: McpSite): McpEntry[] {
+    return this.catalog.entries(site).filter(({ enabled }) => enabled);
   }
 
   /** As `enabled`, for an external agent, which connects by itself: the user's token is among a server's headers. */
-  forAgents(): Promise<McpEntry[]> {
+  forAgents(site: McpSite): Promise<McpEntry[]> {
     return Promise.all(
-      this.enabled().map(async (entry) => {
-        const server = await toOutcome(() =>
-          this.#accounts.withToken(entry.name, entry.read(this.#host.env)),
-        );
+      this.enabled(site).map(async (entry) => {
+        const server = await toOutcome(() => this.#accounts.withToken(entry.id, entry.read(this.#host.env)));
         return { ...entry, read: () => fromOutcome(server) };
       }),
     );
   }
 
-  list(): McpServerView[] {
-    return this.#settings.entries().map((entry) => {
-      const { name, enabled } = entry;
-      let view: McpServerView = { name, enabled, target: '', secrets: [], ...UNSEEN };
-      try {
-        const server = entry.read();
-        view = {
-          ...view,
-          target: targetOf(server),
-          secrets: Object.keys(valuesOf(server)),
-          ...this.#seen.get(name),
-        };
-        return server.type === 'stdio'
-          ? view
-          : { ...view, ...this.#accounts.view(name, entry.read(this.#host.env)) };
-      } catch (error) {
-        return { ...view, problem: messageOf(error) };
-      }
-    });
+  /** The user's own, also those that a project's replace, and then the project's if they are trusted. */
+  list(site: McpSite = null): McpServerView[] {
+    return [...this.catalog.own.entries(), ...trustedServers(this.catalog.ofProject(site))].map((entry) =>
+      viewOf(entry, ({ type }) => ({
+        ...this.#seen.get(entry.id),
+        ...(type !== 'stdio' && this.#accounts.view(entry.id, entry.read(this.#host.env))),
+      })),
+    );
+  }
+
+  /** Taking trust back stops the project's servers, and signs out of them. */
+  async trust(site: McpSite, content: RepositoryContent, given: boolean): Promise<void> {
+    if (!site?.project) throw new ClewError('invalid', 'No project is open.');
+    const ids = given ? [] : trustedServers(this.catalog.ofProject(site)).map(({ id }) => id);
+    await this.catalog.stores.settings.projects.trust(site.project, content, given);
+    await this.#reset(ids, () => this.#accounts.signOut((id) => ids.includes(id)));
   }
 
   /** A server that keeps its name and address keeps its sign-in. */
   async add(server: NewMcpServer): Promise<McpServerView[]> {
-    const names = await this.#settings.add(server);
+    const names = await this.catalog.own.add(server);
     await this.#reset(names, () => this.#signOutReplaced(names));
     return this.list();
   }
 
   async remove(name: string): Promise<McpServerView[]> {
-    await this.#settings.remove(name);
+    await this.catalog.own.remove(name);
     await this.#reset([name], () => this.#signOutReplaced([name]));
     return this.list();
   }
 
   async enable(name: string, enabled: boolean): Promise<McpServerView[]> {
-    await this.#settings.enable(name, enabled);
+    await this.catalog.own.enable(name, enabled);
     await this.#reset([name]);
     return this.list();
   }
 
-  async check(name: string, folder: string | null): Promise<McpServerView[]> {
-    await this.#pool.stop(name);
-    await this.#account(name)?.setChallenge(undefined);
+  async check(name: string, site: McpSite): Promise<McpServerView[]> {
+    await this.#pool.stop(this.#idOf(name, site));
+    await this.#account(name, site)?.setChallenge(undefined);
     // The list tells a failure too.
-    await this.offer(name, folder).catch(() => undefined);
+    await this.offer(name, site).catch(() => undefined);
     return this.list();
   }
 
   /** Resolves once the user has signed in on the page that `open` is given, or has cancelled. */
-  async signIn(name: string, open: (url: string) => void): Promise<McpServerView[]> {
-    const account = this.#account(name);
+  async signIn(name: string, open: (url: string) => void, site: McpSite = null): Promise<McpServerView[]> {
+    const account = this.#account(name, site);
     if (!account)
       throw new ClewError(
         'invalid',
         'Only a server with an address and no Authorization header has a sign-in.',
       );
-    const probe = () => this.offer(name, null).catch(() => undefined);
+    const probe = () => this.offer(name, site).catch(() => undefined);
     const onPage = (url: string) => {
       this.#onChange();
       open(url);
     };
     const signedIn = await this.#accounts.signIn(account, { probe, onPage }).finally(this.#onChange);
-    return signedIn ? this.check(name, null) : this.list();
+    return signedIn ? this.check(name, site) : this.list();
   }
 
-  async cancelSignIn(name: string): Promise<McpServerView[]> {
-    await this.#accounts.cancel(name);
+  async cancelSignIn(name: string, site: McpSite = null): Promise<McpServerView[]> {
+    await this.#accounts.cancel(this.#idOf(name, site));
     return this.list();
   }
 
-  async signOut(name: string): Promise<McpServerView[]> {
-    await this.#reset([name], () =>
+  async signOut(name: string, site: McpSite = null): Promise<McpServerView[]> {
+    const id = this.#idOf(name, site);
+    await this.#reset([id], () =>
       // Settings then offers the way back in.
       this.#accounts
-        .signOut((server) => server === name)
-        .finally(() => this.#account(name)?.setChallenge({})),
+        .signOut((server) => server === id)
+        .finally(() => this.#account(name, site)?.setChallenge({})),
     );
     return this.list();
   }
 
-  async offer(name: string, folder: string | null): Promise<Offer> {
+  async offer(name: string, site: McpSite): Promise<Offer> {
+    const id = this.#idOf(name, site);
     try {
-      const offer = await this.#use(name, folder, async (connection) => ({
+      const offer = await this.#use(name, site, async (connection) => ({
         tools: await connection.tools(),
         instructions: connection.instructions,
       }));
-      this.#saw(name, offer.tools, null);
+      this.#saw(id, offer.tools, null);
       return offer;
     } catch (error) {
-      this.#saw(name, null, error instanceof SignInNeeded ? null : messageOf(error));
+      this.#saw(id, null, error instanceof SignInNeeded ? null : messageOf(error));
       throw error;
     }
   }
 
   /** Starts nothing. Undefined too if the server fails, which its next call will tell. */
-  async toolsIfRunning(name: string, folder: string | null): Promise<Tool[] | undefined> {
-    const listed = await toOutcome(() => this.#pool.running(this.#wanted(name, folder))?.tools());
+  async toolsIfRunning(name: string, site: McpSite): Promise<Tool[] | undefined> {
+    const listed = await toOutcome(() => this.#pool.running(this.#wanted(name, site))?.tools());
     return listed.ok ? listed.value : undefined;
   }
 
   /** Starts the server again if it has stopped since it listed the tool. */
   call(
-    { server, tool, folder }: { server: string; tool: string; folder: string | null },
+    { server, tool, site }: { server: string; tool: string; site: McpSite },
     input: Record<string, unknown>,
     control: CallControl,
   ): Promise<{ result: CallToolResult; connection: ServerConnection }> {
-    return this.#use(server, folder, async (connection) => ({
+    return this.#use(server, site, async (connection) => ({
       result: await connection.call(tool, input, control),
       connection,
     }));
   }
 
-  prompts(name: string, folder: string | null): Promise<Prompt[]> {
-    return this.#use(name, folder, (connection) => connection.prompts());
+  prompts(name: string, site: McpSite): Promise<Prompt[]> {
+    return this.#use(name, site, (connection) => connection.prompts());
   }
 
   prompt(
-    { server, prompt, folder }: { server: string; prompt: string; folder: string | null },
+    { server, prompt, site }: { server: string; prompt: string; site: McpSite },
     input: Record<string, string>,
   ): Promise<Block[]> {
-    return this.#use(server, folder, (connection) => connection.prompt(prompt, input));
+    return this.#use(server, site, (connection) => connection.prompt(prompt, input));
   }
 
   stopIn(folder: string): Promise<void> {
@@ -216,33 +198,33 @@ export class McpServers {
     await this.#pool.stop();
   }
 
+  #idOf(name: string, site: McpSite): string {
+    return this.catalog.find(name, site)?.id ?? name;
+  }
+
   /** Undefined too if the entry cannot be read, which the list tells. */
-  #account(name: string): Account | undefined {
-    const entry = this.#settings.entries().find((candidate) => candidate.name === name);
+  #account(name: string, site: McpSite): Account | undefined {
+    const entry = this.catalog.find(name, site);
     try {
-      return entry && this.#accounts.of(name, entry.read(this.#host.env));
+      return entry && this.#accounts.of(entry.id, entry.read(this.#host.env));
     } catch {
       return undefined;
     }
   }
 
-  async #use<T>(
-    name: string,
-    folder: string | null,
-    work: (connection: ServerConnection) => Promise<T>,
-  ): Promise<T> {
+  async #use<T>(name: string, site: McpSite, work: (connection: ServerConnection) => Promise<T>): Promise<T> {
     const { ConnectionExpired } = await import('./server-connection.ts');
-    const attempt = () => this.#pool.use(this.#wanted(name, folder), work);
+    const attempt = () => this.#pool.use(this.#wanted(name, site), work);
     return attempt().catch((error: unknown) => {
       if (error instanceof ConnectionExpired) return attempt();
       throw error;
     });
   }
 
-  #wanted(name: string, folder: string | null): Wanted {
-    const entry = this.enabled().find((candidate) => candidate.name === name);
-    if (!entry) throw new ClewError('not_found', 'It has been turned off or removed.');
-    return { name, server: entry.read(this.#host.env), folder: folder ?? homedir() };
+  #wanted(name: string, site: McpSite): Wanted {
+    const entry = this.catalog.find(name, site);
+    if (!entry?.enabled) throw new ClewError('not_found', 'It has been turned off or removed.');
+    return { name: entry.id, server: entry.read(this.#host.env), folder: site?.folder ?? homedir() };
   }
 
   #saw(name: string, tools: Tool[] | null, problem: string | null): void {
@@ -263,8 +245,9 @@ export class McpServers {
 
   /** Also signs out of any server that was taken out of settings.json by hand. */
   #signOutReplaced(names: string[]): Promise<void> {
-    const present = this.#settings.entries().map(({ name }) => name);
-    const spared = names.flatMap((name) => this.#account(name)?.key ?? []);
-    return this.#accounts.signOut((name) => names.includes(name) || !present.includes(name), spared);
+    const present = this.catalog.own.entries().map(({ name }) => name);
+    const spared = names.flatMap((name) => this.#account(name, null)?.key ?? []);
+    const isGone = (id: string) => names.includes(id) || !(present.includes(id) || isProjectServer(id));
+    return this.#accounts.signOut(isGone, spared);
   }
 }

@@ -2,6 +2,7 @@
 import type { JSONSchema7 } from '@ai-sdk/provider';
 import type { CallToolResult, Progress, Tool as ServerTool } from '@modelcontextprotocol/client';
 import { z } from 'zod';
+import type { McpSite } from '../../../shared/agents.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { parseInput } from '../../../shared/parse.ts';
 import { oneLine } from '../../../shared/text.ts';
@@ -40,7 +41,7 @@ function blocksOf({ content, structuredContent }: CallToolResult): CallToolResul
 export function toTool(
   blobs: BlobStore,
   servers: McpServers,
-  { server, folder }: { server: string; folder: string | null },
+  { server, site }: { server: string; site: McpSite },
   tool: ServerTool,
 ): Tool {
   async function run(
@@ -49,7 +50,7 @@ export function toTool(
   ): Promise<ToolResult> {
     const onProgress = (progress: Progress) =>
       onOutput(progressLine({ ...progress, message: masker.mask(progress.message ?? '') }));
-    const call = servers.call({ server, tool: tool.name, folder }, input, { signal, onProgress });
+    const call = servers.call({ server, tool: tool.name, site }, input, { signal, onProgress });
     const { result, connection } = await unlessAborted(call, signal).catch((error: unknown) => {
       throw new Error(masker.mask(messageOf(error)), { cause: error });
     });

@@ -1,8 +1,11 @@
 // The prompts of MCP servers as commands, named as Claude Code names them.
 import type { Prompt } from '@modelcontextprotocol/client';
+import type { McpSite } from '../../../shared/agents.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { Slash, SlashCommand } from '../../../shared/slash.ts';
+import { askTrust } from '../../agents/mcp/ask-trust.ts';
 import { readBlocks } from '../../agents/mcp/content-blocks.ts';
+import { siteOf } from '../../agents/mcp/server-catalog.ts';
 import { unlessAborted } from '../../agents/unless-aborted.ts';
 import { wordsOf } from '../../workspace/setup/placeholders.ts';
 import type { AttemptSetup, SetupHost } from './attempt-setup.ts';
@@ -13,10 +16,10 @@ const hintOf = ({ arguments: wanted = [] }: Prompt) =>
   wanted.map(({ name, required }) => (required ? `<${name}>` : `[${name}]`)).join(' ');
 
 /** Starts the servers. One that fails is left out, and Settings says why. */
-export async function listMcpPrompts(host: SetupHost, folder: string | null): Promise<SlashCommand[]> {
+export async function listMcpPrompts(host: SetupHost, site: McpSite): Promise<SlashCommand[]> {
   const servers = await host.mcp();
-  const lists = servers.enabled().map(async ({ name: server }) =>
-    (await servers.prompts(server, folder).catch(() => [])).map((prompt) => ({
+  const lists = servers.enabled(site).map(async ({ name: server }) =>
+    (await servers.prompts(server, site).catch(() => [])).map((prompt) => ({
       name: nameOf(server, prompt.name),
       description: prompt.description ?? prompt.title ?? '',
       hint: hintOf(prompt) || undefined,
@@ -40,17 +43,18 @@ function argumentsOf(prompt: Prompt, { name, argument }: Slash): Record<string, 
 
 export async function renderMcpPrompt({ host, attempt }: AttemptSetup, slash: Slash) {
   if (!attempt.mcp || !slash.name.startsWith('mcp__')) return undefined;
-  const { place, signal, masker } = attempt;
+  const { signal, masker } = attempt;
   const servers = await host.mcp();
-  const folder = place.project === null ? null : place.folder;
+  const site = siteOf(attempt);
   await attempt.ready;
+  await askTrust(servers, attempt);
   for (const { name: server } of servers
-    .enabled()
+    .enabled(site)
     .filter(({ name }) => slash.name.startsWith(nameOf(name)))) {
-    const prompts = await unlessAborted(servers.prompts(server, folder), signal);
+    const prompts = await unlessAborted(servers.prompts(server, site), signal);
     const prompt = prompts.find(({ name }) => nameOf(server, name) === slash.name);
     if (!prompt) continue;
-    const asked = servers.prompt({ server, prompt: prompt.name, folder }, argumentsOf(prompt, slash));
+    const asked = servers.prompt({ server, prompt: prompt.name, site }, argumentsOf(prompt, slash));
     const [blocks] = await Promise.all([unlessAborted(asked, signal), masker.refresh()]);
     const { output, attachments } = await readBlocks(host.stores.commandHost.blobs, blocks, masker);
     const text = prompt.arguments?.length ? output : `${output}\n\n${slash.argument}`.trimEnd();

@@ -74,7 +74,7 @@ export class SlashMenu {
 
   mcpPrompts(to: Destination): Promise<SlashCommand[]> {
     const { project, folder } = this.#placeOf(to);
-    return listMcpPrompts(this.#host, project && folder);
+    return listMcpPrompts(this.#host, project === null ? null : { project, folder });
   }
 
   /** What to do in place of sending the text, if it is one of Clew's own commands. */

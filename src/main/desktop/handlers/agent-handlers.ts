@@ -14,13 +14,18 @@ export const agentHandlers: HandlerFactory<typeof agentCalls> = ({ home: { agent
     'agents.check': async ({ id, project }) => (await agents.external()).check(id, project),
     'agents.signIn': async ({ id, project, method }) => (await agents.external()).check(id, project, method),
 
-    'mcp.list': async () => (await agents.mcp()).list(),
+    'mcp.list': async ({ site }) => {
+      const servers = await agents.mcp();
+      const { listed, problems } = servers.catalog.ofProject(site);
+      return { servers: servers.list(site), listed, problems };
+    },
+    'mcp.trust': async ({ site, content, trusted }) => (await agents.mcp()).trust(site, content, trusted),
     'mcp.add': async (server) => (await agents.mcp()).add(server),
     'mcp.remove': async ({ name }) => (await agents.mcp()).remove(name),
     'mcp.enable': async ({ name, enabled }) => (await agents.mcp()).enable(name, enabled),
-    'mcp.check': async ({ name, project }) => (await agents.mcp()).check(name, project),
-    'mcp.signIn': async ({ name }) => (await agents.mcp()).signIn(name, openInBrowser),
-    'mcp.cancelSignIn': async ({ name }) => (await agents.mcp()).cancelSignIn(name),
-    'mcp.signOut': async ({ name }) => (await agents.mcp()).signOut(name),
+    'mcp.check': async ({ name, site }) => (await agents.mcp()).check(name, site),
+    'mcp.signIn': async ({ name, site }) => (await agents.mcp()).signIn(name, openInBrowser, site),
+    'mcp.cancelSignIn': async ({ name, site }) => (await agents.mcp()).cancelSignIn(name, site),
+    'mcp.signOut': async ({ name, site }) => (await agents.mcp()).signOut(name, site),
   };
 };

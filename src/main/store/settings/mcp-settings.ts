@@ -49,6 +49,10 @@ export type McpServer = LocalServer | RemoteServer;
 
 export interface McpEntry {
   name: string;
+  /** Tells it from a server of the same name that is listed elsewhere. For the user's own, it is the name. */
+  id: string;
+  /** The project's file that lists it; null for the user's own. */
+  source: string | null;
   enabled: boolean;
   /** With `env`, its variables are filled in. Throws if the entry is not valid or a variable is not set. */
   read(env?: Environment): McpServer;
@@ -79,6 +83,23 @@ function expandServer(server: McpServer, env: Environment): McpServer {
   };
 }
 
+const PROJECT_ID = '.mcp.json:';
+
+export const isProjectServer = (id: string): boolean => id.startsWith(PROJECT_ID);
+
+export const toEntry = (
+  name: string,
+  entry: unknown,
+  from?: { project: string; path: string; variables: Environment },
+): McpEntry => ({
+  name,
+  id: from ? `${PROJECT_ID}${from.project}:${name}` : name,
+  source: from?.path ?? null,
+  enabled: fieldsOf(entry).disabled !== true,
+  read: (env) =>
+    env ? expandServer(parseServer(entry), { ...env, ...from?.variables }) : parseServer(entry),
+});
+
 /** A whole file of another tool, its `mcpServers` alone, or lines copied from inside that. */
 function pastedServers(text: string): Record<string, unknown> {
   const json = text.trim().startsWith('"') ? `{${text.trim().replace(/,$/, '')}}` : text.trim();
@@ -101,11 +122,7 @@ export class McpSettings {
   }
 
   entries(): McpEntry[] {
-    return Object.entries(this.#section.read()).map(([name, entry]) => ({
-      name,
-      enabled: fieldsOf(entry).disabled !== true,
-      read: (env) => (env ? expandServer(parseServer(entry), env) : parseServer(entry)),
-    }));
+    return Object.entries(this.#section.read()).map(([name, entry]) => toEntry(name, entry));
   }
 
   /** Resolves to the names that were added or replaced. */

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { RepositoryContent } from '../../../shared/approval.ts';
-import { RuleLists } from '../../../shared/permissions.ts';
+import { RuleLists, type Trust } from '../../../shared/permissions.ts';
 import { WorktreeSettings } from '../../../shared/worktree.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { EditableFile } from './editable-file.ts';
@@ -11,6 +11,8 @@ const Project = z.looseObject({
   permissions: RuleLists.prefault({}),
   /** Digests of what the user has trusted in its repository. */
   trusted: z.array(z.string()).default([]),
+  /** The same of what the user has declined to trust, and is not to be asked about again. */
+  refused: z.array(z.string()).optional(),
   worktree: WorktreeSettings.loose().optional(),
 });
 export type Project = z.infer<typeof Project>;
@@ -50,6 +52,15 @@ export class ProjectSettings {
   }
 
   trust(project: string, what: RepositoryContent, given = true): Promise<void> {
-    return this.update(project, ({ trusted }) => ({ trusted: withTrust(trusted, what, given) }));
+    return this.update(project, ({ trusted, refused = [] }) => ({
+      trusted: withTrust(trusted, what, given),
+      refused: withTrust(refused, what, !given),
+    }));
+  }
+
+  trustIn(project: string, what: RepositoryContent): Trust {
+    const { trusted, refused = [] } = this.read(project);
+    if (isTrusted(trusted, what)) return 'trusted';
+    return refused.includes(digestOf(what)) ? 'refused' : 'undecided';
   }
 }

@@ -1,8 +1,9 @@
 // The secrets in Clew's own settings and credentials, so that they can be masked.
 import { failedWith } from '../../../shared/errors.ts';
 import { AgentSettings, CustomAgent } from './agent-settings.ts';
-import { McpSettings, type McpServer } from './mcp-settings.ts';
+import { McpSettings, type McpEntry, type McpServer } from './mcp-settings.ts';
 import { McpSignIns } from './mcp-sign-ins.ts';
+import type { Environment } from './providers.ts';
 import type { SettingsStore } from './settings-store.ts';
 
 type Named = [name: string, value: string];
@@ -33,7 +34,13 @@ function variablesOf(server: McpServer): Named[] {
   ];
 }
 
-export function savedSecrets(settings: SettingsStore, home: string): SavedSecrets {
+/** As written and as filled in, since a variable with a plain name may go into a header that is secret. */
+export const serverVariables = (entries: McpEntry[], env: Environment): Named[] =>
+  entries.flatMap((entry) =>
+    [undefined, env].flatMap((from) => ifValid(() => variablesOf(entry.read(from)))),
+  );
+
+export function savedSecrets(settings: SettingsStore, home: string, env: Environment): SavedSecrets {
   const servers = ifValid(() => new McpSettings(settings).entries());
   const agents = ifValid(() => [...new AgentSettings(settings).entries().values()]);
   const tokens = ifValid(() => new McpSignIns(home).grants()).flatMap(({ tokens, client }) => [
@@ -47,7 +54,7 @@ export function savedSecrets(settings: SettingsStore, home: string): SavedSecret
       ...tokens.map((token): Named => ['MCP sign-in', token]),
     ],
     variables: [
-      ...servers.flatMap((entry) => ifValid(() => variablesOf(entry.read()))),
+      ...serverVariables(servers, env),
       ...agents.flatMap((agent) => Object.entries(CustomAgent.safeParse(agent).data?.env ?? {})),
     ],
   };

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Place } from '../../../shared/log/place.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import type { SavedSecrets } from '../../store/settings/saved-secrets.ts';
+import type { ProjectSite } from '../project-servers.ts';
 import { FolderSecrets } from './folder-secrets.ts';
 import { Masker, type Secret, type SecretSource } from './masker.ts';
 import { secretsAmong, secretsIn } from './secret-values.ts';
@@ -16,6 +17,8 @@ export interface SecretOrigins {
   env: Environment;
   userHome: string;
   saved: () => SavedSecrets;
+  /** What is passed to the MCP servers that a project lists, once they are trusted. */
+  ofServers: (site: ProjectSite) => SavedSecrets['variables'];
 }
 
 export class KnownSecrets {
@@ -32,12 +35,13 @@ export class KnownSecrets {
   /** Reads nothing until it is used. A worktree may lack its project's secret files, and can still print them. */
   maskerFor({ project, folder, checkpoint_root, worktree }: Place): Masker {
     const folders = project === null ? [] : [checkpoint_root ?? folder, ...(worktree ? [project] : [])];
-    return new Masker(this.#source(folders));
+    return new Masker(this.#source(folders, project === null ? [] : [{ project, folder }]));
   }
 
   /** For masking in another thread. */
   async list(folders: string[]): Promise<Secret[]> {
-    const source = this.#source(folders);
+    const sites = folders.map((folder) => ({ project: folder, folder }));
+    const source = this.#source(folders, sites);
     await source.refresh();
     return [...source.current()];
   }
@@ -52,11 +56,11 @@ export class KnownSecrets {
     return this.files(folder);
   }
 
-  #source(folders: string[]): SecretSource {
+  #source(folders: string[], sites: ProjectSite[]): SecretSource {
     const projects = folders.map((folder) => this.#project(folder));
     let own: Secret[] | undefined;
     return {
-      current: () => [...projects.flatMap((project) => project.current()), ...(own ??= this.#own())],
+      current: () => [...projects.flatMap((project) => project.current()), ...(own ??= this.#own(sites))],
       async refresh() {
         own = undefined;
         for (const project of projects) await project.refresh();
@@ -64,11 +68,15 @@ export class KnownSecrets {
     };
   }
 
-  #own(): Secret[] {
+  #own(sites: ProjectSite[]): Secret[] {
     const { keys, variables } = this.#origins.saved();
     return [
       ...keys.flatMap(([name, value]) => secretsIn(name, value)),
-      ...secretsAmong([...variables, ...Object.entries(this.#origins.env)]),
+      ...secretsAmong([
+        ...variables,
+        ...sites.flatMap(this.#origins.ofServers),
+        ...Object.entries(this.#origins.env),
+      ]),
       ...this.#keyFolders.flatMap((folder) => folder.current()),
     ];
   }

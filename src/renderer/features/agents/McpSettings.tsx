@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { McpServerView } from '../../../shared/agents.ts';
+import type { McpServerView, McpSite } from '../../../shared/agents.ts';
 import { countOf } from '../../../shared/text.ts';
 import { call, onPush } from '../../bridge/client.ts';
 import { useCall } from '../../bridge/useCall.ts';
@@ -11,10 +11,11 @@ import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Heading } from '../../ui/Setting.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { useTurnOptions } from '../thread-view/index.ts';
+import { useThread, useTurnOptions } from '../thread-view/index.ts';
 import { AddForm } from './AddForm.tsx';
 import { McpSignIn } from './McpSignIn.tsx';
 import { DetailLines, ProgramMessage } from './ProgramMessage.tsx';
+import { ProjectServers } from './ProjectServers.tsx';
 import { Removable } from './Removable.tsx';
 
 const INPUT_FORMATS = [
@@ -32,41 +33,53 @@ function Status({ server: { enabled, tools, problem, needs_sign_in } }: { server
   return tools && <Tag tone="success">{countOf(tools.length, 'tool')}</Tag>;
 }
 
-function ServerItem({ server }: { server: McpServerView }) {
-  const { project } = useTurnOptions();
+function ServerItem({
+  server,
+  site,
+  replaced,
+}: {
+  server: McpServerView;
+  site: McpSite;
+  replaced?: boolean;
+}) {
   const { name, target, secrets, enabled, tools, problem } = server;
   const checking = useSubmit();
   const facts = [
+    replaced && 'In this project, the project’s server of this name is used instead.',
     target,
     secrets.length > 0 && `With ${secrets.join(', ')}`,
     !!tools?.length && `Tools: ${tools.join(', ')}`,
   ];
   const toggle = enabled ? 'Turn off' : 'Turn on';
-  const actions = (
-    <Removable name={name} onRemove={() => call('mcp.remove', { name }).then(() => undefined)}>
-      <Button
-        variant="quiet"
-        aria-label={`${toggle} ${name}`}
-        onClick={() => toastOnError(call('mcp.enable', { name, enabled: !enabled }))}
-      >
-        {toggle}
-      </Button>
-      {enabled && (
-        <Button
-          aria-label={`Check ${name}`}
-          onClick={() => checking.submit(() => call('mcp.check', { name, project }))}
-        >
-          {checking.busy && <Spinner />} Check
-        </Button>
-      )}
-    </Removable>
+  const check = enabled && (
+    <Button
+      aria-label={`Check ${name}`}
+      onClick={() => checking.submit(() => call('mcp.check', { name, site }))}
+    >
+      {checking.busy && <Spinner />} Check
+    </Button>
   );
+  const actions =
+    server.source !== null ? (
+      check
+    ) : (
+      <Removable name={name} onRemove={() => call('mcp.remove', { name }).then(() => undefined)}>
+        <Button
+          variant="quiet"
+          aria-label={`${toggle} ${name}`}
+          onClick={() => toastOnError(call('mcp.enable', { name, enabled: !enabled }))}
+        >
+          {toggle}
+        </Button>
+        {check}
+      </Removable>
+    );
   const failure = checking.error ?? problem;
   const footer = (
     <>
       <DetailLines facts={facts} />
       {failure && <ProgramMessage text={failure} />}
-      <McpSignIn server={server} />
+      <McpSignIn server={server} site={site} />
     </>
   );
   return (
@@ -89,7 +102,7 @@ function AddServer({ known }: { known: McpServerView[] }) {
       !known.some((old) => old.name === server.name && old.target === server.target);
     for (const server of servers)
       if (server.enabled && isAddress(server) && isNew(server))
-        toastOnError(call('mcp.check', { name: server.name, project: null }));
+        toastOnError(call('mcp.check', { name: server.name, site: null }));
   };
   return (
     <AddForm label="Add server" onAdd={add}>
@@ -123,21 +136,35 @@ function AddServer({ known }: { known: McpServerView[] }) {
 export function McpSettings() {
   const [version, setVersion] = useState(0);
   useEffect(() => onPush('mcp.changed', () => setVersion((last) => last + 1)), []);
-  const listed = useCall('mcp.list', undefined, version);
-  const servers = listed.value;
-  if (listed.error) return <Notice tone="warning">{listed.error}</Notice>;
-  if (!servers) return null;
+  const { project } = useTurnOptions();
+  const worktree = useThread(({ thread }) => thread?.worktree);
+  const site = project === null ? null : { project, folder: worktree ?? project };
+  const { value: found, error } = useCall('mcp.list', { site }, version);
+  if (error) return <Notice tone="warning">{error}</Notice>;
+  if (!found) return null;
+  const servers = found.servers.filter(({ source }) => source === null);
+  const ofProject = found.servers.filter(({ source }) => source !== null);
   return (
     <>
       <Items label="MCP servers">
         {servers.map((server) => (
-          <ServerItem key={server.name} server={server} />
+          <ServerItem
+            key={server.name}
+            server={server}
+            site={site && { ...site, project: null }}
+            replaced={ofProject.some(({ name, enabled }) => enabled && name === server.name)}
+          />
         ))}
       </Items>
       <Hint>
-        {servers.length === 0 && 'There are no servers yet. '}A server starts on first use. The assistant gets
-        its tools, under the same approvals as a command, and external agents are passed it too.
+        {servers.length === 0 && 'You have added no server yet. '}A server starts on first use. The assistant
+        gets its tools, under the same approvals as a command, and external agents are passed it too.
       </Hint>
+      <ProjectServers site={site} found={found}>
+        {ofProject.map((server) => (
+          <ServerItem key={server.name} server={server} site={site} />
+        ))}
+      </ProjectServers>
       <Heading>Add a server</Heading>
       <AddServer known={servers} />
     </>

@@ -1,4 +1,4 @@
-import type { McpServerView } from '../../../shared/agents.ts';
+import type { McpServerView, McpSite } from '../../../shared/agents.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -14,7 +14,7 @@ function situationOf({ signed_in, needs_sign_in, sign_in_page }: McpServerView):
 }
 
 /** Shows nothing for a server that has never asked for a sign-in. */
-export function McpSignIn({ server }: { server: McpServerView }) {
+export function McpSignIn({ server, site }: { server: McpServerView; site: McpSite }) {
   const { name, enabled, signed_in, needs_sign_in, sign_in_page, sign_in_problem } = server;
   // Its failure comes as `sign_in_problem`, which outlasts this page.
   const { busy, submit } = useSubmit();
@@ -25,17 +25,17 @@ export function McpSignIn({ server }: { server: McpServerView }) {
   const signIn = {
     text: 'Sign in',
     label: `Sign in to ${name}`,
-    run: () => submit(() => call('mcp.signIn', { name })),
+    run: () => submit(() => call('mcp.signIn', { name, site })),
   };
   const cancel = {
     text: 'Cancel',
     label: `Cancel the sign-in to ${name}`,
-    run: () => toastOnError(call('mcp.cancelSignIn', { name })),
+    run: () => toastOnError(call('mcp.cancelSignIn', { name, site })),
   };
   const signOut = {
     text: 'Sign out',
     label: `Sign out of ${name}`,
-    run: () => toastOnError(call('mcp.signOut', { name })),
+    run: () => toastOnError(call('mcp.signOut', { name, site })),
   };
   const actions = waiting ? [cancel] : [...(canSignIn ? [signIn] : []), ...(signed_in ? [signOut] : [])];
   return (

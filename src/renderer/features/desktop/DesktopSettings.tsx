@@ -48,7 +48,7 @@ export function DesktopSettings() {
         Keep running when the window is closed. With no tray, launch Clew again to get it back.
       </Checkbox>
       <Checkbox checked={view.notifications} onChange={(notifications) => change({ notifications })}>
-        Notify me of finished turns and approvals while Clew is in the background.
+        Notify me of finished turns, approvals and questions while Clew is in the background.
       </Checkbox>
     </>
   );

@@ -4,7 +4,7 @@ import { keysOf, type Preset, type Purpose } from './preset.ts';
  * An "ask" rule beats the "allow" rules of the user and of the repository, and leaves their "deny" rules.
  * It skips the bare one for commands in its sandbox, so those are bound by Clew's rules only if it is given them.
  */
-function sessionMeta({ mode, servers, restrictions }: Purpose) {
+function sessionMeta({ mode, servers, projectServers, restrictions }: Purpose) {
   const mcp = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
   const settings = {
     permissions: {
@@ -15,8 +15,11 @@ function sessionMeta({ mode, servers, restrictions }: Purpose) {
       mode === 'auto'
         ? { enabled: true, autoAllowBashIfSandboxed: true }
         : { autoAllowBashIfSandboxed: false },
+    // With no terminal it starts these unasked. Those that the user has trusted are passed to it.
+    disabledMcpjsonServers: projectServers ?? [],
   };
-  return { claudeCode: { options: { settings } } };
+  // That also leaves out the user's own servers in Claude Code, so it is kept for when nothing narrower will do.
+  return { claudeCode: { options: { settings, ...(!projectServers && { strictMcpConfig: true }) } } };
 }
 
 export const claudeCode: Preset = {

@@ -10,6 +10,8 @@ export interface Purpose {
   mode: Mode;
   /** The names of the MCP servers that it is passed. */
   servers: string[];
+  /** The servers in the project's `.mcp.json`, which it must not start by itself. Null if they are not known. */
+  projectServers: string[] | null;
   restrictions: Pick<Restrictions, 'ask' | 'deny'>;
 }
 
