@@ -11,7 +11,7 @@ test('one / menu serves a project’s commands and Clew’s, in the window and o
       '---\ndescription: Look it over\nargument-hint: [file]\n---\nCheck $ARGUMENTS.',
   });
   const sent = () => clew.model.requests.at(-1).messages.at(-1).content;
-  const ui = await openWindow(clew);
+  const ui = await openWindow(clew, { project: true });
   const { page } = ui;
   await ui.composer.fill('/rev');
   await expect(page.getByRole('option')).toHaveText(['/review [file]Look it overProject command']);

@@ -68,7 +68,7 @@ export interface Permissions {
 /** What the user's commands and skills add to the permissions. */
 export interface Granted {
   /** Those of the skills in use, which may be read. */
-  folders: string[];
+  folders: () => string[];
   /** Rules that allow, while a command's own lines run. */
   rules: string[];
 }

@@ -115,6 +115,9 @@ export function Welcome() {
         <span>
           <Kbd>!</Kbd> Run a command
         </span>
+        <span>
+          <Kbd>/</Kbd> Use a skill
+        </span>
       </p>
     </div>
   );

@@ -1,14 +1,19 @@
 // The user's set-up as one attempt reads it: asking for trust where that is needed, and naming what is skipped.
 import type { RepositoryContent } from '../../../shared/approval.ts';
+import { countOf } from '../../../shared/text.ts';
 import type { Attempt } from '../../agents/agent.ts';
 import type { McpServers } from '../../agents/mcp/mcp-servers.ts';
 import { Notices } from '../../agents/notices.ts';
 import type { Session } from '../../store/sessions/session.ts';
 import { isTrusted } from '../../store/settings/project-settings.ts';
+import type { Masker } from '../../workspace/secrets/masker.ts';
 import { readCatalog, type Headers, type Template } from '../../workspace/setup/catalog.ts';
 import { readSetup, surroundingsOf, type SetupStores } from '../../workspace/setup/read-setup.ts';
 import type { SetupFiles, Surroundings } from '../../workspace/setup/setup-files.ts';
 import type { Stores } from '../stores.ts';
+
+/** Each is a note in the thread, which the model is sent too. */
+const MOST_NAMED = 20;
 
 /** What all the attempts and menus of a home share. */
 export class SetupHost {
@@ -33,6 +38,7 @@ export class AttemptSetup {
   readonly host: SetupHost;
   readonly attempt: Attempt;
   #surroundings: Promise<Surroundings>;
+  #masker: Masker | undefined;
   #catalog: Promise<Map<string, Template>> | undefined;
 
   constructor(host: SetupHost, attempt: Attempt) {
@@ -59,7 +65,9 @@ export class AttemptSetup {
   }
 
   report(problems: string[]): Promise<void> {
-    return this.host.notices.report(this.attempt, problems);
+    const more = problems.length - MOST_NAMED;
+    const rest = more > 0 ? [`Skipped as well: ${countOf(more, 'other file')}.`] : [];
+    return this.host.notices.report(this.attempt, [...problems.slice(0, MOST_NAMED), ...rest]);
   }
 
   /** Asks, unless the answer is known. */
@@ -86,13 +94,13 @@ export class AttemptSetup {
 
   /** For a file that was not written to be sent, and so may hold a key. */
   async masked(text: string): Promise<string> {
-    const { project } = await this.#surroundings;
-    const masker = this.host.stores.secrets.maskerFor({
-      ...this.attempt.place,
-      checkpoint_root: project?.root ?? null,
-    });
-    await masker.refresh();
-    return masker.mask(text);
+    if (!this.#masker) {
+      // The attempt's own is of a worktree that may still be empty.
+      const checkpoint_root = (await this.#surroundings).project?.root ?? null;
+      this.#masker = this.host.stores.secrets.maskerFor({ ...this.attempt.place, checkpoint_root });
+      await this.#masker.refresh();
+    }
+    return this.#masker.mask(text);
   }
 
   #survey(readable: string): Surroundings {

@@ -12,7 +12,7 @@ import { isModelInvocable } from '../../workspace/setup/catalog.ts';
 import { InstructionReader, userFilesOf, type Instructions } from '../../workspace/setup/instructions.ts';
 import { AttemptSetup, type SetupHost } from './attempt-setup.ts';
 import { expandRequest } from './expand-request.ts';
-import { listSkills, skillTool, usedSkillFolders } from './skills.ts';
+import { allowUsedSkills, listSkills, skillTool } from './skills.ts';
 
 /** The most of a model's window that each may take, so that none can crowd out the conversation. */
 const SHARE = { opening: 0.5, later: 0.15, skills: 0.1 };
@@ -20,14 +20,16 @@ const SHARE = { opening: 0.5, later: 0.15, skills: 0.1 };
 /** Those that fit, as they are sent. */
 async function admit(setup: AttemptSetup, all: Instructions[], tokens: number): Promise<Instructions[]> {
   const admitted: Instructions[] = [];
+  const skipped: string[] = [];
   for (const { path, text } of all) {
     if (tokensOf(text) > tokens) {
-      await setup.report([`${path} is skipped. It would take too much of this model’s context.`]);
+      skipped.push(`${path} is skipped. It would take too much of this model’s context.`);
       continue;
     }
     tokens -= tokensOf(text);
     admitted.push({ path, text: /\.md$/i.test(path) ? text : await setup.masked(text) });
   }
+  await setup.report(skipped);
   return admitted;
 }
 
@@ -77,7 +79,7 @@ export const setupExtension =
       await setup.report([
         `This model’s context has no room to list ${countOf(unlisted, 'skill')}. Type / to use one.`,
       ]);
-    attempt.granted.folders.push(...usedSkillFolders(attempt.thread, catalog));
+    allowUsedSkills(attempt, catalog);
 
     await expandRequest(setup);
     return {

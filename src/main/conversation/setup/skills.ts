@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { oneLine } from '../../../shared/text.ts';
+import type { Attempt } from '../../agents/agent.ts';
 import { defineTool, internalPlan, type Tool } from '../../agents/tools/tool.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { realPath } from '../../workspace/policy/rule-sources.ts';
@@ -40,12 +41,12 @@ const filesOf = (skill: Template): string[] =>
 export async function useSkill(setup: AttemptSetup, skill: Template, argument: string): Promise<string> {
   const text = await renderTemplate(setup, skill, argument);
   await setup.attempt.save({ type: 'skill_use', name: skill.name });
-  setup.attempt.granted.folders.push(...filesOf(skill));
+  allowUsedSkills(setup.attempt, await setup.catalog());
   return text;
 }
 
 /** The folders of the skills that the thread has used. It goes by name, so an imported log can open no other. */
-export function usedSkillFolders(thread: ThreadReader, catalog: Map<string, Template>): string[] {
+function usedSkillFolders(thread: ThreadReader, catalog: Map<string, Template>): string[] {
   return thread
     .before(Infinity, ['other'])
     .take(catalog.size === 0 ? 0 : SEARCHED_EVENTS)
@@ -54,6 +55,12 @@ export function usedSkillFolders(thread: ThreadReader, catalog: Map<string, Temp
       return skill?.kind === 'skill' ? filesOf(skill) : [];
     })
     .toArray();
+}
+
+/** The thread is searched at the first action, so a turn that has none does not pay for it. */
+export function allowUsedSkills({ thread, granted }: Attempt, catalog: Map<string, Template>): void {
+  let folders: string[] | undefined;
+  granted.folders = () => (folders ??= usedSkillFolders(thread, catalog));
 }
 
 export const skillTool = (setup: AttemptSetup, skills: Template[]): Tool =>

@@ -73,7 +73,7 @@ export class RunningAttempt {
   readonly #context: AttemptContext;
   readonly #start: AttemptStart;
   readonly #sandbox: AttemptSandbox;
-  readonly #granted: Granted = { folders: [], rules: [] };
+  readonly #granted: Granted = { folders: () => [], rules: [] };
   readonly #saves = new Serial();
   readonly #gate = Promise.withResolvers<AttemptGate>();
 
@@ -213,7 +213,7 @@ export class RunningAttempt {
       remote: sender.remote,
       lentRules: () => this.#granted.rules,
       readable: () => [
-        ...this.#granted.folders,
+        ...this.#granted.folders(),
         stores.sandboxes.temporaryFolder(writer.reader.id),
         ...(dropped ??= sender.remote ? [] : droppedFolders(writer.reader, [...sessions, session])),
       ],

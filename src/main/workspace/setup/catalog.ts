@@ -13,6 +13,15 @@ const MOST_DEPTH = 3;
 const DESCRIPTION_CHARACTERS = 1024;
 const MOST_REMEMBERED = 5000;
 
+const LISTED: (keyof Fields)[] = [
+  'name',
+  'description',
+  'when_to_use',
+  'argument-hint',
+  'disable-model-invocation',
+  'user-invocable',
+];
+
 export interface Template {
   name: string;
   /** A `prompt` is Codex's kind of command. */
@@ -87,7 +96,7 @@ function candidatesOn(files: SetupFiles, { kind, path, bounds }: Shelf): Candida
 }
 
 async function parseHeader(text: string): Promise<Header> {
-  const { fields, body } = await splitFrontMatter(text);
+  const { fields, body } = await splitFrontMatter(text, LISTED);
   const { description = /[^#\s].*/.exec(body)?.[0], when_to_use = '' } = fields;
   if (description === undefined) throw new Error('It is empty.');
   return { fields, description: oneLine(`${description} ${when_to_use}`.trim(), DESCRIPTION_CHARACTERS) };

@@ -25,6 +25,7 @@ test.for([
   ['paths:\n- a\n- "b"', { paths: ['a', 'b'] }],
   ['paths:\n  - **/*.ts\n  - b', { paths: ['**/*.ts', 'b'] }],
   ['description:', {}],
+  ['description:\u00a0"Pasted"\nname: "a\\u0062"', { description: 'Pasted', name: 'ab' }],
 ])('front matter: %s', async ([lines, fields]) => expect(await fieldsOf(lines)).toEqual(fields));
 
 test.for(['description: "never closed', 'name: [a', ': : :', 'paths: {a: b}'])(

@@ -13,10 +13,12 @@ export function SentRow({ event }: { event: Expansion | FolderInstructions }) {
       ? { icon: <SquareSlash />, label: 'Sent from', target: shortPath(event.source, folder) }
       : { icon: <BookText />, label: 'Follow', target: shortPath(event.path, folder) };
   return (
-    <Fold {...line}>
-      <pre className={styles.sent} tabIndex={0}>
-        {event.text}
-      </pre>
-    </Fold>
+    <div className={styles.row}>
+      <Fold {...line}>
+        <pre className={styles.sent} tabIndex={0}>
+          {event.text}
+        </pre>
+      </Fold>
+    </div>
   );
 }
