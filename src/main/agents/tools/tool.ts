@@ -57,6 +57,21 @@ export type Extension<Needs extends keyof Attempt = keyof Attempt> = (
 /** One that fits what it adds to the model's window. */
 export type FittedExtension = (attempt: Attempt, model: { window: number }) => Promise<Addition>;
 
+/** Without what tells a model nothing and is paid for in every request: the dialect, and the bounds of any integer. */
+function schemaOf(input: z.ZodType): JSONSchema7 {
+  const schema = z.toJSONSchema(input, {
+    target: 'draft-7',
+    io: 'input',
+    override({ jsonSchema }) {
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  delete schema.$schema;
+  // The two libraries type the same standard differently.
+  return schema as JSONSchema7;
+}
+
 export function defineTool<Input>(tool: {
   name: string;
   description: string;
@@ -68,8 +83,7 @@ export function defineTool<Input>(tool: {
   return {
     name: tool.name,
     description: tool.description,
-    // The two libraries type the same standard differently.
-    schema: z.toJSONSchema(tool.input, { target: 'draft-7', io: 'input' }) as JSONSchema7,
+    schema: schemaOf(tool.input),
     target(input) {
       const parsed = tool.input.safeParse(input);
       return parsed.success ? tool.target(parsed.data) : '';

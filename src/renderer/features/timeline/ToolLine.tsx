@@ -47,6 +47,7 @@ export function ToolLine({
         label={verb}
         target={message.target}
         outcome={outcome}
+        startOpen={message.name === 'ask_user'}
         expandFor={match?.part === 'target' ? undefined : match}
         targetProps={searchable(inPart(match, 'target'))}
       >

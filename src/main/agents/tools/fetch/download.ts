@@ -60,10 +60,7 @@ async function readBody({ body }: WebResponse): Promise<Pick<Download, 'bytes' |
 }
 
 /** The first address's own host must have been allowed already. */
-export async function download(
-  first: URL,
-  { web, clock, signal, permit }: DownloadParts,
-): Promise<Download> {
+export async function download(first: URL, { web, clock, signal, permit }: DownloadParts): Promise<Download> {
   const timed = withinDeadline(clock, signal);
   const allowed = new Set([targetOf(actionFor(first))]);
   async function admit(action: FetchAction): Promise<void> {

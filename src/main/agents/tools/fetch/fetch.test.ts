@@ -4,12 +4,13 @@ import { onTestFinished } from 'vitest';
 import { MIB } from '../../../../shared/limits.ts';
 import { createAuthority, startProxy, tlsFront } from '../../../home/network/testing/servers.ts';
 import { openHome } from '../../../home/open-home.ts';
-import { expect, test, type World } from '../../../testing/home.ts';
+import { expect, test, testClock, type World } from '../../../testing/home.ts';
 import { writeFiles } from '../../../testing/sandbox.ts';
 import { changeSettings, deciding } from '../../acp/testing/scripted.ts';
 import { listen } from '../../mcp/testing/servers.ts';
 import { isPrivate } from './destination.ts';
 import { htmlToMarkdown } from './html-to-markdown.ts';
+import { textOf } from './page-text.ts';
 
 const ONCE = { choice: 'once' };
 const DENY = { choice: 'deny', reason: '' };
@@ -70,14 +71,14 @@ test('code, tables and links keep their meaning, and scripts go', () => {
   const html = `<base href="/v2/"><script>run()</script><h1>API<a href="#api"></a></h1><p>snake_case[0]
     <img src="data:image/png;base64,AAAA" alt="Chart"><a href="x"><div>Card</div></a>
     <pre class="language-md"><span>\`\`\`js</span>\n  a &lt; b</pre>
-    <table><tr><th>Key<th>Use<tr><td>a<td>b</table>
+    <table><caption>Keys</caption><tr><th>Key<th>Use<tr><td><td><p>a|b<p>c<tr><td colspan=2>All</table>
     <table><tr><td><ul><li>Laid out<script>run()</script></ul></table>`;
-  const markdown = htmlToMarkdown(html, 'https://docs.test/a').replace(/ {2,}(?=\||L)/g, ' ');
+  const markdown = htmlToMarkdown(html, 'https://docs.test/a').replace(/ {2,}L/, ' L');
   for (const part of [
     '# API\n',
     'snake_case[0] ![Chart]()',
     '````md\n```js\n  a < b\n````',
-    '| a | b |',
+    'Keys\n\n| Key | Use |\n| --- | --- |\n|  | a\\|b c |\n| All | |',
     '- Laid out',
   ])
     expect(markdown).toContain(part);
@@ -128,6 +129,14 @@ test('the size limit counts decompressed bytes, and a page that stalls is given 
   const { texts } = await browser(world).fetching([`${origin}/large`, `${origin}/stalls`]);
   expect(texts[0]).toMatch(/^\[Only its first 5 MiB were fetched.\]\né \n/);
   expect(texts[1]).toBe('The page did not arrive within 30 s.');
+});
+
+test('a conversion that takes too long is ended', async () => {
+  const clock = testClock();
+  const page = { url: new URL('http://docs.test'), contentType: 'text/html', bytes: Buffer.from('<p>Text') };
+  const converting = textOf(page, clock, new AbortController().signal);
+  clock.advance(20_000);
+  await expect(converting).rejects.toThrow('too large or too deeply nested');
 });
 
 test('each host asks before it is looked up, also after a redirect or behind an allowed name', async ({

@@ -1,5 +1,4 @@
 // A page's main part as Markdown. Nothing is judged to be "the article": that loses most of a reference page.
-import { gfm } from '@joplin/turndown-plugin-gfm';
 import Turndown from 'turndown';
 
 /** As much of an element as the rules use. The main process is compiled without the DOM's types. */
@@ -15,6 +14,7 @@ const UNREAD = /^(script|style|noscript|template|svg|canvas|iframe|nav|select)$/
 const TABLE_PART = /^(table|thead|tbody|tfoot|tr|th|td)$/i;
 /** What a Markdown table cannot hold. */
 const BLOCKS = 'table, ul, ol, pre, blockquote, hr, h1, h2, h3, h4, h5, h6';
+const MOST_SPANNED = 50;
 
 function fenced(pre: Element): string {
   const code = pre.textContent.replace(/\n$/, '');
@@ -24,20 +24,36 @@ function fenced(pre: Element): string {
   return `\n\n${fence}${/\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1] ?? ''}\n${code}\n${fence}\n\n`;
 }
 
-/** Whether it is part of a table that lays a page out, which the plugin would keep as HTML. */
+function cell(content: string, node: Element): string {
+  const text = content.trim().replace(/\s+/g, ' ').replaceAll('|', '\\|');
+  const columns = Math.min(Math.max(Number(node.getAttribute('colspan')) || 1, 1), MOST_SPANNED);
+  return ` ${text}${' |'.repeat(columns)}`;
+}
+
+/** Turndown's plugin for this takes minutes over a few thousand rows. The first row serves as the head. */
+function table(content: string): string {
+  const lines = content.split('\n').filter((line) => line.trim() !== '');
+  const [head, ...rows] = lines.filter((line) => line.startsWith('|'));
+  if (head === undefined) return content;
+  const caption = lines.filter((line) => !line.startsWith('|'));
+  const rule = `|${' --- |'.repeat(head.split(/(?<!\\)\|/).length - 2)}`;
+  return `\n\n${caption.join('\n')}\n\n${[head, rule, ...rows].join('\n')}\n\n`.replace(/^\n+/, '\n\n');
+}
+
+/** Whether it is part of a table that only lays a page out. */
 function layoutTest(): (node: Element) => boolean {
   const known = new Map<Element, boolean>();
   return (node) => {
-    const table = TABLE_PART.test(node.nodeName) && node.closest('table');
-    if (table && !known.has(table)) known.set(table, !!table.querySelector(BLOCKS));
-    return !!table && known.get(table) === true;
+    const holder = TABLE_PART.test(node.nodeName) && node.closest('table');
+    if (holder && !known.has(holder)) known.set(holder, !!holder.querySelector(BLOCKS));
+    return !!holder && known.get(holder) === true;
   };
 }
 
 export function htmlToMarkdown(html: string, url: string): string {
   let [title, base] = ['', url];
   const mains: string[] = [];
-  const turndown = new Turndown({ headingStyle: 'atx', bulletListMarker: '-' }).use(gfm);
+  const turndown = new Turndown({ headingStyle: 'atx', bulletListMarker: '-' });
   // It is read by a model and never rendered, so `snake_case` should stay as it is written.
   turndown.escape = (text) => text;
 
@@ -55,6 +71,11 @@ export function htmlToMarkdown(html: string, url: string): string {
     return target && /^(https?|mailto):$/.test(target.protocol) ? target.href : undefined;
   }
 
+  rule('DEL', (content) => `~~${content}~~`);
+  rule('TH', cell);
+  rule('TD', cell);
+  rule('TR', (content) => `\n|${content}\n`);
+  rule('TABLE', table);
   rule(layoutTest(), (content) => `\n\n${content}\n\n`);
   rule('PRE', (_content, node) => fenced(node));
   rule('A', (content, node) => {
