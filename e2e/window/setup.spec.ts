@@ -1,3 +1,4 @@
+import { expectAccessible } from '../support/accessibility.ts';
 import { expect, test } from '../support/clew.ts';
 import { openWindow } from './drive.ts';
 
@@ -23,6 +24,9 @@ test('one / menu serves a project’s commands and Clew’s, in the window and o
   await expect(ui.timeline).toContainText('Check a.ts.');
   expect(sent()).toBe('Check a.ts.');
 
+  await ui.composer.fill('/co');
+  await expect(page.getByRole('option')).toHaveCount(2);
+  await expectAccessible(page, 'the / menu');
   await ui.send('/context');
   await expect(page.getByRole('table', { name: 'Tokens by part' })).toContainText('AGENTS.md');
   expect(clew.model.requests).toHaveLength(1);

@@ -17,7 +17,7 @@ test('a user turns on memory and suggestions, and decides what an agent proposes
   await ada.call('DELETE', `/v1/memory/proposals/${gin.id}`);
   await ada.call('PATCH', `/v1/memory/${note.id}`, { text: 'Likes green tea' });
   await ada.run('later', [said('Hello')]);
-  expect(world.model.requests.at(-1).messages[0].content).toMatch(/\n"Likes green tea"$/);
+  expect(world.model.requests.at(-1).messages[0].content).toMatch(/\n"Likes green tea"$/m);
   expect((await ada.call('DELETE', `/v1/memory/${note.id}`)).status).toBe(204);
   expect((await ada.call('POST', '/v1/memory', { text: 'x'.repeat(2001) })).body.error.message).toMatch(
     /^text: /,

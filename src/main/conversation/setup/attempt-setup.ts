@@ -21,7 +21,7 @@ export class SetupHost {
   readonly mcp: () => Promise<McpServers>;
   readonly headers: Headers = new Map();
   readonly notices = new Notices();
-  /** What the user would not trust is not asked about again in that session. */
+  /** The lists of outside files that the user would not trust. */
   readonly declined = new WeakMap<Session, Set<string>>();
 
   constructor(stores: SetupHost['stores'], mcp: SetupHost['mcp']) {
@@ -55,7 +55,11 @@ export class AttemptSetup {
   }
 
   async read<T>(read: (files: SetupFiles) => Promise<T>): Promise<T> {
-    const { value, problems } = await readSetup(await this.#surroundings, (what) => this.trust(what), read);
+    const { value, problems } = await readSetup(
+      await this.#surroundings,
+      (what) => this.#trustOnce(what),
+      read,
+    );
     await this.report(problems);
     return value;
   }
@@ -70,24 +74,16 @@ export class AttemptSetup {
     return this.host.notices.report(this.attempt, [...problems.slice(0, MOST_NAMED), ...rest]);
   }
 
-  /** Asks, unless the answer is known. */
+  /** Asks, unless it has been trusted before. */
   async trust(what: RepositoryContent): Promise<boolean> {
-    const { session, place, remote, signal } = this.attempt;
-    const declined = this.host.declined.get(session) ?? new Set();
-    this.host.declined.set(session, declined);
-    const key = JSON.stringify(what);
+    const { place, remote, signal, aside } = this.attempt;
     if (remote) return false;
     try {
-      if (this.host.hasTrusted(place.project, what)) return true;
-      if (declined.has(key)) return false;
-      await this.attempt.aside('setup', {
-        actions: [{ kind: 'trust', ...what }],
-        run: () => Promise.resolve(),
-      });
+      if (!this.host.hasTrusted(place.project, what))
+        await aside('setup', { actions: [{ kind: 'trust', ...what }], run: () => Promise.resolve() });
       return true;
     } catch {
       signal.throwIfAborted();
-      declined.add(key);
       return false;
     }
   }
@@ -101,6 +97,17 @@ export class AttemptSetup {
       await this.#masker.refresh();
     }
     return this.#masker.mask(text);
+  }
+
+  /** Files are read for every turn, so a no holds for the session. */
+  async #trustOnce(what: RepositoryContent): Promise<boolean> {
+    const { session } = this.attempt;
+    const declined = this.host.declined.get(session) ?? new Set();
+    this.host.declined.set(session, declined);
+    if (declined.has(what.content)) return false;
+    const isTrusted = await this.trust(what);
+    if (!isTrusted) declined.add(what.content);
+    return isTrusted;
   }
 
   #survey(readable: string): Surroundings {

@@ -85,9 +85,9 @@ describe('a command', () => {
     ]);
 
     const asked = answering(world, 'once');
-    const trusted = await world.say('/go "$(touch injected); b"', { mode: 'ask' });
+    await world.say('/go "$(touch injected); b"', { thread: id, mode: 'ask' });
     expect([lastSent(world), ran()]).toEqual(['Got $(touch injected); b', true]);
-    expect(world.events(trusted.id).at(-1)).toMatchObject({
+    expect(world.events(id).at(-1)).toMatchObject({
       status: 'completed',
       changes: { files: [{ path: 'ran' }] },
     });

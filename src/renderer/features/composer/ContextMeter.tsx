@@ -17,7 +17,7 @@ export function ContextMeter() {
     <button
       type="button"
       className={styles.meter}
-      aria-label="Show what is in the context"
+      aria-haspopup="dialog"
       onClick={() => commands.run('context.open')}
     >
       <span
