@@ -8,7 +8,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Attempt } from '../agent.ts';
 import { asSent, withExpansion } from '../history/as-sent.ts';
 import { describeLeftOut, LOOK_UP_HINT } from '../history/left-out.ts';
-import { PARENT_TOOL } from '../history/lookup-tools.ts';
+import { PARENT_TOOL } from '../../../shared/lookup-tools.ts';
 import { OUTPUT_BYTES, retell } from '../history/retell.ts';
 import { latestSummary, openingPrompt, promptsThatFit, requestOf } from '../history/thread-events.ts';
 import { isNote, withRewindAsNote } from '../rewind-note.ts';

@@ -4,7 +4,7 @@ import { join } from 'shlex';
 import { z } from 'zod';
 import type { MaskStream } from '../../workspace/secrets/masker.ts';
 import type { Call, Report } from '../gate.ts';
-import { isRecallTool, lookupNamed } from '../history/lookup-tools.ts';
+import { isRecallTool, lookupNamed } from '../../../shared/lookup-tools.ts';
 import { textOf, type Block } from '../mcp/content-blocks.ts';
 import { toTarget } from '../stored-call.ts';
 

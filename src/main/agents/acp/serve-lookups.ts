@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { messageOf } from '../../../shared/errors.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 import type { Gate } from '../gate.ts';
-import { LOOKUP_SERVER } from '../history/lookup-tools.ts';
+import { LOOKUP_SERVER } from '../../../shared/lookup-tools.ts';
 import type { Tool } from '../tools/tool.ts';
 
 export interface LookupTurn {

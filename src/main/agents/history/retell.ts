@@ -4,7 +4,7 @@ import type { Attachment } from '../../../shared/log/content.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
-import { isLookupResult } from './lookup-tools.ts';
+import { isLookupResult } from '../../../shared/lookup-tools.ts';
 import type { TurnMessage } from './thread-events.ts';
 
 export const OUTPUT_BYTES = 2 * KIB;

@@ -4,7 +4,7 @@ import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { tokensOf } from '../../agents/assistant/tokens.ts';
 import { expansionOf } from '../../agents/history/as-sent.ts';
-import { isLookupResult, NOT_REPEATED } from '../../agents/history/lookup-tools.ts';
+import { isLookupResult, NOT_REPEATED } from '../../../shared/lookup-tools.ts';
 import { withRewindAsNote } from '../../agents/rewind-note.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';

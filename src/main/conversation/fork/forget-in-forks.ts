@@ -1,7 +1,7 @@
 // A fork's copy of a thread outlives that thread, unless the user asks for it to go too.
 import { FORMAT_VERSION, type ThreadEvent } from '../../../shared/log/events.ts';
 import type { Thread, UnreadLine } from '../../../shared/thread.ts';
-import { ERASED, PARENT_TOOL, TRANSCRIPT_TOOL } from '../../agents/history/lookup-tools.ts';
+import { ERASED, PARENT_TOOL, TRANSCRIPT_TOOL } from '../../../shared/lookup-tools.ts';
 import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { linesOf } from '../../disk/lines.ts';

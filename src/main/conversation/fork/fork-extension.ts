@@ -1,7 +1,7 @@
 // The tool by which a fork's agent reaches its parent's transcript, and nothing else.
 import { existsSync } from 'node:fs';
 import { ClewError } from '../../../shared/errors.ts';
-import { PARENT_TOOL } from '../../agents/history/lookup-tools.ts';
+import { PARENT_TOOL } from '../../../shared/lookup-tools.ts';
 import { lookUpIn } from '../../agents/tools/look-up.ts';
 import { Lookup } from '../../agents/tools/stored-file.ts';
 import { defineTool, internalPlan, type Extension } from '../../agents/tools/tool.ts';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { Attachment, type BlobRef } from '../../../shared/log/content.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import { isLookupResult, NOT_REPEATED } from '../../agents/history/lookup-tools.ts';
+import { isLookupResult, NOT_REPEATED } from '../../../shared/lookup-tools.ts';
 import type { TurnMessage } from '../../agents/history/thread-events.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { linesOf } from '../../disk/lines.ts';

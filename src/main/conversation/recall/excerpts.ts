@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { ThreadEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import { ERASED, isLookupResult } from '../../agents/history/lookup-tools.ts';
+import { ERASED, isLookupResult } from '../../../shared/lookup-tools.ts';
 import { writeAtomically } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { waitForLock } from '../../disk/lock.ts';

@@ -1,7 +1,6 @@
 // Reading another thread so as to quote it.
 import { patternOf, termsOf } from '../../../shared/matching.ts';
 import type { SearchHit } from '../../../shared/search.ts';
-import { isLookupResult } from '../../agents/history/lookup-tools.ts';
 import { excerptOf } from '../../store/picker/search/snippet.ts';
 import { folderOf } from '../../store/threads/summary.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
@@ -50,7 +49,7 @@ export function describeHits(
   const lines = hits.flatMap(({ seq, matched }) => {
     if (matched === 'title') return 'Its title matches.';
     const message = thread.isVisible(seq) ? thread.at(seq) : undefined;
-    if (message?.type !== 'message' || isLookupResult(message)) return [];
+    if (message?.type !== 'message') return [];
     const excerpt = excerptOf(blobs, message, patterns, (text) => masker.mask(text));
     return excerpt ? `message ${seq} · ${message.role} · ${message.at}: ${excerpt.snippet}` : [];
   });

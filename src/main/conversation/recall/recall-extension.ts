@@ -4,7 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { Query } from '../../../shared/search.ts';
 import { threadMentionsIn, unescapedId } from '../../../shared/thread-mention.ts';
 import type { Control } from '../../agents/gate.ts';
-import { RECALL_TOOLS } from '../../agents/history/lookup-tools.ts';
+import { RECALL_TOOLS } from '../../../shared/lookup-tools.ts';
 import { defineTool, internalPlan, type Extension } from '../../agents/tools/tool.ts';
 import { unlessAborted } from '../../agents/unless-aborted.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';

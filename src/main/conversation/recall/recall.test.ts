@@ -113,6 +113,8 @@ test('excerpts go when their thread is erased or deleted, and were never copied 
   ).transcript;
   await look(world, 'A third', [calls[1]], { mode: 'allow_all' });
   expect(filesHolding(world.home, 'quokka')).toContain(world.logPath(id));
+  const { items } = await world.core.picker.search({ query: 'quokka', complete: true });
+  expect(items.map(({ thread_id }) => thread_id)).toEqual(['source']);
 
   await rewindThread(world.core, 'source', { turn: 2, scope: 'chat' });
   await eraseRewound(world.core, 'source', { withForks: false });

@@ -1,5 +1,5 @@
 import { ClewError } from '../../../shared/errors.ts';
-import { TRANSCRIPT_TOOL } from '../../agents/history/lookup-tools.ts';
+import { TRANSCRIPT_TOOL } from '../../../shared/lookup-tools.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import { messageText } from '../fork/transcript-format.ts';

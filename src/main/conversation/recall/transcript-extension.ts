@@ -1,5 +1,5 @@
 // The tool by which an agent reaches all of its own thread, whatever its requests leave out.
-import { TRANSCRIPT_TOOL } from '../../agents/history/lookup-tools.ts';
+import { TRANSCRIPT_TOOL } from '../../../shared/lookup-tools.ts';
 import { defineTool, internalPlan, type Extension } from '../../agents/tools/tool.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';

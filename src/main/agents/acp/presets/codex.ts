@@ -1,6 +1,6 @@
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Environment } from '../../../store/settings/providers.ts';
-import { lookupNamed } from '../../history/lookup-tools.ts';
+import { lookupNamed } from '../../../../shared/lookup-tools.ts';
 import { keysOf, type Preset } from './preset.ts';
 
 /** It takes a key from the environment only when told to, and then only if it is not signed in. */

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { SessionUpdate, ToolCallUpdate } from '@agentclientprotocol/sdk';
-import { lookupNamed } from '../../history/lookup-tools.ts';
+import { lookupNamed } from '../../../../shared/lookup-tools.ts';
 import { keysOf, type Preset } from './preset.ts';
 
 const MODE_CHANGE = /^\[MODE_UPDATE\] (\w+)$/;

@@ -4,7 +4,7 @@ import { highlightsOf, spansOf, unfoldSpans } from '../../../../shared/matching.
 import type { Part, SearchHit, Span } from '../../../../shared/search.ts';
 import { foldText } from '../../../../shared/text.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
-import { searchedText, textsOf } from '../text/message-texts.ts';
+import { searchedText, searchedTextsOf } from '../text/message-texts.ts';
 
 const LEAD_CHARACTERS = 32;
 const SNIPPET_CHARACTERS = 160;
@@ -44,7 +44,7 @@ export function excerptOf(
   const [leading] = patterns;
   let missing = patterns;
   let best: { text: string; span: Span; matched: Part; attachment: string | null } | undefined;
-  for (const stored of textsOf(message)) {
+  for (const stored of searchedTextsOf(message)) {
     const text = mask(searchedText(blobs, stored));
     const folded = foldText(text);
     missing = missing.filter((pattern) => folded.search(pattern) === -1);

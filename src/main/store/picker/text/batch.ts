@@ -8,7 +8,7 @@ import { markLog } from '../../threads/sidecars.ts';
 import type { Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
 import { LogFile } from './log-file.ts';
-import { isCut, searchedText, textsOf } from './message-texts.ts';
+import { isCut, searchedText, searchedTextsOf } from './message-texts.ts';
 import {
   addPassage,
   bookmarkOf,
@@ -112,7 +112,7 @@ export class Batch {
   }
 
   #add(passage: Passage, message: Message, { start, bytes }: Line): void {
-    const text = Array.from(textsOf(message), (part) => {
+    const text = Array.from(searchedTextsOf(message), (part) => {
       const indexed = indexedText(searchedText(this.#sources.blobs, part));
       return isCut(part) ? `${indexed} ${INCOMPLETE}` : indexed;
     }).join(' ');

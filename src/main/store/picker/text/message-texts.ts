@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { BlobRef, StoredText } from '../../../../shared/log/content.ts';
 import type { Message } from '../../../../shared/log/messages.ts';
+import { isLookupResult } from '../../../../shared/lookup-tools.ts';
 import { SEARCHED_BYTES, type Part } from '../../../../shared/search.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 
@@ -37,6 +38,10 @@ export function* textsOf(message: Message): Generator<MessageText> {
       yield { part: 'attachment', name, text: '', full: attachment.text };
   }
 }
+
+/** What a search of all threads covers. It finds looked-up text where that was said, and not in each copy. */
+export const searchedTextsOf = (message: Message): IteratorObject<MessageText> =>
+  textsOf(message).filter(({ part }) => part !== 'text' || !isLookupResult(message));
 
 /** Undefined if the blob cannot be read, so that the rest of the message is still searched. */
 function headOf(blobs: BlobStore, { hash, size }: BlobRef): string | undefined {

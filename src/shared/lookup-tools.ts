@@ -1,5 +1,5 @@
 // The names of the tools that search and read what was said.
-import type { Message } from '../../../shared/log/messages.ts';
+import type { Message } from './log/messages.ts';
 
 export const TRANSCRIPT_TOOL = 'transcript';
 export const PARENT_TOOL = 'parent_transcript';
