@@ -86,6 +86,7 @@ describe('a summary', () => {
     ['is refused', [{ status: 500, message: 'Broken' }], /Broken/],
     ['cannot itself fit', [{ status: 400, message: 'prompt is too long' }], /could not read/],
     ['is empty', [' '], /empty/],
+    ['calls a tool', ['Let me look first.', { call: 'read', input: { path: 'a' } }], /call a tool/],
     ['is too long', ['word '.repeat(3000)], /too long/],
     ['never ends', ['word '.repeat(9000), gate()], /too long/],
     ['breaks off', ['Half', { cut: true }], /broke off/],

@@ -85,11 +85,12 @@ export async function requestSummary(
   const tooLong = 'It was too long.';
   try {
     const listener = { signal: AbortSignal.any([signal, runaway.signal]), show };
-    const { text, finish } = await streamReply(model, { prompt, effort: 'default' }, listener, clock);
+    const { text, calls, finish } = await streamReply(model, { prompt, effort: 'default' }, listener, clock);
     const paid = { ...summary, usage: model.toUsage(finish.usage, clock.now()) };
     const { unified } = finish.finishReason;
     if (unified === 'content-filter') return { ...paid, error: "The provider's content filter stopped it." };
     if (unified === 'length' || tokensOf(text.trim()) > mostTokens) return { ...paid, error: tooLong };
+    if (calls.length > 0) return { ...paid, error: 'The model tried to call a tool instead.' };
     if (text.trim() === '') return { ...paid, error: 'The model sent an empty reply.' };
     return { ...paid, text: text.trim(), partial };
   } catch (error) {
