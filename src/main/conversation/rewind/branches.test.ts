@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
+import { turns, writeThread } from '../../testing/write-thread.ts';
 import { CheckpointStore } from '../../workspace/checkpoints/snapshots/store.ts';
 import { historySince } from '../../workspace/checkpoints/ownership/history.ts';
 import { excerptOfBranch, listBranches, switchersOf } from './branches.ts';
@@ -94,7 +95,11 @@ test.for([1, 2, 3])(
         at = leaf;
       } else if (kind === 'erase' && leaf) {
         const start = startOf(leaf);
-        await eraseRewound(world.core, id, { withForks: false, branch: await idOf(world, id, start.prompt) });
+        const branch = await idOf(world, id, start.prompt);
+        const hiddenIds = async () => (await branches(world, id)).flatMap((row) => (row.current ? [] : row.id));
+        const others = (await hiddenIds()).filter((other) => other !== branch);
+        await eraseRewound(world.core, id, { withForks: false, branch });
+        expect((await hiddenIds()).sort(), `step ${time}`).toEqual(others.sort());
         start.parent.children.splice(start.parent.children.indexOf(start), 1);
         expect(filesHolding(world.home, start.prompt), `step ${time}`).toEqual([]);
         expect(storedObjects(world), `step ${time}`).not.toContain(start.prompt);
@@ -214,4 +219,17 @@ test('a switch reads the two branches, and none of those between', async ({ worl
       .toArray(),
   );
   expect(markers).toHaveLength(1);
+});
+
+test('the id of an erased branch passes to no other', async ({ world }) => {
+  writeThread(world.home, 't', turns(2));
+  for (const text of ['Second', 'Third']) {
+    await rewind(world, 't', 2, { scope: 'chat' });
+    await world.say(text, { thread: 't', project: null });
+  }
+  const [first, ...others] = await branches(world, 't');
+  const erase = () => eraseRewound(world.core, 't', { withForks: false, branch: first.id });
+  await erase();
+  await expect(erase()).rejects.toThrow('no branch');
+  expect(await branches(world, 't')).toEqual(others);
 });

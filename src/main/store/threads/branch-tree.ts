@@ -4,8 +4,10 @@ import type { Lineage } from './lineage.ts';
 import { firstWhere } from './ranges.ts';
 
 export interface Branch {
-  /** Its first message. */
+  /** The first message that was written in it. An Erase never passes an id on to another branch. */
   id: number;
+  /** Its first message, which after an Erase may be one that it has taken over. */
+  first: number;
   /** The message of another branch that it goes on from, or 0. */
   parent: number;
   /** Where its own messages are. */
@@ -31,11 +33,13 @@ export class BranchTree {
   readonly #stretches: { first: number; branch: Branch }[] = [];
   readonly #tip: number;
 
-  constructor({ stretches, tip }: Lineage) {
+  constructor({ stretches, stumps, tip }: Lineage) {
     this.#tip = tip;
+    const cutAt = new Set(stumps);
     for (const [first, last, parent, leftBy] of stretches) {
       const from = this.ownerOf(parent);
       const branch = from?.tip === parent ? from : this.#start(first, parent, from);
+      if (branch === from && cutAt.has(parent)) branch.id = first;
       branch.ranges.push([first, last]);
       branch.tip = last;
       branch.leftBy = leftBy;
@@ -91,14 +95,14 @@ export class BranchTree {
       const latest = new Map<Branch, Branch>([[taken, taken]]);
       for (const [branch, { by }] of leaving)
         if (branch.leftBy > (latest.get(by)?.leftBy ?? -1)) latest.set(by, branch);
-      const ways = [...latest].sort(([a], [b]) => a.id - b.id).map(([, branch]) => branch);
+      const ways = [...latest].sort(([a], [b]) => a.first - b.first).map(([, branch]) => branch);
       return { after, ways, taken: ways.indexOf(taken) };
     });
   }
 
-  #start(id: number, parent: number, from: Branch | undefined): Branch {
+  #start(first: number, parent: number, from: Branch | undefined): Branch {
     if (from) from.shared = Math.max(from.shared, parent);
-    const branch = { id, parent, ranges: [], tip: id, shared: parent, leftBy: 0 };
+    const branch = { id: first, first, parent, ranges: [], tip: first, shared: parent, leftBy: 0 };
     this.branches.push(branch);
     return branch;
   }

@@ -22,6 +22,8 @@ const Lineage = z.object({
    * before them, or 0. `leftBy` is the rewind that last left their end, and is 0 while they are being added to.
    */
   stretches: z.array(z.tuple([z.int(), z.int(), z.int(), z.int()])),
+  /** The messages at which an Erase took the rest of their branch. */
+  stumps: z.array(z.int()),
   /** The last visible message, or 0. */
   tip: z.int(),
   /** The chat has come there without the files. */
@@ -36,7 +38,7 @@ export async function readLineage(log: ThreadLog): Promise<Lineage> {
   const lineage: Lineage =
     saved?.seed === seed && saved.lines <= count
       ? saved
-      : { seed, lines: 0, stretches: [], tip: 0, chat_only: false };
+      : { seed, lines: 0, stretches: [], stumps: [], tip: 0, chat_only: false };
   const isWorthSaving = count - lineage.lines >= WORTH_SAVING;
   for (const slice = new TimeSlice(); lineage.lines < count; lineage.lines++) {
     log.lookUp((index) => addLine(lineage, index));
@@ -62,10 +64,12 @@ function addMessage(lineage: Lineage, seq: number): void {
   lineage.chat_only = false;
 }
 
-function addRewind(lineage: Lineage, { seq, scope }: Rewind, tip: number): void {
+function addRewind(lineage: Lineage, { seq, scope, erased }: Rewind, tip: number): void {
   const left = lineage.stretches.findLast(([, last]) => last === lineage.tip);
   // A visit by the chat alone must not replace the files with which the branch was left.
   if (left && !lineage.chat_only) left[3] = seq;
+  if (left && erased && !lineage.stretches.some(([, , parent]) => parent === lineage.tip))
+    lineage.stumps.push(lineage.tip);
   lineage.tip = tip;
   lineage.chat_only = scope === 'chat';
 }
