@@ -61,6 +61,25 @@ export function* withRepliesJoined<Shown extends Entry>(
   if (cut) yield* [cut, ...between];
 }
 
+/** Leaves out the first parts of each such reply. */
+export function* withoutContinued<Shown extends Entry>(newestFirst: Iterable<Shown>): Generator<Shown> {
+  let next: Entry | undefined;
+  for (const entry of newestFirst) {
+    if (!next || !isReply(next) || !isCutOff(entry)) yield entry;
+    if (isSpeech(entry)) next = entry;
+  }
+}
+
+/** The `seq` of the first part of a reply that these entries leave cut off, if they do. */
+export function startOfCutReply(newestFirst: Iterable<Entry>): number | undefined {
+  let start: number | undefined;
+  for (const entry of newestFirst) {
+    if (isCutOff(entry)) start = entry.seq;
+    else if (isSpeech(entry)) break;
+  }
+  return start;
+}
+
 /** While a retry runs: the reply that its stream continues, and the entries without it. */
 export function splitContinued<Shown extends Entry>(entries: Shown[]): { shown: Shown[]; start: string } {
   const index = entries.findLastIndex(isSpeech);

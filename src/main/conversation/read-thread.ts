@@ -1,4 +1,5 @@
 // Finding a thread, and reading it as the window, the CLI and the API show it.
+import { startOfCutReply, withoutContinued, withRepliesJoined } from '../../shared/continued-reply.ts';
 import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import type { OpenedThread } from '../../shared/ipc/thread-calls.ts';
@@ -50,19 +51,17 @@ export async function viewThread(
 
 const isMessage = (entry: Entry): entry is Entry & Message => entry.type === 'message';
 
-/** Visible messages, oldest first: the last few, or those after a `seq`. */
-export function messagesOf(
-  thread: ThreadReader,
-  range: { last: number } | { after: number },
-): IteratorObject<Entry & Message> {
-  if ('after' in range) return thread.after(range.after, MESSAGE_KINDS).filter(isMessage);
-  return thread
-    .before(Infinity, MESSAGE_KINDS)
-    .filter(isMessage)
-    .take(range.last)
-    .toArray()
-    .reverse()
-    .values();
+/** Visible messages after a `seq`, oldest first. A reply that Retry took up is one message, with the `seq` of its end. */
+export function messagesAfter(thread: ThreadReader, after: number): IteratorObject<Entry & Message> {
+  const start = startOfCutReply(thread.before(after + 1, MESSAGE_KINDS)) ?? after + 1;
+  const messages = thread.after(start - 1, MESSAGE_KINDS).filter(isMessage);
+  return withRepliesJoined(messages).filter(({ seq }) => seq > after);
+}
+
+/** The `seq` of the message before the last `count`, or 0 if there are no more than those. */
+export function seqBeforeLast(thread: ThreadReader, count: number): number {
+  const [older] = withoutContinued(thread.before(Infinity, MESSAGE_KINDS).filter(isMessage)).drop(count);
+  return older?.seq ?? 0;
 }
 
 export function toPublicMessage(

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { filesHolding, writeFiles } from '../testing/sandbox.ts';
-import { turns, writeThread } from '../testing/write-thread.ts';
+import { prompt, reply, turns, writeThread } from '../testing/write-thread.ts';
 import { said, untilText } from './testing/clients.ts';
 import { expect, gate, test } from './testing/served.ts';
 
@@ -88,6 +88,21 @@ test('messages are paged by seq, 500 at most, or read from the tail', async ({ a
   expect(await page('after=600')).toEqual([undefined, undefined, false]);
   expect(await page('last=3')).toEqual([598, 600, true]);
   expect(await page('last=9999')).toEqual([101, 600, true]);
+});
+
+test('a reply that Retry took up is one message, wherever a page ends', async ({ api, world }) => {
+  const cut = (text: string) => reply(text, { interrupted: true });
+  const events = [prompt('Go'), cut('```js\na'), reply('Note', { role: 'system' }), cut('b'), reply('c\n```')];
+  writeThread(world.home, 't', events, { user_id: 'ada' });
+  async function page(query: string) {
+    const { items, has_more } = await api.ada.get(`/v1/threads/t/messages?${query}`);
+    return [...items.map(({ text }) => text), has_more];
+  }
+  const whole = '```js\nabc\n```';
+  expect(await page('limit=2')).toEqual(['Go', 'Note', true]);
+  expect(await page('after=3')).toEqual([whole, false]);
+  expect(await page('last=1')).toEqual([whole, true]);
+  expect(await page('last=3')).toEqual(['Go', 'Note', whole, false]);
 });
 
 test('a log of a newer format says so, and does not pass for an empty thread', async ({ api, world }) => {

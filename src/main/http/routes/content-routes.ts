@@ -6,7 +6,7 @@ import { BlobHash } from '../../../shared/ids.ts';
 import { PAGE_ENTRIES } from '../../../shared/limits.ts';
 import { PublicMessage } from '../../../shared/thread.ts';
 import { missingBlob } from '../../store/blobs/blob-store.ts';
-import { checkReadable, messagesOf, toPublicMessage } from '../../conversation/read-thread.ts';
+import { checkReadable, messagesAfter, seqBeforeLast, toPublicMessage } from '../../conversation/read-thread.ts';
 import { checkAccess, readAs } from '../../conversation/remote/access.ts';
 import { threadHoldsBlob } from '../../conversation/thread-blobs.ts';
 import { ById, listOf, PageSize, route, wholeNumber } from '../route.ts';
@@ -32,14 +32,13 @@ export const contentRoutes = [
         throw new ClewError('invalid', 'last: Give either "last" or "after".');
       return readAs(home, caller, id, (thread) => {
         checkReadable(thread);
-        const range = last === undefined ? { after: after ?? 0 } : { last: Math.min(last, limit) };
-        const items = messagesOf(thread, range)
-          .take(limit)
-          .map((message) => toPublicMessage(home.blobs, id, message))
-          .toArray();
-        const { revision, messages } = thread.summary;
-        const skipped = after === undefined ? 0 : thread.messagesThrough(after);
-        return { items, revision, has_more: skipped + items.length < messages };
+        const from = last === undefined ? (after ?? 0) : seqBeforeLast(thread, Math.min(last, limit));
+        const messages = messagesAfter(thread, from).take(limit + 1).toArray();
+        return {
+          items: messages.slice(0, limit).map((message) => toPublicMessage(home.blobs, id, message)),
+          revision: thread.summary.revision,
+          has_more: last === undefined ? messages.length > limit : from > 0,
+        };
       });
     },
   }),
