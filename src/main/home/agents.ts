@@ -4,7 +4,7 @@ import { isExternalAgent } from '../../shared/agents.ts';
 import type { AgentPush } from '../../shared/ipc/agent-calls.ts';
 import type { ExternalAgents } from '../agents/acp/external-agents.ts';
 import type { Prompted } from '../agents/acp/handover.ts';
-import type { Agent, Attempt } from '../agents/agent.ts';
+import type { Agent, Attempt, SummaryTask } from '../agents/agent.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import type { McpServers } from '../agents/mcp/mcp-servers.ts';
 import type { CommandHost } from '../workspace/processes/run-command.ts';
@@ -130,6 +130,10 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
         (await Promise.all(lookupExtensions(stores, paths).map((extend) => extend(attempt)))).flatMap(
           ({ tools = [] }) => tools,
         ),
+      summarise: async (task: SummaryTask, before: number) => {
+        const { summariseForHandover } = await import('../agents/assistant/handover-summary.ts');
+        await summariseForHandover({ ...this.#host, models: await this.#parts.models() }, task, before);
+      },
       parentTranscript: (id: string) =>
         ensureTranscript(stores, id).then(() => stores.threads.files(id).parent),
     };

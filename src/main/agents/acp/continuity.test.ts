@@ -173,6 +173,21 @@ test('a handover has the latest summary, and a long opening request word for wor
   expect(Buffer.byteLength(told)).toBeLessThan(HANDOVER_BYTES);
 });
 
+test('the thread’s own model sums up what a handover leaves out, once, and its failure stops nothing', async ({ world }) => {
+  const scripted = scriptedAgent(world);
+  const work = (model) => Array.from({ length: 30 }, () => [prompt('Task', { model }), reply('x'.repeat(8000))]).flat();
+  const models = { own: 'mock/test-model', gone: 'gone/model', none: null };
+  world.model.reply('The gist.');
+  for (const [thread, model] of Object.entries(models)) {
+    writeThread(world.home, thread, work(model));
+    expect((await world.say('Go on', { agent, thread, project: null })).status).toBe('completed');
+  }
+  await world.say('From the start, in another folder', { agent, thread: 'own' });
+  expect(scripted.prompts().map((told) => told.includes('The gist.'))).toEqual([true, false, false, true]);
+  expect(world.model.requests).toHaveLength(1);
+  expect(world.events('gone').find(({ type }) => type === 'context_summary').error).toMatch(/not a model/);
+});
+
 test("the chosen mode is set, one it lacks is refused, and the agent's own change is announced", async ({
   world,
 }) => {

@@ -5,7 +5,7 @@ import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { Attempt } from '../agent.ts';
+import type { Attempt, SummaryTask } from '../agent.ts';
 import { asSent, withExpansion } from '../history/as-sent.ts';
 import { describeLeftOut, LOOK_UP_HINT } from '../history/left-out.ts';
 import { PARENT_TOOL } from '../../../shared/lookup-tools.ts';
@@ -39,6 +39,8 @@ export interface HandoverHost {
   parentTranscript(thread: string): Promise<string>;
   /** The owner's notes as the assistant is given them, if memory is on. */
   memoryFor(attempt: Prompted): Promise<string | undefined>;
+  /** Has the thread's model, if there is one, sum up the messages before that `seq`. */
+  summarise(task: SummaryTask, before: number): Promise<void>;
 }
 
 /** Where the agent last took up a turn. One from before a rewind does not count: it remembers too much. */
@@ -68,10 +70,11 @@ function* unseen({ thread, prompt }: Prompted, point: ResumePoint | undefined): 
   }
 }
 
-/** For more than fits: the user's messages, the latest summary, and the latest messages. */
-function abridged({ blobs }: HandoverHost, attempt: Prompted, point: ResumePoint | undefined): string[] {
+/** For more than fits: the user's messages, a summary, and the latest messages. */
+async function abridged(host: HandoverHost, attempt: Prompted & SummaryTask, point: ResumePoint | undefined): Promise<string[]> {
   const { thread } = attempt;
-  const { texts, bytes, cutAt } = retell(unseen(attempt, point), blobs, RECENT_BYTES);
+  const { texts, bytes, cutAt } = retell(unseen(attempt, point), host.blobs, RECENT_BYTES);
+  if (cutAt && cutAt.seq >= (latestSummary(thread)?.before ?? 0)) await host.summarise(attempt, cutAt.seq + 1);
   const written = latestSummary(thread);
   const summary = written && written.before > (point?.seq ?? 0) ? written : undefined;
   const first = point ? undefined : openingPrompt(asSent(thread));
@@ -104,12 +107,12 @@ async function inherited(host: HandoverHost, thread: ThreadReader, room: number)
 /** What goes before the prompt; empty if the agent has seen everything. */
 export async function history(
   host: HandoverHost,
-  attempt: Prompted,
+  attempt: Prompted & SummaryTask,
   point: ResumePoint | undefined,
 ): Promise<string> {
   const { texts, bytes, cutAt } = retell(unseen(attempt, point), host.blobs, TOLD_BYTES);
   const told = cutAt
-    ? abridged(host, attempt, point)
+    ? await abridged(host, attempt, point)
     : [...(point ? [] : await inherited(host, attempt.thread, TOLD_BYTES - bytes)), ...texts];
   return told.length === 0
     ? ''

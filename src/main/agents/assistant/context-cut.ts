@@ -36,6 +36,8 @@ const SHARE = {
 const MOST_SUMMARY_TOKENS = 4000;
 const LEAST_SUMMARY_TOKENS = 100;
 
+export const summaryRoom = (room: number): number => Math.floor(Math.min(room * SHARE.summary, MOST_SUMMARY_TOKENS));
+
 export interface Cut {
   /** With no output, and with the latest summary if that is short enough. */
   context: Context;
@@ -134,7 +136,7 @@ export function planCut(
   const end = everything ? messages.length : keepLastStep(kept, messages, room);
   const { latest, opening } = keepFirstAndLatest(kept, thread, room, messages[end]?.role === 'user');
 
-  const forSummary = Math.floor(Math.min(room * SHARE.summary, MOST_SUMMARY_TOKENS, room - kept.tokens));
+  const forSummary = Math.min(summaryRoom(room), Math.floor(room - kept.tokens));
   const written = latestSummary(thread);
   const usable = written && tokensOf(written.text) <= forSummary ? written : undefined;
   kept.tokens += Math.max(forSummary, 0);

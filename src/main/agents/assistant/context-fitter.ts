@@ -6,10 +6,11 @@ import type { Attempt, SummaryTask } from '../agent.ts';
 import { asSent } from '../history/as-sent.ts';
 import { latestSummary } from '../history/thread-events.ts';
 import type { ContextBudget, Weight } from './attachment-forms.ts';
+import { summaryRoom } from './context-cut.ts';
 import { planFullSummary, planTrim, roomOf, type TrimPlan } from './context-plan.ts';
 import { attachmentsOf, readContext, weigh, type Context } from './context.ts';
 import { budgetOf, USUAL_INSTRUCTION_TOKENS, type Model } from './model.ts';
-import { requestSummary } from './request-summary.ts';
+import { requestSummary, type SummaryRequest } from './request-summary.ts';
 
 interface Host {
   blobs: BlobStore;
@@ -31,22 +32,26 @@ export interface Fitted {
   keep: () => Promise<void>;
 }
 
-/** Saves the summary, or why there is none. A trim may name it only if it has no error. */
+/** Saves the summary, or why there is none, and says whether there is one. */
+async function saveSummary(model: Model, task: SummaryTask, host: Host, request: SummaryRequest) {
+  task.show({ type: 'waiting', reason: 'Summarising earlier turns…' });
+  const summary = await requestSummary(model, { ...task, thread: asSent(task.thread) }, host, request);
+  await task.save(summary);
+  task.show({ type: 'waiting', reason: null });
+  return summary.error === undefined;
+}
+
+/** The plan's trim with its new summary, unless that failed. */
 async function summarise(
   model: Model,
   task: SummaryTask,
   host: Host,
-  plan: TrimPlan,
+  { trim, summaryTokens }: TrimPlan,
   readableTokens: number,
 ) {
-  task.show({ type: 'waiting', reason: 'Summarising earlier turns…' });
-  const request = { before: plan.trim.messages_before, mostTokens: plan.summaryTokens, readableTokens };
-  const summary = await requestSummary(model, { ...task, thread: asSent(task.thread) }, host, request);
-  await task.save(summary);
-  task.show({ type: 'waiting', reason: null });
-  return summary.error === undefined
-    ? { ...plan.trim, summary_seq: latestSummary(task.thread)?.seq }
-    : undefined;
+  const request = { before: trim.messages_before, mostTokens: summaryTokens, readableTokens };
+  const isWritten = await saveSummary(model, task, host, request);
+  return isWritten ? { ...trim, summary_seq: latestSummary(task.thread)?.seq } : undefined;
 }
 
 const filesLeftOut = ({ messages, trim }: Context) =>
@@ -101,4 +106,15 @@ export async function summariseThread(model: Model, task: SummaryTask, host: Hos
   if (!trim) return;
   const context = readContext(thread, { ...model, budget }, trim);
   await task.save({ ...trimEvent(model, context, budget), requested: true });
+}
+
+/** For an external agent, which is not handed the messages before that `seq`. */
+export async function summariseBefore(
+  model: Model,
+  task: SummaryTask,
+  host: Host,
+  before: number,
+): Promise<void> {
+  const { tokens } = budgetOf(model, USUAL_INSTRUCTION_TOKENS);
+  await saveSummary(model, task, host, { before, mostTokens: summaryRoom(tokens), readableTokens: tokens });
 }

@@ -34,6 +34,11 @@ export interface SummaryRequest {
 
 export type NewSummary = Omit<ContextSummary, 'seq' | 'at'>;
 
+export function blankSummary(thread: ThreadEvents, model: string, before: number): NewSummary {
+  const through_turn = thread.before(before).find(({ type }) => type === 'message')?.turn ?? 0;
+  return { type: 'context_summary', model, before, through_turn, text: '' };
+}
+
 /** The opening request, the last summary, and as much as fits of what came after that. */
 function material(thread: ThreadEvents, blobs: BlobStore, { before, readableTokens }: SummaryRequest) {
   const room = bytesIn(readableTokens - INSTRUCTION_TOKENS);
@@ -73,8 +78,7 @@ export async function requestSummary(
     { role: 'system', content: SUMMARY_INSTRUCTIONS },
     { role: 'user', content: [{ type: 'text', text: `${conversation}\n\n${ask}`.toWellFormed() }] },
   ];
-  const through_turn = thread.before(before).find(({ type }) => type === 'message')?.turn ?? 0;
-  const summary = { type: 'context_summary', model: model.name, before, through_turn, text: '' } as const;
+  const summary = blankSummary(thread, model.name, before);
 
   // A model that only runs over is heard out, for what it cost. One that does not stop is cut off.
   const runaway = new AbortController();
