@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { ClewError, messageOf } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/limits.ts';
 import type { Period, SweepCounts, SweepReport } from '../../shared/retention.ts';
+import { threadsOwingErasure } from '../conversation/owed-erasures.ts';
+import { settleErasures } from '../conversation/recall/excerpts.ts';
 import type { AllStores, Stores } from '../conversation/stores.ts';
 import { tryLock } from '../disk/lock.ts';
 import { sweepBlobs } from './blob-sweep.ts';
@@ -81,6 +83,7 @@ export async function sweep(
   for (const [period, days] of periods)
     await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal, report));
   await run('memory_expired', () => home.memory.removeExpired(dryRun));
+  if (!dryRun) for (const id of threadsOwingErasure(home)) await settleErasures(home, id).catch(report);
   if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun, signal));
   if (!dryRun && !signal?.aborted) await home.worktrees.sweep().catch(report);
   if (!dryRun && !signal?.aborted) problems.push(...(await sweepCheckpoints(home, signal)));

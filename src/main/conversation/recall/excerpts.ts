@@ -4,22 +4,18 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { ClewError, failedWith } from '../../../shared/errors.ts';
-import type { ThreadEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
-import { ERASED, isLookupResult } from '../../../shared/lookup-tools.ts';
 import { writeAtomically } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { waitForLock } from '../../disk/lock.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
+import { oweErasure } from '../owed-erasures.ts';
 
 const folderOf = ({ threads }: Stores<'threads'>, source: string) => join(threads.folder, 'recalled', source);
 
 const readersOf = (stores: Stores<'threads'>, source: string) =>
   listFolder(folderOf(stores, source)).filter((id) => stores.threads.exists(id));
-
-/** Begins what a result quotes of a thread. */
-export const sourceLine = (id: string): string => `[thread ${id}]`;
 
 /** While it is held, no thread becomes a reader. */
 export const lockExcerpts = ({ threads }: Stores<'threads'>, source: string) =>
@@ -49,24 +45,24 @@ export const listReaders = (stores: Stores<'threads'>, source: string): Promise<
     ),
   );
 
-const withoutExcerpt = (source: string) => (event: ThreadEvent) =>
-  event.type === 'message' && isLookupResult(event) && event.text.includes(sourceLine(source))
-    ? { ...event, text: ERASED }
-    : event;
-
-/** The caller holds the source's write lock. It fails as `busy` if a reader is running a turn. */
-export async function forgetExcerpts(
-  stores: Stores<'threads' | 'sessions' | 'picker'>,
-  source: string,
-): Promise<void> {
-  for (const { id, title } of await listReaders(stores, source)) {
-    await using writer = await lockThread(stores, id).catch((error: unknown) => {
-      const why = `“${title}” holds excerpts of this thread, and is running a turn. Let it finish or stop it first.`;
-      throw failedWith(error, 'busy') ? new ClewError('busy', why) : error;
+/** Erases what the thread owes, unless it is running a turn, whose end does that. */
+export async function settleErasures(stores: Stores<'threads' | 'sessions'>, id: string): Promise<void> {
+  try {
+    await (await lockThread(stores, id)).release();
+  } catch (error) {
+    if (!failedWith(error, 'busy')) throw error;
+    await stores.threads.read(id, ({ summary, thread }) => {
+      const why = `“${thread.title}” holds excerpts that are to be erased, and is busy. Try again in a moment.`;
+      if (!summary.turn_open) throw new ClewError('busy', why);
     });
-    await writer.amend(withoutExcerpt(source));
-    await stores.picker.forget(id);
-    await rm(join(folderOf(stores, source), id));
+  }
+}
+
+/** The caller holds the source's write lock. */
+export async function forgetExcerpts(stores: Stores<'threads' | 'sessions'>, source: string): Promise<void> {
+  for (const id of readersOf(stores, source).filter((reader) => reader !== source)) {
+    await oweErasure(stores, id, source);
+    await settleErasures(stores, id);
   }
   await rm(folderOf(stores, source), { recursive: true, force: true });
 }

@@ -8,7 +8,8 @@ import { Masker } from '../../workspace/secrets/masker.ts';
 import { checkReadable } from '../read-thread.ts';
 import type { Stores } from '../stores.ts';
 import { secretsInThread } from '../thread-secrets.ts';
-import { noteReader, sourceLine } from './excerpts.ts';
+import { noteReader } from './excerpts.ts';
+import { sourceLine } from '../owed-erasures.ts';
 
 export type QuotingStores = Stores<'threads' | 'blobs' | 'secrets'>;
 

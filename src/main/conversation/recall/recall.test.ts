@@ -124,10 +124,9 @@ test('excerpts go when their thread is erased or deleted, and were never copied 
   const held = gate();
   world.model.reply(held, 'Done.');
   const { done } = await world.send('Busy', { thread: id });
-  await expect(remove(world, 'source')).rejects.toThrow(/“See @thread:source” holds excerpts/);
-  held.open();
-  await done;
   await remove(world, 'source');
+  held.open();
+  expect((await done).status).toBe('completed');
   await world.core.threads.idle();
   expect(filesHolding(world.home, 'wombat')).toEqual([]);
   expect((await look(world, 'Gone?', [calls[0]], { thread: id })).texts[0]).toMatch(/no such thread/);

@@ -7,19 +7,21 @@ import { folderOf, whyReadOnly } from '../../store/threads/summary.ts';
 import type { SessionEvent, SessionRecord } from '../../store/sessions/session-files.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { eraseOwed } from '../owed-erasures.ts';
 import type { Stores } from '../stores.ts';
 import { looseEnds, unansweredCalls } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
 
 type Recovering = Stores<'threads' | 'sessions'>;
 
-/** Takes the thread's write lock, and first closes any turn that a crash left open. */
+/** Takes the thread's write lock, and first closes any turn that a crash left open, and erases what is owed. */
 export async function lockThread(stores: Recovering, id: string): Promise<ThreadWriter> {
   const writer = await stores.threads.write(id);
   try {
     const refusal = whyReadOnly(writer.reader.summary);
     if (refusal) throw refusal;
     if (writer.reader.summary.turn_open) await closeCrashedTurn(stores, writer);
+    await eraseOwed(stores, writer);
     return writer;
   } catch (error) {
     await writer.release();

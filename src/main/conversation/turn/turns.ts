@@ -12,6 +12,7 @@ import { isFolder } from '../../disk/folders.ts';
 import { SerialByKey } from '../../disk/serial.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
+import { eraseOwed, owesErasure } from '../owed-erasures.ts';
 import { lockThread } from './recover.ts';
 import type { RunningAttempt } from './running-attempt.ts';
 import { checkUnbound, type Sender, type TurnResult } from './sender.ts';
@@ -279,6 +280,8 @@ export class Turns extends EventEmitter<TurnEvents> {
 
   async #end(id: string, run: ThreadRun, result: TurnResult): Promise<void> {
     this.#runs.delete(id);
+    if (owesErasure(this.#stores, id))
+      await eraseOwed(this.#stores, run.writer).catch((error: unknown) => this.emit('failure', error));
     const released = run.release(result);
     if (run.feed.live) run.feed.push({ type: 'ended' });
     await released;
