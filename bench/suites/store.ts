@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { planTrim, type TrimPlan } from '../../src/main/agents/assistant/context-plan.ts';
 import { readContext } from '../../src/main/agents/assistant/context.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
-import { messagesOf, toPublicMessage } from '../../src/main/conversation/read-thread.ts';
+import { messagesAfter, seqBeforeLast, toPublicMessage } from '../../src/main/conversation/read-thread.ts';
 import { openHome, type Home } from '../../src/main/home/open-home.ts';
 import { count, type Context, race, type Row } from '../harness.ts';
 import { loadPi, PI_PROJECT, textOf, writePiSession } from '../histories/pi.ts';
@@ -14,7 +14,7 @@ import { writeClewThread, writeClewThreads } from '../histories/write-clew.ts';
 const open = (folder: string) => openHome({ env: { CLEW_HOME: folder } });
 const lastFifty = (home: Home, id: string) =>
   home.threads.read(id, (thread) =>
-    messagesOf(thread, { last: 50 })
+    messagesAfter(thread, seqBeforeLast(thread, 50))
       .map((message) => toPublicMessage(home.blobs, id, message).text)
       .toArray(),
   );

@@ -2,7 +2,13 @@ import { countOf } from '../../shared/text.ts';
 import type { PublicMessage } from '../../shared/thread.ts';
 import { deleteThread } from '../conversation/delete-thread.ts';
 import { forkThread } from '../conversation/fork/fork.ts';
-import { checkReadable, findThread, messagesAfter, seqBeforeLast, toPublicMessage } from '../conversation/read-thread.ts';
+import {
+  checkReadable,
+  findThread,
+  messagesAfter,
+  seqBeforeLast,
+  toPublicMessage,
+} from '../conversation/read-thread.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
 import { confirm } from './prompts.ts';
@@ -23,8 +29,8 @@ export async function show(name: string, { last, json }: { last?: number; json?:
         `${home.threads.files(id).log} cannot be read in ${countOf(damaged, 'place')}; the rest is shown.`,
       );
 
-    const messages = messagesAfter(thread, last === undefined ? 0 : seqBeforeLast(thread, last)).map((message) =>
-      toPublicMessage(home.blobs, id, message),
+    const messages = messagesAfter(thread, last === undefined ? 0 : seqBeforeLast(thread, last)).map(
+      (message) => toPublicMessage(home.blobs, id, message),
     );
     if (!json) return printAll(messages.map(asText));
     print('{"items":[');

@@ -17,7 +17,7 @@ export const oweErasure = (stores: Stores<'threads'>, reader: string, source: st
   writeAtomically(join(folderOf(stores, reader), source), '');
 
 const sourcesOwed = (stores: Stores<'threads'>, reader: string) =>
- listFolder(folderOf(stores, reader)).filter((name) => !name.endsWith(TEMPORARY_SUFFIX));
+  listFolder(folderOf(stores, reader)).filter((name) => !name.endsWith(TEMPORARY_SUFFIX));
 
 export const owesErasure = (stores: Stores<'threads'>, reader: string): boolean =>
   sourcesOwed(stores, reader).length > 0;
@@ -31,7 +31,9 @@ export async function eraseOwed(stores: Stores<'threads'>, writer: ThreadWriter)
   const sources = sourcesOwed(stores, id);
   if (sources.length === 0) return;
   await writer.amend((event) =>
-    event.type === 'message' && isLookupResult(event) && sources.some((source) => event.text.includes(sourceLine(source)))
+    event.type === 'message' &&
+    isLookupResult(event) &&
+    sources.some((source) => event.text.includes(sourceLine(source)))
       ? { ...event, text: ERASED }
       : event,
   );

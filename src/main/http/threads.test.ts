@@ -92,7 +92,13 @@ test('messages are paged by seq, 500 at most, or read from the tail', async ({ a
 
 test('a reply that Retry took up is one message, wherever a page ends', async ({ api, world }) => {
   const cut = (text: string) => reply(text, { interrupted: true });
-  const events = [prompt('Go'), cut('```js\na'), reply('Note', { role: 'system' }), cut('b'), reply('c\n```')];
+  const events = [
+    prompt('Go'),
+    cut('```js\na'),
+    reply('Note', { role: 'system' }),
+    cut('b'),
+    reply('c\n```'),
+  ];
   writeThread(world.home, 't', events, { user_id: 'ada' });
   async function page(query: string) {
     const { items, has_more } = await api.ada.get(`/v1/threads/t/messages?${query}`);

@@ -173,9 +173,12 @@ test('a handover has the latest summary, and a long opening request word for wor
   expect(Buffer.byteLength(told)).toBeLessThan(HANDOVER_BYTES);
 });
 
-test('the thread’s own model sums up what a handover leaves out, once, and its failure stops nothing', async ({ world }) => {
+test('the thread’s own model sums up what a handover leaves out, once, and its failure stops nothing', async ({
+  world,
+}) => {
   const scripted = scriptedAgent(world);
-  const work = (model) => Array.from({ length: 30 }, () => [prompt('Task', { model }), reply('x'.repeat(8000))]).flat();
+  const work = (model) =>
+    Array.from({ length: 30 }, () => [prompt('Task', { model }), reply('x'.repeat(8000))]).flat();
   const models = { own: 'mock/test-model', gone: 'gone/model', none: null };
   world.model.reply('The gist.');
   for (const [thread, model] of Object.entries(models)) {

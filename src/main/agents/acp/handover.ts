@@ -71,10 +71,15 @@ function* unseen({ thread, prompt }: Prompted, point: ResumePoint | undefined): 
 }
 
 /** For more than fits: the user's messages, a summary, and the latest messages. */
-async function abridged(host: HandoverHost, attempt: Prompted & SummaryTask, point: ResumePoint | undefined): Promise<string[]> {
+async function abridged(
+  host: HandoverHost,
+  attempt: Prompted & SummaryTask,
+  point: ResumePoint | undefined,
+): Promise<string[]> {
   const { thread } = attempt;
   const { texts, bytes, cutAt } = retell(unseen(attempt, point), host.blobs, RECENT_BYTES);
-  if (cutAt && cutAt.seq >= (latestSummary(thread)?.before ?? 0)) await host.summarise(attempt, cutAt.seq + 1);
+  if (cutAt && cutAt.seq >= (latestSummary(thread)?.before ?? 0))
+    await host.summarise(attempt, cutAt.seq + 1);
   const written = latestSummary(thread);
   const summary = written && written.before > (point?.seq ?? 0) ? written : undefined;
   const first = point ? undefined : openingPrompt(asSent(thread));

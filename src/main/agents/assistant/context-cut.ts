@@ -36,7 +36,8 @@ const SHARE = {
 const MOST_SUMMARY_TOKENS = 4000;
 const LEAST_SUMMARY_TOKENS = 100;
 
-export const summaryRoom = (room: number): number => Math.floor(Math.min(room * SHARE.summary, MOST_SUMMARY_TOKENS));
+export const summaryRoom = (room: number): number =>
+  Math.floor(Math.min(room * SHARE.summary, MOST_SUMMARY_TOKENS));
 
 export interface Cut {
   /** With no output, and with the latest summary if that is short enough. */

@@ -96,7 +96,8 @@ test.for([1, 2, 3])(
       } else if (kind === 'erase' && leaf) {
         const start = startOf(leaf);
         const branch = await idOf(world, id, start.prompt);
-        const hiddenIds = async () => (await branches(world, id)).flatMap((row) => (row.current ? [] : row.id));
+        const hiddenIds = async () =>
+          (await branches(world, id)).flatMap((row) => (row.current ? [] : row.id));
         const others = (await hiddenIds()).filter((other) => other !== branch);
         await eraseRewound(world.core, id, { withForks: false, branch });
         expect((await hiddenIds()).sort(), `step ${time}`).toEqual(others.sort());

@@ -6,7 +6,12 @@ import { BlobHash } from '../../../shared/ids.ts';
 import { PAGE_ENTRIES } from '../../../shared/limits.ts';
 import { PublicMessage } from '../../../shared/thread.ts';
 import { missingBlob } from '../../store/blobs/blob-store.ts';
-import { checkReadable, messagesAfter, seqBeforeLast, toPublicMessage } from '../../conversation/read-thread.ts';
+import {
+  checkReadable,
+  messagesAfter,
+  seqBeforeLast,
+  toPublicMessage,
+} from '../../conversation/read-thread.ts';
 import { checkAccess, readAs } from '../../conversation/remote/access.ts';
 import { threadHoldsBlob } from '../../conversation/thread-blobs.ts';
 import { ById, listOf, PageSize, route, wholeNumber } from '../route.ts';
@@ -33,7 +38,9 @@ export const contentRoutes = [
       return readAs(home, caller, id, (thread) => {
         checkReadable(thread);
         const from = last === undefined ? (after ?? 0) : seqBeforeLast(thread, Math.min(last, limit));
-        const messages = messagesAfter(thread, from).take(limit + 1).toArray();
+        const messages = messagesAfter(thread, from)
+          .take(limit + 1)
+          .toArray();
         return {
           items: messages.slice(0, limit).map((message) => toPublicMessage(home.blobs, id, message)),
           revision: thread.summary.revision,

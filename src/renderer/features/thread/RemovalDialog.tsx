@@ -125,7 +125,8 @@ export function RemovalDialog({
           {readers.length === 1 && readers[0]
             ? `“${shortTitleOf(readers[0])}”`
             : countOf(readers.length, 'thread')}
-          . Those excerpts are erased too, once any turn there has ended. What the agents wrote about them stays.
+          . Those excerpts are erased too, once any turn there has ended. What the agents wrote about them
+          stays.
         </p>
       )}
       {forks.length > 0 && (
