@@ -2,6 +2,7 @@
 import { deleteThread } from '../../src/main/conversation/delete-thread.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
 import { findThread, viewThread } from '../../src/main/conversation/read-thread.ts';
+import { commit, revert } from '../../src/main/conversation/review/act.ts';
 import { eraseRewound } from '../../src/main/conversation/rewind/erase.ts';
 import { rewindThread } from '../../src/main/conversation/rewind/rewind.ts';
 import { WINDOW_SENDER } from '../../src/main/conversation/turn/sender.ts';
@@ -75,6 +76,9 @@ const BASIC = {
       problems: (await examineHome(home, home.paths.cache)).problems.map(({ message }) => message),
     };
   },
+
+  commit: (home, request) => commit(home, request),
+  revert: (home, request) => revert(home, request),
 
   makeWorktree: inWorktree,
   bringWorktreeBack: inWorktree,

@@ -31,9 +31,9 @@ export async function addFiles(git: Git, paths: Path[]): Promise<void> {
     await git(['update-index', '--add', '--replace', '-z', '--stdin'], { input: asInput(paths) });
 }
 
-export async function changesOfCommit(git: Git, from: string | null, to: string): Promise<GitChange[]> {
-  const range = from === null ? ['--root', to] : [from, to];
-  const fields = records(await git(['diff-tree', '-r', '-z', '--no-commit-id', '--no-renames', ...range]));
+/** Each side is a commit or a tree. */
+export async function changesBetween(git: Git, from: string, to: string): Promise<GitChange[]> {
+  const fields = records(await git(['diff-tree', '-r', '-z', '--no-renames', from, to]));
   return fields.flatMap((field, at) => {
     if (at % 2 === 1) return [];
     const [fromMode, toMode, fromId, toId] = field.slice(1).split(' ');
