@@ -37,6 +37,8 @@ export interface ApplyPreview {
   unresolved: string[];
   /** Changes that replace the project's own, which could not be merged when they were brought in. */
   replacing: string[];
+  /** Files whose uncommitted content in the project would be deleted, or go back to what is committed. */
+  discarding: string[];
   /** Changed in the worktree, but ignored or too large, and so never applied. */
   left_out: string[];
   /** Set if the project is not on the branch that the worktree began on. */

@@ -45,12 +45,13 @@ async function applyNew(home: Home, id: string, { yes }: Flags): Promise<ApplyRe
   return result;
 }
 
-function announce({ changes, replacing }: ApplyPreview): void {
+function announce({ changes, replacing, discarding }: ApplyPreview): void {
   tellOf(
     'Changes to the project:',
     changes.map(({ path, change, added, deleted }) => `${change.padEnd(8)} ${path} +${added} -${deleted}`),
   );
   tellOf('These replace changes in the project that could not be merged:', replacing);
+  tellOf('These discard work in the project that is not committed:', discarding);
 }
 
 async function undo(home: Home, id: string, { yes }: Flags): Promise<ApplyResult> {

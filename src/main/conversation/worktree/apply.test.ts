@@ -74,6 +74,19 @@ test('a conflict writes nothing, is resolved in the worktree, and no marker is a
   expect([tree.read('a'), tree.read('mine'), await toApply(world, id)]).toEqual([LINES, 'mine', []]);
 });
 
+test('uncommitted work that the agent dropped is named before an Apply, and outlives the thread', async ({
+  world,
+}) => {
+  world.commit({ a: LINES, b: LINES, old: 'x' });
+  world.write({ a: lines({ 9: 'mine' }), b: lines({ 9: 'mine too' }), notes: 'notes', moved: 'moved' });
+  const { id } = await startWorktree(world, 'git restore a; rm notes old; mv moved here; echo more >> b');
+  expect((await previewApply(world.core, id)).discarding).toEqual(['a', 'notes']);
+  await applyWorktree(world.core, id);
+  expect((await previewRemoval(world.core, id, 'delete')).rescued).toEqual(
+    ['a', 'notes'].map((name) => join(world.project, name)),
+  );
+});
+
 test('after a rewind, Apply takes nothing out of the project', async ({ world }) => {
   world.commit({ a: LINES, b: LINES });
   const tree = await startWorktree(world, 'sed -i s/1/one/ a; touch new');

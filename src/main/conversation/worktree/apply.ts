@@ -8,6 +8,7 @@ import {
 } from '../../../shared/worktree.ts';
 import type { Unapplied } from '../../workspace/checkpoints/held/bases.ts';
 import { toPath, toText } from '../../workspace/git/paths.ts';
+import { discardedBy } from '../../workspace/worktrees/discarded.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
 import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
 import { currentBranch } from '../../workspace/worktrees/repository.ts';
@@ -28,23 +29,28 @@ async function prepare(stores: ApplyStores, id: string) {
   const { path, repository } = record;
   const work = await betweenRestores(stores, path, () => stores.checkpoints.held.unapplied(path));
   const { changes, replacing } = work;
-  const move: FileMove = { reason: 'apply', root: repository, changes, sources: [path], others: replacing };
-  return { record, work, move };
+  const discarding = (await discardedBy(changes, repository)).filter((path) => !replacing.includes(path));
+  const others = [...replacing, ...discarding];
+  const move: FileMove = { reason: 'apply', root: repository, changes, sources: [path], others };
+  return { record, work, move, discarding };
 }
 
 const conflictsOf = ({ unresolved }: Unapplied, conflicts: { path: string }[]) =>
   [...new Set([...unresolved.map(toText), ...conflicts.map(({ path }) => path)])].sort();
 
 export async function previewApply(stores: ApplyStores, id: string): Promise<ApplyPreview> {
-  const { record, work, move } = await prepare(stores, id);
+  const { record, work, move, discarding } = await prepare(stores, id);
   const { changes, digest, ...preview } = await previewMove(stores, id, move);
   const conflicts = conflictsOf(work, preview.conflicts);
+  const clean = changes.filter(({ path }) => !conflicts.includes(path));
+  const written = new Set(clean.map(({ path }) => path));
   return {
     root: record.repository,
-    changes: changes.filter(({ path }) => !conflicts.includes(path)),
+    changes: clean,
     conflicts,
     unresolved: work.unresolved.map(toText),
     replacing: work.replacing.map(toText),
+    discarding: discarding.map(toText).filter((path) => written.has(path)),
     left_out: (await changedUncaptured(record, work)).map(toText),
     other_branch: await otherBranch(record),
     digest,

@@ -51,11 +51,14 @@ function Conflicts({ conflicts, unresolved }: ApplyPreview) {
   );
 }
 
-function Changes({ changes, conflicts, replacing }: ApplyPreview) {
+function Changes({ changes, conflicts, replacing, discarding }: ApplyPreview) {
   const [shown, setShown] = useState(FILES_AT_A_TIME);
   const isClean = conflicts.length === 0;
-  const replaced = new Set(replacing);
-  const sorted = changes.toSorted((a, b) => Number(replaced.has(b.path)) - Number(replaced.has(a.path)));
+  const warnings = new Map([
+    ...discarding.map((path) => [path, 'discards uncommitted work'] as const),
+    ...replacing.map((path) => [path, 'replaces the project’s change'] as const),
+  ]);
+  const sorted = changes.toSorted((a, b) => Number(warnings.has(b.path)) - Number(warnings.has(a.path)));
   return (
     <div role="group" aria-label="Changes" className={styles.changes}>
       <h3>
@@ -66,7 +69,7 @@ function Changes({ changes, conflicts, replacing }: ApplyPreview) {
         <FileFold
           key={file.path}
           file={file}
-          tag={replaced.has(file.path) && <Tag tone="warning">replaces the project’s change</Tag>}
+          tag={warnings.has(file.path) && <Tag tone="warning">{warnings.get(file.path)}</Tag>}
           startOpen={isClean && index < DIFFS_OPEN_AT_FIRST}
         >
           <Diff versions={file.versions} />
