@@ -71,6 +71,7 @@ export interface SearchHit {
   /** The file's name, if an attachment matched. */
   attachment: string | null;
   project: string | null;
+  archived: boolean;
   /** Of the message. */
   created_at: string;
   /** Of the thread. */

@@ -17,7 +17,10 @@ test('an archived thread leaves the outline, is still listed and found, and come
     has_archived: true,
   });
   expect((await core.picker.list({ user_id: 'local', archived: true })).items).toHaveLength(1);
-  expect((await core.picker.search({ query: 'axolotl', complete: true })).items[0].thread_id).toBe(id);
+  expect((await core.picker.search({ query: 'axolotl', complete: true })).items[0]).toMatchObject({
+    thread_id: id,
+    archived: true,
+  });
 
   await unarchiveThread(core, id);
   expect((await core.picker.list({ user_id: 'local', archived: true })).items).toEqual([]);

@@ -59,6 +59,7 @@ export function ItemRow({ item, now }: { item: Item; now: Date }) {
     const title = <Marked text={hit.title} spans={hit.title_highlights} />;
     return (
       <ListRow icon={<MessageSquare />} label={title} detail={folderName(hit.project ?? '')}>
+        {hit.archived && <Tag>Archived</Tag>}
         <StatusMark ids={[hit.thread_id]} />
         {ago(hit.updated_at, now)}
       </ListRow>
@@ -73,7 +74,7 @@ export function ItemRow({ item, now }: { item: Item; now: Date }) {
         </span>{' '}
         <span className={styles.source}>{[hit.attachment, hit.title].filter(Boolean).join(' · ')}</span>
       </span>{' '}
-      {hit.branch !== undefined && <Tag>In a branch</Tag>}{' '}
+      {hit.archived && <Tag>Archived</Tag>} {hit.branch !== undefined && <Tag>In a branch</Tag>}{' '}
       <span className={styles.source}>{ago(hit.created_at, now)}</span>
     </>
   );

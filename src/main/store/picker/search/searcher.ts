@@ -36,12 +36,13 @@ interface Search {
   signal: AbortSignal;
 }
 
-const hitFields = ({ id, title, project, updated_at }: Thread, message: Message | undefined) => ({
+const hitFields = ({ id, title, project, archived, updated_at }: Thread, message: Message | undefined) => ({
   thread_id: id,
   seq: message?.seq ?? 0,
   title,
   role: message?.role ?? null,
   project,
+  archived,
   created_at: message?.at ?? updated_at,
   updated_at,
 });
