@@ -65,7 +65,7 @@ export async function start(): Promise<{ view: ThreadView; commands: Commands }>
   await opened;
 
   // The window is drawn without waiting for these.
-  if (app.surface === 'main') toastOnError(refreshThreadList());
+  if (app.surface === 'main') toastOnError(refreshThreadList().then(() => call('sidebar.follow', undefined)));
   toastOnError(refreshModels());
   return { view, commands };
 }

@@ -23,15 +23,22 @@ export interface Head {
 export const TurnOutcome = z.enum(['finished', 'failed']);
 export type TurnOutcome = z.infer<typeof TurnOutcome>;
 
-/** A turn of the local user's ended by itself, and not because it was stopped. */
-export interface SidebarPush {
-  type: 'turn.outcome';
-  id: string;
-  outcome: TurnOutcome;
+/** The threads that are busy other than with a turn of this process. */
+export interface Activity {
+  /** Another process runs their turn. */
+  elsewhere: string[];
+  /** They have background programs running. */
+  programs: string[];
 }
+
+export type SidebarPush =
+  /** A turn of the local user's ended by itself, and not because it was stopped. */
+  { type: 'turn.outcome'; id: string; outcome: TurnOutcome } | ({ type: 'sidebar.activity' } & Activity);
 
 export const sidebarCalls = {
   'sidebar.outline': returns<Outline>()(OutlineRequest),
+  /** Has the activity pushed, and the outcome of any turn that a crash left open. */
+  'sidebar.follow': returns()(z.undefined()),
   /** By folder. One that is gone, or in no repository, is left out. */
   'sidebar.heads': returns<Record<string, Head>>()(z.object({ folders: z.array(z.string()) })),
 };

@@ -6,10 +6,8 @@ import { realPath } from '../../workspace/git/paths.ts';
 import { hasIncludeFile, usualIncludes } from '../../workspace/worktrees/included.ts';
 import { branchesOf, repositoryOf } from '../../workspace/worktrees/repository.ts';
 import type { Stores } from '../stores.ts';
+import { RECENT_THREADS } from '../turn/outside-turns.ts';
 import { recoverIfCrashed } from '../turn/recover.ts';
-
-/** A thread that is at work is among those that were last written to. */
-const RECENT_THREADS = 30;
 
 export async function offerOf(
   { settings, userHome }: Stores<'settings' | 'userHome'>,

@@ -1,4 +1,4 @@
-import { CircleAlert, CircleX, MessageCircleQuestion, ShieldAlert } from 'lucide-react';
+import { CircleAlert, CircleX, MessageCircleQuestion, ShieldAlert, SquareTerminal } from 'lucide-react';
 import { Spinner } from '../../ui/Marks.tsx';
 import styles from './Sidebar.module.css';
 import { useStatuses } from './status-store.ts';
@@ -6,6 +6,8 @@ import { mostUrgent } from './status.logic.ts';
 
 const MARKS = {
   working: { label: 'Working', icon: <Spinner /> },
+  elsewhere: { label: 'Working in another process', icon: <Spinner /> },
+  programs: { label: 'Running a background program', icon: <SquareTerminal /> },
   needs_approval: { label: 'Needs approval', icon: <ShieldAlert /> },
   needs_answer: { label: 'Needs an answer', icon: <MessageCircleQuestion /> },
   unsaved: { label: 'Not saved', icon: <CircleAlert /> },

@@ -1,10 +1,11 @@
-import type { TurnOutcome } from '../../../shared/ipc/sidebar-calls.ts';
+import type { Activity, TurnOutcome } from '../../../shared/ipc/sidebar-calls.ts';
 import type { ThreadStatus } from '../../../shared/live-turn.ts';
 
 /** An outcome shows until the user has opened the thread. */
-export type RowStatus = Exclude<ThreadStatus, 'idle'> | TurnOutcome;
+export type RowStatus = Exclude<ThreadStatus, 'idle'> | TurnOutcome | keyof Activity;
 
-const BY_URGENCY: RowStatus[] = ['unsaved', 'needs_approval', 'needs_answer', 'failed', 'finished', 'working'];
+const NEEDING_USER: RowStatus[] = ['unsaved', 'needs_approval', 'needs_answer', 'failed', 'finished'];
+const BY_URGENCY: RowStatus[] = [...NEEDING_USER, 'working', 'elsewhere', 'programs'];
 
 export const mostUrgent = (statuses: (RowStatus | undefined)[]): RowStatus | undefined =>
   BY_URGENCY.find((status) => statuses.includes(status));
@@ -18,9 +19,7 @@ export function nextNeedingUser(
   statuses: ReadonlyMap<string, RowStatus>,
   current: string | null,
 ): string | undefined {
-  const waiting = BY_URGENCY.filter((status) => status !== 'working').flatMap((status) =>
-    ids.filter((id) => statuses.get(id) === status),
-  );
+  const waiting = NEEDING_USER.flatMap((status) => ids.filter((id) => statuses.get(id) === status));
   const next = waiting[(waiting.findIndex((id) => id === current) + 1) % waiting.length];
   return next === current ? undefined : next;
 }

@@ -1,0 +1,33 @@
+import { once } from 'node:events';
+import { expect, gate, test } from '../../testing/home.ts';
+import { OutsideTurns } from './outside-turns.ts';
+
+test('a turn of another process is followed until it ends, or until its process dies', async ({ world }) => {
+  const hold = gate();
+  world.model.reply(hold, 'Done.');
+  const { thread_id: id, done } = await world.send('Go');
+  const [here, outside] = [new OutsideTurns(world.core), new OutsideTurns(world.reopen())];
+  const ends = [];
+  outside.on('ended', (thread, status) => ends.push([thread.id, status]));
+  await Promise.all([here.check([id]), outside.check([id])]);
+  expect([here.running(), outside.running()]).toEqual([[], [id]]);
+  hold.open();
+  await done;
+  await outside.check([id]);
+  expect([outside.running(), ends]).toEqual([[], [[id, 'completed']]]);
+
+  // A writer that lets go of an open turn leaves what a crash does.
+  const writer = await world.core.threads.write(id);
+  await writer.append({
+    type: 'turn_retry',
+    model: null,
+    session_id: world.events(id).find((e) => e.session_id).session_id,
+  });
+  await outside.check([id]);
+  expect(outside.running()).toEqual([id]);
+  await writer.release();
+  const changed = once(outside, 'changed');
+  world.clock.advance(2000);
+  await changed;
+  expect([outside.running(), ends.at(-1)]).toEqual([[], [id, 'interrupted']]);
+});

@@ -1,0 +1,78 @@
+// Follows the turns that other processes run, such as `clew run`. Only their logs and their locks tell of them.
+import { EventEmitter } from 'node:events';
+import type { TurnEnd } from '../../../shared/log/events.ts';
+import type { Thread } from '../../../shared/thread.ts';
+import { Serial } from '../../disk/serial.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import type { Stores } from '../stores.ts';
+import { recoverIfCrashed } from './recover.ts';
+import type { Turns } from './turns.ts';
+
+/** A thread that is at work is among those that were last written to. */
+export const RECENT_THREADS = 30;
+/** A crash writes nothing, so it is found only by trying the lock. */
+const RECHECK_MS = 2000;
+
+type Host = Stores<'picker' | 'threads' | 'sessions' | 'clock'> & { turns: Turns };
+
+interface Events {
+  changed: [];
+  ended: [thread: Thread, status: TurnEnd['status']];
+}
+
+export class OutsideTurns extends EventEmitter<Events> {
+  readonly #host: Host;
+  readonly #running = new Set<string>();
+  readonly #checks = new Serial();
+  #cancelRecheck: (() => void) | undefined;
+
+  constructor(host: Host) {
+    super();
+    this.#host = host;
+  }
+
+  running(): string[] {
+    return [...this.#running];
+  }
+
+  /** Finds those that began before this process did, and those that have crashed meanwhile. */
+  async start(): Promise<void> {
+    const { items } = await this.#host.picker.list({ limit: RECENT_THREADS });
+    await this.check(items.map(({ id }) => id));
+  }
+
+  /** For threads whose logs have changed. An import changes thousands, which are not all read. */
+  check(ids: string[]): Promise<void> {
+    return this.#checks.run(async () => {
+      this.#cancelRecheck?.();
+      // A log that cannot be read says so when its thread is opened.
+      for (const id of new Set([...this.#running, ...ids.slice(-RECENT_THREADS)]))
+        await this.#checkThread(id).catch(() => this.#note(id, false));
+      if (this.#running.size > 0)
+        this.#cancelRecheck = this.#host.clock.after(RECHECK_MS, () => void this.check([]));
+    });
+  }
+
+  async #checkThread(id: string): Promise<void> {
+    const { threads, turns } = this.#host;
+    if (turns.running(id)) return this.#note(id, false);
+    const isOpen = await threads.peek(id, ({ summary, thread }) => summary.turn_open && !thread.read_only);
+    if (isOpen && !(await recoverIfCrashed(this.#host, id))) return this.#note(id, true);
+    if (!isOpen && !this.#running.has(id)) return;
+    const { thread, end } = await threads.peek(id, (reader) => ({
+      thread: reader.thread,
+      end: lastEnd(reader),
+    }));
+    if (end) this.emit('ended', thread, end.status);
+    this.#note(id, false);
+  }
+
+  #note(id: string, running: boolean): void {
+    if (running === this.#running.has(id)) return;
+    if (running) this.#running.add(id);
+    else this.#running.delete(id);
+    this.emit('changed');
+  }
+}
+
+const lastEnd = (thread: ThreadReader) => thread.before(Infinity).find((entry) => entry.type === 'turn_end');
