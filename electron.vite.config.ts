@@ -1,5 +1,16 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+/** KaTeX has each font in three formats, and Chromium takes the first. */
+const onlyWoff2: Plugin = {
+  name: 'only-woff2',
+  enforce: 'pre',
+  transform: {
+    filter: { id: /katex\.min\.css$/ },
+    handler: (css) => css.replace(/,url\([^)]+\.(?:woff|ttf)\) format\("\w+"\)/g, ''),
+  },
+};
 
 export default defineConfig({
   main: {
@@ -15,6 +26,8 @@ export default defineConfig({
           // An `import` of Node's modules loads all of their lazy parts, which costs each start 30 ms.
           format: 'cjs',
           strict: true,
+          // Libraries' documentation would add megabytes.
+          comments: { jsdoc: false },
           entryFileNames: '[name].cjs',
           // Beside the entries, so that every module finds the other built files at the same relative address.
           chunkFileNames: '[name]-[hash].cjs',
@@ -29,10 +42,12 @@ export default defineConfig({
     build: { rolldownOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
   renderer: {
-    plugins: [react()],
+    plugins: [react(), onlyWoff2],
     worker: { format: 'es' },
     build: {
       minify: true,
+      // The page's policy allows no `data:` address.
+      assetsInlineLimit: 0,
       rolldownOptions: {
         treeshake: {
           // The page takes limits and types from files that also hold schemas. It must not load zod for those.

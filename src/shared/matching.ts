@@ -1,9 +1,10 @@
 // Finds a query's terms in text, without case or accents, and says where they are in the text as written.
-import type { Span } from './search.ts';
-import { COMBINING, foldText, NON_ASCII, withoutAccents } from './text.ts';
+import type { Place, Span } from './search.ts';
+import { COMBINING, foldText, NON_ASCII, UNSPACED_LETTER, withoutAccents } from './text.ts';
 
 /** A quote counts only at the edges of words, and may still be open. Anywhere else it is a character. */
 const TERM = /"([^"]*[^"\s][^"]*)(?:"(?!\S)|$)|\S+/g;
+const REASONING_DISTANCE = 300;
 const CLUSTER = new RegExp(`.${COMBINING}*`, 'gsu');
 
 /** Folded words and quoted phrases. A message matches if it holds them all. */
@@ -18,18 +19,23 @@ export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{
 export const patternOf = (term: string): RegExp =>
   new RegExp(literally(term).replace(/\s+/g, '(?<!\\s)\\s+'), 'g');
 
-/** The same for a find, which must also see through the marks that Markdown does not show. */
+const PIECE = new RegExp(String.raw`\s+|(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}])+|[^]`, 'gu');
+/** Marks of emphasis and code, an escape, and the two ends of a link. */
+const UNSHOWN = String.raw`(?:[*\x60_~\\[]|\]\([^\s()]*\)){0,4}?`;
+
+/** The same for a reply, where it must also see through the marks that Markdown does not show. */
 export const shownPatternOf = (phrase: string): RegExp =>
-  new RegExp(
-    phrase
-      .split(/(?<=[^\p{L}\p{N}\s])|(?=[^\p{L}\p{N}\s])|(?<=\s)(?=\S)|(?<=\S)(?=\s)/u)
-      .map((piece) => patternOf(piece).source)
-      .join('[*`]{0,3}?'),
-    'g',
-  );
+  new RegExp(Array.from(phrase.matchAll(PIECE), ([piece]) => patternOf(piece).source).join(UNSHOWN), 'g');
 
 export function* spansOf(folded: string, pattern: RegExp): Generator<Span> {
   for (const { index, 0: found } of folded.matchAll(pattern)) yield [index, index + found.length];
+}
+
+/** The text of a message in which the terms of a search are closest. A reply is better than its reasoning. */
+export function bestOf<Text extends Pick<Place, 'part' | 'closest'>>(texts: Text[]): Text | undefined {
+  const rank = ({ part, closest }: Text) =>
+    (closest?.distance ?? Number.MAX_SAFE_INTEGER / 2) + (part === 'reasoning' ? REASONING_DISTANCE : 0);
+  return texts.toSorted((a, b) => rank(a) - rank(b))[0];
 }
 
 /** In order, with those that overlap or touch made one. */

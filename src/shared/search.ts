@@ -101,6 +101,8 @@ export const FindQuery = z.object({
   query: Query,
   /** Looks in this message alone. */
   seq: Seq.optional(),
+  /** The other terms of a search. Each place then says which of its matches is closest to them. */
+  near: z.array(z.string()).max(500).optional(),
 });
 export type FindQuery = z.infer<typeof FindQuery>;
 
@@ -112,6 +114,7 @@ export interface Place {
   /** For text in a blob: the byte offset of the stretch, as `blobs.text` takes it. */
   stretch?: BlobRef & { offset: number };
   attachment?: string;
+  closest?: { nth: number; distance: number };
 }
 
 export interface FindResults {

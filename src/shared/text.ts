@@ -10,6 +10,8 @@ export function oneLine(text: string, limit: number): string {
 
 /** What combines with the character before it: marks, Korean vowels and finals, half-width voicing. */
 export const COMBINING = '[\\p{M}\\u1160-\\u11ff\\uff9e\\uff9f]';
+/** Scripts that put no space between words, or between a word and its endings. */
+export const UNSPACED_LETTER = String.raw`[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]`;
 /** With the spaces in it. Bounded, because normalizing a run of marks takes quadratic time. */
 export const NON_ASCII = new RegExp(`[^\\0-\\x7f][^\\0-\\x1f!-\\x7f]{0,200}${COMBINING}{0,30}`, 'gu');
 

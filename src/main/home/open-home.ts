@@ -65,6 +65,7 @@ export interface Home extends AllStores, AsyncDisposable {
   transfer: Services['transfer'];
   media: Services['media'];
   fileNames: Services['fileNames'];
+  diagrams: Services['diagrams'];
   /** `threads`: these were added, changed or removed, by any process, and the list shows it. */
   changes: EventEmitter<{
     threads: [ids: string[]];
@@ -175,6 +176,7 @@ export function openHome({
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
   const fileNames = lazyService(host, 'fileNames', context);
+  const diagrams = lazyService(host, 'diagrams', context);
   const sweeps = new SweepRunner({ ...stores, env }, () => host('sweepJob', context, () => undefined));
   const closers: (() => Promise<void>)[] = [];
 
@@ -192,6 +194,7 @@ export function openHome({
       transfer.close(),
       media.close(),
       fileNames.close(),
+      diagrams.close(),
       sweeps.close(),
       ...closers.splice(0).map((stop) => stop()),
     ]);
@@ -224,6 +227,7 @@ export function openHome({
     transfer,
     media,
     fileNames,
+    diagrams,
     beforeClose: (stop) => void closers.push(stop),
     changes,
     models,

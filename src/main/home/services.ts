@@ -10,6 +10,7 @@ import type { Media } from '../store/media/media.ts';
 import type { Picker } from '../store/picker/picker.ts';
 import { checkpointSettings } from '../store/settings/checkpoint-settings.ts';
 import { SettingsStore } from '../store/settings/settings-store.ts';
+import type { Diagrams } from '../transfer/diagrams.ts';
 import type { Transfer } from '../transfer/transfer.ts';
 import type { FileNames } from '../workspace/file-names.ts';
 import type { HomePaths } from './paths.ts';
@@ -22,6 +23,7 @@ export interface Services {
   transfer: Service<Transfer>;
   media: Service<Media>;
   fileNames: Service<FileNames>;
+  diagrams: Service<Diagrams>;
   sweepJob: Service<SweepJob>;
 }
 export type ServiceName = keyof Services;
@@ -82,6 +84,10 @@ const FACTORIES: { [Name in ServiceName]: (context: ServiceContext) => Promise<S
   async fileNames({ clock }) {
     const { FileNames } = await import('../workspace/file-names.ts');
     return new FileNames(clock);
+  },
+  async diagrams() {
+    const { Diagrams } = await import('../transfer/diagrams.ts');
+    return new Diagrams();
   },
   async sweepJob({ openToSweep }) {
     const { SweepJob } = await import('./sweep-job.ts');

@@ -1,5 +1,6 @@
 import { ChevronDown, Command, Folder, GitFork, History, PanelLeft, PanelRight } from 'lucide-react';
 import { useEffect } from 'react';
+import { directionOf } from '../../shared/direction.ts';
 import type { Thread } from '../../shared/thread.ts';
 import { CommandButton } from '../features/commands/index.ts';
 import { InboxButton } from '../features/inbox/index.ts';
@@ -43,7 +44,9 @@ export function Header({ showMenu }: Pick<ThreadActions, 'showMenu'>) {
     <header className={styles.header}>
       <CommandButton id="sidebar.toggle" icon={PanelLeft} />
       <div className={styles.names}>
-        <h1 title={title}>{title}</h1>
+        <h1 title={title} dir={directionOf(title)}>
+          {title}
+        </h1>
         <Place thread={thread} />
       </div>
       <ApplyButton />

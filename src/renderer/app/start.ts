@@ -3,6 +3,7 @@ import type { Startup } from '../../shared/ipc/app-calls.ts';
 import { call, onPush } from '../bridge/client.ts';
 import type { Commands } from '../features/commands/index.ts';
 import { subscribeToInbox } from '../features/inbox/index.ts';
+import { Markdown } from '../features/markdown/index.ts';
 import { showConversation } from '../features/pane/index.ts';
 import { applySettings, refreshModels, refreshSettings, useSettings } from '../features/settings/index.ts';
 import { refreshThreadList, subscribeToStatuses, subscribeToThreadList } from '../features/sidebar/index.ts';
@@ -46,6 +47,7 @@ function keepSettingsFresh(): void {
 }
 
 export async function start(): Promise<{ view: ThreadView; commands: Commands }> {
+  Markdown.preload();
   const { settings, problem, statuses, launched_on, ...app } = await call('app.start', undefined);
   useWindow.setState(app);
   applySettings({ settings, problem });
@@ -63,6 +65,8 @@ export async function start(): Promise<{ view: ThreadView; commands: Commands }>
   if (app.surface === 'quick') startQuickWindow(view);
   else startMainWindow(view, statuses);
   await opened;
+  // A thread's rows must have their heights when it is first drawn.
+  if (view.thread.state.thread) await Markdown.loaded();
 
   // The window is drawn without waiting for these.
   if (app.surface === 'main') toastOnError(refreshThreadList().then(() => call('sidebar.follow', undefined)));

@@ -14,6 +14,7 @@ import { contextCalls } from './context-calls.ts';
 import { desktopCalls, type DesktopPush } from './desktop-calls.ts';
 import { inboxCalls, type InboxPush } from './inbox-calls.ts';
 import { permissionCalls } from './permission-calls.ts';
+import { pictureCalls } from './picture-calls.ts';
 import { programCalls, type ProgramPush } from './program-calls.ts';
 import { reviewCalls, type ReviewPush } from './review-calls.ts';
 import { rewindCalls } from './rewind-calls.ts';
@@ -42,6 +43,7 @@ export const calls = {
   ...permissionCalls,
   ...programCalls,
   ...worktreeCalls,
+  ...pictureCalls,
 };
 
 type Calls = typeof calls;

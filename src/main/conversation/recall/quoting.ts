@@ -1,7 +1,8 @@
 // Reading another thread so as to quote it.
-import { patternOf, termsOf } from '../../../shared/matching.ts';
+import { termsOf } from '../../../shared/matching.ts';
 import type { SearchHit } from '../../../shared/search.ts';
 import { excerptOf } from '../../store/picker/search/snippet.ts';
+import { patternsFor } from '../../store/picker/text/message-texts.ts';
 import { folderOf } from '../../store/threads/summary.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { Masker } from '../../workspace/secrets/masker.ts';
@@ -46,12 +47,12 @@ export function describeHits(
   query: string,
 ): string {
   const { thread, masker, heading } = quoted;
-  const patterns = termsOf(query).map(patternOf);
+  const patternsIn = patternsFor(termsOf(query));
   const lines = hits.flatMap(({ seq, matched }) => {
     if (matched === 'title') return 'Its title matches.';
     const message = thread.isVisible(seq) ? thread.at(seq) : undefined;
     if (message?.type !== 'message') return [];
-    const excerpt = excerptOf(blobs, message, patterns, (text) => masker.mask(text));
+    const excerpt = excerptOf(blobs, message, patternsIn(message), (text) => masker.mask(text));
     return excerpt ? `message ${seq} · ${message.role} · ${message.at}: ${excerpt.snippet}` : [];
   });
   return lines.length === 0 ? '' : [heading, ...lines].join('\n');

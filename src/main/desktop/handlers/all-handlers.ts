@@ -7,6 +7,7 @@ import { desktopHandlers } from './desktop-handlers.ts';
 import type { Desktop, Handlers } from './handlers.ts';
 import { inboxHandlers } from './inbox-handlers.ts';
 import { permissionHandlers } from './permission-handlers.ts';
+import { pictureHandlers } from './picture-handlers.ts';
 import { programHandlers } from './program-handlers.ts';
 import { reviewHandlers } from './review-handlers.ts';
 import { rewindHandlers } from './rewind-handlers.ts';
@@ -35,4 +36,5 @@ export const allHandlers = (desktop: Desktop): Handlers => ({
   ...permissionHandlers(desktop),
   ...programHandlers(desktop),
   ...worktreeHandlers(desktop),
+  ...pictureHandlers(desktop),
 });

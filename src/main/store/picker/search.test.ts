@@ -354,3 +354,25 @@ test('a term that is in every title costs no step for each', async ({ world }) =
   expect(items.map(({ thread_id }) => thread_id)).toEqual(['t150']);
   expect(steps.mock.calls.length).toBeLessThan(150);
 });
+
+test.for(['"call run(), then stop"', '"then stop at the docs"', '这是重点文字'])(
+  'finds %s across the marks that a reply does not show',
+  async (query, { world }) => {
+    writeReplies(world, 'a', [
+      'Call `run()`, **then** _stop_ at the [docs](https://example.com)',
+      '这是**重点**文字',
+    ]);
+    const { items } = await search(world, query);
+    expect(items.map(({ snippet_highlights }) => snippet_highlights.length)).toEqual([1]);
+  },
+);
+
+test('shows two words, and lands on them, where they are closest', async ({ world }) => {
+  writeReplies(world, 'a', [
+    `Retry once. ${'Filler. '.repeat(99)} The budget is for a retry. ${'More. '.repeat(99)} A retry \`budget\`.`,
+  ]);
+  const { items } = await search(world, 'retry budget');
+  expect(items[0].snippet).toMatch(/A retry `budget`\.$/);
+  const { places } = await world.core.picker.find({ id: 'a', query: 'retry', seq: 2, near: ['budget'] });
+  expect(places).toMatchObject([{ count: 3, closest: { nth: 2 } }]);
+});

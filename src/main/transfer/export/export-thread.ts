@@ -29,12 +29,12 @@ export async function exportThread(
       if (thread.forked_from !== null) await ensureTranscript(stores, id);
       return write((await import('./thread-zip.ts')).toZip(stores, id));
     }
-    const render =
-      format === 'md' ? (await import('./markdown.ts')).toMarkdown : (await import('./html.ts')).toHtml;
     const masker = Masker.of([...stores.secrets, ...secretsInThread(reader, stores.blobs)]);
     const sections = sectionsOf(reader, stores.blobs).map((section) => maskedSection(section, masker));
-    const title = masker.maskCut(thread.title);
-    return write(inBatches(render({ ...thread, title }, sections, stores.blobs)));
+    const masked = { ...thread, title: masker.maskCut(thread.title) };
+    if (format === 'md')
+      return write(inBatches((await import('./markdown.ts')).toMarkdown(masked, sections)));
+    return write((await import('./html.ts')).toHtml(masked, sections, stores.blobs));
   });
 }
 

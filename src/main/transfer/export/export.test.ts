@@ -106,7 +106,7 @@ describe.for(['md', 'html'])('%s', (format) => {
     const text = await exportedText(world, 't', format);
     const html = format === 'md' ? marked.parse(text) : text.slice(text.indexOf('</header>'));
     const own =
-      /^(h2 class="speaker"|small|p class="\w+"( dir="auto")?|div dir="auto"|details|summary|table|t[rdh]|thead|tbody|code class="[^"<]*")$/;
+      /^(h2 class="speaker"|small|(p|pre|table|t[hd])( class="\w+")?( dir="\w+")?|div class="reply"|a href="https:[^"]*" rel="noreferrer" (class="image"|dir="ltr")|details|summary|table|t[rdh]|thead|tbody|code class="[^"<]*")$/;
     expect(tagsIn(html).filter((tag) => !HARMLESS_TAGS.test(tag) && !own.test(tag))).toEqual([]);
     expect(html).toMatch(/&lt;script&gt;alert\(1\)&lt;\/script&gt;/);
     expect(html).toContain('<strong>The end</strong>');

@@ -1,10 +1,7 @@
-// A thread as Markdown. Whatever a viewer might run, load or read past the end of goes in a code fence.
-import { Marked, type Token } from 'marked';
+// A thread as Markdown. Whatever a viewer might run, load or read past the end of is escaped or fenced.
 import type { Thread } from '../../../shared/thread.ts';
-import { isWebLink, readMarkdown } from './read-markdown.ts';
 import { utcTime, type Section, type TextChunks } from './sections.ts';
-
-const marked = new Marked();
+import { strictMarkdown } from './strict-markdown.ts';
 
 const plain = (text: string) => text.replace(/[\r\n]+/g, ' ').replace(/[\\`*_[\]<>&#~|$]/g, '\\$&');
 
@@ -31,32 +28,6 @@ function* fenced(text: TextChunks): Generator<string> {
   yield `${last === '\n' ? '' : '\n'}${fence}\n\n`;
 }
 
-function isOpenFence({ type, raw }: Token): boolean {
-  const [, fence] = type === 'code' ? (/^ {0,3}(`{3,}|~{3,})/.exec(raw) ?? []) : [];
-  const lines = raw.trimEnd().split('\n');
-  const closing = lines.length > 1 ? /^ {0,3}(`+|~+)$/.exec(lines.at(-1) ?? '')?.[1] : undefined;
-  return fence !== undefined && !closing?.startsWith(fence);
-}
-
-function isLive(token: Token): boolean {
-  if (token.type === 'html' || token.type === 'image') return true;
-  if (token.type === 'link' || token.type === 'def')
-    return /^[^/]*[:&]/.test(String(token.href)) && !isWebLink(String(token.href));
-  // Another message could define the image, and another parser could see a tag where this one does not.
-  return token.type === 'text' && !('tokens' in token && token.tokens) && /!\[|<[a-z!?/]/i.test(token.raw);
-}
-
-function* prose(text: string): Generator<string> {
-  const blocks = readMarkdown(marked, text);
-  if (!blocks) yield* fenced(() => [text]);
-  for (const block of blocks?.filter(({ type }) => type !== 'space') ?? []) {
-    const tokens: Token[] = [];
-    void marked.walkTokens([block], (token) => void tokens.push(token));
-    if (isOpenFence(block) || tokens.some(isLive)) yield* fenced(() => [block.raw.trimEnd()]);
-    else yield `${block.raw.trimEnd()}\n\n`;
-  }
-}
-
 function* write(section: Section): Generator<string> {
   switch (section.kind) {
     case 'speaker':
@@ -64,7 +35,7 @@ function* write(section: Section): Generator<string> {
       return;
     case 'prompt':
     case 'reply':
-      yield* prose(section.text);
+      yield `${strictMarkdown(section.text)}\n\n`;
       return;
     case 'remark':
       yield `${section.text

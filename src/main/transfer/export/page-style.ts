@@ -19,8 +19,19 @@ summary { overflow: hidden; padding: 2px 0; color: var(--quiet); font-size: 13px
 pre, code { font: 12.5px/1.5 ui-monospace, Menlo, Consolas, monospace; }
 pre { margin: 6px 0 10px; padding: 10px 14px; border-radius: 9px; background: var(--tint); white-space: pre-wrap; }
 :not(pre) > code { padding: 1px 5px; border-radius: 5px; background: var(--tint); }
-blockquote { margin: 8px 0; padding-left: 14px; border-left: 2px solid var(--line); }
+blockquote { margin: 8px 0; padding-inline-start: 14px; border-inline-start: 2px solid var(--line); }
 table { border-collapse: collapse; }
 th, td { padding: 4px 10px; border: 1px solid var(--line); }
+[dir=auto] { unicode-bidi: plaintext; }
+.reply :is(p, th, td) { white-space: pre-wrap; }
+li > p { margin: 2px 0; }
+ol > li::marker, ul[data-marker='+'] > li::marker, ul[data-marker='+'] + ul[data-marker='-'] > li::marker, ul[data-marker='-']:has(+ ul[data-marker='+']) > li::marker { content: attr(data-marker) ' '; }
+[data-checked=true] > p:first-child::before { content: '☑ '; }
+[data-checked=false] > p:first-child::before { content: '☐ '; }
+.image::before { content: 'Image: '; }
+span[title]::after { content: ' (' attr(title) ')'; color: var(--quiet); }
+math { font-size: 1.12em; }
+math[display=block] { padding: 6px 0; overflow: auto hidden; }
+.svg { max-height: 480px; background: #fff; }
 img { display: block; max-width: 100%; margin: 8px 0; border-radius: 9px; }
 `;

@@ -1,5 +1,6 @@
 import { isExternalAgent } from '../../../shared/agents.ts';
 import type { CommandId } from '../../../shared/commands.ts';
+import { withRepliesJoined } from '../../../shared/continued-reply.ts';
 import type { ThreadDetail } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
 import {
@@ -14,6 +15,7 @@ import { focusQuestion, sendAnswers } from '../../features/question/index.ts';
 import { chooseAttachments } from '../../features/attachments/index.ts';
 import type { Commands } from '../../features/commands/index.ts';
 import { canCarry, carryConversation, summarise } from '../../features/context/index.ts';
+import { toggleAllSource } from '../../features/markdown/index.ts';
 import {
   openPane,
   showConversation,
@@ -32,7 +34,7 @@ import {
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
 import { openSlashMenu } from '../../features/setup/index.ts';
 import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
-import { retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
+import { firstPageAt, retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { useWindow } from '../../features/window/index.ts';
 import { worktreeActions } from '../../features/worktree/index.ts';
@@ -45,6 +47,15 @@ import { archive, startThread, unarchive } from '../thread-actions.ts';
 async function confirmErase(thread: ThreadDetail): Promise<void> {
   if (thread.has_rewinds) await confirmRemoval('erase', thread);
   else toast({ text: 'This thread has no rewound turns to erase.' });
+}
+
+async function copyLastReply({ id }: ThreadDetail): Promise<void> {
+  const { entries } = await call('threads.page', { id, ...firstPageAt('end') });
+  const text = Array.from(withRepliesJoined(entries), (entry) =>
+    entry.type === 'message' && entry.role === 'assistant' ? entry.text : '',
+  ).findLast(Boolean);
+  if (text) await navigator.clipboard.writeText(text);
+  toast({ text: text ? 'Copied the last reply as it was written.' : 'There is no recent reply to copy.' });
 }
 
 /** False for the commands that answer a running turn, when there is nothing to answer, and for those of the other window. */
@@ -142,6 +153,8 @@ export function createCommands(view: ThreadView): Commands {
     'effort.choose': () => chooseOption(view, 'effort'),
     'turn.regenerate': withThread(({ turn_count }) => regenerate(view, turn_count, false)),
     'turn.regenerateWith': withThread(({ turn_count }) => regenerate(view, turn_count, true)),
+    'reply.copy': withThread(copyLastReply),
+    'reply.source': toggleAllSource,
     'branch.previous': () => switchVersion(view, 'previous'),
     'branch.next': () => switchVersion(view, 'next'),
     'rewind.open': withThread(() => offerRewind(view, showRewindDialog)),

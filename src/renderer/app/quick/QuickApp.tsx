@@ -1,4 +1,5 @@
 import { Maximize2, SquarePen, X } from 'lucide-react';
+import { directionOf } from '../../../shared/direction.ts';
 import { DropZone } from '../../features/attachments/index.ts';
 import { CommandButton, Shortcut } from '../../features/commands/index.ts';
 import { useThread } from '../../features/thread-view/index.ts';
@@ -19,7 +20,7 @@ export function QuickApp() {
       <main className={styles.quick}>
         <header className={styles.header}>
           <Logo size={18} />
-          <h1>{thread ? titleOf(thread) : 'Quick thread'}</h1>
+          <h1 dir={directionOf(thread?.title ?? '')}>{thread ? titleOf(thread) : 'Quick thread'}</h1>
           {thread && <CommandButton id="thread.new" icon={SquarePen} />}
           {thread && <CommandButton id="quick.toMain" icon={Maximize2} />}
           <IconButton label="Hide" title="Hide (Esc)" icon={X} onClick={hideQuick} />

@@ -1,5 +1,6 @@
 import { ArrowUp, Paperclip, PictureInPicture2, Square } from 'lucide-react';
 import { useLayoutEffect, useRef, type ComponentProps, type KeyboardEvent } from 'react';
+import { directionOf } from '../../../shared/direction.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { attachPasted, DraftAttachments, useMentions } from '../attachments/index.ts';
@@ -57,6 +58,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
             running ? 'Add a message for the next step' : 'Ask anything, or start with ! to run a command'
           }
           spellCheck={false}
+          dir={isCommand(draft.text) ? 'ltr' : directionOf(draft.text)}
           value={draft.text}
           onChange={({ target }) => {
             void view.drafts.current.edit({ text: target.value });

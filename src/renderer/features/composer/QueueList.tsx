@@ -1,4 +1,5 @@
 import { Clock, Pencil, X } from 'lucide-react';
+import { directionOf } from '../../../shared/direction.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { firstLine } from '../../ui/format.logic.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
@@ -16,7 +17,7 @@ export function QueueList() {
       {queue.map((queued) => (
         <li key={queued.id}>
           <Clock />
-          Queued <span>{firstLine(queuedText(queued))}</span>
+          Queued <span dir={directionOf(firstLine(queuedText(queued)))}>{firstLine(queuedText(queued))}</span>
           <IconButton
             label="Edit queued message"
             icon={Pencil}

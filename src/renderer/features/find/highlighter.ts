@@ -6,9 +6,13 @@ import { rangesIn, scrollToRange } from './text-ranges.ts';
 /** One view's part of a named highlight, which the whole document shares. */
 class HighlightRanges {
   readonly #highlight: Highlight;
+  readonly #mark: string;
   #ranges: StaticRange[] = [];
+  /** The formulas and pictures with a match in their source. */
+  #drawn: Element[] = [];
 
   constructor(name: string, priority: number) {
+    this.#mark = `data-${name}`;
     this.#highlight = CSS.highlights.get(name) ?? Object.assign(new Highlight(), { priority });
     CSS.highlights.set(name, this.#highlight);
   }
@@ -17,6 +21,11 @@ class HighlightRanges {
     for (const range of this.#ranges) this.#highlight.delete(range);
     for (const range of ranges) this.#highlight.add(range);
     this.#ranges = ranges;
+    for (const element of this.#drawn) element.removeAttribute(this.#mark);
+    this.#drawn = ranges
+      .flatMap(({ startContainer, endContainer }) => [startContainer, endContainer])
+      .flatMap((node) => node.parentElement?.closest('[data-drawn]') ?? []);
+    for (const element of this.#drawn) element.setAttribute(this.#mark, '');
   }
 }
 

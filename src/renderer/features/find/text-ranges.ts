@@ -7,24 +7,29 @@ const MAX_RANGES = 500;
 /** Keeps a match clear of the edges, and of the find bar. */
 const MARGIN_PX = 56;
 
+/** Without what is drawn for a formula or a picture: its source is beside that. */
+function textNodesIn(element: Element): Text[] {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT, (node) =>
+    node instanceof Element && node.hasAttribute('data-drawing')
+      ? NodeFilter.FILTER_REJECT
+      : NodeFilter.FILTER_ACCEPT,
+  );
+  const nodes = [];
+  for (let node; (node = walker.nextNode());) if (node instanceof Text) nodes.push(node);
+  return nodes;
+}
+
 /** The ranges that match, and the `nth` of them, or the last if there are fewer. */
 export function rangesIn(element: Element, pattern: RegExp, nth = 0) {
-  const text = element.textContent;
+  const nodes = textNodesIn(element);
+  const text = nodes.map(({ data }) => data).join('');
   const all = [...spansOf(foldText(text), pattern)];
   const chosen = Math.min(nth, all.length - 1);
   const first = Math.max(0, chosen - MAX_RANGES);
-  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  let passed = 0;
-  walker.nextNode();
+  let [index, passed] = [0, 0];
   function locate(offset: number): [Node, number] {
-    for (
-      let { length } = walker.currentNode.textContent ?? '';
-      offset > passed + length && walker.nextNode();
-    ) {
-      passed += length;
-      ({ length } = walker.currentNode.textContent ?? '');
-    }
-    return [walker.currentNode, offset - passed];
+    for (let node; (node = nodes[index]) && offset > passed + node.length; index++) passed += node.length;
+    return [nodes[index] ?? element, offset - passed];
   }
   const ranges = unfoldSpans(text, all.slice(first, chosen + MAX_RANGES)).map(([start, end]) => {
     const [startContainer, afterFirst] = locate(start + 1);

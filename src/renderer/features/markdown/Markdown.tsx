@@ -1,24 +1,26 @@
-import type { Token } from 'marked';
 import { memo, useState } from 'react';
+import { createParser } from '../../../shared/markdown/streaming.ts';
+import type { Block } from '../../../shared/markdown/tree.ts';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
-import { createBlockLexer } from './blocks.logic.ts';
+import { BlockView } from './BlockView.tsx';
 import styles from './Markdown.module.css';
-import { TokenView } from './TokenView.tsx';
 
 interface Props {
   text: string;
   streaming?: boolean;
+  /** Shows the text as it was written. */
+  source?: boolean;
 }
 
 const SECTION_BLOCKS = 32;
 
 /** A long reply is drawn in sections, so that React and the browser can pass over the finished ones. */
 const Section = memo(
-  function Section({ blocks }: { blocks: Token[] }) {
+  function Section({ blocks }: { blocks: Block[] }) {
     return (
       <div className={styles.section}>
-        {blocks.map((token, index) => (
-          <TokenView key={index} token={token} />
+        {blocks.map((block, index) => (
+          <BlockView key={index} block={block} />
         ))}
       </div>
     );
@@ -29,20 +31,28 @@ const Section = memo(
 );
 
 function Blocks({ text, streaming = false }: Props) {
-  const [lex] = useState(createBlockLexer);
-  const blocks = lex(text, !streaming).filter(({ type }) => type !== 'space');
+  const [parse] = useState(createParser);
+  const blocks = parse(text, !streaming);
   return Array.from({ length: Math.ceil(blocks.length / SECTION_BLOCKS) }, (_, index) => (
     <Section key={index} blocks={blocks.slice(index * SECTION_BLOCKS, (index + 1) * SECTION_BLOCKS)} />
   ));
 }
 
-/** Text that the lexer cannot take, such as quotes nested thousands deep, is shown as it is. */
 export const Markdown = memo(function Markdown(props: Props) {
+  const source = () => (
+    <pre className={styles.source} dir="auto">
+      {props.text}
+    </pre>
+  );
   return (
     <div className={styles.markdown}>
-      <ErrorBoundary fallback={() => <p className={styles.source}>{props.text}</p>}>
-        <Blocks {...props} />
-      </ErrorBoundary>
+      {props.source ? (
+        source()
+      ) : (
+        <ErrorBoundary fallback={source}>
+          <Blocks {...props} />
+        </ErrorBoundary>
+      )}
     </div>
   );
 });

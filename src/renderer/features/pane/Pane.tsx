@@ -1,5 +1,6 @@
 import { ArrowLeft, Maximize2, Minimize2, X } from 'lucide-react';
 import { useId, useLayoutEffect, useRef, type KeyboardEvent, type ReactNode, type RefObject } from 'react';
+import { directionOf } from '../../../shared/direction.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { PaneTab } from '../../../shared/ipc/app-calls.ts';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -65,7 +66,7 @@ export function Pane({ tabs, title, conversation }: Props) {
             </button>
           ))}
         </div>
-        {!isBeside && <h1>{title}</h1>}
+        {!isBeside && <h1 dir={directionOf(title)}>{title}</h1>}
         {room > 1 && <CommandButton id="pane.expand" icon={expanded ? Minimize2 : Maximize2} />}
         <CommandButton id="pane.toggle" icon={X} />
       </div>

@@ -1,4 +1,5 @@
 import { Bot, Ellipsis, GitFork, MessageSquare, Paperclip, Pin, User, Wrench } from 'lucide-react';
+import { directionOf } from '../../../shared/direction.ts';
 import { piecesOf } from '../../../shared/matching.ts';
 import type { SearchHit, Span } from '../../../shared/search.ts';
 import type { Thread } from '../../../shared/thread.ts';
@@ -14,16 +15,19 @@ export type Item = { kind: 'thread'; thread: Thread } | { kind: 'hit' | 'more'; 
 export const keyOf = (item: Item): string =>
   item.kind === 'thread' ? item.thread.id : `${item.kind} ${item.hit.thread_id} ${item.hit.seq}`;
 
-const Marked = ({ text, spans }: { text: string; spans: Span[] }) =>
-  piecesOf(text, spans).map((piece, index) =>
-    piece.marked ? (
-      <mark key={index} className={styles.mark}>
-        {piece.text}
-      </mark>
-    ) : (
-      piece.text
-    ),
-  );
+const Marked = ({ text, spans }: { text: string; spans: Span[] }) => (
+  <bdi dir={directionOf(text)}>
+    {piecesOf(text, spans).map((piece, index) =>
+      piece.marked ? (
+        <mark key={index} className={styles.mark}>
+          {piece.text}
+        </mark>
+      ) : (
+        piece.text
+      ),
+    )}
+  </bdi>
+);
 
 function iconOfThread({ pinned, forked_from }: Thread) {
   if (pinned) return <Pin />;
@@ -72,7 +76,10 @@ export function ItemRow({ item, now }: { item: Item; now: Date }) {
         <span>
           <Marked text={hit.snippet} spans={hit.snippet_highlights} />
         </span>{' '}
-        <span className={styles.source}>{[hit.attachment, hit.title].filter(Boolean).join(' · ')}</span>
+        <span className={styles.source}>
+          {hit.attachment && `${hit.attachment} · `}
+          <Marked text={hit.title} spans={[]} />
+        </span>
       </span>{' '}
       {hit.archived && <Tag>Archived</Tag>} {hit.branch !== undefined && <Tag>In a branch</Tag>}{' '}
       <span className={styles.source}>{ago(hit.created_at, now)}</span>

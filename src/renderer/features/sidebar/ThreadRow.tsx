@@ -1,6 +1,7 @@
 import { Archive, Ellipsis, GitFork } from 'lucide-react';
 import { memo, useEffect, useId, useRef, type KeyboardEvent } from 'react';
 import { shallow } from 'zustand/shallow';
+import { directionOf } from '../../../shared/direction.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { ago, folderName } from '../../ui/format.logic.ts';
@@ -94,7 +95,9 @@ function Row({ thread, current, actions }: Props) {
       >
         <span className={styles.line}>
           {thread.forked_from && <GitFork />}
-          <span className={styles.title}>{titleOf(thread)}</span>
+          <span className={styles.title} dir={directionOf(thread.title)}>
+            {titleOf(thread)}
+          </span>
           <StatusMark ids={[id]} />
         </span>
         {project !== null && <Details id={detailsId} thread={thread} project={project} />}

@@ -24,3 +24,4 @@ export { streamKey } from './timeline/timeline-store.ts';
 export { turnsOf } from './timeline/turns.logic.ts';
 export { setMode, turnOptions } from './turn-options.ts';
 export type { ThreadView } from './view.ts';
+export { firstPageAt } from './timeline/range.logic.ts';

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { directionOf } from '../../../shared/direction.ts';
 import { TITLE_CHARACTERS } from '../../../shared/limits.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
@@ -18,6 +19,7 @@ export function RenameDialog({ thread }: { thread: Thread }) {
         aria-label="Title"
         required
         maxLength={TITLE_CHARACTERS}
+        dir={directionOf(title)}
         value={title}
         onChange={setTitle}
         onFocus={(event) => event.target.select()}

@@ -1,5 +1,6 @@
 import { GitFork, Pencil, RotateCcw, ShieldOff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { directionOf } from '../../../shared/direction.ts';
 import type { Checkpoint } from '../../../shared/log/events.ts';
 import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Switcher } from '../../../shared/rewind.ts';
@@ -27,13 +28,16 @@ interface ActionsProps {
   message: { seq: number; text: string };
   /** Actions of its own kind of message. */
   children?: ReactNode;
+  /** One that changes nothing, which a thread that is read-only has too. */
+  first?: ReactNode;
 }
 
-export function MessageActions({ id, message, children }: ActionsProps) {
+export function MessageActions({ id, message, children, first }: ActionsProps) {
   const view = useThreadView();
   const writable = useThread(({ thread }) => !thread?.read_only);
   return (
     <span className={styles.actions}>
+      {first}
       <CopyButton label="Copy message" text={message.text} />
       {writable && children}
       {writable && (
@@ -94,7 +98,7 @@ export function PromptRow({ id, message, checkpoint, rewindable, switchers }: Pr
   return (
     <article className={styles.prompt} aria-label={`Turn ${turn}`}>
       <div className={styles.bubble} data-command={message.agent === 'shell'}>
-        <p {...searchable(match)}>
+        <p dir={message.agent === 'shell' ? 'ltr' : directionOf(shown)} {...searchable(match)}>
           {match || message.agent === 'shell' ? shown : <WithMentions text={shown} />}
         </p>
         {start !== text && (

@@ -1,12 +1,14 @@
 import { Brain, RefreshCw, Shuffle } from 'lucide-react';
+import type { ReactNode } from 'react';
 import { joinReply } from '../../../shared/continued-reply.ts';
 import type { AssistantMessage } from '../../../shared/log/messages.ts';
 import { IconButton } from '../../ui/Button.tsx';
+import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
 import { inPart, searchable } from '../find/index.ts';
-import { Markdown } from '../markdown/index.ts';
+import { Markdown, SourceButton, useSource } from '../markdown/index.ts';
 import { modelName } from '../models/index.ts';
 import { useCurrentMatch, useThread } from '../thread-view/index.ts';
 import styles from './Messages.module.css';
@@ -17,7 +19,7 @@ import { StatusTag } from './ToolLine.tsx';
 
 type Reply = AssistantMessage & { turn: number };
 
-function ReplyMeta({ id, message }: { id: string; message: Reply }) {
+function ReplyMeta({ id, message, children }: { id: string; message: Reply; children: ReactNode }) {
   const { regenerate } = useRowActions();
   const { command, model, interrupted, turn } = message;
   return (
@@ -34,7 +36,7 @@ function ReplyMeta({ id, message }: { id: string; message: Reply }) {
           ? !message.program && command.duration_ms > 0 && duration(command.duration_ms)
           : modelName(model ?? '')}
       </span>
-      <MessageActions id={id} message={message}>
+      <MessageActions id={id} message={message} first={!command && message.text && children}>
         {!command && turn > 0 && (
           <>
             <IconButton
@@ -67,6 +69,7 @@ export function ReplyRow({ id, message, start = '' }: Props) {
       .join('\n\n')
       .trim();
   const match = useCurrentMatch(message?.seq);
+  const source = useSource();
   if (!message && !text && !reasoning) return null;
   const leadsToTools = !!message?.tool_calls?.length && !message.interrupted;
   return (
@@ -78,7 +81,7 @@ export function ReplyRow({ id, message, start = '' }: Props) {
           expandFor={inPart(match, 'reasoning')}
         >
           <div className={styles.reasoning} {...searchable(inPart(match, 'reasoning'))}>
-            <Markdown text={reasoning} streaming={!message} />
+            <Markdown text={reasoning} streaming={!message} source={source.shown} />
           </div>
         </Fold>
       )}
@@ -87,11 +90,21 @@ export function ReplyRow({ id, message, start = '' }: Props) {
           {message?.command ? (
             <StoredOutput stored={message} match={inPart(match, 'text')} />
           ) : (
-            <Markdown text={text} streaming={!message} />
+            <Markdown text={text} streaming={!message} source={source.shown} />
+          )}
+          {leadsToTools && (
+            <span className={`${styles.actions} ${styles.floating}`}>
+              <SourceButton {...source} />
+              <CopyButton label="Copy message" text={text} />
+            </span>
           )}
         </div>
       )}
-      {message && !leadsToTools && <ReplyMeta id={id} message={message} />}
+      {message && !leadsToTools && (
+        <ReplyMeta id={id} message={message}>
+          <SourceButton {...source} />
+        </ReplyMeta>
+      )}
     </article>
   );
 }

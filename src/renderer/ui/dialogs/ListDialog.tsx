@@ -8,6 +8,7 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
+import { directionOf } from '../../../shared/direction.ts';
 import { Dialog } from './Dialog.tsx';
 import { moveSelection } from './list.logic.ts';
 import styles from './ListDialog.module.css';
@@ -160,7 +161,9 @@ interface RowProps {
 export const ListRow = ({ icon, label, detail, children }: RowProps) => (
   <>
     {icon}
-    <span className={styles.label}>{label}</span> {detail && <span className={styles.detail}>{detail}</span>}{' '}
-    <span className={styles.end}>{children}</span>
+    <span className={styles.label} dir={typeof label === 'string' ? directionOf(label) : undefined}>
+      {label}
+    </span>{' '}
+    {detail && <span className={styles.detail}>{detail}</span>} <span className={styles.end}>{children}</span>
   </>
 );

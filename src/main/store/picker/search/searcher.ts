@@ -13,6 +13,7 @@ import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
 import { readCursor, writeCursor } from '../cursor.ts';
 import type { Sources } from '../sources.ts';
 import { LogFile } from '../text/log-file.ts';
+import { patternsFor } from '../text/message-texts.ts';
 import { candidatesAfter, Position, TOP } from './candidates.ts';
 import { scopeOf, type Scope } from './scope.ts';
 import { excerptOf, snippetOf } from './snippet.ts';
@@ -132,6 +133,7 @@ export class Searcher {
   async *#messageHits(search: Search, after: Position, titles: SearchHit[]): AsyncGenerator<PagedHit> {
     const { cache, threads, blobs } = this.#sources;
     const { terms, patterns, scope, perThread } = search;
+    const patternsIn = patternsFor(terms);
     const slice = new TimeSlice();
     let latest = { id: '', count: 0, hit: undefined as PagedHit | undefined };
     const hasEnough = (id: string) => id === latest.id && latest.count > perThread;
@@ -155,7 +157,9 @@ export class Searcher {
         if (message?.type !== 'message' || message.seq !== seq) continue;
         const at = Date.parse(message.at);
         const excerpt =
-          at >= scope.values.since && at < scope.values.until && excerptOf(blobs, message, patterns);
+          at >= scope.values.since &&
+          at < scope.values.until &&
+          excerptOf(blobs, message, patternsIn(message));
         if (!excerpt) continue;
 
         if (++latest.count > perThread && latest.hit) {

@@ -3,6 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { BlobRef, StoredText } from '../../../../shared/log/content.ts';
 import type { Message } from '../../../../shared/log/messages.ts';
 import { isLookupResult } from '../../../../shared/lookup-tools.ts';
+import { patternOf, shownPatternOf } from '../../../../shared/matching.ts';
 import { SEARCHED_BYTES, type Part } from '../../../../shared/search.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 
@@ -42,6 +43,12 @@ export function* textsOf(message: Message): Generator<MessageText> {
 /** What a search of all threads covers. It finds looked-up text where that was said, and not in each copy. */
 export const searchedTextsOf = (message: Message): IteratorObject<MessageText> =>
   textsOf(message).filter(({ part }) => part !== 'text' || !isLookupResult(message));
+
+/** Patterns for the same terms, as they stand in a message: a reply has the marks of Markdown among them. */
+export function patternsFor(terms: string[]): (message: Message) => RegExp[] {
+  const [plain, shown] = [terms.map(patternOf), terms.map(shownPatternOf)];
+  return (message) => (message.role === 'assistant' && !message.command ? shown : plain);
+}
 
 /** Undefined if the blob cannot be read, so that the rest of the message is still searched. */
 function headOf(blobs: BlobStore, { hash, size }: BlobRef): string | undefined {

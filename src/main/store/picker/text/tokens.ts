@@ -1,6 +1,6 @@
 // Prepares texts and queries for FTS5's `ascii` tokenizer, which splits at ASCII spaces and punctuation and nowhere
 // else. FTS5 knows nothing of humps or of scripts without spaces, and better-sqlite3 cannot register a tokenizer.
-import { withoutAccents, withoutCase } from '../../../../shared/text.ts';
+import { UNSPACED_LETTER, withoutAccents, withoutCase } from '../../../../shared/text.ts';
 
 /** A word beyond either limit is a hash or encoded data, and its humps mean nothing. */
 const IDENTIFIER_CHARACTERS = 100;
@@ -26,9 +26,8 @@ const MIXED_WORD = new RegExp(
   'g',
 );
 const HUMP = /(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})|(?<=\p{L})(?=\p{N})|(?<=\p{N})(?=\p{L})/u;
-/** Scripts that put no space between words, or between a word and its endings; and symbols, such as emoji. */
-const UNSPACED =
-  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}ー\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{So}]/gu;
+/** Letters of scripts without spaces, and symbols such as emoji, are each a word. */
+const UNSPACED = new RegExp(`${UNSPACED_LETTER}|\\p{So}`, 'gu');
 const NON_WORD = /[^\p{L}\p{N}\p{M}\p{So}]/gu;
 const PUNCTUATION_RUN = /[!-/:-@[-`{-~]{2,}/g;
 const FULL_WIDTH_OFFSET = 0xfee0;
@@ -96,6 +95,8 @@ function phrasesOf(term: string): string[] {
 
 /** FTS5 queries that every message holding the folded terms matches. The longest, and likely rarest, is first. */
 export function queriesFor(terms: string[]): string[] {
-  const phrases = new Set([...terms.flatMap(phrasesOf), ...terms.flatMap(punctuationTokens).map(quoted)]);
+  // In prose, Markdown can part two marks that are shown together, as in "`run()`, then".
+  const marks = terms.filter((term) => phrasesOf(term).length === 0 || !/[\s,.;:]/.test(term));
+  const phrases = new Set([...terms.flatMap(phrasesOf), ...marks.flatMap(punctuationTokens).map(quoted)]);
   return [...phrases].sort((a, b) => b.length - a.length).slice(0, MAX_PHRASES);
 }

@@ -7,7 +7,7 @@ import { coalesce } from '../../../bridge/coalesce.ts';
 import { toastOnError } from '../../../ui/toasts/toast-store.ts';
 import { Store, type Unsubscribe } from '../store.ts';
 import type { TimelineStore } from '../timeline/timeline-store.ts';
-import { indexAmong, indexNear, matchAt, type Match } from './matches.logic.ts';
+import { indexAmong, indexNear, indexOfBest, matchAt, type Match } from './matches.logic.ts';
 
 export interface FindState {
   /** Whether the find bar is shown. */
@@ -65,10 +65,10 @@ export class FindStore extends Store<FindState> {
   /** Shows where a search of all threads matched in a message of this one. Ctrl+F goes on from there. */
   async showHit(search: string, seq: number): Promise<void> {
     const terms = termsOf(search);
-    const [query = ''] = terms;
+    const [query = '', ...near] = terms;
     this.set({ ...CLOSED, query, terms });
-    const results = await this.#request(query, seq);
-    if (results) this.#moveTo(matchAt(results.places, 0));
+    const results = await this.#request(query, { seq, near });
+    if (results) this.#moveTo(matchAt(results.places, indexOfBest(results.places)));
   }
 
   listen(): Unsubscribe {
@@ -99,11 +99,11 @@ export class FindStore extends Store<FindState> {
   }
 
   /** Undefined if it failed, or a newer request has been made. */
-  async #request(query: string, seq?: number): Promise<FindResults | undefined> {
+  async #request(query: string, within?: { seq: number; near: string[] }): Promise<FindResults | undefined> {
     const { id } = this.#timeline.state;
     if (id === null) return undefined;
     const request = ++this.#latestRequest;
-    const outcome = await toOutcome(() => call('search.find', { id, query, seq }));
+    const outcome = await toOutcome(() => call('search.find', { id, query, ...within }));
     if (request !== this.#latestRequest) return undefined;
     this.set({ error: outcome.ok ? null : outcome.failure.message });
     return outcome.ok ? outcome.value : undefined;

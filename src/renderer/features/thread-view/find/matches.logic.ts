@@ -1,4 +1,5 @@
 // Numbers the matches of a thread from 0, though only their places and counts are known.
+import { bestOf } from '../../../../shared/matching.ts';
 import type { Place } from '../../../../shared/search.ts';
 
 export interface Match extends Omit<Place, 'count'> {
@@ -40,3 +41,9 @@ export const indexNear = (places: Place[], seq: number): number =>
 /** A match's index in newer results for the same query, such as after a reply has arrived. */
 export const indexAmong = (places: Place[], previous: Place[], { seq, index }: Match): number =>
   Math.min(indexNear(places, seq) + index - indexNear(previous, seq), totalOf(places) - 1);
+
+/** The index of the match that is closest to the other terms of a search. */
+export function indexOfBest(places: Place[]): number {
+  const best = bestOf(places);
+  return best ? totalOf(places.slice(0, places.indexOf(best))) + (best.closest?.nth ?? 0) : 0;
+}

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Lexer } from 'marked';
 import { afterEach, expect, test, vi } from 'vitest';
-import { createBlockLexer } from './blocks.logic.ts';
+import { createParser, parseMarkdown } from './streaming.ts';
 
 const LINES = [
   '',
@@ -23,26 +23,26 @@ const LINES = [
   '[ref]: http://x',
   'see [ref]',
   'crlf\r',
+  '$$',
+  '\\[',
+  '\\]',
+  '-',
+  '===',
+  '*a*',
 ];
-
-const shape = (tokens) =>
-  JSON.stringify(
-    tokens.filter(({ type }) => type !== 'space'),
-    (key, value) => (key === 'raw' ? undefined : value),
-  );
 
 afterEach(() => vi.restoreAllMocks());
 
-test('a streamed text ends up lexed as it would be whole', () => {
+test('a streamed text ends up parsed as it would be whole', () => {
   fc.assert(
     fc.property(
       fc.array(fc.constantFrom(...LINES), { maxLength: 30, size: 'max' }),
       fc.integer({ min: 1, max: 9 }),
       (lines, step) => {
         const text = lines.join('\n');
-        const lex = createBlockLexer();
-        for (let end = step; end < text.length; end += step) lex(text.slice(0, end), false);
-        expect(shape(lex(text, true))).toBe(shape(Lexer.lex(text)));
+        const parse = createParser();
+        for (let end = step; end < text.length; end += step) parse(text.slice(0, end), false);
+        expect(parse(text, true)).toEqual(parseMarkdown(text));
       },
     ),
     { seed: 7, numRuns: 1500 },
@@ -53,19 +53,19 @@ test.each([
   ['paragraphs', 'A sentence of a reply.\n\n'],
   ['headings and fences with no blank line', '## Step\n```js\nrun();\n```\n'],
 ])('only the end of a long reply of %s is read again', (_name, block) => {
-  const lex = createBlockLexer();
+  const parse = createParser();
   const text = block.repeat(500);
-  const before = lex(text, false);
-  const read = vi.spyOn(Lexer, 'lex');
-  const after = lex(`${text}More`, false);
+  const before = parse(text, false);
+  const read = vi.spyOn(Lexer.prototype, 'blockTokens');
+  const after = parse(`${text}More`, false);
   expect(read.mock.calls[0][0].length).toBeLessThan(100);
   expect(after[0]).toBe(before[0]);
 });
 
 test('a different text starts over', () => {
-  const lex = createBlockLexer();
-  lex('one\n\ntwo\n\nthree\n\n', false);
-  expect(lex('other', true).map(({ raw }) => raw)).toEqual(['other']);
+  const parse = createParser();
+  parse('one\n\ntwo\n\nthree\n\n', false);
+  expect(parse('other', true)).toEqual(parseMarkdown('other'));
 });
 
 test.each(['\n', '\n\n'])(
@@ -73,11 +73,11 @@ test.each(['\n', '\n\n'])(
   (gap) => {
     const items = Array.from({ length: 200 }, (_, index) => `${index + 3}. item\n     - inner`);
     const text = `Intro\n\n${items.join(gap)}\n\nAfter\n`;
-    const whole = shape(Lexer.lex(text));
-    const lex = createBlockLexer();
-    const read = vi.spyOn(Lexer, 'lex');
-    for (let end = 7; end < text.length; end += 7) lex(text.slice(0, end), false);
-    expect(shape(lex(text, true))).toBe(whole);
+    const whole = parseMarkdown(text);
+    const parse = createParser();
+    const read = vi.spyOn(Lexer.prototype, 'blockTokens');
+    for (let end = 7; end < text.length; end += 7) parse(text.slice(0, end), false);
+    expect(parse(text, true)).toEqual(whole);
     expect(Math.max(...read.mock.calls.map(([source]) => source.length))).toBeLessThan(500);
   },
 );

@@ -1,4 +1,8 @@
-import { Lexer, type Token, type Tokens } from 'marked';
+import type { Token, Tokens } from 'marked';
+import { BlockReader } from './blocks.ts';
+import { lexBlocks } from './lexer.ts';
+import { referencesIn } from './links.ts';
+import type { Block } from './tree.ts';
 
 const isClosed = ({ type, raw }: Token) => type === 'space' || (type === 'heading' && raw.startsWith('#'));
 
@@ -23,19 +27,15 @@ const continueList = (start: Tokens.List | undefined, [first, ...others]: Token[
  * Makes a lexer for one growing text. It reads only the unsettled end again, and hands back
  * settled blocks as the same objects, so the cost of a token does not grow with the reply.
  */
-export function createBlockLexer(): (text: string, finished: boolean) => Token[] {
+function createBlockLexer(): (text: string) => Token[] {
   // `list` holds the first items of a long list that is still open.
   let settled: { text: string; blocks: Token[]; list?: Tokens.List } = { text: '', blocks: [] };
-  return (raw, finished) => {
-    const text = raw.replaceAll(/\r\n?/g, '\n');
+  return (text) => {
     if (!text.startsWith(settled.text)) settled = { text: '', blocks: [] };
     const rest = text.slice(settled.text.length);
-    const fresh = Lexer.lex(rest);
+    const fresh = lexBlocks(rest);
     const open = continueList(settled.list, fresh) ?? fresh;
     const blocks = [...settled.blocks, ...open];
-    // A link's definition may stand anywhere, so references resolve once the text is whole.
-    if (finished)
-      return rest !== text && blocks.some(({ type }) => type === 'def') ? Lexer.lex(text) : blocks;
 
     const count = countSettled(fresh);
     const [first, whole] = [fresh[0], open[0]];
@@ -58,3 +58,17 @@ export function createBlockLexer(): (text: string, finished: boolean) => Token[]
     return blocks;
   };
 }
+
+/** Makes a parser for one reply, which may be given again and again as it grows. */
+export function createParser(): (text: string, finished: boolean) => Block[] {
+  const lex = createBlockLexer();
+  const reader = new BlockReader(new Map());
+  return (written, finished) => {
+    const text = written.replaceAll(/\r\n?/g, '\n');
+    // A link's definition may stand anywhere, so references resolve once the text is whole.
+    const references = finished ? referencesIn(text) : undefined;
+    return (references?.size ? new BlockReader(references) : reader).read(lex(text), !finished);
+  };
+}
+
+export const parseMarkdown = (text: string): Block[] => createParser()(text, true);

@@ -1,0 +1,60 @@
+// Tells formulas from prices, shell variables and regular expressions, which use the same delimiters.
+import { matchAt } from './match-at.ts';
+import type { Maths } from './tree.ts';
+
+/** TeX allows no blank line in a formula. */
+const NEWLINE = String.raw`\n(?![ \t]*\n)`;
+const IN_DOLLARS = String.raw`(?:[^$\n]|\$(?!\$)|${NEWLINE})*`;
+const IN_BRACKETS = String.raw`(?:[^\\\n]|\\[^[\]\n]|\\?${NEWLINE})*`;
+
+const DISPLAY = new RegExp(String.raw`\$\$(${IN_DOLLARS})\$\$|\\\[(${IN_BRACKETS})\\\]`, 'y');
+const INLINE =
+  /\\\(((?:[^\\]|\\[^()])+)\\\)|\$(?![\s$])((?:[^$\\\n`]|\\.)+)(?<!\s)\$(?![$\d{(]|(?!th\b|s\b)\w)/y;
+
+/** A display formula on lines of its own. One that has not ended yet runs to the next blank line. */
+export const MATHS_BLOCK = new RegExp(
+  String.raw`^ {0,3}(?:${DISPLAY.source}|\$\$ *(?=\n)${IN_DOLLARS}|\\\[ *(?=\n)${IN_BRACKETS})[ \t]*(?=\n[ \t]*\n|\n?$|(?<=(?:\$\$|\\\])[ \t]*)\n)`,
+);
+
+const TEX_SIGN = /[\\^_=]/;
+const PROSE = /\p{L}{2}\s+\p{L}{2}|\s\p{L}{3,}(?:\s|$)|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}，。、]/u;
+/** A sum of money and the next word, or words that run up to one, as in `$5 or 6$`. */
+const PRICE = /^[\d.,]+[kKmM]?,? +(?:\p{L}{2}|\d)|(?<![\\\p{L}])\p{L}{3,} \d+$/u;
+const REGULAR_EXPRESSION = /\\[dwsDW](?![a-zA-Z])|\.[*+]|[a-z]-[a-z]\]|^\[?\^/;
+/** As in `$5-$`, `$HOME/$` and `"$a","$`. */
+const UNFINISHED = /(?<![\^_\\])[-+*/=,:;.([{<&–—~_]$|["“”]|\*\*|^[)\]},;:/?]|^\w+\|$/;
+
+function isFormula(tex: string, opener: string): boolean {
+  if (tex.trim() === '') return false;
+  if (opener === '$')
+    return !UNFINISHED.test(tex) && !PRICE.test(tex) && (/[\\^]|_\{/.test(tex) || !PROSE.test(tex));
+  if (opener === '$$') return TEX_SIGN.test(tex) || !PROSE.test(tex);
+  if (REGULAR_EXPRESSION.test(tex)) return false;
+  // `\[1\]` is more often a pair of escaped brackets.
+  return TEX_SIGN.test(tex) || (!PROSE.test(tex) && (opener === '\\(' || /^\s|[+<>]/.test(tex)));
+}
+
+/** The formula that starts at `at`, if one does. */
+export function mathsAt(text: string, at: number): Maths | undefined {
+  const before = text.charAt(at - 1);
+  if (/[\\$]/.test(before) || (text[at] === '$' && /[a-z\d]/i.test(before))) return undefined;
+  const display = matchAt(DISPLAY, text, at);
+  const [source, first, second] = display ?? matchAt(INLINE, text, at) ?? [];
+  const tex = first ?? second;
+  if (source === undefined || tex === undefined) return undefined;
+  // A group of sed or grep, as in `s/\(a\)/\1/`.
+  const around = `${text.slice(Math.max(0, at - 2), at)} ${text.slice(at + source.length).slice(0, 3)}`;
+  const isGroup = text[at] === '\\' && /^(?:[^)]\/|.?[\^']) | (?:\/?\\\d|\\[{+?])/.test(around);
+  const opener = source.slice(0, (source.length - tex.length) / 2);
+  return isFormula(tex, opener) && !isGroup
+    ? { type: 'maths', tex: tex.trim(), source, display: display !== null }
+    : undefined;
+}
+
+/** Where a display formula begins, on a line of its own, that the paragraph does not end. Otherwise -1. */
+export function openFormulaIn(paragraph: string): number {
+  const dollars = paragraph.split('$$').length % 2 === 0 ? paragraph.lastIndexOf('$$') : -1;
+  const bracket = paragraph.lastIndexOf('\n\\[') + 1;
+  const start = Math.max(dollars, bracket > paragraph.lastIndexOf('\\]') ? bracket : -1);
+  return paragraph[start - 1] === '\n' ? start : -1;
+}
