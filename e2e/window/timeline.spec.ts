@@ -93,8 +93,8 @@ test('a reply loads nothing, its HTML stays text, and its links open outside', a
   await ui.ask('show me');
 
   await expect(ui.timeline).toContainText(`<img src="${address}">`);
-  await expect(ui.timeline).toContainText('R&D &notes; ;');
-  await expect(ui.timeline.getByRole('link')).toHaveText(['inline', 'reference']);
+  await expect(ui.timeline).toContainText('R&amp;D &notes;&#x20;&semi;');
+  await expect(ui.timeline.getByRole('link')).toHaveText(['inline', 'reference', address]);
   await expect(ui.timeline.locator('pre span').first()).toHaveText('const');
   await expect(ui.timeline.locator('img')).toHaveCount(0);
   expect(requests.filter((url) => !url.startsWith('clew://'))).toEqual([]);

@@ -20,25 +20,26 @@ const MOST_OPEN = 8;
 function opens({ run, before, after }: Marks): boolean {
   if (/^(?:$|[\s)\]},;]|\/\*)/.test(after)) return false;
   // Inside a path, a glob, a regular expression or a pair of quotes.
-  if (/(?:[\\]|(?<![*_])\/|(?<![\p{L}*_.])\.)$/u.test(before)) return false;
+  if (/(?:[\\]|(?<![*_])\/|(?<![\p{L}\d*_.])\.)$/u.test(before)) return false;
   if (/["']$/.test(before) && after[0] === before.at(-1)) return false;
   if (!run.startsWith('**'))
-    return !/[\p{L}\p{M}\p{N})\].]$/u.test(before) && (run === '~~' || !/^[./=]/.test(after));
+    return !/[\p{L}\p{M}\p{N})\].]$/u.test(before) && (run === '~~' || !/^[./=~_]/.test(after));
   return !/[a-z\d)\]]$/i.test(before) || STARTS_UNSPACED.test(after);
 }
 
 function closes({ run, before, after }: Marks): boolean {
   if (/(?:^|[\s([{])$/.test(before) || /^(?:\.[a-z]|\/\*\.)/.test(after)) return false;
-  if (run.startsWith('_') && /^[/\\](?!_)/.test(after)) return false;
+  if (run.startsWith('_') && /^(?:[/\\](?!_)|\*(?!\*))/.test(after)) return false;
   if (STARTS_UNSPACED.test(after) || ENDS_UNSPACED.test(before)) return true;
   return run.startsWith('**') ? !/^\d/.test(after) || /[:.]$/.test(before) : !/^[\p{L}\p{N}(]/u.test(after);
 }
 
-/** Whether the marks around this text belong to it, as in `_a_b_` or a glob for a folder at any depth. */
+/** Whether the marks around this text belong to it, as in `_a_b_`, `_id and class_`, `*p = q*` or a glob. */
 function isName(run: string, [only, ...others]: Inline[]): boolean {
   if (typeof only !== 'string' || others.length > 0) return false;
-  if (run.startsWith('*')) return /^\/\S*\/$/.test(only);
-  return run.startsWith('_') && /^[\w.]+$/.test(only) && only.includes('_');
+  if (run === '*') return /^[a-z]\w* ?[=;]|^(\w+) \w+ \1$/.test(only);
+  if (run === '**') return /^\/\S*\/$/.test(only);
+  return run.startsWith('_') && /^(?=.*_)[\w.]+$|^[a-z]\w*(?:,| and| or| to| =) [a-z]\w*$/.test(only);
 }
 
 function append(nodes: Inline[], ...added: Inline[]): void {

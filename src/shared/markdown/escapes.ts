@@ -1,15 +1,17 @@
 // Tells a backslash that escapes a mark from one in a Windows path or a regular expression.
 import { matchAt } from './match-at.ts';
 
-/** A word in which every backslash is text: it has a drive, or a backslash that nobody would write as an escape. */
-const LITERAL = /\b[a-z]:\\|[.%]\\(?!\*+$)|\\[^*_`~$]|\\\*\.\w|\\_\(|\^/i;
+/** A folder's name in a Windows path can hold a space. */
+const WORD = /(?:[!-~]|(?<=\\\w{1,40}) (?=[A-Z(][\w()]{0,40}\\)(?<=:\\[^\n]{1,200}))+/g;
+/** A word in which every backslash is text: it has one that nobody would write as an escape, or is only `\*`. */
+const LITERAL = /\b[a-z]:\\|^\\.[,.]?$|[.%]\\(?!\*+$)|\\[^*_`~$]|\\\*\.\w|\\_\(|\^/i;
 /** These would begin a block. */
 const AT_LINE_START = /(?<=^|\n)\\[#>+-](?=[\s#-])|(?<=(?:^|\n)\d{1,9})\\[.)](?=\s)/y;
 
 /** Makes a test of whether the backslash at a place in the text is an escape. */
 export function escapesIn(text: string): (at: number) => boolean {
   const escapes = new Set<number>();
-  for (const { 0: word, index } of text.includes('\\') ? text.matchAll(/[!-~]+/g) : []) {
+  for (const { 0: word, index } of text.includes('\\') ? text.matchAll(WORD) : []) {
     if (!word.includes('\\') || LITERAL.test(word)) continue;
     for (const escape of word.matchAll(/\\./g)) escapes.add(index + escape.index);
   }

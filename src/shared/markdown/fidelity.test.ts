@@ -22,6 +22,10 @@ test.each(LITERALS)('%s is text, at every length', (literal) => {
   for (const [prefix, blocks] of prefixesOf(text)) expect(shown(blocks)).toBe(prefix.trim());
 });
 
+test.each(['_id and class_', 'int *p = a* b', '*ptr and ptr*'])('%s is text', (text) => {
+  expect(shown(parseMarkdown(text))).toBe(text);
+});
+
 test.each(MARKUP)('%s shows %s', (written, text) => {
   expect(shown(parseMarkdown(written))).toBe(text);
 });

@@ -17,6 +17,7 @@ const LABEL = String.raw`(?:[^[\]]|\[[^[\]]{0,200}\]){0,1000}`;
 const ADDRESS = String.raw`<[^<>\n]{1,2000}>|(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}`;
 const LABELLED = new RegExp(String.raw`(!?)\[(${LABEL})\]\((${ADDRESS})( +"[^"\n]*"| +'[^'\n]*')?\)`, 'y');
 const REFERENCE = /\[([^[\]\n]{1,200})\](?!:)/y;
+const LABELLED_REFERENCE = /(?<![\w\]])(!?)\[(?![\d^])([^[\]\n]{1,1000})\]\[([^[\]\n]{1,200})\]/y;
 const DEFINITION = /^ {0,3}\[([^[\]\n]{1,200})\]: +<?(https?:\/\/[^\s<>]+)/gm;
 const BRACKETED = /<((?:https?:\/\/|mailto:)[^\s<>]+)>/iy;
 /** It ends at punctuation outside ASCII, which no space need follow, and at a bracket that it did not open. */
@@ -37,17 +38,28 @@ function labelledAt(text: string, at: number): FoundLink | undefined {
   return { type: bang ? 'image' : 'link', source, href, label: label?.trim() && label, text: href, title };
 }
 
-/** The link that starts at `at`, if one does. A reference keeps its brackets, and its definition stays in the text. */
+/** One with no label of its own, such as a citation, keeps its brackets. */
+function referenceAt(
+  text: string,
+  at: number,
+  references: ReadonlyMap<string, string>,
+): FoundLink | undefined {
+  const [labelled, bang, label, key = ''] = matchAt(LABELLED_REFERENCE, text, at) ?? [];
+  const href = references.get(key.toLowerCase());
+  if (labelled && href) return { type: bang ? 'image' : 'link', source: labelled, href, label, text: href };
+  const [source, name = ''] = matchAt(REFERENCE, text, at) ?? [];
+  const cited = references.get(name.toLowerCase());
+  return source && cited ? { type: 'link', source, href: cited, text: source } : undefined;
+}
+
+/** The link that starts at `at`, if one does. */
 export function linkAt(
   text: string,
   at: number,
   references: ReadonlyMap<string, string>,
 ): FoundLink | undefined {
-  const labelled = labelledAt(text, at);
+  const labelled = labelledAt(text, at) ?? referenceAt(text, at, references);
   if (labelled) return labelled;
-  const [reference, label = ''] = matchAt(REFERENCE, text, at) ?? [];
-  const defined = references.get(label.toLowerCase());
-  if (reference && defined) return { type: 'link', source: reference, href: defined, text: reference };
   const [source, address = source] = matchAt(BRACKETED, text, at) ?? matchAt(BARE, text, at) ?? [];
   if (!source || !address) return undefined;
   return { type: 'link', source, href: isWebLink(address) ? address : `https://${address}`, text: address };

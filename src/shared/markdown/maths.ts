@@ -11,6 +11,8 @@ const DISPLAY = new RegExp(String.raw`\$\$(${IN_DOLLARS})\$\$|\\\[(${IN_BRACKETS
 const INLINE =
   /\\\(((?:[^\\]|\\[^()])+)\\\)|\$(?![\s$])((?:[^$\\\n`]|\\.)+)(?<!\s)\$(?![$\d{(]|(?!th\b|s\b)\w)/y;
 
+const PADDED = /\$ ([^$\n`]+) \$(?![$\w])/y;
+
 /** A display formula on lines of its own. One that has not ended yet runs to the next blank line. */
 export const MATHS_BLOCK = new RegExp(
   String.raw`^ {0,3}(?:${DISPLAY.source}|\$\$ *(?=\n)${IN_DOLLARS}|\\\[ *(?=\n)${IN_BRACKETS})[ \t]*(?=\n[ \t]*\n|\n?$|(?<=(?:\$\$|\\\])[ \t]*)\n)`,
@@ -28,6 +30,8 @@ function isFormula(tex: string, opener: string): boolean {
   if (tex.trim() === '') return false;
   if (opener === '$')
     return !UNFINISHED.test(tex) && !PRICE.test(tex) && (/[\\^]|_\{/.test(tex) || !PROSE.test(tex));
+  if (opener === '$ ')
+    return /\\[a-z]{2}|\^[\w{]|_\{/.test(tex) && !/:\\|^[a-z]{3,} /.test(tex) && !PROSE.test(tex);
   if (opener === '$$') return TEX_SIGN.test(tex) || !PROSE.test(tex);
   if (REGULAR_EXPRESSION.test(tex)) return false;
   // `\[1\]` is more often a pair of escaped brackets.
@@ -39,7 +43,7 @@ export function mathsAt(text: string, at: number): Maths | undefined {
   const before = text.charAt(at - 1);
   if (/[\\$]/.test(before) || (text[at] === '$' && /[a-z\d]/i.test(before))) return undefined;
   const display = matchAt(DISPLAY, text, at);
-  const [source, first, second] = display ?? matchAt(INLINE, text, at) ?? [];
+  const [source, first, second] = display ?? matchAt(INLINE, text, at) ?? matchAt(PADDED, text, at) ?? [];
   const tex = first ?? second;
   if (source === undefined || tex === undefined) return undefined;
   // A group of sed or grep, as in `s/\(a\)/\1/`.
