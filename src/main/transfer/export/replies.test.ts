@@ -36,7 +36,7 @@ test('no text gives that viewer anything to run or load', () => {
     fc.property(noise, (text) => {
       expect(marked.parse(strictMarkdown(text))).not.toMatch(/<img|href="javascript/);
     }),
-    { seed: 20, numRuns: 3000 },
+    { seed: 20, numRuns: 3000, examples: [['\\(ftp://h\\)<img src=x>']] },
   );
 });
 

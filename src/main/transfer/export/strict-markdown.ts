@@ -30,7 +30,7 @@ function fence(info: string, text: string): string {
 
 /** A formula that a viewer without maths would alter goes in code, in the form that GitHub typesets. */
 function formula({ tex, display }: Maths): string {
-  if (/[*_<[`~&$\n]|\\\W/.test(tex)) return `$${codeSpan(tex)}$`;
+  if (/[*_<[`~&$\n]|\\\W|:\/\/|www\./i.test(tex)) return `$${codeSpan(tex)}$`;
   return display ? `$$${tex}$$` : `$${tex}$`;
 }
 
