@@ -181,7 +181,7 @@ test('Regenerate leaves a switcher; a branch is switched to with its files, foun
   expect(clew.read('b.txt')).toBe('second\n');
 
   await ui.press('Mod+Shift+R');
-  await ui.dialog.getByRole('option', { name: /branch from turn 1/ }).click();
+  await ui.dialog.getByRole('option', { name: /^Branch .* from turn 1/ }).click();
   await ui.button('Erase…').click();
   await ui.button('Erase').click();
   await expect(versions).toBeHidden();

@@ -1,5 +1,5 @@
 import { GitBranch } from 'lucide-react';
-import { useState } from 'react';
+import { memo, useState } from 'react';
 import { messageOf } from '../../../shared/errors.ts';
 import type { RewindScope } from '../../../shared/log/events.ts';
 import type { ChangeSummary } from '../../../shared/rewind.ts';
@@ -44,15 +44,24 @@ function useSummaries(
   return new Map(pending ? [] : value.map((summary, index) => [turns[index] ?? 0, summary]));
 }
 
-function TurnRow({ option, summary }: { option: RewindOption; summary: ChangeSummary | undefined }) {
+// There may be thousands, and the dialog is drawn anew with each key.
+const TurnRow = memo(function TurnRow({
+  option,
+  summary,
+}: {
+  option: RewindOption;
+  summary: ChangeSummary | undefined;
+}) {
   const now = useNow();
   return (
     <div className={styles.turn}>
-      <span className={styles.number}>{option.branch ? <GitBranch /> : turnOf(option)}</span>{' '}
+      <span className={styles.number}>
+        {option.branch ? <GitBranch role="img" aria-label="Branch" /> : turnOf(option)}
+      </span>{' '}
       <span className={styles.prompt}>{option.label}</span>{' '}
       <span className={styles.facts}>
         <span>{option.created_at && ago(option.created_at, now)}</span>{' '}
-        {option.branch && <span>branch from turn {option.branch.from_turn}</span>}
+        {option.branch && <span>from turn {option.branch.from_turn}</span>}
         {summary?.files === 0 && <span>no changes</span>}
         {!!summary?.files && (
           <span>
@@ -62,7 +71,7 @@ function TurnRow({ option, summary }: { option: RewindOption; summary: ChangeSum
       </span>
     </div>
   );
-}
+});
 
 export function RewindDialog({
   choices,
