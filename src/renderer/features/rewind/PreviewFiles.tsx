@@ -31,15 +31,28 @@ const Diff = ({ versions }: { versions: FileVersions }) => (
   <FetchedDiff {...useCall('rewind.diff', versions)} />
 );
 
+const OPPOSITE = { added: 'deleted', modified: 'modified', deleted: 'added' } as const;
+
+/** From the change that is taken back to what that does to the file. */
+const reversed = ({ change, added, deleted, versions, ...file }: PlannedChange | KeptFile) => ({
+  ...file,
+  change: OPPOSITE[change],
+  added: deleted,
+  deleted: added,
+  versions: { ...versions, from: versions.to, to: versions.from },
+});
+
 interface SectionProps {
   title: string;
   files: (PlannedChange | KeptFile)[];
   /** Why each path that stays, or partly stays, does so. */
   reasons: Map<string, KeptBecause>;
   form: RewindForm;
+  /** A switch shows what the files become, where a rewind shows the work that it takes back. */
+  isSwitch?: boolean;
 }
 
-function Section({ title, files, reasons, form }: SectionProps) {
+function Section({ title, files, reasons, form, isSwitch }: SectionProps) {
   const [shown, setShown] = useState(FILES_AT_A_TIME);
   if (files.length === 0) return null;
   return (
@@ -52,10 +65,11 @@ function Section({ title, files, reasons, form }: SectionProps) {
         const by = 'by' in file ? file.by : undefined;
         const tag = (because && TAGS[because]) || (by === 'others' ? TAGS.others : '');
         const isLoss = !kept && (by === 'others' || 'because' in file);
+        const drawn = isSwitch ? reversed(file) : file;
         return (
           <div key={path} className={styles.file} title={because && KEPT_REASONS[because]}>
             <FileFold
-              file={file}
+              file={drawn}
               label={kept ? 'Keep' : file.change === 'added' ? 'Remove' : 'Restore'}
               tag={
                 tag ? (
@@ -66,7 +80,7 @@ function Section({ title, files, reasons, form }: SectionProps) {
               }
               startOpen={by !== undefined && index < DIFFS_OPEN_AT_FIRST}
             >
-              <Diff versions={file.versions} />
+              <Diff versions={drawn.versions} />
             </FileFold>
             <div className={styles.keep}>
               <Checkbox
@@ -85,7 +99,11 @@ function Section({ title, files, reasons, form }: SectionProps) {
   );
 }
 
-export function PreviewFiles({ preview, form }: { preview: RewindPreview; form: RewindForm }) {
+export function PreviewFiles({
+  preview,
+  form,
+  isSwitch,
+}: Pick<SectionProps, 'form' | 'isSwitch'> & { preview: RewindPreview }) {
   const reasons = new Map((form.outcome ?? preview).kept.map(({ path, because }) => [path, because]));
   const staying = (...causes: KeptBecause[]) =>
     preview.kept.filter(({ because }) => causes.includes(because));
@@ -97,9 +115,16 @@ export function PreviewFiles({ preview, form }: { preview: RewindPreview; form: 
         files={staying('conflict', 'unsure', 'rename')}
         reasons={reasons}
         form={form}
+        isSwitch={isSwitch}
       />
-      <Section title="Goes back" files={changes} reasons={reasons} form={form} />
-      {changes.length === 0 && <p>No file goes back.</p>}
+      <Section
+        title={isSwitch ? 'Changes' : 'Goes back'}
+        isSwitch={isSwitch}
+        files={changes}
+        reasons={reasons}
+        form={form}
+      />
+      {changes.length === 0 && <p>No file {isSwitch ? 'changes' : 'goes back'}.</p>}
       <Section title="Stays" files={staying('others')} reasons={reasons} form={form} />
     </>
   );

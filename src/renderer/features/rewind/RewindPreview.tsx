@@ -132,7 +132,9 @@ export function RewindPreview({ option, form, choices, failure }: Props) {
             {warning}
           </Notice>
         ))}
-      {withFiles && preview && <PreviewFiles key={keyOf(target)} preview={preview} form={form} />}
+      {withFiles && preview && (
+        <PreviewFiles key={keyOf(target)} preview={preview} form={form} isSwitch={'branch' in target} />
+      )}
       {option.branch && <BranchExcerpt id={choices.thread.id} branch={option.branch.id} seq={option.seq} />}
     </section>
   );
