@@ -3,11 +3,13 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { join } from 'node:path';
 import { mentionOfThread } from '../../../shared/thread-mention.ts';
 import { call, result, scriptedAgent } from '../../agents/acp/testing/scripted.ts';
+import { sweep } from '../../retention/sweep.ts';
 import { expect, gate, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
 import { deleteThread } from '../delete-thread.ts';
 import { forkThread } from '../fork/fork.ts';
+import { oweErasure } from '../owed-erasures.ts';
 import { eraseRewound } from '../rewind/erase.ts';
 import { rewindThread } from '../rewind/rewind.ts';
 
@@ -130,6 +132,21 @@ test('excerpts go when their thread is erased or deleted, and were never copied 
   await world.core.threads.idle();
   expect(filesHolding(world.home, 'wombat')).toEqual([]);
   expect((await look(world, 'Gone?', [calls[0]], { thread: id })).texts[0]).toMatch(/no such thread/);
+});
+
+test('excerpts that a crash left unerased go in the next sweep', async ({ world }) => {
+  const looked = {
+    role: 'tool',
+    call_id: 'c',
+    name: 'read_thread',
+    target: 'x',
+    status: 'ok',
+    duration_ms: 0,
+  };
+  writeThread(world.home, 't', [prompt('See'), reply('[thread source] quokka', looked)]);
+  await oweErasure(world.core, 't', 'source');
+  expect((await sweep(world.core)).problems).toEqual([]);
+  expect(filesHolding(world.home, 'quokka')).toEqual([]);
 });
 
 test('an external agent looks things up in Ask, and only while its turn runs', async ({ world }) => {
