@@ -5,7 +5,7 @@ import type { Worker } from 'node:worker_threads';
 import { onTestFinished } from 'vitest';
 import { readWhole } from '../src/main/store/blobs/stored-text.ts';
 import { forkThread } from '../src/main/conversation/fork/fork.ts';
-import { messagesOf, toPublicMessage } from '../src/main/conversation/read-thread.ts';
+import { messagesAfter, toPublicMessage } from '../src/main/conversation/read-thread.ts';
 import { rewindThread } from '../src/main/conversation/rewind/rewind.ts';
 import { openHome } from '../src/main/home/open-home.ts';
 import { inWorkers } from '../src/main/home/worker-host.ts';
@@ -71,7 +71,7 @@ test('a missing blob costs its content, and the thread still shows, forks, expor
   rmSync(core.blobs.folder, { recursive: true });
 
   const shown = await core.threads.read(id, (thread) =>
-    messagesOf(thread, { after: 0 })
+    messagesAfter(thread, 0)
       .map((message) => toPublicMessage(core.blobs, id, message).text)
       .toArray(),
   );

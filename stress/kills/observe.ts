@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { readWhole } from '../../src/main/store/blobs/stored-text.ts';
 import { finishTranscripts } from '../../src/main/conversation/fork/transcript.ts';
-import { messagesOf } from '../../src/main/conversation/read-thread.ts';
+import { messagesAfter } from '../../src/main/conversation/read-thread.ts';
 import { settleRestores } from '../../src/main/conversation/restore-lock.ts';
 import { recoverIfCrashed } from '../../src/main/conversation/turn/recover.ts';
 import type { Home } from '../../src/main/home/open-home.ts';
@@ -35,7 +35,7 @@ export async function observe(home: Home, project: string): Promise<State> {
     await recoverIfCrashed(home, id);
     threads[id] = await home.threads.read(id, (reader) => {
       expect(reader.summary).toMatchObject({ damaged_lines: 0, turn_open: false });
-      const messages = messagesOf(reader, { after: 0 })
+      const messages = messagesAfter(reader, 0)
         .map((message) => ({ role: message.role, text: readWhole(home.blobs, message) }))
         .toArray();
       return { title: reader.thread.title, messages };
