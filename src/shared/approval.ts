@@ -3,8 +3,8 @@ import type { Mode } from './prompt.ts';
 
 /** Exactly what a tool is about to do. A path is from the place's folder if it is inside, with links resolved. */
 export type Action =
-  /** `given`: the path as the tool was given it, which may be a link that a rule names. */
-  | { kind: 'read'; path: string; given?: string }
+  /** `given`: the path as the tool was given it, which may be a link that a rule names. `unmasked`: with its secrets. */
+  | { kind: 'read'; path: string; given?: string; unmasked?: true }
   | { kind: 'edit'; path: string; given?: string; diff: string }
   | CommandAction
   | FetchAction

@@ -10,6 +10,8 @@ export interface Control extends CommandControl {
   masker: Masker;
   /** What to run in place of the plan's command, which was allowed only in this form. */
   command?: string;
+  /** The plan's read was allowed with the secrets that the file may hold. */
+  unmasked?: boolean;
   /** Whether a file, by its real path, may be read with no further question. */
   mayRead: (path: string) => boolean;
   /** Decides on an action that came up on the way, and may ask. It throws `Denied`. */

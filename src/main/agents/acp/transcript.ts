@@ -111,7 +111,7 @@ export class Transcript {
     const result = await storeResult(this.#blobs, {
       output: call.kind === 'execute' ? await storeOutput(this.#blobs, masker, output) : masker.mask(output),
       attachments: (await readBlocks(this.#blobs, call.blocks, masker)).attachments,
-      diff: diff && masker.mask(diff),
+      diff: diff && masker.maskDiff(diff),
       status,
     });
     this.#sayPlan(call);

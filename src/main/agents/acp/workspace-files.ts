@@ -70,7 +70,8 @@ export class WorkspaceFiles {
   }
 
   planRead({ path, line, limit }: ReadTextFileRequest): Promise<Plan<string>> {
-    return planReading(this.workspace, path, async (real) => {
+    return planReading(this.workspace, path, async (real, control) => {
+      const { masker, unmasked } = control;
       const text = await textOf(real, path);
       if (text === undefined) throw RequestError.resourceNotFound(path);
       const first = Math.max((line ?? 1) - 1, 0);
@@ -78,6 +79,10 @@ export class WorkspaceFiles {
         .split(/(?<=\n)/)
         .slice(first, limit ? first + limit : undefined)
         .join('');
+      // An agent writes a file back whole, so it could never edit one that it was given with masks.
+      if (!unmasked) await masker.refresh();
+      if (!unmasked && masker.mask(lines) !== lines)
+        await control.require({ kind: 'read', ...this.workspace.names(real, path), unmasked: true });
       if (lines === text) this.#seen.set(this.workspace.name(real), sha256(text));
       return lines;
     });

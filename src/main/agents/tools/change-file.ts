@@ -6,7 +6,6 @@ import { countOf } from '../../../shared/text.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { replaceUserFile } from '../../disk/user-file.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import { isSecretFile } from '../../workspace/policy/secret-files.ts';
 import { refuseMasks } from '../../workspace/secrets/masks.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Control, Plan } from '../gate.ts';
@@ -136,11 +135,10 @@ async function planChange(target: Target, { content, text, count }: Change): Pro
     // A project that has been moved away is not made again.
     await access(workspace.project);
     const output = await describe(target, count);
-    const isSecret = isSecretFile(real);
-    if (isSecret) await masker.refresh();
+    // It learns the values that are about to be replaced.
+    await masker.refresh();
     await replaceUserFile(real, content);
-    // The lines around the change have not been read, so they are not to be stored as they are.
-    return { output, diff: isSecret ? masker.mask(diff) : diff, file };
+    return { output, diff: masker.maskDiff(diff), file };
   }
   return { actions: [{ kind: 'edit', ...workspace.names(real, given), diff }], run };
 }

@@ -6,6 +6,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { foldNuls } from '../../disk/text.ts';
+import type { Control } from '../gate.ts';
 import { cellsOf, describeCells } from './notebook.ts';
 import { pageOfLines } from './numbered-lines.ts';
 import { readProjectFile } from './project-file.ts';
@@ -14,6 +15,7 @@ import { defineTool, planReading, type ToolResult } from './tool.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
 const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
+const MASKED = '[Secrets are masked. Edit around them, and read with unmasked only if one must be changed.]';
 
 export const readTool = (workspace: Workspace, blobs: BlobStore) =>
   defineTool({
@@ -23,11 +25,12 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
       path: z.string(),
       offset: z.int().min(1).optional().describe('The first line to read, from 1'),
       limit: z.int().min(1).optional().describe('How many lines'),
+      unmasked: z.boolean().optional().describe('Show the secrets that a read has masked. It asks the user'),
     }),
     target: ({ path, offset }) => (offset ? `${path}:${offset}` : path),
     readOnly: true,
-    plan: ({ path, offset = 1, limit }) =>
-      planReading(workspace, path, async (real): Promise<ToolResult> => {
+    plan({ path, offset = 1, limit, unmasked }) {
+      async function read(real: string, control: Control): Promise<ToolResult> {
         const bytes = await readProjectFile(real, path);
         if (!bytes) throw new ClewError('not_found', `${path} does not exist.`);
         const type = (await fileTypeFromBuffer(bytes))?.mime;
@@ -39,10 +42,16 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
         const lines = foldNuls(cells ? describeCells(cells) : text)
           .replace(/\n$/, '')
           .split('\n');
-        const page = await pageOfLines(lines, offset, limit);
-        const shown = { first: offset, last: page.last, total: lines.length };
-        return { output: page.text, file: { path: workspace.name(real), hash: sha256(bytes), lines: shown } };
-      }),
+        if (!control.unmasked) await control.masker.refresh();
+        const shown = control.unmasked ? lines : control.masker.maskLines(lines);
+        const { text: page, last } = await pageOfLines(shown, offset, limit);
+        const isMasked = shown.slice(offset - 1, last).some((line, at) => line !== lines[offset - 1 + at]);
+        const range = { first: offset, last, total: lines.length };
+        const file = { path: workspace.name(real), hash: sha256(bytes), lines: range };
+        return { output: isMasked ? `${page}\n${MASKED}` : page, file };
+      }
+      return planReading(workspace, path, read, unmasked);
+    },
   });
 
 async function readImage(

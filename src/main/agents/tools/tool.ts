@@ -101,10 +101,11 @@ export async function planReading<Result>(
   workspace: Workspace,
   given: string,
   read: (real: string, control: Control) => Promise<Result>,
+  unmasked = false,
 ): Promise<Plan<Result>> {
   const real = await workspace.resolveToRead(given);
   return {
-    actions: [{ kind: 'read', ...workspace.names(real, given) }],
+    actions: [{ kind: 'read', ...workspace.names(real, given), ...(unmasked && { unmasked }) }],
     async run(control) {
       if ((await workspace.resolveToRead(given)) === real) return read(real, control);
       throw new ClewError('busy', `${given} now leads to another file. Try again.`);

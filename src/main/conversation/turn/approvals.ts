@@ -1,5 +1,5 @@
 // Applies an attempt's policy to actions, asking where it says to.
-import { targetOf, type Approval, type Decision } from '../../../shared/approval.ts';
+import type { Approval, Decision } from '../../../shared/approval.ts';
 import type { Mode } from '../../../shared/prompt.ts';
 import type { Permissions } from '../../agents/agent.ts';
 import { Denied } from '../../agents/gate.ts';
@@ -7,8 +7,10 @@ import { Serial } from '../../disk/serial.ts';
 import type { ApprovalRecord } from '../../store/sessions/session-files.ts';
 import type { Ruling } from '../../workspace/policy/policy.ts';
 import type { Walks } from '../../workspace/policy/ruled-paths.ts';
+import type { Masker } from '../../workspace/secrets/masker.ts';
 import { ApprovalPrompt } from './approval-prompt.ts';
 import type { AttemptPolicy, PolicyParts, Request, Terms } from './attempt-policy.ts';
+import { recordedTarget, shownQuestion } from './masked-question.ts';
 
 const UNATTENDED = 'This needs approval, and nobody is here to give it.';
 
@@ -19,7 +21,8 @@ export interface ApprovalParts {
   attended: boolean;
   signal: AbortSignal;
   show: (approval: Approval | null) => void;
-  record: (answer: Pick<ApprovalRecord, 'id' | 'tool' | 'kind' | 'target' | 'choice'>) => Promise<void>;
+  masker: Masker;
+  record: (answer: Omit<ApprovalRecord, 'at' | 'after_seq' | 'project'>) => Promise<void>;
 }
 
 export interface CallRequest extends Request {
@@ -121,17 +124,19 @@ export class Approvals implements Permissions {
     const ruling = await policy.rule(request, mode);
     if (ruling.verdict !== 'ask') return this.#conclude(request, mode, ruling);
 
-    const asked = { tool, kind: action.kind, target: targetOf(action) };
+    const { masker } = this.#parts;
+    await masker.refresh();
+    const asked = { tool, kind: action.kind, ...recordedTarget(action, masker) };
     if (!this.#parts.attended) {
       await this.#parts.record({ ...asked, choice: 'deny' });
       throw new Denied(ruling.why ? `${UNATTENDED} ${ruling.why}` : UNATTENDED);
     }
     const question = { call_id, tool, action, why: ruling.why, offers: await policy.offers(request, mode) };
-    const { approval, decision } = await this.#prompt.ask(question, signal, outdated);
+    const { approval, decision } = await this.#prompt.ask(shownQuestion(question, masker), signal, outdated);
     await this.#parts.record({ ...asked, id: approval.id, choice: decision?.choice ?? 'mode' });
     if (!decision) return undefined;
     if (decision.choice === 'deny') throw new Denied(decision.reason.trim());
-    await policy.keep(approval, decision.choice);
+    await policy.keep({ ...approval, action }, decision.choice);
     if (action.kind === 'plan' && this.#mode === 'plan') this.setMode('ask');
     return this.#conclude(request, mode, ruling);
   }

@@ -22,6 +22,7 @@ import {
   type RuleSource,
 } from '../../workspace/policy/rule-sources.ts';
 import { ruledPaths, type RuledPaths, type Walks } from '../../workspace/policy/ruled-paths.ts';
+import { isSecretFile } from '../../workspace/policy/secret-files.ts';
 import type { Stores } from '../stores.ts';
 
 export type PolicyStores = Stores<'settings' | 'userHome' | 'claudeFolder' | 'ownFolders' | 'cacheFolder'>;
@@ -46,8 +47,10 @@ export interface Request {
   external?: boolean;
 }
 
-/** The terms on which a command may run. */
+/** The terms on which an action may go ahead. */
 export interface Terms {
+  /** The user has allowed this read, so what it gives goes as it is. */
+  unmasked?: boolean;
   sandboxed?: boolean;
   /** What to run in its place. */
   command?: string;
@@ -91,6 +94,8 @@ export class AttemptPolicy {
 
   async terms(request: Request, mode: Mode, ruling: Ruling): Promise<Terms> {
     const { action, external } = request;
+    if (action.kind === 'read')
+      return { unmasked: ruling.verdict === 'ask' || action.unmasked || isSecretFile(action.path) };
     if (action.kind !== 'command' || action.typed || external) return {};
     const policy = await this.#policyFor(request, mode, mode === 'auto');
     const looks = (ruling.verdict === 'allow' && ruling.gitLooks) || [];

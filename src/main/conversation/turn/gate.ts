@@ -115,6 +115,7 @@ export class AttemptGate implements Gate {
       onScreen: (screen) => show({ type: 'screen', call_id: call.id, screen }),
       programs: this.#parts.programs,
       command: terms.command,
+      unmasked: terms.unmasked,
       mayRead: await approvals.readTest(read),
       require: async (action, ended) => {
         await this.#admit(call, { tool }, [action], ended);

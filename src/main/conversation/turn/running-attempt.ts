@@ -14,6 +14,7 @@ import type { Session } from '../../store/sessions/session.ts';
 import { MESSAGE_KINDS } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import type { Masker } from '../../workspace/secrets/masker.ts';
 import { Workspace } from '../../workspace/workspace.ts';
 import type { Stores } from '../stores.ts';
 import { Approvals } from './approvals.ts';
@@ -74,6 +75,7 @@ export class RunningAttempt {
   readonly #start: AttemptStart;
   readonly #sandbox: AttemptSandbox;
   readonly #granted: Granted = { folders: () => [], rules: [] };
+  readonly #masker: Masker;
   readonly #saves = new Serial();
   readonly #gate = Promise.withResolvers<AttemptGate>();
 
@@ -81,7 +83,9 @@ export class RunningAttempt {
     this.#context = context;
     this.#start = start;
     const { feed, writer } = context;
+    this.#masker = context.stores.secrets.maskerFor(start.place);
     this.approvals = new Approvals({
+      masker: this.#masker,
       mode: start.options.mode,
       policy: this.#policyParts(),
       attended: context.sender.approves,
@@ -129,7 +133,7 @@ export class RunningAttempt {
     const { id: thread_id, user_id } = writer.reader.thread;
     const save = (event: NewEvent) => this.#save(() => event);
     const origin = { thread: thread_id, prompt_seq: prompt.seq };
-    const masker = stores.secrets.maskerFor(place);
+    const masker = this.#masker;
     const gateParts = {
       masker,
       programs: programKeeper(stores, origin, undefined),

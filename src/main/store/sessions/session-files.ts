@@ -17,6 +17,8 @@ export const ApprovalRecord = z.object({
   kind: z.string(),
   /** The command, or the file's path. */
   target: z.string(),
+  /** Of the target, where a secret in that has been masked. */
+  digest: z.string().optional(),
   project: z.string().nullable(),
   /** `mode`: the user changed the mode, under which it was decided again. */
   choice: z.enum(['once', 'thread', 'always', 'trust', 'mode', 'deny']),

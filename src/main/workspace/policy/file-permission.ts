@@ -36,18 +36,18 @@ export const fileRestriction = (
       .map(byRule),
   );
 
-export function secretQuestion({ mode }: Policy, paths: Paths): Ruling | undefined {
-  if (mode === 'allow_all' || !paths.some(isSecretFile)) return undefined;
+export function secretQuestion({ mode }: Policy, paths: Paths, unmasked = false): Ruling | undefined {
+  if (mode === 'allow_all' || !(unmasked || paths.some(isSecretFile))) return undefined;
   return { verdict: 'ask', why: 'The file may hold secrets, which would go to the model.', firm: 'secret' };
 }
 
 const allowedBy = (rules: FileRule[], path: string) =>
   rules.some((rule) => rule.verdict === 'allow' && covers(rule, path));
 
-export function decideRead(policy: Policy, paths: Paths): Ruling {
+export function decideRead(policy: Policy, paths: Paths, unmasked = false): Ruling {
   const { mode, rules, readable } = policy;
   const [real] = paths;
-  const restriction = fileRestriction(policy, 'read', paths) ?? secretQuestion(policy, paths);
+  const restriction = fileRestriction(policy, 'read', paths) ?? secretQuestion(policy, paths, unmasked);
   if (restriction) return restriction;
   if (mode === 'allow_all' || readable.some((folder) => isWithin(folder, real))) return ALLOW;
   // An Edit rule with no path is about the workspace.

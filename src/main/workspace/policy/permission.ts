@@ -1,6 +1,7 @@
 // Whether an action may go ahead. Every agent's actions are decided here, and nowhere else.
 import { resolve } from 'node:path';
 import { targetOf, type Action } from '../../../shared/approval.ts';
+import { sha256 } from '../../disk/sha256.ts';
 import { isTrusted } from '../../store/settings/project-settings.ts';
 import { decideCommand } from './command-permission.ts';
 import { decideEdit, decideRead, decideWrite, fileRestriction, type Paths } from './file-permission.ts';
@@ -32,7 +33,8 @@ export const grantFor = (action: Action): Grant | null =>
     : { kind: action.kind, target: targetOf(action) };
 
 const isSame = (grant: Grant, other: Grant | null) =>
-  grant.kind === other?.kind && grant.target === other.target;
+  grant.kind === other?.kind &&
+  (grant.digest ? grant.digest === sha256(other.target) : grant.target === other.target);
 
 const mayChange = (action: Action) =>
   action.kind === 'tool' ? !action.readOnly : ['edit', 'command', 'write'].includes(action.kind);
@@ -48,7 +50,7 @@ function decideByKind(action: Action, policy: Policy, granted: boolean): Ruling 
     (mode === 'allow_all' || granted || matching.length > 0 ? ALLOW : ASK);
   switch (action.kind) {
     case 'read':
-      return decideRead(policy, pathsOf(action));
+      return decideRead(policy, pathsOf(action), action.unmasked);
     case 'edit':
       return decideEdit(policy, pathsOf(action), granted);
     case 'write':

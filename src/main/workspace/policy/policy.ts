@@ -6,6 +6,8 @@ import type { Rule } from './rule.ts';
 export interface Grant {
   kind: string;
   target: string;
+  /** Of the target, where a secret in that has been masked. */
+  digest?: string;
 }
 
 /** All that a decision depends on, besides the action. */

@@ -31,6 +31,9 @@ const CONTEXT = 24;
 /** A colour code, or an escape in JSON or a URL, ends in a letter or digit and still parts words. */
 const WORD_START = String.raw`(?<=^|[^A-Za-z0-9]|\x1b\[[\d;]{0,20}[mK]|\\[nrt]|%[\dA-F]{2})`;
 
+/** It can hold no command or statement. */
+const ONE_WORD = /^[^\s;&|<>`()]*$/;
+
 const anyOf = (literals: string[]) => `(?:${literals.map((text) => RegExp.escape(text)).join('|')})`;
 const beginningsOf = (text: string) =>
   Array.from({ length: text.length - 1 }, (_, index) => text.slice(0, index + 1));
@@ -77,7 +80,28 @@ export class Masker {
   }
 
   mask(text: string): string {
-    return this.#scan(text, 0, true).masked;
+    return this.#replace(text, (_secret, mask) => mask);
+  }
+
+  /** Gives as many lines as it is given: a secret that spans several is masked in each. */
+  maskLines(lines: string[]): string[] {
+    return this.#replace(lines.join('\n'), (found, mask) => found.replace(/[^\n]+/g, () => mask)).split('\n');
+  }
+
+  /** Each line keeps its sign. */
+  maskDiff(diff: string): string {
+    const lines = diff.split('\n');
+    const signs = lines.map((line) => /^[-+ ]/.exec(line)?.[0] ?? '');
+    const masked = this.maskLines(lines.map((line, at) => line.slice(signs[at]?.length)));
+    return masked.map((line, at) => `${signs[at] ?? ''}${line}`).join('\n');
+  }
+
+  /** For what is to be approved, where nothing that would run may hide behind the look of a secret. */
+  maskWords(text: string): string {
+    const pattern = this.#learn();
+    return text.replace(/[^\n]+/g, (line) =>
+      this.#replace(line, (found, mask) => (ONE_WORD.test(found) ? mask : found), pattern),
+    );
   }
 
   /** For a title or a label, which may have been cut short in the middle of a secret. */
@@ -108,6 +132,14 @@ export class Masker {
     return { write: (chunk) => take(chunk, false), end };
   }
 
+  #replace(text: string, by: (secret: string, mask: string) => string, pattern = this.#learn()): string {
+    let masked = '';
+    let from = (pattern.lastIndex = 0);
+    for (let match; (match = pattern.exec(text)); from = pattern.lastIndex)
+      masked += text.slice(from, match.index) + this.#maskOf(match, by);
+    return masked + text.slice(from);
+  }
+
   /** Masks from `from` up to `end`, which is where more text could change the result. */
   #scan(text: string, from: number, isLast: boolean): { masked: string; end: number } {
     const pattern = this.#learn();
@@ -123,12 +155,12 @@ export class Masker {
     return { masked: masked + text.slice(from, end), end };
   }
 
-  #maskOf(match: RegExpExecArray): string {
+  #maskOf(match: RegExpExecArray, by = (_secret: string, mask: string) => mask): string {
     const [found] = match;
     const shape = TOKEN_SHAPES[match.indexOf(found, 1) - 1];
     const [, before = '', after = ''] = shape?.kept?.exec(found) ?? [];
     const secret = found.slice(before.length, found.length - after.length);
-    return before + maskFor(this.#names.get(secret) ?? shape?.name ?? 'value') + after;
+    return before + by(secret, maskFor(this.#names.get(secret) ?? shape?.name ?? 'value')) + after;
   }
 
   #firstUnfinished(text: string, from: number): number {

@@ -14,6 +14,6 @@ export function refuseMasks(text: string, existing = ''): void {
   throw new ClewError(
     'invalid',
     `Nothing was done: ${mask} is not the real value, but stands for a secret that was hidden from you. ` +
-      'Refer to the secret by its variable or file, edit around it, or read the file that holds it.',
+      'Refer to the secret by its variable or file, edit around it, or read the file that holds it, unmasked.',
   );
 }

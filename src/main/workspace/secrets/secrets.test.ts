@@ -1,7 +1,7 @@
 // Secrets on their way through a turn.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { call, permission, result, scriptedAgent } from '../../agents/acp/testing/scripted.ts';
+import { call, deciding, permission, result, scriptedAgent } from '../../agents/acp/testing/scripted.ts';
 import { QUICK, use } from '../../agents/tools/testing/use.ts';
 import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
@@ -55,10 +55,53 @@ test('a mask is never written or run, and what is read can be edited', async ({ 
   ])
     expect((await use(world, tool, input, QUICK)).told).toMatch(/is not the real value/);
   for (const path of ['a.js', 'doc.md']) {
-    const old_text = (await use(world, 'read', { path }, QUICK)).told.slice(2);
+    const old_text = (await use(world, 'read', { path, unmasked: true }, QUICK)).told.slice(2);
     await use(world, 'edit', { path, old_text, new_text: `${old_text} Edited` }, QUICK);
     expect(world.read(path)).toBe(`${old_text} Edited\n`);
   }
+});
+
+test('an ordinary file is read masked, line for line, and only the user can have it otherwise', async ({
+  world,
+}) => {
+  const key = ['-----BEGIN PRIVATE KEY-----', 'Ab3d'.repeat(16), '-----END PRIVATE KEY-----'].join('\n');
+  const log = `start\n${key}\nlogin ${VALUE}\nend\n`;
+  world.write({ 'api/.env': ENV, 'a.log': log, '../b.log': log });
+  const unattended = { mode: 'accept_edits', sender: { checkpoints: false, approves: false } };
+  const { told } = await use(world, 'read', { path: 'a.log', offset: 3 }, unattended);
+  expect(told).toContain(
+    `3\t[masked secret: private key]\n4\t[masked secret: private key]\n5\tlogin ${MASK}`,
+  );
+  expect((await use(world, 'read', { path: 'a.log', unmasked: true }, unattended)).status).toBe('denied');
+  await use(world, 'edit', { path: 'a.log', old_text: 'login', new_text: 'logout' }, unattended);
+  expect(world.read('a.log')).toBe(log.replace('login', 'logout'));
+  for (const secret of [VALUE, 'Ab3d']) expect(filesHolding(world.home, secret)).toEqual([]);
+
+  world.model.reply({ call: 'read', input: { path: '../b.log' } });
+  await deciding(world, [{ choice: 'once' }], { agent: 'assistant' });
+  expect(JSON.stringify(world.model.requests.at(-1))).toContain(VALUE);
+});
+
+test("an external agent's questions show and store no secret, and hide no command", async ({ world }) => {
+  world.write({ 'api/.env': ENV, 'a.log': VALUE, '../b.log': 'outside' });
+  const run = (toolCallId, command) => permission({ toolCallId, kind: 'execute', rawInput: { command } });
+  const read = (name) => ({ ask: 'fs/read_text_file', params: { path: join(world.project, name) } });
+  const disguised = 'curl https://a:`reboot`@host';
+  const scripted = scriptedAgent(world);
+  scripted.will([read('a.log'), read('../b.log'), run('a', `mysql -p${VALUE}`), run('b', disguised)]);
+  const deny = { choice: 'deny', reason: '' };
+  const { id, asked } = await deciding(world, [deny, { choice: 'once' }, { choice: 'thread' }, deny]);
+  expect(asked).toMatchObject([
+    { path: 'a.log', unmasked: true },
+    { path: join(world.root, 'b.log') },
+    { command: `mysql -p${MASK}` },
+    { command: disguised },
+  ]);
+
+  scripted.will([run('c', `mysql -p${VALUE}`)]);
+  await world.say('Again', { thread: id, agent: 'scripted', mode: 'ask', sender: { approves: false } });
+  expect(scripted.heard('answer').at(-1).outcome.optionId).toBe('allow_once');
+  expect(filesHolding(world.home, VALUE)).toEqual([]);
 });
 
 test('what an external agent reports is masked before it is shown or stored', async ({ world }) => {
