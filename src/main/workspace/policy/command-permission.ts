@@ -1,7 +1,7 @@
 // Whether a command may run.
-import { join, resolve } from 'node:path';
 import type { CommandAction } from '../../../shared/approval.ts';
 import { isWithin } from '../../disk/folders.ts';
+import { anyOf, located, pathsOf, type Whereabouts } from './command-folders.ts';
 import { allows, restricts } from './command-rules.ts';
 import {
   decideRead,
@@ -38,6 +38,20 @@ const READERS = new Set([
   'strings',
   'source',
   '.',
+]);
+/** They take a pattern or a script, and then files. */
+const SEARCHERS = new Set([
+  'grep',
+  'egrep',
+  'fgrep',
+  'rg',
+  'sed',
+  'awk',
+  'jq',
+  'cut',
+  'sort',
+  'uniq',
+  'diff',
 ]);
 const WRITERS = new Set(['rm', 'rmdir', 'mv', 'tee', 'touch', 'truncate', 'chmod', 'unlink']);
 /** They change the files that they name in some uses, and only read them in others. */
@@ -79,12 +93,14 @@ export function coverageOf(action: CommandAction, command: ShellCommand, policy:
   const allowed = rulesAbout(policy.rules, 'command').filter(({ verdict }) => verdict === 'allow');
   const uncovered: Invocation[] = [];
   const gitLooks: GitLook[] = [];
-  const folders = foldersOf(action, command, policy);
-  for (const [index, invocation] of command.invocations.entries()) {
+  for (const [index, { invocation, where }] of located(
+    command.invocations,
+    action.folder,
+    policy,
+  ).entries()) {
     if (allowed.some(({ pattern }) => allows(pattern, invocation))) continue;
-    const look = policy.remote ? undefined : lookOf(invocation);
-    const starts = folders[index] ?? [];
-    const inside = starts.map((start) =>
+    const look = policy.remote || where.lost ? undefined : lookOf(invocation);
+    const inside = where.folders.map((start) =>
       (look?.git?.folders ?? []).reduce((folder, word) => pathsOf(word, folder, policy)[0], start),
     );
     const looked = inside.flatMap((folder): Paths[] => [
@@ -100,33 +116,6 @@ export function coverageOf(action: CommandAction, command: ShellCommand, policy:
         gitLooks.push({ invocation: index, subcommand: look.git.subcommand, folder });
   }
   return { uncovered, gitLooks };
-}
-
-/** Where each invocation may run: a `cd` may fail, or be in a pipe. */
-function foldersOf({ folder }: CommandAction, { invocations }: ShellCommand, policy: Policy): string[][] {
-  let folders = [folder];
-  return invocations.map(({ words }) => {
-    const before = folders;
-    const target = programOf(words) === 'cd' ? words.slice(1).at(-1) : undefined;
-    const reached = target
-      ? before.flatMap((from) => pathsOf(target, from, policy)).filter(policy.exists)
-      : [];
-    folders = [...new Set([...before, ...reached])].slice(0, MOST_OPERANDS);
-    return before;
-  });
-}
-
-function pathsOf({ text, value }: ShellWord, folder: string, { home, realPath }: Policy): Paths {
-  const name = value ?? text;
-  // Another user's `~name` is somewhere beside the home, and so outside the workspace.
-  const path = !text.startsWith('~')
-    ? name
-    : /^~(\/|$)/.test(name)
-      ? home + name.slice(1)
-      : join(home, '..', name);
-  // The system follows a link before it takes the `..` after it, and bash's `cd` does not.
-  const real = realPath(resolve(path) === resolve(folder, path) ? path : `${folder}/${path}`);
-  return [real, resolve(folder, path)];
 }
 
 /** The word, and the path that ends it in `HEAD:.env` or `--file=.env`. */
@@ -145,53 +134,63 @@ function commandRestriction(
     const match = rule.verdict === 'allow' ? 'no' : restricts(rule.pattern, action.command, runs);
     return match === 'yes' ? byRule(rule) : match === 'maybe' ? unchecked(rule) : undefined;
   });
-  return strictest([...byBashRules, ...fileRestrictions(action, command, runs, policy)]);
+  return strictest([...byBashRules, ...fileRestrictions(action, command, policy)]);
 }
 
-type Use = { word: ShellWord; about: 'read' | 'edit'; certain: boolean };
+interface Use {
+  word: ShellWord;
+  about: 'read' | 'edit';
+  /** Whether the word is a file that is so used. It is `likely` if some operand is, but perhaps another. */
+  odds: 'certain' | 'likely' | 'possible';
+  where: Whereabouts;
+}
 
-function usesOf({ inputs, outputs }: ShellCommand, { candidates }: Runs): Use[] {
-  const uses = (words: ShellWord[], about: Use['about'], certain: boolean) =>
-    words.map((word) => ({ word, about, certain }));
+function usesOf({ inputs, outputs, candidates }: Omit<Runs, 'opaque'>, where: Whereabouts): Use[] {
+  const uses = (words: ShellWord[], about: Use['about'], odds: Use['odds']) =>
+    words.map((word) => ({ word, about, odds, where }));
   const all = [
-    ...uses(inputs, 'read', true),
-    ...uses(outputs, 'edit', true),
+    ...uses(inputs, 'read', 'certain'),
+    ...uses(outputs, 'edit', 'certain'),
     ...candidates.flatMap((words) => {
       const program = programOf(words);
       const operands = words.slice(1).flatMap(namesIn);
       const mayWrite = WRITERS.has(program) || MAYBE_WRITERS.has(program);
+      const reads = READERS.has(program) ? 'certain' : SEARCHERS.has(program) ? 'likely' : 'possible';
       return [
-        ...uses(operands, 'read', READERS.has(program)),
-        ...uses(mayWrite ? operands : [], 'edit', WRITERS.has(program)),
+        ...uses(operands, 'read', reads),
+        ...uses(mayWrite ? operands : [], 'edit', WRITERS.has(program) ? 'certain' : 'possible'),
       ];
     }),
   ];
-  return [
-    ...new Map(all.map((use) => [`${use.about} ${String(use.certain)} ${use.word.text}`, use])).values(),
-  ];
+  return [...new Map(all.map((use) => [`${use.about} ${use.odds} ${use.word.text}`, use])).values()];
 }
 
 /** A program can open any file. These are the files that the command names, and the sandbox keeps the rest. */
-function fileRestrictions(action: CommandAction, command: ShellCommand, runs: Runs, policy: Policy) {
+function fileRestrictions(action: CommandAction, command: ShellCommand, policy: Policy) {
   const sandboxed = isSandboxed(action, policy);
-  const folders = foldersOf(action, command, policy).at(-1) ?? [action.folder];
-  return usesOf(command, runs)
-    .slice(0, MOST_OPERANDS)
-    .flatMap(({ word, about, certain }) => {
-      if (word.value === null) {
-        const rule = restrictingRules(policy, about).find(({ verdict }) => verdict === 'deny');
-        return rule && certain && !sandboxed ? unchecked(rule) : undefined;
-      }
-      return folders.map((folder): Ruling | undefined => {
-        const paths = pathsOf(word, folder, policy);
-        const exists = policy.exists(paths[0]);
-        const restriction = certain || exists ? fileRestriction(policy, about, paths) : undefined;
-        if (restriction?.verdict === 'deny' && !certain)
-          return { verdict: 'ask', why: `It names ${word.text}. ${restriction.why}`, firm: 'rule' };
-        return (
-          restriction ??
-          (exists && about === 'read' && !sandboxed ? secretQuestion(policy, paths) : undefined)
-        );
-      });
+  const parts = located(command.invocations, action.folder, policy);
+  const anywhere = anyOf([{ folders: [action.folder], lost: false }, ...parts.map(({ where }) => where)]);
+  const uses = [
+    ...usesOf({ ...command, candidates: [] }, anywhere),
+    ...parts.flatMap(({ runs, where }) => usesOf(runs, where)),
+  ];
+  return uses.flatMap(({ word, about, odds, where }, index) => {
+    const isChecked = word.value !== null && index < MOST_OPERANDS;
+    const isUnknown = !isChecked || (where.lost && !/^[-/~]/.test(word.text));
+    const rule =
+      isUnknown && odds !== 'possible' && !sandboxed
+        ? restrictingRules(policy, about).find(({ verdict }) => verdict === 'deny')
+        : undefined;
+    const byFolder = (isChecked ? where.folders : []).map((folder): Ruling | undefined => {
+      const paths = pathsOf(word, folder, policy);
+      const exists = policy.exists(paths[0]);
+      const restriction = odds === 'certain' || exists ? fileRestriction(policy, about, paths) : undefined;
+      if (restriction?.verdict === 'deny' && odds !== 'certain')
+        return { verdict: 'ask', why: `It names ${word.text}. ${restriction.why}`, firm: 'rule' };
+      return (
+        restriction ?? (exists && about === 'read' && !sandboxed ? secretQuestion(policy, paths) : undefined)
+      );
     });
+    return [...byFolder, rule && unchecked(rule)];
+  });
 }

@@ -53,15 +53,16 @@ const MOST_TRIED = 200;
 
 const FROM_INPUT: ShellWord = { text: '', value: null };
 
-export interface Runs {
+export interface Runs extends Pick<ShellCommand, 'inputs' | 'outputs'> {
   /** Each is a program's name without its folder, and then its arguments. */
   candidates: ShellWord[][];
   /** It may run something else too. */
   opaque: boolean;
 }
 
-export function runsOf(command: ShellCommand, depth = 0): Runs {
-  const runs: Runs = { candidates: [], opaque: command.opaque || depth > MOST_NESTED };
+export function runsOf(command: Omit<ShellCommand, 'plain'>, depth = 0): Runs {
+  const opaque = command.opaque || depth > MOST_NESTED;
+  const runs: Runs = { candidates: [], inputs: [...command.inputs], outputs: [...command.outputs], opaque };
   if (depth > MOST_NESTED) return runs;
   for (const { words } of command.invocations) {
     const wraps = WRAPPERS.has(programOf(words));
@@ -73,6 +74,8 @@ export function runsOf(command: ShellCommand, depth = 0): Runs {
       for (const script of scriptsOf(run)) {
         const inner = script === null ? undefined : runsOf(parseCommand(script), depth + 1);
         runs.candidates.push(...(inner?.candidates ?? []));
+        runs.inputs.push(...(inner?.inputs ?? []));
+        runs.outputs.push(...(inner?.outputs ?? []));
         runs.opaque ||= inner?.opaque ?? true;
       }
     }

@@ -124,6 +124,24 @@ test('commands that only look need no approval', () => {
   expect(without('allow', looks, { mode: 'plan' })).toEqual([]);
 });
 
+test('rules follow a command from folder to folder, and ask where they lose it', () => {
+  const given = {
+    mode: 'allow_all',
+    deny: ['Read(./docs/a.md)', 'Edit(/build/**)', 'Read(~/.x)', 'Bash(git push:*)'],
+  };
+  const denied = [
+    ...['cd src && cd ../docs && cat a.md', 'cd docs; cat a.md', 'pushd docs && cat a.md', 'cd && cat .x'],
+    ...[`sh -c 'cd docs; cat a.md'`, `sh -c 'cat < docs/a.md'`, 'mkdir build && cd build && touch a'],
+    ...['cd none || cat docs/a.md', 'cd src | cat docs/a.md', 'cd src && ls; cat docs/a.md', '! git push'],
+  ];
+  expect(without('deny', denied, given)).toEqual([]);
+  const unknown = ['cd "$D" && cat a.md', 'cd - && cat a.md', 'popd; rm a', 'grep x docs/*'];
+  expect(without('ask', unknown, given)).toEqual([]);
+  expect(without('allow', ['cd src && cat docs/a.md', 'cd "$D" && make all'], given)).toEqual([]);
+  expect(without('allow', ['cd src && ls ..', 'cd src && cd .. && git status'])).toEqual([]);
+  expect(without('ask', ['cd && ls', 'cd - && ls', 'cd src; ls ..'], { allow: ['Bash(cd:*)'] })).toEqual([]);
+});
+
 test('commands that could do more than look, or look elsewhere, ask', () => {
   const others = [
     ...[

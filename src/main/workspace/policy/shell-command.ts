@@ -21,6 +21,8 @@ export interface Invocation {
   /** The variables that are set for it, as written. */
   assignments: string[];
   words: (ShellWord & { start: number })[];
+  /** Nothing that follows it runs unless it succeeds. */
+  mustSucceed?: boolean;
 }
 
 export interface ShellCommand {
@@ -55,20 +57,24 @@ function empty(): ShellCommand {
 export function parseCommand(text: string, shell: 'bash' | 'powershell' = 'bash'): ShellCommand {
   if (text.length > LONGEST_PARSED || (shell === 'powershell' && !PORTABLE.test(text))) return unknown();
   const found = empty();
+  const script = parse(text);
+  const last = script.commands.at(-1)?.command;
+  const isChain = last?.type === 'AndOr' && last.operators.every((operator) => operator === '&&');
+  const chained = new Set(isChain ? last.commands : []);
   function visit(node: SyntaxNode): void {
     if (!PLAIN.has(node.type) || (node.type === 'Statement' && node.background)) found.plain = false;
     if (node.type === 'Script' && node.errors?.length) Object.assign(found, { plain: false, opaque: true });
-    if (node.type === 'Command') addInvocation(found, node);
+    if (node.type === 'Command') addInvocation(found, node, chained.has(node));
     if (node.type === 'Redirect') addRedirection(found, node);
     forEachChild(node, visit);
   }
-  visit(parse(text));
+  visit(script);
   return found;
 }
 
-function addInvocation(found: ShellCommand, { prefix, name, args }: Command): void {
+function addInvocation(found: ShellCommand, { prefix, name, args }: Command, mustSucceed: boolean): void {
   const assignments = prefix.flatMap((item) => (item.type === 'Assignment' ? item.text : []));
-  found.invocations.push({ assignments, words: name ? [name, ...args].map(toWord) : [] });
+  found.invocations.push({ assignments, words: name ? [name, ...args].map(toWord) : [], mustSucceed });
   // A variable that is set by itself, such as PATH, changes what the words after it mean.
   if (!name) found.plain = false;
 }
