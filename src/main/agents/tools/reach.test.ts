@@ -39,14 +39,16 @@ test('grep finds whatever read can show, and names what is not text', async ({ w
   world.write({
     'a.bin': Buffer.from(`\x01\0\x02\0\x03\0${line}`),
     'latin.csv': encodeText(`${line}\r\n`, 'windows-1252'),
+    'mac.txt': `one\rtwo\r${line}\rfour\r`,
     'nul.log': `one\0two\n${'\0'.repeat(500)}${line}\n`,
     'two\nlines': line,
     'wide.txt': encodeText(`\ufeff${line}`, 'utf-16le'),
   });
-  for (const pattern of ['Muñoz', 'oz ll'])
+  for (const pattern of ['Muñoz', 'oz ll', 'gó$'])
     expect((await use(world, 'grep', { pattern }, QUICK)).told).toBe(
       [
         `latin.csv:1:${line}`,
+        `mac.txt:3:${line}`,
         `nul.log:2:[500 NUL characters]${line}`,
         `two\nlines:1:${line}`,
         `wide.txt:1:${line}`,

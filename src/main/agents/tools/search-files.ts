@@ -1,9 +1,11 @@
 // Searches files as `read` would show them, whatever their encoding. Only the files given are ever opened.
 import { open } from 'node:fs/promises';
+import { Readable } from 'node:stream';
 import { KIB, MIB } from '../../../shared/limits.ts';
-import { encodingOf, foldNuls, isText } from '../../disk/text.ts';
+import { decodeText, encodingOf, foldNuls, isText } from '../../disk/text.ts';
 import { ripgrep } from '../../workspace/processes/ripgrep.ts';
 import type { Scope } from './file-selection.ts';
+import { TextFile } from './text-file.ts';
 
 export interface Query {
   pattern: string;
@@ -41,8 +43,8 @@ function* inBatches(paths: string[]): Generator<string[]> {
   if (batch.length > 0) yield batch;
 }
 
-/** Undefined if it is not text. */
-async function encodingOfFile(path: string): Promise<string | undefined> {
+/** Undefined if it is not text. Ripgrep ends no line at a lone CR, so a file of such lines is `converted` for it. */
+async function sampleOf(path: string): Promise<{ encoding: string; converted?: string } | undefined> {
   await using file = await open(path);
   const { size } = await file.stat();
   const readStart = async (most: number) => {
@@ -50,11 +52,21 @@ async function encodingOfFile(path: string): Promise<string | undefined> {
     return buffer.subarray(0, bytesRead);
   };
   const start = await readStart(START_BYTES);
-  return isText(start) ? encodingOf(size > START_BYTES ? await readStart(SAMPLE_BYTES) : start) : undefined;
+  if (!isText(start)) return undefined;
+  const sample = size > START_BYTES ? await readStart(SAMPLE_BYTES) : start;
+  const encoding = encodingOf(sample);
+  const endsInReturns = size <= SAMPLE_BYTES && /^[^\n\r]*\r[^\n]*$/.test(decodeText(start, encoding));
+  return { encoding, converted: endsInReturns ? new TextFile(sample, path).text : undefined };
 }
 
-async function run({ control, skipped }: Scope, args: string[], paths: string[]): Promise<Match[]> {
+async function run(
+  { control, skipped }: Scope,
+  args: string[],
+  paths: string[],
+  input?: string,
+): Promise<Match[]> {
   const options = {
+    input: input === undefined ? undefined : Readable.from(input),
     signal: control.signal,
     onUnreadable: (path: string) => skipped.add('unreadable', path),
   };
@@ -97,14 +109,18 @@ async function countMatches(scope: Scope, args: string[], paths: string[]): Prom
 
 async function linesIn(scope: Scope, paths: string[], args: string[]): Promise<Match[]> {
   const byEncoding = new Map<string, string[]>();
-  for (const path of paths) {
-    const encoding = await encodingOfFile(path).catch(() => null);
-    if (encoding === null) scope.skipped.add('unreadable', path);
-    else if (encoding === undefined) scope.skipped.add('binary', path);
-    else byEncoding.set(encoding, [...(byEncoding.get(encoding) ?? []), path]);
-  }
   const layout = ['--line-number', `--max-columns=${LINE_BYTES}`, '--max-columns-preview'];
   const found: Match[] = [];
+  for (const path of paths) {
+    const sample = await sampleOf(path).catch(() => null);
+    if (sample === null) scope.skipped.add('unreadable', path);
+    else if (sample === undefined) scope.skipped.add('binary', path);
+    else if (sample.converted === undefined)
+      byEncoding.set(sample.encoding, [...(byEncoding.get(sample.encoding) ?? []), path]);
+    else
+      for (const { line } of await run(scope, [...args, ...layout], ['-'], sample.converted))
+        found.push({ path, line: foldNuls(line) });
+  }
   for (const [encoding, files] of byEncoding)
     for (const { path, line } of await run(scope, [...args, ...layout, '--encoding', encoding], files))
       found.push({ path, line: foldNuls(line.replace(/\r$/, '')) });
