@@ -139,6 +139,15 @@ test('file requests stay inside the workspace, even with all allowed', async ({ 
   expect(existsSync(outside)).toBe(false);
 });
 
+test('reading or searching outside the workspace asks', async ({ world }) => {
+  const scripted = scriptedAgent(world);
+  const locations = [{ path: join(world.root, 'logs') }];
+  scripted.will(['read', 'search'].map((kind) => permission({ toolCallId: kind, kind, locations })));
+  const { asked } = await deciding(world, Array(2).fill({ choice: 'once' }));
+  expect(asked).toEqual(Array(2).fill({ kind: 'read', ...locations[0] }));
+  expect(answers(scripted)).toEqual(['allow_once', 'allow_once']);
+});
+
 test('Stop answers an open question as cancelled', async ({ world }) => {
   const scripted = scriptedAgent(world);
   scripted.will([permission(run('a')), { stopReason: 'cancelled' }]);

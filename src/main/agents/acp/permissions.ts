@@ -90,7 +90,7 @@ export class Permissions {
       ];
     if (plan !== undefined) return [{ kind: 'plan', name: this.#label, text: plan }];
     if (call.host !== undefined) return [{ kind: 'fetch', host: call.host }];
-    if (kind === 'read' && paths.length > 0)
+    if ((kind === 'read' || kind === 'search') && paths.length > 0)
       return Promise.all(paths.map((path) => this.#files.readAction(path)));
     const touched =
       kind === 'execute'
