@@ -3,6 +3,7 @@ import { get } from 'node:http';
 import { join } from 'node:path';
 import { changeSettings, scriptedAgent } from '../agents/acp/testing/scripted.ts';
 import { stdioServer } from '../agents/mcp/testing/servers.ts';
+import { ApiTokens } from '../store/settings/api-tokens.ts';
 import { filesHolding } from '../testing/sandbox.ts';
 import { clientOf, imagePart, said, untilText } from './testing/clients.ts';
 import { expect, gate, test } from './testing/served.ts';
@@ -181,6 +182,30 @@ test('other agents do not exist until they are granted, and then for that user a
 
   await api.configure({ grants: {} });
   expect((await api.ada.run('sh', [said('echo again')], asShell)).status).toBe(404);
+});
+
+test('taking a grant or a token away stops the turn and the programs that it started', async ({
+  api,
+  world,
+}) => {
+  const grant = { project: world.project, tools: ['shell'] };
+  await api.configure({ grants: { ada: grant, bo: grant } });
+  for (const client of [api.ada, api.bo]) {
+    world.model.reply({ call: 'shell', input: { command: 'sleep 600', background: true } });
+    await client.run('serve', [said('Start it')]);
+  }
+  const [ofAda, ofBo] = world.core.programs.running();
+  await api.configure({ grants: { ada: { project: world.project }, bo: grant } });
+  world.clock.advance(1000);
+  await ofAda.ended;
+  expect(world.core.programs.running()).toEqual([ofBo]);
+
+  world.model.reply('Working', gate());
+  const response = await api.bo.start('other', [said('Go on')]);
+  await new ApiTokens(world.home, world.clock).revoke('bo');
+  world.clock.advance(1000);
+  await Promise.all([ofBo.ended, response.text()]);
+  expect(world.core.turns.statuses()).toEqual({});
 });
 
 test('MCP servers and external agents are out of reach until they are granted', async ({ api, world }) => {

@@ -6,7 +6,6 @@ import { Refusal } from '../../shared/api.ts';
 import { ClewError, messageOf } from '../../shared/errors.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
 import type { Home } from '../home/open-home.ts';
-import { ApiTokens } from '../store/settings/api-tokens.ts';
 import { createApi } from './api.ts';
 import { answerFailure } from './failures.ts';
 import { asHostname, knownCaller, knownHost, knownOrigin, privateAnswers } from './guards.ts';
@@ -44,7 +43,7 @@ export async function startServer(home: Home, { host, port, report }: ServerOpti
   const app = new Hono<HttpEnv>()
     .use(privateAnswers, knownHost(home.settings, host), knownOrigin(home.settings))
     .get('/openapi.json', async (http) => http.json((await import('./openapi.ts')).openApiDocument(ROUTES)))
-    .use(knownCaller(new ApiTokens(home.paths.home, home.clock)))
+    .use(knownCaller(api.tokens))
     .onError((error, http) => {
       if (!(error instanceof Refusal)) home.errors.recordIfInternal('http', error);
       return answerFailure(error, http, report);

@@ -12,10 +12,23 @@ export interface RemoteRun {
   sender: Sender;
 }
 
+const grantOf = (settings: SettingsStore, user_id: string): Grant =>
+  new Map(Object.entries(apiSettings(settings).read().grants)).get(user_id) ?? Grant.parse({});
+
+/** Whether the owner's grant still gives all that the run was given. */
+export function isStillGranted(settings: SettingsStore, { options, sender }: RemoteRun): boolean {
+  const { agents, project, mcp, tools } = grantOf(settings, sender.user_id);
+  return (
+    [DEFAULT_AGENT, ...agents].includes(options.agent) &&
+    [null, project].includes(options.project) &&
+    (mcp || !sender.mcp) &&
+    new Set(sender.remote?.tools).isSubsetOf(new Set(tools))
+  );
+}
+
 /** Fails as `not_found` for an agent that the owner has not been granted, whether or not there is one. */
 export function remoteRun(settings: SettingsStore, user_id: string, agent: string): RemoteRun {
-  const granted = new Map(Object.entries(apiSettings(settings).read().grants)).get(user_id);
-  const { agents, project, mcp, tools } = granted ?? Grant.parse({});
+  const { agents, project, mcp, tools } = grantOf(settings, user_id);
   if (agent !== DEFAULT_AGENT && !agents.includes(agent))
     throw new ClewError('not_found', `There is no agent "${agent}".`);
   return {

@@ -7,7 +7,8 @@ import { checkReadable } from '../../conversation/read-thread.ts';
 import { ownerFor, readAs } from '../../conversation/remote/access.ts';
 import { History } from '../../conversation/remote/history.ts';
 import { checkSameAgent } from '../../conversation/remote/owned-threads.ts';
-import { remoteRun, type RemoteRun } from '../../conversation/remote/remote-run.ts';
+import { isStillGranted, remoteRun, type RemoteRun } from '../../conversation/remote/remote-run.ts';
+import { stopWhenRevoked } from '../../conversation/remote/revocation.ts';
 import { sendOnce } from '../../conversation/send-once.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
 import type { SendRequest } from '../../conversation/turn/turns.ts';
@@ -146,14 +147,15 @@ class Run {
     });
   }
 
-  #send(
+  async #send(
     id: string,
     history: History,
     last: NamedPrompt,
     { preceding, accepted }: Pick<SendRequest, 'preceding' | 'accepted'>,
   ): Promise<Started> {
     const { options, sender } = this.#remote;
-    return this.#api.home.turns.send({
+    let prompt_seq = 0;
+    const started = await this.#api.home.turns.send({
       thread_id: id,
       prompt: last,
       preceding,
@@ -162,6 +164,7 @@ class Run {
       options,
       sender,
       accepted: async (thread, prompt) => {
+        prompt_seq = prompt.seq;
         await accepted?.(thread, prompt);
         this.#join(id, history);
       },
@@ -170,6 +173,17 @@ class Run {
           throw new ClewError('busy', 'This thread has just changed. Send again.');
       },
     });
+    const { home } = this.#api;
+    const work = { thread: id, prompt_seq, sender, done: started.done, isRevoked: () => this.#isRevoked() };
+    stopWhenRevoked(home, work).catch((error: unknown) => home.errors.recordIfInternal('http', error));
+    return started;
+  }
+
+  #isRevoked(): boolean {
+    const { home, tokens } = this.#api;
+    const { operator, user_id } = this.#caller;
+    const hasToken = operator || tokens.holders().some((holder) => holder.user_id === user_id);
+    return !hasToken || !isStillGranted(home.settings, this.#remote);
   }
 
   /** Follows the turn that is running here, if one is, from the start of its current reply. */
