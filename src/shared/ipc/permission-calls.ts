@@ -9,8 +9,8 @@ export type StoredRule = z.infer<typeof StoredRule>;
 
 export const permissionCalls = {
   'permissions.list': returns<RuleSourceView[]>()(OfProject),
-  /** Why commands cannot run in the sandbox on this machine, with the fix; null if they can. */
-  'permissions.sandboxProblem': returns<string | null>()(z.void()),
+  /** Why the agent's commands would still ask in Auto; null if they would run in a sandbox. */
+  'permissions.sandboxProblem': returns<string | null>()(OfProject.extend({ agent: z.string() })),
   /** With both, the one takes the other's place. */
   'permissions.change': returns()(
     OfProject.extend({ remove: StoredRule.optional(), add: StoredRule.optional() }),

@@ -9,6 +9,7 @@ import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import type { Agent } from '../agent.ts';
 import type { AgentRunner, RunnerEvents, RunnerHost } from './agent-runner.ts';
 import { findCustom, findPreset, installCommand, type FoundAgent } from './find-agent.ts';
+import { sandboxProblemOf } from './held-mode.ts';
 import type { Purpose } from './presets/preset.ts';
 import { PRESETS } from './presets/presets.ts';
 
@@ -88,6 +89,10 @@ export class ExternalAgents {
           run: (attempt) => runner.run(found, attempt),
         }),
     };
+  }
+
+  async sandboxProblem(id: string, rulesBindWork: boolean): Promise<string | null> {
+    return sandboxProblemOf(await this.#find(id), rulesBindWork, this.#host.env);
   }
 
   list(): Promise<AgentView[]> {

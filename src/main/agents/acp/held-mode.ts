@@ -1,5 +1,7 @@
 // The permission mode that an external agent is held to. Clew still answers its questions by the user's own.
 import type { Mode } from '../../../shared/prompt.ts';
+import type { Environment } from '../../store/settings/providers.ts';
+import { findProgram } from '../../workspace/processes/find-program.ts';
 import type { Attempt, Permissions, Restrictions } from '../agent.ts';
 import type { FoundAgent } from './find-agent.ts';
 
@@ -8,6 +10,22 @@ export interface HeldMode extends Pick<Permissions, 'mode' | 'watchMode'> {
   /** Why it is not the user's, if it is not. */
   notes: string[];
 }
+
+/** Why it would ask about commands in Auto; null if it would run them in a sandbox of its own. */
+export async function sandboxProblemOf(
+  { label, quirks, asking }: FoundAgent,
+  rulesBindWork: boolean,
+  env: Environment,
+): Promise<string | null> {
+  if (asking?.auto === undefined && !quirks.sandboxNeeds) return `${label} has no sandbox that Clew can use.`;
+  if (rulesBindWork && !quirks.takesRules) return keptAskingNote(label);
+  for (const program of process.platform === 'linux' ? (quirks.sandboxNeeds ?? []) : [])
+    if ((await findProgram(program, env)) === null) return `${label} needs ${program} for its sandbox.`;
+  return null;
+}
+
+const keptAskingNote = (label: string) =>
+  `${label} is kept in a mode in which it asks, so that your deny and ask rules hold.`;
 
 /** A rule can bind only what the agent asks about, so under such rules it is kept asking. */
 export async function heldMode(
@@ -20,7 +38,7 @@ export async function heldMode(
   const { mode } = permissions;
   const isFelt = !asking || ((mode === 'auto' || mode === 'allow_all') && asking[mode] !== undefined);
   const note = asking
-    ? `${label} is kept in a mode in which it asks, so that your deny and ask rules hold.`
+    ? keptAskingNote(label)
     : `Your deny and ask rules do not bind ${label}, as Clew cannot make it ask.`;
   return {
     get mode() {

@@ -13,7 +13,7 @@ import { confineGit } from '../../workspace/policy/git-looks.ts';
 import { offersFor } from '../../workspace/policy/offers.ts';
 import { decide, grantFor } from '../../workspace/policy/permission.ts';
 import type { Grant, Policy, Ruling } from '../../workspace/policy/policy.ts';
-import { parseRule } from '../../workspace/policy/rule.ts';
+import { bindWork, parseRule } from '../../workspace/policy/rule.ts';
 import {
   anchorsOf,
   realPath,
@@ -140,7 +140,7 @@ export class AttemptPolicy {
     const texts = (wanted: Verdict) => [
       ...new Set(rules.flatMap(({ verdict, text }) => (verdict === wanted ? text : []))),
     ];
-    return { ask: texts('ask'), deny: texts('deny'), bindWork: rules.some(({ about }) => about !== 'read') };
+    return { ask: texts('ask'), deny: texts('deny'), bindWork: bindWork(rules) };
   }
 
   /** Claude Code's files and rules that are skipped, as Claude Code skips them. */

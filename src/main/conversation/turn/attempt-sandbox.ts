@@ -52,14 +52,12 @@ export class AttemptSandbox {
 
   /** Why commands cannot run in the sandbox; null if they can. */
   async problem(): Promise<string | null> {
-    const { stores, place, approvals } = this.#parts;
+    const { stores, place } = this.#parts;
     // The turn has said why, and how to mend it.
     if (place.sandbox?.problem) return 'This machine has none that works.';
     const protection = this.#protection;
     if (!protection) return NO_CHECKPOINT;
-    // A question that would merely offer Auto does not wait for a long first scan.
-    const isWhole = approvals.mode === 'auto' ? protection.isWhole() : Promise.resolve(!protection.fellShort);
-    const [problem, whole] = await Promise.all([stores.sandboxes.problem(), isWhole]);
+    const [problem, whole] = await Promise.all([stores.sandboxes.problem(), protection.isWhole()]);
     return problem ?? (whole ? null : NO_CHECKPOINT);
   }
 

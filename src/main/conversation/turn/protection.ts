@@ -36,7 +36,7 @@ export class Protection {
   readonly #failures = new Set<string>();
   #hadSteps = false;
   /** The checkpoint has failed, or holds only a part of the project. */
-  fellShort = false;
+  #fellShort = false;
 
   /** The checkpoint waits for `ready`. If that fails the attempt does too, and there is nothing to protect. */
   constructor(
@@ -57,7 +57,7 @@ export class Protection {
   }
 
   async isWhole(): Promise<boolean> {
-    return (await this.#checkpoint.catch(() => false)) && !this.fellShort;
+    return (await this.#checkpoint.catch(() => false)) && !this.#fellShort;
   }
 
   /** Resolves once the step may run, to whether it can be rewound. It rejects only if the log takes no writes. */
@@ -125,7 +125,7 @@ export class Protection {
       }),
       (error: unknown) => ({ commit: null, error: messageOf(error) }),
     );
-    this.fellShort = outcome.commit === null || outcome.partial !== undefined;
+    this.#fellShort = outcome.commit === null || outcome.partial !== undefined;
     await this.#save({ type: 'checkpoint', prompt_seq, worktree: root, ...outcome });
     return outcome.commit !== null;
   }

@@ -5,7 +5,8 @@ const rules = () => import('../../workspace/policy/edit-rules.ts');
 
 export const permissionHandlers: HandlerFactory<typeof permissionCalls> = ({ home }) => ({
   'permissions.list': async ({ project }) => (await rules()).listRules(home, project),
-  'permissions.sandboxProblem': () => home.sandboxes.problem({ retest: true }),
+  'permissions.sandboxProblem': async (thread) =>
+    (await import('../../conversation/auto-problem.ts')).autoProblem(home, thread),
   'permissions.change': async (change) => (await rules()).changeRules(home, change),
   'permissions.trust': ({ project, content, trusted }) =>
     home.settings.projects.trust(project, content, trusted),

@@ -66,6 +66,10 @@ function hostIn(pattern = 'domain:*'): string {
 export const rulesAbout = <About extends Rule['about']>(rules: Rule[], about: About): RuleAbout<About>[] =>
   rules.filter((rule): rule is RuleAbout<About> => rule.about === about);
 
+/** Whether any denies or asks about more than reading. */
+export const bindWork = (rules: Rule[]): boolean =>
+  rules.some(({ verdict, about }) => verdict !== 'allow' && about !== 'read');
+
 /** `mcp__server` is every tool of that server. */
 export const matchesTool = (pattern: string, id: string): boolean =>
   matchesWildcard(pattern, id) || (pattern.split('__').length === 2 && id.startsWith(`${pattern}__`));

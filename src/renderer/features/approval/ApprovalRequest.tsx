@@ -55,7 +55,7 @@ export function ApprovalRequest({ approval }: { approval: Approval }) {
         <Button variant="primary" onClick={() => answer({ choice: 'once' })}>
           {YES[action.kind] ?? 'Allow once'} <Shortcut id="approval.once" />
         </Button>
-        {action.kind === 'plan' && <PlanModes onPick={goAheadIn} />}
+        {action.kind === 'plan' && <PlanModes onPick={goAheadIn} midTurn />}
         <form
           onSubmit={(event) => {
             event.preventDefault();

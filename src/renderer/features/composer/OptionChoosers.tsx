@@ -1,4 +1,3 @@
-import { isExternalAgent } from '../../../shared/agents.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { Chooser } from '../../ui/dialogs/Chooser.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
@@ -7,9 +6,8 @@ import { EFFORTS, MODES } from './choices.ts';
 
 export function ModeChooser() {
   const view = useThreadView();
-  const { mode, agent } = useTurnOptions();
-  // An external agent runs its own commands.
-  const problem = useCall('permissions.sandboxProblem', isExternalAgent(agent) ? null : undefined).value;
+  const { mode, agent, project } = useTurnOptions();
+  const problem = useCall('permissions.sandboxProblem', { agent, project }).value;
   const choices = MODES.map((choice) =>
     problem && choice.value === 'auto'
       ? { ...choice, detail: 'No sandbox here, so commands still ask' }

@@ -30,5 +30,11 @@ export const claudeCode: Preset = {
   package: '@agentclientprotocol/claude-agent-acp',
   keys: keysOf(/^ANTHROPIC_/),
   asking: () => ({ modes: ['default', 'plan'], plan: 'plan' }),
-  quirks: { node: '22', sessionMeta, takesRules: true, userInstructions: 'claude' },
+  quirks: {
+    node: '22',
+    sessionMeta,
+    takesRules: true,
+    sandboxNeeds: ['bwrap', 'socat'],
+    userInstructions: 'claude',
+  },
 };

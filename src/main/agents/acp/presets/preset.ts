@@ -25,6 +25,8 @@ export interface Quirks {
   sessionMeta?: (purpose: Purpose) => Record<string, unknown>;
   /** `sessionMeta` gives it the rules that deny and ask. */
   takesRules?: true;
+  /** `sessionMeta` gives it a sandbox in Auto, which on Linux needs these programs. */
+  sandboxNeeds?: string[];
   /** Whose file of the user's instructions it reads by itself. */
   userInstructions?: 'claude' | 'codex';
   /** It plans by an option, and not by a mode. */
