@@ -103,13 +103,14 @@ export class AttemptSandbox {
     const { stores, thread, place, approvals } = this.#parts;
     const { project, folder, checkpoint_root: root } = place;
     if (root === null || project === null) throw new ClewError('unavailable', NO_CHECKPOINT);
-    const [{ ProjectSandbox }, sandbox, firstOutline, linkedOutside, originals] = await Promise.all([
+    const [{ ProjectSandbox }, sandbox, firstOutline, linkedOutside, originals, nearby] = await Promise.all([
       import('../../workspace/sandbox/project-sandbox.ts'),
       stores.sandboxes.of(thread),
       stores.checkpoints.outline(root),
       stores.checkpoints.linkedOutside(root),
       // The project of a worktree has secret files too.
       place.worktree === undefined ? [] : stores.secrets.findFiles(project),
+      stores.secrets.findNearby(place.worktree === undefined ? root : project),
     ]);
     return new ProjectSandbox({
       sandbox,
@@ -118,7 +119,7 @@ export class AttemptSandbox {
       firstOutline,
       linkedOutside,
       outline: (known) => stores.checkpoints.outlineSince(root, known),
-      secretFiles: () => [...stores.secrets.files(root), ...originals],
+      secretFiles: () => [...stores.secrets.files(root), ...originals, ...nearby],
       ruledPaths: (walks) => approvals.paths(walks),
       ended: this.#ended.signal,
     });

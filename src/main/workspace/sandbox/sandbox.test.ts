@@ -33,6 +33,13 @@ describe.runIf(process.platform === 'linux')('the sandbox', () => {
     expect(stdout).toBe('checked as 65534\n');
   });
 
+  test('hides the secrets of the projects beside it, and nothing else of them', async ({ world }) => {
+    writeFiles(world.root, { 'other/api/.env': 'API_KEY=next-door-1234', 'other/ca.pem': 'certificates' });
+    const [output] = await inAuto(world).run('cat ../other/ca.pem ../other/api/.env');
+    expect(output).toMatch(/^certificates.*The sandbox hides/s);
+    expect(output).not.toContain('next-door');
+  });
+
   test('asks once about a blocked path, and tells the model what was blocked', async ({ world }) => {
     world.commit({ '.gitignore': 'data/\n*.log\n' });
     world.write({ 'data/rows.csv': 'rows\n', 'kept.log': 'kept' });

@@ -69,19 +69,26 @@ const readSecrets = (path: string, stats: Stats): Secret[] =>
 
 export class FolderSecrets implements SecretSource {
   readonly #root: string;
+  readonly #mostFolders: number;
   readonly #listingOf = untilChanged(list);
   readonly #secretsOf = untilChanged(readSecrets);
   /** The root, and the folders in which the last search found secret files. */
   #watched: string[];
 
   /** Until it is refreshed, it knows only the files directly in `root`. */
-  constructor(root: string) {
+  constructor(root: string, mostFolders = MOST_FOLDERS) {
+    this.#mostFolders = mostFolders;
     this.#root = root;
     this.#watched = [root];
   }
 
   files(): string[] {
     return this.#watched.flatMap((folder) => this.#listingOf(folder)?.files ?? []);
+  }
+
+  /** Not, for instance, a bundle of certificates. */
+  filesWithValues(): string[] {
+    return this.files().filter((file) => this.#secretsOf(file)?.length);
   }
 
   current(): Secret[] {
@@ -95,7 +102,7 @@ export class FolderSecrets implements SecretSource {
     for (const folder of folders) {
       const listing = this.#listingOf(folder);
       if (listing?.files.length) watched.add(folder);
-      folders.push(...(listing?.folders.slice(0, MOST_FOLDERS - folders.length) ?? []));
+      folders.push(...(listing?.folders.slice(0, this.#mostFolders - folders.length) ?? []));
       if (slice.expired) await slice.yield();
     }
     this.#watched = [...watched];

@@ -1,6 +1,7 @@
 // Every secret value that Clew can know of: its own, the environment's, and those in secret files.
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Place } from '../../../shared/log/place.ts';
+import { isWithin } from '../../disk/folders.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import type { SavedSecrets } from '../../store/settings/saved-secrets.ts';
 import type { ProjectSite } from '../project-servers.ts';
@@ -11,7 +12,9 @@ import { secretsAmong, secretsIn } from './secret-values.ts';
 /** The folders of the user's home that hold keys. They are not searched in depth. */
 const KEY_FOLDERS = ['.', '.aws', '.ssh', '.docker', '.kube', '.config/gh'];
 /** How many projects' listings are kept between turns. */
-const MOST_PROJECTS = 8;
+const MOST_PROJECTS = 12;
+/** How far the folder that holds a project is searched. */
+const NEARBY_FOLDERS = 3000;
 
 export interface SecretOrigins {
   env: Environment;
@@ -56,6 +59,15 @@ export class KnownSecrets {
     return this.files(folder);
   }
 
+  /** The files that hold secrets in the folders beside this one, where other projects usually are. */
+  async findNearby(folder: string): Promise<string[]> {
+    const parent = dirname(folder);
+    if (parent === dirname(parent)) return [];
+    const around = this.#project(parent, NEARBY_FOLDERS);
+    await around.refresh();
+    return around.filesWithValues().filter((file) => !isWithin(folder, file));
+  }
+
   #source(folders: string[], sites: ProjectSite[]): SecretSource {
     const projects = folders.map((folder) => this.#project(folder));
     let own: Secret[] | undefined;
@@ -81,10 +93,11 @@ export class KnownSecrets {
     ];
   }
 
-  #project(folder: string): FolderSecrets {
-    const project = this.#projects.get(folder) ?? new FolderSecrets(folder);
-    this.#projects.delete(folder);
-    this.#projects.set(folder, project);
+  #project(folder: string, mostFolders?: number): FolderSecrets {
+    const key = JSON.stringify([folder, mostFolders]);
+    const project = this.#projects.get(key) ?? new FolderSecrets(folder, mostFolders);
+    this.#projects.delete(key);
+    this.#projects.set(key, project);
     for (const old of [...this.#projects.keys()].slice(0, -MOST_PROJECTS)) this.#projects.delete(old);
     return project;
   }
