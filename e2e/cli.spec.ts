@@ -166,6 +166,7 @@ if (onLinux) {
   test('on a terminal it asks, and no escape sequence from the model gets through', async ({ clew }) => {
     clew.connectModel();
     clew.model.reply('\x1b]0;title\x07Sure', { call: 'shell', input: { command: 'touch a #\x1b[2K' } });
+    clew.model.reply(...['b', 'c'].map((path) => ({ call: 'write', input: { path, content: path } })));
     const terminal = spawn('script', ['-qec', `"${process.execPath}" "${LAUNCHER}" run Go`, '/dev/null'], {
       cwd: clew.project,
       env: clew.env,
@@ -174,10 +175,12 @@ if (onLinux) {
     terminal.stdout.on('data', (text) => (screen += text));
     await expect.poll(() => screen).toContain('Allow?');
     terminal.stdin.write('y\n');
+    await expect.poll(() => screen).toContain('e = accept all edits');
+    terminal.stdin.write('e\n');
     expect(await once(terminal, 'exit')).toEqual([0, null]);
     expect(screen).toContain('$ touch a #\\u{1b}[2K');
     expect(screen).not.toContain('\x1b]0;');
-    expect(clew.read('a')).toBe('');
+    expect(['a', 'b', 'c'].map(clew.read)).toEqual(['', 'b', 'c']);
   });
 
   test('killed after the first of three tool results, it pairs all three and leaves no process', async ({

@@ -2,6 +2,7 @@
 import { createInterface } from 'node:readline/promises';
 import { describeAction } from '../../shared/approval-text.ts';
 import { isOnOffer, type Approval, type Decision } from '../../shared/approval.ts';
+import type { Mode } from '../../shared/prompt.ts';
 import { spelledOut, tell, UsageError } from './terminal.ts';
 
 export const canAsk = (): boolean => process.stdin.isTTY && process.stderr.isTTY;
@@ -31,21 +32,32 @@ export async function confirm(question: string, yes: boolean | undefined): Promi
   if (!/^y(es)?$/i.test(await ask(`${spelledOut(question)} [y/N] `))) throw new Error('Nothing was changed.');
 }
 
-export async function askApproval(approval: Approval): Promise<Decision> {
+const MODE_OFFERS = {
+  accept_edits: { word: 'edits', meaning: 'accept all edits' },
+  auto: { word: 'sandbox', meaning: 'switch to Auto, where commands run in a sandbox' },
+};
+
+/** A mode is one under which the action needs no approval. */
+export async function askApproval(approval: Approval): Promise<Decision | Mode> {
   const { action, why, offers } = approval;
   const { question, subject, body } = describeAction(action);
   const shown = action.kind === 'command' ? `$ ${body}` : body.replaceAll('\r\n', '\n');
   tell(spelledOut([`${question} ${subject}`.trim(), shown, why].filter(Boolean).join('\n')));
-  const answers = (
+  const choices = (
     [
-      ['y', 'once', action.kind === 'plan' || action.kind === 'trust' ? 'yes' : 'once'],
-      ['a', 'thread', 'always in this thread'],
-      ['p', 'always', `always in this project, as ${spelledOut(offers.rules.join(', '))}`],
+      ['yes', 'once', action.kind === 'plan' || action.kind === 'trust' ? 'yes' : 'once'],
+      ['always', 'thread', 'always in this thread'],
+      ['project', 'always', `always in this project, as ${spelledOut(offers.rules.join(', '))}`],
     ] as const
-  ).filter(([, choice]) => isOnOffer(approval, choice));
-  const keys = answers.map(([key, , meaning]) => `${key} = ${meaning}`).join(', ');
+  ).flatMap(([word, choice, meaning]) =>
+    isOnOffer(approval, choice) ? { word, meaning, result: { choice } } : [],
+  );
+  const answers = [
+    ...choices,
+    ...(offers.mode ? [{ ...MODE_OFFERS[offers.mode], result: offers.mode }] : []),
+  ];
+  const keys = answers.map(({ word, meaning }) => `${word.charAt(0)} = ${meaning}`).join(', ');
   const answer = await ask(`Allow? ${keys}, n = deny, or type a reason to deny: `);
-  const key = /^(y(es)?|a(lways)?|p(roject)?)$/i.test(answer) ? answer.charAt(0).toLowerCase() : undefined;
-  const choice = answers.find(([own]) => own === key)?.[1];
-  return choice ? { choice } : { choice: 'deny', reason: /^no?$/i.test(answer) ? '' : answer };
+  const given = answers.find(({ word }) => [word, word.charAt(0)].includes(answer.toLowerCase()));
+  return given?.result ?? { choice: 'deny', reason: /^no?$/i.test(answer) ? '' : answer };
 }

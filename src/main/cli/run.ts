@@ -128,7 +128,12 @@ function relayQuestions({ turns }: Home): void {
   turns.on('update', (id, update) => {
     const approval = update.type === 'approval' && update.approval;
     const question = update.type === 'question' && update.question;
-    if (approval) inOrder(async () => turns.decide(id, approval.id, await askApproval(approval)));
+    if (approval)
+      inOrder(async () => {
+        const answer = await askApproval(approval);
+        if (typeof answer === 'string') turns.setMode(id, answer);
+        else turns.decide(id, approval.id, answer);
+      });
     if (question) inOrder(async () => turns.answer(id, question.id, await askQuestion(question)));
   });
 }
