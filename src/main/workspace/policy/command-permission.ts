@@ -36,23 +36,15 @@ const READERS = new Set([
   'xxd',
   'od',
   'strings',
-  'source',
-  '.',
-]);
-/** They take a pattern or a script, and then files. */
-const SEARCHERS = new Set([
-  'grep',
-  'egrep',
-  'fgrep',
-  'rg',
-  'sed',
-  'awk',
-  'jq',
   'cut',
   'sort',
   'uniq',
   'diff',
+  'source',
+  '.',
 ]);
+/** They take a pattern or a script, and then files. */
+const SEARCHERS = new Set(['grep', 'egrep', 'fgrep', 'rg', 'sed', 'awk', 'jq']);
 const WRITERS = new Set(['rm', 'rmdir', 'mv', 'tee', 'touch', 'truncate', 'chmod', 'unlink']);
 /** They change the files that they name in some uses, and only read them in others. */
 const MAYBE_WRITERS = new Set(['cp', 'sed', 'perl', 'dd', 'ln', 'install', 'rsync', 'patch']);
@@ -140,7 +132,7 @@ function commandRestriction(
 interface Use {
   word: ShellWord;
   about: 'read' | 'edit';
-  /** Whether the word is a file that is so used. It is `likely` if some operand is, but perhaps another. */
+  /** That the word is a file, and is so used. */
   odds: 'certain' | 'likely' | 'possible';
   where: Whereabouts;
 }
@@ -155,9 +147,12 @@ function usesOf({ inputs, outputs, candidates }: Omit<Runs, 'opaque'>, where: Wh
       const program = programOf(words);
       const operands = words.slice(1).flatMap(namesIn);
       const mayWrite = WRITERS.has(program) || MAYBE_WRITERS.has(program);
-      const reads = READERS.has(program) ? 'certain' : SEARCHERS.has(program) ? 'likely' : 'possible';
+      const searched = SEARCHERS.has(program)
+        ? words.slice(1).filter(({ text }) => !text.startsWith('-'))
+        : [];
       return [
-        ...uses(operands, 'read', reads),
+        ...uses(operands, 'read', READERS.has(program) ? 'certain' : 'possible'),
+        ...uses(searched.slice(1), 'read', 'likely'),
         ...uses(mayWrite ? operands : [], 'edit', WRITERS.has(program) ? 'certain' : 'possible'),
       ];
     }),

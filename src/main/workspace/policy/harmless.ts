@@ -54,6 +54,8 @@ const FILTERS = new Map([
   ['wc', anyOf('-[lwcm]+')],
 ]);
 
+const GREP = anyOf(String.raw`-[EFivwxcnoq]+ -[ABCm]\d+`);
+
 export interface Look {
   /** What it looks at, or may: a revision cannot be told from a path. */
   paths: ShellWord[];
@@ -63,6 +65,9 @@ export interface Look {
 
 const valueOf = (word: ShellWord | undefined) => word?.value ?? '';
 
+/** After it, a word that looks like an option is an operand. */
+const isEnd = (word: ShellWord) => word.value === '--';
+
 /** Undefined unless it only looks. */
 export function lookOf({ assignments, words }: Invocation): Look | undefined {
   if (assignments.length > 0 || words.some(({ value }) => value === null)) return undefined;
@@ -71,6 +76,9 @@ export function lookOf({ assignments, words }: Invocation): Look | undefined {
   if (name === 'git') return gitLook(words);
   const filter = FILTERS.get(name);
   if (filter) return isFilter(filter, args.map(valueOf)) ? { paths: [] } : undefined;
+  // With only a pattern, it searches what is piped to it.
+  if (name === 'grep')
+    return operandsOf(args, GREP)?.length === 1 && !args.some(isEnd) ? { paths: [] } : undefined;
   const paths = operandsOf(args, OTHERS.get(name));
   // With no folder, `cd` goes home.
   return paths && (name !== 'cd' || paths.length === 1) ? { paths } : undefined;
@@ -99,7 +107,7 @@ function gitLook(words: ShellWord[]): Look | undefined {
 
 /** Undefined if there is an option that is not known. */
 function operandsOf(args: ShellWord[], known: RegExp | undefined): ShellWord[] | undefined {
-  const end = args.findIndex((arg) => arg.value === '--');
+  const end = args.findIndex(isEnd);
   // An option before `--` may take that for its value, so what follows is checked too.
   const options = args.filter((arg, at) => at !== end && valueOf(arg).startsWith('-'));
   if (!known || !options.every((option) => known.test(valueOf(option)))) return undefined;

@@ -118,6 +118,7 @@ test('commands that only look need no approval', () => {
       'git diff HEAD~1 2>&1 | tail -n 20',
       'git show HEAD:src/a.ts',
     ],
+    'git log | grep -iE "fix|bug"',
     ...['git branch -avv', 'git branch --list "fix*"', 'git status; git diff\nls 2>/dev/null | wc -l'],
   ];
   expect(without('allow', looks)).toEqual([]);
@@ -137,7 +138,9 @@ test('rules follow a command from folder to folder, and ask where they lose it',
   expect(without('deny', denied, given)).toEqual([]);
   const unknown = ['cd "$D" && cat a.md', 'cd - && cat a.md', 'popd; rm a', 'grep x docs/*'];
   expect(without('ask', unknown, given)).toEqual([]);
-  expect(without('allow', ['cd src && cat docs/a.md', 'cd "$D" && make all'], given)).toEqual([]);
+  expect(
+    without('allow', ['cd src && cat docs/a.md', 'cd "$D" && make all', 'grep -n "$X" src/a.ts'], given),
+  ).toEqual([]);
   expect(without('allow', ['cd src && ls ..', 'cd src && cd .. && git status'])).toEqual([]);
   expect(without('ask', ['cd && ls', 'cd - && ls', 'cd src; ls ..'], { allow: ['Bash(cd:*)'] })).toEqual([]);
 });
@@ -148,6 +151,7 @@ test('commands that could do more than look, or look elsewhere, ask', () => {
       'ls ..',
       'ls ~',
       'ls ~root',
+      ...['grep x .env', 'grep -r x', 'grep -f .env', 'grep -ex .env', 'grep -- -i .env'],
       'ls /etc',
       'ls out',
       'ls out/../notes',
