@@ -8,6 +8,18 @@ const PASSWORD_IN_URL = /:\/\/[^\s/:@]*:[^\s/@]+@/;
 const UNREACHABLE =
   /^(SSH_.*|DBUS_.*|GPG_AGENT_INFO|(WAYLAND_)?DISPLAY|XAUTHORITY|XDG_RUNTIME_DIR|DOCKER_HOST|.*_(no)?proxy)$/i;
 
+/** A tool that looks for its own update, or reports on its use, would cost a question about a host. */
+const NO_CALLS_HOME = {
+  npm_config_update_notifier: 'false',
+  NO_UPDATE_NOTIFIER: '1',
+  PIP_DISABLE_PIP_VERSION_CHECK: '1',
+  DENO_NO_UPDATE_CHECK: '1',
+  CHECKPOINT_DISABLE: '1',
+  DO_NOT_TRACK: '1',
+  NEXT_TELEMETRY_DISABLED: '1',
+  DOTNET_CLI_TELEMETRY_OPTOUT: '1',
+};
+
 export const isSecretVariable = (name: string): boolean =>
   SECRET_NAME.test(name) && !name.startsWith('GIT_CONFIG_KEY_');
 
@@ -19,6 +31,7 @@ export function sandboxEnvironment(env: Environment, proxyPort: number): Environ
   );
   const [proxy, direct] = [`http://127.0.0.1:${proxyPort}`, 'localhost,127.0.0.1,::1,0.0.0.0'];
   return {
+    ...NO_CALLS_HOME,
     ...Object.fromEntries(kept),
     ...{ http_proxy: proxy, https_proxy: proxy, no_proxy: direct },
     ...{ HTTP_PROXY: proxy, HTTPS_PROXY: proxy, NO_PROXY: direct },

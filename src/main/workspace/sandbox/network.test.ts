@@ -71,7 +71,7 @@ describe.runIf(process.platform === 'linux')("the sandbox's network", () => {
       };
       response.end(JSON.stringify({ name: 'adder', versions: { '1.0.0': version } }));
     });
-    const settings = `registry=http://127.0.0.1:${registry.port}/\naudit=false\nupdate-notifier=false\n_authToken=PRIVATE\n`;
+    const settings = `registry=http://127.0.0.1:${registry.port}/\naudit=false\n_authToken=PRIVATE\n`;
     writeFiles(world.root, { '.npmrc': settings });
     world.commit({
       '.gitignore': 'node_modules/\n',
