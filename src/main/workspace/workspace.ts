@@ -28,7 +28,7 @@ export interface Reach {
   /** Set if files outside may be read, given permission. `~` then stands for this folder. */
   userHome?: string;
   /** What the thread's commands have as /tmp in the sandbox. If they run there now, new files in /tmp go to it too. */
-  temporary?: { folder: string; inUse: boolean };
+  temporary?: { folder: string; inUse: () => boolean };
 }
 
 export class Workspace {
@@ -81,7 +81,7 @@ export class Workspace {
     const { temporary, userHome } = this.#reach;
     if (!temporary || !isWithin('/tmp', path) || (userHome && isWithin(userHome, path))) return undefined;
     const real = await resolveLinks(join(temporary.folder, relative('/tmp', path)));
-    return existsSync(real) || (toChange && temporary.inUse) ? real : undefined;
+    return existsSync(real) || (toChange && temporary.inUse()) ? real : undefined;
   }
 
   #isInside(realPath: string): boolean {

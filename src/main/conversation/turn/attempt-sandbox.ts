@@ -50,6 +50,12 @@ export class AttemptSandbox {
     if (this.#parts.place.sandbox) this.#warmUp().catch(() => undefined);
   }
 
+  /** Also once the user has switched to Auto within the turn. */
+  get isInUse(): boolean {
+    const { place, approvals } = this.#parts;
+    return approvals.mode === 'auto' && (place.sandbox?.problem === null || this.#project !== undefined);
+  }
+
   /** Why commands cannot run in the sandbox; null if they can. */
   async problem(): Promise<string | null> {
     const { stores, place } = this.#parts;

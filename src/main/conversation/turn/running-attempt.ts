@@ -242,7 +242,7 @@ export class RunningAttempt {
               userHome: sender.remote ? undefined : stores.userHome,
               temporary: {
                 folder: stores.sandboxes.temporaryFolder(writer.reader.id),
-                inUse: place.sandbox?.problem === null,
+                inUse: () => this.#sandbox.isInUse,
               },
             }),
       mcp: sender.mcp,

@@ -40,6 +40,21 @@ describe.runIf(process.platform === 'linux')('the sandbox', () => {
     expect(output).not.toContain('next-door');
   });
 
+  test('after a switch to Auto within a turn, npm asks nothing and the file tools share /tmp', async ({
+    world,
+  }) => {
+    world.write({
+      'package.json': '{"scripts": {"test": "true"}}',
+      '../.npmrc': 'registry=http://registry.invalid/',
+    });
+    const thread = inAuto(world, { mode: 'ask' });
+    thread.answer = ({ offers }) =>
+      offers.mode ? world.core.turns.setMode(thread.id, offers.mode) : { choice: 'deny', reason: '' };
+    const write = { call: 'write', input: { path: '/tmp/note', content: 'shared' } };
+    expect((await thread.run('npm test', write, 'cat /tmp/note')).at(-1)).toBe('shared');
+    expect(thread.asked).toMatchObject([{ command: 'npm test' }]);
+  });
+
   test('asks once about a blocked path, and tells the model what was blocked', async ({ world }) => {
     world.commit({ '.gitignore': 'data/\n*.log\n' });
     world.write({ 'data/rows.csv': 'rows\n', 'kept.log': 'kept' });
