@@ -35,6 +35,10 @@ test('the user’s own come from Clew’s home, or else Claude Code’s, or else
     await world.say('Hi', { via, project: null });
     expect(marks(system(world))).toEqual(marks(mark));
     writeFiles(world.root, { [name]: ' \n' });
+    if (!name.startsWith('.clew')) continue;
+    await world.say('Hi', { via, project: null });
+    expect(marks(system(world))).toEqual([]);
+    rmSync(join(world.root, name));
   }
 });
 

@@ -29,6 +29,8 @@ export interface ScopedRule {
   globs: string[];
 }
 
+const clewsFileOf = ({ clewFolder }: UserFolders) => join(clewFolder, 'AGENTS.md');
+
 /** The files in which other agents find the user's instructions by themselves. */
 export const userFilesOf = ({ claudeFolder, codexFolder }: UserFolders) => ({
   claude: [join(claudeFolder, 'CLAUDE.md')],
@@ -57,8 +59,8 @@ export class InstructionReader {
   }
 
   /** Those in Clew's home, which no other agent finds. */
-  readClews({ clewFolder }: UserFolders): Promise<boolean> {
-    return this.#read(join(clewFolder, 'AGENTS.md'), null);
+  async readClews(user: UserFolders): Promise<void> {
+    await this.#read(clewsFileOf(user), null);
   }
 
   /** What holds for these files of the project, besides. */
@@ -79,7 +81,8 @@ export class InstructionReader {
   }
 
   async #readUsers(user: UserFolders): Promise<void> {
-    if (await this.readClews(user)) return;
+    // Even an empty one, which is how the user keeps the others from being sent.
+    if (existsSync(clewsFileOf(user))) return this.readClews(user);
     const { claude, codex } = userFilesOf(user);
     for (const path of [...claude, ...codex]) if (await this.#read(path, null)) break;
     await this.#readRules(join(user.claudeFolder, 'rules'), null, this.#files.project?.folders.at(-1));
