@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { McpServer } from '@modelcontextprotocol/server';
 import { describe } from 'vitest';
@@ -129,6 +129,8 @@ describe('a command', () => {
     world.write({ '.claude/commands/go.md': text, 'a.txt': 'First', 'b.txt': 'Second', '.env': 'Hidden' });
     link(world, 'link.txt', 'out.txt');
     await world.say('/mine', UNATTENDED);
+    symlinkSync(world.project, join(world.root, 'alias'));
+    await world.say('/mine', { ...UNATTENDED, project: join(world.root, 'alias') });
     await world.say('/go b.txt', UNATTENDED);
     expect(lastSent(world)).toMatch(/"a.txt">\nFirst[^]*"b.txt">\nSecond/);
     expect(allSent(world)).not.toMatch(/Outside|Hidden/);
@@ -155,6 +157,18 @@ describe('a skill', () => {
     world.model.reply(read(notesFile));
     await world.say('After a restart', { ...options, thread: id, via: world.reopen() });
     expect(lastSent(world)).toContain('Bundled');
+  });
+
+  test('of the user’s gives the model no way to other files', async ({ world }) => {
+    const outside = join(world.root, 'out.txt');
+    writeFiles(world.root, { 'out.txt': 'Outside', 'look.md': skill('Looks', 'See @$0') });
+    mkdirSync(join(world.root, '.claude/skills/look'), { recursive: true });
+    symlinkSync(join(world.root, 'look.md'), join(world.root, '.claude/skills/look/SKILL.md'));
+    world.model.reply({ call: 'skill', input: { name: 'look', arguments: outside } }, read(outside));
+    await world.say('Hi', { ...UNATTENDED, mode: 'ask' });
+    expect(allSent(world)).not.toContain('Outside');
+    await world.say(`/look ${outside}`);
+    expect(lastSent(world)).toContain('Outside');
   });
 
   test('may be for the user alone, or for the model alone', async ({ world }) => {

@@ -16,7 +16,8 @@ type Sent = Pick<Expansion, 'name' | 'source' | 'text' | 'attachments'>;
 async function render(setup: AttemptSetup, slash: Slash): Promise<Sent | undefined> {
   const template = typedAs(await setup.catalog(), slash.name);
   if (!template) return renderMcpPrompt(setup, slash);
-  const text = await (template.kind === 'skill' ? useSkill : renderTemplate)(setup, template, slash.argument);
+  const use = { argument: slash.argument, by: 'user' } as const;
+  const text = await (template.kind === 'skill' ? useSkill : renderTemplate)(setup, template, use);
   return { name: template.name, source: template.file.path, text };
 }
 

@@ -5,6 +5,7 @@ import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { RESULT_BYTES } from '../../agents/tools/tool.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
+import { realPath } from '../../workspace/policy/rule-sources.ts';
 import { runCommand } from '../../workspace/processes/run-command.ts';
 import type { Template } from '../../workspace/setup/catalog.ts';
 import { splitFrontMatter } from '../../workspace/setup/front-matter.ts';
@@ -18,22 +19,26 @@ const UNTRUSTED = 'The repository has not been trusted with it.';
 
 export const folderOf = ({ file }: Template): string => dirname(file.real);
 
-export async function renderTemplate(
-  setup: AttemptSetup,
-  listed: Template,
-  argument: string,
-): Promise<string> {
+export interface Use {
+  /** All that follows the name. */
+  argument: string;
+  by: 'user' | 'model';
+}
+
+export async function renderTemplate(setup: AttemptSetup, listed: Template, { argument, by }: Use): Promise<string> {
   const { place, thread } = setup.attempt;
   const { template, body, folder } = await setup.read((files) => readAfresh(files, listed));
   const variables = {
     CLAUDE_SKILL_DIR: folder,
-    CLAUDE_PROJECT_DIR: place.folder,
+    CLAUDE_PROJECT_DIR: realPath(place.folder),
     CLAUDE_SESSION_ID: thread.id,
   };
   const placeholders = new Placeholders(template, body, argument, variables);
   // Taken from the file alone, so that no argument and no output can add a command line or name a file.
   const segments: Segment[] = template.kind === 'prompt' ? [{ kind: 'code', text: body }] : segmentsOf(body);
-  const mentions = mentionsIn(body).map((mention) => placeholders.inText(mention));
+  // The model reads a file of its choice with its own tool, which asks where it must.
+  const inPaths = by === 'user' ? placeholders : new Placeholders(template, body, '', variables);
+  const mentions = mentionsIn(body).map((mention) => inPaths.inText(mention));
   const lines = segments.filter(({ kind }) => kind === 'command').map(({ text }) => text);
   if (lines.length + mentions.length > 0) await setup.untilReady();
 
@@ -116,12 +121,13 @@ async function outputOf(setup: AttemptSetup, command: string, rules: string[]): 
 /** A skill's paths start at its own folder if it has such a file, and a command's at the project. */
 async function mentionedFiles(setup: AttemptSetup, template: Template, mentions: string[]): Promise<string> {
   const own = folderOf(template);
+  const project = realPath(setup.attempt.place.folder);
   const { bounds } = template.file;
   const blocks = await setup.read(async (files) => {
     const read: string[] = [];
     for (const mention of new Set(mentions)) {
       const isBundled = template.kind === 'skill' && existsSync(resolve(own, mention));
-      const file = files.findMentioned(mention, isBundled ? own : setup.attempt.place.folder, bounds);
+      const file = files.findMentioned(mention, isBundled ? own : project, bounds);
       const text = file && (await files.read(file, String));
       if (text !== undefined) read.push(`<file path=${JSON.stringify(mention)}>\n${text.trimEnd()}\n</file>`);
     }

@@ -1,5 +1,5 @@
 // Skills for the assistant: a list of names and descriptions, and a tool that loads one.
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { oneLine } from '../../../shared/text.ts';
@@ -9,7 +9,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { realPath } from '../../workspace/policy/rule-sources.ts';
 import type { Template } from '../../workspace/setup/catalog.ts';
 import type { AttemptSetup } from './attempt-setup.ts';
-import { folderOf, renderTemplate } from './render-template.ts';
+import { folderOf, renderTemplate, type Use } from './render-template.ts';
 
 /** A skill that was used longer ago is loaded again, which bounds the search. */
 const SEARCHED_EVENTS = 500;
@@ -32,14 +32,15 @@ export function listSkills(skills: Template[], bytes: number): { text: string; u
   return { text: [INTRODUCTION, ...lines].join('\n'), unlisted: skills.length - lines.length };
 }
 
-/** Not the folder around a file that a repository's SKILL.md links to: only that file was trusted. */
-const filesOf = (skill: Template): string[] =>
-  skill.file.bounds === null || folderOf(skill) === realPath(dirname(skill.file.path))
-    ? [folderOf(skill)]
-    : [];
+/** A linked SKILL.md opens the folder that it leads to only if that is a skill of the user's own. */
+function filesOf(skill: Template): string[] {
+  const { path, real, bounds } = skill.file;
+  const isUsersSkill = bounds === null && basename(real) === basename(path);
+  return isUsersSkill || folderOf(skill) === realPath(dirname(path)) ? [folderOf(skill)] : [];
+}
 
-export async function useSkill(setup: AttemptSetup, skill: Template, argument: string): Promise<string> {
-  const text = await renderTemplate(setup, skill, argument);
+export async function useSkill(setup: AttemptSetup, skill: Template, use: Use): Promise<string> {
+  const text = await renderTemplate(setup, skill, use);
   await setup.attempt.save({ type: 'skill_use', name: skill.name });
   allowUsedSkills(setup.attempt, await setup.catalog());
   return text;
@@ -72,6 +73,6 @@ export const skillTool = (setup: AttemptSetup, skills: Template[]): Tool =>
     plan({ name, arguments: argument = '' }) {
       const skill = skills.find((each) => each.name === name.replace(/^\//, ''));
       if (!skill) throw new ClewError('not_found', `There is no skill "${name}" for you to load.`);
-      return internalPlan(async () => ({ output: await useSkill(setup, skill, argument) }));
+      return internalPlan(async () => ({ output: await useSkill(setup, skill, { argument, by: 'model' }) }));
     },
   });
