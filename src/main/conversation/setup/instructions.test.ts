@@ -79,8 +79,11 @@ test('imports start at their file, stop at code, cycles and four hops, and lose 
     'c.json': '"q8Zr2LmX9vT4bN7cK1"',
     ...Object.fromEntries([1, 2, 3, 4, 5].map((n) => [`docs/${n}.md`, `%d${n} @../CLAUDE.md @${n + 1}.md`])),
   });
+  world.write({ 'd.json': '"q8Zr2LmX9vT4bN7cK1"' });
+  link(world, 'CLAUDE.local.md', 'project/d.json');
   const { id } = await world.say('Hi');
   expect(marks(system(world)).join(' ')).toBe('mine d1 d2 d3 d4 notes');
+  expect(system(world)).not.toContain('q8Zr2');
   expect(system(world)).toMatch(/c\.json:\n\n"[^q]/);
   expect(notes(world, id)).toEqual([
     expect.stringMatching(/5.md .* more than 4/),

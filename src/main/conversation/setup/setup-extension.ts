@@ -21,13 +21,14 @@ const SHARE = { opening: 0.5, later: 0.15, skills: 0.1 };
 async function admit(setup: AttemptSetup, all: Instructions[], tokens: number): Promise<Instructions[]> {
   const admitted: Instructions[] = [];
   const skipped: string[] = [];
-  for (const { path, text } of all) {
+  for (const file of all) {
+    const { path, text } = file;
     if (tokensOf(text) > tokens) {
       skipped.push(`${path} is skipped. It would take too much of this model’s context.`);
       continue;
     }
     tokens -= tokensOf(text);
-    admitted.push({ path, text: /\.md$/i.test(path) ? text : await setup.masked(text) });
+    admitted.push(file.mayHoldKeys ? { ...file, text: await setup.masked(text) } : file);
   }
   await setup.report(skipped);
   return admitted;

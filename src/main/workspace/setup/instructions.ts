@@ -19,6 +19,8 @@ export interface Instructions {
   /** As the agent knows it. */
   path: string;
   text: string;
+  /** It was not written to be sent, whatever a link to it is called. */
+  mayHoldKeys: boolean;
 }
 
 /** A rule with `paths`, which counts once the agent works on a file that matches. */
@@ -139,7 +141,7 @@ export class InstructionReader {
     if (text === '') return false;
     if (this.seen.has(files.shown(file.real))) return true;
     this.seen.add(files.shown(file.real));
-    this.found.push({ path: files.shown(file.path), text });
+    this.found.push({ path: files.shown(file.path), text, mayHoldKeys: !/\.md$/i.test(file.real) });
 
     for (const mention of isMarkdown ? new Set(mentionsIn(text)) : []) {
       const imported = files.findMentioned(mention, dirname(file.real), file.bounds);
