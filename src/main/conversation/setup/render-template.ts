@@ -56,7 +56,7 @@ export async function renderTemplate(setup: AttemptSetup, listed: Template, { ar
     if (segment.kind !== 'command') text += placeholders.inText(segment.text);
     else {
       const command = placeholders.inCommand(segment.text);
-      const lent = rules.map((rule) => rule.replaceAll('${CLAUDE_SKILL_DIR}', () => folder));
+      const lent = rules.map((rule) => placeholders.inRule(rule));
       text += await (isTrusted ? outputOf(setup, command, lent) : notRun(setup, command, UNTRUSTED));
     }
   }

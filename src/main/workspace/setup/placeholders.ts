@@ -5,6 +5,8 @@ import type { Template } from './catalog.ts';
 const PLACEHOLDER = /\$\$|\$\{(\w+)\}|\$ARGUMENTS\[(\d+)\]|\$(\d+|[A-Za-z_]\w*)/g;
 /** A quotation begins a word or a value, so that an apostrophe is just a letter. */
 const WORD = /(\w+=)?(?:"([^"]*)"|'([^']*)')(?!\S)|\S+/g;
+/** What a backslash turns into text, beside the names of arguments. */
+const ESCAPABLE = /^\$(?:\d|ARGUMENTS)/;
 const QUOTED_OR_ESCAPED = /\\[^]|'[^']*'|"(?:\\[^]|[^"\\])*"/g;
 
 export const wordsOf = (argument: string): string[] =>
@@ -41,7 +43,7 @@ export class Placeholders {
     const isNew =
       kind === 'skill' ||
       fields.arguments !== undefined ||
-      /\$0(?![\d.])|\$0\.(?!\d)|\$ARGUMENTS\[/.test(body);
+      /(?<!\\)\$(?:0(?!\.?\d)|ARGUMENTS\[)/.test(body);
     this.#first = isNew && kind !== 'prompt' ? 0 : 1;
     for (const [index, name] of fields.arguments?.entries() ?? [])
       this.#named.set(name, this.#words[index] ?? '');
@@ -60,17 +62,33 @@ export class Placeholders {
     return this.#fill(command, (words, at) => forShell(words, command.slice(0, at)));
   }
 
+  /** No argument goes into a rule. */
+  inRule(rule: string): string {
+    return rule.replace(/\$\{(\w+)\}/g, (whole, name: string) => this.#variables.get(name) ?? whole);
+  }
+
   /** A placeholder with no value stays, as it may be a price or a shell's variable. */
   #fill(text: string, write: (words: string[], at: number) => string): string {
     let filled = '';
     let from = 0;
     for (const match of text.matchAll(PLACEHOLDER)) {
+      if (this.#isEscaped(match)) {
+        filled += text.slice(from, match.index - 1);
+        from = match.index;
+        continue;
+      }
       const words = this.#valueOf(match);
       if (!words) continue;
       filled += text.slice(from, match.index) + write(words, match.index);
       from = match.index + match[0].length;
     }
     return filled + text.slice(from);
+  }
+
+  /** By one backslash, and not by two. */
+  #isEscaped({ 0: whole, index, input }: RegExpExecArray): boolean {
+    const isArgument = ESCAPABLE.test(whole) || this.#named.has(whole.slice(1));
+    return this.#kind !== 'prompt' && isArgument && input[index - 1] === '\\' && input[index - 2] !== '\\';
   }
 
   #valueOf([whole, variable, index, name = '']: RegExpExecArray): string[] | undefined {

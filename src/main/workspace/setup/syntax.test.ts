@@ -45,6 +45,7 @@ test.for([
   ['command', '$1 then $2, for $3', 'a b then it’s, for $3'],
   ['command', '$0 then $1', 'a b then it’s'],
   ['skill', '$1 and $ARGUMENTS[0] in ${DIR}, ${HOME}', 'it’s and a b in /d, ${HOME}'],
+  ['command', '\\$0, \\$1.00, \\\\$1, \\$ARGUMENTS, \\$HOME', '$0, $1.00, \\\\a b, $ARGUMENTS, \\$HOME'],
   ['command', '$ARGUMENTS costs $$', '"a b" it’s costs $$'],
 ])('arguments of a %s: %s', ([kind, body, filled]) =>
   expect(new Placeholders({ kind, fields: {} }, body, '"a b" it’s', { DIR: '/d' }).inText(body)).toBe(filled),
