@@ -110,6 +110,15 @@ describe('a command', () => {
     expect(world.events(id).find(({ role }) => role === 'tool').status).toBe('denied');
   });
 
+  test('runs no line to which an argument would add a command', async ({ world }) => {
+    const text = '!`echo "$(echo $1)"`\n```!\ncat <<END\n$1\nEND\n```';
+    writeFiles(world.root, { '.claude/commands/go.md': text });
+    const { id } = await world.say('/go "$(touch injected)"');
+    expect([existsSync(join(world.project, 'injected')), notes(world, id).length]).toEqual([false, 2]);
+    await world.say('/go plain');
+    expect(lastSent(world)).toBe('plain\nplain');
+  });
+
   test('that is stopped at its question is taken up by a retry', async ({ world }) => {
     world.write({ '.claude/commands/go.md': 'Got !`echo a`' });
     const stop = (id, { approval }) => approval && world.core.turns.stop(id);

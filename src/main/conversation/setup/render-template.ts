@@ -6,6 +6,7 @@ import { oneLine } from '../../../shared/text.ts';
 import { RESULT_BYTES } from '../../agents/tools/tool.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
 import { realPath } from '../../workspace/policy/rule-sources.ts';
+import { parseCommand } from '../../workspace/policy/shell-command.ts';
 import { runCommand } from '../../workspace/processes/run-command.ts';
 import type { Template } from '../../workspace/setup/catalog.ts';
 import { splitFrontMatter } from '../../workspace/setup/front-matter.ts';
@@ -16,6 +17,7 @@ import type { AttemptSetup } from './attempt-setup.ts';
 
 const COMMAND_SECONDS = 120;
 const UNTRUSTED = 'The repository has not been trusted with it.';
+const NOT_TEXT = 'The shell would not take its arguments as text.';
 
 export const folderOf = ({ file }: Template): string => dirname(file.real);
 
@@ -57,7 +59,8 @@ export async function renderTemplate(setup: AttemptSetup, listed: Template, { ar
     else {
       const command = placeholders.inCommand(segment.text);
       const lent = rules.map((rule) => placeholders.inRule(rule));
-      text += await (isTrusted ? outputOf(setup, command, lent) : notRun(setup, command, UNTRUSTED));
+      const refusal = isTrusted ? effectsOf(command) > effectsOf(segment.text) && NOT_TEXT : UNTRUSTED;
+      text += await (refusal ? notRun(setup, command, refusal) : outputOf(setup, command, lent));
     }
   }
 
@@ -78,6 +81,12 @@ async function readAfresh(files: SetupFiles, listed: Template) {
   const parsed = file && (await files.read(file, splitFrontMatter));
   if (!parsed) throw new ClewError('unavailable', [...files.problems][0] ?? `${path} is gone, or has moved.`);
   return { template: { ...listed, fields: parsed.fields }, body: parsed.body, folder: folderOf(listed) };
+}
+
+/** Quoting cannot keep an argument from adding to these everywhere: in a here-document, for one. */
+function effectsOf(command: string): number {
+  const { invocations, inputs, outputs } = parseCommand(command);
+  return invocations.length + inputs.length + outputs.length;
 }
 
 async function notRun(setup: AttemptSetup, command: string, why: string): Promise<string> {
