@@ -225,8 +225,8 @@ test('an MCP prompt is listed, and takes its arguments in order', async ({ world
   expect(await (await world.core.agents.slashMenu()).mcpPrompts(to(world))).toEqual([
     { name: 'mcp__tracker__fix', description: 'Fixes', hint: '<issue> [note]', origin: 'tracker' },
   ]);
-  await world.say('/mcp__tracker__fix 12 with care');
-  expect(lastSent(world)).toBe('Fix 12: with care');
+  await world.say('/mcp__tracker__fix 12 with\n  "care"');
+  expect(lastSent(world)).toBe('Fix 12: with\n  "care"');
   expect((await world.say('/mcp__tracker__fix')).error.message).toMatch(/missing.*<issue> \[note\]/);
 });
 

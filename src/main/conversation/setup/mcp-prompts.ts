@@ -7,7 +7,7 @@ import { askTrust } from '../../agents/mcp/ask-trust.ts';
 import { readBlocks } from '../../agents/mcp/content-blocks.ts';
 import { siteOf } from '../../agents/mcp/server-catalog.ts';
 import { unlessAborted } from '../../agents/unless-aborted.ts';
-import { wordsOf } from '../../workspace/setup/placeholders.ts';
+import { restOf, wordsOf } from '../../workspace/setup/placeholders.ts';
 import type { AttemptSetup, SetupHost } from './attempt-setup.ts';
 
 const nameOf = (server: string, prompt = '') => `mcp__${server}__${prompt}`.replace(/[\s/\\]/g, '_');
@@ -34,7 +34,7 @@ function argumentsOf(prompt: Prompt, { name, argument }: Slash): Record<string, 
   const words = wordsOf(argument);
   const wanted = prompt.arguments ?? [];
   const values = wanted.map((_, at) =>
-    words.slice(at, at === wanted.length - 1 ? undefined : at + 1).join(' '),
+    at === wanted.length - 1 ? restOf(argument, at) : words[at],
   );
   if (wanted.some(({ required }, at) => required && !values[at]))
     throw new ClewError('invalid', `An argument is missing. Write /${name} ${hintOf(prompt)}`);

@@ -15,6 +15,13 @@ export const wordsOf = (argument: string): string[] =>
     return quoted === undefined ? word : key + quoted;
   });
 
+/** What follows the first `count` words: as it was typed, unless it is one quotation. */
+export function restOf(argument: string, count: number): string {
+  const [first, second] = argument.matchAll(WORD).drop(count);
+  if (!first) return '';
+  return second ? argument.slice(first.index) : wordsOf(first[0]).join('');
+}
+
 /** `before` is the command line so far, which tells what quotation the words land in. */
 function forShell(words: string[], before: string): string {
   const open = /["']/.exec(before.replace(QUOTED_OR_ESCAPED, ''))?.[0];
