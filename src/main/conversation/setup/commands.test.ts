@@ -193,6 +193,17 @@ describe('a skill', () => {
     expect(lastSent(world)).toMatch(/Ship prod$/);
   });
 
+  test('is called as its own tool calls it, and answers to its other name', async ({ world }) => {
+    world.write({
+      '.claude/skills/staging/SKILL.md': skill('A', 'To staging', 'name: Deploy\n'),
+      '.claude/skills/live/SKILL.md': skill('B', 'To live', 'name: Deploy\n'),
+      '.agents/skills/pdf-v2/SKILL.md': skill('C', 'Of PDFs', 'name: pdf\n'),
+    });
+    await world.say('/pdf-v2');
+    expect(lastSent(world)).toMatch(/Of PDFs$/);
+    expect(system(world).match(/^- .*/gm)).toEqual(['- pdf: C', '- live: B', '- staging: A']);
+  });
+
   test('that is changed shows at once, and many fit a small window', async ({ world }) => {
     world.connectModel({ context_window: 16_000 });
     world.write(

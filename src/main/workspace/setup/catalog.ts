@@ -24,6 +24,8 @@ const LISTED: (keyof Fields)[] = [
 
 export interface Template {
   name: string;
+  /** A skill answers both to its folder's name and to the one in its front matter. */
+  alias: string;
   /** A `prompt` is Codex's kind of command. */
   kind: 'skill' | 'command' | 'prompt';
   file: Found;
@@ -40,6 +42,8 @@ interface Shelf {
   kind: Template['kind'];
   path: string;
   bounds: Bounds;
+  /** Claude Code calls a skill by its folder, and Codex by its front matter. */
+  goesByFolder?: true;
 }
 
 /** The first to have a name keeps it. In Claude Code the user's skill beats a project's, and any skill a command. */
@@ -58,10 +62,11 @@ function shelvesOf({ user, project }: SetupFiles): Shelf[] {
   folders.delete(user.userHome);
   const projects = (kind: Shelf['kind'], ...names: string[]): Shelf[] =>
     [...folders].map((folder) => ({ kind, path: join(folder, ...names), bounds: project?.bounds ?? [] }));
+  const byFolder = (shelf: Shelf): Shelf => ({ ...shelf, goesByFolder: true });
   return [
-    own('skill', user.claudeFolder, 'skills'),
+    byFolder(own('skill', user.claudeFolder, 'skills')),
     ...projects('skill', '.agents', 'skills'),
-    ...projects('skill', '.claude', 'skills'),
+    ...projects('skill', '.claude', 'skills').map(byFolder),
     own('skill', user.userHome, '.agents', 'skills'),
     own('skill', user.codexFolder, 'skills'),
     ...projects('command', '.claude', 'commands'),
@@ -102,6 +107,11 @@ async function parseHeader(text: string): Promise<Header> {
   return { fields, description: oneLine(`${description} ${when_to_use}`.trim(), DESCRIPTION_CHARACTERS) };
 }
 
+function namesOf({ kind, goesByFolder }: Shelf, byPath: string, given = ''): [name: string, alias: string] {
+  const declared = kind === 'skill' && /^[^\s/\\]{1,64}$/.test(given) ? given : byPath;
+  return goesByFolder ? [byPath, declared] : [declared, byPath];
+}
+
 export async function readCatalog(files: SetupFiles, headers: Headers): Promise<Map<string, Template>> {
   const now = Date.now();
   if (headers.size > MOST_REMEMBERED) headers.clear();
@@ -114,10 +124,8 @@ export async function readCatalog(files: SetupFiles, headers: Headers): Promise<
       if (!header) continue;
       const { description, fields } = header;
       if (stamp !== null && header !== known) headers.set(file.real, { ...header, stamp });
-      const given =
-        shelf.kind === 'skill' && fields.name !== undefined && /^[^\s/\\]{1,64}$/.test(fields.name);
-      const name = (given ? fields.name : undefined) ?? byPath.replace(/\s+/g, '-');
-      if (!catalog.has(name)) catalog.set(name, { name, kind: shelf.kind, file, description, fields });
+      const [name, alias] = namesOf(shelf, byPath.replace(/\s+/g, '-'), fields.name);
+      if (!catalog.has(name)) catalog.set(name, { name, alias, kind: shelf.kind, file, description, fields });
     }
   }
   return catalog;
@@ -134,6 +142,6 @@ export function typedAs(catalog: Map<string, Template>, name: string): Template 
   if (exact && isUserInvocable(exact)) return exact;
   const [only, other] = catalog
     .values()
-    .filter((each) => each.name.endsWith(`:${name}`) && isUserInvocable(each));
+    .filter((each) => (each.alias === name || each.name.endsWith(`:${name}`)) && isUserInvocable(each));
   return other ? undefined : only;
 }
