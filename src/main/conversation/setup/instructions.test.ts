@@ -190,6 +190,18 @@ test('a subfolder’s come back after a summary and after a rewind', async ({ wo
   await work();
 });
 
+test('a subfolder’s come with a search, a listing or a command there', async ({ world }) => {
+  const folders = ['a', 'b', 'c', 'c/d', 'e'];
+  world.write(Object.fromEntries(folders.map((folder) => [`${folder}/AGENTS.md`, `%${folder.at(-1)}`])));
+  world.model.reply(
+    { call: 'grep', input: { pattern: 'x', path: 'a' } },
+    { call: 'list', input: { path: 'b' } },
+    { call: 'shell', input: { command: 'cd c && ls d ..' } },
+  );
+  await world.say('Hi', { sender: { checkpoints: false } });
+  expect(marks(conversation(world)).sort()).toEqual(['a', 'b', 'c', 'd']);
+});
+
 test('a worktree has the same from its first turn on, with the files that git ignores', async ({ world }) => {
   world.commit({ 'AGENTS.md': '%root', '.gitignore': '*.local.md\n.claude' });
   world.write({ 'CLAUDE.local.md': '%local', '.claude/skills/s/SKILL.md': skill('%skill') });

@@ -1,18 +1,17 @@
 // Gives the assistant the user's and the project's instructions and skills, and an external agent what it lacks of them.
-import { resolve } from 'node:path';
 import { countOf } from '../../../shared/text.ts';
 import type { AgentSetup } from '../../agents/acp/agent-setup.ts';
 import type { Attempt } from '../../agents/agent.ts';
 import { bytesIn, tokensOf } from '../../agents/assistant/tokens.ts';
 import { describeInstructions, instructionsInContext } from '../../agents/history/as-sent.ts';
 import type { ExtensionPart, FittedExtension } from '../../agents/tools/tool.ts';
-import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { realPath } from '../../workspace/policy/rule-sources.ts';
 import { isModelInvocable } from '../../workspace/setup/catalog.ts';
 import { InstructionReader, userFilesOf, type Instructions } from '../../workspace/setup/instructions.ts';
 import { AttemptSetup, type SetupHost } from './attempt-setup.ts';
 import { expandRequest } from './expand-request.ts';
 import { allowUsedSkills, listSkills, skillTool } from './skills.ts';
+import { justWorkedOn } from './worked-on.ts';
 
 /** The most of a model's window that each may take, so that none can crowd out the conversation. */
 const SHARE = { opening: 0.5, later: 0.15, skills: 0.1 };
@@ -34,20 +33,10 @@ async function admit(setup: AttemptSetup, all: Instructions[], tokens: number): 
   return admitted;
 }
 
-/** The files that the last reply's calls have read or changed. */
-function justWorkedOn(thread: ThreadReader): string[] {
-  const paths: string[] = [];
-  for (const entry of thread.before(Infinity, ['assistant', 'tool'])) {
-    if (entry.type !== 'message' || entry.role !== 'tool') break;
-    if (entry.file) paths.push(entry.file.path);
-  }
-  return paths;
-}
-
 /** They join the conversation, so the request begins as before. One that a cut or a rewind took is given again. */
 async function addFolderInstructions(setup: AttemptSetup, opening: InstructionReader, tokens: number) {
   const { thread, workspace, save } = setup.attempt;
-  const paths = workspace ? justWorkedOn(thread).map((path) => resolve(workspace.project, path)) : [];
+  const paths = workspace ? await justWorkedOn(thread, workspace) : [];
   if (paths.length === 0) return;
   await setup.untilReady();
   const { found } = await setup.read((files) =>

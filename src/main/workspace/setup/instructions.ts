@@ -1,7 +1,7 @@
 // Which instruction files count, and in what order: the user's first, and those nearest to the work last.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { isWithin } from '../../disk/folders.ts';
+import { isFolder, isWithin } from '../../disk/folders.ts';
 import { realPath } from '../policy/rule-sources.ts';
 import { splitFrontMatter } from './front-matter.ts';
 import { foldersBetween, type ProjectLayout, type UserFolders } from './layout.ts';
@@ -65,12 +65,13 @@ export class InstructionReader {
     await this.#read(clewsFileOf(user), null);
   }
 
-  /** What holds for these files of the project, besides. */
+  /** What holds for these files and folders of the project, besides. */
   async readFor(paths: string[], scoped: ScopedRule[]): Promise<this> {
     const { project } = this.#files;
     if (!project) return this;
     const own = paths.filter((path) => !relative(project.root, path).split(sep).includes('node_modules'));
-    for (const folder of new Set(own.flatMap((path) => foldersBetween(project.root, dirname(path)))))
+    const folders = own.map((path) => (isFolder(path) ? path : dirname(path)));
+    for (const folder of new Set(folders.flatMap((each) => foldersBetween(project.root, each))))
       if (!project.folders.includes(folder)) await this.#readFolder(project, folder);
 
     for (const { file, folder, globs } of [...scoped, ...this.scoped]) {
