@@ -37,6 +37,7 @@ test('one / menu serves a project’s commands and Clew’s, in the window and o
     code: 2,
     stderr: expect.stringContaining('clew rewind'),
   });
-  expect((await clew.cli(['run', '--resume', 'last', '/compact'])).code).toBe(0);
+  expect((await clew.cli(['run', '--resume', 'last', '/compact Keep a.ts'])).code).toBe(0);
+  expect(sent()).toMatch(/Keep a\.ts$/);
   expect(clew.model.requests).toHaveLength(3);
 });

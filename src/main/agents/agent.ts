@@ -35,7 +35,10 @@ export interface PreparedAgent {
   summarise?: (task: SummaryTask) => Promise<void>;
 }
 
-export type SummaryTask = Pick<Attempt, 'thread' | 'signal' | 'show' | 'save'>;
+export type SummaryTask = Pick<Attempt, 'thread' | 'signal' | 'show' | 'save'> & {
+  /** What the user wants the summary to keep above all. */
+  focus?: string;
+};
 
 export type StreamUpdate =
   Extract<TurnUpdate, { type: 'text' | 'reasoning' }> | { type: 'waiting'; reason: string | null };

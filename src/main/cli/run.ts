@@ -48,7 +48,8 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   await using home = openHome({ env: process.env, scratch: scratch?.path });
   const thread_id = flags.resume === undefined ? null : await findThread(home, flags.resume);
   const options = await turnOptions(home, thread_id, flags);
-  const todo = parseSlash(text)
+  const slash = parseSlash(text);
+  const todo = slash
     ? await (
         await import('./slash-commands.ts')
       ).runOwnCommand(home, text, { id: thread_id, options, json: flags.json })
@@ -73,7 +74,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   const send = (accepted?: SendRequest['accepted']) =>
     startStoppably(home, () =>
       todo === 'summarise' && thread_id !== null
-        ? home.turns.summarise(thread_id, options, sender)
+        ? home.turns.summarise(thread_id, options, sender, slash?.argument)
         : home.turns.send({ thread_id, prompt, options, sender, accepted }),
     );
   const {

@@ -3,13 +3,17 @@ import type { CommandId } from '../../shared/commands.ts';
 import { failedWith } from '../../shared/errors.ts';
 import type { Destination } from '../../shared/ipc/setup-calls.ts';
 import type { TurnOptions } from '../../shared/prompt.ts';
+import { parseSlash } from '../../shared/slash.ts';
 import { oneLine } from '../../shared/text.ts';
+import { renameThread } from '../conversation/describe-thread.ts';
 import { contextParts } from '../conversation/setup/context-report.ts';
 import type { Home } from '../home/open-home.ts';
 import { print, printJson, UsageError } from './terminal.ts';
 import { fork } from './thread-commands.ts';
 
 const DESCRIPTION_CHARACTERS = 80;
+
+const WITH_A_THREAD: CommandId[] = ['context.summarise', 'context.open', 'thread.fork', 'thread.rename'];
 
 const ON_COMMAND_LINE: Partial<Record<CommandId, string>> = {
   'rewind.open': 'clew rewind',
@@ -57,14 +61,16 @@ export async function runOwnCommand(
     return 'done';
   }
 
-  const typed = text.trim();
-  if (action !== 'context.summarise' && action !== 'context.open' && action !== 'thread.fork') {
+  const { name, argument = '' } = parseSlash(text) ?? {};
+  const typed = `/${name}`;
+  if (!WITH_A_THREAD.includes(action)) {
     const other = ON_COMMAND_LINE[action];
     throw new UsageError(`${typed} works only in the window.${other ? ` Here, use ${other}.` : ''}`);
   }
   if (id === null) throw new UsageError(`${typed} needs a thread. Name one with --resume.`);
   if (action === 'context.summarise') return 'summarise';
   if (action === 'thread.fork') await fork(id, { json });
+  else if (action === 'thread.rename') await renameThread(home, id, argument);
   else
     printItems(
       await home.threads.read(id, contextParts),

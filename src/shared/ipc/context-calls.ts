@@ -7,7 +7,7 @@ import { OfThread } from './thread-calls.ts';
 
 export const contextCalls = {
   /** Resolves when it is over. A summary that the model fails to write is an event in the thread. */
-  'context.summarise': returns()(OfThread.extend({ options: TurnOptions })),
+  'context.summarise': returns()(OfThread.extend({ options: TurnOptions, focus: z.string().optional() })),
   /** The two answers to the offer of a fork. Taking it stops the turn, and resolves once that has ended. */
   'context.declineFork': returns()(OfThread),
   'context.takeFork': returns()(OfThread),

@@ -67,13 +67,15 @@ function material(thread: ThreadEvents, blobs: BlobStore, { before, readableToke
 /** It is asked for once. Whatever goes wrong is in the result, and only Stop is thrown. */
 export async function requestSummary(
   model: Model,
-  { thread, signal }: { thread: ThreadEvents; signal: AbortSignal },
+  { thread, signal, focus }: { thread: ThreadEvents; signal: AbortSignal; focus?: string },
   { blobs, clock }: { blobs: BlobStore; clock: Clock },
   request: SummaryRequest,
 ): Promise<NewSummary> {
   const { before, mostTokens } = request;
-  const { text: conversation, partial } = material(thread, blobs, request);
-  const ask = `Write the summary now, in at most ${Math.round(mostTokens * WORDS_PER_TOKEN)} words, in the user's language.`;
+  const wish = focus ? `\nThe user asks this of the summary: ${focus}` : '';
+  const readableTokens = request.readableTokens - tokensOf(wish);
+  const { text: conversation, partial } = material(thread, blobs, { ...request, readableTokens });
+  const ask = `Write the summary now, in at most ${Math.round(mostTokens * WORDS_PER_TOKEN)} words, in the user's language.${wish}`;
   const prompt: LanguageModelV4Prompt = [
     { role: 'system', content: SUMMARY_INSTRUCTIONS },
     { role: 'user', content: [{ type: 'text', text: `${conversation}\n\n${ask}`.toWellFormed() }] },

@@ -251,7 +251,7 @@ test('a file’s command takes the place of Clew’s, and words after Clew’s a
     description: 'Export the data',
     origin: 'Project command',
   });
-  const actions = ['/export', '/fork', '/compact\n', '/fork/x', '/review'].map((text) =>
+  const actions = ['/export', '/fork', '/compact keep it', '/fork/x', '/review'].map((text) =>
     menu.actionOf(text, to(world)),
   );
   expect(await Promise.all(actions)).toEqual([null, 'thread.fork', 'context.summarise', null, null]);

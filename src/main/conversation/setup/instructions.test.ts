@@ -185,8 +185,9 @@ test('a subfolder’s come back after a summary and after a rewind', async ({ wo
   await rewind(world, id, 2);
   await work();
   await (
-    await world.core.turns.summarise(id, world.options, WINDOW_SENDER)
+    await world.core.turns.summarise(id, world.options, WINDOW_SENDER, 'Keep the paths')
   ).done;
+  expect(lastSent(world)).toMatch(/Keep the paths$/);
   await work();
 });
 

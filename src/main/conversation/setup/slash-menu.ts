@@ -11,8 +11,9 @@ import { readSetup, surroundingsOf } from '../../workspace/setup/read-setup.ts';
 import type { SetupHost } from './attempt-setup.ts';
 import { listMcpPrompts } from './mcp-prompts.ts';
 
-const CLEWS: [name: string, action: CommandId, description: string][] = [
-  ['compact', 'context.summarise', 'Summarise the thread, to free the context'],
+/** Only one with a hint takes something after its name. */
+const CLEWS: [name: string, action: CommandId, description: string, hint?: string][] = [
+  ['compact', 'context.summarise', 'Summarise the thread, to free the context', '[what to keep]'],
   ['context', 'context.open', 'Show what is loaded, and what each part costs'],
   ['fork', 'thread.fork', 'Go on in a fork of this thread'],
   ['rewind', 'rewind.open', 'Go back to a checkpoint'],
@@ -27,7 +28,7 @@ const CLEWS: [name: string, action: CommandId, description: string][] = [
   ['mode', 'mode.choose', 'Choose the permission mode'],
   ['permissions', 'permissions.open', 'Edit the permission rules'],
   ['memory', 'memory.open', 'Edit what is remembered'],
-  ['rename', 'thread.rename', 'Rename the thread'],
+  ['rename', 'thread.rename', 'Rename the thread', '[title]'],
   ['export', 'thread.export', 'Export the thread'],
   ['settings', 'settings.open', 'Open the settings'],
   ['help', 'slash.open', 'List these commands'],
@@ -64,7 +65,7 @@ export class SlashMenu {
     const isExternal = isExternalAgent(to.agent);
     const own = isExternal ? await this.#ownCommands(to.agent, place.project && place.folder) : [];
     const clews = CLEWS.filter(([name]) => !isExternal || name !== 'compact').map(
-      ([name, action, description]) => ({ name, description, action, origin: 'Clew' }),
+      ([name, action, description, hint]) => ({ name, description, hint, action, origin: 'Clew' }),
     );
     const byName = new Map<string, SlashCommand>();
     for (const command of [...own, ...catalog.values().filter(isUserInvocable).map(toCommand), ...clews])
@@ -81,8 +82,8 @@ export class SlashMenu {
   async actionOf(text: string, to: Destination): Promise<CommandId | null> {
     const slash = parseSlash(text);
     if (!slash || to.agent === 'shell' || !CLEWS.some(([name]) => name === slash.name)) return null;
-    const { action = null } = (await this.commands(to)).find(({ name }) => name === slash.name) ?? {};
-    if (action && slash.argument !== '')
+    const { action = null, hint } = (await this.commands(to)).find(({ name }) => name === slash.name) ?? {};
+    if (action && !hint && slash.argument !== '')
       throw new ClewError(
         'invalid',
         `/${slash.name} takes nothing after it. To send this as a message, put a space first.`,

@@ -145,8 +145,8 @@ export class ThreadRun {
     return this.#open({ seq, prompt, options: same, session, agent, ...where });
   }
 
-  summarise(agent: PreparedAgent): RunningSummary {
-    return new RunningSummary(this.#context, agent);
+  summarise(agent: PreparedAgent, focus?: string): RunningSummary {
+    return new RunningSummary(this.#context, agent, focus);
   }
 
   stop(): void {

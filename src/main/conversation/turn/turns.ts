@@ -125,11 +125,11 @@ export class Turns extends EventEmitter<TurnEvents> {
   }
 
   /** Holds the thread as a turn does, so it can be stopped, and messages queue behind it. */
-  async summarise(id: string, options: TurnOptions, sender: Sender): Promise<Sent> {
+  async summarise(id: string, options: TurnOptions, sender: Sender, focus?: string): Promise<Sent> {
     const agent = await this.#prepare({ ...options, project: null }, sender);
     return this.#admission.run(id, () => {
       this.#checkOpen();
-      return this.#start(id, sender, (run) => Promise.resolve(run.summarise(agent)));
+      return this.#start(id, sender, (run) => Promise.resolve(run.summarise(agent, focus)));
     });
   }
 

@@ -8,8 +8,8 @@ import type { HandlerFactory } from './handlers.ts';
 export const contextHandlers: HandlerFactory<typeof contextCalls> = ({ home, viewers }) => {
   const { threads, turns } = home;
   return {
-    'context.summarise': async ({ id, options }) => {
-      const { session_id, error } = await (await turns.summarise(id, options, viewers.sender)).done;
+    'context.summarise': async ({ id, options, focus }) => {
+      const { session_id, error } = await (await turns.summarise(id, options, viewers.sender, focus)).done;
       // A turn that was queued behind it shows its own failure.
       if (error && session_id === null) throw new ClewError(error.code, error.message);
     },

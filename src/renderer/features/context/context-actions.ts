@@ -5,11 +5,11 @@ import { shownOptions, type ThreadView } from '../thread-view/index.ts';
 import { checkIdle, forkThread } from '../thread/index.ts';
 
 /** While a fork is on offer, the summary that the turn is waiting to write. */
-export async function summarise(view: ThreadView, id: string): Promise<void> {
+export async function summarise(view: ThreadView, id: string, focus?: string): Promise<void> {
   if (view.thread.state.live?.fork_offer) return call('context.declineFork', { id });
   if (!checkIdle(view, 'summarise')) return;
   await Promise.all([
-    call('context.summarise', { id, options: shownOptions(view) }),
+    call('context.summarise', { id, options: shownOptions(view), focus }),
     view.timeline.jumpTo('end'),
   ]);
 }

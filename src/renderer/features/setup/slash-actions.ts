@@ -1,7 +1,10 @@
 import { toOutcome } from '../../../shared/errors.ts';
+import { parseSlash } from '../../../shared/slash.ts';
 import { call } from '../../bridge/client.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
 import type { Commands } from '../commands/index.ts';
+import { summarise } from '../context/index.ts';
+import { checkIdle } from '../thread/index.ts';
 import { send, turnOptions, type ThreadView } from '../thread-view/index.ts';
 
 export async function submitSlash(view: ThreadView, commands: Commands): Promise<void> {
@@ -13,9 +16,21 @@ export async function submitSlash(view: ThreadView, commands: Commands): Promise
   if (view.drafts.current !== draft || draft.state.draft.text !== text) return;
   if (!outcome.ok) return toast({ text: outcome.failure.message, failed: true });
   if (outcome.value === null) return send(view);
+  const action = outcome.value;
+  const { name, argument = '' } = parseSlash(text) ?? {};
+  if (argument === '') void draft.edit({ text: '' });
+  if (!commands.isOffered(action)) return toast({ text: `/${name} cannot be used here.` });
+  if (argument === '' || draft.id === null) return commands.run(action);
+  if (action === 'context.summarise' && !checkIdle(view, 'summarise')) return;
+
+  const { id } = draft;
   void draft.edit({ text: '' });
-  if (commands.isOffered(outcome.value)) commands.run(outcome.value);
-  else toast({ text: `${text.trim()} cannot be used here.` });
+  const done = await toOutcome(() =>
+    action === 'thread.rename' ? call('threads.rename', { id, title: argument }) : summarise(view, id, argument),
+  );
+  if (done.ok) return;
+  toast({ text: done.failure.message, failed: true });
+  if (draft.state.draft.text === '') void draft.edit({ text });
 }
 
 export function openSlashMenu({ drafts }: ThreadView): void {
