@@ -15,6 +15,8 @@ export const permissionCalls = {
   'permissions.change': returns()(
     OfProject.extend({ remove: StoredRule.optional(), add: StoredRule.optional() }),
   ),
+  /** The repository's command lines and outside files that the user has trusted. */
+  'permissions.trusted': returns<RepositoryContent[]>()(z.object({ project: z.string() })),
   'permissions.trust': returns()(
     z.object({
       project: z.string(),

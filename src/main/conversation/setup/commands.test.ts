@@ -95,6 +95,12 @@ describe('a command', () => {
     world.write({ '.claude/commands/go.md': '!`echo changed`' });
     await world.say('/go');
     expect(asked.map(({ kind }) => kind)).toEqual(['trust', 'command', 'trust']);
+
+    const { projects } = world.core.settings;
+    await projects.trust(world.project, projects.listTrusted(world.project)[1], false);
+    expect(projects.listTrusted(world.project)).toMatchObject([{ content: 'touch ran; echo $1' }]);
+    await world.say('/go', UNATTENDED);
+    expect(lastSent(world)).toContain('was not run');
   });
 
   test('of the user’s runs what its allowed-tools name, unless a rule denies it, and lends that to nothing else', async ({

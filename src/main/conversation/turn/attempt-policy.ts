@@ -106,13 +106,15 @@ export class AttemptPolicy {
     };
   }
 
-  async keep({ action, offers }: Approval, choice: Decision['choice']): Promise<void> {
+  async keep({ tool, action, offers }: Approval, choice: Decision['choice']): Promise<void> {
     const { stores, place, grants } = this.#parts;
     const grant = grantFor(action);
     if (choice === 'thread' && grant) grants.push(grant);
     if (place.project === null || choice === 'deny') return;
     const trusted = action.kind === 'trust' ? action : choice === 'trust' && offers.trust;
-    if (trusted) await stores.settings.projects.trust(place.project, trusted);
+    // Settings shows a repository's rules and servers from their files.
+    const keeping = action.kind === 'trust' && tool !== 'mcp' ? 'trustAndList' : 'trust';
+    if (trusted) await stores.settings.projects[keeping](place.project, trusted);
     if (choice !== 'always') return;
     await stores.settings.projects.update(place.project, ({ permissions }) => ({
       permissions: { ...permissions, allow: [...new Set([...permissions.allow, ...offers.rules])] },

@@ -8,6 +8,7 @@ export const permissionHandlers: HandlerFactory<typeof permissionCalls> = ({ hom
   'permissions.sandboxProblem': async (thread) =>
     (await import('../../conversation/auto-problem.ts')).autoProblem(home, thread),
   'permissions.change': async (change) => (await rules()).changeRules(home, change),
+  'permissions.trusted': ({ project }) => home.settings.projects.listTrusted(project),
   'permissions.trust': ({ project, content, trusted }) =>
     home.settings.projects.trust(project, content, trusted),
 });

@@ -1,7 +1,7 @@
 // What the user has set for each project. It is in Clew's home, where no repository can write it.
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { RepositoryContent } from '../../../shared/approval.ts';
+import { RepositoryContent } from '../../../shared/approval.ts';
 import { RuleLists, type Trust } from '../../../shared/permissions.ts';
 import { WorktreeSettings } from '../../../shared/worktree.ts';
 import { sha256 } from '../../disk/sha256.ts';
@@ -13,6 +13,8 @@ const Project = z.looseObject({
   trusted: z.array(z.string()).default([]),
   /** The same of what the user has declined to trust, and is not to be asked about again. */
   refused: z.array(z.string()).optional(),
+  /** What was trusted in a turn and has no settings page of its own, so that the trust can be taken back. */
+  trusted_content: z.array(RepositoryContent).optional(),
   worktree: WorktreeSettings.loose().optional(),
 });
 export type Project = z.infer<typeof Project>;
@@ -29,6 +31,12 @@ export const withTrust = (trusted: string[], what: RepositoryContent, given = tr
   ...trusted.filter((digest) => digest !== digestOf(what)),
   ...(given ? [digestOf(what)] : []),
 ];
+
+const deciding = ({ trusted, refused = [], trusted_content }: Project, what: RepositoryContent, given: boolean) => ({
+  trusted: withTrust(trusted, what, given),
+  refused: withTrust(refused, what, !given),
+  trusted_content: trusted_content?.filter((each) => digestOf(each) !== digestOf(what)),
+});
 
 export class ProjectSettings {
   readonly path: string;
@@ -52,10 +60,20 @@ export class ProjectSettings {
   }
 
   trust(project: string, what: RepositoryContent, given = true): Promise<void> {
-    return this.update(project, ({ trusted, refused = [] }) => ({
-      trusted: withTrust(trusted, what, given),
-      refused: withTrust(refused, what, !given),
-    }));
+    return this.update(project, (settings) => deciding(settings, what, given));
+  }
+
+  trustAndList(project: string, { name, source, content }: RepositoryContent): Promise<void> {
+    const what = { name, source, content };
+    return this.update(project, (settings) => {
+      const decided = deciding(settings, what, true);
+      return { ...decided, trusted_content: [...(decided.trusted_content ?? []), what] };
+    });
+  }
+
+  listTrusted(project: string): RepositoryContent[] {
+    const { trusted, trusted_content = [] } = this.read(project);
+    return trusted_content.filter((what) => isTrusted(trusted, what));
   }
 
   trustIn(project: string, what: RepositoryContent): Trust {

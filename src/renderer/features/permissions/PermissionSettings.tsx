@@ -12,6 +12,7 @@ import { useTurnOptions } from '../thread-view/index.ts';
 import { useWindow } from '../window/index.ts';
 import { OwnRules } from './OwnRules.tsx';
 import { RuleItem } from './RuleItem.tsx';
+import { TrustedContent } from './TrustedContent.tsx';
 
 interface ClaudeRulesProps {
   source: RuleSourceView;
@@ -57,6 +58,7 @@ export function PermissionSettings() {
   const { project } = useTurnOptions();
   const [version, setVersion] = useState(0);
   const { value: sources = [], error: unreadable } = useCall('permissions.list', { project }, version);
+  const { value: trusted = [] } = useCall('permissions.trusted', project === null ? null : { project }, version);
   const { error = unreadable, submit } = useSubmit();
   const reload = () => setVersion((last) => last + 1);
   const onTrust: ClaudeRulesProps['onTrust'] = ({ trusted, ...content }) => {
@@ -85,6 +87,9 @@ export function PermissionSettings() {
           {source.problem && <Notice tone="warning">{source.problem}</Notice>}
         </Fragment>
       ))}
+      {project !== null && trusted.length > 0 && (
+        <TrustedContent project={project} trusted={trusted} onRevoke={(what) => onTrust({ ...what, trusted: true })} />
+      )}
     </>
   );
 }
