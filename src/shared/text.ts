@@ -5,7 +5,8 @@ export function oneLine(text: string, limit: number): string {
     .slice(0, limit * 8)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
-  return Array.from(flat).slice(0, limit).join('').trimEnd().toWellFormed();
+  const cut = flat.length > limit ? Array.from(flat).slice(0, limit).join('').trimEnd() : flat;
+  return cut.toWellFormed();
 }
 
 /** What combines with the character before it: marks, Korean vowels and finals, half-width voicing. */

@@ -52,6 +52,7 @@ export const decodeText = (bytes: Uint8Array, encoding = encodingOf(bytes)): str
 
 /** Judged by its beginning: it has no NUL, or few control characters besides the first. */
 export function isText(bytes: Uint8Array): boolean {
+  if (!asBuffer(bytes).subarray(0, SAMPLE_BYTES).includes(0)) return true;
   const start = decodeText(bytes.subarray(0, SAMPLE_BYTES), markedEncoding(bytes) ?? 'utf-8');
   if (!start.includes('\0')) return true;
   return (start.match(CONTROLS) ?? []).length - 1 <= start.replaceAll('\0', '').length * CONTROL_SHARE;

@@ -111,7 +111,7 @@ test('a repository leads outside itself only once that is trusted, whatever the 
   expect(marks(system(world))).toEqual(['imported', 'rule', 'linked', 'skill']);
   expect(asked.map(({ content }) => content.replaceAll(`${world.root}/`, ''))).toEqual([
     'a.md\nb.md\nrules',
-    's/SKILL.md',
+    's',
   ]);
 });
 
@@ -141,6 +141,7 @@ test('a broken or oversized file is named once, and the turn goes on', async ({ 
   });
   execFileSync('mkfifo', [join(world.project, '.claude/rules/pipe.md')]);
   link(world, '.claude/rules/loop.md', 'project/.claude/rules/loop.md');
+  link(world, '.claude/skills/moved', 'gone');
   const { id } = await world.say('Hi');
   expect((await world.say('Again', { thread: id })).status).toBe('completed');
   expect(system(world)).toContain('%fine');
@@ -148,7 +149,7 @@ test('a broken or oversized file is named once, and the turn goes on', async ({ 
     notes(world, id)
       .map((note) => /([\w.]+) is skipped/.exec(note)[1])
       .sort(),
-  ).toEqual(['AGENTS.md', 'CLAUDE.local.md', 'SKILL.md', 'binary.md', 'loop.md', 'pipe.md']);
+  ).toEqual(['AGENTS.md', 'CLAUDE.local.md', 'SKILL.md', 'binary.md', 'loop.md', 'moved', 'pipe.md']);
 });
 
 test('a new day, branch or folder leaves the beginning of the request as it was', async ({ world }) => {

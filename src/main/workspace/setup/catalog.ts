@@ -81,19 +81,22 @@ interface Candidate {
   name: string;
 }
 
-function skillsIn(files: SetupFiles, path: string, bounds: Bounds, depth = 1): Candidate[] {
-  const shelf = files.find(path, bounds);
-  return (shelf ? files.list(shelf) : []).flatMap((name) => {
-    const folder = join(path, name);
-    const skill = join(folder, SKILL_FILE);
-    const file = files.find(skill, bounds);
+/** `visited` keeps links that lead in a circle from multiplying the work. */
+function skillsIn(files: SetupFiles, shelf: Found | undefined, visited = new Set<string>(), depth = 1): Candidate[] {
+  if (!shelf || visited.has(shelf.real)) return [];
+  visited.add(shelf.real);
+  return files.list(shelf).flatMap((name) => {
+    const folder = files.findIn(shelf, name);
+    if (!folder?.stats.isDirectory()) return [];
+    const file = files.findIn(folder, SKILL_FILE);
     if (file) return { file, name };
-    return depth < MOST_DEPTH && !existsSync(skill) ? skillsIn(files, folder, bounds, depth + 1) : [];
+    const isGroup = depth < MOST_DEPTH && !existsSync(join(folder.real, SKILL_FILE));
+    return isGroup ? skillsIn(files, folder, visited, depth + 1) : [];
   });
 }
 
 function candidatesOn(files: SetupFiles, { kind, path, bounds }: Shelf): Candidate[] {
-  if (kind === 'skill') return skillsIn(files, path, bounds);
+  if (kind === 'skill') return skillsIn(files, files.find(path, bounds));
   const namespace = kind === 'prompt' ? ['prompts'] : [];
   return files
     .markdownIn(path, bounds)

@@ -1,6 +1,6 @@
 // The one door through which instructions, commands and skills are read. They are sent unasked, so it is a narrow one.
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { isFolder, isWithin } from '../../disk/folders.ts';
@@ -61,6 +61,19 @@ export class SetupFiles {
     return this.#find(path, bounds, false);
   }
 
+  /** What is in a folder that has been found. Only a link can lead out of bounds, so only a link is resolved. */
+  findIn(folder: Found, name: string): Found | undefined {
+    const { bounds } = folder;
+    const [path, real] = [folder.path + sep + name, folder.real + sep + name];
+    return this.#orSkip(path, () => {
+      const stats = lstatSync(real, { throwIfNoEntry: false });
+      if (stats?.isSymbolicLink()) return this.find(path, bounds);
+      const found = stats && { path, real, stats, bounds };
+      if (found && bounds !== null) this.#checkSendable(found, real !== path);
+      return found;
+    });
+  }
+
   /** The file that an `@path` names, if it names one. */
   findMentioned(mention: string, from: string, bounds: Bounds): Found | undefined {
     const { user, project } = this;
@@ -98,9 +111,7 @@ export class SetupFiles {
         return entry && /\.md$/i.test(entry.path) ? [{ file: entry, names }] : [];
       if (visited.has(entry.real) || names.length > MOST_DEPTH) return [];
       visited.add(entry.real);
-      return this.list(entry).flatMap((name) =>
-        walk(this.find(join(entry.path, name), bounds), [...names, name]),
-      );
+      return this.list(entry).flatMap((name) => walk(this.findIn(entry, name), [...names, name]));
     };
     return walk(this.find(path, bounds), []);
   }
@@ -132,9 +143,10 @@ export class SetupFiles {
   }
 
   #find(path: string, bounds: Bounds, mentioned: boolean): Found | undefined {
-    try {
+    return this.#orSkip(path, () => {
+      if (!lstatSync(path, { throwIfNoEntry: false })) return undefined;
       const stats = statSync(path, { throwIfNoEntry: false });
-      if (!stats) return undefined;
+      if (!stats) throw refusal('It is a link to nothing.');
       const found = { path, real: realpathSync.native(path), stats, bounds };
       if (bounds === null && !mentioned) return found;
       this.#checkSendable(found, mentioned || found.real !== path);
@@ -143,10 +155,17 @@ export class SetupFiles {
       if (this.#surroundings.ownFolders.some((own) => isWithin(own, found.real)))
         throw refusal("It leads into Clew's own folder.");
       this.outside.add(found.real);
+      return undefined;
+    });
+  }
+
+  #orSkip(path: string, find: () => Found | undefined): Found | undefined {
+    try {
+      return find();
     } catch (error) {
       if (!isMissing(error)) this.skip(path, messageOf(error));
+      return undefined;
     }
-    return undefined;
   }
 
   /** `indirect`: it could be any file, and not just one that is there to be sent. */
