@@ -1,6 +1,6 @@
 // The MCP servers that a repository lists in `.mcp.json`. Reading them starts nothing and fills in no variable.
 import { realpathSync, statSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { z } from 'zod';
 import type { ProjectServersView } from '../../shared/agents.ts';
 import { ClewError, messageOf } from '../../shared/errors.ts';
@@ -12,7 +12,7 @@ import { decodeText } from '../disk/text.ts';
 import { toEntry, type McpEntry } from '../store/settings/mcp-settings.ts';
 import { NamedEntries } from '../store/settings/program-settings.ts';
 import type { SettingsStore } from '../store/settings/settings-store.ts';
-import { nearestWorktree } from './git/find-root.ts';
+import { foldersBetween, rootOf } from './setup/layout.ts';
 
 const FILE_NAME = '.mcp.json';
 /** All of it is put before the user. */
@@ -31,14 +31,11 @@ export interface ProjectServers extends ProjectServersView {
   entries: McpEntry[];
 }
 
-/** From the repository's root down to the folder. A repository that holds the user's whole home is not the project's. */
+/** From the repository's root down to the folder. */
 function foldersDownTo(given: string, userHome: string): [root: string, ...below: string[]] {
   const folder = unlessMissing(() => realpathSync.native(given)) ?? given;
-  const top = nearestWorktree(folder);
-  const root = top === undefined || isWithin(top, userHome) ? folder : top;
-  const below: string[] = [];
-  for (let at = folder; at !== root; at = dirname(at)) below.unshift(at);
-  return [root, ...below];
+  const root = rootOf(folder, userHome);
+  return [root, ...foldersBetween(root, folder)];
 }
 
 function readServers(path: string, root: string): Record<string, unknown> | undefined {

@@ -21,7 +21,7 @@ export function foldersBetween(top: string, folder: string): string[] {
 }
 
 /** A repository of dotfiles in the user's home is not the project's. */
-function rootOf(folder: string, userHome: string): string {
+export function rootOf(folder: string, userHome: string): string {
   const root = nearestWorktree(folder);
   return root === undefined || isWithin(root, realPath(userHome)) ? folder : root;
 }
