@@ -33,9 +33,7 @@ export async function listMcpPrompts(host: SetupHost, site: McpSite): Promise<Sl
 function argumentsOf(prompt: Prompt, { name, argument }: Slash): Record<string, string> {
   const words = wordsOf(argument);
   const wanted = prompt.arguments ?? [];
-  const values = wanted.map((_, at) =>
-    at === wanted.length - 1 ? restOf(argument, at) : words[at],
-  );
+  const values = wanted.map((_, at) => (at === wanted.length - 1 ? restOf(argument, at) : words[at]));
   if (wanted.some(({ required }, at) => required && !values[at]))
     throw new ClewError('invalid', `An argument is missing. Write /${name} ${hintOf(prompt)}`);
   return Object.fromEntries(wanted.flatMap((each, at) => (values[at] ? [[each.name, values[at]]] : [])));

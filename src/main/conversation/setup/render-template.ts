@@ -27,7 +27,11 @@ export interface Use {
   by: 'user' | 'model';
 }
 
-export async function renderTemplate(setup: AttemptSetup, listed: Template, { argument, by }: Use): Promise<string> {
+export async function renderTemplate(
+  setup: AttemptSetup,
+  listed: Template,
+  { argument, by }: Use,
+): Promise<string> {
   const { place, thread } = setup.attempt;
   const { template, body, folder } = await setup.read((files) => readAfresh(files, listed));
   const variables = {

@@ -72,7 +72,8 @@ export const skillTool = (setup: AttemptSetup, skills: Template[]): Tool =>
     target: ({ name }) => name,
     plan({ name, arguments: argument = '' }) {
       const wanted = name.replace(/^\//, '');
-      const skill = skills.find((each) => each.name === wanted) ?? skills.find(({ alias }) => alias === wanted);
+      const skill =
+        skills.find((each) => each.name === wanted) ?? skills.find(({ alias }) => alias === wanted);
       if (!skill) throw new ClewError('not_found', `There is no skill "${name}" for you to load.`);
       return internalPlan(async () => ({ output: await useSkill(setup, skill, { argument, by: 'model' }) }));
     },

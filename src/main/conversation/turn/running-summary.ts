@@ -29,7 +29,13 @@ export class RunningSummary {
       await writer.append(inSession(event, null, thread));
     };
     try {
-      await this.#summarise({ thread, signal, show: (update) => feed.push(update), save, focus: this.#focus });
+      await this.#summarise({
+        thread,
+        signal,
+        show: (update) => feed.push(update),
+        save,
+        focus: this.#focus,
+      });
       return { session_id: null, status: 'completed' };
     } catch (error) {
       if (signal.aborted) return { session_id: null, status: 'stopped' };

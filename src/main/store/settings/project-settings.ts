@@ -32,7 +32,11 @@ export const withTrust = (trusted: string[], what: RepositoryContent, given = tr
   ...(given ? [digestOf(what)] : []),
 ];
 
-const deciding = ({ trusted, refused = [], trusted_content }: Project, what: RepositoryContent, given: boolean) => ({
+const deciding = (
+  { trusted, refused = [], trusted_content }: Project,
+  what: RepositoryContent,
+  given: boolean,
+) => ({
   trusted: withTrust(trusted, what, given),
   refused: withTrust(refused, what, !given),
   trusted_content: trusted_content?.filter((each) => digestOf(each) !== digestOf(what)),

@@ -82,7 +82,12 @@ interface Candidate {
 }
 
 /** `visited` keeps links that lead in a circle from multiplying the work. */
-function skillsIn(files: SetupFiles, shelf: Found | undefined, visited = new Set<string>(), depth = 1): Candidate[] {
+function skillsIn(
+  files: SetupFiles,
+  shelf: Found | undefined,
+  visited = new Set<string>(),
+  depth = 1,
+): Candidate[] {
   if (!shelf || visited.has(shelf.real)) return [];
   visited.add(shelf.real);
   return files.list(shelf).flatMap((name) => {

@@ -48,9 +48,7 @@ export class Placeholders {
     this.#variables = new Map(Object.entries(variables));
     // Claude Code now counts from $0, but commands written before that, and Codex's, count from $1.
     const isNew =
-      kind === 'skill' ||
-      fields.arguments !== undefined ||
-      /(?<!\\)\$(?:0(?!\.?\d)|ARGUMENTS\[)/.test(body);
+      kind === 'skill' || fields.arguments !== undefined || /(?<!\\)\$(?:0(?!\.?\d)|ARGUMENTS\[)/.test(body);
     this.#first = isNew && kind !== 'prompt' ? 0 : 1;
     for (const [index, name] of fields.arguments?.entries() ?? [])
       this.#named.set(name, this.#words[index] ?? '');

@@ -1,5 +1,13 @@
 // The one door through which instructions, commands and skills are read. They are sent unasked, so it is a narrow one.
-import { existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';

@@ -58,7 +58,11 @@ export function PermissionSettings() {
   const { project } = useTurnOptions();
   const [version, setVersion] = useState(0);
   const { value: sources = [], error: unreadable } = useCall('permissions.list', { project }, version);
-  const { value: trusted = [] } = useCall('permissions.trusted', project === null ? null : { project }, version);
+  const { value: trusted = [] } = useCall(
+    'permissions.trusted',
+    project === null ? null : { project },
+    version,
+  );
   const { error = unreadable, submit } = useSubmit();
   const reload = () => setVersion((last) => last + 1);
   const onTrust: ClaudeRulesProps['onTrust'] = ({ trusted, ...content }) => {
@@ -88,7 +92,11 @@ export function PermissionSettings() {
         </Fragment>
       ))}
       {project !== null && trusted.length > 0 && (
-        <TrustedContent project={project} trusted={trusted} onRevoke={(what) => onTrust({ ...what, trusted: true })} />
+        <TrustedContent
+          project={project}
+          trusted={trusted}
+          onRevoke={(what) => onTrust({ ...what, trusted: true })}
+        />
       )}
     </>
   );

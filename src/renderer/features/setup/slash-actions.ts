@@ -26,7 +26,9 @@ export async function submitSlash(view: ThreadView, commands: Commands): Promise
   const { id } = draft;
   void draft.edit({ text: '' });
   const done = await toOutcome(() =>
-    action === 'thread.rename' ? call('threads.rename', { id, title: argument }) : summarise(view, id, argument),
+    action === 'thread.rename'
+      ? call('threads.rename', { id, title: argument })
+      : summarise(view, id, argument),
   );
   if (done.ok) return;
   toast({ text: done.failure.message, failed: true });
