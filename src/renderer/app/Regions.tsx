@@ -36,7 +36,7 @@ export function Regions({ threads, children }: { threads: ReactNode; children: R
           {showsPane && <SidePane conversation={conversation} />}
         </div>
       </div>
-      <div className={styles.waiting}>
+      <div className={styles.waiting} data-under-region>
         {covered && (
           <>
             <ApprovalCard />
