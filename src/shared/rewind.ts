@@ -154,6 +154,8 @@ export interface UnappliedWork {
   files: string[];
   /** Changed there, and ignored or too large to be applied. */
   ignored: string[];
+  /** Made there and then left, on no branch. Each is its short id and its subject. */
+  commits: string[];
   /** The last branch that was made of it, which stays and may hold some of the files. */
   branch: string | null;
 }

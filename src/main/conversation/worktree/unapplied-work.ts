@@ -1,6 +1,7 @@
 import type { UnappliedWork } from '../../../shared/rewind.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { toText } from '../../workspace/git/paths.ts';
+import { leftCommits } from '../../workspace/worktrees/left-commits.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
 import type { Stores } from '../stores.ts';
 
@@ -12,9 +13,10 @@ export async function unappliedWork(
   const record = worktrees.of(thread);
   if (!record || record.due.includes('base')) return undefined;
   const { path, repository: root, made_branch } = record;
+  const inGit = { commits: await leftCommits(record), branch: made_branch ?? null };
   // With its checkpoints gone, there is no telling which of its files are new.
   if (!(await checkpoints.held.exists(path)))
-    return isFolder(path) ? { files: [path], ignored: [], branch: made_branch ?? null } : undefined;
+    return isFolder(path) ? { files: [path], ignored: [], ...inGit } : undefined;
   const work = await checkpoints.held.unapplied(path);
   const { changes } = work;
   let files = changes.map((change) => toText(change.path));
@@ -24,5 +26,5 @@ export async function unappliedWork(
     files = [...preview.changes, ...preview.conflicts].map((file) => file.path).sort();
   }
   const ignored = (await changedUncaptured(record, work)).map(toText);
-  return files.length + ignored.length > 0 ? { files, ignored, branch: made_branch ?? null } : undefined;
+  return files.length + ignored.length + inGit.commits.length > 0 ? { files, ignored, ...inGit } : undefined;
 }

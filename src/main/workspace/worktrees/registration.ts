@@ -16,15 +16,15 @@ import { commitNamed, headOf, quietGit } from './repository.ts';
 const TIES = new Set(['HEAD', 'gitdir', 'commondir', 'locked', 'index.lock', 'HEAD.lock']);
 
 /** Two homes can hold a thread of the same id, so the path names the refs. */
-const refsOf = ({ path }: WorktreeRecord) => `refs/clew/worktrees/${sha256(path).slice(0, 16)}`;
+export const refsOf = ({ path }: WorktreeRecord) => `refs/clew/worktrees/${sha256(path).slice(0, 16)}`;
 
-const gitOfEntry =
+export const gitOfEntry =
   ({ repository }: WorktreeRecord, entry: string): Git =>
   (args, options) =>
     quietGit(repository)(['--git-dir', entry, ...args], options);
 
 /** The folder under `.git/worktrees` whose `gitdir` file leads to this checkout. */
-function entryOf({ repository }: WorktreeRecord, checkout: string): string | undefined {
+export function entryOf({ repository }: WorktreeRecord, checkout: string): string | undefined {
   const common = gitDirectoriesOf(repository)?.common;
   if (common === undefined) return undefined;
   return listFolder(join(common, 'worktrees'))

@@ -9,6 +9,7 @@ import { syncPaths } from '../../disk/user-file.ts';
 import type { Uncaptured } from '../checkpoints/held/held-files.ts';
 import { covers, foldersAbove, locate, TICK_MS, type Path } from '../git/paths.ts';
 import { mergeFolder, moveEntry, removeTree, statsAt } from './files.ts';
+import { pinLeftCommits } from './left-commits.ts';
 import { foldersOf, isGenerated, type RecordFile, type WorktreeRecord } from './record.ts';
 import { saveEntry, unregister } from './registration.ts';
 import type { Trash } from './trash.ts';
@@ -62,6 +63,7 @@ export async function setAside(
   await trash.add(kept);
   // Once the folder has gone, `git worktree prune` would remove its entry.
   await saveEntry(file);
+  await pinLeftCommits(file.record);
   await writeJson(noteBeside(leaving), { began, ignored, skipped, repositories });
   await renameWithRetries(path, leaving);
   await Promise.all([kept, dirname(kept), dirname(path)].map(syncFolder));

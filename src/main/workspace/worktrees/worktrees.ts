@@ -116,9 +116,13 @@ export class Worktrees {
   /** Notes its files and its HEAD, from which it is made again should it be removed by hand. */
   async remember(thread: string): Promise<void> {
     await this.#locked(thread, async (file) => {
-      const { pinHead } = await operations();
+      const { pinHead, pinLeftCommits } = await operations();
       if (file.record.due.includes('base')) return;
-      await Promise.all([this.#options.checkpoints.held.noteLatest(file.record.path), pinHead(file)]);
+      await Promise.all([
+        this.#options.checkpoints.held.noteLatest(file.record.path),
+        pinHead(file),
+        pinLeftCommits(file.record),
+      ]);
     });
   }
 

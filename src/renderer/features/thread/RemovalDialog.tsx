@@ -58,7 +58,7 @@ const Paths = ({ label, paths }: { label: string; paths: string[] }) => (
   </Fold>
 );
 
-const Unapplied = ({ files, ignored, branch }: UnappliedWork) => (
+const Unapplied = ({ files, ignored, commits, branch }: UnappliedWork) => (
   <div>
     <Notice tone="warning" title="Its worktree goes too, with work that was never applied.">
       {branch === null ? 'Archive the thread to keep that.' : `What you put on the branch ${branch} stays.`}
@@ -66,6 +66,9 @@ const Unapplied = ({ files, ignored, branch }: UnappliedWork) => (
     {files.length > 0 && <Paths label={`${countOf(files.length, 'file')} not applied`} paths={files} />}
     {ignored.length > 0 && (
       <Paths label={`${countOf(ignored.length, 'ignored item')} changed`} paths={ignored} />
+    )}
+    {commits.length > 0 && (
+      <Paths label={`${countOf(commits.length, 'commit')} on no branch`} paths={commits} />
     )}
   </div>
 );
@@ -108,7 +111,8 @@ export function RemovalDialog({
       {rescued.length > 0 && (
         <div>
           <p>
-            A rewind took back work that was not this thread’s. It will be moved to <code>{folder}</code>.
+            A rewind, revert or Apply took away work that was not this thread’s. It will be moved to{' '}
+            <code>{folder}</code>.
           </p>
           <Paths label={`${countOf(rescued.length, 'item')} to be moved`} paths={rescued} />
         </div>
