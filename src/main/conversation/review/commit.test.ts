@@ -61,6 +61,34 @@ test('from the thread’s scope, only its own lines are committed, and no ignore
   await expect(thread.commit({ a: true })).rejects.toThrow('already committed');
 });
 
+test('the index has a commit before git makes it, and all that it had if git does not', async ({ world }) => {
+  const { thread } = await started(
+    world,
+    { a: numbered(9), same: 'x\n', assumed: 'x\n', 'dir/x': 'x\n' },
+    `echo own | tee -a a same assumed intended new; sed -i 's/^line 1$/staged/' a; rm -r dir; touch dir`,
+  );
+  const stage = (path, content) => {
+    world.write({ '../content': content });
+    const id = world.git('hash-object', '-w', '../content').trim();
+    world.git('update-index', '--add', '--cacheinfo', `100644,${id},${path}`);
+  };
+  stage('a', numbered(9, { 5: 'only staged' }));
+  stage('same', 'x\nonly staged\n');
+  stage('dir/staged', 'only staged\n');
+  world.git('add', '--intent-to-add', 'intended');
+  world.git('update-index', '--assume-unchanged', 'assumed');
+  const index = () => [world.git('ls-files', '--stage', '-v'), world.git('status', '--short')];
+  const before = index();
+  const chosen = Object.fromEntries((await thread.paths()).map((path) => [path, true]));
+
+  hook(world, 'pre-commit', 'unset GIT_INDEX_FILE; git diff --cached --name-only -- new; exit 1');
+  expect(await thread.commit(chosen)).toEqual({ committed: false, output: 'new' });
+  expect(index()).toEqual(before);
+  hook(world, 'pre-commit', 'true');
+  expect(await thread.commit(chosen)).toMatchObject({ committed: true });
+  expect(world.git('status', '--short')).toBe('MM a\n');
+});
+
 test('a hook can refuse, rewrite or hang, and the index is none the worse', async ({ world }) => {
   const { id, all } = await started(
     world,

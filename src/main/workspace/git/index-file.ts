@@ -19,6 +19,12 @@ export async function readIndex(git: Git): Promise<Map<Path, GitEntry>> {
   return entries;
 }
 
+/** The paths that are in conflict, or marked skip-worktree or assume-unchanged. Setting an entry clears that. */
+export async function readMarked(git: Git): Promise<Set<Path>> {
+  const lines = records(await git(['ls-files', '-v', '-z']));
+  return new Set(lines.filter((line) => !line.startsWith('H ')).map((line) => line.slice(2)));
+}
+
 export async function setEntries(git: Git, changes: GitChange[]): Promise<void> {
   // Mode 0 removes an entry, and still needs an id.
   const lines = changes.map(({ path, from, to }) => `${to?.mode ?? 0} ${(to ?? from)?.id ?? ''}\t${path}`);

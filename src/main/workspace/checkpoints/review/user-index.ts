@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pause, type Clock } from '../../../../shared/clock.ts';
 import { ClewError } from '../../../../shared/errors.ts';
-import { readIndex, setEntries, writeBlob, type GitChange } from '../../git/index-file.ts';
+import { readIndex, readMarked, setEntries, writeBlob, type GitChange } from '../../git/index-file.ts';
 import type { Git } from '../../git/run-git.ts';
 import { SUBMODULE, type GitEntry } from '../../git/status.ts';
 import { mergeLines } from '../merge/merge-lines.ts';
@@ -32,11 +32,11 @@ export async function waitForIndex({ gitDirectory, clock }: UserIndex): Promise<
   }
 }
 
-/** Stages those of the changes that replace nothing which is staged. Resolves to what it did to the index. */
+/** Stages those of the changes that can be unstaged again with no loss. Resolves to what it did to the index. */
 export async function stageAhead(index: UserIndex, changes: GitChange[]): Promise<GitChange[]> {
-  const before = await readIndex(index.git);
+  const [before, marked] = await Promise.all([readIndex(index.git), readMarked(index.git)]);
   const entries: GitChange[] = [];
-  for (const change of changes) {
+  for (const change of changes.filter(({ path }) => !marked.has(path))) {
     const to = await merged(index.git, change, before.get(change.path));
     if (to !== undefined) entries.push({ ...change, to });
   }
