@@ -47,24 +47,25 @@ export class OutsideTurns extends EventEmitter<Events> {
       this.#cancelRecheck?.();
       // A log that cannot be read says so when its thread is opened.
       for (const id of new Set([...this.#running, ...ids.slice(-RECENT_THREADS)]))
-        await this.#checkThread(id).catch(() => this.#note(id, false));
+        this.#note(id, await this.#isRunning(id).catch(() => false));
       if (this.#running.size > 0)
         this.#cancelRecheck = this.#host.clock.after(RECHECK_MS, () => void this.check([]));
     });
   }
 
-  async #checkThread(id: string): Promise<void> {
+  /** Also tells of the end of a turn that was followed, or that crashed. */
+  async #isRunning(id: string): Promise<boolean> {
     const { threads, turns } = this.#host;
-    if (turns.running(id)) return this.#note(id, false);
+    if (turns.running(id)) return false;
     const isOpen = await threads.peek(id, ({ summary, thread }) => summary.turn_open && !thread.read_only);
-    if (isOpen && !(await recoverIfCrashed(this.#host, id))) return this.#note(id, true);
-    if (!isOpen && !this.#running.has(id)) return;
+    if (isOpen && !(await recoverIfCrashed(this.#host, id))) return true;
+    if (!isOpen && !this.#running.has(id)) return false;
     const { thread, end } = await threads.peek(id, (reader) => ({
       thread: reader.thread,
       end: lastEnd(reader),
     }));
     if (end) this.emit('ended', thread, end.status);
-    this.#note(id, false);
+    return false;
   }
 
   #note(id: string, running: boolean): void {
