@@ -74,6 +74,17 @@ test('a conflict writes nothing, is resolved in the worktree, and no marker is a
   expect([tree.read('a'), tree.read('mine'), await toApply(world, id)]).toEqual([LINES, 'mine', []]);
 });
 
+test('the markers of a conflict that git left in the worktree are not applied', async ({ world }) => {
+  world.commit({ a: 'a\n' });
+  const { id, run } = await startWorktree(
+    world,
+    `echo one > a; ${COMMIT} -am One; echo two > a; git checkout -q --merge HEAD~; true`,
+  );
+  expect(await applyWorktree(world.core, id)).toMatchObject({ applied: [], conflicts: ['a'] });
+  await run('echo resolved > a');
+  expect((await applyWorktree(world.core, id)).applied).toEqual(['a']);
+});
+
 test('uncommitted work that the agent dropped is named before an Apply, and outlives the thread', async ({
   world,
 }) => {

@@ -19,6 +19,11 @@ export async function readIndex(git: Git): Promise<Map<Path, GitEntry>> {
   return entries;
 }
 
+export async function readUnmerged(git: Git): Promise<Set<Path>> {
+  const lines = records(await git(['ls-files', '--unmerged', '-z']));
+  return new Set(lines.map((line) => line.slice(line.indexOf('\t') + 1)));
+}
+
 /** The paths that are in conflict, or marked skip-worktree or assume-unchanged. Setting an entry clears that. */
 export async function readMarked(git: Git): Promise<Set<Path>> {
   const lines = records(await git(['ls-files', '-v', '-z']));

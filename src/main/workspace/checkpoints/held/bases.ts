@@ -1,7 +1,9 @@
 // A worktree's base: what differs from it, and how it moves on with each Apply, merge, rewind and undo.
 import { dirname } from 'node:path';
 import { CONFLICT_MARKERS } from '../../../../shared/worktree.ts';
-import type { Path } from '../../git/paths.ts';
+import { readUnmerged } from '../../git/index-file.ts';
+import { isCheckedOut, type Path } from '../../git/paths.ts';
+import { gitIn, ignoreBroken } from '../../git/user-repository.ts';
 import { changesAcross, readFiles, type Files } from '../snapshots/across-stores.ts';
 import type { Change, Entry } from '../snapshots/changes.ts';
 import { treeModeOf } from '../snapshots/modes.ts';
@@ -22,7 +24,7 @@ export type BaseUpdate =
 export interface Unapplied {
   snapshot: string;
   changes: Change[];
-  /** Those of the changes that still have the markers that a merge left. */
+  /** Those of the changes that still have the markers that a merge left, whether Clew's or git's. */
   unresolved: Path[];
   /** Those that would replace a change of the project's which could not be merged. */
   replacing: Path[];
@@ -46,10 +48,14 @@ export const changesFromBase = async (store: CheckpointStore, target: Files): Pr
 export async function unapplied(store: CheckpointStore, snapshot: string): Promise<Unapplied> {
   const changes = await changesFromBase(store, await readFiles(store, snapshot));
   const conflicts = new Map(baseBefore(readHeld(store)).edits.map(({ path, conflict }) => [path, conflict]));
-  const marked = changes.filter(({ path }) => conflicts.get(path) === 'marked');
+  const root = store.describe().worktree;
+  const inGit = isCheckedOut(root) ? await readUnmerged(gitIn(root)).catch(ignoreBroken) : undefined;
+  const marked = changes.filter(({ path }) => conflicts.get(path) === 'marked' || inGit?.has(path));
   const blobs = await readObjects(store, blobsOfEdits(marked));
-  const markers = [`<<<<<<< ${CONFLICT_MARKERS.now}`, `>>>>>>> ${CONFLICT_MARKERS.target}`];
-  const hasMarkers = ({ to }: Change) => to && markers.some((marker) => blobs.get(to.id)?.includes(marker));
+  const hasMarkers = ({ path, to }: Change) => {
+    const { now, target } = inGit?.has(path) ? { now: '', target: '' } : CONFLICT_MARKERS;
+    return to && [`<<<<<<< ${now}`, `>>>>>>> ${target}`].some((marker) => blobs.get(to.id)?.includes(marker));
+  };
   return {
     snapshot,
     changes,
