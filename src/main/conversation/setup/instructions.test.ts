@@ -136,6 +136,7 @@ test('a broken or oversized file is named once, and the turn goes on', async ({ 
     'AGENTS.md': 'x'.repeat(200_000),
     'CLAUDE.md': '%fine',
     'CLAUDE.local.md': 'word '.repeat(10_000),
+    '.claude/rules/glob.md': `---\npaths: ${'a'.repeat(70_000)}\n---\nRule`,
     '.claude/rules/binary.md': Buffer.from([1, 0, 2, 0, 0, 3, 4, 0, 5]),
     '.claude/skills/a/SKILL.md': '---\ndescription: [never closed\n---\nBody',
   });
@@ -149,7 +150,16 @@ test('a broken or oversized file is named once, and the turn goes on', async ({ 
     notes(world, id)
       .map((note) => /([\w.]+) is skipped/.exec(note)[1])
       .sort(),
-  ).toEqual(['AGENTS.md', 'CLAUDE.local.md', 'SKILL.md', 'binary.md', 'loop.md', 'moved', 'pipe.md']);
+  ).toEqual([
+    'AGENTS.md',
+    'CLAUDE.local.md',
+    'SKILL.md',
+    'binary.md',
+    'glob.md',
+    'loop.md',
+    'moved',
+    'pipe.md',
+  ]);
 });
 
 test('a new day, branch or folder leaves the beginning of the request as it was', async ({ world }) => {
