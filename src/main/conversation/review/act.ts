@@ -53,15 +53,18 @@ export const commit = (
   host: Host,
   { selections, message, ...request }: Selected & { message: string },
 ): Promise<CommitResult> =>
-  withListed(host, request, (root) =>
-    host.checkpoints.review.commit({
+  withListed(host, request, async (root) => {
+    const result = await host.checkpoints.review.commit({
       root,
       thread: request.id,
       selections,
       message,
       env: { ...host.env },
-    }),
-  );
+    });
+    // In a worktree the commit is on no branch, and must outlive a removal by hand.
+    if (result.committed) await host.worktrees.remember(request.id);
+    return result;
+  });
 
 export async function stopCommit(host: Host, id: string): Promise<void> {
   await host.checkpoints.review.stopCommit(await host.threads.read(id, (thread) => rootOf(host, thread)));
