@@ -1,6 +1,6 @@
 // What Delete and Erase do to a thread's checkpoints.
+import { join, relative } from 'node:path';
 import type { RemovalPreview } from '../../../shared/rewind.ts';
-import { isWithin } from '../../disk/folders.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Forgetting } from '../../workspace/checkpoints/forget.ts';
 import type { Stores } from '../stores.ts';
@@ -18,16 +18,19 @@ export async function previewRemoval(
   action: Removal,
   branch?: string,
 ): Promise<RemovalPreview> {
+  const worktree = stores.worktrees.of(id);
   const preview = await stores.threads.read(id, async (thread) =>
     stores.checkpoints.previewForget(
       action === 'delete' ? deletionOf(thread) : (await erasureOf(thread, branch)).files,
+      worktree?.repository,
     ),
   );
-  const root = action === 'delete' ? stores.worktrees.of(id)?.path : undefined;
-  if (root === undefined) return preview;
+  if (!worktree || action !== 'delete') return preview;
   const { unappliedWork } = await import('../worktree/unapplied-work.ts');
-  // What the thread deleted in its worktree is still in the project, or in the undo of an Apply.
-  const lost = preview.lost.filter((path) => !isWithin(root, path));
+  const rescued = new Set(
+    preview.rescued.map((path) => join(worktree.path, relative(worktree.repository, path))),
+  );
+  const lost = preview.lost.filter((path) => !rescued.has(path));
   return { ...preview, lost, unapplied: await unappliedWork(stores, id) };
 }
 

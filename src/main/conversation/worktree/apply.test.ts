@@ -1,5 +1,5 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, gate, test } from '../../testing/home.ts';
 import { undoMove } from '../move-files.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
@@ -93,9 +93,9 @@ test('uncommitted work that the agent dropped is named before an Apply, and outl
   const { id } = await startWorktree(world, 'git restore a; rm notes old; mv moved here; echo more >> b');
   expect((await previewApply(world.core, id)).discarding).toEqual(['a', 'notes']);
   await applyWorktree(world.core, id);
-  expect((await previewRemoval(world.core, id, 'delete')).rescued).toEqual(
-    ['a', 'notes'].map((name) => join(world.project, name)),
-  );
+  const { rescued, lost } = await previewRemoval(world.core, id, 'delete');
+  expect(rescued).toEqual(['a', 'notes'].map((name) => join(world.project, name)));
+  expect(lost.map((path) => basename(path))).toEqual(['old']);
 });
 
 test('after a rewind, Apply takes nothing out of the project', async ({ world }) => {

@@ -6,6 +6,7 @@ import { expect, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { archiveThread } from '../archive-thread.ts';
 import { deleteThread } from '../delete-thread.ts';
+import { reviewing } from '../review/testing/reviewing.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
 import { rewind } from '../rewind/testing/work.ts';
 import { applyWorktree } from './apply.ts';
@@ -134,6 +135,22 @@ test('a commit that the agent left on no branch outlives a removal by hand, and 
   expect([files, commits]).toEqual([[], [expect.stringMatching(/^\w+ Left$/)]]);
   world.git('branch', 'saved', commits[0].split(' ')[0]);
   expect(await unapplied()).toBeUndefined();
+});
+
+test('a commit from the review outlives a removal by hand, and Delete names a rewound file', async ({
+  world,
+}) => {
+  world.write({ '../.gitconfig': '[user]\nname = Own Name\nemail = own@example.invalid\n' });
+  world.commit({ a: 'a' });
+  const tree = await startWorktree(world, 'echo rewound > rewound; rm a');
+  await rewind(world, tree.id, 1);
+  await tree.run('echo b > b; rm a');
+  await reviewing(world, tree.id, 'thread').commit({ b: true }, 'Reviewed');
+  world.git('worktree', 'remove', '--force', tree.path);
+  collectGarbage(world);
+  expect((await previewRemoval(world.core, tree.id, 'delete')).lost).toEqual([join(tree.path, 'rewound')]);
+  await tree.run('true');
+  expect(tree.git('log', '--format=%s')).toBe('Reviewed\nStart\n');
 });
 
 test('with its checkpoints gone too, it is made anew and the thread says so', async ({ world }) => {

@@ -221,10 +221,10 @@ export class Checkpoints {
     });
   }
 
-  async previewForget(what: Forgetting): Promise<RemovalPreview> {
+  async previewForget(what: Forgetting, project?: string): Promise<RemovalPreview> {
     const parts = [];
     for (const store of this.#storesOf(what.thread))
-      parts.push(await this.#projects.withStore(store, () => previewForget(store, what)));
+      parts.push(await this.#projects.withStore(store, () => previewForget(store, what, project)));
     return {
       rescued: parts.flatMap((part) => part?.rescued ?? []),
       lost: parts.flatMap((part) => part?.lost ?? []),

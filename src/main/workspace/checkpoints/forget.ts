@@ -60,10 +60,11 @@ function pagesToGo(ledger: Ledger, what: Forgetting): Page[] {
   return ledger.pages().filter((page) => !stays(page));
 }
 
-/** By full path: what would be moved out, and what else would be gone for good. */
+/** By full path: what would be moved out, and what else would be gone for good. A worktree's files may be in its `project`. */
 export async function previewForget(
   store: CheckpointStore,
   what: Forgetting,
+  project?: string,
 ): Promise<{ rescued: string[]; lost: string[] }> {
   const root = store.describe().worktree;
   const ledger = Ledger.of(store, what.thread);
@@ -82,6 +83,7 @@ export async function previewForget(
     .filter(
       ({ path, from }) => from && !stillThere.has(from.id) && !rescued.has(path) && !holds(root, path, from),
     )
+    .filter(({ path, from }) => project === undefined || !holds(project, path, from))
     .map(({ path }) => path);
   const named = (paths: Iterable<Path>) => [...new Set(paths)].sort().map((path) => join(root, toText(path)));
   return { rescued: named(rescued), lost: named(lost) };
