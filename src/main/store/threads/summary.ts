@@ -193,6 +193,9 @@ export function absorb(summary: Summary, event: ThreadEvent): void {
     case 'attachment_drop':
     case 'program_end':
     case 'agent_session':
+    case 'expansion':
+    case 'instructions':
+    case 'skill_use':
     case 'plan':
       return;
   }

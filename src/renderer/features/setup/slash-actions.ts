@@ -1,3 +1,4 @@
+import type { CommandId } from '../../../shared/commands.ts';
 import { toOutcome } from '../../../shared/errors.ts';
 import { parseSlash } from '../../../shared/slash.ts';
 import { call } from '../../bridge/client.ts';
@@ -14,24 +15,32 @@ export async function submitSlash(view: ThreadView, commands: Commands): Promise
   const outcome = await toOutcome(() => call('setup.action', { id: draft.id, agent, project, text }));
   // A second press, or more typing, came meanwhile.
   if (view.drafts.current !== draft || draft.state.draft.text !== text) return;
-  if (!outcome.ok) return toast({ text: outcome.failure.message, failed: true });
-  if (outcome.value === null) return send(view);
-  const action = outcome.value;
-  const { name, argument = '' } = parseSlash(text) ?? {};
-  if (argument === '') void draft.edit({ text: '' });
-  if (!commands.isOffered(action)) return toast({ text: `/${name} cannot be used here.` });
-  if (argument === '' || draft.id === null) return commands.run(action);
-  if (action === 'context.summarise' && !checkIdle(view, 'summarise')) return;
+  if (!outcome.ok) toast({ text: outcome.failure.message, failed: true });
+  else if (outcome.value === null) await send(view);
+  else await carryOut(view, commands, outcome.value);
+}
 
-  const { id } = draft;
+async function carryOut(view: ThreadView, commands: Commands, action: CommandId): Promise<void> {
+  const draft = view.drafts.current;
+  const { name, argument = '' } = parseSlash(draft.state.draft.text) ?? {};
+  if (argument === '') void draft.edit({ text: '' });
+  if (!commands.isOffered(action)) toast({ text: `/${name} cannot be used here.` });
+  else if (argument === '' || draft.id === null) commands.run(action);
+  else {
+    const { id } = draft;
+    if (action === 'thread.rename')
+      await usingDraft(view, () => call('threads.rename', { id, title: argument }));
+    else if (checkIdle(view, 'summarise')) await usingDraft(view, () => summarise(view, id, argument));
+  }
+}
+
+/** What was typed comes back if the work fails. */
+async function usingDraft({ drafts: { current: draft } }: ThreadView, work: () => Promise<void>) {
+  const { text } = draft.state.draft;
   void draft.edit({ text: '' });
-  const done = await toOutcome(() =>
-    action === 'thread.rename'
-      ? call('threads.rename', { id, title: argument })
-      : summarise(view, id, argument),
-  );
-  if (done.ok) return;
-  toast({ text: done.failure.message, failed: true });
+  const outcome = await toOutcome(work);
+  if (outcome.ok) return;
+  toast({ text: outcome.failure.message, failed: true });
   if (draft.state.draft.text === '') void draft.edit({ text });
 }
 
