@@ -136,7 +136,6 @@ test('a broken or oversized file is named once, and the turn goes on', async ({ 
     'AGENTS.md': 'x'.repeat(200_000),
     'CLAUDE.md': '%fine',
     'CLAUDE.local.md': 'word '.repeat(10_000),
-    '.claude/rules/glob.md': `---\npaths: ${'a'.repeat(70_000)}\n---\nRule`,
     '.claude/rules/binary.md': Buffer.from([1, 0, 2, 0, 0, 3, 4, 0, 5]),
     '.claude/skills/a/SKILL.md': '---\ndescription: [never closed\n---\nBody',
   });
@@ -150,16 +149,20 @@ test('a broken or oversized file is named once, and the turn goes on', async ({ 
     notes(world, id)
       .map((note) => /([\w.]+) is skipped/.exec(note)[1])
       .sort(),
-  ).toEqual([
-    'AGENTS.md',
-    'CLAUDE.local.md',
-    'SKILL.md',
-    'binary.md',
-    'glob.md',
-    'loop.md',
-    'moved',
-    'pipe.md',
-  ]);
+  ).toEqual(['AGENTS.md', 'CLAUDE.local.md', 'SKILL.md', 'binary.md', 'loop.md', 'moved', 'pipe.md']);
+});
+
+test('a rule whose paths cannot be matched is named, and the turn goes on', async ({ world }) => {
+  const rule = (glob: string, text: string) => `---\npaths: "${glob}"\n---\n${text}`;
+  world.write({
+    '.claude/rules/endless.md': rule(`${'*a'.repeat(20)}b`, '%endless'),
+    '.claude/rules/fine.md': rule('a*', '%fine'),
+    '.claude/rules/long.md': rule('a'.repeat(70_000), '%long'),
+    ['a'.repeat(80)]: 'Text',
+  });
+  world.model.reply(read('a'.repeat(80)));
+  const { id } = await world.say('Hi', { sender: { checkpoints: false } });
+  expect([marks(conversation(world)), notes(world, id).length]).toEqual([['fine'], 2]);
 });
 
 test('a new day, branch or folder leaves the beginning of the request as it was', async ({ world }) => {

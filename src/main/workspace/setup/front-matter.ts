@@ -16,8 +16,6 @@ const GOES_ON = /^(?:\[[^\]]*\]|"[^"]*"|'[^']*')[^\n]*\S/;
 const BULLET = /^[ \t]*- +["']?([^"'\s][^"'\n]*)/gm;
 /** A comma in braces belongs to a glob. */
 const LIST_ITEM = /(?:\{[^{}]*\}|[^,])+/g;
-/** The matcher throws for a far longer one, which would fail the turn. */
-const GLOB_CHARACTERS = 4096;
 
 const Strings = z.union([z.array(z.string()), z.string().transform((text) => [text])]);
 const Text = Strings.transform((texts) => texts.join(' ').trim());
@@ -80,7 +78,5 @@ export async function splitFrontMatter(
     if (key !== undefined && wanted.includes(key) && value.trim() !== '')
       values[key] = await valueOf(key, value);
   }
-  const fields = Fields.parse(values);
-  if (fields.paths?.some((glob) => glob.length > GLOB_CHARACTERS)) throw broken('has too long a path');
-  return { fields, body: rest.slice(closing.index + closing[0].length).trim() };
+  return { fields: Fields.parse(values), body: rest.slice(closing.index + closing[0].length).trim() };
 }

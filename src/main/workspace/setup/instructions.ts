@@ -74,13 +74,22 @@ export class InstructionReader {
     for (const folder of new Set(folders.flatMap((each) => foldersBetween(project.root, each))))
       if (!project.folders.includes(folder)) await this.#readFolder(project, folder);
 
-    for (const { file, folder, globs } of [...scoped, ...this.scoped]) {
-      const { default: picomatch } = await import('picomatch');
-      const matches = picomatch(globs.filter(Boolean), { dot: true });
-      if (own.some((path) => isWithin(folder, path) && matches(relative(folder, path).replaceAll(sep, '/'))))
-        await this.#readRule(file);
-    }
+    for (const rule of [...scoped, ...this.scoped])
+      if (await this.#applies(rule, own)) await this.#readRule(rule.file);
     return this;
+  }
+
+  async #applies({ file, folder, globs }: ScopedRule, paths: string[]): Promise<boolean> {
+    const { matchesAny } = await import('./match-globs.ts');
+    const names = paths
+      .filter((path) => isWithin(folder, path))
+      .map((path) => relative(folder, path).replaceAll(sep, '/'));
+    try {
+      return matchesAny(globs.filter(Boolean), names);
+    } catch {
+      this.#files.skip(file.path, 'Its paths are too long or too intricate to match.');
+      return false;
+    }
   }
 
   async #readUsers(user: UserFolders): Promise<void> {
