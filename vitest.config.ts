@@ -7,6 +7,8 @@ export default defineConfig(({ mode }) => ({
     maxWorkers: '100%',
     testTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },
+    // An HTML export holds this sheet. Vitest empties any other.
+    css: { include: /katex/ },
     restoreMocks: true,
     unstubEnvs: true,
     projects: [

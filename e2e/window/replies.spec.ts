@@ -4,6 +4,8 @@ import { openWindow } from './drive.ts';
 const fenced = (language: string, text: string) => `\`\`\`${language}\n${text}\n\`\`\``;
 
 const ARABIC = 'sum.js هو الملف الذي يجمع الأعداد';
+/** A billion squares. */
+const ENDLESS = `<svg><rect id="n0" width="9" height="9"/>${Array.from({ length: 9 }, (_, n) => `<g id="n${n + 1}">${`<use href="#n${n}"/>`.repeat(10)}</g>`).join('')}</svg>`;
 const REPLY = [
   'Use 3~5 workers and 10~20 threads, for $5 and $10: $x*y*z$.',
   '\\[\nE\n=\nmc^2\n\\]',
@@ -11,6 +13,7 @@ const REPLY = [
   fenced('mermaid', 'graph LR\nA[Parse] --> B[Render]'),
   fenced('mermaid', 'graph LR\nA['),
   fenced('svg', '<svg viewBox="0 0 8 1"><script>alert(1)</script><circle r="1"/></svg>'),
+  ENDLESS,
   'Then retry `budget` ends it.',
 ].join('\n\n');
 
@@ -41,6 +44,7 @@ test('a reply is typeset and drawn, and can be searched, read and copied as sour
       .poll(() => reply.getByAltText(name).evaluate((image) => image.naturalWidth))
       .toBeGreaterThan(0);
   await expect(reply).toContainText(/Not drawn.*Unclosed node label/);
+  await expect(reply).toContainText('This SVG is too complex to paint.');
 
   await ui.pick('Mod+J', 'retry budget');
   await expect.poll(currentMatch).toEqual(['Then retry ']);

@@ -19,9 +19,11 @@ export const literally = (text: string): string => text.replace(/[\\^$.*+?()[\]{
 export const patternOf = (term: string): RegExp =>
   new RegExp(literally(term).replace(/\s+/g, '(?<!\\s)\\s+'), 'g');
 
-const PIECE = new RegExp(String.raw`\s+|(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}])+|[^]`, 'gu');
+const MARK = String.raw`[*\x60_~\\[]`;
+/** A run of marks is one piece, or the ways to match it among those of a reply would multiply. */
+const PIECE = new RegExp(String.raw`\s+|${MARK}+|(?:(?!${UNSPACED_LETTER})[\p{L}\p{N}])+|[^]`, 'gu');
 /** Marks of emphasis and code, an escape, and the two ends of a link. */
-const UNSHOWN = String.raw`(?:[*\x60_~\\[]|\]\([^\s()]*\)){0,4}?`;
+const UNSHOWN = String.raw`(?:${MARK}|\]\([^\s()]*\)){0,4}?`;
 
 /** The same for a reply, where it must also see through the marks that Markdown does not show. */
 export const shownPatternOf = (phrase: string): RegExp =>

@@ -1,13 +1,15 @@
 // A few lines of SVG can take minutes to paint, and nothing can interrupt that. So a model's SVG is painted in a
-// process of its own, which is ended if it takes too long, and the window is given only the pixels.
-import { WebContentsView } from 'electron';
+// process of its own, which is ended if it takes too much, and the window is given only the pixels.
+import { app, WebContentsView } from 'electron';
 import { z } from 'zod';
 import type { Clock } from '../../shared/clock.ts';
 import { ClewError } from '../../shared/errors.ts';
-import { MIB } from '../../shared/limits.ts';
+import { KIB, MIB } from '../../shared/limits.ts';
 import { svgAddress, type Picture } from '../../shared/markdown/pictures.ts';
 
 const DEADLINE_MS = 5000;
+const MOST_MEMORY = 400 * MIB;
+const CHECK_EVERY_MS = 100;
 const LONGEST_SVG = MIB;
 
 const PAGE = `data:text/html,<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:">`;
@@ -31,23 +33,32 @@ const PAINT = `async (address) => {
 
 const Painted = z.object({ png: z.base64(), width: z.number(), height: z.number() }).nullable();
 
+/** Fails once the process has taken too much time or memory. */
+function watch(pid: number, clock: Clock): Disposable & { exceeded: Promise<never> } {
+  const { promise, reject } = Promise.withResolvers<never>();
+  const deadline = clock.now().getTime() + DEADLINE_MS;
+  let cancel = clock.after(CHECK_EVERY_MS, check);
+  function check() {
+    const kibibytes = app.getAppMetrics().find((metrics) => metrics.pid === pid)?.memory.workingSetSize ?? 0;
+    if (kibibytes * KIB > MOST_MEMORY || clock.now().getTime() > deadline)
+      reject(new ClewError('invalid', 'This SVG is too complex to paint.'));
+    else cancel = clock.after(CHECK_EVERY_MS, check);
+  }
+  return { exceeded: promise, [Symbol.dispose]: () => cancel() };
+}
+
 export async function rasteriseSvg(svg: string, clock: Clock): Promise<Picture> {
   if (svg.length > LONGEST_SVG) throw new ClewError('invalid', 'This SVG is over 1 MB.');
   const { webContents } = new WebContentsView({ webPreferences: { sandbox: true } });
-  const late = Promise.withResolvers<never>();
-  let cancelDeadline: (() => void) | undefined;
   try {
     await webContents.loadURL(PAGE);
-    cancelDeadline = clock.after(DEADLINE_MS, () =>
-      late.reject(new ClewError('invalid', 'This SVG takes too long to paint.')),
-    );
+    using limits = watch(webContents.getOSProcessId(), clock);
     const painting = webContents.executeJavaScript(`(${PAINT})(${JSON.stringify(svgAddress(svg))})`);
-    const painted = Painted.parse(await Promise.race([painting, late.promise]));
+    const painted = Painted.parse(await Promise.race([painting, limits.exceeded]));
     if (!painted) throw new ClewError('invalid', 'This is not a whole, well-formed SVG.');
     const { png, ...size } = painted;
     return { bytes: new Uint8Array(Buffer.from(png, 'base64')), media_type: 'image/png', ...size };
   } finally {
-    cancelDeadline?.();
     webContents.close();
   }
 }

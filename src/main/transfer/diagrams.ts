@@ -11,9 +11,9 @@ export class Diagrams {
   readonly #mermaid = createMermaid();
 
   async draw(text: string, dark: boolean): Promise<Picture> {
-    const config = { securityLevel: 'strict', theme: dark ? 'dark' : 'default' } as const;
+    const config = { limits: LIMITS, securityLevel: 'strict', theme: dark ? 'dark' : 'default' } as const;
     try {
-      const { svg, width, height } = await this.#mermaid.render('diagram', text, { config, limits: LIMITS });
+      const { svg, width, height } = await this.#mermaid.render('diagram', text, { config });
       return { bytes: new TextEncoder().encode(svg), media_type: 'image/svg+xml', width, height };
     } catch (error) {
       if (error instanceof MermaidError)

@@ -57,6 +57,11 @@ test('takes the query as one phrase, as a reply shows it', async ({ world }) => 
   expect(await counts(world, ' ')).toEqual([]);
 });
 
+test('a query made of marks comes to an end in a reply made of them', async ({ world }) => {
+  writeReplies(world, 'a', ['_'.repeat(300)]);
+  expect(await counts(world, `${'_'.repeat(40)}x`)).toEqual([]);
+});
+
 test('stops counting at the limit, and keeps the latest matches', async ({ world }) => {
   writeReplies(world, 'a', Array(3).fill('ab '.repeat(FIND_MATCHES / 2)));
   expect(await find(world, 'ab')).toMatchObject({ places: [{ seq: 3 }, { seq: 4 }], capped: true });

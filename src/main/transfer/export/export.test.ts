@@ -113,6 +113,14 @@ describe.for(['md', 'html'])('%s', (format) => {
   });
 });
 
+test('a page with a formula carries the fonts for it, and one with none does not', async ({ world }) => {
+  writeThread(world.home, 'with', [prompt('Hi'), reply('$\\sqrt{x}$')]);
+  writeThread(world.home, 'without', turns(1));
+  const addresses = async (id) => (await exportedText(world, id, 'html')).match(/url\([^,)]*/g);
+  expect(new Set(await addresses('with'))).toEqual(new Set(['url(data:font/woff2;base64']));
+  expect(await addresses('without')).toBeNull();
+});
+
 test('an export never replaces one of the thread files', async ({ world }) => {
   writeThread(world.home, 't', turns(1));
   await expect(world.core.transfer.export('t', 'md', world.logPath('t'), [])).rejects.toThrow(

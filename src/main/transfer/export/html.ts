@@ -6,11 +6,11 @@ import type { Attachment } from '../../../shared/log/content.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { PAGE_STYLE } from './page-style.ts';
-import { replyHtml } from './reply-html.ts';
+import { hasFormula, replyHtml } from './reply-html.ts';
 import { utcTime, type Section } from './sections.ts';
 
 const POLICY =
-  "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+  "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
 const BATCH_CHARACTERS = 64 * KIB;
 
@@ -63,13 +63,16 @@ export async function* toHtml(
 <main>
 <header><h1 dir="${directionOf(thread.title)}">${escape(thread.title)}</h1><p class="remark">${utcTime(thread.created_at)}</p></header>
 `;
+  let hasFormulas = false;
   for (const section of sections) {
     for await (const piece of write(blobs, section)) {
+      hasFormulas ||= hasFormula(piece);
       batch += piece;
       if (batch.length < BATCH_CHARACTERS) continue;
       yield Buffer.from(batch);
       batch = '';
     }
   }
-  yield Buffer.from(`${batch}</main>\n</html>\n`);
+  const style = hasFormulas ? `<style>${(await import('./formula-style.ts')).FORMULA_STYLE}</style>\n` : '';
+  yield Buffer.from(`${batch}</main>\n${style}</html>\n`);
 }

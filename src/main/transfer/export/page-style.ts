@@ -30,8 +30,10 @@ ol > li::marker, ul[data-marker='+'] > li::marker, ul[data-marker='+'] + ul[data
 [data-checked=false] > p:first-child::before { content: '☐ '; }
 .image::before { content: 'Image: '; }
 span[title]::after { content: ' (' attr(title) ')'; color: var(--quiet); }
-math { font-size: 1.12em; }
-math[display=block] { padding: 6px 0; overflow: auto hidden; }
+.reply .katex { font-size: 1.12em; white-space: normal; overflow-wrap: normal; }
+.reply .katex-display { margin: 0.4em 0; }
+.reply .katex-display > .katex { white-space: nowrap; }
+.display { display: inline-block; width: 100%; overflow: auto hidden; vertical-align: top; }
 .svg { max-height: 480px; background: #fff; }
 img { display: block; max-width: 100%; margin: 8px 0; border-radius: 9px; }
 `;

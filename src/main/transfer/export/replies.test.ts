@@ -6,13 +6,16 @@ import { noise, replies, withoutSpaces } from '../../../shared/markdown/testing/
 import { replyHtml } from './reply-html.ts';
 import { strictMarkdown } from './strict-markdown.ts';
 
+/** With its source, and up to the end of the five spans around its last glyph. */
+const FORMULA = /<math.*?<annotation[^>]*>(.*?)<\/annotation>.*?(?:<\/span>){5}(?!<\/?span)/gs;
+
 const textOf = (html) => withoutSpaces(decodeHTML(html.replace(/<[^>]*>/g, '')));
 
 test('a page shows what the window shows', async () => {
   await fc.assert(
     fc.asyncProperty(replies, async ([written, text]) => {
       const html = (await replyHtml(written))
-        .replace(/<math.*?<annotation[^>]*>(.*?)<\/annotation>/gs, '⟦$1⟧')
+        .replace(FORMULA, '⟦$1⟧')
         .replace(/<li data-marker="(\d+\.)"/g, '$1$&');
       expect(textOf(html)).toBe(withoutSpaces(text));
     }),
@@ -62,4 +65,9 @@ test('a page has diagrams as pictures in both themes, and the source of what can
   expect(html).not.toMatch(/<svg|<script/);
   expect(html).toContain('<code>graph TD\nA[</code>');
   expect(html).toContain('$\\nope{x}$');
+});
+
+test('a diagram of too many nodes is left as its source', async () => {
+  const nodes = Array.from({ length: 301 }, (_, index) => `n${index}`).join('\n');
+  expect(await replyHtml(`~~~mermaid\ngraph TD\n${nodes}\n~~~`)).not.toContain('<img');
 });

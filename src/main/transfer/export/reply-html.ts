@@ -19,11 +19,17 @@ const tag = (name: string, attributes: Attributes) =>
 const element = (name: string, attributes: Attributes, html: string) =>
   `${tag(name, attributes)}${html}</${name}>`;
 
-/** MathML, which a browser typesets with no script, style or font from the page. */
+/** Whether the page will need formula-style.ts. */
+export const hasFormula = (html: string): boolean => html.includes('<span class="katex">');
+
 function formula(maths: Maths): string {
   try {
     const [tex, options] = katexInput(maths);
-    return element('span', { dir: 'ltr' }, renderToString(tex, { ...options, output: 'mathml' }));
+    return element(
+      'span',
+      { dir: 'ltr', class: maths.display ? 'display' : undefined },
+      renderToString(tex, options),
+    );
   } catch {
     return element('span', { dir: 'ltr' }, escape(maths.source));
   }

@@ -87,16 +87,16 @@ export function ReplyRow({ id, message, start = '' }: Props) {
       )}
       {(text || message?.command) && (
         <div className={styles.prose} {...(!message?.command && searchable(inPart(match, 'text')))}>
-          {message?.command ? (
-            <StoredOutput stored={message} match={inPart(match, 'text')} />
-          ) : (
-            <Markdown text={text} streaming={!message} source={source.shown} />
-          )}
           {leadsToTools && (
             <span className={`${styles.actions} ${styles.floating}`}>
               <SourceButton {...source} />
               <CopyButton label="Copy message" text={text} />
             </span>
+          )}
+          {message?.command ? (
+            <StoredOutput stored={message} match={inPart(match, 'text')} />
+          ) : (
+            <Markdown text={text} streaming={!message} source={source.shown} />
           )}
         </div>
       )}
