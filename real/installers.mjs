@@ -1,5 +1,5 @@
 // Where the real programs are kept, and the ways for a module in `install/` to fetch them.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import spawn from 'cross-spawn';
@@ -10,6 +10,25 @@ import spawn from 'cross-spawn';
  */
 export const installFolder = (area) =>
   join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'clew-real', area);
+
+/**
+ * Gives the default export of `install/AREA.mjs` its folder, empty. It runs again only once that module has changed.
+ * @param {string} area
+ */
+export async function installOnce(area) {
+  const module = new URL(`install/${area}.mjs`, import.meta.url);
+  if (!existsSync(module)) return;
+  const folder = installFolder(area);
+  const recipe = readFileSync(module, 'utf8');
+  const receipt = join(folder, 'installed-by.txt');
+  if (existsSync(receipt) && readFileSync(receipt, 'utf8') === recipe) return;
+
+  console.error(`Installing ${area} in ${folder}…`);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  await (await import(module.href)).default(folder);
+  writeFileSync(receipt, recipe);
+}
 
 /**
  * @param {string} program

@@ -50,6 +50,13 @@ export class Project {
     return edited;
   }
 
+  /** Different files, from all over the project. */
+  pick(count: number): string[] {
+    const picked = new Set<string>();
+    while (picked.size < count) picked.add(this.#files[this.#random(this.#files.length)] ?? '');
+    return [...picked];
+  }
+
   editFirst(count: number): void {
     for (const file of this.#files.slice(0, count)) appendFileSync(join(this.worktree, file), this.#line());
   }

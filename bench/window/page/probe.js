@@ -32,6 +32,15 @@
       });
     },
 
+    /** Makes `result` resolve at the first painted frame that shows the reply with nothing left to stop. */
+    armTurn(reply) {
+      this.result = (async () => {
+        do await frame();
+        while (document.querySelector('button[aria-label=Stop]') || !shows('[data-kind=assistant]', reply));
+        await painted();
+      })();
+    },
+
     /** Makes `result` the moment of the first painted frame after the quick window is next shown. */
     armShown() {
       this.result = new Promise((resolve) => {

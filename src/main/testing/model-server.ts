@@ -40,12 +40,14 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
   const script: Step[][] = [];
   const requests: ModelRequest[] = [];
   const paths: string[] = [];
+  const times: { asked: number; answered: number }[] = [];
   const refusals: string[] = [];
   const titleRequests: ModelRequest[] = [];
   let otherwise: (request: ModelRequest) => Step[] = () => ['Done.'];
   let titles: typeof otherwise = () => [{ status: 404, message: 'No title is scripted' }];
 
   const server = createServer(async (request, response) => {
+    const time = { asked: performance.now(), answered: NaN };
     const refuse = (status: number, message: string, { headers, details }: Partial<Refusal> = {}) =>
       void response
         .writeHead(status, { 'content-type': 'application/json', ...headers })
@@ -71,7 +73,10 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
 
     const forTitle = !body.tools && JSON.stringify(body).includes(TITLE_INSTRUCTIONS);
     (forTitle ? titleRequests : requests).push(body);
-    if (!forTitle) paths.push(path);
+    if (!forTitle) {
+      paths.push(path);
+      times.push(time);
+    }
     const refusal = vendor.rules.map((rule) => rule(body)).find(Boolean);
     if (refusal) {
       refusals.push(refusal);
@@ -82,7 +87,8 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
     if (typeof first === 'object' && 'status' in first) return refuse(first.status, first.message, first);
     response.writeHead(200, { 'content-type': vendor.contentType ?? 'text/event-stream' });
     const write = (text: string) => new Promise<void>((resolve) => response.write(text, () => resolve()));
-    await play(steps, vendor.writer(write, body, requests.length), response);
+    await play(steps, vendor.writer(write, body, times.length), response);
+    time.answered = performance.now();
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const origin = `http://127.0.0.1:${(server.address() as { port: number }).port}`;
@@ -99,6 +105,8 @@ export async function startModelServer({ key = 'test-key', vendor = compatible }
     requests,
     /** The path of each request. */
     paths,
+    /** When each request began to arrive, and when its reply ended. */
+    times,
     /** Why it refused each request that broke one of the vendor's rules. */
     refusals,
     /** Scripts the next unanswered request. */

@@ -23,7 +23,10 @@ function opencodeBinary(): string {
 }
 
 /** Gives the variables to start Clew with, and a way to script the model that opencode asks. */
-export function installOpencode({ root, env, model }: Pick<Sandbox, 'root' | 'env' | 'model'>) {
+export function installOpencode(
+  { root, env, model }: Pick<Sandbox, 'root' | 'env' | 'model'>,
+  { snapshot = false } = {},
+) {
   const bin = join(root, 'bin');
   mkdirSync(bin);
   // The sandbox keeps the real cache folder for Electron's sake, and opencode must not write there.
@@ -42,7 +45,7 @@ export function installOpencode({ root, env, model }: Pick<Sandbox, 'root' | 'en
     limit: { context: 200_000, output: 8000 },
   };
   const settings = {
-    ...{ autoupdate: false, share: 'disabled', snapshot: false, lsp: false, formatter: false },
+    ...{ autoupdate: false, share: 'disabled', snapshot, lsp: false, formatter: false },
     ...{ enabled_providers: ['mock'], model: 'mock/m', small_model: 'mock/m' },
     // Edits and commands are left at its defaults, under which only Clew's preset makes it ask.
     permission: { webfetch: 'deny', websearch: 'deny' },

@@ -1,0 +1,17 @@
+// `npm run bench`: gives Clew and its peers the same Node, a display, and no network but loopback.
+import { delimiter, join } from 'node:path';
+import { ensureElectron } from '../build/electron.mjs';
+import { checkIsolation, handOverInIsolation } from '../build/loopback-only.mjs';
+import { installFolder, installOnce } from '../real/installers.mjs';
+
+checkIsolation();
+await installOnce('node');
+await ensureElectron();
+const withDisplay = [process.execPath, join(import.meta.dirname, '../build/with-electron.mjs')];
+const onElectron = [
+  join(import.meta.dirname, '../build/electron-node.mjs'),
+  join(import.meta.dirname, 'run.ts'),
+];
+handOverInIsolation([...withDisplay, ...onElectron, ...process.argv.slice(2)], {
+  PATH: join(installFolder('node'), 'bin') + delimiter + process.env.PATH,
+});
