@@ -43,6 +43,7 @@ test("recovering a turn removes the half-written copy of a project's file, and n
     prompt('Write it', { session_id: 'gone', project: world.project }),
     reply('', { tool_calls: [{ id: 'call', name: 'write', target: 'src/a.txt', input: {} }] }),
   ]);
+  writeFiles(world.home, { 'sessions/t/gone/alive': '' });
   expect(await recoverIfCrashed(world.core, 't')).toBe(true);
   expect(readdirSync(join(world.project, 'src')).sort()).toEqual(kept);
 });

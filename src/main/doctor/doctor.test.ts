@@ -43,6 +43,7 @@ test('what is derived is rebuilt, even where ordinary reading would trust it', a
     await core.threads.annotate(id, { type: 'pin', pinned: true });
   }
   writeThread(world.home, 'crashed', [prompt('Hello', { session_id: 'gone' })]);
+  writeFiles(world.home, { 'sessions/crashed/gone/alive': '' });
   const { thread: fork, transcript } = await forkThread(core, 'meta');
   await transcript;
   await core.picker.search({ user_id: 'local', query: 'Question', complete: true, limit: 1 });

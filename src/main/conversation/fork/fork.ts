@@ -4,7 +4,7 @@ import type { Thread } from '../../../shared/thread.ts';
 import { rangesThrough } from '../../store/threads/ranges.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 import type { Stores } from '../stores.ts';
-import { lockThread } from '../turn/recover.ts';
+import { recoverIfCrashed } from '../turn/recover.ts';
 import { claimTranscript } from './transcript.ts';
 
 /** The same for every fork, so the first request costs the same whatever the parent holds. */
@@ -23,8 +23,9 @@ export async function forkThread(
   parent_id: string,
   throughSeq?: number,
 ): Promise<Fork> {
+  await recoverIfCrashed(stores, parent_id);
   // The lock proves the parent idle, and keeps Delete and Erase off until the fork can be seen.
-  await using parent = await lockThread(stores, parent_id).catch((error: unknown) => {
+  await using parent = await stores.threads.write(parent_id).catch((error: unknown) => {
     throw failedWith(error, 'busy')
       ? new ClewError('busy', 'A turn is running in this thread. Fork it once that ends.')
       : error;

@@ -1,5 +1,9 @@
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { expect, gate, test } from '../../testing/home.ts';
+import { prompt, writeThread } from '../../testing/write-thread.ts';
+import { forkThread } from '../fork/fork.ts';
+import { viewThread } from '../read-thread.ts';
 import { OutsideTurns } from './outside-turns.ts';
 
 test('a turn of another process is followed until it ends, or until its process dies', async ({ world }) => {
@@ -30,4 +34,26 @@ test('a turn of another process is followed until it ends, or until its process 
   world.clock.advance(2000);
   await changed;
   expect([outside.running(), ends.at(-1)]).toEqual([[], [id, 'interrupted']]);
+});
+
+test('another machine’s turn is left as it is by reading, forking and following, until a message is sent', async ({
+  world,
+}) => {
+  const { core, clock } = world;
+  writeThread(world.home, 'synced', [prompt('Go', { session_id: 'theirs' })], {}, clock.now().toISOString());
+  const arrived = readFileSync(world.logPath('synced'), 'utf8');
+  const outside = new OutsideTurns(core);
+
+  await viewThread(core, core.turns, 'synced', 'end', 10);
+  await (
+    await forkThread(core, 'synced')
+  ).transcript;
+  await outside.check(['synced']);
+  expect(outside.running()).toEqual(['synced']);
+  clock.advance(60 * 60_000);
+  await outside.check(['synced']);
+  expect([outside.running(), readFileSync(world.logPath('synced'), 'utf8')]).toEqual([[], arrived]);
+
+  await world.say('Here now', { thread: 'synced', project: null });
+  expect(world.events('synced').flatMap(({ status }) => status ?? [])).toEqual(['interrupted', 'completed']);
 });

@@ -12,6 +12,8 @@ import type { Turns } from './turns.ts';
 export const RECENT_THREADS = 30;
 /** A crash writes nothing, so it is found only by trying the lock. */
 const RECHECK_MS = 2000;
+/** Only its log tells of another machine's turn, so after this it is no longer shown as working. */
+const LONGEST_SILENCE_MS = 15 * 60_000;
 
 type Host = Stores<'picker' | 'threads' | 'sessions' | 'clock'> & { turns: Turns };
 
@@ -57,15 +59,22 @@ export class OutsideTurns extends EventEmitter<Events> {
   async #isRunning(id: string): Promise<boolean> {
     const { threads, turns } = this.#host;
     if (turns.running(id)) return false;
-    const isOpen = await threads.peek(id, ({ summary, thread }) => summary.turn_open && !thread.read_only);
+    const isOpen = await threads.peek(id, (reader) => this.#mayBeRunning(reader));
     if (isOpen && !(await recoverIfCrashed(this.#host, id))) return true;
     if (!isOpen && !this.#running.has(id)) return false;
     const { thread, end } = await threads.peek(id, (reader) => ({
       thread: reader.thread,
-      end: lastEnd(reader),
+      end: reader.summary.turn_open ? undefined : lastEnd(reader),
     }));
     if (end) this.emit('ended', thread, end.status);
     return false;
+  }
+
+  #mayBeRunning({ id, summary, thread }: ThreadReader): boolean {
+    const { sessions, clock } = this.#host;
+    if (!summary.turn_open || thread.read_only) return false;
+    const silence = clock.now().getTime() - Date.parse(summary.active_at);
+    return silence < LONGEST_SILENCE_MS || sessions.ranHere(id, summary.session_id);
   }
 
   #note(id: string, running: boolean): void {

@@ -1,4 +1,4 @@
-// A turn that is open while nobody holds the thread's lock ended in a crash.
+// A turn of this home that is open while nobody holds the thread's lock ended in a crash.
 import { resolve } from 'node:path';
 import { failedWith } from '../../../shared/errors.ts';
 import { applyUpdate, type LiveTurn } from '../../../shared/live-turn.ts';
@@ -29,10 +29,14 @@ export async function lockThread(stores: Recovering, id: string): Promise<Thread
   }
 }
 
-/** For readers: says whether it closed a turn. One that is still running, or a disk that takes no writes, leaves the thread as it is. */
+/**
+ * For readers: says whether it closed a turn. One that is still running, or a disk that takes no writes, leaves the
+ * thread as it is. So does another machine's, whose lock cannot be seen from here.
+ */
 export async function recoverIfCrashed(stores: Recovering, id: string): Promise<boolean> {
-  if (!(await stores.threads.read(id, ({ summary }) => summary.turn_open && !whyReadOnly(summary))))
-    return false;
+  const isOpenHere = ({ summary }: ThreadReader) =>
+    summary.turn_open && !whyReadOnly(summary) && stores.sessions.ranHere(id, summary.session_id);
+  if (!(await stores.threads.read(id, isOpenHere))) return false;
   try {
     await (await lockThread(stores, id)).release();
     return true;

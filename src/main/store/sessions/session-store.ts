@@ -8,7 +8,7 @@ import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
 import { toLine } from '../../disk/append-log.ts';
 import { TEMPORARY_SUFFIX, writeAtomically } from '../../disk/atomic-write.ts';
 import { TimeSlice } from '../../disk/time-slice.ts';
-import { listFolder } from '../../disk/folders.ts';
+import { listFolder, makeFolder } from '../../disk/folders.ts';
 import { tryLock, type Lock } from '../../disk/lock.ts';
 import { SerialByKey } from '../../disk/serial.ts';
 import { isThreadId } from '../threads/files.ts';
@@ -55,7 +55,9 @@ export class SessionStore {
     void this.end(thread, 'replaced');
 
     const id = newId();
-    const session = new Session(this.files(thread, id), { id, thread_id: thread, agent }, this.#clock);
+    const files = this.files(thread, id);
+    markAsLocal(files);
+    const session = new Session(files, { id, thread_id: thread, agent }, this.#clock);
     this.#running.set(thread, { session, reach, threadOpen: this.#threads.holdOpen(thread) });
     return session;
   }
@@ -85,6 +87,11 @@ export class SessionStore {
 
   files(thread: string, id: string): SessionFiles {
     return sessionFiles(join(this.folder, thread, id));
+  }
+
+  /** False for a session of another home, whose log came here by a sync or a copy. */
+  ranHere(thread: string, id: string | null): boolean {
+    return id !== null && isThreadId(id) && existsSync(this.files(thread, id).folder);
   }
 
   /** Oldest first. One whose process has died is given as ended by a crash, at its last write. */
@@ -152,6 +159,15 @@ export class SessionStore {
 
   #filesOf(thread: string): SessionFiles[] {
     return listFolder(join(this.folder, thread)).map((id) => this.files(thread, id));
+  }
+}
+
+/** Before any log names the session, for `ranHere`. Like a session's other writes, it never fails a turn. */
+function markAsLocal({ folder }: SessionFiles): void {
+  try {
+    makeFolder(folder);
+  } catch (error) {
+    if (!failedWith(error, 'not_saved')) throw error;
   }
 }
 
