@@ -115,6 +115,9 @@ test('the Storage page says what a period would remove before it is applied, and
 
   await ui.dialog.getByLabel('Days to keep threads').fill('30');
   await expect(ui.dialog).toContainText('This would remove 2 threads now');
+  await expect(
+    ui.dialog.getByRole('table', { name: 'Threads that would be removed' }).getByRole('row'),
+  ).toHaveCount(2);
   await expectAccessible(ui.page, 'storage');
   await ui.button('Sweep now').click();
   await expect(ui.dialog).toContainText('There was nothing to remove');
@@ -144,7 +147,7 @@ test('the command line repeats nothing for a key, and sweeps', async ({ clew }) 
   expect([
     await clew.json(['sweep', '--dry-run'], { env }),
     await clew.json(['sweep'], { env }),
-  ]).toMatchObject([{ threads: 1 }, { threads: 1 }]);
+  ]).toMatchObject([{ threads: 1, old_threads: [{ id: 'old', title: 'Question 1' }] }, { threads: 1 }]);
   expect((await clew.json(['list'])).items).toMatchObject([{ id: JSON.parse(first.stdout).thread_id }]);
 });
 

@@ -28,21 +28,44 @@ export interface PeriodView {
   problem: string | null;
 }
 
+/** A thread that its period would remove. */
+export interface OldThread {
+  id: string;
+  title: string;
+  active_at: string;
+}
+
+export interface PeriodPreview {
+  count: number;
+  /** For the period of threads, the most recently active first. */
+  threads: OldThread[];
+}
+
 export type SweepCounts = Record<Period | 'memory_expired' | 'blobs', number>;
 
 export interface SweepReport {
   counts: SweepCounts;
   /** What was passed over, and why. */
   problems: string[];
+  /** Of a dry run. */
+  old_threads?: OldThread[];
 }
 
-export const StorageKind = z.enum(['threads', 'blobs', 'checkpoints', 'sessions', 'cache', 'other']);
+export const StorageKind = z.enum([
+  'threads',
+  'blobs',
+  'checkpoints',
+  'sandboxes',
+  'sessions',
+  'cache',
+  'other',
+]);
 export type StorageKind = z.infer<typeof StorageKind>;
 
 export interface StorageReport {
   bytes: Record<StorageKind | 'worktrees', number>;
   /** Largest first. */
   worktrees: (WorktreeRow & { title: string })[];
-  /** By the size of the log and the fork's transcript. */
+  /** By all that each holds. A blob that several use counts for each. */
   largest: { id: string; title: string; bytes: number }[];
 }

@@ -4,15 +4,16 @@ import { forgetInForks } from './fork/forget-in-forks.ts';
 import { finishTranscripts } from './fork/transcript.ts';
 import { forgetProposals } from './proposals.ts';
 import { forgetExcerpts, lockExcerpts } from './recall/excerpts.ts';
+import { blobsOfThread, releaseBlobs } from './release-blobs.ts';
 import { deletionOf, forgetFiles } from './rewind/forget-files.ts';
 import type { ThreadHolders } from './stores.ts';
 import type { Turns } from './turn/turns.ts';
 
 /**
- * Forgets a thread everywhere but in the cache, whose purge the caller waits for.
+ * Forgets a thread everywhere but in the cache and the blobs, which the caller purges. Returns the blobs that it used.
  * The log goes last, so after a crash the thread is still there to delete again.
  */
-export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter): Promise<void> {
+export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter): Promise<string[]> {
   const { thread } = writer.reader;
   const { id } = thread;
   await stores.programs.forget(id);
@@ -22,6 +23,7 @@ export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter):
   await forgetFiles(stores, deletionOf(writer.reader));
   await stores.sessions.end(id, 'replaced');
   await stores.worktrees.forget(id);
+  const blobs = await blobsOfThread(stores, id);
   await Promise.all([
     stores.sessions.remove(id),
     stores.drafts.remove(id),
@@ -30,6 +32,7 @@ export async function forgetThread(stores: ThreadHolders, writer: ThreadWriter):
   ]);
   await stores.threads.remove(writer);
   held.release();
+  return blobs;
 }
 
 /** At a person's request, so it stops any turn and is journaled. */
@@ -46,9 +49,9 @@ export async function deleteThread(
     await finishTranscripts(stores, id);
     await forgetInForks(stores, id, { title: 'a deleted thread', keep: () => false });
   }
-  await forgetThread(stores, writer);
+  const blobs = await forgetThread(stores, writer);
   try {
-    await stores.picker.forget(id);
+    await releaseBlobs(stores, blobs).finally(() => stores.picker.forget(id));
   } finally {
     // Journaled after the removal, so that a full disk can still be freed by deleting.
     await stores.journal

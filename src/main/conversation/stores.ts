@@ -55,12 +55,5 @@ export type Stores<Name extends keyof AllStores> = Pick<AllStores, Name>;
 /** Every store that can hold something of a thread. */
 export type ThreadHolders = Omit<
   AllStores,
-  | 'receipts'
-  | 'commandHost'
-  | 'secrets'
-  | 'settings'
-  | 'ownFolders'
-  | 'userHome'
-  | 'claudeFolder'
-  | 'cacheFolder'
+  'receipts' | 'commandHost' | 'secrets' | 'settings' | 'ownFolders' | 'userHome' | 'claudeFolder'
 >;

@@ -51,6 +51,19 @@ export function* linesOf(path: string): Generator<string> {
   }
 }
 
+/** A file's bytes, a chunk at a time, or none if it is missing. */
+export function* chunksOf(path: string): Generator<Buffer> {
+  const descriptor = unlessMissing(() => openSync(path, 'r'));
+  if (descriptor === undefined) return;
+  try {
+    const { size } = fstatSync(descriptor);
+    for (let start = 0; start < size; start += CHUNK_BYTES)
+      yield readAt(descriptor, start, Math.min(CHUNK_BYTES, size - start));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 /** The lines before an offset, last first. */
 export function* readLinesBackward(descriptor: number, end: number): Generator<Buffer> {
   let partial = Buffer.alloc(0);

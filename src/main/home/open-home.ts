@@ -3,6 +3,7 @@ import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { systemClock, type Clock } from '../../shared/clock.ts';
 import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
+import type { Attachment } from '../../shared/log/content.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import { ProgramEnds } from '../conversation/program-ends.ts';
@@ -175,6 +176,15 @@ export function openHome({
   changes.on('threads', (ids) => programEnds.threadsChanged(ids));
   const transfer = lazyService(host, 'transfer', context);
   const media = lazyService(host, 'media', context);
+  function attachmentsSaved(attachments: Attachment[] = []): void {
+    const hashes = attachments.flatMap((file) => (file.kind === 'file' ? file.hash : []));
+    // A worker that has died holds nothing.
+    if (hashes.length > 0) media.saved(hashes).catch(() => undefined);
+  }
+  stores.drafts.on('attached', attachmentsSaved);
+  threads.on('changed', (_id, entry) => {
+    if (entry?.type === 'message' && entry.role === 'user') attachmentsSaved(entry.attachments);
+  });
   const fileNames = lazyService(host, 'fileNames', context);
   const diagrams = lazyService(host, 'diagrams', context);
   const sweeps = new SweepRunner({ ...stores, env }, () => host('sweepJob', context, () => undefined));

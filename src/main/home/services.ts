@@ -138,6 +138,9 @@ export async function callMethod(service: object, method: string, args: unknown[
   return await Reflect.apply(member, service, args);
 }
 
+/** A service that has not started has nothing to do for these. */
+const STARTS_NOTHING = ['close', 'saved'];
+
 /** Starts the service at its first call, and again if its worker has died. */
 export function lazyService<Name extends ServiceName>(
   host: ServiceHost,
@@ -148,7 +151,7 @@ export function lazyService<Name extends ServiceName>(
   let started: Promise<Services[Name]> | undefined;
   let died = false;
   return forwarding(name, async (method, args) => {
-    if (method === 'close' && !started) return undefined;
+    if (STARTS_NOTHING.includes(method) && !started) return undefined;
     const service = (started ??= host(name, context, () => {
       [started, died] = [undefined, true];
     }));

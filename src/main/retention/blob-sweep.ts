@@ -3,24 +3,32 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { BlobHash } from '../../shared/ids.ts';
 import { DAY_MS } from '../../shared/limits.ts';
+import { openReferences, type BlobUsers } from '../conversation/release-blobs.ts';
 import type { Stores } from '../conversation/stores.ts';
-import { renameWithRetriesSync, TEMPORARY_SUFFIX, writingFolder } from '../disk/atomic-write.ts';
+import { TEMPORARY_SUFFIX, writingFolder } from '../disk/atomic-write.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
-import { unlessMissing } from '../disk/fs-errors.ts';
+import { removeUnused, undoCrashedRemoval } from '../store/blobs/remove-blobs.ts';
 import { COMPANION_SUFFIXES, idOf } from '../store/threads/files.ts';
 import { removeDeadImport } from '../store/threads/leftovers.ts';
 import { crossOffUses } from './blob-uses.ts';
 
-const DOOMED_SUFFIX = '.doomed';
+/** A file whose time is this much before its last change was copied in, by a sync or from a backup. */
+const COPIED_AFTER_MS = 60_000;
+/** The machine that sends the log may be asleep for days. */
+const COPY_GRACE_MS = 7 * DAY_MS;
 
-/** A blob is stored before anything refers to it, so a day's grace makes the sweep safe beside other processes. */
-const isOld = ({ clock }: Stores<'clock'>, path: string) =>
-  (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) <= clock.now().getTime() - DAY_MS;
+/** A blob is stored before anything refers to it, and a synced one may arrive before its log with any time on it. */
+function isOld({ clock }: Stores<'clock'>, path: string): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) return false;
+  const isCopy = stats.ctimeMs - stats.mtimeMs > COPIED_AFTER_MS;
+  return clock.now().getTime() >= (isCopy ? stats.ctimeMs + COPY_GRACE_MS : stats.mtimeMs + DAY_MS);
+}
 
 /** Removes the blobs that nothing uses, and counts them. Throws `Unreadable`, with none removed, if that cannot be proved. */
 export async function sweepBlobs(
-  stores: Stores<'threads' | 'blobs' | 'drafts' | 'clock'>,
+  stores: BlobUsers & Stores<'clock'>,
   dryRun: boolean,
   signal?: AbortSignal,
 ): Promise<number> {
@@ -29,35 +37,34 @@ export async function sweepBlobs(
   if (!dryRun) await removeLitter(stores);
 
   const unused = new Set<string>();
-  for (const name of listFolder(blobs.folder)) {
+  const blobNames = listFolder(blobs.folder);
+  for (const name of blobNames) {
     if (BlobHash.safeParse(name).success && isOld(stores, blobs.path(name))) unused.add(name);
     if (slice.expired) await slice.yield();
   }
   if (unused.size > 0) await crossOffUses(stores, unused, signal);
   if (dryRun) return unused.size;
 
-  let removed = 0;
-  for (const hash of unused) {
-    if (signal?.aborted) break;
-    // Moved aside before its age is checked, or a blob stored again between the check and the removal would be lost.
-    const doomed = blobs.path(hash) + DOOMED_SUFFIX;
-    if (!isOld(stores, blobs.path(hash))) continue;
-    unlessMissing(() => renameWithRetriesSync(blobs.path(hash), doomed));
-    if (isOld(stores, doomed)) await rm(doomed).then(() => removed++);
-    else reprieve(doomed);
-  }
+  const references = openReferences(stores);
+  const removed = await removeUnused(
+    blobs,
+    references,
+    [...unused].filter((hash) => isOld(stores, blobs.path(hash))),
+  );
+  // So that the next Delete has little to read.
+  if (blobNames.length > 0 && !signal?.aborted) await references.refresh().then(() => references.save());
   return removed;
 }
 
-function reprieve(doomed: string): void {
-  unlessMissing(() => renameWithRetriesSync(doomed, doomed.slice(0, -DOOMED_SUFFIX.length)));
-}
-
-/** What crashes and `rm` leave behind: an import's staging folder, temporary files, and sidecars with no log. */
+/** What crashes and `rm` leave behind: an import's staging folder, holds, temporary files, and sidecars with no log. */
 async function removeLitter(stores: Stores<'threads' | 'blobs' | 'drafts' | 'clock'>): Promise<void> {
   const { threads, blobs, drafts } = stores;
   const slice = new TimeSlice();
   await removeDeadImport(threads.folder);
+  await undoCrashedRemoval(blobs);
+  if (blobs.holds.held().size === 0)
+    for (const path of listFolder(blobs.holds.folder).map((name) => join(blobs.holds.folder, name)))
+      if (isOld(stores, path)) await rm(path, { force: true });
 
   for (const folder of [
     blobs.folder,
@@ -72,7 +79,6 @@ async function removeLitter(stores: Stores<'threads' | 'blobs' | 'drafts' | 'clo
         idOf(name, COMPANION_SUFFIXES.lineage);
       const orphan = folder === threads.folder && owner !== undefined && !names.has(`${owner}.jsonl`);
       if (orphan || (name.endsWith(TEMPORARY_SUFFIX) && isOld(stores, path))) await rm(path, { force: true });
-      else if (name.endsWith(DOOMED_SUFFIX)) reprieve(path);
       if (slice.expired) await slice.yield();
     }
   }

@@ -1,20 +1,18 @@
 // Every hash that appears in a log, a fork's transcript or a draft. It reads the files themselves, never the cache.
-import { createReadStream, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { failedWith, messageOf } from '../../shared/errors.ts';
-import { KIB } from '../../shared/limits.ts';
 import type { Stores } from '../conversation/stores.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
 import { isMissing } from '../disk/fs-errors.ts';
 import { readJson } from '../disk/json-file.ts';
+import { hashesIn, MAY_USE_BLOBS } from '../store/blobs/references.ts';
 import { DraftFile } from '../store/drafts/draft-store.ts';
 import { idOf } from '../store/threads/files.ts';
 import { whyReadOnly } from '../store/threads/summary.ts';
 
-const HASH_LENGTH = 64;
-const HASH = /[0-9a-f]{64}/g;
-const MAY_USE_BLOBS = /\.(jsonl|parent\.md|torn|damaged)$|(?<!\.meta)\.json$/;
+const ANY_HASH = /([0-9a-f]{64})/g;
 /** A reference can move from a file not yet read to one already read, so what changed is read again. */
 const MOST_PASSES = 4;
 
@@ -56,7 +54,7 @@ export async function crossOffUses(
           if (read.get(path) === state) continue;
           changed = true;
           await checkReadable(stores, folder, name);
-          await crossOffIn(path, unused);
+          for (const hash of await hashesIn(path, ANY_HASH)) unused.delete(hash);
           read.set(path, state);
         } catch (error) {
           if (!isMissing(error) && !failedWith(error, 'not_found'))
@@ -65,18 +63,5 @@ export async function crossOffUses(
         }
       }
     }
-  }
-}
-
-async function crossOffIn(path: string, unused: Set<string>): Promise<void> {
-  const chunks: AsyncIterable<string> = createReadStream(path, {
-    encoding: 'latin1',
-    highWaterMark: 256 * KIB,
-  });
-  let overlap = '';
-  for await (const chunk of chunks) {
-    const text = overlap + chunk;
-    for (const [hash] of text.matchAll(HASH)) unused.delete(hash);
-    overlap = text.slice(1 - HASH_LENGTH);
   }
 }

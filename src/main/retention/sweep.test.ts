@@ -1,17 +1,19 @@
-import { appendFileSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, vi } from 'vitest';
+import { beforeEach, describe, vi } from 'vitest';
 import { DAY_MS } from '../../shared/limits.ts';
 import { PERIOD_VARIABLES } from '../../shared/retention.ts';
 import { deleteThread } from '../conversation/delete-thread.ts';
 import { forkThread } from '../conversation/fork/fork.ts';
 import { rewindThread } from '../conversation/rewind/rewind.ts';
 import { tryLock } from '../disk/lock.ts';
+import { attachBytes } from '../store/media/attach.ts';
 import { keepCacheBusy } from '../store/picker/testing/busy-cache.ts';
 import { expect, gate, test } from '../testing/home.ts';
 import { filesHolding, writeFiles } from '../testing/sandbox.ts';
-import { prompt, turns, writeThread } from '../testing/write-thread.ts';
+import { AT, prompt, turns, writeThread } from '../testing/write-thread.ts';
 import { setPeriod } from './periods.ts';
+import { storageReport } from './storage-report.ts';
 import { previewPeriod, sweep } from './sweep.ts';
 
 const NOTHING = {
@@ -71,7 +73,7 @@ for (const [variable, kind] of Object.entries({
     await pass(world, 29.9);
     expect(await counts(world, env)).toEqual(NOTHING);
     await pass(world, 0.2);
-    expect(await previewPeriod(world.core, kind, 30)).toBe(1);
+    expect((await previewPeriod(world.core, kind, 30)).count).toBe(1);
     expect(await counts(world, env, { dryRun: true })).toEqual({ ...NOTHING, [kind]: 1 });
     expect(await counts(world, env)).toEqual({ ...NOTHING, [kind]: 1 });
     expect(await counts(world, env)).toEqual(NOTHING);
@@ -134,11 +136,56 @@ test('an old thread stays if it is pinned, open, running, lately imported or of 
   expect(world.core.threads.ids().sort()).toEqual([running, 'newer', 'open', 'pinned'].sort());
 });
 
+test('an old thread stays while anything in it is unsent, and the preview names those that go', async ({
+  world,
+}) => {
+  const { drafts } = world.core;
+  const draft = { text: '', attachments: [], options: { mode: 'plan' } };
+  const mark = { side: 'new', old: 1, new: 1, text: '', above: '' };
+  const comment = { id: 'c', path: 'a', mark, span: 1, quote: '', text: 'Why?' };
+  const unsent = ['commented', 'damaged', 'queued', 'typed'];
+  for (const id of [...unsent, 'looked-at']) writeThread(world.home, id, turns(1));
+  await drafts.saveDraft('looked-at', draft);
+  await drafts.saveDraft('typed', { ...draft, text: 'Half a thought' });
+  await drafts.enqueue('queued', { id: 'q', text: 'Next', attachments: [], options: world.options });
+  await drafts.saveReview('commented', { comments: [comment], viewed: [], commit_message: '' });
+  writeFiles(world.home, { 'drafts/damaged.json': '{"draft":{"text":"Half' });
+
+  expect((await previewPeriod(world.core, 'threads', 30)).threads).toEqual([
+    { id: 'looked-at', title: 'Question 1', active_at: AT },
+  ]);
+  await counts(world, { CLEW_THREADS_KEEP_DAYS: '30' });
+  expect(world.core.threads.ids().sort()).toEqual(unsent);
+});
+
+test('a thread’s size counts its blobs, its draft, its sessions and its sandbox', async ({ world }) => {
+  const { core } = world;
+  const file = (size) => attachBytes(core.blobs, { name: 'a.txt', bytes: Buffer.alloc(size, 'a') });
+  const sent = await file(100_000);
+  writeThread(world.home, 'talk', turns(100));
+  writeThread(world.home, 'holds', [
+    prompt('1', { attachments: [sent] }),
+    prompt('2', { attachments: [sent] }),
+  ]);
+  await core.drafts.saveDraft('holds', { text: '', attachments: [await file(200_000)], options: {} });
+  writeFiles(world.home, {
+    'sessions/holds/s/events.jsonl': Buffer.alloc(400_000),
+    'sandboxes/holds/tmp/built': Buffer.alloc(800_000),
+  });
+  const { largest, bytes } = await storageReport(core, {
+    ...core.paths,
+    cache: core.cacheFolder,
+    other: world.home,
+  });
+  expect(largest.map(({ id }) => id)).toEqual(['holds', 'talk']);
+  expect([Math.floor(largest[0].bytes / 100_000), bytes.sandboxes]).toEqual([15, 800_000]);
+});
+
 test('a sweep that is stopped before it has read every log removes no blob', async ({ world }) => {
   const { blobs, threads } = world.core;
   const { hash } = await blobs.put(Buffer.from('in use'));
   for (const id of ['a', 'b']) writeThread(world.home, id, [prompt(id === 'b' ? hash : 'Hi')]);
-  world.clock.advance(2 * DAY_MS);
+  world.clock.advance(Date.now() - world.clock.now().getTime() + 8 * DAY_MS);
   const stopped = new AbortController();
   using peeks = vi.spyOn(threads, 'peek').mockImplementationOnce(async () => (stopped.abort(), {}));
   const report = await sweep(world.core, { signal: stopped.signal });
@@ -161,7 +208,7 @@ test('closing the home stops a sweep between two threads, and waits for it', asy
 test('looking through short threads writes no sidecars for them', async ({ world }) => {
   writeThread(world.home, 'short', turns(1));
   writeThread(world.home, 'long', turns(2000));
-  expect(await previewPeriod(world.core, 'threads', 30)).toBe(2);
+  expect((await previewPeriod(world.core, 'threads', 30)).count).toBe(2);
   await world.core.threads.idle();
   expect(['short', 'long'].filter((id) => existsSync(world.core.threads.files(id).meta))).toEqual(['long']);
 });
@@ -239,7 +286,9 @@ test('expired memory leaves the disk by itself: a minute after start, then hourl
 });
 
 describe('the blob sweep', () => {
-  const attach = (world, text) => world.core.media.attachBytes({ name: 'a', bytes: Buffer.from(text) });
+  /** A file's time of change cannot be set, so these tests begin at the real time. */
+  beforeEach(({ world }) => world.clock.advance(Date.now() - world.clock.now().getTime()));
+  const attach = (world, text) => attachBytes(world.core.blobs, { name: 'a', bytes: Buffer.from(text) });
   const kept = (world, file) => existsSync(world.core.blobs.path(file.hash));
 
   test('keeps what a thread, a rewound turn, a fork or a draft uses, and what was stored in the last day', async ({
@@ -270,6 +319,15 @@ describe('the blob sweep', () => {
       true,
       false,
     ]);
+  });
+
+  test('gives a blob that was synced in with an old time a week for its log to arrive', async ({ world }) => {
+    const file = await attach(world, 'early');
+    utimesSync(world.core.blobs.path(file.hash), new Date('2020-01-01'), new Date('2020-01-01'));
+    await pass(world, 6);
+    expect((await counts(world)).blobs).toBe(0);
+    await pass(world, 2);
+    expect((await counts(world)).blobs).toBe(1);
   });
 
   for (const [name, damage] of Object.entries({

@@ -3,7 +3,7 @@ import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
 import { ClewError, messageOf } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/limits.ts';
-import type { Period, SweepCounts, SweepReport } from '../../shared/retention.ts';
+import type { OldThread, Period, PeriodPreview, SweepCounts, SweepReport } from '../../shared/retention.ts';
 import { threadsOwingErasure } from '../conversation/owed-erasures.ts';
 import { settleErasures } from '../conversation/recall/excerpts.ts';
 import type { AllStores, Stores } from '../conversation/stores.ts';
@@ -11,19 +11,12 @@ import { tryLock } from '../disk/lock.ts';
 import { sweepBlobs } from './blob-sweep.ts';
 import { Unreadable } from './blob-uses.ts';
 import { removeOldEventLogs } from './old-event-logs.ts';
-import { removeOldThreads } from './old-threads.ts';
+import { listOldThreads, removeOldThreads } from './old-threads.ts';
 import { readPeriods, type PeriodSources } from './periods.ts';
 
-type Remover = (
-  stores: AllStores,
-  before: number,
-  dryRun: boolean,
-  signal?: AbortSignal,
-  onProblem?: (error: unknown) => void,
-) => Promise<number>;
+type Remover = (stores: AllStores, before: number, dryRun: boolean) => Promise<number>;
 
-const REMOVERS: Record<Period, Remover> = {
-  threads: removeOldThreads,
+const REMOVERS: Record<Exclude<Period, 'threads'>, Remover> = {
   event_logs: removeOldEventLogs,
   receipts: ({ receipts }, before, dryRun) => receipts.removeOlder(before, dryRun),
   suggestions: ({ suggestions }, before, dryRun) => suggestions.removeOlder(before, dryRun),
@@ -33,9 +26,13 @@ const REMOVERS: Record<Period, Remover> = {
 
 const daysAgo = ({ clock }: Stores<'clock'>, days: number) => clock.now().getTime() - days * DAY_MS;
 
-/** How many things a period would remove now. */
-export const previewPeriod = (stores: AllStores, period: Period, days: number): Promise<number> =>
-  REMOVERS[period](stores, daysAgo(stores, days), true);
+/** What a period would remove now. */
+export async function previewPeriod(stores: AllStores, period: Period, days: number): Promise<PeriodPreview> {
+  const before = daysAgo(stores, days);
+  if (period !== 'threads') return { count: await REMOVERS[period](stores, before, true), threads: [] };
+  const threads = await listOldThreads(stores, before);
+  return { count: threads.length, threads };
+}
 
 /** A sweep goes through every store. */
 export type Sweepable = AllStores & PeriodSources;
@@ -80,17 +77,28 @@ export async function sweep(
       if (error !== signal?.reason) report(error);
     }
   }
-  for (const [period, days] of periods)
-    await run(period, () => REMOVERS[period](home, daysAgo(home, days), dryRun, signal, report));
+  let old_threads: OldThread[] | undefined = dryRun ? [] : undefined;
+  async function sweepThreads(before: number): Promise<number> {
+    if (dryRun) return (old_threads = await listOldThreads(home, before, signal)).length;
+    const { threads, blobs } = await removeOldThreads(home, before, signal, report);
+    counts.blobs = blobs;
+    return threads;
+  }
+  for (const [period, days] of periods) {
+    const before = daysAgo(home, days);
+    await run(period, () =>
+      period === 'threads' ? sweepThreads(before) : REMOVERS[period](home, before, dryRun),
+    );
+  }
   await run('memory_expired', () => home.memory.removeExpired(dryRun));
   if (!dryRun) for (const id of threadsOwingErasure(home)) await settleErasures(home, id).catch(report);
-  if (!skipBlobs) await run('blobs', () => sweepBlobs(home, dryRun, signal));
+  if (!skipBlobs) await run('blobs', async () => counts.blobs + (await sweepBlobs(home, dryRun, signal)));
   if (!dryRun && !signal?.aborted) await home.worktrees.sweep().catch(report);
   if (!dryRun && !signal?.aborted) problems.push(...(await sweepCheckpoints(home, signal)));
 
   if (!dryRun && Object.values(counts).some((count) => count > 0))
     await home.journal.record({ type: 'retention.sweep', ...counts });
-  return { counts, problems };
+  return { counts, problems, old_threads };
 }
 
 async function sweepCheckpoints(

@@ -8,6 +8,7 @@ import {
   CheckpointGigabytes,
   KeepDays,
   Period,
+  type PeriodPreview,
   type PeriodView,
   type StorageReport,
   type SweepReport,
@@ -54,8 +55,8 @@ export const inboxCalls = {
 
   'storage.report': returns<StorageReport>()(z.void()),
   'storage.periods': returns<(PeriodView & { period: Period })[]>()(z.void()),
-  /** How many things that period would remove now. */
-  'storage.preview': returns<number>()(PeriodChoice),
+  /** What that period would remove now. */
+  'storage.preview': returns<PeriodPreview>()(PeriodChoice),
   'storage.setPeriod': returns()(PeriodChoice),
   'storage.checkpointLimit': returns<number>()(z.void()),
   'storage.setCheckpointLimit': returns()(z.object({ gigabytes: CheckpointGigabytes })),

@@ -1,11 +1,13 @@
 // A fork that has not begun may take a copy of its parent's conversation, if that fits the model.
 import { ClewError } from '../../../shared/errors.ts';
+import { blobsOfEvent } from '../../../shared/log/event-types.ts';
 import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { tokensOf } from '../../agents/assistant/tokens.ts';
 import { expansionOf } from '../../agents/history/as-sent.ts';
 import { isLookupResult, NOT_REPEATED } from '../../../shared/lookup-tools.ts';
 import { withRewindAsNote } from '../../agents/rewind-note.ts';
+import { Hold } from '../../store/blobs/holds.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
@@ -19,6 +21,7 @@ const SHARE_OF_WINDOW = 0.6;
 interface Carried {
   events: NewEvent[];
   tokens: number;
+  blobs: string[];
 }
 
 /** Without what belongs to the parent alone: its sessions, its cost and its checkpoints. */
@@ -87,14 +90,17 @@ async function carriedBy({ threads }: Stores<'threads'>, fork: ThreadReader): Pr
       copyOf(message, parent.id, dropped),
       ...sentFor(message, parent),
     ]);
-    return events.length > 0 ? { events, tokens } : undefined;
+    return events.length > 0 ? { events, tokens, blobs: answered.flatMap(blobsOfEvent) } : undefined;
   });
 }
 
 export const carryCost = (stores: Stores<'threads'>, id: string): Promise<number | null> =>
   stores.threads.read(id, async (fork) => (await carriedBy(stores, fork))?.tokens ?? null);
 
-export async function carryConversation(stores: Stores<'threads' | 'sessions'>, id: string): Promise<void> {
+export async function carryConversation(
+  stores: Stores<'threads' | 'sessions' | 'blobs'>,
+  id: string,
+): Promise<void> {
   await using fork = await lockThread(stores, id);
   const carried = await carriedBy(stores, fork.reader);
   if (!carried)
@@ -102,5 +108,8 @@ export async function carryConversation(stores: Stores<'threads' | 'sessions'>, 
       'unavailable',
       'Only a fork that has not begun can carry a conversation, and only one that is still there and fits the model.',
     );
+  // The parent may be deleted before the copy is written.
+  using hold = new Hold(stores.blobs.holds.folder);
+  for (const hash of carried.blobs) hold.add(hash);
   await fork.appendAll(carried.events);
 }

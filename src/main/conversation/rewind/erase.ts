@@ -4,6 +4,7 @@ import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
 import { forgetProposals } from '../proposals.ts';
 import { forgetExcerpts } from '../recall/excerpts.ts';
+import { blobsOfThread, releaseBlobs } from '../release-blobs.ts';
 import type { ThreadHolders } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { erasureOf } from './erasure.ts';
@@ -46,6 +47,7 @@ export async function eraseRewound(
   }
   await forgetFiles(stores, files);
   await stores.sessions.erase(id, keep);
+  const blobs = await blobsOfThread(stores, id);
   await stores.drafts.removeCopies(id);
   await stores.sandboxes.emptyTemporaryFolder(id);
   await forgetProposals(stores, thread.thread, keep);
@@ -55,5 +57,5 @@ export async function eraseRewound(
   if (isHiddenPrompt(thread, draft, keep))
     await stores.drafts.saveDraft(id, { ...draft, text: '', attachments: [] });
   await (branch === undefined ? writer.rewrite(edit) : writer.amend(edit));
-  await stores.picker.forget(id);
+  await releaseBlobs(stores, blobs).finally(() => stores.picker.forget(id));
 }

@@ -31,7 +31,7 @@ export interface NamedPrompt extends Prompt {
   options?: TurnOptions;
 }
 
-export type RunStores = AttemptStores & Stores<'drafts' | 'userHome'>;
+export type RunStores = AttemptStores & Stores<'blobs' | 'drafts' | 'userHome'>;
 
 async function branchAt({ project, folder }: Place): Promise<string | undefined> {
   const { [folder]: head } = await new HeadReader().readAll(project === null ? [] : [folder]);

@@ -232,7 +232,8 @@ export class Turns extends EventEmitter<TurnEvents> {
     );
     this.#runs.set(id, run);
     try {
-      void this.#runToEnd(id, run, await first(run));
+      const work = await first(run);
+      void this.#stores.blobs.holds.during(() => this.#runToEnd(id, run, work), id);
       return { thread_id: id, queued: false, done: run.finished };
     } catch (error) {
       await this.#end(id, run, { session_id: null, status: 'failed', error: toFailure(error) });

@@ -76,7 +76,9 @@ export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
     },
     'storage.periods': () => viewPeriods(home),
     'storage.preview': async ({ period, days }) =>
-      days === 0 ? 0 : (await import('../../retention/sweep.ts')).previewPeriod(home, period, days),
+      days === 0
+        ? { count: 0, threads: [] }
+        : (await import('../../retention/sweep.ts')).previewPeriod(home, period, days),
     'storage.setPeriod': ({ period, days }) => setPeriod(home, period, days),
     'storage.checkpointLimit': () => checkpointSettings(home.settings).read().max_gb,
     'storage.setCheckpointLimit': ({ gigabytes }) =>

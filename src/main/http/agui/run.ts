@@ -45,7 +45,8 @@ export async function answerRun(
   const events = new RunEvents(input, (event) => stream.send(event));
   const run = new Run(api, caller, input, events, new URL(http.req.url).origin);
   const release = api.slots.take(caller.user_id);
-  const { done } = await (key === undefined ? run.start() : run.startOnce(key)).catch((error: unknown) => {
+  const start = () => (key === undefined ? run.start() : run.startOnce(key));
+  const { done } = await api.home.blobs.holds.during(start).catch((error: unknown) => {
     release();
     throw error;
   });

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readFileSync, readSync, type ReadStream } from 'node:fs';
 import { utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { BlobHash } from '../../../shared/ids.ts';
@@ -13,16 +13,19 @@ import { writeAtomically, writeThenName } from '../../disk/atomic-write.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { unlessMissing } from '../../disk/fs-errors.ts';
 import { readAt } from '../../disk/lines.ts';
+import { Holds } from './holds.ts';
 
 const SCRATCH_BYTES = 512 * KIB;
 
 export class BlobStore {
   readonly folder: string;
+  readonly holds: Holds;
   readonly #clock: Clock;
   #scratch: Buffer | undefined;
 
   constructor(folder: string, clock: Clock) {
     this.folder = folder;
+    this.holds = new Holds(join(dirname(folder), 'locks', 'holds'));
     this.#clock = clock;
   }
 
@@ -33,6 +36,7 @@ export class BlobStore {
   /** Writes even a blob that is already there: that mends a damaged copy, and races with no sweep. */
   async put(bytes: Uint8Array): Promise<BlobRef> {
     const hash = sha256(bytes);
+    this.holds.add(hash);
     await writeAtomically(this.path(hash), bytes);
     await this.#markUsed(hash);
     return { hash, size: bytes.length };
@@ -50,7 +54,10 @@ export class BlobStore {
       }
       blob.hash = digest.digest('hex');
     }
-    await writeThenName(this.folder, hashed(), () => blob.hash);
+    await writeThenName(this.folder, hashed(), () => {
+      this.holds.add(blob.hash);
+      return blob.hash;
+    });
     await this.#markUsed(blob.hash);
     return blob;
   }

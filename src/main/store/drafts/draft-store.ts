@@ -1,8 +1,11 @@
 // What has been typed and not yet delivered: each thread's draft, its queue and its review's comments.
+import { EventEmitter } from 'node:events';
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { failedWith } from '../../../shared/errors.ts';
+import type { Attachment } from '../../../shared/log/content.ts';
 import { Draft, QueuedPrompt } from '../../../shared/prompt.ts';
 import { ReviewDraft } from '../../../shared/review-draft.ts';
 import { removeUnfinished, renameWithRetriesSync, writeForgettable } from '../../disk/atomic-write.ts';
@@ -35,20 +38,43 @@ function setAside(path: string): void {
   }
 }
 
-export class DraftStore {
+interface DraftEvents {
+  /** A draft or a queued message was saved with these. */
+  attached: [attachments: Attachment[]];
+}
+
+export class DraftStore extends EventEmitter<DraftEvents> {
   readonly folder: string;
   readonly #writes = new SerialByKey();
 
   constructor(folder: string) {
+    super();
     this.folder = folder;
+  }
+
+  files(id: string): string[] {
+    return [this.#path(id), this.#path(id) + DAMAGED_SUFFIX];
+  }
+
+  /** Whether anything typed or attached is waiting to be sent. A file that cannot be read may hold some. */
+  hasUnsent(id: string): boolean {
+    if (existsSync(this.#path(id) + DAMAGED_SUFFIX)) return true;
+    try {
+      const { draft, queue, review } = readJson(this.#path(id), DraftFile) ?? emptyFile();
+      const typed = (draft.text + (review?.commit_message ?? '')).trim();
+      return [typed, draft.attachments, queue, review?.comments ?? []].some(({ length }) => length > 0);
+    } catch {
+      return true;
+    }
   }
 
   draft(id: string): Promise<Draft> {
     return this.#writes.run(this.#path(id), () => this.#read(id).draft);
   }
 
-  saveDraft(id: string, draft: Draft): Promise<void> {
-    return this.#change(id, (file) => (file.draft = draft));
+  async saveDraft(id: string, draft: Draft): Promise<void> {
+    await this.#change(id, (file) => (file.draft = draft));
+    this.emit('attached', draft.attachments);
   }
 
   review(id: string): Promise<ReviewDraft | undefined> {
@@ -63,8 +89,9 @@ export class DraftStore {
     return this.#read(id).queue;
   }
 
-  enqueue(id: string, prompt: QueuedPrompt): Promise<void> {
-    return this.#change(id, ({ queue }) => queue.push(prompt));
+  async enqueue(id: string, prompt: QueuedPrompt): Promise<void> {
+    await this.#change(id, ({ queue }) => queue.push(prompt));
+    this.emit('attached', prompt.attachments);
   }
 
   dequeue(id: string, promptIds: string[]): Promise<void> {

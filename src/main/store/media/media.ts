@@ -5,6 +5,7 @@ import type { AttachProgress } from '../../../shared/ipc/attachment-calls.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
 import { attachBytes, attachPath } from './attach.ts';
+import { Uploads } from './uploads.ts';
 
 export interface MediaOptions {
   blobsFolder: string;
@@ -17,12 +18,14 @@ const AT_ONCE = 3;
 
 export class Media {
   readonly #blobs: BlobStore;
+  readonly #uploads: Uploads;
   readonly #onProgress: MediaOptions['onProgress'];
   readonly #running = new Map<string, { cancel: AbortController; done: Promise<unknown> }>();
   readonly #limit = pLimit(AT_ONCE);
 
   constructor({ blobsFolder, clock, onProgress }: MediaOptions) {
     this.#blobs = new BlobStore(blobsFolder, clock);
+    this.#uploads = new Uploads(this.#blobs.holds, clock);
     this.#onProgress = onProgress;
   }
 
@@ -34,13 +37,18 @@ export class Media {
       const percent = Math.floor((100 * copied) / Math.max(size, copied));
       if (percent > reported) this.#onProgress({ token, percent: (reported = percent) });
     };
-    const done = this.#limit(() => attachPath(this.#blobs, path, { signal: cancel.signal, onProgress }));
+    const done = this.#store(() => attachPath(this.#blobs, path, { signal: cancel.signal, onProgress }));
     this.#running.set(token, { cancel, done });
     return done.finally(() => this.#running.delete(token));
   }
 
   attachBytes(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
-    return this.#limit(() => attachBytes(this.#blobs, file));
+    return this.#store(() => attachBytes(this.#blobs, file));
+  }
+
+  /** Reports that a draft or a log now has these files. */
+  saved(hashes: string[]): Promise<void> {
+    return this.#uploads.saved(hashes);
   }
 
   async cancel(token: string): Promise<void> {
@@ -52,5 +60,10 @@ export class Media {
 
   async close(): Promise<void> {
     await Promise.all(this.#running.keys().map((token) => this.cancel(token)));
+    await this.#uploads.close();
+  }
+
+  #store(attach: () => Promise<Attachment>): Promise<Attachment> {
+    return this.#limit(() => this.#uploads.hold(attach));
   }
 }

@@ -8,6 +8,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { KIB, MIB } from '../../../shared/limits.ts';
 import type { BlobRef } from '../../../shared/log/content.ts';
 import { BlobStore } from '../../store/blobs/blob-store.ts';
+import { Hold } from '../../store/blobs/holds.ts';
 import { renameWithRetriesSync } from '../../disk/atomic-write.ts';
 import { makeFolder, PRIVATE_FILE, syncFolder } from '../../disk/folders.ts';
 import { notSaved } from '../../disk/fs-errors.ts';
@@ -92,6 +93,7 @@ class StagedBlobs extends BlobStore {
       file.write(chunk);
     }
     const hash = digest.digest('hex');
+    this.#staging.hold.add(hash);
     this.#staging.addSupport(file, super.path(hash));
     return { hash, size: file.size };
   }
@@ -107,6 +109,8 @@ type Batch = Map<string, Waiting>;
 /** The caller holds the import lock, so nothing else uses the staging folder. */
 export class Staging implements Disposable {
   readonly blobs: BlobStore;
+  /** A blob may get its name several batches before the log that refers to it. */
+  readonly hold: Hold;
   readonly #folder: string;
   readonly #clock: Clock;
   readonly #supports: Batch = new Map();
@@ -118,6 +122,7 @@ export class Staging implements Disposable {
     this.#folder = join(threadsFolder, 'importing');
     this.#clock = clock;
     this.blobs = new StagedBlobs(blobsFolder, clock, this);
+    this.hold = new Hold(this.blobs.holds.folder);
     // What an import that was killed left behind.
     this[Symbol.dispose]();
     makeFolder(this.#folder);
@@ -167,6 +172,7 @@ export class Staging implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.hold[Symbol.dispose]();
     rmSync(this.#folder, { recursive: true, force: true });
   }
 

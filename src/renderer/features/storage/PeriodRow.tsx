@@ -8,6 +8,7 @@ import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { Item } from '../../ui/Items.tsx';
+import { OldThreads } from './OldThreads.tsx';
 import { NOUNS, parseDays, PERIODS } from './periods.logic.ts';
 import styles from './Storage.module.css';
 
@@ -25,6 +26,7 @@ export function PeriodRow({
   const preview = useCall('storage.preview', changed ? { period, days: typed } : null);
   const { error = preview.error, submit } = useSubmit();
   const { label, detail } = PERIODS[period];
+  const old = changed && !preview.pending ? (preview.value?.threads ?? []) : [];
 
   function note(): string {
     if (error) return error;
@@ -33,17 +35,18 @@ export function PeriodRow({
     if (typed === 0) return problem ?? 'Everything will be kept.';
     return preview.pending
       ? 'Counting…'
-      : `This would remove ${countOf(preview.value ?? 0, NOUNS[period])} now, for good.`;
+      : `This would remove ${countOf(preview.value?.count ?? 0, NOUNS[period])} now, for good.`;
   }
 
   return (
     <Item
       detail={<span role="status">{note()}</span>}
+      footer={old.length > 0 && <OldThreads key={typed} threads={old} />}
       actions={
         <>
           {changed && (
             <Button
-              variant={preview.value ? 'danger' : 'primary'}
+              variant={preview.value?.count ? 'danger' : 'primary'}
               disabled={preview.pending || (typed !== 0 && preview.error !== undefined)}
               onClick={() => submit(() => call('storage.setPeriod', { period, days: typed }).then(onSaved))}
             >

@@ -20,6 +20,7 @@ const KINDS: [keyof StorageReport['bytes'], string][] = [
   ['blobs', 'Attachments and output'],
   ['checkpoints', 'Checkpoints'],
   ['worktrees', 'Worktrees'],
+  ['sandboxes', 'Sandboxes'],
   ['sessions', 'Sessions'],
   ['cache', 'Caches'],
   ['other', 'Everything else'],

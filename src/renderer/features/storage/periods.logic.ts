@@ -2,7 +2,10 @@ import type { Period, SweepCounts } from '../../../shared/retention.ts';
 import { countOf } from '../../../shared/text.ts';
 
 export const PERIODS: Record<Period, { label: string; detail: string }> = {
-  threads: { label: 'Threads', detail: 'After their last activity. Never a pinned, open or running one.' },
+  threads: {
+    label: 'Threads',
+    detail: 'After their last activity. Never one that is pinned, open or running, or has a draft.',
+  },
   event_logs: { label: 'Session event logs', detail: 'After the session ended. Its record stays.' },
   receipts: { label: 'Receipts', detail: 'Their idempotency keys are then free again.' },
   suggestions: { label: 'Follow-ups', detail: 'Undecided ones, and the memory of a dismissal.' },
