@@ -1,4 +1,5 @@
 import { globalShortcut } from 'electron';
+import { whyReserved } from './reserved-keys.ts';
 
 /** The one key combination that opens the quick thread from any app. */
 export class GlobalShortcut {
@@ -12,7 +13,10 @@ export class GlobalShortcut {
 
   use(accelerator: string | null): void {
     globalShortcut.unregisterAll();
-    this.problem = accelerator === null ? null : this.#register(accelerator);
+    this.problem =
+      accelerator === null
+        ? null
+        : (whyReserved(accelerator, process.platform) ?? this.#register(accelerator));
   }
 
   #register(accelerator: string): string | null {

@@ -14,6 +14,8 @@ export type DesktopSettings = z.infer<typeof DesktopSettings>;
 export interface DesktopView extends DesktopSettings {
   /** Why the shortcut does not work. */
   problem: string | null;
+  /** Why these are the defaults, and not what settings.json says. */
+  fault: string | null;
 }
 
 export const desktopCalls = {

@@ -1,7 +1,9 @@
 import { app } from 'electron';
 import type { ApiView } from '../../../shared/api.ts';
+import { ClewError } from '../../../shared/errors.ts';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { apiCalls } from '../../../shared/ipc/api-calls.ts';
+import { isFolder } from '../../disk/folders.ts';
 import { ServerSwitch } from '../../http/switch.ts';
 import { apiSettings } from '../../store/settings/api-settings.ts';
 import { ApiTokens } from '../../store/settings/api-tokens.ts';
@@ -24,10 +26,15 @@ export function apiHandlers({ home }: Desktop): Handlers<typeof apiCalls> {
   return {
     'api.view': view,
     'api.update': (change) => settings.update((now) => ({ ...now, ...change })).then(view),
-    'api.grant': ({ user_id, grant }) =>
-      settings
-        .update((now) => ({ ...now, grants: withEntry(now.grants, user_id, grant ?? undefined) }))
-        .then(view),
+    'api.grant': async ({ user_id, grant }) => {
+      if (grant?.project && !isFolder(grant.project))
+        throw new ClewError('invalid', 'project: There is no such folder');
+      await settings.update((now) => ({
+        ...now,
+        grants: withEntry(now.grants, user_id, grant ?? undefined),
+      }));
+      return view();
+    },
     'api.createToken': async ({ user_id }) => ({ token: await tokens.create(user_id), view: await view() }),
     'api.revoke': ({ user_id }) => tokens.revoke(user_id).then(view),
     'api.operatorToken': (request) => tokens.operator(request),
