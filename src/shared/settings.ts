@@ -49,6 +49,8 @@ export interface SettingsView {
   settings: Settings;
   /** Why settings.json cannot be used. Until it is mended it is not written, and no model is asked. */
   problem: string | null;
+  /** The single settings that cannot be used, each with its line. */
+  faults: string[];
 }
 
 export interface ProviderView {

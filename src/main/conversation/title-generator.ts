@@ -107,7 +107,7 @@ export class TitleGenerator {
 
   async #request(id: string, prompt: UserMessage, choice: ModelChoice, signal: AbortSignal): Promise<void> {
     const { threads, settings, clock } = this.#host;
-    if (signal.aborted || !settings.current().generate_titles) return;
+    if (signal.aborted || !settings.get('generate_titles')) return;
     if (!(await threads.read(id, (thread) => needsTitle(thread, prompt)))) return;
     const { requestTitle } = await import('../agents/assistant/request-title.ts');
     const answer = await requestTitle(choice, prompt, signal, clock);

@@ -10,7 +10,7 @@ import { unlessMissing } from '../disk/fs-errors.ts';
 import { readJson } from '../disk/json-file.ts';
 import { decodeText } from '../disk/text.ts';
 import { toEntry, type McpEntry } from '../store/settings/mcp-settings.ts';
-import { NamedEntries } from '../store/settings/program-settings.ts';
+import { NamedEntries } from '../store/settings/named-entries.ts';
 import type { SettingsStore } from '../store/settings/settings-store.ts';
 import { foldersBetween, rootOf } from './setup/layout.ts';
 

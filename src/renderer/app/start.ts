@@ -41,16 +41,16 @@ async function reportShortcutProblem(): Promise<void> {
 function keepSettingsFresh(): void {
   // The settings file may have been edited in another program.
   window.addEventListener('focus', () => toastOnError(refreshSettings()));
-  useSettings.subscribe(({ problem }, before) => {
-    if (problem !== before.problem) toastOnError(refreshModels());
+  useSettings.subscribe(({ problem, faults }, before) => {
+    if (problem !== before.problem || faults.join() !== before.faults.join()) toastOnError(refreshModels());
   });
 }
 
 export async function start(): Promise<{ view: ThreadView; commands: Commands }> {
   Markdown.preload();
-  const { settings, problem, statuses, launched_on, ...app } = await call('app.start', undefined);
+  const { settings, problem, faults, statuses, launched_on, ...app } = await call('app.start', undefined);
   useWindow.setState(app);
-  applySettings({ settings, problem });
+  applySettings({ settings, problem, faults });
   keepSettingsFresh();
 
   const view = createThreadView();

@@ -1,5 +1,5 @@
 // What a request to connect would save, such that nothing is lost unasked.
-import { ClewError } from '../../../shared/errors.ts';
+import { ClewError, fromOutcome } from '../../../shared/errors.ts';
 import type { Connection, Endpoint } from '../../../shared/settings.ts';
 import {
   describeProvider,
@@ -30,7 +30,8 @@ export function planConnection(
   env: Environment,
 ): ConnectionPlan {
   const { provider: id, key: newKey, is_new } = connection;
-  const saved = new Map(Object.entries(settings.current().endpoints)).get(id);
+  const entry = settings.endpoints().get(id);
+  const saved = entry && fromOutcome(entry);
   if (is_new && (saved ?? presetNamed(id)))
     throw new ClewError('conflict', `The name ${id} is in use. Choose another, or change that provider.`);
 

@@ -1,9 +1,9 @@
 // Which models can be used, and connecting more.
 import type { Clock } from '../../../shared/clock.ts';
-import { ClewError, messageOf } from '../../../shared/errors.ts';
+import { ClewError, messageOf, toOutcome } from '../../../shared/errors.ts';
 import type { Connection, ModelCatalog, ProviderView } from '../../../shared/settings.ts';
 import { listProviders, type Environment, type Provider } from '../../store/settings/providers.ts';
-import { withEntry, type SettingsStore } from '../../store/settings/settings-store.ts';
+import type { SettingsStore } from '../../store/settings/settings-store.ts';
 import { planConnection } from './connection-plan.ts';
 import type { ModelChoice } from './model.ts';
 import { listModels, preferredFirst, type ListedModel } from './providers/list-models.ts';
@@ -24,9 +24,11 @@ export class ModelDirectory {
 
   async catalog(): Promise<ModelCatalog> {
     const listings = listProviders(this.#settings, this.#env).map(startListing);
+    // A faulty default leaves every model to be chosen.
+    const configured = await toOutcome(() => this.#configuredDefault());
     return {
       providers: await Promise.all(listings.map(({ view }) => view)),
-      default_model: this.#configuredDefault() ?? (await automaticModel(listings)).model,
+      default_model: configured.ok ? (configured.value ?? (await automaticModel(listings)).model) : null,
     };
   }
 
@@ -63,12 +65,12 @@ export class ModelDirectory {
 
   async #save(id: string, key: string | undefined, endpoint: Provider['endpoint']): Promise<void> {
     await this.#settings.setKey(id, key);
-    await this.#settings.update(({ endpoints }) => ({ endpoints: withEntry(endpoints, id, endpoint) }));
+    await this.#settings.setEndpoint(id, endpoint);
   }
 
   /** The default, as far as it can be told without asking any server. */
   #configuredDefault(): string | undefined {
-    const chosen = this.#env.CLEW_MODEL?.trim() || this.#settings.current().model;
+    const chosen = this.#env.CLEW_MODEL?.trim() || this.#settings.get('model');
     if (chosen) return chosen;
     const hosted = listProviders(this.#settings, this.#env).find(
       ({ key, preset }) => key && preset.defaultModel && !preset.optIn,
@@ -81,12 +83,15 @@ function lackOf(provider: Provider): string | undefined {
   const { label, key_variable, base_url, preset } = provider;
   const advice = (variable: string | null | undefined) =>
     `Connect it in Settings or set ${variable ?? 'its variable'}.`;
+  if (provider.fault) return provider.fault;
   if (lacksKey(provider)) return `${label} has no key. ${advice(key_variable)}`;
   return base_url === '' ? `${label} has no address. ${advice(preset.addressVariable)}` : undefined;
 }
 
+const isSetUp = ({ endpoint, fault }: Provider) => endpoint !== undefined || fault !== undefined;
+
 const mayBeAutomatic = (provider: Provider) =>
-  !lacksKey(provider) && (provider.kind === 'local' || provider.endpoint !== undefined);
+  !lacksKey(provider) && (provider.kind === 'local' || isSetUp(provider));
 
 const startListing = (provider: Provider) => ({ provider, view: viewOf(provider) });
 
@@ -94,7 +99,7 @@ const startListing = (provider: Provider) => ({ provider, view: viewOf(provider)
 async function automaticModel(listings: ReturnType<typeof startListing>[]) {
   for (const { provider, view } of listings.filter((listing) => mayBeAutomatic(listing.provider))) {
     const [model = null] = (await view).models;
-    if (model !== null || provider.endpoint) return { model, provider, problem: (await view).problem };
+    if (model !== null || isSetUp(provider)) return { model, provider, problem: (await view).problem };
   }
   return { model: null };
 }
@@ -132,7 +137,7 @@ async function viewOf(provider: Provider): Promise<ProviderView> {
     has_deployments,
     connected: false,
     models: [],
-    problem: null,
+    problem: provider.fault ?? null,
   };
   if (lackOf(provider)) return view;
   const named = (listed: ListedModel[]) => preferredFirst(provider, listed).map((model) => `${id}/${model}`);

@@ -107,35 +107,3 @@ describe('connecting', () => {
     expect(world.core.threads.ids()).toEqual([]);
   });
 });
-
-describe('settings.json', () => {
-  test('that is damaged is named, and never overwritten', async ({ world }) => {
-    for (const [content, reason] of [
-      ['{"theme": "dark",}', /settings.json is not valid JSON \(line 1/],
-      ['{"theme": "pink"}', /theme: /],
-    ]) {
-      writeFiles(world.home, { 'settings.json': content });
-      expect(world.core.settings.view()).toMatchObject({
-        settings: { theme: 'system' },
-        problem: expect.stringMatching(reason),
-      });
-      await expect(world.core.settings.update(() => ({ mode: 'ask' }))).rejects.toThrow(reason);
-      await expect(world.send('Hello')).rejects.toThrow(reason);
-      expect(readFileSync(join(world.home, 'settings.json'), 'utf8')).toBe(content);
-    }
-  });
-
-  test('may be saved with a BOM or as UTF-16, and keeps keys it does not know', async ({ world }) => {
-    for (const encoding of ['utf8', 'utf16le']) {
-      writeFiles(world.home, {
-        'settings.json': Buffer.from('\ufeff{\r\n"theme": "dark", "later": "é"}', encoding),
-      });
-      await world.core.settings.update(() => ({ effort: 'low' }));
-      expect(JSON.parse(readFileSync(join(world.home, 'settings.json'), 'utf8'))).toEqual({
-        theme: 'dark',
-        later: 'é',
-        effort: 'low',
-      });
-    }
-  });
-});

@@ -32,7 +32,7 @@ export function remoteRun(settings: SettingsStore, user_id: string, agent: strin
   if (agent !== DEFAULT_AGENT && !agents.includes(agent))
     throw new ClewError('not_found', `There is no agent "${agent}".`);
   return {
-    options: { agent, model: null, effort: settings.current().effort, mode: 'ask', project },
+    options: { agent, model: null, effort: settings.view().settings.effort, mode: 'ask', project },
     sender: { user_id, approves: false, waits: false, checkpoints: true, mcp, remote: { tools } },
   };
 }

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { isExternalAgent, type NewAgent } from '../../../shared/agents.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { foldText } from '../../../shared/text.ts';
-import { NamedEntries, parseCommandLine, Program } from './program-settings.ts';
+import { NamedEntries } from './named-entries.ts';
+import { parseCommandLine, Program } from './program-settings.ts';
 import { withEntry, type SettingsSection, type SettingsStore } from './settings-store.ts';
 
 export const CustomAgent = Program.extend({

@@ -33,14 +33,19 @@ export class EditableFile<T> {
     }
   }
 
-  async change(change: (value: T) => T): Promise<void> {
-    const lock = await waitForLock(this.#lockPath);
-    try {
-      // A leftover temporary file may hold a key or a proposal that is about to be removed.
-      await removeTemporaries(dirname(this.#path), this.#path);
-      await writeJson(this.#path, change(this.read()));
-    } finally {
-      lock.release();
-    }
+  change(change: (value: T) => T): Promise<void> {
+    return rewriting(this.#path, this.#lockPath, () => writeJson(this.#path, change(this.read())));
+  }
+}
+
+/** Runs `rewrite` while no other process changes the file. */
+export async function rewriting(path: string, lockPath: string, rewrite: () => Promise<void>): Promise<void> {
+  const lock = await waitForLock(lockPath);
+  try {
+    // A leftover temporary file may hold a key or a proposal that is about to be removed.
+    await removeTemporaries(dirname(path), path);
+    await rewrite();
+  } finally {
+    lock.release();
   }
 }

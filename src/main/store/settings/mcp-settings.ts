@@ -3,11 +3,11 @@ import { z } from 'zod';
 import type { NewMcpServer } from '../../../shared/agents.ts';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { describeIssues, parseJson } from '../../../shared/parse.ts';
+import { NamedEntries } from './named-entries.ts';
 import {
   expand,
   expandProgram,
   expandValues,
-  NamedEntries,
   parseCommandLine,
   Program,
   Values,

@@ -14,6 +14,7 @@ test.for([
   expect(await (await world.core.agents.mcp()).add({ json })).toEqual([
     {
       name: 'files',
+      source: null,
       target: 'npx -y files 8',
       secrets: ['KEY'],
       enabled: true,

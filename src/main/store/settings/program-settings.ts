@@ -1,11 +1,8 @@
-// What the `agents` and `mcp` settings have in common: named entries, commands, variables and their secrets.
+// What the `agents` and `mcp` settings have in common: commands, variables and their secrets.
 import { split } from 'shlex';
 import { z } from 'zod';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import type { Environment } from './providers.ts';
-
-/** A section whose entries are parsed one by one, so that a bad entry costs only itself. */
-export const NamedEntries = z.record(z.string(), z.unknown());
 
 export const Values = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]).transform(String));
 export type Values = z.infer<typeof Values>;

@@ -12,6 +12,8 @@ export interface Provider extends Pick<
   preset: Preset;
   /** Its entry in settings.json. */
   endpoint: Endpoint | undefined;
+  /** Why that entry cannot be used. The provider then cannot be either. */
+  fault?: string;
   protocol: Protocol;
   key: string | undefined;
   /** It is at the vendor's own address, and not a server that stands in for it. */
@@ -62,12 +64,15 @@ export function describeProvider(
 
 /** In the order in which a default is looked for: the first presets, then the user's entries, then the rest. */
 export function listProviders(settings: SettingsStore, env: Environment): Provider[] {
-  const endpoints = new Map(Object.entries(settings.current().endpoints));
+  const endpoints = settings.endpoints();
   const presets = Object.keys(PRESETS);
   const first = presets.filter((id) => !presetNamed(id)?.optIn);
-  return [...new Set([...first, ...endpoints.keys(), ...presets])].map((id) =>
-    describeProvider(id, env, { endpoint: endpoints.get(id), key: settings.key(id) }),
-  );
+  return [...new Set([...first, ...endpoints.keys(), ...presets])].map((id) => {
+    const entry = endpoints.get(id);
+    return entry?.ok === false
+      ? { ...describeProvider(id, env, { key: settings.key(id) }), fault: entry.failure.message }
+      : describeProvider(id, env, { endpoint: entry?.value, key: settings.key(id) });
+  });
 }
 
 export function toBaseUrl(address: string, { address: usual, versionPath }: Preset): string {

@@ -48,7 +48,14 @@ export const anchorsOf = (folder: string, home: string, source = folder): Anchor
   realPath,
 });
 
-export const userRules = (settings: SettingsStore) => settings.section('permissions', RuleLists);
+/** Rules under a misspelt name, such as "Deny", must not go unheeded in silence. */
+const UserRules = RuleLists.superRefine((lists, context) => {
+  for (const [name, value] of Object.entries(lists))
+    if (Array.isArray(value) && !Verdict.safeParse(name).success && name !== 'additionalDirectories')
+      context.addIssue({ code: 'custom', path: [name], message: 'Expected "allow", "ask" or "deny"' });
+});
+
+export const userRules = (settings: SettingsStore) => settings.section('permissions', UserRules);
 
 /** Claude Code's files in a repository, each with the folder that its `/path` starts from. */
 export function repositoryRuleFiles({ project, folder, checkpoint_root }: Where): Map<string, string> {

@@ -5,16 +5,15 @@ import { useSettings } from './settings-store.ts';
 
 export function SettingsProblem() {
   const commands = useCommands();
-  const problem = useSettings((view) => view.problem);
+  const { problem, faults } = useSettings();
+  if (!problem && faults.length === 0) return null;
   return (
-    problem && (
-      <Notice
-        tone="warning"
-        title="Settings cannot be read."
-        actions={<Button onClick={() => commands.run('home.reveal')}>Open folder</Button>}
-      >
-        {problem} No model is used until the file is mended or removed.
-      </Notice>
-    )
+    <Notice
+      tone="warning"
+      title={problem ? 'Settings cannot be read.' : 'Not all settings can be used.'}
+      actions={<Button onClick={() => commands.run('home.reveal')}>Open folder</Button>}
+    >
+      {problem ? `${problem} No model is used until the file is mended or removed.` : faults.join(' ')}
+    </Notice>
   );
 }

@@ -15,6 +15,7 @@ export const useSettings = create<SettingsView>(() => ({
     endpoints: {},
   },
   problem: null,
+  faults: [],
 }));
 
 export const applySettings = (view: SettingsView): void => useSettings.setState(view);
