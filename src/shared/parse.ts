@@ -10,6 +10,13 @@ export const describeIssues = (error: z.ZodError): string =>
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
     .join('; ');
 
+/** The parts of what `describeIssues` wrote. */
+export const splitIssues = (description: string): { path: string[]; message: string }[] =>
+  description.split(/; (?=[\w.]+: )/).map((issue) => {
+    const [, path, message = issue] = /^([\w.]+): (.*)$/s.exec(issue) ?? [];
+    return { path: path?.split('.') ?? [], message };
+  });
+
 /** Parses input from outside, failing as `invalid` with the name of the field. */
 export function parseInput<T>(schema: Parser<T>, input: unknown): T {
   const parsed = schema.safeParse(input);

@@ -1,29 +1,18 @@
-import type { ReactNode } from 'react';
-import { useSubmit } from '../../bridge/useSubmit.ts';
+import type { ComponentProps } from 'react';
 import { Button } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import styles from './Agents.module.css';
 
-interface Props {
+interface Props extends ComponentProps<'form'> {
   /** The submit button's text. */
   label: string;
-  onAdd: () => Promise<void>;
-  children: ReactNode;
+  error: string | undefined;
 }
 
-export function AddForm({ label, onAdd, children }: Props) {
-  const { error, submit } = useSubmit();
-  return (
-    <form
-      className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit(onAdd);
-      }}
-    >
-      {children}
-      {error && <Notice tone="danger">{error}</Notice>}
-      <Button type="submit">{label}</Button>
-    </form>
-  );
-}
+export const AddForm = ({ label, error, children, ...form }: Props) => (
+  <form className={styles.form} {...form}>
+    {children}
+    {error && <Notice tone="danger">{error}</Notice>}
+    <Button type="submit">{label}</Button>
+  </form>
+);

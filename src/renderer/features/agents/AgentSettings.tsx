@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import type { AgentView } from '../../../shared/agents.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
@@ -10,6 +9,7 @@ import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Heading } from '../../ui/Setting.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useForm } from '../../ui/useForm.ts';
 import { updateSettings, useSettings } from '../settings/index.ts';
 import { useTurnOptions } from '../thread-view/index.ts';
 import { AddForm } from './AddForm.tsx';
@@ -88,17 +88,15 @@ function AgentItem({ agent }: { agent: AgentView }) {
 }
 
 function AddAgent() {
-  const [label, setLabel] = useState('');
-  const [command, setCommand] = useState('');
-  const add = async () => {
-    setAgents(await call('agents.add', { label, command }));
-    setLabel('');
-    setCommand('');
-  };
+  const form = useForm('agent', { label: '', command: '' });
   return (
-    <AddForm label="Add agent" onAdd={add}>
-      <Field required label="Name" maxLength={40} value={label} onChange={setLabel} />
-      <Field required label="Command" placeholder="my-agent --acp" value={command} onChange={setCommand} />
+    <AddForm
+      label="Add agent"
+      error={form.error}
+      {...form.savingBy(() => call('agents.add', form.values).then(setAgents))}
+    >
+      <Field required label="Name" maxLength={40} {...form.field('label')} />
+      <Field required label="Command" placeholder="my-agent --acp" {...form.field('command')} />
     </AddForm>
   );
 }

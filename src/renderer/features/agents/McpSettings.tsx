@@ -11,6 +11,7 @@ import { Spinner, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Heading } from '../../ui/Setting.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useForm } from '../../ui/useForm.ts';
 import { useThread, useTurnOptions } from '../thread-view/index.ts';
 import { AddForm } from './AddForm.tsx';
 import { McpSignIn } from './McpSignIn.tsx';
@@ -90,13 +91,10 @@ function ServerItem({
 }
 
 function AddServer({ known }: { known: McpServerView[] }) {
-  const [format, setFormat] = useState<(typeof INPUT_FORMATS)[number]['value']>('fields');
-  const [name, setName] = useState('');
-  const [target, setTarget] = useState('');
-  const [json, setJson] = useState('');
+  const form = useForm('mcp', { format: 'fields', name: '', target: '', json: '' });
+  const { format, name, target, json } = form.values;
   const add = async () => {
     const servers = await call('mcp.add', format === 'json' ? { json } : { name, target });
-    for (const set of [setName, setTarget, setJson]) set('');
     // A new address is tried at once, to offer its sign-in. A program runs only when it is asked to.
     const isNew = (server: McpServerView) =>
       !known.some((old) => old.name === server.name && old.target === server.target);
@@ -105,8 +103,13 @@ function AddServer({ known }: { known: McpServerView[] }) {
         toastOnError(call('mcp.check', { name: server.name, site: null }));
   };
   return (
-    <AddForm label="Add server" onAdd={add}>
-      <SegmentedControl label="How to add it" choices={INPUT_FORMATS} value={format} onChange={setFormat} />
+    <AddForm label="Add server" error={form.error} {...form.savingBy(add)}>
+      <SegmentedControl
+        label="How to add it"
+        choices={INPUT_FORMATS}
+        value={format}
+        onChange={(value) => form.set('format', value)}
+      />
       {format === 'json' ? (
         <textarea
           required
@@ -114,18 +117,17 @@ function AddServer({ known }: { known: McpServerView[] }) {
           rows={6}
           spellCheck={false}
           placeholder={EXAMPLE}
-          value={json}
-          onChange={(event) => setJson(event.target.value)}
+          {...form.field('json')}
+          onChange={(event) => form.set('json', event.target.value)}
         />
       ) : (
         <>
-          <Field required label="Name" value={name} onChange={setName} />
+          <Field required label="Name" {...form.field('name')} />
           <Field
             required
             label="Command or address"
             placeholder="npx -y package, or https://…"
-            value={target}
-            onChange={setTarget}
+            {...form.field('target')}
           />
         </>
       )}

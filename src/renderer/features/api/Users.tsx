@@ -3,13 +3,13 @@ import { useState, type ReactNode } from 'react';
 import { Grant, OPERATOR_USER, type ApiView } from '../../../shared/api.ts';
 import { countOf } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
-import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Item, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useForm } from '../../ui/useForm.ts';
 import { describeGrant } from './api.logic.ts';
 import styles from './Api.module.css';
 import { GrantForm } from './GrantForm.tsx';
@@ -81,16 +81,14 @@ function UserRow({ view, onChange, user, detail, revoke, children }: UserRowProp
 
 export function Users({ view, onChange }: Props) {
   const [shown, setShown] = useState<{ user: string; token: string }>();
-  const [name, setName] = useState('');
-  const { error, submit } = useSubmit();
+  const form = useForm('user', { user_id: '' });
   const showOperator = async (rotate: boolean) =>
     setShown({ user: OPERATOR_USER, token: await call('api.operatorToken', { rotate }) });
   async function create() {
-    const user = name.trim();
+    const user = form.values.user_id.trim();
     const made = await call('api.createToken', { user_id: user });
     onChange(made.view);
     setShown({ user, token: made.token });
-    setName('');
   }
   async function revoke(user: string) {
     onChange(await call('api.revoke', { user_id: user }));
@@ -128,17 +126,11 @@ export function Users({ view, onChange }: Props) {
           <UserRow key={user} {...common} user={user} detail="No token" />
         ))}
       </Items>
-      <form
-        className={styles.withButton}
-        onSubmit={(event) => {
-          event.preventDefault();
-          submit(create);
-        }}
-      >
-        <Field required label="User name" value={name} onChange={setName} />
+      <form className={styles.withButton} {...form.savingBy(create)}>
+        <Field required label="User name" {...form.field('user_id')} />
         <Button type="submit">Create token</Button>
       </form>
-      {error && <Notice tone="danger">{error}</Notice>}
+      {form.error && <Notice tone="danger">{form.error}</Notice>}
       {shown && (
         <Notice
           tone="info"

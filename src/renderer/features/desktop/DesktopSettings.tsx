@@ -17,7 +17,7 @@ export function DesktopSettings() {
   if (!view) return unreadable && <Notice tone="warning">{unreadable}</Notice>;
   const change = (changed: Partial<Settings>) =>
     submit(() => call('desktop.set', { ...view, ...changed }).then(() => setVersion(version + 1)));
-  const problem = error ?? view.problem;
+  const problem = error ?? view.fault ?? view.problem;
   return (
     <>
       <Heading>Quick thread and tray</Heading>
@@ -27,12 +27,12 @@ export function DesktopSettings() {
           onClick={() => setListening(true)}
           onBlur={() => setListening(false)}
           onKeyDown={(event) => {
-            const shortcut = listening && toAccelerator(event);
-            if (!shortcut) return;
+            const shortcut = toAccelerator(event);
+            if (!listening || (!shortcut && event.key !== 'Escape')) return;
             event.preventDefault();
             event.stopPropagation();
             setListening(false);
-            change({ shortcut });
+            if (shortcut) change({ shortcut });
           }}
         >
           {listening ? 'Press the keys…' : (view.shortcut ?? 'Set a shortcut')}

@@ -1,10 +1,10 @@
 import { useEffect, useRef, useState } from 'react';
 import type { ProviderView } from '../../../shared/settings.ts';
-import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
+import { useForm } from '../../ui/useForm.ts';
 import { connect, useSettings } from '../settings/index.ts';
 import styles from './Providers.module.css';
 
@@ -12,6 +12,7 @@ interface Props {
   /** Absent for an endpoint that is yet to be added. */
   provider: ProviderView | undefined;
   onConnected: (label: string) => void;
+  onClose: () => void;
 }
 
 function hintFor(provider: ProviderView | undefined): string {
@@ -22,18 +23,22 @@ function hintFor(provider: ProviderView | undefined): string {
   return provider.connected ? '' : `${provider.label} must be running.`;
 }
 
-export function ConnectionForm({ provider, onConnected }: Props) {
+export function ConnectionForm({ provider, onConnected, onClose }: Props) {
   const saved = useSettings(({ settings }) => provider && settings.endpoints[provider.id]);
-  const [name, setName] = useState(provider?.id ?? '');
-  const [address, setAddress] = useState(provider?.base_url ?? '');
-  const [contextWindow, setContextWindow] = useState(String(saved?.context_window ?? ''));
-  const [key, setKey] = useState('');
-  const [model, setModel] = useState('');
-  const [hasFailed, setHasFailed] = useState(false);
-  const { busy, error, submit } = useSubmit();
-  const form = useRef<HTMLFormElement>(null);
+  const initial = {
+    provider: provider?.id ?? '',
+    base_url: provider?.base_url ?? '',
+    context_window: String(saved?.context_window ?? ''),
+    key: '',
+    model: '',
+  };
+  const form = useForm(`provider ${initial.provider}`, initial, onClose);
+  const { provider: name, base_url: address, context_window: contextWindow, key, model } = form.values;
+  const { busy, error } = form;
+  const [hasFailed, setHasFailed] = useState(model !== '');
+  const element = useRef<HTMLFormElement>(null);
   useEffect(() => {
-    form.current?.scrollIntoView({ block: 'nearest' });
+    element.current?.scrollIntoView({ block: 'nearest' });
   }, [error]);
 
   const hosted = provider?.kind === 'hosted';
@@ -60,16 +65,9 @@ export function ConnectionForm({ provider, onConnected }: Props) {
   };
 
   return (
-    <form
-      ref={form}
-      className={styles.form}
-      onSubmit={(event) => {
-        event.preventDefault();
-        submit(test);
-      }}
-    >
+    <form ref={element} className={styles.form} {...form.savingBy(test)}>
       {!provider && (
-        <Field autoFocus required label="Name" placeholder="my-server" value={name} onChange={setName} />
+        <Field autoFocus required label="Name" placeholder="my-server" {...form.field('provider')} />
       )}
       {asksAddress && (
         <Field
@@ -78,8 +76,7 @@ export function ConnectionForm({ provider, onConnected }: Props) {
           type="url"
           label="Address"
           placeholder={deployed ? 'https://my-resource.openai.azure.com' : 'http://localhost:8000/v1'}
-          value={address}
-          onChange={setAddress}
+          {...form.field('base_url')}
         />
       )}
       {provider?.key_source !== 'environment' && (
@@ -89,8 +86,7 @@ export function ConnectionForm({ provider, onConnected }: Props) {
           type="password"
           label={hosted ? 'API key' : 'API key (optional)'}
           placeholder={provider?.key_source && !movesKey ? 'Leave empty to keep the saved key' : undefined}
-          value={key}
-          onChange={setKey}
+          {...form.field('key')}
         />
       )}
       {movesKey && key === '' && (
@@ -102,16 +98,14 @@ export function ConnectionForm({ provider, onConnected }: Props) {
             required={deployed && !saved?.models?.length}
             label={deployed ? 'Deployment' : 'Model to test with (optional)'}
             placeholder={saved?.models?.[0]}
-            value={model}
-            onChange={setModel}
+            {...form.field('model')}
           />
           {asksAddress && (
             <Field
               type="number"
               min={1024}
               label="Context window in tokens (optional)"
-              value={contextWindow}
-              onChange={setContextWindow}
+              {...form.field('context_window')}
             />
           )}
         </div>

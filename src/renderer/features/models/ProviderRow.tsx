@@ -23,7 +23,7 @@ export function ProviderRow({ provider, removable, onConnected }: Props) {
   const toggle = (next: typeof doing) => setDoing(doing === next ? null : next);
   const remove = () => submit(() => disconnect(id).then(() => setDoing(null)));
   return (
-    <li className={styles.provider}>
+    <li className={styles.provider} tabIndex={-1}>
       <div className={styles.summary}>
         <div>
           <strong>{label}</strong>{' '}
@@ -62,6 +62,7 @@ export function ProviderRow({ provider, removable, onConnected }: Props) {
       {doing === 'change' && (
         <ConnectionForm
           provider={provider}
+          onClose={() => setDoing(null)}
           onConnected={(name) => {
             setDoing(null);
             onConnected?.(name);

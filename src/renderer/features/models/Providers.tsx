@@ -39,6 +39,7 @@ function AddProvider({ providers, onConnected }: Props & { providers: ProviderVi
         <ConnectionForm
           key={open.id}
           provider={open.provider}
+          onClose={() => setOpenId(null)}
           onConnected={(label) => {
             setOpenId(null);
             onConnected?.(label);
