@@ -20,7 +20,7 @@ export const Item = ({
   footer?: ReactNode;
   children: ReactNode;
 }) => (
-  <li className={styles.item}>
+  <li className={styles.item} tabIndex={-1}>
     <div className={styles.text}>
       {children}
       {detail && <small>{detail}</small>}

@@ -3,6 +3,10 @@ import { onPush } from '../../bridge/client.ts';
 import { commandFor, type Commands } from '../../features/commands/index.ts';
 import { useWindow } from '../../features/window/index.ts';
 import { closeDialog, currentDialog } from '../../ui/dialogs/dialog-store.ts';
+import { isDoubleTap } from '../../ui/presses.ts';
+
+/** Done again, these would act on the question or the thread that has taken the first one's place. */
+const ACTS_ON_SUCCESSOR = /^(approval\.|thread\.(archive|fork)$)/;
 
 function runOverDialog(commands: Commands, id: CommandId): void {
   // An approval that a dialog covers has not been read.
@@ -17,7 +21,7 @@ export function listenForCommands(commands: Commands): void {
     const id = commandFor(event, useWindow.getState().platform === 'darwin');
     if (!id) return;
     event.preventDefault();
-    // A held key must not go on to approve what the agent asks next.
-    if (!event.repeat) runOverDialog(commands, id);
+    if (event.repeat || (isDoubleTap(event) && ACTS_ON_SUCCESSOR.test(id))) return;
+    runOverDialog(commands, id);
   });
 }

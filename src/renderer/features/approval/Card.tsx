@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import type { MouseEvent, ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import styles from './ApprovalCard.module.css';
 
 interface Props {
@@ -10,20 +10,13 @@ interface Props {
   children: ReactNode;
 }
 
-/** The second click of a double click would answer the card that has taken the first one's place. */
-function dropRepeatedClick(event: MouseEvent): void {
-  if (event.detail < 2 || !(event.target instanceof Element) || !event.target.closest('button')) return;
-  event.preventDefault();
-  event.stopPropagation();
-}
-
 /** A question above the composer. It never takes the focus: whoever is typing goes on typing. */
 export const Card = ({ label, icon: Icon, question, subject, children }: Props) => (
-  <section className={styles.card} aria-label={label} onClickCapture={dropRepeatedClick}>
+  <section className={styles.card} aria-label={label} data-once>
     <div className={styles.question} role="alert">
       <Icon />
       <strong>{question}</strong>
-      <code>{subject}</code>
+      {subject && <code tabIndex={0}>{subject}</code>}
     </div>
     {children}
   </section>

@@ -6,11 +6,17 @@ import { isPlanWaiting } from './PlanOffer.tsx';
 
 export const reasonFieldId = (approvalId: string): string => `deny-reason-${approvalId}`;
 
+/** The waiting approval, once its card is drawn. */
+function shownApproval(view: ThreadView): Approval | undefined {
+  const approval = view.thread.state.live?.approval;
+  return approval && document.getElementById(reasonFieldId(approval.id)) ? approval : undefined;
+}
+
 /** `approval` is the one that the user saw, where that is known. */
 export async function decide(
   view: ThreadView,
   decision: Decision,
-  approval: Approval | null | undefined = view.thread.state.live?.approval,
+  approval = shownApproval(view),
 ): Promise<void> {
   const { id } = view.thread.state;
   if (id === null || !approval || !isOnOffer(approval, decision.choice)) return;
@@ -22,7 +28,7 @@ export async function decide(
 
 /** The waiting question is then decided again, under that mode. */
 export async function takeOfferedMode(view: ThreadView): Promise<void> {
-  const mode = view.thread.state.live?.approval?.offers.mode;
+  const mode = shownApproval(view)?.offers.mode;
   if (mode) await setMode(view, mode);
 }
 

@@ -50,8 +50,7 @@ export function OwnRules({ label, scope, rules, change }: Props) {
               <IconButton
                 label={`Remove ${rule.text}`}
                 icon={Trash2}
-                // A second click would land on the rule that has moved up.
-                onClick={({ detail }) => detail < 2 && submit(() => change({ remove: stored }))}
+                onClick={() => submit(() => change({ remove: stored }))}
               />
             </>
           );

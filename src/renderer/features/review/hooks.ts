@@ -19,14 +19,12 @@ export const useIsMac = (): boolean => useWindow(({ platform }) => platform === 
 
 export const useKeyHint = (action: Bound): string => hintFor(action, useIsMac());
 
-/**
- * For a button that changes files. It acts only if `target` is still what it was when the press began,
- * and not on the second half of a double click, by when another button may have moved under the pointer.
- */
+/** For a button that changes files. It acts once, and only if `target` is still what it was when the press began. */
 export function useDeliberatePress(target: object, act: () => void) {
   const pressed = useRef<object>(undefined);
   return {
-    onMouseDown: ({ detail }: MouseEvent) => void (pressed.current = detail > 1 ? undefined : target),
+    'data-once': true,
+    onMouseDown: () => void (pressed.current = target),
     onClick({ detail }: MouseEvent): void {
       if (detail === 0 || pressed.current === target) act();
     },

@@ -84,7 +84,7 @@ export function ListDialog<Item>(props: Props<Item>) {
     if (!ctrlKey && !metaKey && !altKey && !defaultPrevented && !isControls) props.onKey?.(key);
     if (key !== 'Enter' || target instanceof HTMLButtonElement) return;
     event.preventDefault();
-    if (!event.repeat) pickSelected(event.shiftKey);
+    pickSelected(event.shiftKey);
   };
   const focusProps = { 'data-autofocus': true, 'aria-activedescendant': selectedId, onKeyDown: navigate };
 

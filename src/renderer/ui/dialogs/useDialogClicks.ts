@@ -5,20 +5,15 @@ function isOnBackdrop({ target, currentTarget, clientX, clientY }: MouseEvent): 
   return target === currentTarget && (clientX < left || clientX > right || clientY < top || clientY > bottom);
 }
 
-/** A click on the backdrop dismisses a dialog. The second half of the double click that opened it does nothing. */
+/** A click on the backdrop dismisses a dialog. A drag that only ends there does not. */
 export function useDialogClicks(dismiss: () => void) {
-  const firstPress = useRef<'backdrop' | 'dialog'>(undefined);
+  const beganOnBackdrop = useRef(false);
   return {
     onMouseDownCapture(event: MouseEvent): void {
-      if (event.detail === 1) firstPress.current = isOnBackdrop(event) ? 'backdrop' : 'dialog';
-      // It would take the focus from where the dialog put it.
-      else if (!firstPress.current) event.preventDefault();
+      beganOnBackdrop.current = event.detail === 1 && isOnBackdrop(event);
     },
     onClickCapture(event: MouseEvent): void {
-      if (event.detail > 1 && !firstPress.current) {
-        event.preventDefault();
-        event.stopPropagation();
-      } else if (firstPress.current === 'backdrop' && isOnBackdrop(event)) dismiss();
+      if (beganOnBackdrop.current && isOnBackdrop(event)) dismiss();
     },
   };
 }
