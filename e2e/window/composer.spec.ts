@@ -54,10 +54,24 @@ test('messages queue during a turn, can be edited, and come back after Stop', as
 
   await ui.send('third');
   await expect(queue).toContainText('third');
+  for (const text of ['!echo unwanted', '!echo a', '!echo b'])
+    await ui.composer.fill(text).then(() => ui.button('Queue message').dblclick({ delay: 50 }));
+  await expect(queue.getByRole('listitem')).toHaveCount(4);
+  await ui.button('Remove queued message').nth(1).dblclick({ delay: 50 });
+  await expect(queue.getByRole('listitem')).toHaveText([/third/, /!echo a/, /!echo b/]);
   await ui.composer.fill('still typing');
   await ui.press('Mod+.');
-  await expect(ui.composer).toHaveValue('still typing\n\nthird');
+  const unsent = ui.page.getByRole('list', { name: 'Unsent messages' }).getByRole('listitem');
+  await expect(unsent).toHaveText([/third/, /!echo a/, /!echo b/]);
+  await expect(ui.composer).toHaveValue('still typing');
   await expect(queue).toBeHidden();
+  await ui.button('Edit unsent message').nth(1).focus();
+  await ui.page.keyboard.down('Enter');
+  await expect(ui.composer).toBeFocused();
+  await ui.page.keyboard.down('Enter');
+  await ui.page.keyboard.up('Enter');
+  await expect(ui.composer).toHaveValue('!echo a');
+  await expect(unsent).toHaveText([/third/, /!echo b/, /still typing/]);
   await ui.button('Retry').click();
   await expect(ui.timeline).toContainText('Done.');
 });

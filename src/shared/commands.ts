@@ -32,6 +32,7 @@ export const COMMANDS = {
   'question.skip': { label: 'Skip the question', menu: 'Thread' },
   'approval.mode': { label: 'Allow by switching mode', menu: 'Thread' },
   'approval.deny': { label: 'Deny…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+D' },
+  'draft.unsent': { label: 'Edit the next unsent message', menu: 'Thread' },
   'attach.choose': { label: 'Attach files…', menu: 'Thread', shortcut: 'CmdOrCtrl+U' },
   'agent.choose': { label: 'Choose agent…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+A' },
   'model.choose': { label: 'Choose model…', menu: 'Thread', shortcut: 'CmdOrCtrl+Shift+M' },

@@ -32,7 +32,11 @@ export const Prompt = z.object({ text: z.string(), attachments: z.array(Attachme
 export type Prompt = z.infer<typeof Prompt>;
 
 /** Kept outside the log, so that a mode such as "allow all" never travels with a thread. */
-export const Draft = Prompt.extend({ options: TurnOptions.partial() });
+export const Draft = Prompt.extend({
+  options: TurnOptions.partial(),
+  /** Prompts that wait beside the composer, since joining two would make one that nobody wrote. */
+  unsent: z.array(Prompt).optional(),
+});
 export type Draft = z.infer<typeof Draft>;
 
 /** A message sent during a turn, waiting for the next tool boundary. */

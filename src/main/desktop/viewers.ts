@@ -82,6 +82,10 @@ export class Viewers {
     for (const viewer of this.#viewers.values()) viewer.push(push);
   }
 
+  toOthersShowing(id: string, sender: Viewer, push: Push): void {
+    for (const viewer of this.#showing(id)) if (viewer !== sender) viewer.push(push);
+  }
+
   #showing(id: string): Viewer[] {
     return [...this.#viewers.values()].filter(({ thread }) => thread === id);
   }

@@ -48,7 +48,9 @@ async function checkDrafts({ drafts, blobs }: Stores<'blobs' | 'drafts'>, findin
     const path = join(drafts.folder, name);
     await findings.examine(path, () => {
       const file = readJson(path, DraftFile);
-      const attached = file ? [file.draft, ...file.queue].flatMap(({ attachments }) => attachments) : [];
+      const attached = file
+        ? [file.draft, ...(file.draft.unsent ?? []), ...file.queue].flatMap(({ attachments }) => attachments)
+        : [];
       const lost = attached.find((each) => each.kind === 'file' && !blobs.readPart(each.hash, 0, 0));
       if (lost) throw new Error(`Its attachment ${lost.name} is missing.`);
     });

@@ -1,7 +1,14 @@
 import { AgentNotices } from '../features/agents/index.ts';
 import { ApprovalCard, PlanOffer } from '../features/approval/index.ts';
 import { AttachmentWarnings } from '../features/attachments/index.ts';
-import { Composer, ContextWarning, QueueList, SaveError, SendError } from '../features/composer/index.ts';
+import {
+  Composer,
+  ContextWarning,
+  QueueList,
+  SaveError,
+  SendError,
+  UnsentList,
+} from '../features/composer/index.ts';
 import { ForkOffer } from '../features/context/index.ts';
 import { useIsShown } from '../features/pane/index.ts';
 import { RunningPrograms } from '../features/programs/index.ts';
@@ -27,20 +34,23 @@ export function Dock() {
         </Notice>
       ) : (
         <>
-          <ArchivedNotice />
-          <RunningPrograms />
-          <SaveError />
-          <MissingProject />
-          <WorktreeOffers />
-          <ContextWarning />
-          <ForkOffer />
-          <SendError />
-          <AgentNotices />
-          <AttachmentWarnings />
+          <div className={styles.notices}>
+            <SaveError />
+            <SendError />
+            <ForkOffer />
+            <ArchivedNotice />
+            <RunningPrograms />
+            <MissingProject />
+            <WorktreeOffers />
+            <ContextWarning />
+            <AgentNotices />
+            <AttachmentWarnings />
+          </div>
           {isShown && <ApprovalCard />}
           {isShown && <QuestionCard />}
           {isShown && <PlanOffer />}
           <QueueList />
+          <UnsentList />
           <Composer onChooseAgentOption={(which) => showDialog({ kind: 'agent-option', which })} />
         </>
       )}

@@ -10,6 +10,7 @@ import { refreshThreadList, subscribeToStatuses, subscribeToThreadList } from '.
 import { createThreadView, openThread, type ThreadView } from '../features/thread-view/index.ts';
 import { goToThread } from '../features/thread/index.ts';
 import { saveWindowState, useWindow } from '../features/window/index.ts';
+import { closeDialog } from '../ui/dialogs/dialog-store.ts';
 import { toast, toastOnError } from '../ui/toasts/toast-store.ts';
 import { createCommands } from './commands/create-commands.ts';
 import { listenForCommands } from './commands/keyboard.ts';
@@ -25,6 +26,12 @@ function startMainWindow(view: ThreadView, statuses: Startup['statuses']): void 
     field.subscribe((now, before) => now.focusRequests !== before.focusRequests && showConversation());
   onPush('project.opened', ({ path }) => toastOnError(startThreadIn(view, path)));
   onPush('thread.requested', ({ id }) => goToThread(view, id));
+  onPush('prompt.moved', ({ prompt }) => {
+    closeDialog();
+    toastOnError(openThread(view, null));
+    const draft = view.drafts.current;
+    toastOnError(draft.load().finally(() => draft.takeUp(prompt)));
+  });
   onPush('sweep.problems', ({ problems }) =>
     toast({ text: 'The hourly sweep could not finish.', details: problems }),
   );

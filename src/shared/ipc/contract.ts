@@ -3,7 +3,7 @@ import type { z } from 'zod';
 import type { CommandId } from '../commands.ts';
 import type { Outcome } from '../errors.ts';
 import type { ThreadStatus, TurnUpdate } from '../live-turn.ts';
-import type { QueuedPrompt } from '../prompt.ts';
+import type { Draft, QueuedPrompt } from '../prompt.ts';
 import type { ThreadDetail } from '../thread.ts';
 import { agentCalls, type AgentPush } from './agent-calls.ts';
 import { apiCalls } from './api-calls.ts';
@@ -71,6 +71,8 @@ export type Push =
    */
   | { type: 'thread.changed'; thread: ThreadDetail }
   | { type: 'turn.update'; id: string; update: TurnUpdate }
+  /** By another window that shows the thread. */
+  | { type: 'draft.saved'; id: string; draft: Draft }
   | { type: 'queue.changed'; id: string; queue: QueuedPrompt[] }
   /** A second launch handed over its folder. */
   | { type: 'project.opened'; path: string }

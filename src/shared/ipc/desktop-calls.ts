@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ThreadId } from '../ids.ts';
+import { Prompt } from '../prompt.ts';
 import { returns } from './call.ts';
 
 export const DesktopSettings = z.object({
@@ -25,8 +26,12 @@ export const desktopCalls = {
   'quick.hide': returns()(z.void()),
   /** Hides the quick window, and shows its thread in the main one. */
   'quick.toMain': returns()(z.object({ id: ThreadId })),
+  /** The same before there is a thread: what was typed goes to the main window's next one. */
+  'quick.draftToMain': returns()(Prompt),
 };
 
 export type DesktopPush =
   /** The tray, a notification or the quick window asks for a thread. */
-  { type: 'thread.requested'; id: string } | { type: 'quick.shown' };
+  | { type: 'thread.requested'; id: string }
+  | { type: 'quick.shown' }
+  | { type: 'prompt.moved'; prompt: Prompt };

@@ -54,8 +54,13 @@ export async function eraseRewound(
 
   // A rewind puts its turn's prompt in the composer, and from there it may have become the draft.
   const draft = await stores.drafts.draft(id);
-  if (isHiddenPrompt(thread, draft, keep))
-    await stores.drafts.saveDraft(id, { ...draft, text: '', attachments: [] });
+  const isErased = (prompt: Prompt) => isHiddenPrompt(thread, prompt, keep);
+  if ([draft, ...(draft.unsent ?? [])].some(isErased))
+    await stores.drafts.saveDraft(id, {
+      ...draft,
+      ...(isErased(draft) && { text: '', attachments: [] }),
+      unsent: draft.unsent?.filter((prompt) => !isErased(prompt)),
+    });
   await (branch === undefined ? writer.rewrite(edit) : writer.amend(edit));
   await releaseBlobs(stores, blobs).finally(() => stores.picker.forget(id));
 }

@@ -25,6 +25,10 @@ export const desktopHandlers: HandlerFactory<typeof desktopCalls> = ({ home, win
     },
     'quick.show': () => windows.showQuick(),
     'quick.hide': () => windows.quick.hide(),
+    'quick.draftToMain': (prompt) => {
+      windows.quick.hide();
+      windows.main.showWith({ type: 'prompt.moved', prompt });
+    },
     'quick.toMain': ({ id }) => windows.showThread(id),
   };
 };

@@ -36,9 +36,12 @@ export function threadHandlers({ home, viewers }: Desktop): Handlers<typeof thre
     },
 
     'drafts.get': ({ id }, viewer) => drafts.draft(id ?? nextThreadIn(viewer)),
-    // A save that was on its way when the thread was deleted must not bring its text back.
-    'drafts.save': ({ id, draft }, viewer) =>
-      id === null || threads.exists(id) ? drafts.saveDraft(id ?? nextThreadIn(viewer), draft) : undefined,
+    'drafts.save': async ({ id, draft }, viewer) => {
+      // A save that was on its way when the thread was deleted must not bring its text back.
+      if (id !== null && !threads.exists(id)) return;
+      await drafts.saveDraft(id ?? nextThreadIn(viewer), draft);
+      if (id !== null) viewers.toOthersShowing(id, viewer, { type: 'draft.saved', id, draft });
+    },
     'drafts.getReview': ({ id }) => drafts.review(id),
     'drafts.saveReview': ({ id, review }) => (threads.exists(id) ? drafts.saveReview(id, review) : undefined),
 

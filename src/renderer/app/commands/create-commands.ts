@@ -34,7 +34,13 @@ import {
 import { offerChatRewind, offerRewind, offerUndo } from '../../features/rewind/index.ts';
 import { openSlashMenu } from '../../features/setup/index.ts';
 import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
-import { firstPageAt, retry, turnOptions, type ThreadView } from '../../features/thread-view/index.ts';
+import {
+  firstPageAt,
+  retry,
+  takeUpUnsent,
+  turnOptions,
+  type ThreadView,
+} from '../../features/thread-view/index.ts';
 import { forkThread, togglePin } from '../../features/thread/index.ts';
 import { useWindow } from '../../features/window/index.ts';
 import { worktreeActions } from '../../features/worktree/index.ts';
@@ -66,6 +72,7 @@ function isOffered(view: ThreadView, id: CommandId): boolean {
   if (isReviewCommand(id)) return offersReviewCommand(id);
   if (/^(go|archive|pane|programs)\./.test(id)) return useWindow.getState().surface === 'main';
   if (id.startsWith('worktree.')) return (id === 'worktree.choose') === !view.thread.state.thread?.worktree;
+  if (id === 'draft.unsent') return !!view.drafts.current.state.draft.unsent?.length;
   if (id === 'context.carry') return canCarry(view.thread.state.thread);
   if (id === 'context.summarise') return !isExternalAgent(turnOptions(view).agent);
   if (id.startsWith('question.')) return !!view.thread.state.live?.question;
@@ -118,9 +125,10 @@ export function createCommands(view: ThreadView): Commands {
     'model.connect': () => showDialog({ kind: 'connect' }),
     'settings.open': () => showDialog({ kind: 'settings' }),
     'quick.open': () => call('quick.show', undefined),
-    'quick.toMain': () => isOffered(view, 'quick.toMain') && withThread(({ id }) => moveToMain(view, id))(),
+    'quick.toMain': () => isOffered(view, 'quick.toMain') && moveToMain(view),
     'history.import': () => showDialog({ kind: 'import' }),
     'thread.export': withThread(() => showDialog({ kind: 'export' })),
+    'draft.unsent': () => takeUpUnsent(view),
     'attach.choose': () => chooseAttachments(view),
     'agent.choose': () => showDialog({ kind: 'agent' }),
     'find.open': withThread(() => view.find.open()),

@@ -8,12 +8,19 @@ const SAME_THREAD_MS = 10 * 60_000;
 
 export const hideQuick = (): void => toastOnError(call('quick.hide', undefined));
 
-export async function moveToMain(view: ThreadView, id: string): Promise<void> {
-  // The main window reads the draft from disk.
+export async function moveToMain(view: ThreadView): Promise<void> {
   const draft = view.drafts.current;
+  await draft.uploads.finished();
+  // The main window reads the draft from disk. This also waits for a first message to make its thread.
   if (!(await draft.save())) throw new Error(draft.state.saveError ?? 'The draft is not saved.');
-  await openThread(view, null);
-  await call('quick.toMain', { id });
+  const { id } = draft;
+  if (id === null) {
+    await call('quick.draftToMain', draft.state.draft);
+    await draft.edit({ text: '', attachments: [] });
+  } else {
+    await openThread(view, null);
+    await call('quick.toMain', { id });
+  }
 }
 
 export function startQuickWindow(view: ThreadView): void {

@@ -34,13 +34,23 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
 
   useLayoutEffect(() => field.current?.focus(), [focusRequests]);
 
+  /** Unless the draft is so long that it has pages of its own. */
+  const pageConversation = (event: KeyboardEvent<HTMLTextAreaElement>) => {
+    const { key, ctrlKey, metaKey, shiftKey, currentTarget } = event;
+    if (!key.startsWith('Page') || ctrlKey || metaKey || shiftKey) return;
+    if (currentTarget.scrollHeight > currentTarget.clientHeight + 1) return;
+    event.preventDefault();
+    view.timeline.scrollByPage(key === 'PageUp' ? -1 : 1);
+  };
+
   const onKeyDown = (event: KeyboardEvent<HTMLTextAreaElement>) => {
     browseHistory(event);
     if (event.defaultPrevented || slashKeys.current?.(event) || mentions.handleKey(event)) return;
+    pageConversation(event);
     if (/^(Arrow|Home|End|Enter)/.test(event.key)) mentions.close();
     if (event.key !== 'Enter' || event.shiftKey) return;
     event.preventDefault();
-    // An Enter that is held down has just confirmed a rewind, which put its prompt here.
+    // A held Enter would send a refused message again and again.
     if (!event.repeat) send();
   };
 
@@ -54,6 +64,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
         <textarea
           ref={field}
           aria-label="Message"
+          data-default-focus
           placeholder={
             running ? 'Add a message for the next step' : 'Ask anything, or start with ! to run a command'
           }

@@ -34,5 +34,6 @@ export async function forkWithDraft(view: ThreadView, id: string): Promise<void>
   await forkThread(view, id);
   if (view.thread.state.thread?.forked_from !== id) return;
   const { text, attachments } = left.state.draft;
-  if (await view.drafts.current.append({ text, attachments })) await left.edit({ text: '', attachments: [] });
+  if (await view.drafts.current.takeBack({ text, attachments }))
+    await left.edit({ text: '', attachments: [] });
 }

@@ -20,7 +20,7 @@ export async function runDraftInBackground(view: ThreadView): Promise<boolean> {
   if (!isCommand(text) || !isSendable(draft.state.draft)) return false;
   void draft.edit({ text: '' });
   await startProgram(view, text.slice(1).trim()).catch((error: unknown) => {
-    void draft.append({ text, attachments: [] });
+    void draft.takeBack({ text, attachments: [] });
     throw error;
   });
   return true;

@@ -158,6 +158,6 @@ export async function rewind(
   if (!prompt || scope === 'files' || draft.id !== id) return;
   // A prompt that cannot be sent again returns to the composer.
   if (again && (await resend(view, id, prompt, again).then(() => true, toastError))) return;
-  void draft.append({ ...prompt, text: asTyped(prompt) });
+  void draft.takeUp({ ...prompt, text: asTyped(prompt) });
   view.drafts.focusComposer();
 }

@@ -137,6 +137,17 @@ describe('a draft', () => {
     expect(typed(view)).toBe('elsewhere');
   });
 
+  test('follows what another window saves, unless it has something newer', async () => {
+    const view = await viewOn('a');
+    const saveElsewhere = (text) =>
+      main.push({ type: 'draft.saved', id: 'a', draft: { ...EMPTY_DRAFT, text } });
+    saveElsewhere('from the quick window');
+    expect(typed(view)).toBe('from the quick window');
+    void view.drafts.current.edit({ text: 'newer' });
+    saveElsewhere('older');
+    expect(typed(view)).toBe('newer');
+  });
+
   test('that could not be read is not overwritten', async () => {
     disk.set('a', { ...EMPTY_DRAFT, text: 'old' });
     main.handlers['drafts.get'] = refuse('internal', 'Too many open files.');

@@ -1,3 +1,4 @@
+import { onPush } from '../../bridge/client.ts';
 import { DraftsStore } from './draft/drafts-store.ts';
 import { FindStore } from './find/find-store.ts';
 import { closeWhenDeleted } from './open-thread.ts';
@@ -27,6 +28,10 @@ export function createThreadView(): ThreadView {
     returnUndeliveredMessages(view),
     followAgentMode(view),
     closeWhenDeleted(view),
+    onPush(
+      'draft.saved',
+      ({ id, draft }) => id === view.drafts.current.id && view.drafts.current.follow(draft),
+    ),
   ];
   return view;
 }

@@ -17,7 +17,7 @@ export {
   useUploads,
 } from './hooks.ts';
 export { openThread } from './open-thread.ts';
-export { moveToComposer, queuedText, unqueue } from './queue.ts';
+export { editQueued, queuedPrompt, takeUpUnsent, unqueue } from './queue.ts';
 export { resend, retry, send, sendText, shownOptions } from './send.ts';
 export { Store, type Unsubscribe } from './store.ts';
 export { streamKey } from './timeline/timeline-store.ts';

@@ -30,6 +30,6 @@ async function forkAndOpen(view: ThreadView, id: string, throughSeq?: number): P
   const fork = await call('threads.fork', { id, through_seq: throughSeq });
   const opened = openThread(view, fork.id);
   view.drafts.current.setOptions({ model, effort });
-  if (unanswered) void view.drafts.current.append({ ...unanswered, text: asTyped(unanswered) });
+  if (unanswered) void view.drafts.current.takeUp({ ...unanswered, text: asTyped(unanswered) });
   await opened;
 }

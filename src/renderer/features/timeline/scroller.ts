@@ -3,6 +3,9 @@ import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import type { ThreadView } from '../thread-view/index.ts';
 import { followsAfterScroll, isAtBottom, pageWanted } from './scroll.logic.ts';
 
+/** A page keeps a few lines of the last in view. */
+const PAGE_SHARE = 0.875;
+
 export class Scroller {
   readonly #container: HTMLElement;
   readonly #timeline: ThreadView['timeline'];
@@ -32,6 +35,10 @@ export class Scroller {
   firstVisibleSeq(): number | undefined {
     const row = this.#firstVisibleRow();
     return row && Number(row.dataset.seq);
+  }
+
+  scrollByPage(pages: number): void {
+    this.#container.scrollBy(0, pages * PAGE_SHARE * this.#container.clientHeight);
   }
 
   scrollTo(seq: number | 'end'): void {

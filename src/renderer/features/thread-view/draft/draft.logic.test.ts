@@ -1,5 +1,14 @@
 import { expect, test } from 'vitest';
-import { asTyped, isSendable, joinPrompts, resolveOptions, toRequest } from './draft.logic.ts';
+import {
+  asTyped,
+  EMPTY_DRAFT,
+  isSendable,
+  joinDrafts,
+  resolveOptions,
+  toRequest,
+  withReturned,
+  withTakenUp,
+} from './draft.logic.ts';
 
 const settings = { agent: 'assistant', effort: 'low', mode: 'ask' };
 const options = resolveOptions({}, null, settings, '/recent');
@@ -23,11 +32,15 @@ test('blank text and a bare ! are not sent, but an attachment alone is', () => {
   expect([typed(' \n'), typed('! '), typed('', [{}])].map(isSendable)).toEqual([false, false, true]);
 });
 
-test('joining keeps every text and attachment once, and prose out of commands', () => {
+test('prompts that come back are never joined, and none is lost', () => {
   const folder = { kind: 'folder', name: 'a', path: '/a' };
-  expect(
-    joinPrompts(typed('!ls', [folder]), typed(''), typed('why?', [{ ...folder }]), typed('why?')),
-  ).toEqual(typed('why?\n\n!ls', [folder]));
+  const [first, second, third] = [typed('!ls', [folder]), typed('!pwd'), typed('why?')];
+  const stopped = [first, second, second].reduce(withReturned, EMPTY_DRAFT);
+  expect(stopped).toEqual({ ...first, options: {}, unsent: [second] });
+  expect(withTakenUp(stopped, third)).toMatchObject({ ...third, unsent: [second, first] });
+  expect(withTakenUp(stopped, second)).toMatchObject({ ...second, unsent: [first] });
+  expect(joinDrafts(stopped, { ...EMPTY_DRAFT, ...third })).toEqual(withTakenUp(stopped, third));
+  expect(joinDrafts(stopped, EMPTY_DRAFT)).toEqual(stopped);
 });
 
 test('options come from the draft, then the thread, then the defaults', () => {

@@ -22,15 +22,43 @@ export function toRequest({ text, attachments }: Prompt, options: TurnOptions) {
     : { prompt: { text, attachments }, options };
 }
 
-/** Joins prompts, losing none. Prose goes before commands, so that it never becomes part of one. */
-export function joinPrompts(...prompts: Prompt[]): Prompt {
-  const texts = [...new Set(prompts.map(({ text }) => text))].filter((text) => text !== '');
-  const attachments = prompts.flatMap((prompt) => prompt.attachments);
-  return {
-    text: texts.sort((a, b) => Number(isCommand(a)) - Number(isCommand(b))).join('\n\n'),
-    attachments: [...new Map(attachments.map((item) => [JSON.stringify(item), item])).values()],
-  };
+/** The draft that was on disk, followed by what was typed and chosen while that was being read. */
+export function joinDrafts(saved: Draft, typed: Draft): Draft {
+  const options = { ...saved.options, ...typed.options };
+  const draft = withUnsent({ ...saved, options }, typed.unsent ?? []);
+  if (isCommand(saved.text) || isCommand(typed.text)) return withTakenUp(draft, typed);
+  const text = [...new Set([saved.text, typed.text])].filter(Boolean).join('\n\n');
+  return withAttachments({ ...draft, text }, typed.attachments);
 }
+
+export const withAttachments = (draft: Draft, added: Prompt['attachments']): Draft => ({
+  ...draft,
+  attachments: [
+    ...new Map([...draft.attachments, ...added].map((item) => [JSON.stringify(item), item])).values(),
+  ],
+});
+
+const promptOf = ({ text, attachments }: Prompt): Prompt => ({ text, attachments });
+const keyOf = (prompt: Prompt) => JSON.stringify(promptOf(prompt));
+const isBlank = ({ text, attachments }: Prompt) => text.trim() === '' && attachments.length === 0;
+
+/** Each is kept once, and not beside a composer that holds the same. */
+function withUnsent(draft: Draft, added: Prompt[]): Draft {
+  const byKey = new Map(
+    [...(draft.unsent ?? []), ...added].map((prompt) => [keyOf(prompt), promptOf(prompt)]),
+  );
+  byKey.delete(keyOf(draft));
+  const unsent = [...byKey.values()].filter((prompt) => !isBlank(prompt));
+  return { ...draft, unsent: unsent.length > 0 ? unsent : undefined };
+}
+
+/** Puts a prompt in the composer. What was there waits beside it. */
+export const withTakenUp = (draft: Draft, prompt: Prompt): Draft =>
+  isBlank(prompt) ? draft : withUnsent({ ...draft, ...promptOf(prompt) }, [draft]);
+
+/** A prompt that comes back unasked gets the composer only if that is empty. */
+export const withReturned = (draft: Draft, prompt: Prompt): Draft =>
+  isBlank(draft) ? withTakenUp(draft, prompt) : withUnsent(draft, [prompt]);
 
 export function resolveOptions(
   chosen: Draft['options'],

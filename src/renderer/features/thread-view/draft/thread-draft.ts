@@ -5,7 +5,14 @@ import { call } from '../../../bridge/client.ts';
 import { coalesce } from '../../../bridge/coalesce.ts';
 import { toastOnError } from '../../../ui/toasts/toast-store.ts';
 import { Store } from '../store.ts';
-import { EMPTY_DRAFT, joinPrompts, toRequest } from './draft.logic.ts';
+import {
+  EMPTY_DRAFT,
+  joinDrafts,
+  toRequest,
+  withAttachments,
+  withReturned,
+  withTakenUp,
+} from './draft.logic.ts';
 import { UploadsStore } from './uploads-store.ts';
 
 export interface DraftState {
@@ -18,7 +25,7 @@ export interface DraftState {
 
 /** One thread's draft. Work under way holds on to this object, so a switch of thread cannot misdirect it. */
 export class ThreadDraft extends Store<DraftState> {
-  readonly uploads = new UploadsStore((file) => void this.append({ text: '', attachments: [file] }));
+  readonly uploads = new UploadsStore((file) => void this.edit(withAttachments(this.state.draft, [file])));
   /** Resolves to whether the draft reached the disk. If not, `saveError` says why. */
   readonly save: () => Promise<boolean>;
   readonly #order: Serial;
@@ -62,7 +69,10 @@ export class ThreadDraft extends Store<DraftState> {
 
   /** For when the main process has changed the draft, as Erase does if it holds an erased prompt. */
   async reload(): Promise<void> {
-    await this.edit(await this.#order.run(() => call('drafts.get', { id: this.#id })));
+    await this.edit({
+      unsent: undefined,
+      ...(await this.#order.run(() => call('drafts.get', { id: this.#id }))),
+    });
   }
 
   /** Shows the change at once, and saves it. */
@@ -72,9 +82,19 @@ export class ThreadDraft extends Store<DraftState> {
     return this.save();
   }
 
-  /** Adds a prompt after anything already typed. */
-  append(prompt: Prompt): Promise<boolean> {
-    return this.edit(joinPrompts(this.state.draft, prompt));
+  /** For a prompt that the user asked to edit. What was typed waits beside the composer. */
+  takeUp(prompt: Prompt): Promise<boolean> {
+    return this.edit(withTakenUp(this.state.draft, prompt));
+  }
+
+  /** For a prompt that was not delivered. It waits beside the composer if that is in use. */
+  takeBack(prompt: Prompt): Promise<boolean> {
+    return this.edit(withReturned(this.state.draft, prompt));
+  }
+
+  /** Shows what another window has saved, unless this one has something newer. */
+  follow(draft: Draft): void {
+    if (this.#loaded && this.isSaved && this.#sending.size === 0) this.set({ draft });
   }
 
   setOptions(options: Draft['options']): void {
@@ -97,7 +117,7 @@ export class ThreadDraft extends Store<DraftState> {
       return true;
     } catch (error) {
       this.#sending.delete(prompt);
-      void this.edit(joinPrompts(prompt, this.state.draft));
+      void this.takeBack(prompt);
       this.set({ sendError: toFailure(error) });
       return false;
     }
@@ -132,15 +152,14 @@ export class ThreadDraft extends Store<DraftState> {
   async #readOnce(): Promise<void> {
     if (this.#loaded) return;
     const saved = await call('drafts.get', { id: this.#id });
-    const typed = this.state.draft;
     this.#loaded = true;
-    this.set({ draft: { ...joinPrompts(saved, typed), options: { ...saved.options, ...typed.options } } });
+    this.set({ draft: joinDrafts(saved, this.state.draft) });
   }
 
   async #write(): Promise<void> {
     const edits = this.#edits;
-    const { draft } = this.state;
-    await call('drafts.save', { id: this.#id, draft: { ...draft, ...joinPrompts(...this.#sending, draft) } });
+    const draft = [...this.#sending].reduce(withReturned, this.state.draft);
+    await call('drafts.save', { id: this.#id, draft });
     this.#savedEdits = edits;
   }
 }

@@ -30,6 +30,7 @@ export interface TimelineState {
 }
 
 interface RowsOnScreen {
+  scrollByPage(pages: number): void;
   firstVisibleSeq(): number | undefined;
 }
 
@@ -63,6 +64,10 @@ export class TimelineStore extends Store<TimelineState> {
   }
 
   /** Only the element that draws the entries knows which of them are on screen. */
+  scrollByPage(pages: number): void {
+    this.#viewport?.scrollByPage(pages);
+  }
+
   setViewport(viewport: RowsOnScreen | undefined): void {
     this.#viewport = viewport;
   }
