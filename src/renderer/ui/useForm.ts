@@ -61,7 +61,7 @@ export function useForm<Name extends string>(id: string, saved: Record<Name, str
     busy,
     error,
     set,
-    cancel(): void {
+    cancel: () => {
       discard();
       onClose?.();
     },

@@ -1,5 +1,5 @@
 // Each vendor's wire format, against a mock that speaks them all.
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LLMock } from '@copilotkit/aimock';
 import { afterAll, beforeAll, describe } from 'vitest';
