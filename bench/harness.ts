@@ -23,7 +23,10 @@ export interface Contender<Answer> {
 
 /** How Clew's median must compare with the best peer's, or the time that its median or p95 must stay under. */
 export type Target =
-  { timesFaster: number } | { within: number } | { underMs: number } | { p95UnderMs: number };
+  | { timesFaster: number }
+  | { within: number }
+  | { underMs: number }
+  | { p95UnderMs: number };
 
 export interface Timing {
   name: string;

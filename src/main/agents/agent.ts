@@ -41,7 +41,8 @@ export type SummaryTask = Pick<Attempt, 'thread' | 'signal' | 'show' | 'save'> &
 };
 
 export type StreamUpdate =
-  Extract<TurnUpdate, { type: 'text' | 'reasoning' }> | { type: 'waiting'; reason: string | null };
+  | Extract<TurnUpdate, { type: 'text' | 'reasoning' }>
+  | { type: 'waiting'; reason: string | null };
 
 export type AgentEvent =
   | OmitFromEach<Exclude<Message, UserMessage>, 'seq' | 'at' | 'id' | 'session_id'>

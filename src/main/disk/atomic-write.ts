@@ -7,7 +7,10 @@ import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from './folders.ts';
 import { errnoOf, notSaved } from './fs-errors.ts';
 
 export type Content =
-  string | Uint8Array | Iterable<string | Uint8Array> | AsyncIterable<string | Uint8Array>;
+  | string
+  | Uint8Array
+  | Iterable<string | Uint8Array>
+  | AsyncIterable<string | Uint8Array>;
 
 export const TEMPORARY_SUFFIX = '.tmp';
 const LONGEST_RENAME_PAUSE_MS = 512;

@@ -12,7 +12,7 @@ const BYTE_ORDER_MARKS = Object.entries({
 /** Random bytes have twice this share of control characters. */
 const CONTROL_SHARE = 1 / 20;
 /** A run of NULs counts once: a crash or a rotation leaves one in a log. */
-const CONTROLS = /\0+|[^\t\n\v\f\r\x1b -\uffff]/g; // eslint-disable-line no-control-regex
+const CONTROLS = /\0+|[^\t\n\v\f\r\x1b -\uffff]/g; // oxlint-disable-line no-control-regex
 
 export const REPLACEMENT = '\ufffd';
 

@@ -72,7 +72,9 @@ export const threadCalls = {
   'turns.stop': returns()(OfThread),
   'turns.decide': returns()(OfThread.extend({ approval_id: z.string(), decision: Decision })),
   /** Null skips the question. */
-  'turns.answer': returns()(OfThread.extend({ question_id: z.string(), answers: z.array(Answer).nullable() })),
+  'turns.answer': returns()(
+    OfThread.extend({ question_id: z.string(), answers: z.array(Answer).nullable() }),
+  ),
   /** Changes the mode of the running turn. */
   'turns.setMode': returns()(OfThread.extend({ mode: Mode })),
   /** False if the message has been delivered meanwhile. */

@@ -36,7 +36,10 @@ const SHORTFALLS: Partial<Record<acp.StopReason, string>> = {
   cancelled: 'cancelled the turn.',
 };
 
-type Exchanging = Pick<Attempt, 'thread' | 'options' | 'signal' | 'gate' | 'masker' | 'user' | 'show' | 'save'>;
+type Exchanging = Pick<
+  Attempt,
+  'thread' | 'options' | 'signal' | 'gate' | 'masker' | 'user' | 'show' | 'save'
+>;
 
 export interface ExchangeSetting {
   blobs: BlobStore;

@@ -214,7 +214,7 @@ export class ServerConnection {
       });
     const options = { fetch, requestInit: { headers } };
     if (type === 'http') return new HttpTransport(new URL(url), options);
-    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Many servers still speak nothing else.
+    // oxlint-disable-next-line typescript/no-deprecated -- Many servers still speak nothing else.
     return new SSEClientTransport(new URL(url), options);
   }
 

@@ -1,5 +1,5 @@
 // How a vendor's API differs on the wire, and what it refuses.
-/* eslint-disable @typescript-eslint/no-explicit-any -- a request is whatever the code under test sent */
+/* oxlint-disable typescript/no-explicit-any -- a request is whatever the code under test sent */
 
 /** Gives the vendor's words if the request breaks the rule. */
 export type Rule<Request = any> = (request: Request) => string | false | undefined;

@@ -50,7 +50,10 @@ export function InboxDialog() {
           </Notice>
         ))}
         {waitingIn(inbox) === 0 && (
-          <p>Nothing is waiting. Approvals and questions come here, and so do notes and follow-ups that agents propose.</p>
+          <p>
+            Nothing is waiting. Approvals and questions come here, and so do notes and follow-ups that agents
+            propose.
+          </p>
         )}
 
         {approvals.length > 0 && <h3>Approvals</h3>}

@@ -7,7 +7,7 @@ import { joinStyled } from './styled-text.ts';
 /** How far up a program can go to redraw. */
 const ROWS = 64;
 const SCREEN_CHARACTERS = 16 * KIB;
-// eslint-disable-next-line no-control-regex -- bell, backspace and escape are what it looks for
+// oxlint-disable-next-line no-control-regex -- bell, backspace and escape are what it looks for
 const NEEDS_EMULATOR = /[\x07\x08\x1b]|\r[^\n]/;
 
 const withoutReturns = (text: string) => unstyled(text.replaceAll('\r', ''));
