@@ -1,13 +1,11 @@
 import { useCallback, useMemo } from 'react';
 import { DropZone } from '../features/attachments/index.ts';
 import { useCommands } from '../features/commands/index.ts';
-import { SettingsProblem } from '../features/settings/index.ts';
 import { Sidebar } from '../features/sidebar/index.ts';
 import { useThreadView, useTimeline } from '../features/thread-view/index.ts';
 import { offerImport } from '../features/transfer/index.ts';
 import { DialogHost } from '../ui/dialogs/dialog-store.ts';
 import { Toasts } from '../ui/toasts/Toasts.tsx';
-import styles from './App.module.css';
 import { Conversation } from './Conversation.tsx';
 import { Dock } from './Dock.tsx';
 import { Header } from './Header.tsx';
@@ -25,9 +23,6 @@ export function App() {
     <>
       <Regions threads={<Sidebar actions={actions} />}>
         <Header showMenu={actions.showMenu} />
-        <div className={styles.banners}>
-          <SettingsProblem />
-        </div>
         {hasThread ? <Conversation /> : <Welcome />}
         <Dock />
       </Regions>

@@ -14,6 +14,7 @@ import { useIsShown } from '../features/pane/index.ts';
 import { RunningPrograms } from '../features/programs/index.ts';
 import { MissingProject } from '../features/projects/index.ts';
 import { QuestionCard } from '../features/question/index.ts';
+import { SettingsProblem } from '../features/settings/index.ts';
 import { useThread } from '../features/thread-view/index.ts';
 import { ArchivedNotice } from '../features/thread/index.ts';
 import { WorktreeOffers } from '../features/worktree/index.ts';
@@ -37,6 +38,7 @@ export function Dock() {
           <div className={styles.notices}>
             <SaveError />
             <SendError />
+<SettingsProblem />
             <ForkOffer />
             <ArchivedNotice />
             <RunningPrograms />

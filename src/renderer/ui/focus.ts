@@ -25,8 +25,8 @@ function successorsOf({ ancestors, row, neighbours }: Spot, opener: HTMLElement 
   const isInDialog = standing.some((each) => each.matches('dialog'));
   return [
     standing.find((each) => each.matches('form'))?.querySelector(TAB_STOP),
-    ...(row?.isConnected ? [row] : neighbours),
     isInDialog ? opener : undefined,
+    ...(row?.isConnected ? [row] : neighbours),
     ...standing.filter((each) => each.matches('[tabindex], dialog')),
     document.querySelector('[data-default-focus]'),
   ];
