@@ -18,13 +18,19 @@ export class ProgramEnds {
     turns.on('status', (id, status) => status === 'idle' && this.#save(id));
   }
 
-  /** Another process may have deleted these threads, or have let go of their locks. */
+  /** Another process may have deleted or archived these threads, or have let go of their locks. */
   threadsChanged(ids: string[]): void {
     const { programs, threads } = this.#stores;
     for (const id of ids.filter((changed) => programs.of(changed).length > 0)) {
-      if (threads.exists(id)) this.#save(id);
-      else programs.forget(id).catch(this.#onFailure);
+      (threads.exists(id) ? this.#follow(id) : programs.forget(id)).catch(this.#onFailure);
     }
+  }
+
+  async #follow(id: string): Promise<void> {
+    const { programs, threads } = this.#stores;
+    this.#save(id);
+    const archived = await threads.read(id, ({ thread }) => thread.archived);
+    if (archived && !this.#turns.running(id)) await programs.stopAll('user', id);
   }
 
   /** Stops every program, and resolves once their ends are logged. */

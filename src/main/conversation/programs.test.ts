@@ -188,6 +188,15 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     await expect.poll(() => ends(world, id).map(({ stopped_by }) => stopped_by)).toEqual(stoppers);
   });
 
+  test('ends when another process archives its thread', async ({ world }) => {
+    const id = await run(world, DAEMON);
+    const pid = Number(await lastOutput(world, id));
+    await world.core.picker.watch();
+    const other = world.reopen();
+    await archiveThread(other, other.turns, id);
+    await expect.poll(() => isRunning(pid)).toBe(false);
+  });
+
   test('goes, with its log, when its turn is erased or its thread is deleted', async ({ world }) => {
     const { core } = world;
     const id = await run(world, DAEMON);
