@@ -95,6 +95,17 @@ describe('a change is not the thread’s', () => {
     expect(await rewind(world, id, 1, { take: ['new/during'] })).toMatchObject({ removed: ['new/during'] });
     expect(exists(world, 'new')).toBe(false);
   });
+
+  test('after it was taken and brought back, if it was unsure before', async ({ world }) => {
+    const id = await run(world, 'true');
+    const finish = await runHeld(world, 'true', 'first', { thread: id });
+    await run(world, 'echo > theirs');
+    await finish();
+    expect(await rewind(world, id, 2, { take: ['theirs'] })).toMatchObject({ removed: ['theirs'] });
+    await undo(world, id);
+    for (const turn of [1, 2])
+      expect(because(await previewRewind(world.core, id, { turn }))).toEqual({ theirs: 'unsure' });
+  });
 });
 
 describe('in one file', () => {

@@ -46,6 +46,8 @@ export function closedLoop(ledger: Ledger, seq: number, work: OwnWork, steps: St
     by: 'restore' as const,
   }));
   const isClosed =
+    // Unsure work must stay in view, or what brings it back would count as the thread's own.
+    work.files.every(({ certain }) => certain) &&
     netChanges([...work.files, ...restored]).size === 0 &&
     endsAsItBegan([...work.folders, ...steps.folders]) &&
     endsAsItBegan(work.branches) &&

@@ -9,13 +9,17 @@ import type { OwnChange } from './own-work.ts';
  */
 export function netChanges(changes: OwnChange[]): Map<Path, OwnChange[]> {
   const byPath = new Map<Path, OwnChange[]>();
-  for (const change of changes) {
+  // Unsure work that was taken back is no more the thread's when an undo or a switch brings it back.
+  const doubted = new Set<Path>();
+  for (const next of changes) {
+    const change = next.by === 'restore' && doubted.has(next.path) ? { ...next, certain: false } : next;
     const runs = byPath.get(change.path) ?? [];
     const last = runs.at(-1);
     const joined = last && followsOn(last, change) ? join(last, change) : undefined;
     if (joined) runs.pop();
     const run = joined ?? change;
     if (run.hiddenAt !== undefined || !sameEntry(run.from, run.to)) runs.push(run);
+    else if (!run.certain && change.by === 'restore') doubted.add(change.path);
     if (runs.length > 0) byPath.set(change.path, runs);
     else byPath.delete(change.path);
   }
