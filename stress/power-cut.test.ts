@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { rewindThread } from '../src/main/conversation/rewind/rewind.ts';
-import { shell, write } from '../src/main/conversation/rewind/testing/work.ts';
+import { read, shell, write } from '../src/main/conversation/rewind/testing/work.ts';
 import { move } from '../src/main/workspace/checkpoints/restore/move.ts';
 import { Lane } from './kills/lane.ts';
 import { turnWithFiles } from './kills/rewind-trials.ts';
@@ -79,6 +79,7 @@ describe("a power cut on the home's disk", () => {
     const { model, project } = lane.sandbox;
     lane.sandbox.write({ 'untracked.txt': 'The only copy' });
     const { files } = await lane.observe();
+    model.reply(read('a.txt'));
     model.reply(write('a.txt', 'Written'), shell('rm untracked.txt; echo Run > a.txt'));
     const moment = await lane.cutAt(isMoment, () => lane.say(null, 'Change the files', project));
     return { id: lane.home.threads.ids()[0], moment, files };

@@ -1,12 +1,13 @@
 // What a child process can be asked to do. Each calls `acknowledge` where Clew would tell a user that it is done.
+import { archiveThread } from '../../src/main/conversation/archive-thread.ts';
 import { deleteThread } from '../../src/main/conversation/delete-thread.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
 import { findThread, viewThread } from '../../src/main/conversation/read-thread.ts';
-import { commit, revert } from '../../src/main/conversation/review/act.ts';
+import { commit, revert, undo } from '../../src/main/conversation/review/act.ts';
 import { eraseRewound } from '../../src/main/conversation/rewind/erase.ts';
 import { rewindThread } from '../../src/main/conversation/rewind/rewind.ts';
 import { WINDOW_SENDER } from '../../src/main/conversation/turn/sender.ts';
-import { applyWorktree } from '../../src/main/conversation/worktree/apply.ts';
+import { applyWorktree, undoApply } from '../../src/main/conversation/worktree/apply.ts';
 import { removeWorktree } from '../../src/main/conversation/worktree/remove.ts';
 import { examineHome } from '../../src/main/doctor/doctor.ts';
 import type { Home } from '../../src/main/home/open-home.ts';
@@ -14,18 +15,27 @@ import { sweep } from '../../src/main/retention/sweep.ts';
 
 type Operation = (home: Home, input, acknowledge: (value?: unknown) => void) => Promise<unknown>;
 
-/** A turn that does nothing but need its worktree. */
-const inWorktree: Operation = async ({ turns }, { id, project }) => {
+const OPTIONS = { agent: 'assistant', model: null, effort: 'default', mode: 'allow_all' } as const;
+
+const turn: Operation = async ({ turns }, { id, text, waits = true, ...options }) => {
   const { done } = await turns.send({
     thread_id: id,
-    prompt: { text: 'true', attachments: [] },
-    options: { agent: 'shell', model: null, effort: 'default', mode: 'allow_all', project, worktree: {} },
-    sender: WINDOW_SENDER,
+    prompt: { text, attachments: [] },
+    options: { ...OPTIONS, ...options },
+    sender: { ...WINDOW_SENDER, waits },
   });
   return done;
 };
 
+/** A turn that does nothing but need its worktree. */
+const inWorktree: Operation = (home, { id, project }) =>
+  turn(home, { id, text: 'true', agent: 'shell', project, worktree: {} });
+
 const BASIC = {
+  turn,
+  summarise: async ({ turns }, { id }) =>
+    (await turns.summarise(id, { ...OPTIONS, project: null }, WINDOW_SENDER)).done,
+
   async append({ threads }, { id, texts }, acknowledge) {
     await using writer = await threads.write(id);
     for (const text of texts) {
@@ -34,24 +44,18 @@ const BASIC = {
     }
   },
 
-  async stream({ turns }, { id, text, project, waits = true }, acknowledge) {
-    turns.on('update', (_id, { type, entry }) => {
+  stream(home, { id, text, project, waits }, acknowledge) {
+    home.turns.on('update', (_id, { type, entry }) => {
       if (type === 'saved' && entry.type === 'message') acknowledge(entry.seq);
     });
-    const { done } = await turns.send({
-      thread_id: id,
-      prompt: { text, attachments: [] },
-      options: { agent: 'assistant', model: null, effort: 'default', mode: 'allow_all', project },
-      sender: { ...WINDOW_SENDER, waits },
-    });
-    return done;
+    return turn(home, { id, text, project, waits });
   },
 
   async rename({ threads }, { id, titles }, acknowledge) {
     for (const title of titles) acknowledge((await threads.annotate(id, { type: 'title', title })).seq);
   },
 
-  rewind: (home, { id, turn, scope = 'both' }) => rewindThread(home, id, { turn, scope }),
+  rewind: (home, { id, scope = 'both', ...target }) => rewindThread(home, id, { ...target, scope }),
   exact: (home, { id, turn }) => rewindThread(home, id, { turn, exact: true }),
   undo: (home, { id }) => rewindThread(home, id, { undo: 'latest' }),
   erase: (home, { id }) => eraseRewound(home, id, { withForks: true }),
@@ -62,6 +66,8 @@ const BASIC = {
     await transcript;
   },
 
+  archive: (home, { id }) => archiveThread(home, home.turns, id),
+  quit: (home) => home.close(),
   delete: (home, { id }) => deleteThread(home, home.turns, id, { withForks: true }),
   /** All that someone who only looks would do. */
   async read(home, { query }) {
@@ -79,10 +85,12 @@ const BASIC = {
 
   commit: (home, request) => commit(home, request),
   revert: (home, request) => revert(home, request),
+  undoMove: (home, { id, seq }) => undo(home, id, seq),
 
   makeWorktree: inWorktree,
   bringWorktreeBack: inWorktree,
   applyWorktree: (home, { id }) => applyWorktree(home, id),
+  undoApply: (home, { id }) => undoApply(home, id),
   removeWorktree: (home, { id }) => removeWorktree(home, id),
 
   pack: async ({ checkpoints }) => ({ problems: await checkpoints.sweep() }),

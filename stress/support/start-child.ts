@@ -39,7 +39,8 @@ export function startChild(script: string, operation: string, env: object) {
   const heard = { acknowledged: [], outcome: undefined };
   const lines = new EventEmitter();
   createInterface(child.stdout).on('line', (line) => {
-    const { ready, acknowledged, outcome } = JSON.parse(line);
+    const { ready, acknowledged, outcome, call } = JSON.parse(line);
+    if (call) return void lines.emit(`call ${call}`, outcome);
     if (outcome) heard.outcome = outcome;
     else if (!ready) heard.acknowledged.push(acknowledged);
     lines.emit(ready ? 'ready' : outcome ? 'finished' : 'acknowledged');
@@ -52,13 +53,22 @@ export function startChild(script: string, operation: string, env: object) {
     ]);
   const [ready, finished] = [until('ready'), until('finished')];
   for (const wait of [ready, finished]) wait.catch(() => undefined);
+  let calls = 0;
 
   return {
+    pid: child.pid,
     heard,
     finished,
     async begin(input: object) {
       await ready;
       child.send(input);
+    },
+    /** Of a child that serves. Resolves to undefined if it dies first, as it does after that many `writes`. */
+    async ask(name: string, request: object, writes?: number) {
+      const call = ++calls;
+      child.send({ call, name, request, writes }, () => undefined);
+      const [outcome] = await Promise.race([once(lines, `call ${call}`), closed.then(() => [])]);
+      return outcome;
     },
     /** With its git processes. Resolves once all that it printed has been heard. */
     async kill() {
