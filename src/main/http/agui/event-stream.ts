@@ -1,4 +1,3 @@
-import { Readable } from 'node:stream';
 import { streamSSE } from 'hono/streaming';
 import type { Clock } from '../../../shared/clock.ts';
 import type { HttpContext } from '../route.ts';
@@ -6,37 +5,33 @@ import type { HttpContext } from '../route.ts';
 /** Proxies and clients drop a connection that is silent for long, as it is while a model thinks. */
 const KEEP_ALIVE_MS = 15_000;
 
-/** Server-sent events that never make their source wait. Those sent before `respond` are held until then. */
-export class EventStream {
-  readonly #queue = new Readable({ objectMode: true, read: () => undefined });
-  #open = true;
-  #cancelKeepAlive: (() => void) | undefined;
+export const FRAME_START = 'data: ';
+export const FRAME_END = '\n\n';
 
-  send(event: object): void {
-    if (this.#open) this.#queue.push(JSON.stringify(event));
-  }
+export const toFrames = (events: object[]): string =>
+  events.map((event) => FRAME_START + JSON.stringify(event) + FRAME_END).join('');
 
-  close(): void {
-    if (this.#open) this.#queue.push(null);
-    this.#open = false;
-    this.#cancelKeepAlive?.();
-  }
-
-  respond(http: HttpContext, clock: Clock): Response {
-    // Without it, nginx holds the events back.
-    http.header('X-Accel-Buffering', 'no');
-    return streamSSE(http, async (stream) => {
-      stream.onAbort(() => this.close());
-      const keepAlive = () => {
-        if (!this.#open) return;
-        this.#cancelKeepAlive = clock.after(KEEP_ALIVE_MS, () => {
-          void stream.write(':\n\n');
-          keepAlive();
-        });
-      };
-      keepAlive();
-      const events: AsyncIterable<string> = this.#queue;
-      for await (const data of events) await stream.writeSSE({ data });
-    });
-  }
+/** Server-sent events, of which one may span several pieces. A piece is asked for once the client has taken the last. */
+export function eventStream(http: HttpContext, clock: Clock, pieces: AsyncIterable<string>): Response {
+  // Without it, nginx holds the events back.
+  http.header('X-Accel-Buffering', 'no');
+  return streamSSE(http, async (stream) => {
+    let isBetweenEvents = false;
+    let cancel = clock.after(KEEP_ALIVE_MS, keepAlive);
+    function keepAlive(): void {
+      if (isBetweenEvents) void stream.write(':\n\n');
+      cancel = clock.after(KEEP_ALIVE_MS, keepAlive);
+    }
+    try {
+      for await (const piece of pieces) {
+        if (stream.aborted) return;
+        if (piece === '') continue;
+        isBetweenEvents = false;
+        await stream.write(piece);
+        isBetweenEvents = piece.endsWith(FRAME_END);
+      }
+    } finally {
+      cancel();
+    }
+  });
 }

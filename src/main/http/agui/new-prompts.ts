@@ -33,7 +33,7 @@ function textOf({ content }: SentMessage): string {
 }
 
 /** The user messages after the last reply. Anything before is history, and is never stored. */
-function trailing(messages: SentMessage[]): Placed[] {
+export function trailing(messages: SentMessage[]): Placed[] {
   const start = messages.findLastIndex(({ role }) => role === 'assistant' || role === 'tool') + 1;
   return messages
     .slice(start)
@@ -49,12 +49,11 @@ export interface Plan {
 }
 
 /** Refuses a known id that is sent with different text, which would otherwise be dropped silently. */
-export function planRun({ runId, messages }: RunInput, history: History): Plan {
+export function planRun({ messages }: RunInput, history: History): Plan {
   const last = trailing(messages);
   const fresh = last.slice(last.findLastIndex(({ id }) => history.byPromptId.has(id)) + 1);
   const newest = last.at(-1);
-  const sameRun = history.byRunId.get(runId);
-  const repeated = (newest && history.byPromptId.get(newest.id)) ?? sameRun;
+  const repeated = (newest && history.byPromptId.get(newest.id)) ?? history.sameRun;
   if (!repeated) return { fresh };
   if (newest && textOf(newest) !== repeated.prompt.text) {
     const field = fresh.length > 0 ? 'runId' : `${newest.field}.id`;

@@ -1,120 +1,162 @@
 // The events of one run: the conversation so far, then the turn as it goes, then how it ended.
-import { EventType, PROTOCOL_VERSION, type Event, type Message as AguiMessage } from '@ag-ui/core';
-import type { TurnUpdate } from '../../../shared/live-turn.ts';
+// Each is made when the client is ready for it.
+import { EventType, PROTOCOL_VERSION, type Message as AguiMessage } from '@ag-ui/core';
+import { failedWith } from '../../../shared/errors.ts';
+import { KIB, MIB } from '../../../shared/limits.ts';
 import type { TurnEnd } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
+import type { FollowedThread } from '../../conversation/remote/followed-thread.ts';
 import { replyId } from '../../conversation/turn/message-ids.ts';
+import { FRAME_END, FRAME_START, toFrames } from './event-stream.ts';
+import { MessageEvents } from './message-events.ts';
 import { Parts, type RunInput } from './run-input.ts';
 import type { Translator } from './translator.ts';
+import type { Known } from './up-to-date.ts';
 
 export type Ending = Pick<TurnEnd, 'status' | 'error'>;
+
+/** AG-UI's client refuses an event of more than 10 Mi characters. What does not fit follows message by message. */
+const SNAPSHOT_CHARACTERS = 8 * MIB;
+const PIECE_CHARACTERS = 64 * KIB;
+const SNAPSHOT_START = `${FRAME_START}{"type":"${EventType.MESSAGES_SNAPSHOT}","messages":[`;
+const SNAPSHOT_END = `]}${FRAME_END}`;
 
 const CRASHED = {
   code: 'interrupted',
   message: 'The server went down during this run. What it had said is kept.',
 };
 
+interface Source {
+  thread: FollowedThread;
+  /** The `seq` up to which the thread was stored when the run began. */
+  begunAt: number;
+  known: Known | undefined;
+  newTranslator: (callIds?: Set<string>) => Translator;
+}
+
 export class RunEvents {
   readonly #input: RunInput;
-  readonly #emit: (event: Event) => void;
-  #thread: { id: string; translator: Translator } | undefined;
-  #previousSeq = 0;
-  #streaming: { messageId: string; length: number } | undefined;
+  readonly #events = new MessageEvents();
+  #source: Source | undefined;
+  #ending: Ending | undefined;
+  #wake: (() => void) | undefined;
+  /** The client has been given all up to here. */
+  #sentSeq = 0;
+  /** Of the last prompt or reply, from which the next reply takes its id. */
+  #speechSeq = 0;
 
-  constructor(input: RunInput, emit: (event: Event) => void) {
+  constructor(input: RunInput) {
     this.#input = input;
-    this.#emit = emit;
-    const { threadId, runId } = input;
-    emit({ type: EventType.RUN_STARTED, threadId, runId, protocolVersion: PROTOCOL_VERSION });
   }
 
-  /** Updates count from here on. `streamed` is the reply so far, of a turn that is being joined. */
-  begin(id: string, translator: Translator, stored: Message[], streamed: string): void {
-    this.#thread = { id, translator };
-    this.snapshot(stored.map((message) => this.#take(translator, message)));
-    this.#text(streamed);
+  /** Without this, the run is of a thread that does not exist. */
+  begin(source: Omit<Source, 'begunAt'>): void {
+    this.#source = { ...source, begunAt: source.thread.lastSeq };
+    source.thread.onChange(() => this.#wake?.());
   }
 
-  snapshot(stored: AguiMessage[]): void {
-    const sent = new Map(this.#input.messages.map((message) => [message.id, message]));
-    const messages = stored.map((message) => withSentImages(message, sent.get(message.id)?.content));
-    // A client keeps the messages it has where they are, and appends the others. If that would put one
-    // out of place, a shorter snapshot first takes away everything from there on.
-    const ids = new Set(messages.map(({ id }) => id));
-    const misplaced = [...sent.keys()]
-      .filter((id) => ids.has(id))
-      .findIndex((id, at) => id !== messages[at]?.id);
-    if (misplaced !== -1)
-      this.#emit({ type: EventType.MESSAGES_SNAPSHOT, messages: messages.slice(0, misplaced) });
-    this.#emit({ type: EventType.MESSAGES_SNAPSHOT, messages });
+  end(ending: Ending): void {
+    this.#ending ??= ending;
+    this.#wake?.();
   }
 
-  update(update: TurnUpdate): void {
-    if (!this.#thread) return;
-    if (update.type === 'text') this.#text(update.delta);
-    if (update.type === 'saved' && update.entry.type === 'message')
-      this.#saved(this.#take(this.#thread.translator, update.entry));
-  }
-
-  end({ status, error = status === 'interrupted' ? CRASHED : undefined }: Ending): void {
-    this.#endText();
+  /** `toEnding` words a failure to read the thread. */
+  async *pieces(toEnding: (error: unknown) => Ending): AsyncGenerator<string> {
     const { threadId, runId } = this.#input;
+    yield toFrames([{ type: EventType.RUN_STARTED, threadId, runId, protocolVersion: PROTOCOL_VERSION }]);
+    try {
+      if (this.#source) yield* this.#conversation(this.#source);
+      else yield toFrames([{ type: EventType.MESSAGES_SNAPSHOT, messages: [] }]);
+    } catch (error) {
+      // Delete stops the turn first, and that is how the run ends.
+      if (!failedWith(error, 'not_found') || this.#ending?.status !== 'stopped')
+        this.#ending = toEnding(error);
+    }
+    const { status, error = status === 'interrupted' ? CRASHED : undefined } = this.#ending ?? {
+      status: 'completed',
+    };
     const outcome = status === 'stopped' ? ({ type: 'cancelled' } as const) : undefined;
-    this.#emit(
+    yield toFrames([
+      ...this.#events.end(),
       error
         ? { type: EventType.RUN_ERROR, ...error }
         : { type: EventType.RUN_FINISHED, threadId, runId, outcome },
-    );
+    ]);
   }
 
-  #take(translator: Translator, message: Message): AguiMessage {
-    if (message.role === 'user' || message.role === 'assistant') this.#previousSeq = message.seq;
-    return translator.translate(message);
-  }
-
-  #saved(message: AguiMessage): void {
-    const messageId = message.id;
-    if (message.role === 'tool') {
-      const { toolCallId, content } = message;
-      return this.#emit({ type: EventType.TOOL_CALL_RESULT, messageId, toolCallId, content, role: 'tool' });
+  async *#conversation(source: Source): AsyncGenerator<string> {
+    const { thread, begunAt, known, newTranslator } = source;
+    const translator = newTranslator(known?.callIds);
+    if (known) this.#sentSeq = this.#speechSeq = begunAt;
+    else {
+      // A client keeps the messages it has where they are, and appends the others. If that could put one
+      // out of place, a shorter snapshot first takes away everything from there on.
+      const agreed = await this.#agreedPart(source);
+      if (agreed.count < this.#input.messages.length)
+        yield* this.#snapshot(thread, newTranslator(), agreed.seq);
+      yield* this.#snapshot(thread, translator, begunAt);
     }
-    if (message.role !== 'assistant' && message.role !== 'user') return;
-    if (typeof message.content === 'string') {
-      // A command's output, or a prompt from the desktop, comes whole.
-      if (!this.#streaming) this.#startText(messageId, message.role);
-      this.#text(message.content.slice(this.#streaming?.length));
-    }
-    this.#endText();
-    for (const { id: toolCallId, function: call } of message.role === 'assistant'
-      ? (message.toolCalls ?? [])
-      : []) {
-      this.#emit({
-        type: EventType.TOOL_CALL_START,
-        toolCallId,
-        toolCallName: call.name,
-        parentMessageId: messageId,
-      });
-      this.#emit({ type: EventType.TOOL_CALL_ARGS, toolCallId, delta: call.arguments });
-      this.#emit({ type: EventType.TOOL_CALL_END, toolCallId });
+    for (;;) {
+      const { promise: changed, resolve } = Promise.withResolvers<undefined>();
+      this.#wake = () => resolve(undefined);
+      const [hasEnded, through, reply] = [this.#ending !== undefined, thread.lastSeq, thread.reply];
+      for await (const batch of thread.messages(this.#sentSeq, through))
+        for (const message of batch)
+          yield toFrames(this.#events.saved(translator.translate(this.#take(message))));
+      this.#sentSeq = through;
+      yield toFrames(this.#events.streamed(() => replyId(thread.id, this.#speechSeq), reply));
+      if (hasEnded) return;
+      await changed;
     }
   }
 
-  #startText(messageId: string, role: 'user' | 'assistant') {
-    this.#emit({ type: EventType.TEXT_MESSAGE_START, messageId, role });
-    return (this.#streaming = { messageId, length: 0 });
+  /** How many of the client's first messages are the thread's first, and the `seq` of the last of those. */
+  async #agreedPart({ thread, begunAt }: Source): Promise<{ count: number; seq: number }> {
+    const agreed = { count: 0, seq: 0 };
+    for await (const batch of thread.messages(0, begunAt)) {
+      for (const { id, seq } of batch) {
+        if (id !== this.#input.messages[agreed.count]?.id) return agreed;
+        agreed.count++;
+        agreed.seq = seq;
+      }
+    }
+    return agreed;
   }
 
-  #text(delta: string): void {
-    if (delta === '' || !this.#thread) return;
-    const open = this.#streaming ?? this.#startText(replyId(this.#thread.id, this.#previousSeq), 'assistant');
-    open.length += delta.length;
-    this.#emit({ type: EventType.TEXT_MESSAGE_CONTENT, messageId: open.messageId, delta });
+  async *#snapshot(thread: FollowedThread, translator: Translator, through: number): AsyncGenerator<string> {
+    let piece = SNAPSHOT_START;
+    const sent = new Map(this.#input.messages.map(({ id, content }) => [id, content]));
+    let room = SNAPSHOT_CHARACTERS;
+    let overflow: AguiMessage | undefined;
+    try {
+      batches: for await (const batch of thread.messages(0, through)) {
+        for (const stored of batch) {
+          const message = translator.translate(this.#take(stored));
+          const json =
+            (room < SNAPSHOT_CHARACTERS ? ',' : '') +
+            JSON.stringify(withSentImages(message, sent.get(message.id)));
+          if ((room -= json.length) < 0) {
+            overflow = message;
+            break batches;
+          }
+          if ((piece += json).length < PIECE_CHARACTERS) continue;
+          yield piece;
+          piece = '';
+        }
+      }
+    } catch (error) {
+      // Closed, so that the event which tells of the failure can be read.
+      yield piece + SNAPSHOT_END;
+      throw error;
+    }
+    yield piece + SNAPSHOT_END;
+    if (overflow) yield toFrames(this.#events.saved(overflow));
   }
 
-  #endText(): void {
-    if (this.#streaming)
-      this.#emit({ type: EventType.TEXT_MESSAGE_END, messageId: this.#streaming.messageId });
-    this.#streaming = undefined;
+  #take(message: Message): Message {
+    this.#sentSeq = message.seq;
+    if (message.role === 'user' || message.role === 'assistant') this.#speechSeq = message.seq;
+    return message;
   }
 }
 

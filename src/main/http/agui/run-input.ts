@@ -32,6 +32,7 @@ const SentMessage = z.object({
     .unknown()
     .optional()
     .describe('Of a new user message: text, or a list of text and inline image parts'),
+  toolCalls: z.unknown().optional(),
 });
 export type SentMessage = z.infer<typeof SentMessage>;
 

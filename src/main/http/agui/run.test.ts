@@ -1,6 +1,8 @@
+import { vi } from 'vitest';
 import { API_LIMITS } from '../../../shared/limits.ts';
 import { RunSlots } from '../../conversation/remote/remote-run.ts';
 import { rewindThread } from '../../conversation/rewind/rewind.ts';
+import { prompt, reply, writeThread } from '../../testing/write-thread.ts';
 import { imagePart, PIXEL, said, textOf, untilText } from '../testing/clients.ts';
 import { expect, gate, test } from '../testing/served.ts';
 
@@ -35,6 +37,66 @@ test('what a client builds from the stream is what a new client is given, ids an
   await returning.go();
   expect(returning.messages).toMatchObject(agent.messages);
   expect(world.model.requests).toHaveLength(3);
+});
+
+test('a client that is up to date gets only what is new, and one with half a reply gets the rest', async ({
+  api,
+  world,
+}) => {
+  world.model.reply('Looking', { call: 'lookup', input: {}, id: 'call_0' });
+  world.model.reply('Old answer');
+  world.model.reply({ call: 'lookup', input: {}, id: 'call_0' });
+  const agent = api.ada.agent('chat');
+  await agent.say('Old question');
+  const events = [...(await agent.say('Again')), ...(await agent.go())];
+  expect(JSON.stringify(events)).not.toMatch(/SNAPSHOT|Old/);
+  const returning = api.ada.agent('chat');
+  await returning.go();
+  expect(returning.messages).toMatchObject(agent.messages);
+
+  const onlyTheEnd = api.ada.agent('chat', agent.messages.slice(-1));
+  await onlyTheEnd.say('More');
+  expect(onlyTheEnd.lines()).toEqual(['assistant: Done.', 'user: More', 'assistant: Done.']);
+  await onlyTheEnd.go();
+  const cutShort = api.ada.agent(
+    'chat',
+    onlyTheEnd.messages.with(-1, { ...onlyTheEnd.messages.at(-1), content: 'Do' }),
+  );
+  await cutShort.say('Last');
+  expect(cutShort.messages.map(({ content = '' }) => content)).toEqual(await stored(world));
+});
+
+test('a conversation too large for one event comes whole, and is read only as fast as it is taken', async ({
+  api,
+  world,
+}) => {
+  const full = await world.core.blobs.put(Buffer.alloc(60_000, 'y'));
+  const round = (n: number) => [
+    prompt(`Question ${n}`, { id: `p${n}` }),
+    reply('', { id: `r${n}`, tool_calls: [{ id: 'call', name: 'shell', target: '', input: {} }] }),
+    {
+      ...reply('', { id: `t${n}`, full }),
+      role: 'tool',
+      call_id: 'call',
+      name: 'shell',
+      target: '',
+      status: 'ok',
+      duration_ms: 1,
+    },
+  ];
+  const rounds = (count: number) => Array.from({ length: count }, (_, n) => round(n)).flat();
+  writeThread(world.home, 'large', rounds(190), { user_id: 'ada' });
+  const agent = api.ada.agent('large');
+  await agent.go();
+  expect(agent.messages.map(({ id }) => id)).toEqual(rounds(190).map(({ id }) => id));
+  expect(agent.messages.at(-1)).toMatchObject({ toolCallId: 'r189-0', content: 'y'.repeat(60_000) });
+
+  writeThread(world.home, 'huge', rounds(2000), { user_id: 'ada' });
+  using reads = vi.spyOn(world.core.blobs, 'readText');
+  const stalled = await api.ada.start('huge', []);
+  await api.ada.run('other', [said('Meanwhile')]);
+  expect(reads.mock.calls.length).toBeLessThan(500);
+  await stalled.body.cancel();
 });
 
 test('a dropped stream loses nothing, and the history sent again is stored once and in order', async ({

@@ -1,10 +1,10 @@
 // One AG-UI run: a turn for the messages that are new or, with none, the thread as it stands.
 import { DEFAULT_AGENT } from '../../../shared/api.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import type { TurnUpdate } from '../../../shared/live-turn.ts';
+import { ClewError, toFailure } from '../../../shared/errors.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { checkReadable } from '../../conversation/read-thread.ts';
 import { ownerFor, readAs } from '../../conversation/remote/access.ts';
+import { FollowedThread } from '../../conversation/remote/followed-thread.ts';
 import { History } from '../../conversation/remote/history.ts';
 import { checkSameAgent } from '../../conversation/remote/owned-threads.ts';
 import { isStillGranted, remoteRun, type RemoteRun } from '../../conversation/remote/remote-run.ts';
@@ -13,14 +13,16 @@ import { sendOnce } from '../../conversation/send-once.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
 import type { SendRequest } from '../../conversation/turn/turns.ts';
 import type { Caller } from '../../store/settings/api-tokens.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Api } from '../api.ts';
 import { shownTo } from '../failures.ts';
 import type { HttpContext } from '../route.ts';
-import { EventStream } from './event-stream.ts';
-import { planRun, toPrompts } from './new-prompts.ts';
+import { eventStream } from './event-stream.ts';
+import { planRun, toPrompts, trailing, type Plan } from './new-prompts.ts';
 import { RunEvents, type Ending } from './run-events.ts';
 import type { RunInput } from './run-input.ts';
 import { Translator } from './translator.ts';
+import { upToDate, type Known } from './up-to-date.ts';
 
 const COMPLETED: Ending = { status: 'completed' };
 const failed = (code: string, message: string): Ending => ({ status: 'failed', error: { code, message } });
@@ -31,6 +33,14 @@ const STOPPING = failed('unavailable', 'The server is stopping. What has been sa
 interface Started {
   done: Promise<Ending>;
 }
+
+interface Read {
+  history: History;
+  plan: Plan;
+  /** Set if the client is up to date. */
+  known: Known | undefined;
+}
+
 const over = (ending: Ending): Started => ({ done: Promise.resolve(ending) });
 
 /** Whatever is refused is refused with a status, before the stream opens. The turn does not depend on the stream. */
@@ -41,8 +51,7 @@ export async function answerRun(
   input: RunInput,
   key: string | undefined,
 ): Promise<Response> {
-  const stream = new EventStream();
-  const events = new RunEvents(input, (event) => stream.send(event));
+  const events = new RunEvents(input);
   const run = new Run(api, caller, input, events, new URL(http.req.url).origin);
   const release = api.slots.take(caller.user_id);
   const start = () => (key === undefined ? run.start() : run.startOnce(key));
@@ -51,10 +60,8 @@ export async function answerRun(
     throw error;
   });
 
-  const end = ({ status, error }: Ending) => {
-    events.end({ status, error: error && shownTo(caller, error) });
-    stream.close();
-  };
+  const shown = ({ status, error }: Ending) => ({ status, error: error && shownTo(caller, error) });
+  const end = (ending: Ending) => events.end(shown(ending));
   const stop = () => end(STOPPING);
   if (api.stopping.aborted) stop();
   api.stopping.addEventListener('abort', stop);
@@ -63,7 +70,11 @@ export async function answerRun(
     api.stopping.removeEventListener('abort', stop);
     end(ending);
   });
-  return stream.respond(http, api.home.clock);
+  const pieces = events.pieces((error) => {
+    api.home.errors.recordIfInternal('http', error);
+    return shown({ status: 'failed', error: toFailure(error) });
+  });
+  return eventStream(http, api.home.clock, pieces);
 }
 
 class Run {
@@ -96,25 +107,22 @@ class Run {
     const sent = await sendOnce(this.#api.home, once, (accepted) => this.start(accepted));
     if (!('repeat' in sent)) return sent;
     const { receipt, entries } = sent.repeat;
-    this.#begin(receipt.thread_id, await this.#read(receipt.thread_id));
+    this.#begin(receipt.thread_id, await this.#withHistory(receipt.thread_id, (history) => history));
     return over(entries.find((entry) => entry.type === 'turn_end') ?? { status: 'interrupted' });
   }
 
   async start(accepted?: SendRequest['accepted']): Promise<Started> {
     const { admission, home } = this.#api;
     const { thread, prompts = [] } = await this.#findThread();
-    if (!thread) {
-      this.#events.snapshot([]);
-      return over(COMPLETED);
-    }
+    if (!thread) return over(COMPLETED);
     checkSameAgent(thread, this.#remote.options.agent);
     return admission.run(thread.id, async () => {
-      const history = await this.#read(thread.id);
-      const { fresh, repeated } = planRun(this.#input, history);
+      const read = await this.#read(thread.id);
+      const { fresh, repeated } = read.plan;
       const ready = prompts.length === fresh.length ? prompts : await toPrompts(home.blobs, fresh);
       const last = ready.at(-1);
-      if (last) return this.#send(thread.id, history, last, { preceding: ready.slice(0, -1), accepted });
-      return this.#show(thread.id, history, repeated?.prompt.id);
+      if (last) return this.#send(thread.id, read, last, { preceding: ready.slice(0, -1), accepted });
+      return this.#show(thread.id, read, repeated?.prompt.id);
     });
   }
 
@@ -141,16 +149,28 @@ class Run {
     return { thread: await owned.open({ user_id, agent: options.agent, client_thread_id: name }), prompts };
   }
 
-  #read(id: string): Promise<History> {
-    return readAs(this.#api.home, this.#caller, id, (thread) => {
+  #read(id: string): Promise<Read> {
+    return this.#withHistory(id, async (history, thread) => {
+      const plan = planRun(this.#input, history);
+      const fresh = new Set(plan.fresh.map((message) => message.id));
+      const held = this.#input.messages.filter((message) => !fresh.has(message.id));
+      // A request has no room for all of a very long thread. One with nothing new asks for the whole.
+      return { history, plan, known: await upToDate(thread, held, { endSuffices: fresh.size > 0 }) };
+    });
+  }
+
+  #withHistory<T>(id: string, use: (history: History, thread: ThreadReader) => T | Promise<T>): Promise<T> {
+    const { messages, runId } = this.#input;
+    const promptIds = new Set(trailing(messages).map((message) => message.id));
+    return readAs(this.#api.home, this.#caller, id, async (thread) => {
       checkReadable(thread);
-      return History.of(thread);
+      return use(await History.of(thread, promptIds, runId), thread);
     });
   }
 
   async #send(
     id: string,
-    history: History,
+    { history, known }: Read,
     last: NamedPrompt,
     { preceding, accepted }: Pick<SendRequest, 'preceding' | 'accepted'>,
   ): Promise<Started> {
@@ -167,7 +187,7 @@ class Run {
       accepted: async (thread, prompt) => {
         prompt_seq = prompt.seq;
         await accepted?.(thread, prompt);
-        this.#join(id, history);
+        this.#begin(id, history, known);
       },
       check(thread) {
         if (history.isOvertaken(thread))
@@ -187,34 +207,25 @@ class Run {
     return !hasToken || !isStillGranted(home.settings, this.#remote);
   }
 
-  /** Follows the turn that is running here, if one is, from the start of its current reply. */
-  #join(id: string, history: History): Started | undefined {
+  /** Joins the turn that is running here, if one is. Otherwise a request that repeats a prompt ends as that prompt's turn did. */
+  async #show(id: string, read: Read, repeatedId: string | undefined): Promise<Started> {
     const { turns } = this.#api.home;
-    const done = turns.running(id)?.done;
-    if (!done) return undefined;
-    const follow = (thread: string, update: TurnUpdate) => thread === id && this.#events.update(update);
-    turns.on('update', follow);
-    void done.then(() => turns.off('update', follow));
-    this.#begin(id, history);
-    return { done };
-  }
-
-  /** A request that repeats a prompt ends as that prompt's turn did. */
-  async #show(id: string, read: History, repeatedId: string | undefined): Promise<Started> {
     // The turn may have ended while the thread was being read.
-    const history = read.turnOpen && !this.#api.home.turns.running(id) ? await this.#read(id) : read;
-    const joined = this.#join(id, history);
-    if (joined) return joined;
-    this.#begin(id, history);
+    const { history, known } = read.history.turnOpen && !turns.running(id) ? await this.#read(id) : read;
+    const done = turns.running(id)?.done;
+    this.#begin(id, history, done ? undefined : known);
+    if (done) return { done };
     const end = repeatedId === undefined ? undefined : history.byPromptId.get(repeatedId)?.end;
     return over(end ?? (history.turnOpen ? ELSEWHERE : COMPLETED));
   }
 
-  #begin(id: string, history: History): void {
-    const { turns, blobs } = this.#api.home;
-    const running = turns.running(id);
-    if (running) history.catchUp(running.reader);
-    const translator = new Translator(blobs, `${this.#origin}/v1/threads/${encodeURIComponent(id)}/blobs`);
-    this.#events.begin(id, translator, history.messages, running?.live?.text ?? '');
+  #begin(id: string, history: History, known?: Known): void {
+    const { home } = this.#api;
+    const blobsUrl = `${this.#origin}/v1/threads/${encodeURIComponent(id)}/blobs`;
+    this.#events.begin({
+      thread: new FollowedThread(home, id, history),
+      known,
+      newTranslator: (callIds) => new Translator(home.blobs, blobsUrl, callIds),
+    });
   }
 }

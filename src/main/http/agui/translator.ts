@@ -12,10 +12,12 @@ const OUTPUT_BYTES = 64 * KIB;
 export class Translator {
   readonly #blobs: BlobStore;
   readonly #blobsUrl: string;
-  readonly #callIds = new Set<string>();
+  readonly #callIds: Set<string>;
   readonly #unanswered: { stored: string; given: string }[] = [];
 
-  constructor(blobs: BlobStore, blobsUrl: string) {
+  /** `callIds` are those of earlier messages, if it does not begin with the first. */
+  constructor(blobs: BlobStore, blobsUrl: string, callIds = new Set<string>()) {
+    this.#callIds = callIds;
     this.#blobs = blobs;
     this.#blobsUrl = blobsUrl;
   }
