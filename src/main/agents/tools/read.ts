@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
+import { countLineFeeds, linesIn } from '../../../shared/lines.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { foldNuls } from '../../disk/text.ts';
@@ -39,14 +40,18 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
           return readImage(blobs, bytes, basename(path), type);
         const { text } = new TextFile(bytes, path);
         const cells = cellsOf(real, text);
-        const lines = foldNuls(cells ? describeCells(cells) : text)
-          .replace(/\n$/, '')
-          .split('\n');
+        const whole = foldNuls(cells ? describeCells(cells) : text).replace(/\n$/, '');
         if (!control.unmasked) await control.masker.refresh();
-        const shown = control.unmasked ? lines : control.masker.maskLines(lines);
-        const { text: page, last } = await pageOfLines(shown, offset, limit);
-        const isMasked = shown.slice(offset - 1, last).some((line, at) => line !== lines[offset - 1 + at]);
-        const range = { first: offset, last, total: lines.length };
+        const shown = control.unmasked ? whole : control.masker.maskLines(whole);
+        const { text: page, last } = await pageOfLines(linesIn(shown), offset, limit);
+        const linesOnPage = (all: string) =>
+          [
+            ...linesIn(all)
+              .take(last)
+              .drop(offset - 1),
+          ].join('\n');
+        const isMasked = shown !== whole && linesOnPage(shown) !== linesOnPage(whole);
+        const range = { first: offset, last, total: countLineFeeds(whole) + 1 };
         const file = { path: workspace.name(real), hash: sha256(bytes), lines: range };
         return { output: isMasked ? `${page}\n${MASKED}` : page, file };
       }

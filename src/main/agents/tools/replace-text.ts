@@ -15,7 +15,7 @@ export interface Replacement {
   replace_all?: boolean;
 }
 
-export const withLineFeeds = (text: string): string => text.replaceAll('\r\n', '\n');
+export const withLineFeeds = (text: string): string => text.replace(/\r\n/g, '\n');
 
 /** A splice for each place where `old_text` is. */
 export function findAll(text: string, { old_text, new_text }: Replacement): Splice[] {

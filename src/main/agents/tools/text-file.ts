@@ -91,8 +91,9 @@ export class TextFile {
     for (const splice of splices) {
       let at = rawIndexOf(splice.start);
       const end = rawIndexOf(splice.end);
-      const old = linesOf(this.#raw.slice(at, end), this.#endings);
       const wanted = linesOf(splice.text.toWellFormed(), /(\r?\n)/);
+      // With more lines than this, no line is matched up anyway.
+      const old = linesOf(this.#raw.slice(at, end), this.#endings, wanted.length + MOST_EDITS);
       const near = endingNear(end);
       let next = 0;
       for (const run of runsOf(old, wanted)) {
@@ -163,12 +164,15 @@ export class TextFile {
   }
 }
 
-function linesOf(text: string, endings: RegExp): Line[] {
-  const parts = text.split(endings);
-  return Array.from({ length: (parts.length + 1) / 2 }, (_, index) => ({
+/** Past `most` lines, all the rest is given as one. */
+function linesOf(text: string, endings: RegExp, most = text.length): Line[] {
+  const parts = text.split(endings, 2 * most + 1);
+  const lines = Array.from({ length: (parts.length - 1) / 2 }, (_, index) => ({
     text: parts[2 * index] ?? '',
     ending: parts[2 * index + 1] ?? '',
   }));
+  const length = lines.reduce((sum, line) => sum + line.text.length + line.ending.length, 0);
+  return [...lines, { text: text.slice(length), ending: '' }];
 }
 
 /** How many of the old lines each run covers, and the lines that take their place unless they stay. */

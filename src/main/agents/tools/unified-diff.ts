@@ -1,4 +1,5 @@
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
+import { countLineFeeds, mapLines } from '../../../shared/lines.ts';
 
 /** Finding the shortest diff is quadratic in its length, so past this all between the first and the last change is shown as replaced. */
 export const MOST_EDITS = 1000;
@@ -17,35 +18,33 @@ function differingParts(before: string, after: string) {
     start = start < 2 ? 0 : before.lastIndexOf('\n', start - 2) + 1;
     end = before.indexOf('\n', end) + 1 || before.length;
   }
-  let skipped = 0;
-  for (let feed = before.indexOf('\n'); feed !== -1 && feed < start; feed = before.indexOf('\n', feed + 1))
-    skipped++;
   return {
-    skipped,
+    skipped: countLineFeeds(before.slice(0, start)),
     old: before.slice(start, end),
     now: after.slice(start, after.length - (before.length - end)),
   };
 }
 
 function replacingAll(old: string, now: string): StructuredPatchHunk {
-  const marked = (sign: string, text: string) =>
-    (text ? text.replace(/\n$/, '').split('\n') : []).map((line) => sign + line);
-  const [removed, added] = [marked('-', old), marked('+', now)];
+  const [removed, added] = [old.replace(/\n$/, ''), now.replace(/\n$/, '')];
+  const marked = (sign: string, text: string) => mapLines(text, (line) => sign + line);
   return {
     oldStart: 1,
-    oldLines: removed.length,
+    oldLines: old ? countLineFeeds(removed) + 1 : 0,
     newStart: 1,
-    newLines: added.length,
-    lines: [...removed, ...added],
+    newLines: now ? countLineFeeds(added) + 1 : 0,
+    lines: [old && marked('-', removed), now && marked('+', added)].filter(Boolean),
   };
 }
 
 export function unifiedDiff(name: string, before: string | undefined, after: string): string {
   const { skipped, old, now } = differingParts(before ?? '', after);
   const options = { context: CONTEXT_LINES, maxEditLength: MOST_EDITS };
-  const hunks = structuredPatch('', '', old, now, undefined, undefined, options)?.hunks ?? [
-    replacingAll(old, now),
-  ];
+  const isWithinReach = Math.abs(countLineFeeds(old) - countLineFeeds(now)) <= MOST_EDITS;
+  const shortest = isWithinReach
+    ? structuredPatch('', '', old, now, undefined, undefined, options)
+    : undefined;
+  const hunks = shortest?.hunks ?? [replacingAll(old, now)];
   const patch = {
     oldFileName: before === undefined ? '/dev/null' : `a/${name}`,
     newFileName: `b/${name}`,

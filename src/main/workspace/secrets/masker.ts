@@ -1,4 +1,5 @@
 // Replaces secrets in text with masks: known values, and whatever has the shape of a token.
+import { linesIn, mapLines } from '../../../shared/lines.ts';
 import { maskFor } from './masks.ts';
 import { LONGEST_TOKEN, TOKEN_SHAPES, type TokenShape } from './token-shapes.ts';
 
@@ -84,22 +85,24 @@ export class Masker {
   }
 
   /** Gives as many lines as it is given: a secret that spans several is masked in each. */
-  maskLines(lines: string[]): string[] {
-    return this.#replace(lines.join('\n'), (found, mask) => found.replace(/[^\n]+/g, () => mask)).split('\n');
+  maskLines(text: string): string {
+    return this.#replace(text, (found, mask) => found.replace(/[^\n]+/g, () => mask));
   }
 
   /** Each line keeps its sign. */
   maskDiff(diff: string): string {
-    const lines = diff.split('\n');
-    const signs = lines.map((line) => /^[-+ ]/.exec(line)?.[0] ?? '');
-    const masked = this.maskLines(lines.map((line, at) => line.slice(signs[at]?.length)));
-    return masked.map((line, at) => `${signs[at] ?? ''}${line}`).join('\n');
+    const signOf = (line: string) => (/^[-+ ]/.test(line) ? line.charAt(0) : '');
+    const unsigned = mapLines(diff, (line) => line.slice(signOf(line).length));
+    const masked = this.maskLines(unsigned);
+    if (masked === unsigned) return diff;
+    const signs = linesIn(diff).map(signOf);
+    return mapLines(masked, (line) => (signs.next().value ?? '') + line);
   }
 
   /** For what is to be approved, where nothing that would run may hide behind the look of a secret. */
   maskWords(text: string): string {
     const pattern = this.#learn();
-    return text.replace(/[^\n]+/g, (line) =>
+    return mapLines(text, (line) =>
       this.#replace(line, (found, mask) => (ONE_WORD.test(found) ? mask : found), pattern),
     );
   }
