@@ -143,10 +143,11 @@ test('an old thread stays while anything in it is unsent, and the preview names 
   const draft = { text: '', attachments: [], options: { mode: 'plan' } };
   const mark = { side: 'new', old: 1, new: 1, text: '', above: '' };
   const comment = { id: 'c', path: 'a', mark, span: 1, quote: '', text: 'Why?' };
-  const unsent = ['commented', 'damaged', 'queued', 'typed'];
+  const unsent = ['commented', 'damaged', 'queued', 'taken-back', 'typed'];
   for (const id of [...unsent, 'looked-at']) writeThread(world.home, id, turns(1));
   await drafts.saveDraft('looked-at', draft);
   await drafts.saveDraft('typed', { ...draft, text: 'Half a thought' });
+  await drafts.saveDraft('taken-back', { ...draft, unsent: [{ text: 'Later', attachments: [] }] });
   await drafts.enqueue('queued', { id: 'q', text: 'Next', attachments: [], options: world.options });
   await drafts.saveReview('commented', { comments: [comment], viewed: [], commit_message: '' });
   writeFiles(world.home, { 'drafts/damaged.json': '{"draft":{"text":"Half' });

@@ -62,7 +62,9 @@ export class DraftStore extends EventEmitter<DraftEvents> {
     try {
       const { draft, queue, review } = readJson(this.#path(id), DraftFile) ?? emptyFile();
       const typed = (draft.text + (review?.commit_message ?? '')).trim();
-      return [typed, draft.attachments, queue, review?.comments ?? []].some(({ length }) => length > 0);
+      return [typed, draft.attachments, draft.unsent ?? [], queue, review?.comments ?? []].some(
+        ({ length }) => length > 0,
+      );
     } catch {
       return true;
     }
@@ -74,7 +76,10 @@ export class DraftStore extends EventEmitter<DraftEvents> {
 
   async saveDraft(id: string, draft: Draft): Promise<void> {
     await this.#change(id, (file) => (file.draft = draft));
-    this.emit('attached', draft.attachments);
+    this.emit(
+      'attached',
+      [draft, ...(draft.unsent ?? [])].flatMap(({ attachments }) => attachments),
+    );
   }
 
   review(id: string): Promise<ReviewDraft | undefined> {
