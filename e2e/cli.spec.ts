@@ -2,8 +2,10 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { BlobStore } from '../src/main/store/blobs/blob-store.ts';
 import { filesHolding } from '../src/main/testing/sandbox.ts';
-import { prompt, writeThread } from '../src/main/testing/write-thread.ts';
+import { prompt, reply, writeThread } from '../src/main/testing/write-thread.ts';
+import { systemClock } from '../src/shared/clock.ts';
 import { expect, gate, LAUNCHER, test } from './support/clew.ts';
 
 const onLinux = process.platform === 'linux';
@@ -226,6 +228,22 @@ if (onLinux) {
     expect((await texts(clew)).slice(-2)).toEqual(['Again', 'Done.']);
   });
 }
+
+test('long output is printed, shown and forked within a heap that could not hold it twice', async ({
+  clew,
+}) => {
+  const blobs = new BlobStore(join(clew.home, 'threads', 'blobs'), systemClock);
+  const output = 'é"\n'.repeat(10) + 'y'.repeat(40_000_000);
+  const full = await blobs.put(Buffer.from(output));
+  writeThread(clew.home, 'loud', [prompt('yes', { agent: 'shell' }), reply('y', { full })]);
+  const env = { NODE_OPTIONS: '--max-old-space-size=40' };
+  expect((await clew.json(['show', 'loud'], { env })).items[1].text === output).toBe(true);
+  const { id } = await clew.json(['fork', 'loud'], { env });
+  expect(statSync(join(clew.home, 'threads', `${id}.parent.md`)).size).toBeGreaterThan(full.size);
+
+  const { text, status } = await clew.json(['run', '--agent', 'shell', 'seq -f "%070.0f" 20000']);
+  expect([text.length, status]).toEqual([71 * 20_000, 'completed']);
+});
 
 test('commands that only read load little, and nothing that is slow to load', async ({ clew }) => {
   await clew.json(['run', '--save', '--agent', 'shell', 'echo kiln']);

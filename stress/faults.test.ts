@@ -5,7 +5,7 @@ import type { Worker } from 'node:worker_threads';
 import { onTestFinished } from 'vitest';
 import { readWhole } from '../src/main/store/blobs/stored-text.ts';
 import { forkThread } from '../src/main/conversation/fork/fork.ts';
-import { messagesAfter, toPublicMessage } from '../src/main/conversation/read-thread.ts';
+import { messagesAfter } from '../src/main/conversation/read-thread.ts';
 import { rewindThread } from '../src/main/conversation/rewind/rewind.ts';
 import { openHome } from '../src/main/home/open-home.ts';
 import { inWorkers } from '../src/main/home/worker-host.ts';
@@ -72,7 +72,7 @@ test('a missing blob costs its content, and the thread still shows, forks, expor
 
   const shown = await core.threads.read(id, (thread) =>
     messagesAfter(thread, 0)
-      .map((message) => toPublicMessage(core.blobs, id, message).text)
+      .map((message) => readWhole(core.blobs, message))
       .toArray(),
   );
   expect(shown[3]).toContain('bytes left out');

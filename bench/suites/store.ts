@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { planTrim, type TrimPlan } from '../../src/main/agents/assistant/context-plan.ts';
 import { readContext } from '../../src/main/agents/assistant/context.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
-import { messagesAfter, seqBeforeLast, toPublicMessage } from '../../src/main/conversation/read-thread.ts';
+import { readWhole } from '../../src/main/store/blobs/stored-text.ts';
+import { messagesAfter, seqBeforeLast } from '../../src/main/conversation/read-thread.ts';
 import { openHome, type Home } from '../../src/main/home/open-home.ts';
 import { count, type Context, race, type Row } from '../harness.ts';
 import { loadPi, PI_PROJECT, textOf, writePiSession } from '../histories/pi.ts';
@@ -15,7 +16,7 @@ const open = (folder: string) => openHome({ env: { CLEW_HOME: folder } });
 const lastFifty = (home: Home, id: string) =>
   home.threads.read(id, (thread) =>
     messagesAfter(thread, seqBeforeLast(thread, 50))
-      .map((message) => toPublicMessage(home.blobs, id, message).text)
+      .map((message) => readWhole(home.blobs, message))
       .toArray(),
   );
 

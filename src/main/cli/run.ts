@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
@@ -5,7 +6,7 @@ import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
 import type { Attachment } from '../../shared/log/content.ts';
 import type { Mode, TurnOptions } from '../../shared/prompt.ts';
 import { parseSlash } from '../../shared/slash.ts';
-import { readWhole } from '../store/blobs/stored-text.ts';
+import { readChunks } from '../store/blobs/stored-text.ts';
 import { findThread } from '../conversation/read-thread.ts';
 import { sendOnce, type Repeat } from '../conversation/send-once.ts';
 import type { Sender } from '../conversation/turn/sender.ts';
@@ -16,7 +17,7 @@ import { openHome, type Home } from '../home/open-home.ts';
 import { askQuestion } from './ask-question.ts';
 import { askApproval, canAsk } from './prompts.ts';
 import { scratchFolder } from './scratch.ts';
-import { EXIT, printJson, STOP_SIGNALS, tell, UsageError } from './terminal.ts';
+import { EXIT, STOP_SIGNALS, tell, UsageError } from './terminal.ts';
 import { turnOptions } from './turn-options.ts';
 import { TurnPrinter } from './turn-printer.ts';
 
@@ -107,13 +108,12 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
 
   const result =
     'repeat' in sent
-      ? replay(home, sent.repeat, printer)
+      ? await replay(home, sent.repeat, printer)
       : { thread_id: sent.thread_id, ...(await sent.done) };
   printer.endLine();
   for (const { name } of home.programs.running()) tell(`The run has ended, so this is stopped: ${name}`);
   if (result.error) tell(`clew: ${result.error.message}`);
-  if (flags.json)
-    printJson({ ...result, ...(!kept && { thread_id: null, session_id: null }), text: printer.text });
+  if (flags.json) printer.finishJson({ ...result, ...(!kept && { thread_id: null, session_id: null }) });
   else if (saved) tell(`Saved as ${result.thread_id}.`);
   return result.status === 'completed'
     ? EXIT.done
@@ -148,12 +148,14 @@ async function startStoppably({ turns }: Home, start: () => Promise<Sent>): Prom
 }
 
 /** Prints the reply that the key's first use got. */
-function replay({ blobs }: Home, { receipt, entries }: Repeat, printer: TurnPrinter) {
+async function replay({ blobs }: Home, { receipt, entries }: Repeat, printer: TurnPrinter) {
   tell('This key has been used: nothing was run, and this is the reply it got.');
   for (const entry of entries) {
     if (entry.type !== 'message' || entry.role !== 'assistant') continue;
-    const delta = readWhole(blobs, entry);
-    printer.show(entry.command ? { type: 'output', call_id: entry.id, delta } : { type: 'text', delta });
+    for (const delta of readChunks(blobs, entry)) {
+      printer.show(entry.command ? { type: 'output', call_id: entry.id, delta } : { type: 'text', delta });
+      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+    }
     printer.show({ type: 'saved', entry });
   }
   const { status = 'interrupted', error } = entries.find((entry) => entry.type === 'turn_end') ?? {};

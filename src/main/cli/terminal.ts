@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { ClewError } from '../../shared/errors.ts';
 
 export const EXIT = { done: 0, failed: 1, usage: 2, interrupted: 130 };
+const BATCH_CHARACTERS = 65_536;
 export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /** The command line is wrong, as opposed to the work having failed. */
@@ -33,15 +34,20 @@ export function print(text: string): boolean {
 
 /** For output of any length: waits for a slow reader rather than piling up in memory. */
 export async function printAll(pieces: Iterable<string>): Promise<void> {
-  for (const piece of pieces) if (!print(piece)) await once(process.stdout, 'drain');
+  let batch = '';
+  for (const piece of pieces) {
+    if ((batch += piece).length < BATCH_CHARACTERS) continue;
+    if (!print(batch)) await once(process.stdout, 'drain');
+    batch = '';
+  }
+  print(batch);
 }
 
 /** JSON leaves DEL and the C1 controls as they are, and a terminal may obey them. */
-export const toJson = (value: unknown): string =>
-  JSON.stringify(value).replace(
-    /[\x7f-\x9f]/g,
-    (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
-  );
+export const harmlessJson = (json: string): string =>
+  json.replace(/[\x7f-\x9f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
+
+export const toJson = (value: unknown): string => harmlessJson(JSON.stringify(value));
 
 export function printJson(value: unknown): void {
   print(`${toJson(value)}\n`);

@@ -6,14 +6,16 @@ import {
   checkReadable,
   findThread,
   messagesAfter,
+  publicFields,
+  publicJson,
   seqBeforeLast,
-  toPublicMessage,
 } from '../conversation/read-thread.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { openHome } from '../home/open-home.ts';
+import { readChunks } from '../store/blobs/stored-text.ts';
 import { confirm } from './prompts.ts';
 import { announceRemoval } from './removal.ts';
-import { print, printAll, printJson, shortTime, tell, toJson } from './terminal.ts';
+import { harmlessJson, print, printAll, printJson, shortTime, tell } from './terminal.ts';
 
 export async function show(name: string, { last, json }: { last?: number; json?: true }): Promise<void> {
   await using home = openHome({ env: process.env });
@@ -29,37 +31,44 @@ export async function show(name: string, { last, json }: { last?: number; json?:
         `${home.threads.files(id).log} cannot be read in ${countOf(damaged, 'place')}; the rest is shown.`,
       );
 
-    const messages = messagesAfter(thread, last === undefined ? 0 : seqBeforeLast(thread, last)).map(
-      (message) => toPublicMessage(home.blobs, id, message),
-    );
-    if (!json) return printAll(messages.map(asText));
+    const messages = messagesAfter(thread, last === undefined ? 0 : seqBeforeLast(thread, last));
+    if (!json)
+      return printAll(
+        messages.flatMap((message) => asText(publicFields(id, message), readChunks(home.blobs, message))),
+      );
     print('{"items":[');
-    await printAll(messages.map((message, index) => (index > 0 ? ',' : '') + toJson(message)));
+    await printAll(
+      messages.flatMap(function* (message, index) {
+        if (index > 0) yield ',';
+        yield* publicJson(home.blobs, id, message).map(harmlessJson);
+      }),
+    );
     print(`],"revision":${thread.summary.revision}}\n`);
   });
 }
 
-function asText({
-  role,
-  name,
-  target,
-  turn,
-  created_at,
-  interrupted,
-  text,
-  attachments,
-}: PublicMessage): string {
+function* asText(
+  { role, name, target, turn, created_at, interrupted, attachments }: Omit<PublicMessage, 'text'>,
+  chunks: Generator<string>,
+): Generator<string> {
   const heading =
     role === 'user'
       ? `turn ${turn} · user · ${shortTime(created_at)}`
       : [role, name, target].join(' ').trim();
-  const body = role === 'user' && name === 'shell' ? `!${text}` : text.trimEnd();
-  const lines = [
-    `── ${heading}${interrupted ? ' (interrupted)' : ''}`,
-    body,
-    ...attachments.map((file) => `[${file.name}]`),
-  ];
-  return body === '' && attachments.length === 0 ? '' : `${lines.join('\n')}\n\n`;
+  const isCommand = role === 'user' && name === 'shell';
+  let start = `── ${heading}${interrupted ? ' (interrupted)' : ''}\n${isCommand ? '!' : ''}`;
+  // The last chunk waits, to have its end trimmed.
+  let last = '';
+  for (const chunk of chunks) {
+    if (last !== '') {
+      yield start + last;
+      start = '';
+    }
+    last = chunk;
+  }
+  if (!isCommand) last = last.trimEnd();
+  if (last === '' && start !== '' && attachments.length === 0) return;
+  yield `${[start + last, ...attachments.map((file) => `[${file.name}]`)].join('\n')}\n\n`;
 }
 
 export async function fork(name: string, { json }: { json?: true }): Promise<void> {

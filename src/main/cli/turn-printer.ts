@@ -2,13 +2,18 @@ import { SETUP_CALL, type TurnUpdate } from '../../shared/live-turn.ts';
 import { oneLine } from '../../shared/text.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { describeTrim } from '../../shared/trim-text.ts';
-import { print, tell } from './terminal.ts';
+import { print, printJson, tell, toJson } from './terminal.ts';
+
+/** A longer reply begins the JSON before the turn is over. */
+const HELD_CHARACTERS = 1024 * 1024;
 
 /** Shows a turn as it runs: the reply on stdout, and what the agent does on stderr. */
 export class TurnPrinter {
   readonly #isCommand: boolean;
   readonly #json: boolean;
+  /** With `json`, the part of the reply that is not printed yet. */
   #text = '';
+  #isJsonBegun = false;
   #last = '\n';
   #newReply = false;
 
@@ -17,9 +22,11 @@ export class TurnPrinter {
     this.#json = json;
   }
 
-  /** With `json`, the reply so far; it is kept for the result rather than printed. */
-  get text(): string {
-    return this.#text;
+  /** Prints the result as JSON, with the reply as its `text`. */
+  finishJson(result: object): void {
+    if (!this.#isJsonBegun) return printJson({ ...result, text: this.#text });
+    this.#printHeldText();
+    print(`",${toJson(result).slice(1)}\n`);
   }
 
   show(update: TurnUpdate): void {
@@ -69,7 +76,13 @@ export class TurnPrinter {
     const gap = this.#newReply ? (this.#json ? '\n\n' : '\n') : '';
     this.#newReply = false;
     this.#last = delta;
-    if (this.#json) this.#text += gap + delta;
-    else print(gap + delta);
+    if (!this.#json) print(gap + delta);
+    else if ((this.#text += gap + delta).length > HELD_CHARACTERS) this.#printHeldText();
+  }
+
+  #printHeldText(): void {
+    print((this.#isJsonBegun ? '' : '{"text":"') + toJson(this.#text).slice(1, -1));
+    this.#isJsonBegun = true;
+    this.#text = '';
   }
 }

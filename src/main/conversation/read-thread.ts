@@ -6,7 +6,7 @@ import type { OpenedThread } from '../../shared/ipc/thread-calls.ts';
 import type { Message } from '../../shared/log/messages.ts';
 import type { Entry, PageAnchor, PublicMessage } from '../../shared/thread.ts';
 import type { BlobStore } from '../store/blobs/blob-store.ts';
-import { readWhole } from '../store/blobs/stored-text.ts';
+import { readChunks } from '../store/blobs/stored-text.ts';
 import { whyUnreadable } from '../store/threads/summary.ts';
 import { noSuchThread } from '../store/threads/thread-log.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../store/threads/thread-reader.ts';
@@ -64,11 +64,18 @@ export function seqBeforeLast(thread: ThreadReader, count: number): number {
   return older?.seq ?? 0;
 }
 
-export function toPublicMessage(
+/** A `PublicMessage` as JSON, in pieces, since its text may be of any size. */
+export function* publicJson(
   blobs: BlobStore,
   thread_id: string,
   message: Entry & Message,
-): PublicMessage {
+): Generator<string> {
+  yield `${JSON.stringify(publicFields(thread_id, message)).slice(0, -1)},"text":"`;
+  for (const chunk of readChunks(blobs, message)) yield JSON.stringify(chunk).slice(1, -1);
+  yield '"}';
+}
+
+export function publicFields(thread_id: string, message: Entry & Message): Omit<PublicMessage, 'text'> {
   const { id, seq, role, at, session_id, turn } = message;
   const attachments = 'attachments' in message ? (message.attachments ?? []) : [];
   const common = {
@@ -76,7 +83,6 @@ export function toPublicMessage(
     thread_id,
     seq,
     role,
-    text: readWhole(blobs, message),
     created_at: at,
     session_id,
     attachments,

@@ -4,9 +4,9 @@ import type { Attachment, FileAttachment } from '../../shared/log/content.ts';
 import { blobsOfAttachment, blobsOfEvent } from '../../shared/log/event-types.ts';
 import type { ThreadEvent } from '../../shared/log/events.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
-import { linesOf, readLines } from '../disk/lines.ts';
+import { readLines } from '../disk/lines.ts';
 import { parseEvent } from '../store/threads/log-index.ts';
-import { parseMarker } from './fork/transcript-format.ts';
+import { partsOf, type Marker } from './fork/transcript-format.ts';
 import { ensureTranscript } from './fork/transcript.ts';
 import type { Stores } from './stores.ts';
 
@@ -15,14 +15,13 @@ const filesAmong = (attachments: Attachment[] = []) =>
 const filesOfEvent = (event: ThreadEvent) => ('attachments' in event ? filesAmong(event.attachments) : []);
 const blobsOfFile = (file: FileAttachment) => blobsOfAttachment(file).map(({ hash }) => hash);
 
-function filesOfLine(line: string): FileAttachment[] {
-  const marker = parseMarker(line);
+function filesOfPart({ marker }: { marker?: Marker }): FileAttachment[] {
   return marker && 'seq' in marker ? filesAmong(marker.attachments) : [];
 }
 
 /** The attachments of a fork's transcript. Its tool output is written out in it. */
 export const blobsOfTranscript = (path: string): string[] => [
-  ...new Set(linesOf(path).flatMap(filesOfLine).flatMap(blobsOfFile)),
+  ...new Set(partsOf(path).flatMap(filesOfPart).flatMap(blobsOfFile)),
 ];
 
 /** Looks among the visible events and then the fork's transcript, parsing only lines that hold the hash. */
@@ -44,8 +43,8 @@ async function findUse(
     }
     if (thread.summary.header.forked_from === null) return undefined;
     await ensureTranscript(stores, id);
-    for (const line of linesOf(files.parent)) {
-      const file = filesOfLine(line).find(uses);
+    for (const part of partsOf(files.parent)) {
+      const file = filesOfPart(part).find(uses);
       if (file) return { file };
       if (slice.expired) await slice.yield();
     }

@@ -18,7 +18,7 @@ type MediaType = `${string}/${string}`;
 /** The schema of a JSON answer, the media type of another kind, or null for none. */
 type Answer = z.ZodType | MediaType | null;
 type Result<Kind extends Answer> = Kind extends z.ZodType
-  ? z.infer<Kind>
+  ? z.infer<Kind> | Response
   : Kind extends null
     ? unknown
     : Response;

@@ -4,13 +4,12 @@ import type { Thread, UnreadLine } from '../../../shared/thread.ts';
 import { ERASED, PARENT_TOOL, TRANSCRIPT_TOOL } from '../../../shared/lookup-tools.ts';
 import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
-import { linesOf } from '../../disk/lines.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { FORK_PREFIX, toTitle } from '../../store/threads/summary.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
-import { parseMarker, threadsIn } from './transcript-format.ts';
+import { partsOf, threadsIn } from './transcript-format.ts';
 import { finishTranscripts, forkNoteOf } from './transcript.ts';
 
 function holdersOf({ threads }: Stores<'threads'>, source: string): string[] {
@@ -80,11 +79,10 @@ async function forgetCopies(
   return true;
 }
 
-function* without(path: string, source: string, keep: (seq: number) => boolean): Generator<string> {
+function* without(path: string, source: string, keep: (seq: number) => boolean): Generator<Buffer | string> {
   let keeping = true;
-  for (const line of linesOf(path)) {
-    const marker = parseMarker(line);
+  for (const { bytes, marker } of partsOf(path)) {
     if (marker && 'seq' in marker) keeping = marker.thread !== source || keep(marker.seq);
-    if (keeping) yield `${line}\n`;
+    yield keeping ? bytes : '';
   }
 }

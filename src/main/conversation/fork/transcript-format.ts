@@ -6,10 +6,12 @@ import { parseJson } from '../../../shared/parse.ts';
 import { isLookupResult, NOT_REPEATED } from '../../../shared/lookup-tools.ts';
 import type { TurnMessage } from '../../agents/history/thread-events.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { linesOf } from '../../disk/lines.ts';
+import { readChunks } from '../../store/blobs/stored-text.ts';
+import { chunksOf, LINE_FEED, linesOf } from '../../disk/lines.ts';
 
 const MARKER_START = '<!-- clew ';
 const MARKER_END = ' -->';
+const NEXT_MARKER = `\n${MARKER_START}`;
 
 const Marker = z.union([
   /** The first line: the threads whose messages follow, oldest first. */
@@ -29,6 +31,41 @@ export const parseMarker = (line: string): Marker | undefined =>
 /** No message can pass for a marker. */
 const escaped = (text: string) => `${text.replace(/(^|\n)(?=<!-- clew )/g, '$1\\')}\n`;
 
+/** `escaped` for a text of any size. It ends in a line feed unless it is empty. */
+function* escapedChunks(chunks: Iterable<string>): Generator<string> {
+  let held = '';
+  let isStart = true;
+  for (const chunk of chunks) {
+    const text = (isStart && chunk.startsWith(MARKER_START) ? '\\' : held) + chunk;
+    // A line that the chunk cuts short may yet prove to look like a marker.
+    const feed = text.indexOf('\n', text.length - MARKER_START.length);
+    held = feed === -1 ? '' : text.slice(feed);
+    isStart = false;
+    yield text.slice(0, text.length - held.length).replaceAll(NEXT_MARKER, `\n\\${MARKER_START}`);
+  }
+  if (!isStart) yield held.endsWith('\n') ? held : `${held}\n`;
+}
+
+/** A transcript as its marker lines and the chunks of text between them, however long or many those lines are. */
+export function* partsOf(path: string): Generator<{ bytes: Buffer; marker?: Marker }> {
+  let rest: Buffer = Buffer.alloc(0);
+  let startsLine = true;
+  const isMarker = () => startsLine && rest.toString('latin1', 0, MARKER_START.length) === MARKER_START;
+  function take(length: number) {
+    const bytes = rest.subarray(0, length);
+    const marker = isMarker() ? parseMarker(bytes.toString()) : undefined;
+    rest = rest.subarray(length);
+    startsLine = bytes.at(-1) === LINE_FEED;
+    return { bytes, marker };
+  }
+  for (const chunk of chunksOf(path)) {
+    rest = Buffer.concat([rest, chunk]);
+    for (let end; (end = rest.indexOf(isMarker() ? '\n' : NEXT_MARKER)) !== -1;) yield take(end + 1);
+    if (!isMarker() && rest.length > NEXT_MARKER.length) yield take(rest.length - NEXT_MARKER.length);
+  }
+  yield take(rest.length);
+}
+
 export function threadsIn(path: string): string[] {
   const [first = ''] = linesOf(path);
   const marker = parseMarker(first);
@@ -44,14 +81,7 @@ export function* transcribe(blobs: BlobStore, thread: string, message: TurnMessa
 
 /** One message, uncut: what the log holds as a preview is written out from its blob. */
 export function* messageText(blobs: BlobStore, message: TurnMessage): Generator<string> {
-  function* whole(preview: string, full: BlobRef | undefined): Generator<string> {
-    let found = false;
-    for (const line of full ? linesOf(blobs.path(full.hash)) : []) {
-      found = true;
-      yield escaped(line);
-    }
-    if (!found && preview !== '') yield escaped(preview);
-  }
+  const whole = (text: string, full: BlobRef | undefined) => escapedChunks(readChunks(blobs, { text, full }));
   const attachments = 'attachments' in message ? (message.attachments ?? []) : [];
 
   yield escaped(`## ${speakerOf(message)} · turn ${message.turn} · ${message.at}\n`);

@@ -4,12 +4,11 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { inBatches, removeUnfinished, writeForgettable } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
-import { linesOf } from '../../disk/lines.ts';
 import { waitForLock, type Lock } from '../../disk/lock.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadStore } from '../../store/threads/thread-store.ts';
-import { markerLine, threadsIn, transcribe } from './transcript-format.ts';
+import { markerLine, partsOf, threadsIn, transcribe } from './transcript-format.ts';
 
 export interface Forking {
   threads: ThreadStore;
@@ -40,9 +39,9 @@ export async function writeOwedTranscript(stores: Forking, id: string): Promise<
     if (existsSync(join(owedFolder(stores), parent_id))) await ensureTranscript(stores, parent_id);
     const inherited = threads.files(parent_id).parent;
     await threads.read(parent_id, (parent) => {
-      function* content(): Generator<string> {
+      function* content(): Generator<string | Buffer> {
         yield markerLine({ version: 1, threads: [...threadsIn(inherited), parent_id] });
-        for (const line of linesOf(inherited).drop(1)) yield `${line}\n`;
+        for (const { bytes } of partsOf(inherited).drop(1)) yield bytes;
         for (const entry of parent.within(parent_ranges))
           // What the parent carried over is in the part that it inherited.
           if (entry.type === 'message' && !entry.origin) yield* transcribe(blobs, parent_id, entry);

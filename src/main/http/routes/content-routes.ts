@@ -6,14 +6,11 @@ import { BlobHash } from '../../../shared/ids.ts';
 import { PAGE_ENTRIES } from '../../../shared/limits.ts';
 import { PublicMessage } from '../../../shared/thread.ts';
 import { missingBlob } from '../../store/blobs/blob-store.ts';
-import {
-  checkReadable,
-  messagesAfter,
-  seqBeforeLast,
-  toPublicMessage,
-} from '../../conversation/read-thread.ts';
+import { checkReadable, messagesAfter, publicJson, seqBeforeLast } from '../../conversation/read-thread.ts';
 import { checkAccess, readAs } from '../../conversation/remote/access.ts';
 import { threadHoldsBlob } from '../../conversation/thread-blobs.ts';
+import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import { jsonStream } from '../json-stream.ts';
 import { ById, listOf, PageSize, route, wholeNumber } from '../route.ts';
 
 export const contentRoutes = [
@@ -32,21 +29,27 @@ export const contentRoutes = [
       revision: z.int().describe('Changes on rewind, undo and Erase: pages read before that are out of date'),
       has_more: z.boolean().describe('Whether there are newer messages or, with `last`, older ones'),
     }),
-    handle({ home, caller, params: { id }, query: { after, last, limit = PAGE_ENTRIES } }) {
+    handle({ home, caller, http, params: { id }, query: { after, last, limit = PAGE_ENTRIES } }) {
       if (last !== undefined && after !== undefined)
         throw new ClewError('invalid', 'last: Give either "last" or "after".');
-      return readAs(home, caller, id, (thread) => {
-        checkReadable(thread);
+      function* page(thread: ThreadReader): Generator<string> {
         const from = last === undefined ? (after ?? 0) : seqBeforeLast(thread, Math.min(last, limit));
-        const messages = messagesAfter(thread, from)
-          .take(limit + 1)
-          .toArray();
-        return {
-          items: messages.slice(0, limit).map((message) => toPublicMessage(home.blobs, id, message)),
-          revision: thread.summary.revision,
-          has_more: last === undefined ? messages.length > limit : from > 0,
-        };
-      });
+        let count = 0;
+        yield '{"items":[';
+        for (const message of messagesAfter(thread, from)) {
+          if (++count > limit) break;
+          if (count > 1) yield ',';
+          yield* publicJson(home.blobs, id, message);
+        }
+        const hasMore = last === undefined ? count > limit : from > 0;
+        yield `],"revision":${thread.summary.revision},"has_more":${hasMore}}`;
+      }
+      return jsonStream(http, (send) =>
+        readAs(home, caller, id, (thread) => {
+          checkReadable(thread);
+          return send(page(thread));
+        }),
+      );
     },
   }),
 

@@ -7,6 +7,7 @@ import { INLINE_BYTES, KIB } from '../../../shared/limits.ts';
 import type { StoredText } from '../../../shared/log/content.ts';
 import { Styles, stylesWithin, type StyleRun } from '../../../shared/log/styles.ts';
 import { parseJson } from '../../../shared/parse.ts';
+import { chunksOf } from '../../disk/lines.ts';
 import { missingBlob, type BlobStore } from './blob-store.ts';
 
 export const PREVIEW_END_BYTES = KIB;
@@ -94,6 +95,18 @@ export async function storeStream(blobs: BlobStore, chunks: AsyncIterable<Buffer
 /** Falls back on the preview if the blob is missing. */
 export const readWhole = (blobs: BlobStore, { text, full }: StoredText): string =>
   (full && blobs.readText(full.hash)) ?? text;
+
+/** `readWhole` a chunk at a time. No character is split between two. */
+export function* readChunks(blobs: BlobStore, { text, full }: StoredText): Generator<string> {
+  const decoder = new StringDecoder();
+  let isFound = false;
+  for (const chunk of full ? chunksOf(blobs.path(full.hash)) : []) {
+    isFound = true;
+    yield decoder.write(chunk);
+  }
+  const last = isFound ? decoder.end() : text;
+  if (last !== '') yield last;
+}
 
 /** Like `clipText` of the whole, but reads only what it returns. */
 export function readClipped(blobs: BlobStore, stored: StoredText, limit: number): string {

@@ -1,13 +1,12 @@
 // The visible thread as a flat run of sections, which Markdown and HTML each put in their own words.
-import { StringDecoder } from 'node:string_decoder';
 import stripAnsi from 'strip-ansi';
 import { withRepliesJoined } from '../../../shared/continued-reply.ts';
-import { KIB } from '../../../shared/limits.ts';
 import type { Attachment, StoredText } from '../../../shared/log/content.ts';
 import type { AssistantMessage, Message } from '../../../shared/log/messages.ts';
 import { describeEnding } from '../../../shared/programs.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
+import { readChunks } from '../../store/blobs/stored-text.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 
 /** Text of any size, in chunks. It can be read more than once. */
@@ -22,7 +21,6 @@ export type Section =
   | { kind: 'verbatim'; label: string; text: TextChunks; folded: boolean }
   | { kind: 'attachment'; attachment: Attachment };
 
-const STRETCH_BYTES = 256 * KIB;
 const LONGEST_ESCAPE = 64;
 const OUTCOMES = {
   ok: '',
@@ -34,20 +32,6 @@ const OUTCOMES = {
 
 export const utcTime = (at: string): string =>
   `${new Date(at).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
-
-/** Falls back on the preview if the blob is missing. */
-function chunksOf(blobs: BlobStore, { text, full }: StoredText): TextChunks {
-  return function* () {
-    const decoder = new StringDecoder();
-    let offset = 0;
-    for (; ; offset += STRETCH_BYTES) {
-      const bytes = full && blobs.readPart(full.hash, offset, STRETCH_BYTES);
-      if (!bytes?.length) break;
-      yield decoder.write(bytes);
-    }
-    yield offset === 0 ? text : decoder.end();
-  };
-}
 
 /** An older Clew stored output with its escape codes, and so do other tools. One may be split between two chunks. */
 const withoutEscapes = (chunks: TextChunks): TextChunks =>
@@ -94,7 +78,7 @@ function remarkOn(entry: Entry): string | undefined {
 const verbatim = (blobs: BlobStore, label: string, stored: StoredText, folded = true): Section => ({
   kind: 'verbatim',
   label: label.trim(),
-  text: withoutEscapes(chunksOf(blobs, stored)),
+  text: withoutEscapes(() => readChunks(blobs, stored)),
   folded,
 });
 
