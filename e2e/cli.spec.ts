@@ -2,10 +2,9 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { BlobStore } from '../src/main/store/blobs/blob-store.ts';
-import { filesHolding } from '../src/main/testing/sandbox.ts';
+import { sha256 } from '../src/main/disk/sha256.ts';
+import { filesHolding, writeFiles } from '../src/main/testing/sandbox.ts';
 import { prompt, reply, writeThread } from '../src/main/testing/write-thread.ts';
-import { systemClock } from '../src/shared/clock.ts';
 import { expect, gate, LAUNCHER, test } from './support/clew.ts';
 
 const onLinux = process.platform === 'linux';
@@ -232,9 +231,9 @@ if (onLinux) {
 test('long output is printed, shown and forked within a heap that could not hold it twice', async ({
   clew,
 }) => {
-  const blobs = new BlobStore(join(clew.home, 'threads', 'blobs'), systemClock);
   const output = 'é"\n'.repeat(10) + 'y'.repeat(40_000_000);
-  const full = await blobs.put(Buffer.from(output));
+  const full = { hash: sha256(output), size: Buffer.byteLength(output) };
+  writeFiles(clew.home, { [`threads/blobs/${full.hash}`]: output });
   writeThread(clew.home, 'loud', [prompt('yes', { agent: 'shell' }), reply('y', { full })]);
   const env = { NODE_OPTIONS: '--max-old-space-size=40' };
   expect((await clew.json(['show', 'loud'], { env })).items[1].text === output).toBe(true);
