@@ -1,6 +1,9 @@
 import { defineConfig } from 'vitest/config';
+import { COMPILE_CACHE } from './src/main/testing/compile-cache.ts';
 
 const CORE = 'src/main/**/*.test.ts';
+const ENGINE = 'src/main/workspace/checkpoints/**/*.test.ts';
+const PURE = 'src/shared/**/*.test.ts';
 
 export default defineConfig(({ mode }) => ({
   test: {
@@ -9,15 +12,22 @@ export default defineConfig(({ mode }) => ({
     expect: { poll: { timeout: 20_000 } },
     // An HTML export holds this sheet. Vitest empties any other.
     css: { include: /katex/ },
+    env: { NODE_COMPILE_CACHE: COMPILE_CACHE },
     restoreMocks: true,
     unstubEnvs: true,
     projects: [
       // Loading the core again for each file would cost more than most of its tests. Its modules hold no state.
-      { extends: true, mode, test: { name: 'core', include: [CORE], isolate: false } },
       {
         extends: true,
         mode,
-        test: { name: 'isolated', include: ['{src,build,stress}/**/*.test.ts'], exclude: [CORE] },
+        test: { name: 'core', include: [CORE, PURE], exclude: [ENGINE], isolate: false },
+      },
+      // To start a program costs in step with the parent's memory, so these have workers without the rest of the core.
+      { extends: true, mode, test: { name: 'checkpoints', include: [ENGINE], isolate: false } },
+      {
+        extends: true,
+        mode,
+        test: { name: 'isolated', include: ['{src,build,stress}/**/*.test.ts'], exclude: [CORE, PURE] },
       },
     ],
   },

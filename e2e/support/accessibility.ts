@@ -1,6 +1,9 @@
 import { expect, type Page } from '@playwright/test';
 import axe from 'axe-core';
 
+/** A theme changes only colours, so the other rules need to run in just one. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
+
 /** Runs axe in both themes. With SCREENSHOTS=folder it also saves pictures of the screen. */
 export async function expectAccessible(page: Page, screen: string) {
   const folder = process.env.SCREENSHOTS;
@@ -8,9 +11,10 @@ export async function expectAccessible(page: Page, screen: string) {
   await page.mouse.move(0, 0);
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    // Every rule runs. Describing each element that passed would take longer than the rules do.
+    // Describing each element that passed would take longer than the rules do.
     const violations = await page.evaluate(
-      async () => (await window.axe.run({ resultTypes: ['violations'] })).violations,
+      async (runOnly) => (await window.axe.run({ runOnly, resultTypes: ['violations'] })).violations,
+      colorScheme === 'dark' ? COLOUR_RULES : undefined,
     );
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);

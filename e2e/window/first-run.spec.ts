@@ -102,8 +102,10 @@ test('a project folder that was renamed can be relinked', async ({ clew }) => {
 
 test('the first frame waits for one script of modest size, without zod', () => {
   const read = (path) => readFileSync(join(ROOT, 'out/renderer', path), 'utf8');
-  const scripts = Array.from(read('index.html').matchAll(/"([^"]+\.js)"/g), ([, path]) => read(path));
-  expect(scripts).toHaveLength(1);
-  expect(scripts[0]).not.toContain('ZodError');
-  expect(scripts[0].length).toBeLessThan(480_000);
+  const scripts = Array.from(read('index.html').matchAll(/"([^"]+\.js)"/g), ([, path]) => path);
+  // The bundler keeps its few helpers apart, for the chunks that load later. The page fetches both at once.
+  expect(scripts.filter((path) => !path.includes('rolldown-runtime'))).toHaveLength(1);
+  const code = scripts.map(read).join('');
+  expect(code).not.toContain('ZodError');
+  expect(code.length).toBeLessThan(480_000);
 });

@@ -1,11 +1,9 @@
-// `npm test` runs a short slice of the campaign, and `npm run stress` all of it.
 import { createHash } from 'node:crypto';
+import { IS_FULL } from '../../src/main/testing/scale.ts';
 
-const isFull = import.meta.env.MODE === 'stress';
+export { scaled } from '../../src/main/testing/scale.ts';
 
 export const SEED = Number(process.env.STRESS_SEED ?? 1);
-
-export const scaled = <T>(slice: T, full: T): T => (isFull ? full : slice);
 
 /** A stream of numbers from 0 up to 1 that depends only on the seed and the name. */
 export function randomFor(name: string) {
@@ -18,5 +16,5 @@ export function randomFor(name: string) {
 export type Random = ReturnType<typeof randomFor>;
 
 export function printCounts(title: string, counts: object): void {
-  if (isFull) process.stdout.write(`${title}: ${JSON.stringify(counts)}\n`);
+  if (IS_FULL) process.stdout.write(`${title}: ${JSON.stringify(counts)}\n`);
 }

@@ -12,6 +12,7 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { unlessMissing } from '../disk/fs-errors.ts';
+import { COMPILE_CACHE } from './compile-cache.ts';
 import { startModelServer } from './model-server.ts';
 
 export type Sandbox = Awaited<ReturnType<typeof createSandbox>>;
@@ -48,6 +49,7 @@ export async function createSandbox() {
     USERPROFILE: root,
     ...{ TMPDIR: temporary, TEMP: temporary, TMP: temporary },
     CLEW_HOME: home,
+    NODE_COMPILE_CACHE: COMPILE_CACHE,
     // Local servers are looked for at an address of ours that has none.
     OLLAMA_HOST: `${model.origin}/absent`,
     LMSTUDIO_BASE_URL: `${model.origin}/absent`,

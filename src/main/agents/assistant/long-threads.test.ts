@@ -5,6 +5,7 @@ import { FORK_OFFER_MS } from '../../conversation/turn/fork-offer.ts';
 import { WINDOW_SENDER } from '../../conversation/turn/sender.ts';
 import { expect, gate, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
+import { scaled } from '../../testing/scale.ts';
 import { prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
 import { SUMMARY_INSTRUCTIONS } from './request-summary.ts';
 
@@ -26,7 +27,9 @@ function fullThread(world, header = {}) {
   writeThread(world.home, 't', [prompt(RULE), reply('Understood.'), ...large], header);
 }
 
-test('in 500 turns on 32,000 tokens, every request has the opening instruction, and any output can be looked up', async ({
+const TURNS = scaled(150, 500);
+
+test(`in ${TURNS} turns on 32,000 tokens, every request has the opening instruction, and any output can be looked up`, async ({
   world,
 }) => {
   world.connectModel({ context_window: 32_000 });
@@ -42,7 +45,7 @@ test('in 500 turns on 32,000 tokens, every request has the opening instruction, 
     seen.last = text.slice(0, -3);
     return [`Answer. ${'word '.repeat(150)}`];
   });
-  for (let n = 2; n <= 500; n++) {
+  for (let n = 2; n <= TURNS; n++) {
     const done =
       n % 50 === 2 ? say(world, `seq ${n}00000 ${n}01500`, { agent: 'shell' }) : say(world, `Task ${n}`);
     expect((await done).status).toBe('completed');
@@ -50,12 +53,12 @@ test('in 500 turns on 32,000 tokens, every request has the opening instruction, 
   expect(seen.withRule).toBe(seen.requests);
   expect(seen.longest / 3.5).toBeLessThan(24_000);
   expect(seen.newBeginnings).toBe(eventsOf(world, 'context_trim').length);
-  expect(seen.newBeginnings).toBeLessThan(30);
+  expect(seen.newBeginnings).toBeLessThan(TURNS * 0.06);
   expect(seen.last).not.toContain('200750');
 
-  world.model.reply({ call: 'transcript', input: { query: '^(2|252|452)00750$' } });
+  world.model.reply({ call: 'transcript', input: { query: '^(2|52|102)00750$' } });
   await say(world, 'What were those numbers?');
-  expect((await world.messages('t')).at(-2).text).toMatch(/^\d+:200750\n\d+:25200750\n\d+:45200750$/);
+  expect((await world.messages('t')).at(-2).text).toMatch(/^\d+:200750\n\d+:5200750\n\d+:10200750$/);
 });
 
 describe('a summary', () => {

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from '../../testing/home.ts';
+import { scaled } from '../../testing/scale.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { turns, writeThread } from '../../testing/write-thread.ts';
 import { CheckpointStore } from '../../workspace/checkpoints/snapshots/store.ts';
@@ -41,7 +42,7 @@ const pathTo = (node: Node): Node[] => (node.parent ? [...pathTo(node.parent), n
 const leavesOf = (node: Node): Node[] =>
   node.children.length > 0 ? node.children.flatMap(leavesOf) : [node];
 
-test.for([1, 2, 3])(
+test.for(scaled([1], [1, 2, 3, 4, 5, 6]))(
   'turns, rewinds, switches and erasures keep to a plain tree (seed %i)',
   async (seed, { world }) => {
     world.commit({ shared: 'start\n' });

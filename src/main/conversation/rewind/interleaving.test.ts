@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from '../../testing/home.ts';
+import { scaled } from '../../testing/scale.ts';
 import { deleteThread } from '../delete-thread.ts';
 import { rewindThread } from './rewind.ts';
 import { read, runHeld, write } from './testing/work.ts';
@@ -104,7 +105,7 @@ test('no line is ever lost that was not the rewound thread’s, and none of its 
   });
   await fc.assert(property, {
     seed: Number(process.env.SEED ?? 14),
-    numRuns: Number(process.env.RUNS ?? 12),
+    numRuns: Number(process.env.RUNS ?? scaled(6, 40)),
     endOnFailure: true,
   });
   expect(Object.values(seen).every((count) => count > 0)).toBe(true);

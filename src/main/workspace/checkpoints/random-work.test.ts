@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { scaled } from '../../testing/scale.ts';
 import { Sandbox, STARTER } from './testing/sandbox.ts';
 
 // Few names, so that files, links and folders keep taking each other's place.
@@ -83,7 +84,7 @@ test('every checkpoint and undo point restores exactly: by default if the thread
       expect(box.picture()).toEqual(target.picture);
     }
   });
-  await fc.assert(property, { seed: 1, numRuns: 15, endOnFailure: true });
+  await fc.assert(property, { seed: 1, numRuns: scaled(5, 40), endOnFailure: true });
 });
 
 test('whatever happens to the ignore rules, undo and rollback give back every file', async () => {
@@ -108,5 +109,5 @@ test('whatever happens to the ignore rules, undo and rollback give back every fi
       }
     },
   );
-  await fc.assert(property, { seed: 2, numRuns: 15, endOnFailure: true });
+  await fc.assert(property, { seed: 2, numRuns: scaled(5, 40), endOnFailure: true });
 });

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { scaled } from '../../../testing/scale.ts';
 import type { ProjectTree } from './project-tree.ts';
 import { projectWith, REPOSITORY } from './testing/project.ts';
 
@@ -81,7 +82,7 @@ test.each([
       await git('rev-list', '--verify-objects', '--quiet', commit);
     }
   });
-  const { SEED = 1, RUNS = 6 } = process.env;
+  const { SEED = 1, RUNS = scaled(2, 20) } = process.env;
   await fc.assert(property, { seed: Number(SEED), numRuns: Number(RUNS), endOnFailure: true });
 });
 
