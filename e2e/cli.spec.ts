@@ -2,9 +2,8 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { sha256 } from '../src/main/disk/sha256.ts';
-import { filesHolding, writeFiles } from '../src/main/testing/sandbox.ts';
-import { prompt, reply, writeThread } from '../src/main/testing/write-thread.ts';
+import { filesHolding } from '../src/main/testing/sandbox.ts';
+import { prompt, reply, writeLongText, writeThread } from '../src/main/testing/write-thread.ts';
 import { expect, gate, LAUNCHER, test } from './support/clew.ts';
 
 const onLinux = process.platform === 'linux';
@@ -232,8 +231,7 @@ test('long output is printed, shown and forked within a heap that could not hold
   clew,
 }) => {
   const output = 'é"\n'.repeat(10) + 'y'.repeat(40_000_000);
-  const full = { hash: sha256(output), size: Buffer.byteLength(output) };
-  writeFiles(clew.home, { [`threads/blobs/${full.hash}`]: output });
+  const { full } = writeLongText(clew.home, output);
   writeThread(clew.home, 'loud', [prompt('yes', { agent: 'shell' }), reply('y', { full })]);
   const env = { NODE_OPTIONS: '--max-old-space-size=40' };
   expect((await clew.json(['show', 'loud'], { env })).items[1].text === output).toBe(true);

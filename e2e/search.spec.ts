@@ -1,15 +1,10 @@
-import { join } from 'node:path';
-import { BlobStore } from '../src/main/store/blobs/blob-store.ts';
-import { storeText } from '../src/main/store/blobs/stored-text.ts';
 import { attachment, day, toolResult } from '../src/main/store/picker/testing/searching.ts';
 import { filesHolding } from '../src/main/testing/sandbox.ts';
-import { prompt, reply, turns, writeThread } from '../src/main/testing/write-thread.ts';
-import { systemClock } from '../src/shared/clock.ts';
+import { prompt, reply, turns, writeLongText, writeThread } from '../src/main/testing/write-thread.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { expect, test } from './support/clew.ts';
 import { openWindow } from './window/drive.ts';
 
-const blobsOf = (clew) => new BlobStore(join(clew.home, 'threads/blobs'), systemClock);
 const lines = (count, text) => Array.from({ length: count }, (_, index) => `${text} ${index}\n`).join('');
 
 /** The line around the current match, if nothing hides the match from the user. */
@@ -29,11 +24,7 @@ const visibleMatch = (page) =>
 test('Ctrl+J searches every thread, opens at the message, and agrees with the command line', async ({
   clew,
 }) => {
-  const minutes = await attachment(
-    blobsOf(clew),
-    'minutes.txt',
-    `${lines(40_000, 'Item')}Agreed: retry twice`,
-  );
+  const minutes = attachment(clew.home, 'minutes.txt', `${lines(40_000, 'Item')}Agreed: retry twice`);
   const log = [
     prompt('Why does the upload fail?', { project: clew.project }),
     reply('The client gives up early. Wrap the call in `withRetry` and back off.'),
@@ -89,7 +80,7 @@ test('Ctrl+F counts text in a folded result 4,000 messages up, unfolds it and sc
   writeThread(clew.home, 'long', [
     prompt(`${lines(40, 'Context')}Look for a segfault`),
     toolResult({ text: `${lines(200, 'Line')}First segfault\n${lines(200, 'Line')}Second segfault` }),
-    toolResult(await storeText(blobsOf(clew), output)),
+    toolResult(writeLongText(clew.home, output)),
     reply('Fixed.', { reasoning: [{ text: 'That **segfault** again' }] }),
     ...turns(2000),
   ]);

@@ -1,13 +1,15 @@
 // The store in process, beside pi's session files, itself at other lengths, and the disk's own floor.
 import assert from 'node:assert/strict';
-import { closeSync, fdatasyncSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, fdatasyncSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { planTrim, type TrimPlan } from '../../src/main/agents/assistant/context-plan.ts';
 import { readContext } from '../../src/main/agents/assistant/context.ts';
+import { deleteThread } from '../../src/main/conversation/delete-thread.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
 import { readWhole } from '../../src/main/store/blobs/stored-text.ts';
 import { messagesAfter, seqBeforeLast } from '../../src/main/conversation/read-thread.ts';
 import { openHome, type Home } from '../../src/main/home/open-home.ts';
+import { prompt, reply, writeThread } from '../../src/main/testing/write-thread.ts';
 import { count, type Context, race, type Row } from '../harness.ts';
 import { loadPi, PI_PROJECT, textOf, writePiSession } from '../histories/pi.ts';
 import { writeClewThread, writeClewThreads } from '../histories/write-clew.ts';
@@ -103,6 +105,28 @@ export default async function* store({ quick, folder }: Context): AsyncIterable<
   ] as const)
     yield await appendRow(home, id, messages, join(folder, 'bare'));
   yield await rebuildRow(folder, 10_000 * scale);
+  yield await deleteRow(join(folder, 'deleting'), 10_000 * scale);
+}
+
+async function deleteRow(folder: string, threads: number): Promise<Row> {
+  writeClewThreads(folder, threads, { messages: 20, bytes: 1000 });
+  await using home = open(folder);
+  await home.picker.reconcile();
+  let output = '';
+  return await race({
+    name: `Delete a thread and its blob, among ${count(threads)}`,
+    rounds: 11,
+    target: { underMs: 500 },
+    clew: {
+      async prepare(round) {
+        const full = await home.blobs.put(Buffer.from(`Output ${round}`));
+        output = home.blobs.path(full.hash);
+        writeThread(folder, 'doomed', [prompt('Run it'), reply('Output', { full })]);
+      },
+      run: () => deleteThread(home, home.turns, 'doomed', { withForks: false }),
+      check: () => assert.ok(!existsSync(output)),
+    },
+  });
 }
 
 async function appendRow(home: Home, id: string, messages: number, bareFile: string): Promise<Row> {

@@ -1,5 +1,6 @@
 // Writes a log directly, as another machine or a person might have.
 import { FORMAT_VERSION } from '../../shared/log/events.ts';
+import { sha256 } from '../disk/sha256.ts';
 import { writeFiles } from './sandbox.ts';
 
 export const AT = '2026-01-01T00:00:00.000Z';
@@ -45,4 +46,11 @@ export function logText(events: object[], header = {}, at = AT): string {
 
 export function writeThread(home: string, id: string, events: object[], header = {}, at = AT) {
   writeFiles(home, { [`threads/${id}.jsonl`]: logText(events, header, at) });
+}
+
+/** A long text as an event holds it, with a preview. */
+export function writeLongText(home: string, whole: string) {
+  const full = { hash: sha256(whole), size: Buffer.byteLength(whole) };
+  writeFiles(home, { [`threads/blobs/${full.hash}`]: whole });
+  return { text: `${whole.slice(0, 1024)}\n[…]\n${whole.slice(-1024)}`, full };
 }

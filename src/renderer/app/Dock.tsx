@@ -38,7 +38,7 @@ export function Dock() {
           <div className={styles.notices}>
             <SaveError />
             <SendError />
-<SettingsProblem />
+            <SettingsProblem />
             <ForkOffer />
             <ArchivedNotice />
             <RunningPrograms />

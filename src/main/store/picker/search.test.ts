@@ -155,7 +155,7 @@ describe('a query', () => {
 test('covers reasoning, tool calls, big output and text attachments', async ({ world }) => {
   const { blobs } = world.core;
   const filler = (bytes) => 'filler text\n'.repeat(bytes / 12);
-  const file = await attachment(blobs, 'minutes.txt', `${filler(1_500_000)}attached`);
+  const file = attachment(world.home, 'minutes.txt', `${filler(1_500_000)}attached`);
   const lost = await storeText(blobs, `preview ${filler(20_000)}`);
   rmSync(blobs.path(lost.full.hash));
   writeThread(world.home, 'a', [

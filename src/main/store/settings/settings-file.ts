@@ -34,7 +34,8 @@ export class SettingsFile {
     if (parsed.success) return { ok: true, value: parsed.data };
     const faults = parsed.error.issues.map((issue) => {
       const at = [...path, ...issue.path];
-      const message = issue.code === 'invalid_value' ? `Expected one of ${issue.values.join(', ')}` : issue.message;
+      const message =
+        issue.code === 'invalid_value' ? `Expected one of ${issue.values.join(', ')}` : issue.message;
       return `"${at.join('.')}" in settings.json, line ${this.#json.lineOf(at)}: ${message}.`;
     });
     return faulty(faults.join(' '));

@@ -1,4 +1,4 @@
-import { prompt, reply, writeThread } from '../../../testing/write-thread.ts';
+import { prompt, reply, writeLongText, writeThread } from '../../../testing/write-thread.ts';
 
 export const day = (number) => new Date(Date.UTC(2020, 0, number)).toISOString();
 
@@ -17,8 +17,8 @@ export const toolResult = (fields) => ({
   ...fields,
 });
 
-export async function attachment(blobs, name, content) {
-  const text = await blobs.put(Buffer.from(content));
+export function attachment(home, name, content) {
+  const text = writeLongText(home, content).full;
   return { kind: 'file', name, media_type: 'text/plain', ...text, text };
 }
 
