@@ -16,9 +16,9 @@ async function workElsewhere(world, command) {
   world.write(START);
   writeFiles(copy, START);
   const id = await run(world, 'git init -q', null, { project: copy });
-  await checkpoints.beginHolding({ root: copy });
+  await checkpoints.held.begin(copy, undefined);
   await run(world, command, id, { project: copy });
-  const { changes } = await checkpoints.unapplied(copy);
+  const { changes } = await checkpoints.held.unapplied(copy);
   return { id, move: { reason: 'apply', root: world.project, changes, sources: [copy] } };
 }
 
