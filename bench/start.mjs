@@ -1,8 +1,8 @@
-// `npm run bench`: gives Clew and its peers the same Node, a display, and no network but loopback.
-import { delimiter, join } from 'node:path';
+// `npm run bench`: installs the Node that pi needs, and runs with a display and no network but loopback.
+import { join } from 'node:path';
 import { ensureElectron } from '../build/electron.mjs';
 import { checkIsolation, handOverInIsolation } from '../build/loopback-only.mjs';
-import { installFolder, installOnce } from '../real/installers.mjs';
+import { installOnce } from '../real/installers.mjs';
 
 checkIsolation();
 await installOnce('node');
@@ -12,6 +12,4 @@ const onElectron = [
   join(import.meta.dirname, '../build/electron-node.mjs'),
   join(import.meta.dirname, 'run.ts'),
 ];
-handOverInIsolation([...withDisplay, ...onElectron, ...process.argv.slice(2)], {
-  PATH: join(installFolder('node'), 'bin') + delimiter + process.env.PATH,
-});
+handOverInIsolation([...withDisplay, ...onElectron, ...process.argv.slice(2)], {});

@@ -1,5 +1,6 @@
 // Clew and its peers, each as npm installs it: with no terminal, all allowed, and the session saved.
 import { join } from 'node:path';
+import { installFolder } from '../../real/installers.mjs';
 import { installOpencode } from '../../src/main/agents/acp/testing/opencode.ts';
 import type { ModelServer } from '../../src/main/testing/model-server.ts';
 import { type Sandbox, writeFiles } from '../../src/main/testing/sandbox.ts';
@@ -53,7 +54,15 @@ export const packagedClew: Agent = {
 const pi: Agent = {
   name: 'pi',
   vendor: anthropic,
-  command: [join(PACKAGES, '.bin/pi'), '--provider', 'mock', '--model', 'm', '-p'],
+  command: [
+    join(installFolder('node'), 'bin/node'),
+    join(PACKAGES, '.bin/pi'),
+    '--provider',
+    'mock',
+    '--model',
+    'm',
+    '-p',
+  ],
   setUp({ root }, { origin, key }) {
     const mock = {
       baseUrl: origin,

@@ -2,17 +2,37 @@
 import { createHash } from 'node:crypto';
 import { event, modelList, toolProblem, type Rule, type Vendor } from './vendor.ts';
 
+interface Block {
+  type: string;
+  text: string;
+  thinking: string;
+  signature: string;
+  id: string;
+  tool_use_id: string;
+}
+
+interface Message {
+  role: string;
+  content: string | Block[];
+}
+
+interface Request {
+  system: unknown;
+  tools?: { name: string; input_schema: object }[];
+  messages: Message[];
+}
+
 const withoutCacheMarks = (key: string, value: unknown) => (key === 'cache_control' ? undefined : value);
 
 /** Covers the system prompt, the tools, the earlier messages, and the block's own text and place. */
-const sign = ({ system, tools }, earlier: object[], place: number, thinking: string) =>
+const sign = ({ system, tools }: Request, earlier: object[], place: number, thinking: string) =>
   createHash('sha256')
     .update(JSON.stringify([system, tools, earlier, place, thinking], withoutCacheMarks))
     .digest('base64');
 
-const asBlocks = (content) => (typeof content === 'string' ? [{ type: 'text', text: content }] : content);
+const asBlocks = (content: Message['content']) => (typeof content === 'string' ? [{ type: 'text', text: content } as Block] : content);
 
-const thinkingIsBound: Rule = (request) =>
+const thinkingIsBound: Rule<Request> = (request) =>
   request.messages.some(({ content }, index) =>
     asBlocks(content).some(
       ({ type, thinking, signature }, place) =>
@@ -20,20 +40,20 @@ const thinkingIsBound: Rule = (request) =>
     ),
   ) && 'Invalid `signature` in `thinking` block. The block is bound to a different conversation';
 
-const blocksOf = (message, type: string) =>
+const blocksOf = (message: Message | undefined, type: string) =>
   asBlocks(message?.content ?? []).filter((block) => block.type === type);
 
-const everyCallAnswered: Rule = ({ messages }) =>
+const everyCallAnswered: Rule<Request> = ({ messages }) =>
   [undefined, ...messages].some(
     (message, next) =>
       String(blocksOf(message, 'tool_use').map(({ id }) => id)) !==
       String(blocksOf(messages[next], 'tool_result').map(({ tool_use_id }) => tool_use_id)),
   ) && 'Each `tool_use` block must have a `tool_result` block in the next message';
 
-const anyBlock = (messages, type: string, isWrong) =>
+const anyBlock = (messages: Message[], type: string, isWrong: (block: Block) => boolean) =>
   messages.some((message) => blocksOf(message, type).some(isWrong));
 
-export const anthropic: Vendor = {
+export const anthropic: Vendor<Request> = {
   chatPath: /^\/v1\/messages$/,
   pages: { '/v1/models': modelList('claude-haiku-4-5', 'claude-sonnet-5-5') },
   needsKey: true,
@@ -44,7 +64,7 @@ export const anthropic: Vendor = {
     everyCallAnswered,
     ({ tools = [] }) => tools.map(({ name, input_schema }) => toolProblem(name, input_schema)).find(Boolean),
     ({ messages }) =>
-      messages.findLast(({ role }) => role !== 'system').role !== 'user' &&
+      messages.findLast(({ role }) => role !== 'system')?.role !== 'user' &&
       'The conversation must end with a user message',
     ({ messages }) =>
       anyBlock(messages, 'text', ({ text }) => text.trim() === '') &&

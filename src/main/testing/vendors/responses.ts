@@ -2,17 +2,37 @@
 import { compatible } from './chat.ts';
 import { event, modelList, toolProblem, type Vendor } from './vendor.ts';
 
-const itemsOf = (input, type: string) => input.filter((item) => item.type === type);
-const callIds = (input, type: string) => String(itemsOf(input, type).map(({ call_id }) => call_id));
+interface Tool {
+  type: string;
+  name: string;
+  parameters: object;
+  tools?: Tool[];
+}
+
+interface Item {
+  type: string;
+  call_id?: string;
+  encrypted_content?: string;
+  tools?: Tool[];
+}
+
+interface Request {
+  input: Item[];
+  tools?: Tool[];
+  store?: boolean;
+}
+
+const itemsOf = (input: Item[], type: string) => input.filter((item) => item.type === type);
+const callIds = (input: Item[], type: string) => String(itemsOf(input, type).map(({ call_id }) => call_id));
 
 /** Such a tool takes any text. Tools may also be listed in an item of the input, and in namespaces. */
-const isFreeform = ({ input }, name: string) =>
+const isFreeform = ({ input }: Request, name: string) =>
   input
     .flatMap(({ tools = [] }) => tools)
     .flatMap((tool) => tool.tools ?? tool)
     .some((tool) => tool.type === 'custom' && tool.name === name);
 
-export const responses: Vendor = {
+export const responses: Vendor<Request> = {
   chatPath: /^\/v1\/responses$/,
   pages: { '/v1/models': modelList('test-model') },
   needsKey: true,
