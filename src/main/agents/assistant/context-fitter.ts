@@ -18,6 +18,8 @@ interface Host {
 }
 
 interface Fitting {
+  /** As it is sent. */
+  thread: ThreadEvents;
   budget: ContextBudget;
   /** Less than the budget, once the provider has refused that much. */
   room: Weight | undefined;
@@ -77,9 +79,8 @@ export async function fitContext(
   model: Model,
   attempt: SummaryTask & Pick<Attempt, 'offerFork'>,
   host: Host,
-  { budget, room = roomOf(budget), maySummarise }: Fitting,
+  { thread, budget, room = roomOf(budget), maySummarise }: Fitting,
 ): Promise<Fitted> {
-  const thread = asSent(attempt.thread);
   const current = readContext(thread, { ...model, budget });
   const plan = planTrim(thread, current, budget, room);
   if (!plan) return { summarised: false, context: current, keep: () => Promise.resolve() };
@@ -118,3 +119,4 @@ export async function summariseBefore(
   const { tokens } = budgetOf(model, USUAL_INSTRUCTION_TOKENS);
   await saveSummary(model, task, host, { before, mostTokens: summaryRoom(tokens), readableTokens: tokens });
 }
+import type { ThreadEvents } from '../history/thread-events.ts';

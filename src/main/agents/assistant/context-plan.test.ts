@@ -5,7 +5,9 @@ import { ThreadEvent } from '../../../shared/log/events.ts';
 import { AT, prompt, reply } from '../../testing/write-thread.ts';
 import { planTrim } from './context-plan.ts';
 import { readContext, weigh } from './context.ts';
-import { requestMessages } from './request-messages.ts';
+import { RequestBuilder } from './request-messages.ts';
+import { RequestSeries } from './request-series.ts';
+import { readOnce } from '../history/read-once.ts';
 
 class MemoryThread {
   readonly summary = { turns: 0 };
@@ -64,8 +66,14 @@ function request(thread, model, summaryFails = false) {
     ThreadEvent.parse(JSON.parse(JSON.stringify(event)));
   }
   const context = readContext(thread, model);
-  const { messages } = requestMessages(context, { model, budget: model.budget, preamble: '' }, undefined);
-  return { plan, context, messages, text: JSON.stringify(messages) };
+  const recipient = { model, budget: model.budget, preamble: '' };
+  const { messages } = new RequestBuilder(recipient, undefined).build(context);
+  const text = JSON.stringify(messages);
+  // What goes on from the last request must be what is built afresh.
+  thread.running ??= { events: readOnce(thread), series: new RequestSeries(undefined) };
+  const { events, series } = thread.running;
+  expect(JSON.stringify(series.next(readContext(events, model), recipient).messages)).toBe(text);
+  return { plan, context, messages, text };
 }
 
 function addStep(thread, outputs: number[]) {

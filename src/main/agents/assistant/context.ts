@@ -1,6 +1,6 @@
 // What of a thread a request holds, and what that weighs. It follows the latest trim, which is an event in the log:
 // the user sees it, and later requests keep to it, so their beginning stays the same and stays cached.
-import type { Attachment } from '../../../shared/log/content.ts';
+import type { Attachment, ToolCall } from '../../../shared/log/content.ts';
 import type { ContextSummary, ContextTrim } from '../../../shared/log/context.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import type { ThreadEvents, TurnMessage, TurnPrompt } from '../history/thread-events.ts';
@@ -83,6 +83,16 @@ export const total = (weights: Weight[]): Weight => ({
 export const isWithin = (weight: Weight, room: Weight): boolean =>
   weight.tokens <= room.tokens && weight.load <= room.load;
 
+/** Every request weighs every call so far. */
+const inputSizes = new WeakMap<ToolCall, number>();
+
+function inputBytes(call: ToolCall): number {
+  const size =
+    call.full_input?.size ?? inputSizes.get(call) ?? Buffer.byteLength(JSON.stringify(call.input ?? null));
+  inputSizes.set(call, size);
+  return size;
+}
+
 export function weighMessage(message: Message, allowance: Allowance, budget: ContextBudget): Weight {
   const { text_bytes, output_bytes } = allowance;
   const isOutput = message.role === 'tool' || (message.role === 'assistant' && message.command);
@@ -90,7 +100,7 @@ export function weighMessage(message: Message, allowance: Allowance, budget: Con
     ? Math.min(message.full?.size ?? Buffer.byteLength(message.text), RESULT_BYTES, output_bytes)
     : Math.min(Buffer.byteLength(message.text), text_bytes);
   const calls = (message.role === 'assistant' ? (message.tool_calls ?? []) : []).map((call) => {
-    const size = call.full_input?.size ?? Buffer.byteLength(JSON.stringify(call.input ?? null));
+    const size = inputBytes(call);
     const tokens = size <= output_bytes ? tokensIn(size) : TOKENS_PER_PART + tokensOf(call.target);
     return { tokens: TOKENS_PER_PART + tokens, load: 0 };
   });
@@ -146,7 +156,8 @@ export function readContext(thread: ThreadEvents, model: ContextModel, planned?:
     }
     newestFirst.push(markDropped(entry, dropped));
     // One huge message is sent in part, and does not stand for a long thread.
-    leastTokens += Math.min(weighMessage(entry, WORDS_ONLY, model.budget).tokens, model.budget.tokens);
+    if (!latest)
+      leastTokens += Math.min(weighMessage(entry, WORDS_ONLY, model.budget).tokens, model.budget.tokens);
   }
 
   const trim: Trim = latest ?? { output_before: 0, messages_before: 0 };

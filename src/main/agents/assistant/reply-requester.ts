@@ -4,6 +4,9 @@ import { pause, type Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Attempt, StreamUpdate } from '../agent.ts';
+import { asSent } from '../history/as-sent.ts';
+import { readOnce } from '../history/read-once.ts';
+import type { ThreadEvents } from '../history/thread-events.ts';
 import type { ContextBudget, Weight } from './attachment-forms.ts';
 import { fitContext } from './context-fitter.ts';
 import { scaled } from './context-plan.ts';
@@ -11,7 +14,7 @@ import { readContext, weigh, type Context } from './context.ts';
 import { budgetOf, type Model } from './model.ts';
 import { ProviderError } from './providers/provider-errors.ts';
 import { remedyFor } from './refusals.ts';
-import { requestMessages } from './request-messages.ts';
+import { RequestSeries } from './request-series.ts';
 import { streamReply, type Reply } from './stream-reply.ts';
 import { tokensOf } from './tokens.ts';
 
@@ -28,6 +31,8 @@ type Requesting = Pick<Attempt, 'thread' | 'options' | 'signal' | 'show' | 'save
 export class ReplyRequester {
   readonly #attempt: Requesting;
   readonly #host: { blobs: BlobStore; clock: Clock };
+  readonly #thread: ThreadEvents;
+  readonly #requests: RequestSeries;
   readonly #instructions: string;
   readonly #opening: string;
   #allTools: LanguageModelV4FunctionTool[] = [];
@@ -44,13 +49,15 @@ export class ReplyRequester {
     this.#model = model;
     this.#attempt = attempt;
     this.#host = host;
+    this.#thread = readOnce(asSent(attempt.thread));
+    this.#requests = new RequestSeries(host.blobs);
     this.#instructions = instructions;
     this.#opening = opening;
   }
 
   async request(tools: LanguageModelV4FunctionTool[]): Promise<Reply & { digest: string | undefined }> {
     this.#allTools = tools;
-    const { blobs, clock } = this.#host;
+    const { clock } = this.#host;
     const { effort } = this.#attempt.options;
     const waits = [...RETRY_WAITS_MS];
     // However often it is refused, one request is worth no more than one summary.
@@ -58,16 +65,17 @@ export class ReplyRequester {
     for (let shrinks = 0; ;) {
       const model = this.#model;
       if (!model.tools) await this.#note(NO_TOOLS);
-      const fitting = { budget: this.#budget, room: this.#room, maySummarise };
+      const budget = this.#budget;
+      const fitting = { thread: this.#thread, budget, room: this.#room, maySummarise };
       const { context, keep, summarised } = await fitContext(model, this.#attempt, this.#host, fitting);
       if (summarised) maySummarise = false;
       const recipient = {
         model,
-        budget: this.#budget,
+        budget,
         preamble: this.#preamble,
         circumstances: this.#opening,
       };
-      const { messages, digest } = requestMessages(context, recipient, blobs);
+      const { messages, digest } = this.#requests.next(context, recipient);
       const show = (update: StreamUpdate) => {
         // So that the trim shows before the reply. A failure to save it is thrown below.
         if (update.type !== 'waiting') keep().catch(() => undefined);

@@ -13,7 +13,7 @@ import { RESULT_BYTES } from '../tools/tool.ts';
 import type { ContextBudget } from './attachment-forms.ts';
 import { attachmentParts, type Part } from './attachment-parts.ts';
 import { circumstancesOf } from './circumstances.ts';
-import { allowanceOf, attachmentsOf, formAt, type Allowance, type Context } from './context.ts';
+import { allowanceOf, attachmentsOf, formAt, type Allowance, type Context, type Trim } from './context.ts';
 import type { Model } from './model.ts';
 import { replyContent, textPart, type ReplyContent } from './reply-content.ts';
 import { RequestDigest } from './request-digest.ts';
@@ -50,12 +50,7 @@ const UNDER_WAY =
 const CUT_OFF =
   '[Your reply was cut off. Go on from its very last character, also inside a code block. Repeat nothing, and add no introduction.]';
 
-export function requestMessages(context: Context, recipient: Recipient, blobs: BlobStore): RequestMessages {
-  return new RequestBuilder(context, recipient, blobs).build();
-}
-
-class RequestBuilder {
-  readonly #context: Context;
+export class RequestBuilder {
   readonly #recipient: Recipient;
   readonly #blobs: BlobStore;
   readonly #request: LanguageModelV4Message[] = [];
@@ -63,20 +58,24 @@ class RequestBuilder {
   readonly #digest: RequestDigest | undefined;
   /** As the model was last told. */
   #circumstances: string | undefined;
+  #trim: Trim = { output_before: 0, messages_before: 0 };
+  #trimmedAt = 0;
+  #built = 0;
 
-  constructor(context: Context, recipient: Recipient, blobs: BlobStore) {
-    this.#context = context;
+  constructor(recipient: Recipient, blobs: BlobStore) {
     this.#recipient = recipient;
     this.#blobs = blobs;
     this.#circumstances = recipient.circumstances;
     this.#digest = recipient.model.bindsReasoning ? new RequestDigest(recipient.preamble) : undefined;
   }
 
-  build(): RequestMessages {
-    const { messages, trim } = this.#context;
-    if (trim.messages_before > 0) this.#addLeftOut();
-    else this.#say([textPart(this.#context.todo)]);
-    for (const [index, message] of messages.entries()) {
+  /** If it has built a request, the context must be that one's, followed by the reply to it. */
+  build(context: Context): RequestMessages {
+    const { messages, trim, trimmed_at, todo } = context;
+    [this.#trim, this.#trimmedAt] = [trim, trimmed_at];
+    if (this.#request.length === 0 && trim.messages_before > 0) this.#addLeftOut(context);
+    else if (this.#request.length === 0) this.#say([textPart(todo)]);
+    for (const [index, message] of messages.entries().drop(this.#built)) {
       if (message.role === 'user') this.#addPrompt(message);
       else if (message.role === 'system') this.#say([textPart(`\n${this.#clipped(message)}\n`)]);
       else if (message.role === 'tool') continue;
@@ -84,12 +83,12 @@ class RequestBuilder {
         this.#say([textPart(this.#commandOutput(message, message.command.exit_code))]);
       else this.#addReply(message, resultsAfter(messages, index));
     }
+    this.#built = messages.length;
     this.#askForReply();
     return { messages: this.#request, digest: this.#digest?.of(this.#request) };
   }
 
-  #addLeftOut(): void {
-    const { prompts, summary, messages } = this.#context;
+  #addLeftOut({ prompts, summary, messages, todo }: Context): void {
     const next = messages.find(({ role }) => role !== 'system');
     const open = startOfOpenRequest(prompts, next);
     const past = prompts.slice(0, open).map((prompt) => {
@@ -97,7 +96,7 @@ class RequestBuilder {
       return { turn: prompt.turn, text: named.join('') + this.#promptText(prompt) };
     });
     const leftOut = describeLeftOut({ prompts: past, summary, canLookUp: this.#recipient.budget.tools });
-    this.#say([textPart(`${leftOut}\n\n${this.#context.todo}`)]);
+    this.#say([textPart(`${leftOut}\n\n${todo}`)]);
     for (const prompt of prompts.slice(open)) this.#addPrompt(prompt);
     if (open < prompts.length && next?.role !== 'user') this.#say([textPart(UNDER_WAY)]);
   }
@@ -169,7 +168,7 @@ class RequestBuilder {
       answers.push({ type: 'tool-result', ...named, output: { type, value } });
     }
 
-    const withReasoning = valid && message.seq > this.#context.trimmed_at;
+    const withReasoning = valid && message.seq > this.#trimmedAt;
     const content = replyContent(withReasoning ? message : {}, this.#clipped(message), asked);
     this.#request.push({ role: 'assistant', content });
     if (answers.length > 0) this.#request.push({ role: 'tool', content: answers });
@@ -213,7 +212,7 @@ class RequestBuilder {
   }
 
   #allowance(message: Message): Allowance {
-    return allowanceOf(message, this.#context.trim);
+    return allowanceOf(message, this.#trim);
   }
 }
 
