@@ -36,3 +36,13 @@ export function notSaved(path: string, error: unknown): ClewError {
 
 export const diskFull = (path: string): ClewError =>
   notSaved(path, Object.assign(new Error(), { code: 'ENOSPC' }));
+
+/** Undefined if it is gone, or closed to this user. */
+export function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isMissing(error) || ['EACCES', 'EPERM'].includes(errnoOf(error) ?? '')) return undefined;
+    throw error;
+  }
+}

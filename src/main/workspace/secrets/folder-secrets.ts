@@ -1,16 +1,21 @@
-// The values in the secret files below a folder. After the first search, only what has changed is read again.
+// The values in the secret files below a folder. It is searched again only if a watcher cannot rule out new ones.
 import { readdirSync, readFileSync, statSync, type Stats } from 'node:fs';
 import { basename, join } from 'node:path';
 import { KIB } from '../../../shared/limits.ts';
+import { isFolder } from '../../disk/folders.ts';
 import { errnoOf } from '../../disk/fs-errors.ts';
+import { Serial } from '../../disk/serial.ts';
 import { decodeText } from '../../disk/text.ts';
 import { TimeSlice } from '../../disk/time-slice.ts';
+import { toPath, toText } from '../git/paths.ts';
 import { isSecretFile } from '../policy/secret-files.ts';
+import { Watcher } from '../watcher.ts';
 import type { Secret, SecretSource } from './masker.ts';
 import { secretsInFile } from './secret-values.ts';
 
 /** A project such as a whole home folder is searched only this far, nearest folders first. */
 const MOST_FOLDERS = 20_000;
+const SHARE_OF_WATCHES = 1 / 16;
 const FILE_BYTES = 256 * KIB;
 /** Other people's code, whose keys are samples. */
 const SKIPPED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__', '.cache']);
@@ -25,7 +30,7 @@ interface Listing {
 }
 
 /** What is gone, closed to us or on a dead mount, the commands that we start cannot print either. */
-function unlessUnreadable<T>(read: () => T): T | undefined {
+function unlessOutOfReach<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
@@ -39,7 +44,7 @@ function unlessUnreadable<T>(read: () => T): T | undefined {
 function untilChanged<T>(read: (path: string, stats: Stats) => T): (path: string) => T | undefined {
   const known = new Map<string, { stamp: string | undefined; value: T }>();
   return (path) =>
-    unlessUnreadable(() => {
+    unlessOutOfReach(() => {
       const stats = statSync(path, { throwIfNoEntry: false });
       if (!stats) return undefined;
       const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
@@ -67,23 +72,29 @@ const readSecrets = (path: string, stats: Stats): Secret[] =>
     ? secretsInFile(basename(path), decodeText(readFileSync(path)))
     : [];
 
+const mayBringSecrets = (path: string): boolean =>
+  isSecretFile(path) || unlessOutOfReach(() => isFolder(path)) !== false;
+
 export class FolderSecrets implements SecretSource {
   readonly #root: string;
   readonly #mostFolders: number;
+  readonly #watcher: Watcher;
+  readonly #searches = new Serial();
   readonly #listingOf = untilChanged(list);
   readonly #secretsOf = untilChanged(readSecrets);
   /** The root, and the folders in which the last search found secret files. */
-  #watched: string[];
+  #holding: string[];
 
   /** Until it is refreshed, it knows only the files directly in `root`. */
   constructor(root: string, mostFolders = MOST_FOLDERS) {
     this.#mostFolders = mostFolders;
     this.#root = root;
-    this.#watched = [root];
+    this.#watcher = new Watcher(root, SHARE_OF_WATCHES);
+    this.#holding = [root];
   }
 
   files(): string[] {
-    return this.#watched.flatMap((folder) => this.#listingOf(folder)?.files ?? []);
+    return this.#holding.flatMap((folder) => this.#listingOf(folder)?.files ?? []);
   }
 
   /** Not, for instance, a bundle of certificates. */
@@ -95,16 +106,35 @@ export class FolderSecrets implements SecretSource {
     return this.files().flatMap((file) => this.#secretsOf(file) ?? []);
   }
 
-  async refresh(): Promise<void> {
+  /** One at a time, so that a second caller does not take a search that is under way for done. */
+  refresh(): Promise<void> {
+    return this.#searches.run(async () => {
+      const changed = await this.#watcher.drain();
+      if (changed && !changed.values().some((path) => mayBringSecrets(join(this.#root, toText(path)))))
+        return;
+      await this.#search().catch((error: unknown) => {
+        this.close();
+        throw error;
+      });
+    });
+  }
+
+  close(): void {
+    this.#watcher.close();
+  }
+
+  async #search(): Promise<void> {
+    await this.#watcher.start();
     const folders = [this.#root];
-    const watched = new Set(folders);
+    const holding = new Set(folders);
     const slice = new TimeSlice();
     for (const folder of folders) {
+      this.#watcher.add(toPath(folder.slice(this.#root.length + 1)));
       const listing = this.#listingOf(folder);
-      if (listing?.files.length) watched.add(folder);
+      if (listing?.files.length) holding.add(folder);
       folders.push(...(listing?.folders.slice(0, this.#mostFolders - folders.length) ?? []));
       if (slice.expired) await slice.yield();
     }
-    this.#watched = [...watched];
+    this.#holding = [...holding];
   }
 }

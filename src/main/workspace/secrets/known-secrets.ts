@@ -68,6 +68,10 @@ export class KnownSecrets {
     return around.filesWithValues().filter((file) => !isWithin(folder, file));
   }
 
+  close(): void {
+    for (const project of this.#projects.values()) project.close();
+  }
+
   #source(folders: string[], sites: ProjectSite[]): SecretSource {
     const projects = folders.map((folder) => this.#project(folder));
     let own: Secret[] | undefined;
@@ -98,7 +102,10 @@ export class KnownSecrets {
     const project = this.#projects.get(key) ?? new FolderSecrets(folder, mostFolders);
     this.#projects.delete(key);
     this.#projects.set(key, project);
-    for (const old of [...this.#projects.keys()].slice(0, -MOST_PROJECTS)) this.#projects.delete(old);
+    for (const [old, secrets] of [...this.#projects].slice(0, -MOST_PROJECTS)) {
+      secrets.close();
+      this.#projects.delete(old);
+    }
     return project;
   }
 }

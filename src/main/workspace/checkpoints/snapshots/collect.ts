@@ -1,5 +1,6 @@
 // Measures a store, and frees its space. Nothing is removed until all that is kept is safe elsewhere and no cache
 // names it, so a kill at any point costs only space.
+import { unlessUnreadable } from '../../../disk/fs-errors.ts';
 import { lstatSync, readdirSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -11,7 +12,6 @@ import { looseFolders, loosePath } from './object-batch.ts';
 import { linkPacks, objectsIn, type Pack, packsOf, removePack } from './packs.ts';
 import { restrictCache } from './scan-cache.ts';
 import type { CheckpointStore } from './store.ts';
-import { unlessUnreadable } from './walk.ts';
 
 /** A pack is merged into a new one unless it is this many times larger, so each object is copied only a few times. */
 const GROWTH = 2;

@@ -1,9 +1,10 @@
 // Lists what is in ignored folders, up to a budget, so that a rewind can name what was lost from them.
+import { unlessUnreadable } from '../../../disk/fs-errors.ts';
 import { opendirSync } from 'node:fs';
 import { childOf, covers, locate, lstatAt, nameOf, type Path } from '../../git/paths.ts';
 import { isDisposable } from './ignore-rules.ts';
 import { type IgnoredContents, type Tables, traceOf } from './manifest.ts';
-import { isGitName, unlessUnreadable } from './walk.ts';
+import { isGitName } from './walk.ts';
 
 const ENTRIES_PER_FOLDER = 2000;
 const ENTRIES_IN_ALL = 6000;

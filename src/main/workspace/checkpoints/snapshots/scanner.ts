@@ -17,7 +17,7 @@ import { SnapshotWriter } from './snapshot.ts';
 import type { CheckpointStore } from './store.ts';
 import { mergeTables, tablesOf } from './tables.ts';
 import { type Listings, type Scope, Walk } from './walk.ts';
-import { Watcher } from './watcher.ts';
+import { Watcher } from '../../watcher.ts';
 
 const ATTEMPTS = 3;
 
@@ -62,7 +62,7 @@ export class Scanner {
   constructor(root: string, store: CheckpointStore) {
     this.#root = root;
     this.#store = store;
-    this.#watcher = new Watcher(root);
+    this.#watcher = new Watcher(root, 1 / 2);
   }
 
   /** Undefined if the project is too large to start on. */

@@ -1,7 +1,7 @@
 // Finds the files and folders of a project that belong in a snapshot. It does not look inside files.
 import { accessSync, constants, type Dirent, readdirSync, type Stats } from 'node:fs';
 import { ClewError } from '../../../../shared/errors.ts';
-import { errnoOf, isMissing } from '../../../disk/fs-errors.ts';
+import { unlessUnreadable } from '../../../disk/fs-errors.ts';
 import {
   childOf,
   covers,
@@ -69,16 +69,6 @@ type Undecided = Candidate & { top: Path | undefined };
 
 /** Git refuses the name in any case of letters. */
 export const isGitName = (name: string): boolean => /^\.git$/i.test(name);
-
-/** Undefined if the folder cannot be read. */
-export function unlessUnreadable<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (isMissing(error) || ['EACCES', 'EPERM'].includes(errnoOf(error) ?? '')) return undefined;
-    throw error;
-  }
-}
 
 function entriesOf(place: string | Buffer): Dirent<string | Buffer>[] {
   try {

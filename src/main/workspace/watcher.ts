@@ -1,11 +1,11 @@
-// Says where a project has changed since it was last asked, or that it cannot be sure. Linux only: there the kernel
+// Says where a folder has changed since it was last asked, or that it cannot be sure. Linux only: there the kernel
 // queues an event before the call that caused it returns, so all that a finished command did can be read at once.
 import { type FSWatcher, statfsSync, watch } from 'node:fs';
 import { basename } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { childOf, covers, identityOf, locate, lstatAt, type Path, toPath } from '../../git/paths.ts';
-import { textOf } from '../../git/user-repository.ts';
-import { unlessUnreadable } from './walk.ts';
+import { unlessUnreadable } from '../disk/fs-errors.ts';
+import { childOf, covers, identityOf, locate, lstatAt, type Path, toPath } from './git/paths.ts';
+import { textOf } from './git/user-repository.ts';
 
 const IDLE_MS = 30 * 60_000;
 
@@ -23,8 +23,8 @@ const LOCAL = new Set(
   }),
 );
 
-/** The other half is left to watchers that are not ours. 0 where there is no inotify. */
-const halfOfLimit = (name: string) => Number(textOf(`/proc/sys/fs/inotify/${name}`)) / 2;
+/** 0 where there is no inotify. */
+const limitOn = (name: string) => Number(textOf(`/proc/sys/fs/inotify/${name}`));
 
 /** The event loop reads the kernel's whole queue each time that it polls, and it polls between two immediates. */
 async function readQueue(): Promise<void> {
@@ -42,16 +42,18 @@ export class Watcher {
   readonly #root: string;
   readonly #handles = new Map<Path, FSWatcher>();
   readonly #localDevices = new Set<number>();
-  readonly #maxEvents = halfOfLimit('max_queued_events');
-  readonly #maxFolders = halfOfLimit('max_user_watches');
+  readonly #maxEvents = limitOn('max_queued_events') / 2;
+  readonly #maxFolders: number;
   #state: 'stopped' | 'watching' | 'unavailable' = 'stopped';
   #changed = new Set<Path>();
   #eventsWhenDrained = 0;
   #rootWhenStarted = '';
   #idle: NodeJS.Timeout | undefined;
 
-  constructor(root: string) {
+  /** It takes no more than `share` of the watches that the system allows the user's programs. */
+  constructor(root: string, share: number) {
     this.#root = root;
+    this.#maxFolders = share * limitOn('max_user_watches');
   }
 
   /** Starts with no folder. Once watching has proved impossible, it is not tried again until `close`. */
