@@ -2,7 +2,7 @@
 import { text } from 'node:stream/consumers';
 import { pause, type Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import { bearsMark, HAS_PROC, LIST_MARKED, markedInProc, newMark } from './marks.ts';
+import { bearsMark, forkCount, HAS_PROC, LIST_MARKED, markedInProc, newMark } from './marks.ts';
 import { outputsOf, startProgram, watchdog } from './start-program.ts';
 
 const POLL_MS = 500;
@@ -11,6 +11,7 @@ const KILL_ROUNDS = 100;
 
 export class Descendants {
   readonly mark = newMark();
+  readonly #origin = { pid: 1, forks: HAS_PROC ? forkCount() : 0 };
   readonly #clock: Clock;
   /** Aborts once they are known to be gone. */
   readonly #none = new AbortController();
@@ -20,10 +21,15 @@ export class Descendants {
     watchdog?.watchMark(this.mark);
   }
 
+  /** Older processes then need not be looked at. */
+  beganWith(pid: number): void {
+    this.#origin.pid = pid;
+  }
+
   /** Windows has no marks. There a job object ends them with Clew. */
   async list(): Promise<number[]> {
     if (process.platform === 'win32') return [];
-    if (HAS_PROC) return markedInProc(this.mark);
+    if (HAS_PROC) return markedInProc(this.mark, this.#origin);
     const { stdout } = outputsOf(startProgram('/bin/sh', ['-c', LIST_MARKED, 'sh', this.mark], {}));
     return (await text(stdout)).split('\n').filter(Boolean).map(Number);
   }

@@ -6,6 +6,8 @@ import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 export const HAS_PROC = process.platform === 'linux';
 
+const FEW_FORKS = 1000;
+
 export const newMark = (): string => String(randomInt(10 ** 14, 2 * 10 ** 14));
 
 /** A line of sh that marks its shell. The limit's flag is -x in bash, and -w in dash. */
@@ -45,14 +47,30 @@ function hasEnded(pid: number): boolean {
 export const bearsMark = (pid: number, mark: string): boolean =>
   readProc(pid, 'limits').includes(` ${mark} `) && !hasEnded(pid);
 
+/** How many processes and threads the system has begun. */
+export const forkCount = (): number =>
+  Number(/^processes (\d+)/m.exec(readFileSync('/proc/stat', 'latin1'))?.[1]);
+
+/** The first process to bear a mark, and the count before it. */
+export interface Origin {
+  pid: number;
+  forks: number;
+}
+
+/** Ids rise until they wrap round, and a few forks cannot take them all the way round. */
+function lowestIdSince({ pid, forks }: Origin): number {
+  const latest = Number(readFileSync('/proc/loadavg', 'latin1').split(' ')[4]);
+  return latest >= pid && forkCount() - forks < FEW_FORKS ? pid : 1;
+}
+
 /** It looks until no process is new, since one may fork and exit while the others are read. */
-export function markedInProc(mark: string): number[] {
+export function markedInProc(mark: string, origin: Origin): number[] {
   const seen = new Set<number>();
   const found: number[] = [];
   for (;;) {
-    const unseen = readdirSync('/proc')
-      .map(Number)
-      .filter((pid) => pid > 0 && !seen.has(pid));
+    const all = readdirSync('/proc').map(Number);
+    const lowest = lowestIdSince(origin);
+    const unseen = all.filter((pid) => pid >= lowest && !seen.has(pid));
     for (const pid of unseen) seen.add(pid);
     found.push(...unseen.filter((pid) => bearsMark(pid, mark)));
     if (unseen.length === 0 || found.length > 0) return found;

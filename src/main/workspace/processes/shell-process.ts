@@ -59,6 +59,7 @@ export class ShellProcess {
       const { program, args, cwd, env: variables } = confined ?? invocation;
       const child = startProgram(program, args, { cwd, env: variables, stdio: ['ignore', 'pipe', 'pipe'] });
       await once(child, 'spawn');
+      if (child.pid !== undefined) descendants.beganWith(child.pid);
       return new ShellProcess({ child, descendants, clock, output, confined });
     } catch (error) {
       descendants.release();
