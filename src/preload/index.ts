@@ -6,7 +6,7 @@ const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
   pathOf: (file) => webUtils.getPathForFile(file),
   onPush(listener) {
-    const forward = (_event: IpcRendererEvent, push: Push) => listener(push);
+    const forward = (_event: IpcRendererEvent, pushes: Push[]) => pushes.forEach((push) => listener(push));
     ipcRenderer.on(PUSH_CHANNEL, forward);
     return () => ipcRenderer.off(PUSH_CHANNEL, forward);
   },

@@ -35,6 +35,9 @@ export function answerCalls(
       } catch (error) {
         errors.recordIfInternal(`ipc ${name}`, error);
         throw error;
+      } finally {
+        // What happened before the answer must reach the page before it.
+        viewer.flush();
       }
     }),
   );

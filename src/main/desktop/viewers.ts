@@ -7,10 +7,14 @@ import { WINDOW_SENDER, type Sender } from '../conversation/turn/sender.ts';
 import type { Lock } from '../disk/lock.ts';
 import type { Home } from '../home/open-home.ts';
 
+const FRAME_MS = 16;
+
 export class Viewer {
   readonly contents: WebContents;
   readonly surface: Surface;
   readonly #started = Promise.withResolvers<undefined>();
+  readonly #waiting: Push[] = [];
+  #frame: NodeJS.Timeout | undefined;
   #thread: { id: string; open: Lock | undefined } | undefined;
 
   constructor(contents: WebContents, surface: Surface) {
@@ -37,8 +41,20 @@ export class Viewer {
     this.#thread = thread;
   }
 
+  /** The first goes at once. Those that follow within a frame go together, so that the page draws once for them. */
   push(push: Push): void {
-    if (!this.contents.isDestroyed() && !this.contents.isCrashed()) this.contents.send(PUSH_CHANNEL, push);
+    this.#waiting.push(push);
+    if (!this.#frame) this.flush();
+  }
+
+  flush(): void {
+    const pushes = this.#waiting.splice(0);
+    if (pushes.length === 0 || this.contents.isDestroyed() || this.contents.isCrashed()) return;
+    this.contents.send(PUSH_CHANNEL, pushes);
+    this.#frame ??= setTimeout(() => {
+      this.#frame = undefined;
+      this.flush();
+    }, FRAME_MS);
   }
 }
 
