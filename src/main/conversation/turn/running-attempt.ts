@@ -144,7 +144,7 @@ export class RunningAttempt {
       receipt: { user_id, thread_id, session_id: session.id, seq: prompt.seq },
       signal,
       show: (update: TurnUpdate) => feed.push(update),
-      edited: (path: string) => void session.addArtifacts([resolve(place.folder, path)]),
+      edited: (path: string) => session.addArtifacts([resolve(place.folder, path)]),
     };
     const chosen = this.#start.worktree;
     const worktree = chosen && new AttemptWorktree({ stores, record: chosen.record, gate: gateParts, save });
@@ -185,7 +185,8 @@ export class RunningAttempt {
       for (const event of looseEnds(writer.reader, feed.live, 'stopped')) await this.#saveFromAgent(event);
       await gate.close();
       await stores.programs.saveEnded(thread_id, save);
-      if (changed?.changes) await session.addArtifacts(changed.paths);
+      if (changed?.changes) session.addArtifacts(changed.paths);
+      await session.flush();
       const planned = status === 'completed' && prompt.agent !== 'shell' && this.approvals.mode === 'plan';
       await this.#save(() => ({
         type: 'turn_end',

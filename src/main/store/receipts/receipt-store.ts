@@ -6,7 +6,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import { Receipt, type ReceiptList } from '../../../shared/receipts.ts';
 import { Serial } from '../../../shared/serial.ts';
-import { appendLines } from '../../disk/append-log.ts';
+import { appendLines, type AppendOptions } from '../../disk/append-log.ts';
 import { inBatches, writeAtomically } from '../../disk/atomic-write.ts';
 import { TimeSlice } from '../../disk/time-slice.ts';
 import { makeFolder } from '../../disk/folders.ts';
@@ -36,12 +36,13 @@ export class ReceiptStore {
       ...fields,
       outcome: 'started',
     };
-    await this.#append(receipt);
+    await this.#append(receipt, { sync: true });
     return receipt;
   }
 
+  /** It is not synced. If a power cut takes it, the receipt stands as `started`. */
   settle(receipt: Receipt, outcome: Receipt['outcome']): Promise<void> {
-    return this.#append({ ...receipt, outcome });
+    return this.#append({ ...receipt, outcome }, { sync: false });
   }
 
   /** The latest to begin first. The cursor is a receipt's id, which stays true when a sweep rewrites the file. */
@@ -109,9 +110,9 @@ export class ReceiptStore {
     }
   }
 
-  #append(receipt: Receipt): Promise<void> {
+  #append(receipt: Receipt, { sync }: AppendOptions): Promise<void> {
     makeFolder(dirname(this.#path));
-    return this.#locked(() => appendLines(this.#path, [receipt], { create: true, sync: true }));
+    return this.#locked(() => appendLines(this.#path, [receipt], { create: true, sync }));
   }
 
   #locked(write: () => Promise<void>): Promise<void> {

@@ -33,6 +33,7 @@ export class Session {
   #alive: Lock | undefined;
   #onDisk = false;
   #batch: SessionEvent[] = [];
+  #artifacts: string[] = [];
   #cancelBatch: (() => void) | undefined;
 
   /** Nothing is written until there is something to keep. */
@@ -69,12 +70,25 @@ export class Session {
     } else {
       this.#batch.push({ at: this.#clock.now().toISOString(), ...event });
     }
-    this.#cancelBatch ??= this.#clock.after(BATCH_MS, () => void this.flush());
+    this.#flushSoon();
+  }
+
+  addArtifacts(paths: string[]): void {
+    this.#artifacts = this.#artifacts.concat(paths);
+    this.#flushSoon();
   }
 
   flush(): Promise<void> {
     this.#cancelBatch?.();
     this.#cancelBatch = undefined;
+    const paths = this.#artifacts.splice(0);
+    if (paths.length > 0)
+      void this.#write(() =>
+        changeRecord(
+          this.#files,
+          (record) => (record.artifacts = [...new Set([...record.artifacts, ...paths])]),
+        ),
+      );
     if (this.#batch.length === 0) return this.#writes.idle();
     return this.#write(async () => {
       const events = this.#batch.splice(0);
@@ -97,15 +111,6 @@ export class Session {
     );
   }
 
-  addArtifacts(paths: string[]): Promise<void> {
-    return this.#write(() =>
-      changeRecord(
-        this.#files,
-        (record) => (record.artifacts = [...new Set([...record.artifacts, ...paths])]),
-      ),
-    );
-  }
-
   async end(reason: EndReason): Promise<void> {
     this.#ending.abort();
     await this.flush();
@@ -113,6 +118,10 @@ export class Session {
     if (this.#onDisk)
       await this.#write(() => changeRecord(this.#files, (record) => Object.assign(record, ended)));
     this.#alive?.release();
+  }
+
+  #flushSoon(): void {
+    this.#cancelBatch ??= this.#clock.after(BATCH_MS, () => void this.flush());
   }
 
   #write(write: () => Promise<void>): Promise<void> {
