@@ -6,6 +6,7 @@ import type { ChangeSummary, FileVersions, NotRestored, RemovalPreview } from '.
 import { isFolder } from '../../disk/folders.ts';
 import { findRoot, requireGit } from '../git/find-root.ts';
 import type { Path } from '../git/paths.ts';
+import { GitFailure } from '../git/run-git.ts';
 import { linkedOutside, outlineOf, versionOf, type Outline } from './outline.ts';
 import { Holder } from './held/holder.ts';
 import { noteLatest } from './held/held.ts';
@@ -60,7 +61,6 @@ export class Checkpoints {
   readonly #projects: Projects;
   readonly #upkeep: Upkeep;
   readonly #steps: StepRecorder;
-  #hasGit = false;
 
   constructor(options: CheckpointOptions) {
     this.#options = options;
@@ -73,7 +73,7 @@ export class Checkpoints {
 
   /** Makes the slow first scan ahead of the first turn. Resolves to why commands would be unprotected, if so. */
   async open(project: string): Promise<string | null> {
-    await this.#requireGit();
+    await requireGit();
     const root = await findRoot(project, this.#options.home);
     const { partial } = (await this.#projects.capture(root, (tree) => tree.snapshot())).manifest;
     return partial && PARTIAL_REASONS[partial];
@@ -86,22 +86,29 @@ export class Checkpoints {
     seq,
     prompt_seq,
   }: In<Page>): Promise<{ commit: string; partial?: string; skipped: NotRestored[] }> {
-    await this.#requireGit();
-    return this.#projects.capture(root, async (tree) => {
-      await catchUp(tree);
-      const { commit, ...scan } = await tree.snapshot({ full: true });
-      await Promise.all([
-        Ledger.of(tree.store, thread).start(
-          { seq, prompt_seq },
-          { type: 'checkpoint', at: Date.now(), snapshot: commit },
-        ),
-        pinSnapshot(tree.store, commit),
-        noteLatest(tree, commit),
-      ]);
-      this.#upkeep.schedule(tree.store);
-      const { partial } = scan.manifest;
-      return { commit, partial: partial ? PARTIAL_REASONS[partial] : undefined, skipped: skippedBy(scan) };
-    });
+    return this.#projects
+      .capture(root, async (tree) => {
+        await catchUp(tree);
+        const { commit, ...scan } = await tree.snapshot({ full: true });
+        const { partial } = scan.manifest;
+        // A whole scan has run git. A part can be stored without it, but not restored.
+        if (partial) await requireGit();
+        await Promise.all([
+          Ledger.of(tree.store, thread).start(
+            { seq, prompt_seq },
+            { type: 'checkpoint', at: Date.now(), snapshot: commit },
+          ),
+          pinSnapshot(tree.store, commit),
+          noteLatest(tree, commit),
+        ]);
+        this.#upkeep.schedule(tree.store);
+        return { commit, partial: partial ? PARTIAL_REASONS[partial] : undefined, skipped: skippedBy(scan) };
+      })
+      .catch(async (error: unknown) => {
+        // The likeliest cause, in plain words.
+        if (error instanceof GitFailure) await requireGit();
+        throw error;
+      });
   }
 
   /** `endStep` must follow, even if it fails. */
@@ -267,12 +274,6 @@ export class Checkpoints {
     await this.#upkeep.close();
     await this.#projects.close();
     this.#steps.close();
-  }
-
-  /** A snapshot can be written without git, but not restored. */
-  async #requireGit(): Promise<void> {
-    if (!this.#hasGit) await requireGit();
-    this.#hasGit = true;
   }
 
   async #existing<T>(root: string, work: (tree: ProjectTree) => Promise<T>): Promise<T> {

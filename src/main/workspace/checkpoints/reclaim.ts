@@ -63,6 +63,10 @@ export async function compact(
   }
 }
 
+/** Quick to tell, where a store's size is not. */
+export const hasManyTurns = (store: CheckpointStore): boolean =>
+  Ledger.all(store).flatMap((ledger) => ledger.pages()).length > CHECKPOINTS_ALWAYS_KEPT;
+
 /** Oldest first. Undo points are never among them. */
 export function evictableTurns(store: CheckpointStore): { ledger: Ledger; pages: Page[] }[] {
   const turns = Ledger.all(store).flatMap((ledger) => {

@@ -3,7 +3,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { readRunning } from './ownership/running.ts';
 import type { Projects } from './projects.ts';
-import { compact, evictableTurns, isAbandoned } from './reclaim.ts';
+import { compact, evictableTurns, hasManyTurns, isAbandoned } from './reclaim.ts';
 import { sizeOf } from './snapshots/collect.ts';
 import type { CheckpointStore } from './snapshots/store.ts';
 
@@ -71,7 +71,9 @@ export class Upkeep {
     this.#due.clear();
     for (const [, cancel] of due) cancel();
     const isDue = async (store: CheckpointStore) =>
-      (await sizeOf(store)) > this.#options.sizeLimit() && evictableTurns(store).length > 0;
+      hasManyTurns(store) &&
+      (await sizeOf(store)) > this.#options.sizeLimit() &&
+      evictableTurns(store).length > 0;
     await Promise.allSettled(due.map(([store]) => this.#compact(store, () => isDue(store))));
   }
 
