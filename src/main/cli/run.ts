@@ -46,7 +46,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     ((flags.idempotencyKey ?? flags.worktree) !== undefined && flags.resume === undefined);
   const kept = saved || flags.resume !== undefined;
   await using scratch = kept ? undefined : await scratchFolder();
-  await using home = openHome({ env: process.env, scratch: scratch?.path });
+  await using home = openHome({ env: process.env, scratch: scratch?.path, updatesList: false });
   const thread_id = flags.resume === undefined ? null : await findThread(home, flags.resume);
   const options = await turnOptions(home, thread_id, flags);
   const slash = parseSlash(text);

@@ -53,6 +53,8 @@ export interface HomeOptions {
   host?: ServiceHost;
   /** A folder to hold the threads in place of the home, for a run that leaves nothing behind. */
   scratch?: string;
+  /** False for a process that shows no list of threads. The next one that does finds its writes. */
+  updatesList?: boolean;
 }
 
 export interface Home extends AllStores, AsyncDisposable {
@@ -93,6 +95,7 @@ export function openHome({
   resolver,
   host = inThisThread,
   scratch,
+  updatesList = true,
 }: HomeOptions): Home {
   const paths = homePaths(env, scratch);
   const changes: Home['changes'] = new EventEmitter();
@@ -160,7 +163,7 @@ export function openHome({
     cacheFolder: paths.cacheFolder,
   };
   // A cache that misses a change is put right by its next reconcile.
-  if (!scratch) threads.on('changed', (id) => void stores.picker.touch(id).catch(() => undefined));
+  if (updatesList) threads.on('changed', (id) => void stores.picker.touch(id).catch(() => undefined));
 
   async function models(): Promise<ModelDirectory> {
     const [{ ModelDirectory }] = await Promise.all([
@@ -210,6 +213,7 @@ export function openHome({
     ]);
     await turns.close();
     await programEnds.close();
+    stores.secrets.close();
     await Promise.all([
       stores.transcripts.close(),
       stores.sessions.close(),

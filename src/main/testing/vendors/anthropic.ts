@@ -30,7 +30,8 @@ const sign = ({ system, tools }: Request, earlier: object[], place: number, thin
     .update(JSON.stringify([system, tools, earlier, place, thinking], withoutCacheMarks))
     .digest('base64');
 
-const asBlocks = (content: Message['content']) => (typeof content === 'string' ? [{ type: 'text', text: content } as Block] : content);
+const asBlocks = (content: Message['content']) =>
+  typeof content === 'string' ? [{ type: 'text', text: content } as Block] : content;
 
 const thinkingIsBound: Rule<Request> = (request) =>
   request.messages.some(({ content }, index) =>
