@@ -21,6 +21,18 @@ const base64 = PICTURE.toString('base64');
 const LONG = 'a line of output\n'.repeat(1000);
 
 describe('Claude Code', () => {
+  test('takes only known kinds of record for messages', async ({ world }) => {
+    const copy = { ...user('Why?'), type: 'api-request-blob', parentUuid: 'u0' };
+    const records = claudeSession([
+      user('Why?'),
+      assistant('m1', text('So.')),
+      copy,
+      { ...copy, type: 'newer' },
+    ]);
+    expect(await importFiles(world, { 's.jsonl': jsonl(records) })).toMatchObject({ skipped_records: 2 });
+    expect((await onlyThread(world)).lines).toEqual(['user: Why?', 'assistant: So.']);
+  });
+
   test('keeps title, dates, project, calls and images, and can be continued', async ({ world }) => {
     const records = claudeSession([
       user([

@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import type { SourceFile } from '../source/source-file.ts';
+import { Citations, withCitations } from './chatgpt-citations.ts';
+import { Node, walk } from './chatgpt-tree.ts';
 import {
   compiled,
   Flag,
@@ -17,9 +19,6 @@ import {
   Time,
 } from './fields.ts';
 import type { ChatFormat, Content, AttachedFile, MessageRecord } from './format.ts';
-
-const Node = z.object({ parent: Id, message: z.unknown().optional() });
-type Node = z.infer<typeof Node>;
 
 const Conversation = compiled({
   id: Id,
@@ -48,32 +47,19 @@ const Message = compiled({
     thoughts: listOf(z.object({ summary: Text, content: Text })),
   }),
   metadata: lenient(
-    z.object({
+    Citations.extend({
       is_visually_hidden_from_conversation: Flag,
       model_slug: Text,
       attachments: listOf(z.object({ id: z.string(), name: Text })),
-      content_references: listOf(z.object({ matched_text: Text, alt: Text })),
     }),
   ),
 });
 type Message = z.infer<typeof Message>;
 
-const Dated = z.object({ create_time: Time });
-
-/** A citation or a widget, between two private-use Unicode characters. */
-const REFERENCE = /\ue200[^\ue200\ue201]*\ue201|[\ue203-\ue206]/g;
-const ENTITY_NAME = /^\ue200entity\ue202\["[^"]*",\s*"([^"]*)"/;
-
 function textOf({ content, metadata }: Message): string {
   const parts = content.parts?.map((part) => (typeof part === 'string' ? part : part?.text)) ?? [];
-  const references = metadata?.content_references;
-  return paragraphs([content.title, content.url, ...parts, content.text, content.result]).replace(
-    REFERENCE,
-    (marker) =>
-      references?.find(({ matched_text }) => matched_text === marker)?.alt ??
-      ENTITY_NAME.exec(marker)?.[1] ??
-      '',
-  );
+  const body = [...parts, content.text, content.result].map((text) => text && withCitations(text, metadata));
+  return paragraphs([content.title, content.url, ...body]);
 }
 
 function filesOf({ content, metadata }: Message, source: SourceFile): AttachedFile[] {
@@ -122,37 +108,6 @@ function take(record: unknown, source: SourceFile): MessageRecord | undefined {
   return { id, at: create_time, model: metadata?.model_slug, parts: partsOf(message, source) };
 }
 
-const timeOf = ({ message }: Node) => Dated.safeParse(message).data?.create_time ?? '';
-
-/** The nodes that no other follows, oldest first. */
-function leavesOf(nodes: Map<string, Node | null>): Node[] {
-  const parents = new Set(nodes.values().map((node) => node?.parent));
-  const leaves = [...nodes].flatMap(([id, node]) =>
-    node && !parents.has(id) ? { node, at: timeOf(node) } : [],
-  );
-  return leaves.sort((a, b) => a.at.localeCompare(b.at)).map(({ node }) => node);
-}
-
-/** The messages that ChatGPT shows: those on the way from the root to the current node. */
-function shownMessages(nodes: Map<string, Node | null>, current: string | undefined): unknown[] {
-  let leaves: Node[] | undefined;
-  /** Where a parent link is missing or broken, the path continues from the newest leaf before that time. */
-  function newestLeaf(before?: string): Node | undefined {
-    leaves ??= leavesOf(nodes);
-    let leaf = leaves.pop();
-    while (leaf && before !== undefined && timeOf(leaf) >= before) leaf = leaves.pop();
-    return leaf;
-  }
-  const path = new Set<Node>();
-  let node = nodes.get(current ?? '') ?? newestLeaf();
-  while (node) {
-    if (path.has(node)) throw new ClewError('damaged', 'Its messages form a loop.');
-    path.add(node);
-    node = node.parent === undefined ? undefined : (nodes.get(node.parent) ?? newestLeaf(timeOf(node)));
-  }
-  return [...path].reverse().flatMap(({ message }) => message ?? []);
-}
-
 export const chatgpt: ChatFormat = {
   tool: 'chatgpt',
   recognises: matches(
@@ -164,12 +119,11 @@ export const chatgpt: ChatFormat = {
   openChat(record, file) {
     const { id, conversation_id, title, create_time, current_node, mapping } = Conversation.parse(record);
     if (!mapping) throw new ClewError('damaged', 'The export holds none of its messages.');
-    const nodes = new Map(Object.entries(mapping));
-    const records = shownMessages(nodes, current_node);
+    const { records, unplaced } = walk(new Map(Object.entries(mapping)), current_node);
     return {
       about: { id: conversation_id ?? id, title, created_at: create_time },
       records,
-      replaced: [...nodes.values()].filter((node) => node?.message).length - records.length,
+      replaced: unplaced,
       take: (message) => take(message, file),
     };
   },

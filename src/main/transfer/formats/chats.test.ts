@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { rewindThread } from '../../conversation/rewind/rewind.ts';
 import { expect, test } from '../../testing/home.ts';
 import {
   chatgptChat,
@@ -50,7 +51,7 @@ test('ChatGPT: follows the shown branch, with its tools, reasoning, citations an
   expect(await world.core.transfer.import([zip])).toMatchObject({
     imported: 1,
     failed: [],
-    replaced_messages: 1,
+    replaced_messages: 0,
   });
   expect(await onlyThread(world)).toMatchObject({
     title: 'Chat a',
@@ -70,6 +71,57 @@ test('ChatGPT: follows the shown branch, with its tools, reasoning, citations an
       { text: 'Five. ([Sums](https://example.com))', model: 'gpt-test' },
     ],
   });
+});
+
+test('ChatGPT: older citations become links, or the name of the file', async ({ world }) => {
+  const reply = '😀 Yes【10†source】. See【3:0†notes】, not 【this】 or【0†source】.';
+  const at = (marker) => Array.from(reply.slice(0, reply.indexOf(marker))).length;
+  const citations = [
+    { start_ix: at('【10'), metadata: { title: 'A [b]', url: 'https://example.com/a_(b)' } },
+    { start_ix: at('【3'), metadata: { name: 'notes.md' } },
+    { start_ix: at('【0'), invalid_reason: 'Not a quote' },
+  ];
+  const chat = chatgptChat('a', [
+    said('user', 'Is it?'),
+    said('assistant', reply, { metadata: { citations } }),
+  ]);
+  await importFiles(world, { 'conversations.json': JSON.stringify([chat]) });
+  expect((await onlyThread(world)).messages[1].text).toBe(
+    '😀 Yes ([A \\[b\\]](https://example.com/a_%28b%29)). See (notes.md), not 【this】 or【0†source】.',
+  );
+});
+
+test('ChatGPT: edits and retries become branches, once', async ({ world }) => {
+  const turns = ['Ask', 'Tell', 'More', 'Done'].map((words, at) =>
+    said(at % 2 ? 'assistant' : 'user', words),
+  );
+  const chat = chatgptChat('a', turns);
+  const add = (id, parent, role, second) =>
+    (chat.mapping[id] = { parent, message: { id, create_time: second, ...said(role, id) } });
+  add('First ask', 'n0', 'user', 1);
+  add('Old answer', 'First ask', 'assistant', 2);
+  add('New answer', 'First ask', 'assistant', 3);
+  add('Retried', 'n3', 'assistant', 4);
+  const files = () => ({ 'conversations.json': JSON.stringify([chat]) });
+  expect(await importFiles(world, files())).toMatchObject({ imported: 1, replaced_messages: 0 });
+  const { id, lines } = await onlyThread(world);
+  expect(lines).toEqual(['user: Ask', 'assistant: Tell', 'user: More', 'assistant: Done']);
+  expect(await importFiles(world, files())).toMatchObject({ unchanged: 1, replaced_messages: 0 });
+  add('Too late', 'n1', 'assistant', 5);
+  expect(await importFiles(world, files())).toMatchObject({ unchanged: 1, replaced_messages: 1 });
+
+  const { branches } = await world.core.threads.read(id, (reader) => reader.branchTree());
+  const ways = [];
+  for (const { id: branch } of branches) {
+    await rewindThread(world.core, id, { target: { branch: String(branch) } });
+    ways.push((await onlyThread(world)).messages.map((message) => message.text).join(' > '));
+  }
+  expect(ways).toEqual([
+    'First ask > Old answer',
+    'First ask > New answer',
+    'Ask > Tell > More > Retried',
+    'Ask > Tell > More > Done',
+  ]);
 });
 
 test('ChatGPT: an export in several files has true counts, and names each broken chat', async ({ world }) => {

@@ -107,18 +107,11 @@ class Session implements Reader {
     // Resuming and compacting can write a record a second time.
     if (id && this.#taken.has(id)) return undefined;
     const isSpoken = type === 'user' || type === 'assistant';
-    // A kind of record that is new still counts if it holds a message.
-    const message = isSpoken
-      ? Message.parse(line.message)
-      : line.message
-        ? Message.safeParse(line.message).data
-        : undefined;
+    // Other kinds hold messages too, such as the copies in a record of a request, but nobody said those.
+    const message = isSpoken ? Message.parse(line.message) : undefined;
     if (id) this.#taken.add(id);
 
-    const own = this.#partsOf(
-      isSpoken ? line : { ...line, type: message?.role ?? type },
-      message?.content ?? [],
-    );
+    const own = this.#partsOf(line, message?.content ?? []);
     const parts = line.isSidechain ? own : this.#branches.follow(uuid, line.parentUuid, own);
     this.#describe(line, parts);
     // Some versions start subagents with this word at every launch, only to fill a cache.
@@ -144,7 +137,8 @@ class Session implements Reader {
       return [...replyParts(blocks), ...(line.isAbortedMidStream ? [{ kind: 'halt' } as const] : [])];
     if (type === 'system' && subtype === 'local_command') return userParts([{ text: line.content }]);
     // What the user typed while a turn was running.
-    if (attachment?.type === 'queued_command') return userParts(attachment.prompt ?? []);
+    if (type === 'attachment' && attachment?.type === 'queued_command')
+      return userParts(attachment.prompt ?? []);
     if (type !== 'user') return [];
     if (line.isCompactSummary) return textParts('note', paragraphs(textsOf(blocks)));
     const results = blocks.filter(isResult).map((block) => this.#resultOf(line, block));

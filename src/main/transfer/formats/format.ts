@@ -75,9 +75,18 @@ export interface SessionFormat extends AnyFormat {
   openSession(file: SourceFile): Reader | Promise<Reader>;
 }
 
+/** Records that an edit or a retry replaced. Among a chat's records, it stands after the one that it follows. */
+export class SideBranch {
+  readonly records: unknown[];
+
+  constructor(records: unknown[]) {
+    this.records = records;
+  }
+}
+
 export interface Chat extends Reader {
   records: unknown[];
-  /** How many messages were left out, as other versions of those in `records`. */
+  /** How many messages were left out, as they follow none of those in `records`. */
   replaced?: number;
 }
 

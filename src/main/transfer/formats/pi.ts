@@ -101,10 +101,7 @@ export const pi: SessionFormat = {
         if (entry.type === 'session' && about.id === undefined)
           Object.assign(about, { id: entry.id, created_at: entry.timestamp, project: entry.cwd });
         if (entry.type === 'session_info') about.title = entry.name ?? about.title;
-        const message =
-          entry.type === 'message' || entry.message instanceof Object
-            ? Message.parse(entry.message)
-            : undefined;
+        const message = entry.type === 'message' ? Message.parse(entry.message) : undefined;
         const parts = branches.follow(
           entry.id,
           entry.parentId,

@@ -4,6 +4,7 @@ import stripAnsi from 'strip-ansi';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import { FORMAT_VERSION, ThreadEvent, type Header } from '../../../shared/log/events.ts';
 import type { Import } from '../../../shared/log/import.ts';
+import type { SeqRanges } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
 import { TOOL_NAMES, type ToolId } from '../../../shared/transfer.ts';
 import { toLine } from '../../disk/append-log.ts';
@@ -19,6 +20,7 @@ import { StagedLog, type Destination } from './staged-log.ts';
 const threadIdOf = (tool: ToolId, sourceId: string) => hash('sha256', `${tool}\n${sourceId}`).slice(0, 16);
 const keyOf = (name: string, occurrence: number) =>
   hash('sha256', `${name}\n${occurrence}`, 'base64url').slice(0, 8);
+const nameOf = ({ id, at }: MessageRecord, { kind }: Content) => `${id ?? at ?? ''}\n${kind}`;
 const standInId = ({ created_at }: ConversationInfo, { id, at, parts }: MessageRecord) =>
   hash(
     'sha256',
@@ -72,6 +74,11 @@ export class ConversationImport implements AsyncDisposable {
   #thread: Thread | undefined;
   #log: StagedLog | undefined;
   #nextSeq = 1;
+  /** What is visible is these ranges, and all from `#revision` on. */
+  #earlier: SeqRanges = [];
+  #revision = 1;
+  /** How many side branches deep the parts that come now are. */
+  #depth = 0;
   #lastPassed: string | undefined;
   #at: string | undefined;
   readonly #undated: string;
@@ -90,12 +97,13 @@ export class ConversationImport implements AsyncDisposable {
   }
 
   async add(said: MessageRecord): Promise<void> {
+    if (this.#depth > 0 && !(await this.#takesAside(said))) return;
     const { reply_id, model, parts } = said;
     const at = (this.#at = said.at ?? this.#at ?? this.#about.created_at ?? this.#undated);
     for (const part of parts) {
       const thread = (this.#thread ??= await this.#findThread(said));
       const key = this.#keyOf(said, part);
-      if (part.kind === 'prompt') this.#opening.add(part.text);
+      if (part.kind === 'prompt' && this.#depth === 0) this.#opening.add(part.text);
       if (thread.keys.has(key)) {
         this.#events.pass(part);
         this.#lastPassed = key;
@@ -105,6 +113,27 @@ export class ConversationImport implements AsyncDisposable {
       await this.#events.add(part, { key, at, project: this.#about.project ?? null, reply_id, model });
       this.#newKeys.push(key);
     }
+  }
+
+  /** What `add` is given meanwhile becomes a branch: it is written, and then hidden as a rewind would hide it. */
+  async aside(addAll: () => Promise<void>): Promise<void> {
+    this.#events.flush();
+    const [visible, start] = [this.#visible, this.#nextSeq];
+    this.#depth++;
+    await addAll();
+    this.#depth--;
+    this.#events.flush();
+    if (this.#nextSeq === start) return;
+    const [seq, at] = [this.#nextSeq, this.#at ?? this.#undated];
+    this.#write({
+      at,
+      type: 'rewind',
+      scope: 'chat',
+      visible,
+      was_visible: this.#visible,
+      to_branch: seq + 1,
+    });
+    [this.#earlier, this.#revision] = [visible, seq];
   }
 
   async end(): Promise<void> {
@@ -137,8 +166,26 @@ export class ConversationImport implements AsyncDisposable {
     await this.#log?.[Symbol.asyncDispose]();
   }
 
-  #keyOf({ id, at }: MessageRecord, { kind }: Content): string {
-    const name = `${id ?? at ?? ''}\n${kind}`;
+  get #visible(): SeqRanges {
+    return this.#nextSeq > this.#revision
+      ? [...this.#earlier, [this.#revision, this.#nextSeq - 1]]
+      : this.#earlier;
+  }
+
+  /** A branch can leave only what this import writes: earlier messages may since have been rewound or erased. */
+  async #takesAside(said: MessageRecord): Promise<boolean> {
+    // A chat with no id is known by the first message that it shows.
+    const thread = this.#about.id ? (this.#thread ??= await this.#findThread(said)) : this.#thread;
+    if (thread && (!thread.exists || this.#log)) return true;
+    const isKnown = (part: Content) =>
+      [this.#keyOf(said, part), keyOf(nameOf(said, part), 0)].some((key) => thread?.keys.has(key));
+    if (!said.parts.some(isKnown)) this.#destination.report.replaced_messages++;
+    return false;
+  }
+
+  #keyOf(said: MessageRecord, part: Content): string {
+    // A later export may show the side branch, and its messages must then count as new.
+    const name = this.#depth > 0 ? `${nameOf(said, part)}\naside` : nameOf(said, part);
     const occurrence = this.#occurrences.get(name) ?? 0;
     this.#occurrences.set(name, occurrence + 1);
     return keyOf(name, occurrence);
@@ -179,6 +226,7 @@ export class ConversationImport implements AsyncDisposable {
   async #extend({ id }: Thread): Promise<StagedLog> {
     const log = (this.#log = await StagedLog.extend(this.#destination, id));
     this.#nextSeq = log.before?.summary.next_seq ?? 1;
+    [this.#earlier, this.#revision] = [log.before?.visibleRanges ?? [], this.#nextSeq];
     return log;
   }
 

@@ -68,6 +68,11 @@ export class EventBuilder {
   /** Calls of the very last reply stay open: they may still be running, and a later import brings their results. */
   end(): void {
     this.#steps.at(-1)?.unanswered.splice(0);
+    this.flush();
+  }
+
+  /** Writes all that has been added, so that nothing later joins it. */
+  flush(): void {
     while (this.#steps.length > 0) this.#writeFirst();
   }
 

@@ -4,7 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { ToolId } from '../../../shared/transfer.ts';
-import type { Format, Reader, MessageRecord } from '../formats/format.ts';
+import { SideBranch, type Format, type Reader, type MessageRecord } from '../formats/format.ts';
 import { verifyChecksum } from '../source/compression.ts';
 import type { SourceRecord } from '../source/records.ts';
 import type { SourceFile } from '../source/source-file.ts';
@@ -71,14 +71,19 @@ async function importConversation(
   const { report, signal, slice } = destination;
   await using conversation = new ConversationImport(destination, tool, reader.about, file.modified);
   const problems: string[] = [];
-  for await (const { place, value, problem } of records) {
+  async function add({ place, value, problem }: Placed): Promise<void> {
     if (slice.expired) await slice.yield();
     signal.throwIfAborted();
+    if (value instanceof SideBranch)
+      return conversation.aside(async () => {
+        for (const inner of value.records) await add({ place: `a branch at ${place}`, value: inner });
+      });
     const said = problem ?? take(reader, value);
     if (typeof said === 'string') problems.push(`${place} ${said}`);
     else if (said?.parts.length) await conversation.add(said);
     else report.skipped_records++;
   }
+  for await (const record of records) await add(record);
   for (const said of reader.end?.() ?? []) await conversation.add(said);
   if (conversation.isEmpty && problems.length > 0)
     throw new ClewError('damaged', `No message could be read: ${listProblems(problems)}.`);
