@@ -20,6 +20,7 @@ export default defineConfig({
           desktop: 'src/main/desktop/main.ts',
           worker: 'src/main/home/worker.ts',
           'markdown-worker': 'src/main/agents/tools/fetch/markdown-worker.ts',
+          'reader-worker': 'src/main/store/media/readers/reader-worker.ts',
           cli: 'src/main/cli/main.ts',
         },
         output: {

@@ -43,9 +43,16 @@ test('dropped files survive a kill, reach the model, and can be viewed, saved ba
     expect(sent(clew)).toContain(part);
   await expectAccessible(ui.page, 'attachments-sent');
   const opacity = (canvas) => canvas.getContext('2d').getImageData(9, 9, 1, 1).data[3];
-  await expect.poll(() => ui.button('View photo.jpg').locator('canvas').evaluate(opacity)).toBe(255);
+  await expect
+    .poll(() =>
+      ui
+        .button(/^photo.jpg/)
+        .locator('canvas')
+        .evaluate(opacity),
+    )
+    .toBe(255);
 
-  await ui.button('View photo.jpg').click();
+  await ui.button(/^photo.jpg/).click();
   await expect(ui.dialog.getByRole('img', { name: 'photo.jpg' })).toHaveJSProperty('naturalHeight', 128);
   await expectAccessible(ui.page, 'image-viewer');
   const saved = join(clew.root, 'saved.heic');

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, vi } from 'vitest';
-import { attachmentWarnings } from '../src/main/agents/assistant/attachment-warnings.ts';
+import { attachmentWarnings } from '../src/main/conversation/attachment-check.ts';
 import { expect, test } from '../src/main/testing/home.ts';
 import { writeFiles } from '../src/main/testing/sandbox.ts';
 import { prompt, reply, writeThread } from '../src/main/testing/write-thread.ts';
@@ -156,7 +156,7 @@ describe('llama-server', () => {
   test('is not sent an attachment that it has no room for, and the user is warned', async ({ world }) => {
     await connect(world);
     const attachments = [await textFile(world, 24_000)];
-    expect(await attachmentWarnings(await world.core.models(), model, attachments)).toMatchObject([
+    expect(await attachmentWarnings(world.core, { agent: 'assistant', model }, attachments)).toMatchObject([
       { message: expect.stringContaining('it will get only its name') },
     ]);
     expect((await chat(world, { model, attachments })).usage.input_tokens).toBeLessThan(1000);

@@ -43,3 +43,11 @@ export const foldText = (text: string): string => withoutCase(withoutAccents(tex
 
 export const countOf = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Such as "pages 2–4, 9", of numbers in rising order. */
+export function numbered(noun: string, numbers: number[]): string {
+  const firsts = numbers.filter((number, at) => numbers[at - 1] !== number - 1);
+  const lasts = numbers.filter((number, at) => numbers[at + 1] !== number + 1);
+  const runs = firsts.map((first, at) => (first === lasts[at] ? first : [first, lasts[at]].join('–')));
+  return `${noun}${numbers.length === 1 ? '' : 's'} ${runs.join(', ')}`;
+}

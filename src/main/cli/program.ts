@@ -61,6 +61,9 @@ function defineProgram(exitWith: (code: number) => void) {
       (path, paths: string[]) => [...paths, path],
       [],
     )
+    .option('--encoding <name>', 'of attached text that does not say its own, such as windows-1252', (name) =>
+      name.toLowerCase(),
+    )
     .option(
       '--worktree',
       'work in a git worktree of its own, a copy of the project as it is now; implies --save',

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
+import { isEncodingOpen } from '../../shared/encodings.ts';
 import { ClewError } from '../../shared/errors.ts';
 import { LOCAL_USER } from '../../shared/ids.ts';
 import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
@@ -28,6 +29,7 @@ export interface RunOptions {
   model?: string;
   effort?: string;
   attach: string[];
+  encoding?: string;
   workspace?: string;
   worktree?: true;
   idempotencyKey?: string;
@@ -58,7 +60,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   if (todo === 'done') return EXIT.done;
   if (flags.worktree && options.project !== null)
     await (await import('./worktree-offer.ts')).offerIncludes(home, options.project);
-  const prompt = { text, attachments: await attach(home, flags.attach, options) };
+  const prompt = { text, attachments: await attach(home, flags, options) };
 
   const printer = new TurnPrinter({ isCommand: options.agent === 'shell', json: flags.json ?? false });
   home.turns.on('update', (_id, update) => printer.show(update));
@@ -162,15 +164,23 @@ async function replay({ blobs }: Home, { receipt, entries }: Repeat, printer: Tu
   return { thread_id: receipt.thread_id, session_id: receipt.session_id, status, error };
 }
 
-async function attach(home: Home, paths: string[], { agent, model }: TurnOptions): Promise<Attachment[]> {
+async function attach(
+  home: Home,
+  { attach: paths, encoding }: RunOptions,
+  options: TurnOptions,
+): Promise<Attachment[]> {
   const attachments: Attachment[] = [];
-  for (const path of paths)
-    attachments.push(await home.media.attachPath({ token: path, path: resolve(path) }));
-  if (attachments.length > 0 && agent === 'assistant') {
-    const { attachmentWarnings } = await import('../agents/assistant/attachment-warnings.ts');
-    for (const { message } of await attachmentWarnings(await home.models(), model, attachments))
-      tell(message);
+  for (const path of paths) {
+    const file = await home.media.attachPath({ token: path, path: resolve(path) });
+    const isReread = encoding !== undefined && file.kind === 'file' && isEncodingOpen(file);
+    attachments.push(isReread ? await home.media.reread({ file, encoding }) : file);
   }
+  if (attachments.length > 0 && options.agent !== 'shell') {
+    const { attachmentWarnings } = await import('../conversation/attachment-check.ts');
+    for (const { message } of await attachmentWarnings(home, options, attachments)) tell(message);
+  }
+  if (attachments.some((file) => file.kind === 'file' && file.encoding?.guessed))
+    tell('If that is wrong, name the encoding with --encoding.');
   return attachments;
 }
 

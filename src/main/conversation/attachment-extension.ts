@@ -4,6 +4,8 @@ import { z } from 'zod';
 import { ClewError } from '../../shared/errors.ts';
 import { BlobHash } from '../../shared/ids.ts';
 import { KIB } from '../../shared/limits.ts';
+import type { FileAttachment } from '../../shared/log/content.ts';
+import { countOf } from '../../shared/text.ts';
 import { lookUp, Lookup } from '../agents/tools/stored-file.ts';
 import { defineTool, internalPlan, type Extension } from '../agents/tools/tool.ts';
 import { missingBlob } from '../store/blobs/blob-store.ts';
@@ -11,6 +13,16 @@ import type { Stores } from './stores.ts';
 import { findAttachment } from './thread-blobs.ts';
 
 const RAW_BYTES = 8 * KIB;
+
+function pictureOf(
+  { kind, name, hash, size, media_type, pictures = [] }: FileAttachment,
+  number: number,
+): FileAttachment {
+  const picture = pictures[number - 1];
+  if (!picture) throw new ClewError('not_found', `${name} has ${countOf(pictures.length, 'picture')}.`);
+  const { label, ...image } = picture;
+  return { kind, name: `${name}, ${label}`, hash, size, media_type, image };
+}
 
 const attachmentTool = (stores: Stores<'threads' | 'blobs'>, threadId: string) =>
   defineTool({
@@ -24,13 +36,15 @@ const attachmentTool = (stores: Stores<'threads' | 'blobs'>, threadId: string) =
         .min(0)
         .optional()
         .describe('Read from this byte: for a file that is not text, or has very long lines'),
+      picture: z.int().min(1).optional().describe('Look at this one of its pictures, from 1'),
     }),
     target: ({ id, query }) => query ?? id.slice(0, 12),
     readOnly: true,
-    plan: ({ id, byte_offset, ...lookup }) =>
+    plan: ({ id, byte_offset, picture, ...lookup }) =>
       internalPlan(async ({ signal }) => {
         const file = await findAttachment(stores, threadId, id);
         if (!file) throw new ClewError('not_found', 'This thread has no attachment with that id.');
+        if (picture !== undefined) return { output: file.name, attachments: [pictureOf(file, picture)] };
         if (file.image) return { output: file.name, attachments: [file] };
 
         const { hash, size } = file.text ?? file;

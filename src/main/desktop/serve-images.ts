@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { protocol } from 'electron';
 import { BlobHash } from '../../shared/ids.ts';
+import { SHOWN_IMAGE_TYPES } from '../../shared/ipc/channels.ts';
 import type { BlobStore } from '../store/blobs/blob-store.ts';
 import { DEV_SERVER, notFound } from './schemes.ts';
 
 /** Never SVG, which can hold script. */
-const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
 const SNIFFED_BYTES = 4100;
 
 export function serveImages(blobs: BlobStore): void {
@@ -13,7 +13,7 @@ export function serveImages(blobs: BlobStore): void {
     const hash = BlobHash.safeParse(new URL(request.url).pathname.slice(1)).data;
     const head = hash && blobs.readPart(hash, 0, SNIFFED_BYTES);
     const type = head && (await (await import('file-type')).fileTypeFromBuffer(head))?.mime;
-    if (!hash || !type || !IMAGE_TYPES.has(type)) return notFound();
+    if (!hash || !type || !SHOWN_IMAGE_TYPES.includes(type)) return notFound();
     const headers = {
       'content-type': type,
       'x-content-type-options': 'nosniff',

@@ -1,7 +1,5 @@
 // Calls chardetng, Firefox's detector of encodings. Its package's own loader is for bundlers, and Node warns of it.
-import { readFileSync } from 'node:fs';
-import { findPackageJSON } from 'node:module';
-import { dirname, join } from 'node:path';
+import { readPackageFile } from './package-file.ts';
 
 interface Exports {
   memory: { buffer: ArrayBuffer };
@@ -25,15 +23,9 @@ const IMPORTS = {
   },
 };
 
-function readCode(): Buffer {
-  const manifest = findPackageJSON('chardetng-wasm', import.meta.url);
-  if (!manifest) throw new Error('The package chardetng-wasm is missing. Install Clew again.');
-  return readFileSync(join(dirname(manifest), 'dist', 'chardetng_wasm_bg.wasm'));
-}
-
 /** The name that the Encoding Standard has for the likeliest encoding. */
 export function guessEncoding(bytes: Uint8Array): string {
-  loaded.module ??= new WebAssembly.Module(readCode());
+  loaded.module ??= new WebAssembly.Module(readPackageFile('chardetng-wasm', 'dist/chardetng_wasm_bg.wasm'));
   // Each guess has an instance of its own, so that nothing need be freed.
   const wasm = new WebAssembly.Instance(loaded.module, IMPORTS).exports;
   const [result, address] = [wasm.__wbindgen_malloc(8), wasm.__wbindgen_malloc(bytes.length)];

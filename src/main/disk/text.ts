@@ -9,6 +9,7 @@ const BYTE_ORDER_MARKS = Object.entries({
   fffe: 'utf-16le',
   feff: 'utf-16be',
 });
+const UTF_32_MARKS = ['fffe0000', '0000feff'];
 /** Random bytes have twice this share of control characters. */
 const CONTROL_SHARE = 1 / 20;
 /** A run of NULs counts once: a crash or a rotation leaves one in a log. */
@@ -44,6 +45,44 @@ export function encodingOf(bytes: Uint8Array): string {
   if (certain) return certain;
   const sample = sampleOf(bytes);
   return isDamagedUtf8(sample) ? 'utf-8' : guessEncoding(sample).toLowerCase();
+}
+
+export interface Encoding {
+  name: string;
+  guessed: boolean;
+}
+
+/** In UTF-16 with no mark, every other byte of Latin text is NUL, and so is one of each space and line end. */
+function unmarkedUtf16(bytes: Uint8Array): string | undefined {
+  const start = asBuffer(bytes).subarray(0, SAMPLE_BYTES);
+  if (!start.includes(0) || isText(start)) return undefined;
+  const plainCount = (name: string) => {
+    const text = new TextDecoder(name).decode(start, { stream: true });
+    return text.includes(REPLACEMENT) || text.match(CONTROLS) ? 0 : (text.match(/[\s -~]/g) ?? []).length;
+  };
+  const [little, big] = [plainCount('utf-16le'), plainCount('utf-16be')];
+  if (Math.max(little, big) <= start.length * CONTROL_SHARE) return undefined;
+  return little >= big ? 'utf-16le' : 'utf-16be';
+}
+
+/** For a file that is only read, and so may also be in an encoding that is never written. */
+export function judgeEncoding(bytes: Uint8Array): Encoding {
+  if (UTF_32_MARKS.includes(asBuffer(bytes).toString('hex', 0, 4))) return { name: 'utf-32', guessed: false };
+  const marked = markedEncoding(bytes);
+  const wide = marked ? undefined : unmarkedUtf16(bytes);
+  return { name: wide ?? encodingOf(bytes), guessed: wide !== undefined || !(marked ?? isUtf8(bytes)) };
+}
+
+export interface Decoder {
+  write(chunk: Buffer): string;
+  end(): string | undefined;
+}
+
+/** For a stream. The Encoding Standard leaves out UTF-32 and most code pages of DOS. */
+export async function decoderOf(name: string): Promise<Decoder> {
+  if (/^(utf-32|cp(437|85[02]))$/.test(name)) return (await import('iconv-lite')).default.getDecoder(name);
+  const decoder = new TextDecoder(name);
+  return { write: (chunk) => decoder.decode(chunk, { stream: true }), end: () => decoder.decode() };
 }
 
 /** The text, with no byte order mark. */

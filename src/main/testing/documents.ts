@@ -1,17 +1,23 @@
 // Small documents and pictures, made from nothing.
 import { Transformer } from '@napi-rs/image';
 
+/** A picture of one pixel, spread over the page. */
+const SCAN = 'q 400 0 0 100 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /RGB ID ABC EI Q ';
+
+type Page = string | { text?: string; scan?: boolean; annotations?: string };
+
 /** A PDF with one line on each page. `locked` gives it an encryption dictionary that no empty password opens. */
-export function pdfOf(pages: string[], { locked = false } = {}): Buffer {
+export function pdfOf(pages: Page[], { locked = false } = {}): Buffer {
   const kids = pages.map((_, index) => `${4 + 2 * index} 0 R`).join(' ');
   const objects = [
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Kids[${kids}]/Count ${pages.length}>>`,
     '<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>',
-    ...pages.flatMap((text, index) => {
-      const content = `BT /F 12 Tf 20 50 Td (${text}) Tj ET`;
+    ...pages.flatMap((page, index) => {
+      const { text, scan, annotations = '' } = typeof page === 'string' ? { text: page } : page;
+      const content = (scan ? SCAN : '') + (text ? `BT /F 12 Tf 20 50 Td (${text}) Tj ET` : '');
       return [
-        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 100]/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * index} 0 R>>`,
+        `<</Type/Page/Parent 2 0 R/Annots[${annotations}]/MediaBox[0 0 400 100]/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * index} 0 R>>`,
         `<</Length ${content.length}>>stream\n${content}\nendstream`,
       ];
     }),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { BlobHash } from '../ids.ts';
-import { Attachment } from '../log/content.ts';
+import { Attachment, FileAttachment } from '../log/content.ts';
 import { returns } from './call.ts';
 import { OfThread } from './thread-calls.ts';
 
@@ -14,6 +14,22 @@ export interface AttachmentWarning {
   message: string;
 }
 
+/** A part of a message to an agent. An image has a width and a height. */
+export type Piece =
+  | { type: 'text'; text: string }
+  | { type: 'file'; name: string; hash: string; media_type: string; width?: number; height?: number };
+
+export interface AttachmentPreview {
+  pieces: Piece[];
+  /** The start of a text that is not sent, and that the model can read with a tool. */
+  excerpt?: string;
+  warnings: string[];
+}
+
+const Recipient = z.object({ agent: z.string(), model: z.string().nullable() });
+export type Recipient = z.infer<typeof Recipient>;
+
+const Message = Recipient.extend({ attachments: z.array(Attachment) });
 const StoredFile = z.object({ hash: BlobHash, name: z.string() });
 
 export const attachmentCalls = {
@@ -26,9 +42,10 @@ export const attachmentCalls = {
   'attachments.choose': returns<string[]>()(z.object({ from: z.string().nullable() })),
   'attachments.cancel': returns()(z.object({ token: z.string() })),
   /** What the model cannot take as it is. */
-  'attachments.check': returns<AttachmentWarning[]>()(
-    z.object({ model: z.string().nullable(), attachments: z.array(Attachment) }),
-  ),
+  'attachments.check': returns<AttachmentWarning[]>()(Message),
+  /** What the agent gets of one of the message's files. */
+  'attachments.preview': returns<AttachmentPreview>()(Message.extend({ file: FileAttachment })),
+  'attachments.reread': returns<FileAttachment>()(z.object({ file: FileAttachment, encoding: z.string() })),
   /** Asks where to, and writes the original bytes there. Null if the user declines. */
   'attachments.save': returns<string | null>()(StoredFile),
   /** Leaves its content out of the thread's later requests. */

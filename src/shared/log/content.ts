@@ -37,7 +37,13 @@ export const FileAttachment = BlobRef.extend({
   image: ModelImage.optional(),
   /** The file's text, as UTF-8. */
   text: BlobRef.optional(),
+  /** The tiles or pages of an image, which go in its place, or the pictures that go with a document's text. */
+  pictures: z.array(ModelImage.extend({ label: z.string() })).optional(),
+  /** That of a text file which does not say its own. Unless guessed, the user chose it. */
+  encoding: z.object({ name: z.string(), guessed: z.boolean() }).optional(),
   pages: z.int().nonnegative().optional(),
+  /** What the file holds and none of these forms does. */
+  left_out: z.array(z.string()).optional(),
   /** Why a model cannot be given the content, such as a password. */
   problem: z.string().optional(),
 });

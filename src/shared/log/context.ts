@@ -12,7 +12,7 @@ export const MessageLimit = z.object({
   output_bytes: z.int().optional(),
   /** The positions of the attachments that are sent. The others are only named. */
   attachments: z.array(z.int()).optional(),
-  /** Those among them of which only the text is sent. */
+  /** Those among them of which only the text is sent, or of an image only one copy. */
   as_text: z.array(z.int()).optional(),
 });
 export type MessageLimit = z.infer<typeof MessageLimit>;

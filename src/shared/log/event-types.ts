@@ -14,7 +14,9 @@ interface Meaning<Event> {
 }
 
 export const blobsOfAttachment = (attachment: Attachment): BlobRef[] =>
-  attachment.kind === 'file' ? [attachment, attachment.image, attachment.text].filter((blob) => !!blob) : [];
+  attachment.kind === 'file'
+    ? [attachment, attachment.image, attachment.text, ...(attachment.pictures ?? [])].filter((blob) => !!blob)
+    : [];
 
 function blobsOfMessage(message: Message): (BlobRef | undefined)[] {
   switch (message.role) {

@@ -1,23 +1,16 @@
 // A turn's prompt in the forms that the agent says it takes.
-import { pathToFileURL } from 'node:url';
-import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
-import { KIB } from '../../../shared/limits.ts';
-import type { Attachment } from '../../../shared/log/content.ts';
+import type { ContentBlock } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../../shared/clock.ts';
 import { parseSlash } from '../../../shared/slash.ts';
 import { threadMentionsIn } from '../../../shared/thread-mention.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { readClipped } from '../../store/blobs/stored-text.ts';
 import type { Attempt } from '../agent.ts';
 import { expanded } from '../history/as-sent.ts';
 import { LOOK_UP_HINT } from '../history/left-out.ts';
 import { requestOf } from '../history/thread-events.ts';
 import type { AgentSetup } from './agent-setup.ts';
+import { attachmentBlocks } from './attachment-blocks.ts';
 import type { Connection } from './connection.ts';
 import { history, progress, type HandoverHost, type ResumePoint } from './handover.ts';
-
-/** Shared by the files of one message. The agent's window is not known, and most hold this with room to work. */
-const ATTACHED_TEXT_BYTES = 384 * KIB;
 
 /** The request is repeated, because an agent may not have kept one that it did not finish. */
 const GO_ON = '[Your work on this request was cut short. Go on from where you were.]\n\n';
@@ -32,46 +25,6 @@ interface PromptHost extends HandoverHost {
 
 const textBlock = (text: string): ContentBlock[] =>
   text === '' ? [] : [{ type: 'text', text: text.toWellFormed() }];
-
-/** `note` says what the agent does not get. */
-function attach(
-  attachment: Attachment,
-  blobs: BlobStore,
-  takes: PromptCapabilities & { links: boolean },
-  textBytes: number,
-): { block?: ContentBlock; note?: string } {
-  const { name } = attachment;
-  if (attachment.kind === 'folder') {
-    const link = { type: 'resource_link', name, uri: pathToFileURL(attachment.path).href } as const;
-    return { block: takes.links ? link : { type: 'text', text: `\n[See the folder ${attachment.path}]\n` } };
-  }
-  const { image, text: full, problem } = attachment;
-  const leftOut = (why: string) => ({ note: `${name} is left out: ${why}.` });
-  const stored = image ?? full;
-  if (!stored) return leftOut(problem ?? 'it is neither text nor an image');
-  if (!blobs.readPart(stored.hash, 0, 1)) return leftOut('its stored copy is missing');
-  if (image) {
-    if (!takes.image) return leftOut('this agent does not take images');
-    return {
-      block: {
-        type: 'image',
-        mimeType: image.media_type,
-        data: blobs.read(image.hash)?.toString('base64') ?? '',
-      },
-    };
-  }
-  const text = readClipped(blobs, { text: '', full }, textBytes);
-  const block: ContentBlock = takes.embeddedContext
-    ? {
-        type: 'resource',
-        resource: { uri: `attachment:///${encodeURIComponent(name.toWellFormed())}`, text },
-      }
-    : { type: 'text', text: `\n<attachment name=${JSON.stringify(name)}>\n${text}\n</attachment>\n` };
-  return {
-    block,
-    note: stored.size > textBytes ? `${name} is too long, so only its start and end are sent.` : undefined,
-  };
-}
 
 /** The point as of which the conversation holds the thread. */
 function toldThrough({ thread }: Attempt, point: ResumePoint | undefined): ResumePoint | undefined {
@@ -103,15 +56,15 @@ export async function promptBlocks(
   const attachments = request
     .flatMap((message) => message.attachments)
     .filter((file) => file.kind !== 'file' || !dropped.has(file.hash));
-  const texts = attachments.filter((attachment) => attachment.kind === 'file' && attachment.text);
-  const share = Math.floor(ATTACHED_TEXT_BYTES / Math.max(texts.length, 1));
   const takes = capabilities.promptCapabilities ?? {};
   const plain =
-    quirks.dropsImages && attachments.some((attachment) => attachment.kind === 'file' && attachment.image);
+    quirks.dropsImages && attachments.some((file) => file.kind === 'file' && (file.image ?? file.pictures));
   const forms = { ...takes, embeddedContext: takes.embeddedContext && !plain, links: !plain };
-  const attached = attachments.map((attachment) => attach(attachment, host.blobs, forms, share));
-  const notes = attached.flatMap(({ note }) => note ?? []);
-  const files = attached.flatMap(({ block }) => block ?? []);
+  const attached = attachments.map((attachment) =>
+    attachmentBlocks(attachment, attachments, forms, host.blobs),
+  );
+  const notes = attached.flatMap((each) => each.notes);
+  const files = attached.flatMap((each) => each.blocks);
 
   const told = toldThrough(attempt, point);
   const standing = told

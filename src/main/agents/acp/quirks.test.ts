@@ -119,6 +119,7 @@ test('Gemini CLI gets only text beside an image, and a note tells of its untrust
 
   expect(scripted.heard('session/prompt')[0].prompt.map(({ type }) => type)).toEqual([
     'text',
+    'text',
     'image',
     'text',
     'text',

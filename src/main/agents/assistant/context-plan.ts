@@ -4,7 +4,7 @@ import { MIB } from '../../../shared/limits.ts';
 import type { Attachment } from '../../../shared/log/content.ts';
 import type { MessageLimit } from '../../../shared/log/context.ts';
 import type { ThreadEvents, TurnMessage } from '../history/thread-events.ts';
-import { formOf, withoutPdfs, type ContextBudget, type Weight } from './attachment-forms.ts';
+import { formOf, plainly, type ContextBudget, type Weight } from './attachment-forms.ts';
 import { planCut, type Cut } from './context-cut.ts';
 import {
   allowanceOf,
@@ -134,7 +134,7 @@ class OutputPlan {
     this.#trim = withLimits(named, working, { output_bytes: 0 });
   }
 
-  /** As many as fit. Unless all do, PDFs go as their text, so that the pages of one crowd out no other. */
+  /** As many as fit. Unless all do, each goes plainly, so that the pages or pictures of one crowd out no other. */
   #addAttachments(message: TurnMessage, room: Weight): void {
     const all = attachmentsOf(message);
     if (all.length === 0) return;
@@ -144,8 +144,11 @@ class OutputPlan {
     const attachments: number[] = [];
     const as_text: number[] = [];
     for (const [position, attachment] of all.entries()) {
-      const asText = !allFit && formOf(attachment, withoutPdfs(this.#budget)).form === 'text';
-      const used = total([this.#used, added(attachment, asText ? withoutPdfs(this.#budget) : this.#budget)]);
+      const { form, pictures } = formOf(attachment, this.#budget);
+      const asText =
+        !allFit &&
+        (pictures > 0 || (form === 'pdf' && formOf(attachment, plainly(this.#budget)).form === 'text'));
+      const used = total([this.#used, added(attachment, asText ? plainly(this.#budget) : this.#budget)]);
       if (!this.#hasRoom(used, room)) continue;
       this.#used = used;
       attachments.push(position);

@@ -6,7 +6,7 @@ import type { Message } from '../../../shared/log/messages.ts';
 import type { ThreadEvents, TurnMessage, TurnPrompt } from '../history/thread-events.ts';
 import { withRewindAsNote } from '../rewind-note.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
-import { formOf, withoutPdfs, type ContextBudget, type Weight } from './attachment-forms.ts';
+import { formOf, plainly, type ContextBudget, type Weight } from './attachment-forms.ts';
 import { describeTodo } from './todo-note.ts';
 import { tokensIn, tokensOf } from './tokens.ts';
 
@@ -65,7 +65,7 @@ export const formAt = (
 ) =>
   formOf(
     attachment,
-    allowance.as_text?.includes(position) ? withoutPdfs(budget) : budget,
+    allowance.as_text?.includes(position) ? plainly(budget) : budget,
     allowance.attachments === 'all' || allowance.attachments.includes(position),
   );
 

@@ -11,7 +11,7 @@ import { describeLeftOut } from '../history/left-out.ts';
 import type { TurnPrompt } from '../history/thread-events.ts';
 import { RESULT_BYTES } from '../tools/tool.ts';
 import type { ContextBudget } from './attachment-forms.ts';
-import { attachmentParts, type Part } from './attachment-parts.ts';
+import { attachmentPieces, toPart, type Part } from './attachment-parts.ts';
 import { circumstancesOf } from './circumstances.ts';
 import { allowanceOf, attachmentsOf, formAt, type Allowance, type Context, type Trim } from './context.ts';
 import type { Model } from './model.ts';
@@ -202,8 +202,10 @@ export class RequestBuilder {
     const allowance = this.#allowance(message);
     const { budget } = this.#recipient;
     return attachmentsOf(message).flatMap((attachment, position) => {
-      const { form } = formAt(attachment, position, allowance, budget);
-      return attachmentParts(attachment, form, budget.tools, this.#blobs);
+      const sending = formAt(attachment, position, allowance, budget);
+      return attachmentPieces(attachment, sending, budget, this.#blobs).map((piece) =>
+        toPart(piece, this.#blobs),
+      );
     });
   }
 

@@ -9,7 +9,8 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { refuseMasks } from '../../workspace/secrets/masks.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Control, Plan } from '../gate.ts';
-import { cellsOf, editCells } from './notebook.ts';
+import { cellsOf } from '../../store/media/cells.ts';
+import { editCells } from './notebook.ts';
 import { readProjectFile } from './project-file.ts';
 import {
   applySplices,

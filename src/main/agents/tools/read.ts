@@ -8,14 +8,13 @@ import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { foldNuls } from '../../disk/text.ts';
 import type { Control } from '../gate.ts';
-import { cellsOf, describeCells } from './notebook.ts';
+import { cellsOf, describeCells } from '../../store/media/cells.ts';
 import { pageOfLines } from './numbered-lines.ts';
 import { readProjectFile } from './project-file.ts';
 import { TextFile } from './text-file.ts';
 import { defineTool, planReading, type ToolResult } from './tool.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 
-const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/webp', 'image/gif']);
 const MASKED = '[Secrets are masked. Edit around them, and read with unmasked only if one must be changed.]';
 
 export const readTool = (workspace: Workspace, blobs: BlobStore) =>
@@ -36,8 +35,8 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
         if (!bytes) throw new ClewError('not_found', `${path} does not exist.`);
         const type = (await fileTypeFromBuffer(bytes))?.mime;
         // Text that begins with "GIF" has the signature of an image.
-        if (type && IMAGE_TYPES.has(type) && !isUtf8(bytes))
-          return readImage(blobs, bytes, basename(path), type);
+        const image = type?.startsWith('image/') && !isUtf8(bytes) && (await readImage(blobs, bytes, path));
+        if (image) return image;
         const { text } = new TextFile(bytes, path);
         const cells = cellsOf(real, text);
         const whole = foldNuls(cells ? describeCells(cells) : text).replace(/\n$/, '');
@@ -59,16 +58,12 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
     },
   });
 
-async function readImage(
-  blobs: BlobStore,
-  bytes: Buffer,
-  name: string,
-  media_type: string,
-): Promise<ToolResult> {
-  const { storeModelImage } = await import('../../store/media/model-image.ts');
-  const [original, image] = await Promise.all([blobs.put(bytes), storeModelImage(blobs, bytes, media_type)]);
-  return {
-    output: `An image, shown at ${image.width}×${image.height}.`,
-    attachments: [{ kind: 'file', name, media_type, ...original, image }],
-  };
+/** Undefined if it only looks like an image, or is of a kind that cannot be shown. */
+async function readImage(blobs: BlobStore, bytes: Buffer, path: string): Promise<ToolResult | undefined> {
+  const { attachBytes } = await import('../../store/media/attach.ts');
+  const file = await attachBytes(blobs, { name: basename(path), bytes });
+  const { image, pictures, problem } = file;
+  if (problem) throw new ClewError('invalid', `${path} cannot be shown: ${problem}.`);
+  const shown = pictures ? `in ${pictures.length} parts` : image && `at ${image.width}×${image.height}`;
+  return shown === undefined ? undefined : { output: `An image, shown ${shown}.`, attachments: [file] };
 }

@@ -15,11 +15,11 @@ describe('read', () => {
   });
 
   test('sends a scaled copy of a huge image and keeps the original', async ({ world }) => {
-    const png = await Transformer.fromRgbaPixels(Buffer.alloc(9000 * 90 * 4, 200), 9000, 90).png();
+    const png = await Transformer.fromRgbaPixels(Buffer.alloc(2000 * 90 * 4, 200), 2000, 90).png();
     world.write({ 'wide.png': png });
     const [attachment] = (await use(world, 'read', { path: 'wide.png' })).attachments;
     expect(world.core.blobs.read(attachment.hash).equals(png)).toBe(true);
-    const sent = world.model.requests.at(-1).messages.at(-1).content[0].image_url.url;
+    const sent = world.model.requests.at(-1).messages.at(-1).content[1].image_url.url;
     expect(await new Transformer(Buffer.from(sent.split(',')[1], 'base64')).metadata()).toMatchObject({
       width: 1568,
     });

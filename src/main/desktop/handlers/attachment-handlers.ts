@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { app, dialog } from 'electron';
-import { failedWith } from '../../../shared/errors.ts';
 import type { attachmentCalls } from '../../../shared/ipc/attachment-calls.ts';
 import { missingBlob } from '../../store/blobs/blob-store.ts';
 import type { HandlerFactory } from './handlers.ts';
+
+const checks = () => import('../../conversation/attachment-check.ts');
 
 export const attachmentHandlers: HandlerFactory<typeof attachmentCalls> = ({ home, viewers }) => {
   home.changes.on('attach', (progress) => viewers.toAll({ type: 'attach.progress', ...progress }));
@@ -18,14 +19,11 @@ export const attachmentHandlers: HandlerFactory<typeof attachmentCalls> = ({ hom
         .filePaths;
     },
     'attachments.cancel': ({ token }) => home.media.cancel(token),
-    'attachments.check': async ({ model, attachments }) => {
-      const { attachmentWarnings } = await import('../../agents/assistant/attachment-warnings.ts');
-      return attachmentWarnings(await home.models(), model, attachments).catch((error: unknown) => {
-        // Sending says that itself.
-        if (failedWith(error, 'no_model')) return [];
-        throw error;
-      });
-    },
+    'attachments.check': async ({ attachments, ...recipient }) =>
+      (await checks()).attachmentWarnings(home, recipient, attachments),
+    'attachments.preview': async ({ file, attachments, ...recipient }) =>
+      (await checks()).previewAttachment(home, recipient, file, attachments),
+    'attachments.reread': (request) => home.media.reread(request),
     'attachments.save': async ({ hash, name }) => {
       if (!existsSync(home.blobs.path(hash))) throw missingBlob(hash);
       // The name may have come with an imported thread.

@@ -2,14 +2,15 @@
 import type { z } from 'zod';
 import { ClientId } from '../../../shared/api.ts';
 import { ClewError } from '../../../shared/errors.ts';
-import { API_LIMITS } from '../../../shared/limits.ts';
+import { API_LIMITS, TITLE_CHARACTERS } from '../../../shared/limits.ts';
 import type { FileAttachment } from '../../../shared/log/content.ts';
 import { describeIssues } from '../../../shared/parse.ts';
+import { oneLine } from '../../../shared/text.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { History, PastTurn } from '../../conversation/remote/history.ts';
 import { checkMessageSize } from '../../conversation/remote/remote-run.ts';
 import type { NamedPrompt } from '../../conversation/turn/thread-run.ts';
-import { Parts, TextPart, type RunInput, type SentMessage } from './run-input.ts';
+import { Parts, TextPart, type FilePart, type RunInput, type SentMessage } from './run-input.ts';
 
 /** A user message, and where it stands in the request. */
 export interface Placed extends SentMessage {
@@ -62,7 +63,7 @@ export function planRun({ messages }: RunInput, history: History): Plan {
   return { fresh: [], repeated };
 }
 
-/** Checks every message before it stores any image. */
+/** Checks every message before it stores any file. */
 export async function toPrompts(blobs: BlobStore, fresh: Placed[]): Promise<NamedPrompt[]> {
   if (fresh.length > API_LIMITS.parts)
     throw new ClewError('too_large', `messages: A run takes at most ${API_LIMITS.parts} new messages.`);
@@ -71,41 +72,45 @@ export async function toPrompts(blobs: BlobStore, fresh: Placed[]): Promise<Name
     if (fresh.findIndex((other) => other.id === id) !== at)
       throw new ClewError('invalid', `${message.field}.id: Two messages have this id.`);
     const field = `${message.field}.content`;
-    const images = parseField(Parts, field, partsOf(message.content)).flatMap((part, position) =>
-      part.type === 'image' ? { field: `${field}.${position}`, base64: part.source.value } : [],
+    const files = parseField(Parts, field, partsOf(message.content)).flatMap((part, position) =>
+      part.type === 'text' ? [] : { field: `${field}.${position}`, part },
     );
     const text = textOf(message);
     checkMessageSize(text, field);
-    if (text.trim() === '' && images.length === 0)
+    if (text.trim() === '' && files.length === 0)
       throw new ClewError('invalid', `${field}: The message is empty.`);
-    return { id, text, images };
+    return { id, text, files };
   });
 
   const prompts: NamedPrompt[] = [];
-  for (const { id, text, images } of checked) {
+  for (const { id, text, files } of checked) {
     const attachments: FileAttachment[] = [];
-    for (const image of images) attachments.push(await attachImage(blobs, image, attachments.length + 1));
+    for (const file of files) attachments.push(await attachPart(blobs, file, attachments.length + 1));
     prompts.push({ id, text, attachments });
   }
   return prompts;
 }
 
-async function attachImage(
+/** A client has no composer to be warned in, so a file of which the model would get nothing is refused. */
+async function attachPart(
   blobs: BlobStore,
-  { field, base64 }: { field: string; base64: string },
+  { field, part }: { field: string; part: FilePart },
   number: number,
 ): Promise<FileAttachment> {
   const [{ fileTypeFromBuffer }, { attachBytes }] = await Promise.all([
     import('file-type'),
     import('../../store/media/attach.ts'),
   ]);
-  const bytes = Buffer.from(base64, 'base64');
-  // Detection throws on some truncated files, which are then refused like any unknown type.
+  const bytes = Buffer.from(part.source.value, 'base64');
+  // Detection throws on some truncated files, which then count as of unknown type.
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
-  const file = type?.mime.startsWith('image/')
-    ? await attachBytes(blobs, { name: `image-${number}.${type.ext}`, bytes })
-    : undefined;
-  if (!file?.image)
-    throw new ClewError('invalid', `${field}: Expected a readable PNG, JPEG, WebP, GIF or HEIC image.`);
-  return file;
+  const name =
+    oneLine(part.metadata?.filename ?? '', TITLE_CHARACTERS) ||
+    `${part.type}-${number}.${type?.ext ?? 'txt'}`;
+  const isImage = part.type === 'image';
+  const file =
+    isImage && !type?.mime.startsWith('image/') ? undefined : await attachBytes(blobs, { name, bytes });
+  if (file && (isImage ? file.image : (file.text ?? file.image))) return file;
+  const why = file?.problem ? `, but ${file.problem}` : '';
+  throw new ClewError('invalid', `${field}: Expected a readable ${part.type}${why}.`);
 }

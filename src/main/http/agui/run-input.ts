@@ -11,18 +11,22 @@ const atMost = <Item extends z.ZodType>(length: number, item: Item) =>
   }, z.array(item).max(length));
 
 export const TextPart = z.object({ type: z.literal('text'), text: z.string() });
-const ImagePart = z.object({
-  type: z.literal('image'),
+const FilePart = z.object({
+  type: z.enum(['image', 'document']),
   source: z.object({
-    type: z.literal('data', 'Clew fetches no image. Send it inline, as a source of type "data"'),
+    type: z.literal('data', 'Clew fetches no file. Send it inline, as a source of type "data"'),
     value: z.base64(),
     mimeType: z.string(),
   }),
+  /** The protocol leaves its shape to the client. */
+  metadata: z.object({ filename: z.string().optional() }).catch({}).optional(),
 });
+export type FilePart = z.infer<typeof FilePart>;
+
 /** The content of a new message. */
 export const Parts = atMost(
   API_LIMITS.parts,
-  z.discriminatedUnion('type', [TextPart, ImagePart], 'Expected a part of type "text" or "image"'),
+  z.discriminatedUnion('type', [TextPart, FilePart], 'Expected a part of type "text", "image" or "document"'),
 );
 
 const SentMessage = z.object({
@@ -31,7 +35,7 @@ const SentMessage = z.object({
   content: z
     .unknown()
     .optional()
-    .describe('Of a new user message: text, or a list of text and inline image parts'),
+    .describe('Of a new user message: text, or a list of text and inline image and document parts'),
   toolCalls: z.unknown().optional(),
 });
 export type SentMessage = z.infer<typeof SentMessage>;

@@ -226,6 +226,22 @@ test('an inline image becomes a blob, reaches the model, and comes back as a dow
   expect(await stored(world)).toEqual(['Look', 'Done.', 'And now?', 'Done.']);
 });
 
+test('an inline document reaches the model under its name, and an unreadable one is refused', async ({
+  api,
+  world,
+}) => {
+  const part = (bytes) => ({
+    type: 'document',
+    source: { type: 'data', value: bytes.toString('base64'), mimeType: 'text/csv' },
+    metadata: { filename: 'list.csv' },
+  });
+  await api.ada.agent('chat').say([part(Buffer.from('\ufeffMuñoz', 'utf16le'))]);
+  expect(JSON.stringify(world.model.requests[0])).toMatch(/list.csv.*Muñoz/);
+  const messages = [{ id: 'm', role: 'user', content: [part(Buffer.alloc(0))] }];
+  const refused = await api.ada.call('POST', '/v1/agui', { threadId: 'other', runId: 'r', messages });
+  expect(JSON.stringify(refused.body)).toContain('Expected a readable document, but it is empty.');
+});
+
 test('of the window and two servers sending at once, one runs and the others are told', async ({
   api,
   world,

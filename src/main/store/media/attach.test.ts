@@ -2,13 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
-import { attachmentWarnings } from '../../agents/assistant/attachment-warnings.ts';
+import { attachmentWarnings, previewAttachment } from '../../conversation/attachment-check.ts';
 import { forkThread } from '../../conversation/fork/fork.ts';
 import { threadHoldsBlob } from '../../conversation/thread-blobs.ts';
 import { pdfOf, picture, sidewaysJpeg } from '../../testing/documents.ts';
 import { expect, test } from '../../testing/home.ts';
 import { startModelServer } from '../../testing/model-server.ts';
 import { anthropic } from '../../testing/vendors/anthropic.ts';
+import { docxOf } from './testing/office.ts';
 
 const sample = (name) => readFileSync(new URL(`testing/${name}`, import.meta.url));
 function attach(world, name, content) {
@@ -17,7 +18,7 @@ function attach(world, name, content) {
 }
 const sent = (world) => JSON.stringify(world.model.requests.at(-1).messages);
 const warnings = async (via, attachments, model = null) =>
-  (await attachmentWarnings(await via.models(), model, attachments)).map(({ message }) => message);
+  (await attachmentWarnings(via, { agent: 'assistant', model }, attachments)).map(({ message }) => message);
 
 describe('a file', () => {
   test('attached twice is one blob, byte for byte', async ({ world }) => {
@@ -64,6 +65,8 @@ describe('text', () => {
       Buffer.from(marked),
       Buffer.from(marked, 'utf16le'),
       Buffer.from(marked, 'utf16le').swap16(),
+      Buffer.from(crlf, 'utf16le'),
+      Buffer.from(crlf, 'utf16le').swap16(),
       Buffer.from(crlf, 'latin1'),
       Buffer.from(Uint32Array.from(marked, (character) => character.codePointAt(0)).buffer),
     ]) {
@@ -73,6 +76,35 @@ describe('text', () => {
         bytes,
       ]);
     }
+  });
+
+  test('whose encoding is a guess says so, and can be read in another', async ({ world }) => {
+    const textOf = (file) => world.core.blobs.readText(file.text.hash);
+    const file = await attach(world, 'a.csv', Buffer.from('Nombre;Ciudad\r\nMuñoz;León\r\n', 'latin1'));
+    expect([textOf(file), await warnings(world.core, [file])]).toEqual([
+      'Nombre;Ciudad\nMuñoz;León\n',
+      ['a.csv does not say its encoding, and is read as windows-1252.'],
+    ]);
+    const reread = await world.core.media.reread({ file, encoding: 'windows-1250' });
+    expect([textOf(reread), await warnings(world.core, [reread])]).toEqual([
+      expect.stringContaining('Muńoz'),
+      [],
+    ]);
+    await expect(world.core.media.reread({ file, encoding: 'elvish' })).rejects.toThrow(
+      /elvish is not one of/,
+    );
+
+    const late = await attach(world, 'late.log', Buffer.from('a\n'.repeat(9 * 2 ** 20) + text, 'latin1'));
+    expect(textOf(late).slice(-text.length)).toBe(text);
+  });
+
+  test('that is damaged loses only the damage, which is named', async ({ world }) => {
+    const bytes = [Buffer.from(text), Buffer.from('é').subarray(0, 1), Buffer.alloc(900), Buffer.from(text)];
+    const file = await attach(world, 'a.log', Buffer.concat(bytes));
+    expect(world.core.blobs.readText(file.text.hash)).toBe(`${text}\ufffd[900 NUL characters]${text}`);
+    expect(await warnings(world.core, [file])).toContain(
+      'Left out of a.log: 1 damaged character, shown as \ufffd.',
+    );
   });
 
   test('is converted in a stream when it is large', async ({ world }) => {
@@ -86,7 +118,7 @@ describe('text', () => {
 
   test('comes out of Word and PDF for a model that reads neither', async ({ world }) => {
     const attachments = [
-      await attach(world, 'a.docx', sample('note.docx')),
+      await attach(world, 'a.docx', docxOf('<w:p><w:r><w:t>The budget is 42 €</w:t></w:r></w:p>')),
       await attach(world, 'b.pdf', pdfOf(['Page words'])),
     ];
     await world.say('Read', { attachments });
@@ -122,11 +154,34 @@ describe('a picture', () => {
     for (const [bytes, media_type, width, height] of [
       [sample('portrait.heic'), 'image/heic', 64, 128],
       [await sidewaysJpeg(3136, 200), 'image/jpeg', 100, 1568],
-      [await picture(9000, 900).png(), 'image/png', 1568, 157],
+      [await picture(3136, 90).png(), 'image/png', 1568, 45],
       [await picture(64, 32).webp(), 'image/webp', 64, 32],
       [sample('wide.gif'), 'image/gif', 64, 32],
     ]) {
       expect(await attach(world, 'photo.jpg', bytes)).toMatchObject({ media_type, image: { width, height } });
+    }
+  });
+
+  test('is named to the model, in tiles if it is tall, exactly as its preview shows', async ({ world }) => {
+    const files = [
+      await attach(world, 'a.png', await picture(8, 8).png()),
+      await attach(world, 'page.png', await picture(40, 3000).png()),
+    ];
+    await world.say('Look', { attachments: files });
+    const parts = world.model.requests.at(-1).messages.at(-1).content.slice(0, -1);
+    expect(parts.flatMap(({ text }) => text ?? [])).toEqual([
+      '[Image: a.png]\n',
+      '[Image: page.png, part 1 of 2 from the top]\n',
+      '[Image: page.png, part 2 of 2 from the top]\n',
+    ]);
+    for (const agent of ['assistant', 'claude-code']) {
+      const previews = files.map((file) =>
+        previewAttachment(world.core, { agent, model: null }, file, files),
+      );
+      const pieces = (await Promise.all(previews)).flatMap((preview) => preview.pieces);
+      expect(pieces.map(({ text, hash }) => text ?? world.core.blobs.read(hash).toString('base64'))).toEqual(
+        parts.map(({ text, image_url }) => text ?? image_url.url.split(',')[1]),
+      );
     }
   });
 
@@ -167,6 +222,27 @@ describe('PDFs', () => {
       /locked.pdf: .*password.*\n.*empty.pdf: it is empty.*\n.*cut.pdf: it could not be read/,
     );
     expect((await world.say('Read', { attachments })).status).toBe('completed');
+  });
+
+  test('that are scanned go as pictures, and those that cannot go are named', async ({ world }) => {
+    const file = await attach(world, 'scan.pdf', pdfOf(['Cover', ...Array(5).fill({ scan: true })]));
+    const imagesSent = () => sent(world).match(/"type":"image_url"/g)?.length ?? 0;
+    expect(await warnings(world.core, [file])).toEqual([]);
+    await world.say('Read', { attachments: [file] });
+    expect(imagesSent()).toBe(5);
+
+    world.connectModel({ context_window: 12_000 });
+    const [warning] = await warnings(world.core, [file]);
+    expect(warning).toMatch(/^Left out of scan.pdf: \d pictures? \(.*page 6\)/);
+    world.model.reply({ call: 'read_attachment', input: { id: file.hash, picture: 5 } });
+    await world.say('Read', { attachments: [file], project: null });
+    expect(sent(world)).toContain('[Image: scan.pdf, page 6]');
+
+    world.connectModel({ images: false });
+    const blind = 'Left out of scan.pdf: 5 pictures (page 2, …, page 6).';
+    expect(await warnings(world.core, [file])).toEqual([blind]);
+    await world.say('Read', { attachments: [file] });
+    expect([imagesSent(), sent(world)]).toEqual([0, expect.stringContaining(blind)]);
   });
 
   test('go as they are where they can, and as text if the provider refuses them', async ({ world }) => {

@@ -1,64 +1,75 @@
-// What a stored file is, judged by its content and never its name, and the copies that a model is given.
+// What a stored file is, judged by its content, and the copies that a model is given.
 import { openAsBlob } from 'node:fs';
 import { fileTypeFromBlob } from 'file-type';
-import { failedWith, messageOf } from '../../../shared/errors.ts';
 import { MIB } from '../../../shared/limits.ts';
-import type { BlobRef, FileAttachment } from '../../../shared/log/content.ts';
-import { missingBlob, type BlobStore } from '../blobs/blob-store.ts';
+import type { BlobRef, FileAttachment, ModelImage } from '../../../shared/log/content.ts';
+import type { BlobStore } from '../blobs/blob-store.ts';
+import { isNotebook } from './cells.ts';
 import { storePlainText } from './plain-text.ts';
+import { NOTEBOOK, readerOf, readFile } from './readers/read-file.ts';
+import { readInWorker, type Stopping } from './readers/read-in-worker.ts';
+import type { Job, Picture, Reading } from './readers/reading.ts';
 
-type Forms = Pick<FileAttachment, 'image' | 'text' | 'pages' | 'problem'>;
-type Reader = (blobs: BlobStore, bytes: Buffer, type: string) => Promise<Forms>;
+export type Forms = Omit<FileAttachment, 'kind' | 'name' | 'hash' | 'size'>;
 
-/** These readers need the whole file in memory. A larger one is kept, and given as a reference. */
-const READ_WHOLE_BYTES = 100 * MIB;
+/** Native code decodes these on threads of its own, and a worker for each would slow a drop of many photos. */
+const DECODED_NATIVELY = ['image/png', 'image/jpeg', 'image/webp'];
+/** Their signatures are a few letters, with which a note may begin as well. */
+const WEAK_SIGNATURES = ['image/bmp', 'image/gif', 'image/x-icon'];
+const COLLECTOR_NUDGE_BYTES = 64 * MIB;
 
-const readImage: Reader = async (blobs, bytes, type) => ({
-  image: await (await import('./model-image.ts')).storeModelImage(blobs, bytes, type),
-});
-const readPdf: Reader = async (blobs, bytes) => (await import('./pdf.ts')).readPdf(blobs, bytes);
-const readWord: Reader = async (blobs, buffer) => {
-  const { value } = await (await import('mammoth')).default.extractRawText({ buffer });
-  return value.trim() ? { text: await blobs.put(Buffer.from(value)) } : { problem: 'it holds no text' };
-};
-
-const READERS: Record<string, Reader> = {
-  'image/png': readImage,
-  'image/apng': readImage,
-  'image/jpeg': readImage,
-  'image/webp': readImage,
-  'image/gif': readImage,
-  'image/heic': readImage,
-  'image/heif': readImage,
-  'application/pdf': readPdf,
-  'application/vnd.openxmlformats-officedocument.wordprocessingml.document': readWord,
-};
-
-export async function deriveForms(blobs: BlobStore, blob: BlobRef): Promise<Forms & { media_type: string }> {
-  if (blob.size === 0) return { media_type: 'text/plain', problem: 'it is empty' };
+async function typeOf(path: string, name: string): Promise<string | undefined> {
   // Not `fileTypeFromFile`, which imports a package at run time that no bundle holds.
   // Detection throws on some truncated files, which then count as of unknown type.
-  const media_type = (
-    await openAsBlob(blobs.path(blob.hash))
-      .then(fileTypeFromBlob)
-      .catch(() => undefined)
-  )?.mime;
-  const read = media_type && READERS[media_type];
-  if (!read) {
-    // Text comes before any other type: a note that begins with "BM" or "MZ" looks like a bitmap or a program.
-    const text = await storePlainText(blobs, blob, media_type !== undefined);
-    return text
-      ? { media_type: 'text/plain', text }
-      : { media_type: media_type ?? 'application/octet-stream' };
-  }
-  if (blob.size > READ_WHOLE_BYTES)
-    return { media_type, problem: `it is larger than ${READ_WHOLE_BYTES / MIB} MiB` };
-  const bytes = blobs.read(blob.hash);
-  if (!bytes) throw missingBlob(blob.hash);
-  try {
-    return { media_type, ...(await read(blobs, bytes, media_type)) };
-  } catch (error) {
-    if (failedWith(error, 'not_saved')) throw error;
-    return { media_type, problem: `it could not be read (${messageOf(error).replace(/\.$/, '')})` };
-  }
+  const type = await openAsBlob(path)
+    .then(fileTypeFromBlob)
+    .catch(() => undefined);
+  if (type?.ext === 'tar.gz') return 'application/x-tar';
+  return type?.mime ?? (isNotebook(name) ? NOTEBOOK : undefined);
+}
+
+async function read(job: Job, stopping: Stopping): Promise<Reading> {
+  if (!DECODED_NATIVELY.includes(job.type)) return readInWorker(job, stopping);
+  const reading = await readFile(job);
+  // Decoded pixels are freed by the garbage collector, which does not know their size and would let a gigabyte
+  // pile up. An untouched buffer takes no memory, but its size prompts a collection.
+  Buffer.allocUnsafeSlow(COLLECTOR_NUDGE_BYTES);
+  return reading;
+}
+
+async function store(blobs: BlobStore, reading: Reading): Promise<Omit<Forms, 'media_type'>> {
+  const { text, image, pictures = [], left_out = [], ...facts } = reading;
+  const put = async ({ bytes, media_type, width, height }: Picture): Promise<ModelImage> => ({
+    ...(await blobs.put(bytes)),
+    media_type,
+    width,
+    height,
+  });
+  const stored = await Promise.all(
+    pictures.map(async (each) => ({ ...(await put(each)), label: each.label })),
+  );
+  return {
+    ...facts,
+    ...(text !== undefined && { text: await blobs.put(Buffer.from(text)) }),
+    ...(image && { image: await put(image) }),
+    ...(stored.length > 0 && { pictures: stored }),
+    ...(left_out.length > 0 && { left_out }),
+  };
+}
+
+export async function deriveForms(
+  blobs: BlobStore,
+  file: BlobRef & { name: string },
+  stopping: Stopping = {},
+): Promise<Forms> {
+  if (file.size === 0) return { media_type: 'text/plain', problem: 'it is empty' };
+  const path = blobs.path(file.hash);
+  const type = await typeOf(path, file.name);
+  const reading = type && readerOf(type) ? await read({ path, size: file.size, type }, stopping) : {};
+  const media_type = type ?? 'application/octet-stream';
+  const mayBeText = reading.problem
+    ? WEAK_SIGNATURES.includes(media_type)
+    : reading.text === undefined && !reading.image;
+  const plain = mayBeText && (await storePlainText(blobs, file, type !== undefined));
+  return plain || { media_type, ...(await store(blobs, reading)) };
 }

@@ -2,9 +2,9 @@
 import pLimit from 'p-limit';
 import type { Clock } from '../../../shared/clock.ts';
 import type { AttachProgress } from '../../../shared/ipc/attachment-calls.ts';
-import type { Attachment } from '../../../shared/log/content.ts';
+import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
 import { BlobStore } from '../blobs/blob-store.ts';
-import { attachBytes, attachPath } from './attach.ts';
+import { attachBytes, attachPath, reread } from './attach.ts';
 import { Uploads } from './uploads.ts';
 
 export interface MediaOptions {
@@ -19,6 +19,7 @@ const AT_ONCE = 3;
 export class Media {
   readonly #blobs: BlobStore;
   readonly #uploads: Uploads;
+  readonly #clock: Clock;
   readonly #onProgress: MediaOptions['onProgress'];
   readonly #running = new Map<string, { cancel: AbortController; done: Promise<unknown> }>();
   readonly #limit = pLimit(AT_ONCE);
@@ -26,6 +27,7 @@ export class Media {
   constructor({ blobsFolder, clock, onProgress }: MediaOptions) {
     this.#blobs = new BlobStore(blobsFolder, clock);
     this.#uploads = new Uploads(this.#blobs.holds, clock);
+    this.#clock = clock;
     this.#onProgress = onProgress;
   }
 
@@ -37,13 +39,19 @@ export class Media {
       const percent = Math.floor((100 * copied) / Math.max(size, copied));
       if (percent > reported) this.#onProgress({ token, percent: (reported = percent) });
     };
-    const done = this.#store(() => attachPath(this.#blobs, path, { signal: cancel.signal, onProgress }));
+    const done = this.#store(() =>
+      attachPath(this.#blobs, path, { signal: cancel.signal, clock: this.#clock, onProgress }),
+    );
     this.#running.set(token, { cancel, done });
     return done.finally(() => this.#running.delete(token));
   }
 
   attachBytes(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
-    return this.#store(() => attachBytes(this.#blobs, file));
+    return this.#store(() => attachBytes(this.#blobs, file, { clock: this.#clock }));
+  }
+
+  reread({ file, encoding }: { file: FileAttachment; encoding: string }): Promise<FileAttachment> {
+    return this.#store(() => reread(this.#blobs, file, encoding));
   }
 
   /** Reports that a draft or a log now has these files. */
@@ -63,7 +71,7 @@ export class Media {
     await this.#uploads.close();
   }
 
-  #store(attach: () => Promise<Attachment>): Promise<Attachment> {
+  #store<Attached extends Attachment>(attach: () => Promise<Attached>): Promise<Attached> {
     return this.#limit(() => this.#uploads.hold(attach));
   }
 }

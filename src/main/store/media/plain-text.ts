@@ -1,62 +1,92 @@
+// A text file as UTF-8 with LF and no byte order mark, in bounded memory.
+import { isAscii } from 'node:buffer';
 import { createReadStream } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
 import { MIB } from '../../../shared/limits.ts';
-import type { BlobRef } from '../../../shared/log/content.ts';
+import type { BlobRef, FileAttachment } from '../../../shared/log/content.ts';
+import { countOf } from '../../../shared/text.ts';
 import type { BlobStore } from '../blobs/blob-store.ts';
 import { LINE_FEED } from '../../disk/lines.ts';
-import { decodeText, encodingOf, foldNuls, isText } from '../../disk/text.ts';
+import {
+  decoderOf,
+  foldNuls,
+  isText,
+  judgeEncoding,
+  markedEncoding,
+  REPLACEMENT,
+  type Encoding,
+} from '../../disk/text.ts';
 
-/** A file up to this size is judged whole, and a larger one by this much of its beginning. */
+type TextForms = Pick<FileAttachment, 'media_type' | 'text' | 'encoding' | 'left_out'>;
+
+/** A file up to this size is judged whole. */
 const SAMPLE_BYTES = 16 * MIB;
-const UTF_32_MARKS = ['fffe0000', '0000feff'];
 
-/** Stores the file's text as UTF-8 with LF and no byte order mark. Undefined if it is not text. */
+const chunksOf = (blobs: BlobStore, { hash, size }: BlobRef, most: number): AsyncIterable<Buffer> =>
+  createReadStream(blobs.path(hash), { highWaterMark: Math.min(size, most) });
+
+/** Judged by the first stretch that is not ASCII, however far into the file that is. Undefined if all of it is. */
+async function encodingOfBlob(blobs: BlobStore, blob: BlobRef): Promise<Encoding | undefined> {
+  for await (const chunk of chunksOf(blobs, blob, SAMPLE_BYTES)) {
+    if (isAscii(chunk)) continue;
+    // Cut at a line's end, so as not to cut a character.
+    const lines = chunk.length < SAMPLE_BYTES ? chunk : chunk.subarray(0, chunk.lastIndexOf(LINE_FEED) + 1);
+    return judgeEncoding(isAscii(lines) ? chunk : lines);
+  }
+  return undefined;
+}
+
+/** Whether a copy would be the same, as it is for most files. */
+async function isTidy(blobs: BlobStore, blob: BlobRef): Promise<boolean> {
+  const decoder = new StringDecoder();
+  for await (const chunk of chunksOf(blobs, blob, MIB))
+    if (chunk.includes(0) || chunk.includes('\r') || decoder.write(chunk).includes(REPLACEMENT)) return false;
+  return decoder.end() === '';
+}
+
+/** Undefined if the file is not text. */
 export async function storePlainText(
   blobs: BlobStore,
   blob: BlobRef,
   hasSignature: boolean,
-): Promise<BlobRef | undefined> {
-  const head = blobs.readPart(blob.hash, 0, Math.min(blob.size, SAMPLE_BYTES)) ?? Buffer.alloc(0);
-  const whole = head.length === blob.size;
-  if (UTF_32_MARKS.includes(head.toString('hex', 0, 4))) return storeUtf32(blobs, blob);
-  // Cut at a line's end, so as not to cut a character.
-  const sample = whole ? head : head.subarray(0, head.lastIndexOf(LINE_FEED) + 1 || head.length);
-  if (!isText(sample)) return undefined;
-  const encoding = encodingOf(sample);
-  const text = decodeText(sample, encoding);
+): Promise<TextForms | undefined> {
+  const head = blobs.readPart(blob.hash, 0, Math.min(blob.size, MIB)) ?? Buffer.alloc(0);
+  const ofHead = judgeEncoding(head);
+  const isWide = /^utf-(16|32)/.test(ofHead.name);
+  const isSurelyText = ofHead.name === 'utf-32' || (isWide && ofHead.guessed);
   // An archive or a database is mostly text and padding.
-  if (hasSignature && text.includes('\0')) return undefined;
-
-  const clean = Buffer.from(tidy(text));
-  if (clean.equals(sample)) return blob;
-  return whole ? blobs.put(clean) : blobs.putStream(transcode(bytesOf(blobs, blob), streamDecoder(encoding)));
+  const isPadded = hasSignature && !isWide && head.includes(0);
+  if (!isSurelyText && (isPadded || !isText(head))) return undefined;
+  if (!markedEncoding(head) && (await isTidy(blobs, blob)))
+    return { media_type: 'text/plain', text: { hash: blob.hash, size: blob.size } };
+  return storeAs(blobs, blob, isWide ? ofHead : ((await encodingOfBlob(blobs, blob)) ?? ofHead), false);
 }
 
-const tidy = (text: string) => foldNuls(text).replace(/\r\n?/g, '\n');
-
-interface Decoder {
-  write(chunk: Buffer): string;
-  end(): string | undefined;
-}
-
-const bytesOf = (blobs: BlobStore, { hash }: BlobRef) => createReadStream(blobs.path(hash));
-
-function streamDecoder(encoding: string): Decoder {
-  const decoder = new TextDecoder(encoding);
-  return { write: (chunk) => decoder.decode(chunk, { stream: true }), end: () => decoder.decode() };
-}
-
-/** The Encoding Standard leaves UTF-32 out. */
-async function storeUtf32(blobs: BlobStore, blob: BlobRef): Promise<BlobRef> {
-  const { default: iconv } = await import('iconv-lite');
-  return blobs.putStream(transcode(bytesOf(blobs, blob), iconv.getDecoder('utf-32')));
-}
-
-async function* transcode(chunks: AsyncIterable<Buffer>, decoder: Decoder): AsyncGenerator<Buffer> {
-  let afterReturn = false;
-  for await (const chunk of chunks) {
-    const text = decoder.write(chunk);
-    yield Buffer.from(tidy(afterReturn && text.startsWith('\n') ? text.slice(1) : text));
-    afterReturn = text.endsWith('\r');
+/** The attachment names its encoding if that was guessed or `isChosen`. */
+export async function storeAs(
+  blobs: BlobStore,
+  blob: BlobRef,
+  encoding: Encoding,
+  isChosen: boolean,
+): Promise<TextForms> {
+  const decoder = await decoderOf(encoding.name);
+  let faults = 0;
+  async function* tidied(): AsyncGenerator<Buffer> {
+    let afterReturn = false;
+    const tidy = (text: string) => {
+      const rest = afterReturn && text.startsWith('\n') ? text.slice(1) : text;
+      afterReturn = text.endsWith('\r');
+      faults += text.split(REPLACEMENT).length - 1;
+      return Buffer.from(foldNuls(rest).replace(/\r\n?/g, '\n'));
+    };
+    for await (const chunk of chunksOf(blobs, blob, MIB)) yield tidy(decoder.write(chunk));
+    yield tidy(decoder.end() ?? '');
   }
-  yield Buffer.from(decoder.end() ?? '');
+  const text = await blobs.putStream(tidied());
+  return {
+    media_type: 'text/plain',
+    text,
+    ...((encoding.guessed || isChosen) && { encoding }),
+    ...(faults > 0 && { left_out: [`${countOf(faults, 'damaged character')}, shown as ${REPLACEMENT}`] }),
+  };
 }

@@ -113,7 +113,7 @@ test('ChatGPT: edits and retries become branches, once', async ({ world }) => {
   const { branches } = await world.core.threads.read(id, (reader) => reader.branchTree());
   const ways = [];
   for (const { id: branch } of branches) {
-    await rewindThread(world.core, id, { target: { branch: String(branch) } });
+    await rewindThread(world.core, id, { branch: String(branch) });
     ways.push((await onlyThread(world)).messages.map((message) => message.text).join(' > '));
   }
   expect(ways).toEqual([

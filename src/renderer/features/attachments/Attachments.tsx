@@ -1,36 +1,49 @@
 import { Download, EyeOff, File, FileText, Folder } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Attachment } from '../../../shared/log/content.ts';
+import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { openDialog } from '../../ui/dialogs/dialog-store.ts';
 import { bytes } from '../../ui/format.logic.ts';
 import { onDemand } from '../../ui/on-demand.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { useThreadView } from '../thread-view/index.ts';
+import { turnOptions, useThreadView } from '../thread-view/index.ts';
 import styles from './Attachments.module.css';
 import { dropFromContext, saveFile } from './file-actions.ts';
 import { Thumbnail } from './Thumbnail.tsx';
 
-const ImageViewer = onDemand(async () => (await import('./ImageViewer.tsx')).ImageViewer);
+const Viewer = onDemand(async () => (await import('./Viewer.tsx')).Viewer);
 
 interface ChipProps {
   name: string;
   detail: ReactNode;
   preview: ReactNode;
+  onOpen?: () => void;
   /** Its buttons. */
   children: ReactNode;
 }
 
-export const Chip = ({ name, detail, preview, children }: ChipProps) => (
-  <li className={styles.chip}>
-    <span className={styles.preview}>{preview}</span>
-    <span className={styles.label} title={name}>
-      <span>{name}</span>
-      <small>{detail}</small>
-    </span>
-    {children}
-  </li>
-);
+export function Chip({ name, detail, preview, onOpen, children }: ChipProps) {
+  const face = (
+    <>
+      <span className={styles.preview}>{preview}</span>
+      <span className={styles.label} title={name}>
+        <span>{name}</span> <small>{detail}</small>
+      </span>
+    </>
+  );
+  return (
+    <li className={styles.chip}>
+      {onOpen ? (
+        <button type="button" className={styles.face} aria-haspopup="dialog" onClick={onOpen}>
+          {face}
+        </button>
+      ) : (
+        face
+      )}
+      {children}
+    </li>
+  );
+}
 
 export const Chips = ({ children }: { children: ReactNode }) => (
   <ul className={styles.chips} aria-label="Attachments">
@@ -40,27 +53,38 @@ export const Chips = ({ children }: { children: ReactNode }) => (
 
 function Preview({ item }: { item: Attachment }) {
   if (item.kind === 'folder') return <Folder />;
-  if (!item.image) return item.text ? <FileText /> : <File />;
-  return (
-    <button
-      type="button"
-      aria-label={`View ${item.name}`}
-      onClick={() => openDialog(<ImageViewer file={item} />)}
-    >
-      <Thumbnail key={item.image.hash} image={item.image} />
-    </button>
-  );
+  if (item.image) return <Thumbnail key={item.image.hash} image={item.image} />;
+  return item.text ? <FileText /> : <File />;
 }
 
-export const AttachmentChip = ({ item, children }: { item: Attachment; children: ReactNode }) => (
-  <Chip
-    name={item.name}
-    detail={item.kind === 'file' ? bytes(item.size) : 'Folder'}
-    preview={<Preview item={item} />}
-  >
-    {children}
-  </Chip>
-);
+const detailOf = ({ size, encoding }: FileAttachment) =>
+  encoding ? `${bytes(size)} · ${encoding.name}${encoding.guessed ? ', guessed' : ''}` : bytes(size);
+
+interface AttachmentChipProps {
+  item: Attachment;
+  /** All the attachments of its message. */
+  among: Attachment[];
+  onReread?: (file: FileAttachment) => void;
+  children: ReactNode;
+}
+
+export function AttachmentChip({ item, children, ...rest }: AttachmentChipProps) {
+  const view = useThreadView();
+  function open(file: FileAttachment): void {
+    const { agent, model } = turnOptions(view);
+    openDialog(<Viewer file={file} recipient={{ agent, model }} {...rest} />);
+  }
+  return (
+    <Chip
+      name={item.name}
+      detail={item.kind === 'file' ? detailOf(item) : 'Folder'}
+      preview={<Preview item={item} />}
+      onOpen={item.kind === 'file' ? () => open(item) : undefined}
+    >
+      {children}
+    </Chip>
+  );
+}
 
 /** The files of a message that has been sent. */
 export function Attachments({ items }: { items: Attachment[] }) {
@@ -69,7 +93,7 @@ export function Attachments({ items }: { items: Attachment[] }) {
   return (
     <Chips>
       {items.map((item, index) => (
-        <AttachmentChip key={index} item={item}>
+        <AttachmentChip key={index} item={item} among={items}>
           {item.kind === 'file' && (
             <>
               <IconButton

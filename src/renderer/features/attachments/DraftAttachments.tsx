@@ -1,4 +1,5 @@
 import { X } from 'lucide-react';
+import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Spinner } from '../../ui/Marks.tsx';
@@ -12,10 +13,19 @@ export function DraftAttachments() {
   const items = useDraft(({ draft }) => draft.attachments);
   const uploads = useUploads();
   if (items.length + uploads.length === 0) return null;
+
+  function replace(file: FileAttachment): void {
+    const isSame = (item: Attachment) =>
+      item.kind === 'file' && item.hash === file.hash && item.name === file.name;
+    void current.edit({
+      attachments: current.state.draft.attachments.map((item) => (isSame(item) ? file : item)),
+    });
+  }
+
   return (
     <Chips>
       {items.map((item, index) => (
-        <AttachmentChip key={index} item={item}>
+        <AttachmentChip key={index} item={item} among={items} onReread={replace}>
           <IconButton
             label={`Remove ${item.name}`}
             icon={X}
@@ -46,8 +56,8 @@ export function AttachmentWarnings() {
   const attachments = useDraft(({ draft }) => draft.attachments);
   const command = useDraft(({ draft }) => isCommand(draft.text));
   const { agent, model } = useTurnOptions();
-  const forModel = attachments.length > 0 && agent === 'assistant' && !command;
-  const { value = [] } = useCall('attachments.check', forModel ? { model, attachments } : null);
+  const forModel = attachments.length > 0 && !command;
+  const { value = [] } = useCall('attachments.check', forModel ? { agent, model, attachments } : null);
   if (!forModel || value.length === 0) return null;
   return (
     <Notice tone="warning">

@@ -8,7 +8,7 @@ import { writeFiles } from '../../../testing/sandbox.ts';
 import { compatible } from '../../../testing/vendors/chat.ts';
 import { ollama } from '../../../testing/vendors/ollama.ts';
 import { turns, writeThread } from '../../../testing/write-thread.ts';
-import { attachmentWarnings } from '../attachment-warnings.ts';
+import { attachmentWarnings } from '../../../conversation/attachment-check.ts';
 
 const onOllama = (world, server) => ({
   model: 'ollama/small',
@@ -92,9 +92,9 @@ describe('Ollama', () => {
 
     const blob = await world.core.blobs.put(Buffer.from('word '.repeat(5000)));
     const file = { kind: 'file', name: 'long.txt', media_type: 'text/plain', ...blob, text: blob };
-    expect(await attachmentWarnings(await options.via.models(), options.model, [file])).toMatchObject([
-      { message: expect.stringContaining('it will get only its name') },
-    ]);
+    expect(
+      await attachmentWarnings(options.via, { agent: 'assistant', model: options.model }, [file]),
+    ).toMatchObject([{ message: expect.stringContaining('it will get only its name') }]);
   });
 
   test('says how to get a model that it lacks', async ({ world }) => {

@@ -1,0 +1,280 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { utils, write } from '@e965/xlsx';
+import { Transformer } from '@napi-rs/image';
+import { create } from 'tar';
+import { describe } from 'vitest';
+import { pdfOf, picture } from '../../../testing/documents.ts';
+import { expect, test } from '../../../testing/home.ts';
+import { docxOf, openDocumentOf, pptxOf, relations, root, zipOf } from '../testing/office.ts';
+import { NOTEBOOK, readFile } from './read-file.ts';
+import { readInWorker } from './read-in-worker.ts';
+
+function jobOf(world, type, bytes) {
+  world.write({ file: bytes });
+  const path = join(world.project, 'file');
+  return { path, size: statSync(path).size, type };
+}
+const read = (world, type, bytes) => readFile(jobOf(world, type, bytes));
+const linesOf = ({ text }) => text.split('\n').filter(Boolean);
+const labelsOf = ({ pictures }) => pictures.map(({ label }) => label);
+const pixelOf = async ({ bytes }, at = 0) => [
+  ...(await new Transformer(bytes).rawPixels()).subarray(at, at + 3),
+];
+const ZIP = 'application/zip';
+const PNG = picture(8, 4).pngSync();
+
+describe('a document', () => {
+  test('from Word keeps its structure, changes, comments and pictures', async ({ world }) => {
+    const run = (text, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
+    const p = (...runs) => `<w:p>${runs.join('')}</w:p>`;
+    const row = (...cells) => `<w:tr>${cells.map((text) => `<w:tc>${p(run(text))}</w:tc>`).join('')}</w:tr>`;
+    const body = [
+      p('<w:pPr><w:outlineLvl w:val="0"/></w:pPr>', run('Offer')),
+      p(run('Acme Ltd'), '<w:r><w:br/></w:r>', run('12 High Street')),
+      p(
+        run('10'),
+        run('3', '<w:vertAlign w:val="superscript"/>'),
+        '<w:r><w:footnoteReference w:id="2"/></w:r>',
+      ),
+      p(
+        `<w:hyperlink r:id="hyperlink">${run('Terms')}</w:hyperlink><w:r><w:commentReference w:id="0"/></w:r>`,
+      ),
+      p(
+        `<w:del w:author="Ann"><w:r><w:delText>ten</w:delText></w:r></w:del><w:ins w:author="Ann">${run('two')}</w:ins>`,
+      ),
+      p('<w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>', run('Clause')),
+      `<w:tbl>${row('Item', 'Qty')}${row('', '4')}</w:tbl>`,
+      p('<w:r><w:drawing><a:blip r:embed="image"/></w:drawing></w:r>'),
+    ];
+    const parts = ['footnotes', 'comments', 'header', 'numbering'].map((name) => [name, `${name}.xml`]);
+    const docx = docxOf(body.join(''), {
+      'word/_rels/document.xml.rels': relations({
+        ...Object.fromEntries(parts),
+        hyperlink: 'https://example.com/terms',
+        image: 'media/plan.png',
+      }),
+      'word/footnotes.xml': root('w:footnotes', `<w:footnote w:id="2">${p(run('Until May'))}</w:footnote>`),
+      'word/comments.xml': root(
+        'w:comments',
+        `<w:comment w:id="0" w:author="Bo">${p(run('Which?'))}</w:comment>`,
+      ),
+      'word/header.xml': root('w:hdr', p(run('Draft'))),
+      'word/numbering.xml': root(
+        'w:numbering',
+        '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="7"/><w:numFmt w:val="decimal"/></w:lvl></w:abstractNum><w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>',
+      ),
+      'word/media/plan.png': PNG,
+    });
+    const reading = await read(world, ZIP, docx);
+    expect(linesOf(reading)).toEqual([
+      '{page header: Draft}',
+      '# Offer',
+      'Acme Ltd\\',
+      '12 High Street',
+      '10^{3}[^1]',
+      '[Terms](https://example.com/terms){comment by Bo: Which?}',
+      '{deleted by Ann: ten}{inserted by Ann: two}',
+      '7. Clause',
+      '| Item | Qty |',
+      '| --- | --- |',
+      '|  | 4 |',
+      '{picture plan.png}',
+      '[^1]: Until May',
+    ]);
+    expect([labelsOf(reading), reading.left_out]).toEqual([['plan.png'], []]);
+  });
+
+  test('of slides has them in the order shown, each with its own notes', async ({ world }) => {
+    const slide = (name, text, attributes = '') =>
+      root(
+        name,
+        `<p:cSld><p:spTree><p:sp><p:nvSpPr><p:nvPr><p:ph type="body"/></p:nvPr></p:nvSpPr><p:txBody><a:p><a:r><a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp></p:spTree></p:cSld>`,
+        attributes,
+      );
+    const pptx = pptxOf({
+      'ppt/presentation.xml': root(
+        'p:presentation',
+        '<p:sldIdLst><p:sldId id="256" r:id="slide2"/><p:sldId id="257" r:id="slide1"/></p:sldIdLst>',
+      ),
+      'ppt/_rels/presentation.xml.rels': relations({
+        slide1: 'slides/slide1.xml',
+        slide2: 'slides/slide2.xml',
+      }),
+      'ppt/slides/slide1.xml': slide('p:sld', 'Spare', 'show="0"'),
+      'ppt/slides/slide2.xml': slide('p:sld', 'Opening'),
+      'ppt/slides/_rels/slide2.xml.rels': relations({ notesSlide: '../notesSlides/notesSlide1.xml' }),
+      'ppt/notesSlides/notesSlide1.xml': slide('p:notes', 'Smile'),
+    });
+    expect(linesOf(await read(world, ZIP, pptx))).toEqual([
+      '{slide 1}',
+      'Opening',
+      "{speaker's notes:}",
+      '> Smile',
+      '{slide 2, hidden}',
+      'Spare',
+    ]);
+  });
+
+  test('in OpenDocument keeps its changes, comments and slides', async ({ world }) => {
+    const author = '<office:change-info><dc:creator>Ann</dc:creator></office:change-info>';
+    const odt = openDocumentOf(
+      'text',
+      `<text:tracked-changes><text:changed-region text:id="a"><text:deletion>${author}<text:p>ten</text:p></text:deletion></text:changed-region><text:changed-region text:id="b"><text:insertion>${author}</text:insertion></text:changed-region></text:tracked-changes>` +
+        '<text:p><text:change text:change-id="a"/><text:change-start text:change-id="b"/>two<text:change-end text:change-id="b"/> m<text:span text:style-name="T1">2</text:span><office:annotation><dc:creator>Bo</dc:creator><text:p>Why?</text:p></office:annotation></text:p>',
+      '<style:style style:name="T1" style:family="text"><style:text-properties style:text-position="super 58%"/></style:style>',
+    );
+    expect(linesOf(await read(world, ZIP, odt))).toEqual([
+      '{deleted by Ann: ten}{inserted by Ann: two} m^{2}{comment by Bo: Why?}',
+    ]);
+    const page =
+      '<draw:page><draw:frame><draw:text-box><text:p>Hello</text:p></draw:text-box></draw:frame></draw:page>';
+    const odp = openDocumentOf('presentation', page.repeat(2));
+    expect(linesOf(await read(world, ZIP, odp))).toEqual(['{slide 1}', 'Hello', '{slide 2}', 'Hello']);
+  });
+
+  test('in RTF is decoded, and what its reader passes over is named', async ({ world }) => {
+    expect(
+      await read(world, 'application/rtf', String.raw`{\rtf1\ansi\ansicpg1252 Mu\'f1oz\par}`),
+    ).toMatchObject({
+      text: 'Muñoz\n',
+      left_out: [expect.stringContaining('tracked changes')],
+    });
+  });
+});
+
+test('a workbook has every sheet, plain dates, whole numbers and its formulas', async ({ world }) => {
+  const book = utils.book_new();
+  const sheet = utils.aoa_to_sheet([
+    [
+      { t: 'n', v: 45323, z: 'dd/mm/yy' },
+      { t: 'n', v: 0.256, z: '0%' },
+      { t: 'n', v: 123, z: '00000' },
+      { t: 'n', v: 1234567890123 },
+      { t: 'n', v: 0.512, f: 'B1*2' },
+    ],
+  ]);
+  utils.sheet_add_aoa(sheet, [['a|b\nc']], { origin: 'B900' });
+  utils.book_append_sheet(book, sheet, 'Sales');
+  utils.book_append_sheet(book, utils.aoa_to_sheet([[{ t: 'n', f: 'Sales!B1' }, 'x']]), 'Sums');
+  utils.book_set_sheet_visibility(book, 'Sums', 1);
+  const reading = await read(world, ZIP, write(book, { type: 'buffer' }));
+  expect(linesOf(reading).filter((line) => !line.includes('---'))).toEqual([
+    '## Sheet: Sales',
+    '|  | A | B | C | D | E |',
+    '| 1 | 2024-02-01 | 0.256 {shown as 26%} | 00123 | 1234567890123 | 0.512 {=B1*2} |',
+    '| 900 |  | a\\|b<br>c |  |  |  |',
+    '## Sheet: Sums {hidden}',
+    '|  | A | B |',
+    '| 1 | {=Sales!B1} | x |',
+  ]);
+  expect(reading.left_out).toEqual(['the values of formulas that were saved without one']);
+  for (const [bookType, type] of [
+    ['xls', 'application/x-cfb'],
+    ['ods', 'application/vnd.oasis.opendocument.spreadsheet'],
+  ])
+    expect((await read(world, type, write(book, { type: 'buffer', bookType }))).text).toContain(
+      '| 2024-02-01 |',
+    );
+});
+
+test('a notebook is its cells and its plots', async ({ world }) => {
+  const outputs = [
+    { data: { 'image/png': PNG.toString('base64'), 'text/plain': '<Figure>' } },
+    { data: { 'text/html': '<b>7</b>', 'text/plain': '7' } },
+  ];
+  const cells = [{ cell_type: 'code', source: ['plot()'], outputs }];
+  const reading = await read(world, NOTEBOOK, `\ufeff${JSON.stringify({ cells })}`);
+  expect(reading.text).toBe(
+    '[Cell 1: code]\nplot()\n[Output]\n{plot 1}\n[Output; not shown: text/html]\n7\n',
+  );
+  expect([labelsOf(reading), reading.left_out]).toEqual([['plot 1'], ['all but the plain text of cell 1']]);
+});
+
+test('an archive is listed and never unpacked, and a compressed log is its text', async ({ world }) => {
+  const inner = zipOf({ 'deep.txt': 'x' });
+  expect(await read(world, ZIP, zipOf({ 'señas/a.txt': 'abc', 'two\nlines': '', 'in.zip': inner }))).toEqual({
+    text: `señas/a.txt (3 bytes)\n"two\\nlines" (0 bytes)\nin.zip (${inner.length} bytes)\n`,
+    left_out: ['the contents of its files, which are only listed'],
+  });
+  world.write({ 'a.txt': 'abc' });
+  const tgz = await create({ gzip: true, cwd: world.project }, ['a.txt']).concat();
+  expect((await read(world, 'application/x-tar', tgz)).text).toBe('a.txt (3 bytes)\n');
+  expect(await read(world, 'application/gzip', gzipSync('Started\n'))).toEqual({ text: 'Started\n' });
+});
+
+test('a file that is cut, locked, a bomb or too slow says so', async ({ world }) => {
+  const docx = docxOf('');
+  expect((await read(world, ZIP, docx.subarray(0, -30))).problem).toMatch(/^it could not be read/);
+  const locked = await read(world, 'application/x-cfb', Buffer.from('EncryptedPackage\0', 'utf16le'));
+  expect(locked.problem).toBe('it is protected by a password');
+
+  const bomb = Buffer.from(docx);
+  bomb.writeUInt32LE(2 ** 30, bomb.lastIndexOf('PK\x01\x02') + 24);
+  expect((await read(world, ZIP, bomb)).problem).toBe('it unpacks to more than 500 MiB');
+  const clock = { now: () => new Date(), after: (_ms, callback) => (callback(), () => undefined) };
+  expect(await readInWorker(jobOf(world, ZIP, docx), { clock })).toEqual({
+    problem: 'it could not be read in 60 seconds',
+  });
+});
+
+test("a PDF's scanned pages are pictures, and its form is filled in", async ({ world }) => {
+  const annotations = '<</Subtype/Widget/FT/Tx/T(Name)/V(Ada)/Rect[0 0 9 9]>>';
+  const pages = [
+    { text: 'Cover', annotations },
+    { scan: true },
+    '',
+    { text: 'word '.repeat(50), scan: true },
+  ];
+  const reading = await read(world, 'application/pdf', pdfOf(pages));
+  expect(reading.text).toMatch(
+    /^\[Page 1]\nCover\n{field Name: Ada}\n\n\[Page 2]\n{this page is a picture}\n/,
+  );
+  expect([labelsOf(reading), reading.left_out]).toEqual([['page 2'], ['the pictures on page 4']]);
+  expect(await pixelOf(reading.pictures[0])).toEqual([65, 66, 67]);
+});
+
+describe('an image', () => {
+  test('is read in each common format', async ({ world }) => {
+    for (const format of ['avif', 'bmp', 'tiff']) {
+      const { image } = await read(world, `image/${format}`, await picture(16, 8)[format]());
+      expect(image).toMatchObject({ width: 16, height: 8 });
+    }
+  });
+
+  test('with several pages gives each', async ({ world }) => {
+    const tiff = Buffer.from(await picture(16, 8).tiff());
+    const page = tiff.readUInt32LE(4);
+    const end = page + 2 + 12 * tiff.readUInt16LE(page);
+    const both = Buffer.concat([tiff, tiff.subarray(page, end + 4)]);
+    both.writeUInt32LE(tiff.length, end);
+    expect(labelsOf(await read(world, 'image/tiff', both))).toEqual(['page 1', 'page 2']);
+  });
+
+  test('that is transparent goes on white, unless it is white', async ({ world }) => {
+    for (const [ink, ground] of [
+      [0, 255],
+      [255, 48],
+    ]) {
+      const pixels = Buffer.alloc(1600 * 800 * 4).fill(Buffer.from([ink, ink, ink, 255]), 1600 * 400 * 4);
+      const { image } = await read(
+        world,
+        'image/png',
+        await Transformer.fromRgbaPixels(pixels, 1600, 800).png(),
+      );
+      expect(await pixelOf(image)).toEqual([ground, ground, ground]);
+    }
+  });
+
+  test('that is tall is cut into overlapping tiles, down to its last row', async ({ world }) => {
+    const pixels = Buffer.alloc(100 * 4000 * 4, 255).fill(Buffer.from([9, 9, 9, 255]), 100 * 3999 * 4);
+    const reading = await read(world, 'image/png', await Transformer.fromRgbaPixels(pixels, 100, 4000).png());
+    expect(reading.pictures.map(({ width, height }) => [width, height])).toEqual([
+      [100, 1366],
+      [100, 1366],
+      [100, 1364],
+    ]);
+    expect(await pixelOf(reading.pictures[2], 100 * 1363 * 4)).toEqual([9, 9, 9]);
+  });
+});

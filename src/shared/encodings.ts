@@ -1,0 +1,41 @@
+/** The encodings that an attached text can be read in, with who uses each. */
+export const ENCODINGS: Record<string, string> = {
+  'utf-8': 'Unicode',
+  'utf-16le': 'Unicode',
+  'utf-16be': 'Unicode',
+  'windows-1252': 'Western European',
+  'iso-8859-15': 'Western European',
+  macintosh: 'Western European',
+  cp850: 'Western European, DOS',
+  cp437: 'American, DOS',
+  'windows-1250': 'Central European',
+  'iso-8859-2': 'Central European',
+  cp852: 'Central European, DOS',
+  'windows-1257': 'Baltic',
+  'iso-8859-4': 'Baltic',
+  'iso-8859-13': 'Baltic',
+  'windows-1251': 'Cyrillic',
+  'iso-8859-5': 'Cyrillic',
+  'koi8-r': 'Cyrillic',
+  'koi8-u': 'Cyrillic',
+  ibm866: 'Cyrillic, DOS',
+  'windows-1253': 'Greek',
+  'iso-8859-7': 'Greek',
+  'windows-1254': 'Turkish',
+  'windows-1255': 'Hebrew',
+  'iso-8859-8': 'Hebrew',
+  'windows-1256': 'Arabic',
+  'iso-8859-6': 'Arabic',
+  'windows-874': 'Thai',
+  'windows-1258': 'Vietnamese',
+  gbk: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  shift_jis: 'Japanese',
+  'euc-jp': 'Japanese',
+  'iso-2022-jp': 'Japanese',
+  'euc-kr': 'Korean',
+};
+
+/** Whether the file may be text in an encoding other than the one that was tried. */
+export const isEncodingOpen = (file: { media_type: string; encoding?: unknown }): boolean =>
+  file.encoding !== undefined || file.media_type === 'application/octet-stream';
