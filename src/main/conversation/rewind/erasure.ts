@@ -6,6 +6,7 @@ import type { SeqRanges } from '../../../shared/log/messages.ts';
 import { inRanges } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { Forgetting } from '../../workspace/checkpoints/forget.ts';
+import { lastingApplies } from '../worktree/standing-applies.ts';
 import { hiddenBranch, ownMessages } from './branches.ts';
 
 export interface Erasure {
@@ -24,7 +25,20 @@ function survives(event: ThreadEvent, keep: Erasure['keep']): boolean {
 
 export async function erasureOf(thread: ThreadReader, branch?: string): Promise<Erasure> {
   if (!thread.summary.has_rewinds) throw new ClewError('unavailable', 'This thread has no rewound turns.');
-  if (branch !== undefined) return erasureOfBranch(thread, branch);
+  const { keep, edit, files } =
+    branch === undefined ? erasureOfHidden(thread) : await erasureOfBranch(thread, branch);
+  // No rewind takes an Apply out of the project, so no Erase takes away its undo.
+  const applies = lastingApplies(thread, keep);
+  const lasting = new Set(applies.map(({ seq }) => seq));
+  const keepRestores = [...(files.keepRestores ?? []), ...applies.map(({ undo_point }) => undo_point)];
+  return {
+    keep,
+    edit: (event) => (lasting.has(event.seq) ? event : edit(event)),
+    files: { ...files, keepRestores },
+  };
+}
+
+function erasureOfHidden(thread: ThreadReader): Erasure {
   const ranges = thread.visibleRanges;
   const keep = (seq: number) => inRanges(ranges, seq);
   const moves = thread.after(0, ['other']).filter((entry) => entry.type === 'move');
