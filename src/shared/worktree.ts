@@ -41,7 +41,7 @@ export interface ApplyPreview {
   discarding: string[];
   /** Changed in the worktree, but ignored or too large, and so never applied. */
   left_out: string[];
-  /** Set if the project is not on the branch that the worktree began on. */
+  /** Set if the project or the worktree is not on the branch that the worktree began on. */
   other_branch: string | null;
   digest: string;
 }

@@ -2,11 +2,13 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, gate, test } from '../../testing/home.ts';
 import { undoMove } from '../move-files.ts';
+import { eraseRewound } from '../rewind/erase.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
 import { previewRewind } from '../rewind/preview.ts';
 import { rewind, undo } from '../rewind/testing/work.ts';
 import { applyWorktree, bringProjectIn, previewApply, undoApply } from './apply.ts';
 import { branchWorktree } from './branch.ts';
+import { removeWorktree } from './remove.ts';
 import { COMMIT, filesIn, LINES, startWorktree } from './testing/worktree.ts';
 
 const lines = (changed: Record<number, string>) => LINES.replace(/\d/g, (digit) => changed[digit] ?? digit);
@@ -162,4 +164,42 @@ test("a branch has all of the worktree, by the user's identity and hooks, and is
   world.git('switch', '-q', 'work');
   expect(world.git('log', '-3', '--format=%an %s')).toBe('Owner Rest\nOwner Rest\nAgent Work\n');
   expect((await previewRemoval(world.core, tree.id, 'delete')).unapplied).toBeUndefined();
+});
+
+test('an Erase leaves a rewound Apply to be undone, and forgets one that was undone', async ({ world }) => {
+  world.commit({ a: LINES });
+  const { id, run } = await startWorktree(world);
+  await run('touch standing');
+  await applyWorktree(world.core, id);
+  await run('touch undone');
+  await applyWorktree(world.core, id);
+  await undoApply(world.core, id);
+  await rewind(world, id, 2);
+  await eraseRewound(world.core, id, { withForks: false });
+  expect(world.events(id).flatMap(({ paths }) => paths ?? [])).toEqual(['standing']);
+  expect((await undoApply(world.core, id)).applied).toEqual(['standing']);
+  expect([world.git('status', '--porcelain'), await toApply(world, id)]).toEqual(['', []]);
+});
+
+test('the preview says so if the agent has checked out other commits, and not for a new branch', async ({
+  world,
+}) => {
+  world.commit({ a: LINES });
+  world.git('checkout', '-qb', 'release');
+  world.write({ theirs: 'x' });
+  world.git('add', 'theirs');
+  world.git('commit', '-qm', 'Theirs');
+  world.git('checkout', '-q', 'main');
+  const { id, run } = await startWorktree(
+    world,
+    `git checkout -qb own; touch own; git add own; ${COMMIT} -m Own`,
+  );
+  const warning = async () => (await previewApply(world.core, id)).other_branch;
+  expect(await warning()).toBeNull();
+  await run('git checkout -q release');
+  expect(await warning()).toMatch(/switched to release/);
+  await removeWorktree(world.core, id);
+  expect(await warning()).toMatch(/switched to release/);
+  await run('git checkout -q own');
+  expect(await warning()).toBeNull();
 });

@@ -12,6 +12,7 @@ import { discardedBy } from '../../workspace/worktrees/discarded.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
 import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
 import { currentBranch } from '../../workspace/worktrees/repository.ts';
+import { switchedTo } from '../../workspace/worktrees/switched.ts';
 import { moveFiles, previewMove, undoMove, type FileMove, type MoveResult } from '../move-files.ts';
 import { betweenRestores } from '../restore-lock.ts';
 import type { Stores } from '../stores.ts';
@@ -57,7 +58,11 @@ export async function previewApply(stores: ApplyStores, id: string): Promise<App
   };
 }
 
-async function otherBranch({ began_on, repository }: WorktreeRecord): Promise<string | null> {
+async function otherBranch(record: WorktreeRecord): Promise<string | null> {
+  const { began_on, repository } = record;
+  const switched = switchedTo(record);
+  if (switched !== undefined)
+    return `The worktree has been switched to ${switched}. Apply brings all that sets that apart, and not only this thread’s edits.`;
   const now = await currentBranch(repository);
   if (began_on === undefined || began_on === now) return null;
   return `The worktree began on ${began_on}, and the project is on ${now ?? 'a detached HEAD'}. Only the worktree’s own changes are applied.`;
