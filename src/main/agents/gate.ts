@@ -51,6 +51,8 @@ export interface Call {
   permit(tool: string, actions: Action[], withdrawn: AbortSignal): Promise<void>;
   /** Snapshots around a call that an external agent runs, asked or not. */
   report(report: Report): void;
+  /** The masked diff of an edit that `perform` did not make, if the user may see the lines around it. */
+  unmadeDiff(plan: Plan<unknown>, failure: unknown): Promise<string | undefined>;
   /** Saves the result and settles the receipts. */
   save(result: CallResult): Promise<void>;
 }
@@ -71,3 +73,6 @@ export class Denied extends Error {
     this.reason = reason;
   }
 }
+
+/** The user was shown the action, and said no. */
+export class DeniedByUser extends Denied {}

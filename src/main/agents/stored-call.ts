@@ -1,5 +1,6 @@
 // A tool call and its result as the log keeps them, whichever agent made it.
 import { oneLine } from '../../shared/text.ts';
+import { countLines } from '../../shared/tool-calls.ts';
 import type { BlobStore } from '../store/blobs/blob-store.ts';
 import { storeText } from '../store/blobs/stored-text.ts';
 import type { ToolResult } from './tools/tool.ts';
@@ -14,13 +15,18 @@ export async function storeInput(blobs: BlobStore, json: string, input: unknown)
   return { input: full || input === undefined ? text : input, full_input: full };
 }
 
+async function storeDiff(blobs: BlobStore, text: string) {
+  const diff = await storeText(blobs, text);
+  return { diff, lines: diff.full && countLines(text) };
+}
+
 export const storeResult = async (
   blobs: BlobStore,
   { output, status = 'ok', diff, attachments, file }: ToolResult,
 ) => ({
   ...(typeof output === 'string' ? await storeText(blobs, output) : output),
   status,
-  diff: diff === undefined ? undefined : await storeText(blobs, diff),
+  ...(diff !== undefined && (await storeDiff(blobs, diff))),
   attachments,
   file,
 });

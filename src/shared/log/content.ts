@@ -129,6 +129,9 @@ export const FileVersion = z.object({
 });
 export type FileVersion = z.infer<typeof FileVersion>;
 
+export const LineCounts = z.object({ added: z.int(), deleted: z.int() });
+export type LineCounts = z.infer<typeof LineCounts>;
+
 export const FileChange = z.object({
   /** From the worktree's root, with forward slashes. */
   path: z.string(),

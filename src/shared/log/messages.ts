@@ -6,6 +6,7 @@ import {
   CommandExtras,
   ContextPart,
   FileVersion,
+  LineCounts,
   Reasoning,
   ReplyBlock,
   StoredText,
@@ -85,6 +86,8 @@ export const ToolMessage = MessageBase.extend({
   step: z.string().optional(),
   /** A unified diff of what the call changed, or would have. */
   diff: StoredText.optional(),
+  /** Of a diff that is in a blob. */
+  lines: LineCounts.optional(),
   file: FileVersion.optional(),
   attachments: z.array(Attachment).optional(),
 });

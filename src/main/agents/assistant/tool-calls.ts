@@ -84,15 +84,19 @@ async function runCall(pending: PendingCall, { gate, signal }: Caller, blobs: Bl
   const call = gate.open(call_id);
   call.show(name, target);
   const store = (result: ToolResult) => storeResult(blobs, result);
+  const failure = (error: unknown): ToolResult =>
+    signal.aborted
+      ? { output: 'Stopped by the user.', status: 'stopped' }
+      : { output: messageOf(error), status: error instanceof Denied ? 'denied' : 'error' };
+  const perform = (plan: Plan<ToolResult>) =>
+    call
+      .perform(name, plan)
+      .catch(async (error: unknown) => ({ ...failure(error), diff: await call.unmadeDiff(plan, error) }));
   const result = await pending
     .plan()
-    .then((plan) => call.perform(name, plan))
+    .then(perform)
     .then(store)
-    .catch((error: unknown) =>
-      signal.aborted
-        ? store({ output: 'Stopped by the user.', status: 'stopped' })
-        : store({ output: messageOf(error), status: error instanceof Denied ? 'denied' : 'error' }),
-    );
+    .catch((error: unknown) => store(failure(error)));
   const { duration_ms } = call;
   const save = () =>
     call.save({ type: 'message', role: 'tool', call_id, name, target, duration_ms, ...result });

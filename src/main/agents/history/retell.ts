@@ -4,6 +4,7 @@ import type { Attachment } from '../../../shared/log/content.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
+import { madeDiff } from '../../../shared/tool-calls.ts';
 import { isLookupResult } from '../../../shared/lookup-tools.ts';
 import type { TurnMessage } from './thread-events.ts';
 
@@ -43,7 +44,9 @@ function wordsOf(message: TurnMessage): string {
 
 function outputOf(message: TurnMessage, blobs: BlobStore, dropped: Set<string>): string {
   if (message.role === 'tool')
-    return isLookupResult(message) ? '' : `\n${readClipped(blobs, message.diff ?? message, OUTPUT_BYTES)}`;
+    return isLookupResult(message)
+      ? ''
+      : `\n${readClipped(blobs, madeDiff(message) ?? message, OUTPUT_BYTES)}`;
   if (message.role === 'assistant' && message.command)
     return `\n${readClipped(blobs, message, TYPED_OUTPUT_BYTES)}`;
   const attached = (message.role === 'user' ? message.attachments : []).flatMap((file) =>

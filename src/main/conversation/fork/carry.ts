@@ -47,9 +47,21 @@ function copyOf(message: Message, parent: string, dropped: Set<string>): NewEven
       return { ...common, role, model, reasoning, tool_calls, blocks, interrupted, command, full };
     }
     case 'tool': {
-      const { role, call_id, name, target, status, duration_ms, full, diff } = message;
+      const { role, call_id, name, target, status, duration_ms, full, diff, lines } = message;
       const output = isLookupResult(message) ? { text: NOT_REPEATED } : { full };
-      return { ...common, role, call_id, name, target, status, duration_ms, diff, attachments, ...output };
+      return {
+        ...common,
+        role,
+        call_id,
+        name,
+        target,
+        status,
+        duration_ms,
+        diff,
+        lines,
+        attachments,
+        ...output,
+      };
     }
     case 'system':
       return { ...common, role: 'system' };

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Attachment, type BlobRef } from '../../../shared/log/content.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
+import { madeDiff } from '../../../shared/tool-calls.ts';
 import { isLookupResult, NOT_REPEATED } from '../../../shared/lookup-tools.ts';
 import type { TurnMessage } from '../../agents/history/thread-events.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
@@ -94,7 +95,8 @@ export function* messageText(blobs: BlobStore, message: TurnMessage): Generator<
     yield escaped(`\nCalled ${call.name} with:`);
     yield* whole(JSON.stringify(call.input ?? null), call.full_input);
   }
-  if (message.role === 'tool' && message.diff) yield* whole(message.diff.text, message.diff.full);
+  const diff = message.role === 'tool' && madeDiff(message);
+  if (diff) yield* whole(diff.text, diff.full);
   for (const attachment of attachments) {
     yield escaped(
       `\nAttached: ${attachment.kind === 'file' ? `${attachment.name} (${attachment.hash})` : attachment.path}`,

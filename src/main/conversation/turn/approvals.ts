@@ -2,7 +2,7 @@
 import type { Approval, Decision } from '../../../shared/approval.ts';
 import type { Mode } from '../../../shared/prompt.ts';
 import type { Permissions } from '../../agents/agent.ts';
-import { Denied } from '../../agents/gate.ts';
+import { Denied, DeniedByUser } from '../../agents/gate.ts';
 import { Serial } from '../../disk/serial.ts';
 import type { ApprovalRecord } from '../../store/sessions/session-files.ts';
 import type { Ruling } from '../../workspace/policy/policy.ts';
@@ -135,7 +135,7 @@ export class Approvals implements Permissions {
     const { approval, decision } = await this.#prompt.ask(shownQuestion(question, masker), signal, outdated);
     await this.#parts.record({ ...asked, id: approval.id, choice: decision?.choice ?? 'mode' });
     if (!decision) return undefined;
-    if (decision.choice === 'deny') throw new Denied(decision.reason.trim());
+    if (decision.choice === 'deny') throw new DeniedByUser(decision.reason.trim());
     await policy.keep({ ...approval, action }, decision.choice);
     if (action.kind === 'plan' && this.#mode === 'plan') this.setMode('ask');
     return this.#conclude(request, mode, ruling);

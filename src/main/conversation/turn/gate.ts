@@ -4,7 +4,14 @@ import type { Clock } from '../../../shared/clock.ts';
 import type { TurnUpdate } from '../../../shared/live-turn.ts';
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { Receipt } from '../../../shared/receipts.ts';
-import type { Call, CallResult, Control, Gate, Plan } from '../../agents/gate.ts';
+import {
+  DeniedByUser,
+  type Call,
+  type CallResult,
+  type Control,
+  type Gate,
+  type Plan,
+} from '../../agents/gate.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
@@ -73,6 +80,7 @@ export class AttemptGate implements Gate {
         steps.report(call, report);
         if (report.command && !report.pending && call.paused === 0) this.#showRunning(call);
       },
+      unmadeDiff: (plan, failure) => this.#unmadeDiff(plan, failure),
       save: (result) => this.#save(call, result),
     };
   }
@@ -142,6 +150,15 @@ export class AttemptGate implements Gate {
     withdrawn.throwIfAborted();
     if (actions.some(runsProgram)) this.#showRunning(call);
     for (const action of actions) if (action.kind === 'edit') this.#permittedEdits.add(hashOf(action));
+  }
+
+  async #unmadeDiff({ actions }: Plan<unknown>, failure: unknown): Promise<string | undefined> {
+    const { approvals, masker } = this.#parts;
+    const edit = actions.find((action) => action.kind === 'edit');
+    if (!edit || !(failure instanceof DeniedByUser || (await approvals.readTest([]))(edit.path)))
+      return undefined;
+    await masker.refresh();
+    return masker.maskDiff(edit.diff);
   }
 
   #showRunning({ id, started }: CallState): void {

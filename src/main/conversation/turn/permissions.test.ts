@@ -258,3 +258,20 @@ test('after a crash, a call that awaited approval did not run, and one that was 
   await expect.poll(() => live().calls[0].output).toContain('started');
   expect((await resultsAfterCrash('running'))[0]).toContain('may have run in part');
 });
+
+test('a denied edit keeps its diff, unless nobody was asked and the file may not be read', async ({
+  world,
+}) => {
+  writeFiles(world.project, { '.env': 'PORT=1\nAPI_KEY=0123456789abcdefghij\n' });
+  const calls = [
+    { call: 'write', input: { path: 'long.txt', content: '-- line\n'.repeat(2000) } },
+    { call: 'edit', input: { path: '.env', old_text: 'PORT=1', new_text: 'PORT=2' } },
+  ];
+  const resultsOf = ({ id }) => world.events(id).filter(({ role }) => role === 'tool');
+  const [long, env] = resultsOf(await work(world, calls, { answer: () => ({ choice: 'deny', reason: '' }) }));
+  expect(long).toMatchObject({ status: 'denied', lines: { added: 2000, deleted: 0 } });
+  expect(env.diff.text).toContain('+PORT=2');
+  expect(env.diff.text).not.toContain('0123456789abcdefghij');
+  const unasked = resultsOf(await work(world, calls, { mode: 'plan' }));
+  expect(unasked.map(({ status, diff }) => `${status} ${!!diff}`)).toEqual(['denied true', 'denied false']);
+});

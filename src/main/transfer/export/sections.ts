@@ -92,7 +92,7 @@ function* messageSections(blobs: BlobStore, message: Message): Generator<Section
   } else {
     const { name, target, status, diff } = message;
     yield verbatim(blobs, `Result of ${name} ${target}`.trim() + OUTCOMES[status], message);
-    if (diff) yield verbatim(blobs, `Change to ${target}`, diff);
+    if (diff) yield verbatim(blobs, `${status === 'ok' ? 'Change' : 'Proposed change'} to ${target}`, diff);
   }
   for (const attachment of message.attachments ?? []) {
     yield { kind: 'attachment', attachment };
