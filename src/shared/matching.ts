@@ -25,9 +25,27 @@ const PIECE = new RegExp(String.raw`\s+|${MARK}+|(?:(?!${UNSPACED_LETTER})[\p{L}
 /** Marks of emphasis and code, an escape, and the two ends of a link. */
 const UNSHOWN = String.raw`(?:${MARK}|\]\([^\s()]*\)){0,4}?`;
 
+/** Between two letters, fewer things are marks: `max_age` is shown as it is. */
+const UNSHOWN_IN_WORD = String.raw`[*\x60]{0,3}`;
+const BETWEEN_LETTERS = /(?<=\p{L})(?=\p{L})/gu;
+
+const shownPiece = (piece: string) =>
+  /^\s/.test(piece) ? patternOf(piece).source : literally(piece).replace(BETWEEN_LETTERS, UNSHOWN_IN_WORD);
+
 /** The same for a reply, where it must also see through the marks that Markdown does not show. */
 export const shownPatternOf = (phrase: string): RegExp =>
-  new RegExp(Array.from(phrase.matchAll(PIECE), ([piece]) => patternOf(piece).source).join(UNSHOWN), 'g');
+  new RegExp(Array.from(phrase.matchAll(PIECE), ([piece]) => shownPiece(piece)).join(UNSHOWN), 'g');
+
+/** A link's address, or marks inside a word. */
+const AMID_WORDS = /\]\([^\s()]*\)|(?<=\p{L})[*`]{1,3}(?=\p{L})/gu;
+
+/** Those lines of a reply whose words follow each other differently once shown, as they are then. */
+export const linesAsShown = (markdown: string): string =>
+  markdown
+    .split('\n')
+    .filter((line) => line.search(AMID_WORDS) !== -1)
+    .join('\n')
+    .replace(AMID_WORDS, '');
 
 export function* spansOf(folded: string, pattern: RegExp): Generator<Span> {
   for (const { index, 0: found } of folded.matchAll(pattern)) yield [index, index + found.length];

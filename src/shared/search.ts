@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { Seq, ThreadId } from './ids.ts';
 import { MIB } from './limits.ts';
-import type { BlobRef } from './log/content.ts';
+import type { BlobRef, StoredText } from './log/content.ts';
 import type { Message } from './log/messages.ts';
 
 export const QUERY_CHARACTERS = 1000;
@@ -55,7 +55,7 @@ export interface Typed {
 export type SearchRequest = z.input<typeof SearchQuery> & Typed & { complete?: boolean };
 
 /** Where in a message a text is. */
-export type Part = 'text' | 'reasoning' | 'target' | 'diff' | 'attachment';
+export type Part = 'text' | 'reasoning' | 'target' | 'input' | 'diff' | 'attachment';
 
 export interface SearchHit {
   thread_id: string;
@@ -108,13 +108,22 @@ export type FindQuery = z.infer<typeof FindQuery>;
 
 /** A text of a message, or a stretch of a long one, that holds the phrase `count` times. */
 export interface Place {
+  /** A call's input counts as part of its result. */
   seq: number;
+  /** For the input of a call with no result: the call's id. `seq` is then its reply's. */
+  call_id?: string;
   part: Part;
   count: number;
   /** For text in a blob: the byte offset of the stretch, as `blobs.text` takes it. */
   stretch?: BlobRef & { offset: number };
   attachment?: string;
   closest?: { nth: number; distance: number };
+}
+
+/** What a tool was given. */
+export interface CallInput extends StoredText {
+  /** False if a find leaves it out, as the call's line or diff says the same. */
+  searched: boolean;
 }
 
 export interface FindResults {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Decision } from '../approval.ts';
-import { BlobHash, ThreadId } from '../ids.ts';
+import { BlobHash, Seq, ThreadId } from '../ids.ts';
 import { PAGE_ENTRIES } from '../limits.ts';
 import type { LiveTurn } from '../live-turn.ts';
 import type { StyledText } from '../log/styles.ts';
@@ -8,6 +8,7 @@ import { Draft, Mode, Prompt, TurnOptions, type QueuedPrompt } from '../prompt.t
 import { ReviewDraft } from '../review-draft.ts';
 import { PageAnchor, type Page, type Thread, type ThreadDetail, type ThreadList } from '../thread.ts';
 import { Answer } from '../question.ts';
+import type { CallInput } from '../search.ts';
 import { returns } from './call.ts';
 
 /**
@@ -53,6 +54,8 @@ export const threadCalls = {
   'threads.delete': returns()(OfThread.extend({ with_forks: z.boolean() })),
   /** Earlier prompts to recall, newest first: the thread's own, or for a new one, recent threads'. */
   'threads.prompts': returns<{ text: string; agent: string }[]>()(OfComposer),
+  /** `seq` is the result's or, for a call that has none, that of its reply or of any later event. */
+  'threads.callInput': returns<CallInput | null>()(OfThread.extend({ seq: Seq, call_id: z.string() })),
   /** A stretch of a text blob, from a byte offset. */
   'blobs.text': returns<StyledText & { next_offset: number | null }>()(
     z.object({ hash: BlobHash, offset: z.int().nonnegative(), styles: BlobHash.optional() }),

@@ -1,7 +1,7 @@
 // Reading another thread so as to quote it.
 import { termsOf } from '../../../shared/matching.ts';
 import type { SearchHit } from '../../../shared/search.ts';
-import { excerptOf } from '../../store/picker/search/snippet.ts';
+import { excerptOf, inputExcerptOf } from '../../store/picker/search/snippet.ts';
 import { patternsFor } from '../../store/picker/text/message-texts.ts';
 import { folderOf } from '../../store/threads/summary.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
@@ -48,11 +48,14 @@ export function describeHits(
 ): string {
   const { thread, masker, heading } = quoted;
   const patternsIn = patternsFor(termsOf(query));
+  const mask = (text: string) => masker.mask(text);
   const lines = hits.flatMap(({ seq, matched }) => {
     if (matched === 'title') return 'Its title matches.';
     const message = thread.isVisible(seq) ? thread.at(seq) : undefined;
     if (message?.type !== 'message') return [];
-    const excerpt = excerptOf(blobs, message, patternsIn(message), (text) => masker.mask(text));
+    const patterns = patternsIn(message);
+    const excerpt =
+      excerptOf(blobs, message, patterns, mask) ?? inputExcerptOf(blobs, thread, message, patterns, mask);
     return excerpt ? `message ${seq} · ${message.role} · ${message.at}: ${excerpt.snippet}` : [];
   });
   return lines.length === 0 ? '' : [heading, ...lines].join('\n');

@@ -1,8 +1,10 @@
 import { FIND_MATCHES, SEARCHED_BYTES } from '../../../shared/search.ts';
 import { readStretch, storeText } from '../blobs/stored-text.ts';
+import { storeInput } from '../../agents/stored-call.ts';
+import { readCallInput } from '../threads/call-inputs.ts';
 import { expect, test } from '../../testing/home.ts';
 import { prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
-import { search, toolResult, writeReplies } from './testing/searching.ts';
+import { hits, search, toolResult, writeReplies } from './testing/searching.ts';
 
 const find = ({ core }, query, options = {}) => core.picker.find({ id: 'a', query, ...options });
 const counts = async (world, query) =>
@@ -73,4 +75,57 @@ test('ends when the next query is typed in the same field', async ({ world }) =>
     ['bar', 'bar', 'other'].map((field) => find(world, 'needle', { field })),
   );
   expect(outcomes.map(({ status }) => status)).toEqual(['rejected', 'fulfilled', 'fulfilled']);
+});
+
+test('finds what a tool was given once, under its result, however long it is', async ({ world }) => {
+  const { blobs, threads } = world.core;
+  const script = `${'echo "hay"\n'.repeat(1000)}echo "needle"\nexit`;
+  const call = async (id, name, input, target) => ({
+    id,
+    name,
+    target,
+    ...(await storeInput(blobs, JSON.stringify(input), input)),
+  });
+  const tool_calls = await Promise.all([
+    call('same', 'shell', { command: 'grep needle' }, 'grep needle'),
+    call('same', 'shell', { command: script }, 'echo…'),
+    call('write', 'write', { path: '.env', content: 'NEEDLE=swordfish' }, '.env'),
+    call('open', 'deploy', { to: ['staging'], note: 'pine\nneedle' }, ''),
+  ]);
+  writeThread(world.home, 'a', [
+    prompt('Hi'),
+    reply('', { tool_calls }),
+    toolResult({ call_id: 'same', target: 'grep needle' }),
+    toolResult({ call_id: 'same', target: 'echo…', text: 'needle' }),
+    toolResult({ call_id: 'write', name: 'write', target: '.env', diff: { text: '+NEEDLE=[masked]' } }),
+    ...turns(60),
+  ]);
+  const expected = ['2 input 1', '3 target 1', '4 input 1', '4 text 1', '5 diff 1'];
+  expect(await counts(world, 'needle')).toEqual(expected);
+  const found = async (query) =>
+    (await search(world, query)).items.map(({ seq, matched }) => `${seq} ${matched}`);
+  expect(await Promise.all(['"needle" exit', 'grep', 'staging', 'swordfish'].map(found))).toEqual([
+    ['2 input'],
+    ['3 target'],
+    ['2 input'],
+    [],
+  ]);
+  expect(await counts(world, 'needle')).toEqual(expected);
+  const input = (seq, id) => threads.read('a', (thread) => readCallInput(blobs, thread, seq, id).text);
+  expect([await input(4, 'same'), await input(2, 'open')]).toEqual([
+    script,
+    'to.0: staging\nnote:\npine\nneedle',
+  ]);
+});
+
+test.for([
+  ['Call `run()` **before** the *last* step', 'call run() before the last step'],
+  ['Set ***`max_age`*** to ~~ten~~ five', 'set max_age to ten five'],
+  ['See [the guide](https://example.com/a/b) for more', 'see the guide for more'],
+  ['Both `Client`s are **un**safe here', 'both clients are unsafe'],
+  ['Use `` a`b `` or __bold__ text', 'or bold text'],
+])('a phrase is found as %s is shown', async ([text, phrase], { world }) => {
+  writeThread(world.home, 'a', [prompt('Hi'), reply(text), ...turns(60)]);
+  expect(await hits(world, `"${phrase}"`)).toEqual(['a:2']);
+  expect(await counts(world, phrase)).toEqual(['2 text 1']);
 });

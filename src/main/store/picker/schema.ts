@@ -1,5 +1,5 @@
 /** Raise it when the schema, or what goes into it, changes. */
-export const SCHEMA_VERSION = 10;
+export const SCHEMA_VERSION = 11;
 
 export const SCHEMA = `
   CREATE TABLE threads (

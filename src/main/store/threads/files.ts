@@ -23,6 +23,7 @@ export function threadFiles(folder: string, id: string) {
     parent: base + COMPANION_SUFFIXES.parent,
     torn: base + COMPANION_SUFFIXES.torn,
     writeLock: join(folder, 'locks', `${id}.write`),
+    stopRequest: join(folder, 'locks', `${id}.stop`),
     recallLock: join(folder, 'locks', `${id}.recall`),
     openLock: join(folder, 'locks', `${id}.open`),
   };

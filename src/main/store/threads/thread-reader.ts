@@ -1,8 +1,10 @@
 // The visible thread. Every read costs what it returns, whatever the length of the log.
 import { isExternalAgent } from '../../../shared/agents.ts';
 import type { Usage } from '../../../shared/log/content.ts';
+import type { TurnEnd } from '../../../shared/log/events.ts';
 import type { SeqRanges, UserMessage } from '../../../shared/log/messages.ts';
 import type { Entry, Page, PageAnchor, Thread, ThreadDetail, UnreadLine } from '../../../shared/thread.ts';
+import { rowsIn, takeRows } from '../../../shared/tool-calls.ts';
 import { BranchTree } from './branch-tree.ts';
 import { readLineage } from './lineage.ts';
 import type { Kind, LineRecord } from './offsets.ts';
@@ -55,6 +57,12 @@ export class ThreadReader {
     const { turns, worktree, header } = this.summary;
     const note = turns === 0 && !worktree && header.forked_from !== null ? this.at(1) : undefined;
     return note?.type === 'message' && note.role === 'system' && note.fork?.worktree === true;
+  }
+
+  /** How the thread's last turn ended, unless something has been said since. */
+  get lastEnd(): TurnEnd | undefined {
+    const last = this.before(Infinity).find(({ type }) => type === 'turn_end' || type === 'message');
+    return last?.type === 'turn_end' ? last : undefined;
   }
 
   /** The agent of its latest turn. A `!` command does not count. */
@@ -136,9 +144,10 @@ export class ThreadReader {
     return entry?.type === 'message' && entry.role === 'user' ? entry : undefined;
   }
 
+  /** `limit` counts rows as the window draws them, so a page of calls that fold has more entries. */
   page(anchor: PageAnchor, limit: number): Page {
-    const older = (seq: number, count: number) => this.before(seq).take(count).toArray().reverse();
-    const newer = (seq: number, count: number) => this.after(seq).take(count).toArray();
+    const older = (seq: number, rows: number) => takeRows(this.before(seq), rows).reverse();
+    const newer = (seq: number, rows: number) => takeRows(this.after(seq), rows);
     let entries: Entry[];
     if (anchor === 'end') entries = older(Infinity, limit);
     else if ('before' in anchor) entries = older(anchor.before, limit);
@@ -146,8 +155,8 @@ export class ThreadReader {
     else if ('around' in anchor) {
       // It is shown near the top, so most of the page follows it if the thread goes on that far.
       entries = older(anchor.around, Math.round(limit / 4));
-      entries.push(...newer(entries.at(-1)?.seq ?? 0, limit - entries.length));
-      entries.unshift(...older(entries[0]?.seq ?? 0, limit - entries.length));
+      entries.push(...newer(entries.at(-1)?.seq ?? 0, limit - rowsIn(entries)));
+      entries.unshift(...older(entries[0]?.seq ?? 0, limit - rowsIn(entries)));
     } else {
       const prompt = this.prompt(anchor.turn);
       entries = prompt ? [prompt, ...newer(prompt.seq, limit - 1)] : older(Infinity, limit);

@@ -1,12 +1,14 @@
 // Finds a phrase in one thread, from its end upwards.
-import type { BlobRef } from '../../../../shared/log/content.ts';
+import type { BlobRef, StoredText, ToolCall } from '../../../../shared/log/content.ts';
 import type { Message } from '../../../../shared/log/messages.ts';
-import { spansOf, unfoldSpans } from '../../../../shared/matching.ts';
+import { patternOf, spansOf, unfoldSpans } from '../../../../shared/matching.ts';
 import { FIND_MATCHES, type FindQuery, type FindResults, type Place } from '../../../../shared/search.ts';
 import { foldText } from '../../../../shared/text.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
 import { readStretch } from '../../blobs/stored-text.ts';
 import { TimeSlice } from '../../../disk/time-slice.ts';
+import { callsIn, inputOf, searchedCalls } from '../../threads/call-inputs.ts';
+import type { ThreadReader } from '../../threads/thread-reader.ts';
 import type { Sources } from '../sources.ts';
 import { asShown, patternsFor, textsOf } from '../text/message-texts.ts';
 import { closestMatch } from './closest-match.ts';
@@ -47,16 +49,40 @@ function* countsInBlob(blobs: BlobStore, blob: BlobRef, patterns: Patterns): Gen
   }
 }
 
-/** Includes places with no match, so that the caller can yield to other work inside a long output. */
-function* placesIn(blobs: BlobStore, message: Message, [first, ...near]: RegExp[]): Generator<Place> {
-  if (!first) return;
+function countsIn(blobs: BlobStore, { text, full }: StoredText, [first, ...near]: RegExp[]): Iterable<Count> {
+  if (!first) return [];
   const patterns: Patterns = [first, ...near];
-  for (const { part, name, text, full } of textsOf(message)) {
-    const isStored = full && blobs.readPart(full.hash, 0, 0);
-    for (const count of isStored ? countsInBlob(blobs, full, patterns) : [countIn(text, patterns)])
-      yield { seq: message.seq, part, attachment: name, ...count };
+  const isStored = full && blobs.readPart(full.hash, 0, 0);
+  return isStored ? countsInBlob(blobs, full, patterns) : [countIn(text, patterns)];
+}
+
+/** Includes places with no match, so that the caller can yield to other work inside a long output. */
+function* placesIn(blobs: BlobStore, message: Message, patterns: RegExp[]): Generator<Place> {
+  for (const stored of textsOf(message))
+    for (const count of countsIn(blobs, stored, patterns))
+      yield { seq: message.seq, part: stored.part, attachment: stored.name, ...count };
+}
+
+/** Results are read only for a reply that has a match. */
+function* placesInInputs(
+  blobs: BlobStore,
+  thread: ThreadReader,
+  message: Message,
+  patterns: RegExp[],
+): Generator<Place> {
+  const matchesIn = (call: ToolCall) =>
+    Iterator.from(countsIn(blobs, inputOf(blobs, call), patterns)).filter(({ count }) => count > 0);
+  if (callsIn(message).every((call) => matchesIn(call).next().done)) return;
+  for (const { call, result } of searchedCalls(thread, message)) {
+    const where = result ? { seq: result.seq } : { seq: message.seq, call_id: call.id };
+    for (const count of matchesIn(call)) yield { ...where, part: 'input', ...count };
   }
 }
+
+/** Under a result, the input comes between the line and the rest. A reply shows its own texts first. */
+const rankOf = ({ part, call_id }: Place) =>
+  call_id !== undefined ? 3 : part === 'target' ? 0 : part === 'input' ? 1 : 2;
+const inShownOrder = (a: Place, b: Place) => a.seq - b.seq || rankOf(a) - rankOf(b);
 
 export class Finder {
   readonly #sources: Sources;
@@ -71,25 +97,28 @@ export class Finder {
     const { threads, blobs } = this.#sources;
     const phrase = foldText(query);
     if (phrase.trim() === '') return { places: [], capped: false };
-    const patternsIn = patternsFor([phrase, ...near.map(foldText)]);
+    const terms = [phrase, ...near.map(foldText)];
+    const [patternsIn, plain] = [patternsFor(terms), terms.map(patternOf)];
     return threads.read(id, async (reader) => {
+      function* placesOf(message: Message): Generator<Place> {
+        yield* placesIn(blobs, message, patternsIn(message));
+        yield* placesInInputs(blobs, reader, message, plain);
+      }
       const slice = new TimeSlice();
-      const byMessage: Place[][] = [];
+      const places: Place[] = [];
       let total = 0;
       for (const entry of seq === undefined ? this.#candidates.of(reader, phrase) : [reader.at(seq)]) {
         if (entry?.type !== 'message') continue;
-        const places: Place[] = [];
-        for (const place of placesIn(blobs, entry, patternsIn(entry))) {
+        for (const place of placesOf(entry)) {
           if (place.count > 0) places.push(place);
           total += place.count;
           if (total >= FIND_MATCHES) break;
           if (slice.expired) await slice.yield();
           signal.throwIfAborted();
         }
-        if (places.length > 0) byMessage.push(places);
         if (total >= FIND_MATCHES) break;
       }
-      return { places: byMessage.reverse().flat(), capped: total >= FIND_MATCHES };
+      return { places: places.sort(inShownOrder), capped: total >= FIND_MATCHES };
     });
   }
 }

@@ -7,6 +7,7 @@ import { SearchQuery, type SearchHit, type SearchResults } from '../../../../sha
 import type { Thread } from '../../../../shared/thread.ts';
 import { TimeSlice } from '../../../disk/time-slice.ts';
 import { readAt } from '../../../disk/lines.ts';
+import { callsIn } from '../../threads/call-inputs.ts';
 import { parseEvent } from '../../threads/log-index.ts';
 import { inRanges } from '../../threads/ranges.ts';
 import { MESSAGE_KINDS } from '../../threads/thread-reader.ts';
@@ -16,7 +17,7 @@ import { LogFile } from '../text/log-file.ts';
 import { patternsFor } from '../text/message-texts.ts';
 import { candidatesAfter, Position, TOP } from './candidates.ts';
 import { scopeOf, type Scope } from './scope.ts';
-import { excerptOf, snippetOf } from './snippet.ts';
+import { excerptOf, inputExcerptOf, snippetOf, type Excerpt } from './snippet.ts';
 import { titleHighlights, titlePatterns } from './title-patterns.ts';
 import { TitleMatcher } from './titles.ts';
 
@@ -130,6 +131,15 @@ export class Searcher {
     );
   }
 
+  async #inputExcerpt(id: string, message: Message, patterns: RegExp[]): Promise<Excerpt | undefined> {
+    const { threads, blobs } = this.#sources;
+    if (callsIn(message).length === 0) return undefined;
+    // A log that has gone meanwhile is no hit.
+    return threads
+      .read(id, (thread) => inputExcerptOf(blobs, thread, message, patterns))
+      .catch(() => undefined);
+  }
+
   async *#messageHits(search: Search, after: Position, titles: SearchHit[]): AsyncGenerator<PagedHit> {
     const { cache, threads, blobs } = this.#sources;
     const { terms, patterns, scope, perThread } = search;
@@ -159,7 +169,8 @@ export class Searcher {
         const excerpt =
           at >= scope.values.since &&
           at < scope.values.until &&
-          excerptOf(blobs, message, patternsIn(message));
+          (excerptOf(blobs, message, patternsIn(message)) ??
+            (await this.#inputExcerpt(thread.id, message, patterns)));
         if (!excerpt) continue;
 
         if (++latest.count > perThread && latest.hit) {

@@ -4,13 +4,17 @@ import { bestOf, highlightsOf, unfoldSpans } from '../../../../shared/matching.t
 import type { Part, SearchHit, Span } from '../../../../shared/search.ts';
 import { foldText } from '../../../../shared/text.ts';
 import type { BlobStore } from '../../blobs/blob-store.ts';
-import { searchedText, searchedTextsOf } from '../text/message-texts.ts';
+import { inputOf, searchedCalls } from '../../threads/call-inputs.ts';
+import type { ThreadReader } from '../../threads/thread-reader.ts';
+import { searchedText, searchedTextsOf, type MessageText } from '../text/message-texts.ts';
 import { closestMatch } from './closest-match.ts';
 
 const LEAD_CHARACTERS = 32;
 const SNIPPET_CHARACTERS = 160;
 
 export type Excerpt = Pick<SearchHit, 'snippet' | 'snippet_highlights' | 'attachment'> & { matched: Part };
+
+type Mask = (text: string) => string;
 
 /** One line that starts shortly before the span, at a word if one is near. */
 export function snippetOf(text: string, [start, end]: Span, patterns: RegExp[]) {
@@ -25,15 +29,33 @@ export function snippetOf(text: string, [start, end]: Span, patterns: RegExp[]) 
 }
 
 /** Undefined unless the message's texts hold every pattern between them. The excerpt is around the best match. */
-export function excerptOf(
+export const excerptOf = (blobs: BlobStore, message: Message, patterns: RegExp[], mask?: Mask) =>
+  excerptAmong(blobs, searchedTextsOf(message), patterns, mask);
+
+/** The same for the inputs of a reply's calls. A call whose result matches is found there, and not twice. */
+export function inputExcerptOf(
   blobs: BlobStore,
+  thread: ThreadReader,
   message: Message,
   patterns: RegExp[],
-  mask = (text: string) => text,
+  mask?: Mask,
+): Excerpt | undefined {
+  for (const { call, result } of searchedCalls(thread, message)) {
+    const excerpt = excerptAmong(blobs, [{ part: 'input', ...inputOf(blobs, call) }], patterns, mask);
+    if (excerpt && !(result && excerptOf(blobs, result, patterns, mask))) return excerpt;
+  }
+  return undefined;
+}
+
+function excerptAmong(
+  blobs: BlobStore,
+  texts: Iterable<MessageText>,
+  patterns: RegExp[],
+  mask: Mask = (text) => text,
 ): Excerpt | undefined {
   let missing = patterns;
   const holders = [];
-  for (const stored of searchedTextsOf(message)) {
+  for (const stored of texts) {
     const text = mask(searchedText(blobs, stored));
     const folded = foldText(text);
     const absent = patterns.filter((pattern) => folded.search(pattern) === -1);

@@ -1,14 +1,17 @@
 // Reads the new messages of some logs, and then stores them in one transaction. It holds no lock while it reads.
 import { isDeepStrictEqual } from 'node:util';
+import type { StoredText } from '../../../../shared/log/content.ts';
 import type { Message } from '../../../../shared/log/messages.ts';
+import { linesAsShown } from '../../../../shared/matching.ts';
 import { readLines, type Line } from '../../../disk/lines.ts';
 import { TimeSlice } from '../../../disk/time-slice.ts';
+import { callsIn, inputOf } from '../../threads/call-inputs.ts';
 import { parseEvent } from '../../threads/log-index.ts';
 import { markLog } from '../../threads/sidecars.ts';
 import type { Connection } from '../database.ts';
 import type { Sources } from '../sources.ts';
 import { LogFile } from './log-file.ts';
-import { isCut, searchedText, searchedTextsOf } from './message-texts.ts';
+import { isCut, isMarkdown, searchedText, searchedTextsOf } from './message-texts.ts';
 import {
   addPassage,
   bookmarkOf,
@@ -112,8 +115,11 @@ export class Batch {
   }
 
   #add(passage: Passage, message: Message, { start, bytes }: Line): void {
-    const text = Array.from(searchedTextsOf(message), (part) => {
-      const indexed = indexedText(searchedText(this.#sources.blobs, part));
+    const { blobs } = this.#sources;
+    const inputs = callsIn(message).map((call) => inputOf(blobs, call));
+    const shown: StoredText = { text: isMarkdown(message) ? linesAsShown(message.text) : '' };
+    const text = Array.from([...searchedTextsOf(message), ...inputs, shown], (part) => {
+      const indexed = indexedText(searchedText(blobs, part));
       return isCut(part) ? `${indexed} ${INCOMPLETE}` : indexed;
     }).join(' ');
     const at = Date.parse(message.at);

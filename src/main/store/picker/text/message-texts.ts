@@ -44,10 +44,12 @@ export function* textsOf(message: Message): Generator<MessageText> {
 export const searchedTextsOf = (message: Message): IteratorObject<MessageText> =>
   textsOf(message).filter(({ part }) => part !== 'text' || !isLookupResult(message));
 
+export const isMarkdown = (message: Message): boolean => message.role === 'assistant' && !message.command;
+
 /** Patterns for the same terms, as they stand in a message: a reply has the marks of Markdown among them. */
 export function patternsFor(terms: string[]): (message: Message) => RegExp[] {
   const [plain, shown] = [terms.map(patternOf), terms.map(shownPatternOf)];
-  return (message) => (message.role === 'assistant' && !message.command ? shown : plain);
+  return (message) => (isMarkdown(message) ? shown : plain);
 }
 
 /** Undefined if the blob cannot be read, so that the rest of the message is still searched. */
