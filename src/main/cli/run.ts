@@ -146,6 +146,8 @@ async function startStoppably({ turns }: Home, start: () => Promise<Sent>): Prom
   const interrupted = new Promise((resolve) => STOP_SIGNALS.forEach((signal) => process.on(signal, resolve)));
   const sent = await start();
   void interrupted.then(() => turns.stop(sent.thread_id));
+  // A turn that is stopped from outside may leave a question waiting at the terminal.
+  if (canAsk()) void sent.done.then(() => process.stdin.unref());
   return sent;
 }
 

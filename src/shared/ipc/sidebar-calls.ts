@@ -39,6 +39,8 @@ export const sidebarCalls = {
   'sidebar.outline': returns<Outline>()(OutlineRequest),
   /** Has the activity pushed, and the outcome of any turn that a crash left open. */
   'sidebar.follow': returns()(z.undefined()),
+  /** Fails, and says why, if the process that runs the turn does not stop it. */
+  'turns.stopElsewhere': returns()(z.object({ id: ThreadId })),
   /** By folder. One that is gone, or in no repository, is left out. */
   'sidebar.heads': returns<Record<string, Head>>()(z.object({ folders: z.array(z.string()) })),
 };

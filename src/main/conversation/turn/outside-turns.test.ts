@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { expect, gate, test } from '../../testing/home.ts';
 import { prompt, writeThread } from '../../testing/write-thread.ts';
 import { forkThread } from '../fork/fork.ts';
@@ -50,10 +50,40 @@ test('another machine’s turn is left as it is by reading, forking and followin
   ).transcript;
   await outside.check(['synced']);
   expect(outside.running()).toEqual(['synced']);
+  await expect(outside.stop('synced')).rejects.toThrow('another machine');
   clock.advance(60 * 60_000);
   await outside.check(['synced']);
   expect([outside.running(), readFileSync(world.logPath('synced'), 'utf8')]).toEqual([[], arrived]);
 
   await world.say('Here now', { thread: 'synced', project: null });
   expect(world.events('synced').flatMap(({ status }) => status ?? [])).toEqual(['interrupted', 'completed']);
+});
+
+test('a turn of another process can be stopped, and one that does not stop says so', async ({ world }) => {
+  world.model.reply('Begun', gate());
+  const { thread_id: id, done } = await world.send('Go');
+  const outside = new OutsideTurns(world.reopen());
+  const stopped = outside.stop(id);
+  expect(await done).toMatchObject({ status: 'stopped' });
+  await outside.check([id]);
+  await stopped;
+
+  await using deaf = await world.core.threads.write(id);
+  await deaf.append({ type: 'turn_retry', model: null, session_id: 'gone' });
+  const { stopRequest } = world.core.threads.files(id);
+  const refused = outside.stop(id);
+  await expect.poll(() => existsSync(stopRequest)).toBe(true);
+  world.clock.advance(10_000);
+  await expect(refused).rejects.toThrow('has not stopped it');
+  expect(existsSync(stopRequest)).toBe(false);
+});
+
+test('a failure that was over before it could be followed is told of, once', async ({ world }) => {
+  const [here, outside] = [new OutsideTurns(world.core), new OutsideTurns(world.reopen())];
+  const ends = [];
+  for (const follower of [here, outside]) follower.on('ended', (_thread, status) => ends.push(status));
+  world.model.reply({ status: 400, message: 'No.' });
+  const { id } = await world.say('Go');
+  for (const follower of [here, outside, outside]) await follower.check([id]);
+  expect(ends).toEqual(['failed']);
 });

@@ -23,6 +23,7 @@ import {
 } from './running-attempt.ts';
 import { RunningSummary } from './running-summary.ts';
 import type { Sender, TurnResult } from './sender.ts';
+import { onStopRequest } from './stop-request.ts';
 
 export interface NamedPrompt extends Prompt {
   id: string;
@@ -48,6 +49,7 @@ export class ThreadRun {
   readonly #stop = new AbortController();
   readonly #abandon = new AbortController();
   readonly #context: AttemptContext & { stores: RunStores };
+  readonly #stopRequests: Disposable;
   #attempt: RunningAttempt | undefined;
 
   constructor(
@@ -61,6 +63,7 @@ export class ThreadRun {
     this.feed = new LiveFeed(stores.clock, publish);
     this.queue = new PromptQueue(stores.drafts, writer.reader.id);
     this.forkOffer = new ForkOffer(stores.clock, this.feed);
+    this.#stopRequests = onStopRequest(stores.threads.files(writer.reader.id), () => this.stop());
     this.#context = {
       stores,
       writer,
@@ -127,8 +130,8 @@ export class ThreadRun {
   ): Promise<RunningAttempt> {
     const { reader } = this.writer;
     const prompt = reader.prompt(reader.summary.turns);
-    const end = reader.before(Infinity).find(({ type }) => type === 'turn_end' || type === 'message');
-    if (!prompt || end?.type !== 'turn_end' || end.status === 'completed') {
+    const end = reader.lastEnd;
+    if (!prompt || !end || end.status === 'completed') {
       throw new ClewError('unavailable', 'There is no unfinished turn to retry.');
     }
     const same = { ...options, agent: prompt.agent };
@@ -159,6 +162,7 @@ export class ThreadRun {
   }
 
   async release(result: TurnResult): Promise<void> {
+    this.#stopRequests[Symbol.dispose]();
     await this.writer.release();
     this.#context.stores.sessions.rest(this.writer.reader.id);
     this.#finish.resolve(result);

@@ -45,6 +45,7 @@ export const sidebarHandlers: HandlerFactory<typeof sidebarCalls> = ({ home, vie
   return {
     'sidebar.outline': (request) => home.picker.outline(request),
     'sidebar.follow': () => outside.start().then(pushActivity),
+    'turns.stopElsewhere': ({ id }) => outside.stop(id),
     'sidebar.heads': ({ folders }) => heads.readAll(folders),
   };
 };
