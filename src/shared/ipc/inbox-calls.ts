@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Approval } from '../approval.ts';
+import { ThreadId } from '../ids.ts';
 import { PAGE_ENTRIES } from '../limits.ts';
 import { MemoryChange, NewMemory, type MemoryEntry, type MemoryProposal } from '../memory.ts';
 import type { Question } from '../question.ts';
@@ -22,6 +23,8 @@ export type Titled<Item> = Item & { thread_title: string | null };
 export interface Inbox {
   approvals: Titled<{ thread_id: string; approval: Approval }>[];
   questions: Titled<{ thread_id: string; question: Question }>[];
+  /** Turns that failed out of sight, the latest first. */
+  failures: Titled<{ thread_id: string; reason: string }>[];
   proposals: Titled<MemoryProposal>[];
   suggestions: Titled<Suggestion>[];
   memory_enabled: boolean;
@@ -36,7 +39,8 @@ const Switch = z.object({ enabled: z.boolean() });
 const PeriodChoice = z.object({ period: Period, days: KeepDays });
 
 export const inboxCalls = {
-  'inbox.get': returns<Inbox>()(z.void()),
+  /** `failed` are the threads with a failure that the user has not seen. */
+  'inbox.get': returns<Inbox>()(z.object({ failed: z.array(ThreadId) })),
 
   'memory.list': returns<MemoryEntry[]>()(z.void()),
   'memory.enable': returns()(Switch),

@@ -17,8 +17,16 @@ export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
     return items.map((item) => ({ ...item, thread_title: titles.get(item.thread_id) ?? null }));
   }
 
+  /** None if the thread is gone, or has gone on since. */
+  async function failureIn(thread_id: string) {
+    const end = await threads.read(thread_id, ({ lastEnd }) => lastEnd).catch(() => undefined);
+    if (end?.status === 'interrupted')
+      return [{ thread_id, reason: 'Clew closed before this turn finished.' }];
+    return end?.status === 'failed' ? [{ thread_id, reason: end.error?.message ?? 'The turn failed.' }] : [];
+  }
+
   return {
-    'inbox.get': async () => {
+    'inbox.get': async ({ failed }) => {
       const problems: string[] = [];
       function readable<T>(read: () => T): T | undefined {
         try {
@@ -41,6 +49,7 @@ export const inboxHandlers: HandlerFactory<typeof inboxCalls> = ({ home }) => {
       return {
         approvals: await titled(approvals),
         questions: await titled(questions),
+        failures: await titled((await Promise.all(failed.map(failureIn))).flat()),
         proposals: await titled(notes?.proposals ?? []),
         suggestions: await titled(followUps?.waiting ?? []),
         memory_enabled: notes?.enabled ?? false,

@@ -11,6 +11,7 @@ import { Item, Items } from '../../ui/Items.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { useCommands } from '../commands/index.ts';
+import { markSeen } from '../sidebar/index.ts';
 import { useThreadView } from '../thread-view/index.ts';
 import { goToThread, ThreadLink } from '../thread/index.ts';
 import { refreshInbox, useInbox, waitingIn } from './inbox-store.ts';
@@ -34,7 +35,7 @@ export function InboxDialog() {
   const view = useThreadView();
   const commands = useCommands();
   const inbox = useInbox();
-  const { approvals, questions, proposals, suggestions, problems } = inbox;
+  const { approvals, questions, failures, proposals, suggestions, problems } = inbox;
   const { error, submit } = useSubmit();
   useEffect(() => toastOnError(refreshInbox()), []);
   const act = (work: () => Promise<unknown>) => () => submit(() => work().finally(refreshInbox));
@@ -51,8 +52,8 @@ export function InboxDialog() {
         ))}
         {waitingIn(inbox) === 0 && (
           <p>
-            Nothing is waiting. Approvals and questions come here, and so do notes and follow-ups that agents
-            propose.
+            Nothing is waiting. Approvals, questions and failed turns come here, and so do notes and
+            follow-ups that agents propose.
           </p>
         )}
 
@@ -102,6 +103,30 @@ export function InboxDialog() {
               actions={<Button onClick={() => goToThread(view, thread.thread_id)}>Answer</Button>}
             >
               {oneLine(question.text, 140)}
+            </Item>
+          ))}
+        </Items>
+
+        {failures.length > 0 && <h3>Failed</h3>}
+        <Items label="Failed">
+          {failures.map(({ reason, ...thread }) => (
+            <Item
+              key={thread.thread_id}
+              detail={
+                <>
+                  In <ThreadLink {...thread} />
+                </>
+              }
+              actions={
+                <>
+                  <Button variant="quiet" onClick={() => markSeen(thread.thread_id)}>
+                    Dismiss
+                  </Button>
+                  <Button onClick={() => goToThread(view, thread.thread_id)}>Open</Button>
+                </>
+              }
+            >
+              {oneLine(reason, 140)}
             </Item>
           ))}
         </Items>
