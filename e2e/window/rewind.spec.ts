@@ -102,6 +102,10 @@ test('outside git: back to before a step, a conflict taken by one key, and rescu
   clew.write({ 'a.txt': 'by hand\n' });
   const ui = await openWindow(clew);
   await ui.sidebar.getByRole('button', { name: 'Two steps', exact: true }).click();
+  await ui.button('Rewind to before these steps').click();
+  await expect(ui.dialog).toContainText('first.txt');
+  await ui.press('Escape');
+  await ui.button('Edited 2 files +2 −1').click();
   await ui.timeline.getByRole('button', { name: 'Rewind to before this step' }).nth(1).click();
   await expect(ui.dialog.getByRole('group', { name: 'In doubt' })).toContainText(/a.txt.*conflict/);
   await ui.press('t');

@@ -85,6 +85,7 @@ test('a working thread and its dialogs have no accessibility violation', async (
   await expectAccessible(ui.page, 'approve-command');
   await ui.press('Mod+Shift+Y');
   await ui.idle();
+  await ui.button(/^Read 1 file, edited 1, ran 1 command, searched once/).press('Enter');
   await ui.timeline.getByRole('button', { name: /^Edit src/ }).press('Enter');
   await expect(ui.timeline.getByRole('group', { name: 'Diff' })).toBeVisible();
   await expect(ui.timeline.locator('pre span').first()).toBeAttached();

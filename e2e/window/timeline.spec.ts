@@ -145,3 +145,79 @@ test('a damaged line, a missing checkpoint, a trim and an unknown tool each say 
   await expect(ui.button('deploy staging May have run in part')).toBeVisible();
   await expect(ui.button('Retry')).toBeVisible();
 });
+
+test('calls fold as they come, stay within reach, and a thread is as it was left', async ({ clew }) => {
+  const script = `${'true "a step of the build"\n'.repeat(24)}true zebrafish`;
+  const read = (path: string) => ({ call: 'read', input: { path } });
+  const write = (path: string) => ({ call: 'write', input: { path, content: 'one\ntwo\n' } });
+  clew.commit({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  writeThread(clew.home, 'other', [prompt('Another matter'), reply('Yes')]);
+  clew.model.reply(paragraphs('Intro', 40), read('a.txt'), read('b.txt'), write('c.txt'));
+  clew.model.reply({ call: 'shell', input: { command: script } }, read('gone.txt'), write('d.txt'));
+  clew.model.reply(paragraphs('Outro', 40));
+  const ui = await openWindow(clew, { project: true });
+  const reason = ui.approval.getByRole('textbox');
+  const intro = ui.timeline.getByText('Intro 40.', { exact: true });
+  const run = ui.button(/^Read 2 files, edited 1, ran 1 command \+2 −0/);
+  const open = async (title: string) => {
+    await ui.sidebar.getByRole('button', { name: new RegExp(`^${title}`) }).click();
+    await expect(ui.title).toHaveText(title);
+  };
+  clew.model.titles(() => ['']);
+  await ui.send('Build');
+  await expect(ui.button('Read 2 files')).toBeVisible();
+  for (const subject of ['c.txt', 'zebrafish']) {
+    await expect(ui.approval).toContainText(subject);
+    await ui.button(/^Allow once/).click();
+  }
+  await expect(ui.approval).toContainText('d.txt');
+  await expect(run).toHaveAttribute('aria-expanded', 'false');
+  await expect(ui.button('Read gone.txt Failed')).toBeVisible();
+
+  await reason.fill('Not th');
+  await ui.pick('Mod+K', 'Fork');
+  await expect(ui.toasts).toContainText('A turn is running');
+  await open('Another matter');
+  expect(await ui.toasts.textContent()).toBe('');
+  await open('Build');
+  await expect(reason).toHaveValue('Not th');
+  await reason.press('Enter');
+  await ui.idle();
+  await ui.button('Write d.txt Denied').click();
+  await expect(ui.timeline.getByRole('group', { name: 'Diff' })).toContainText('two');
+
+  await ui.pick('Mod+J', 'zebrafish');
+  await expect(ui.timeline.getByRole('group', { name: 'Input' })).toBeInViewport();
+  await expect(ui.button('Write c.txt +2 −0')).toBeVisible();
+  await ui.button('Copy input').click();
+  await expect.poll(() => ui.electron.evaluate(({ clipboard }) => clipboard.readText())).toBe(script);
+
+  await intro.evaluate((element) => element.scrollIntoView());
+  const top = async () => (await intro.boundingBox()).y;
+  const place = await top();
+  await open('Another matter');
+  await open('Build');
+  await expect(ui.timeline.getByRole('group', { name: /Input|Diff/ })).toHaveCount(2);
+  await expect.poll(top).toBeCloseTo(place, 0);
+
+  await open('Another matter');
+  clew.model.reply('Begun', gate());
+  const inTerminal = clew.start(['run', '--resume', 'other', 'wait']);
+  await expect.poll(() => inTerminal.output.stdout).toBe('Begun');
+  await expect(ui.timeline.getByRole('status')).toHaveText('Working in another process');
+  await ui.button('Stop').click();
+  await ui.idle();
+  await expect(ui.timeline).toContainText('Stopped');
+  expect((await inTerminal.done).code).toBe(130);
+
+  await open('Build');
+  clew.model.reply({ status: 400, message: 'Out of cheese' });
+  await clew.cli(['run', '--resume', 'other', 'fail']);
+  await expect(ui.button('Another matter Failed')).toBeVisible();
+  await ui.page.reload();
+  await ui.button('Inbox').click();
+  await expect(ui.dialog.getByRole('list', { name: 'Failed' })).toContainText('Out of cheese');
+  await ui.dialog.getByRole('button', { name: 'Open', exact: true }).click();
+  await expect(ui.title).toHaveText('Another matter');
+  await expect(ui.page.getByRole('status', { name: /waiting in the inbox/ })).toBeHidden();
+});

@@ -96,6 +96,7 @@ export const COMMANDS = {
   'find.next': { label: 'Find next', menu: 'View', shortcut: 'F3' },
   'find.previous': { label: 'Find previous', menu: 'View', shortcut: 'Shift+F3' },
   'turn.jump': { label: 'Go to turn…', menu: 'View', shortcut: 'CmdOrCtrl+G' },
+  'timeline.calls': { label: 'Unfold or fold runs of calls', menu: 'View' },
   'timeline.first': { label: 'Go to first turn', menu: 'View', shortcut: 'Alt+Home' },
   'timeline.last': { label: 'Go to latest', menu: 'View', shortcut: 'Alt+End' },
   'reply.source': { label: 'Show or hide the source of replies', menu: 'View' },

@@ -33,7 +33,7 @@ function startMainWindow(view: ThreadView, statuses: Startup['statuses']): void 
     toastOnError(draft.load().finally(() => draft.takeUp(prompt)));
   });
   onPush('sweep.problems', ({ problems }) =>
-    toast({ text: 'The hourly sweep could not finish.', details: problems }),
+    toast({ text: 'The hourly sweep could not finish.', details: problems, thread: null }),
   );
   toastOnError(reportShortcutProblem());
 }
@@ -42,7 +42,7 @@ async function reportShortcutProblem(): Promise<void> {
   const { problem } = await call('desktop.get', undefined);
   if (problem === null) return;
   const action = { label: 'Change', run: () => showDialog({ kind: 'settings' }) };
-  toast({ text: 'The quick thread has no shortcut.', details: [problem], action });
+  toast({ text: 'The quick thread has no shortcut.', details: [problem], action, thread: null });
 }
 
 function keepSettingsFresh(): void {

@@ -34,7 +34,7 @@ async function archiveNow(view: ThreadView, thread: Thread): Promise<void> {
   markSeen(id);
   const wasOpen = view.thread.state.id === id;
   const undo = () => Promise.all([unarchive(thread), wasOpen && openThread(view, id)]);
-  toast({ text: `Archived “${shortTitleOf(thread)}”.`, action: { label: 'Undo', run: undo } });
+  toast({ text: `Archived “${shortTitleOf(thread)}”.`, action: { label: 'Undo', run: undo }, thread: null });
   await showOwnChange(wasOpen && startThread(view));
 }
 

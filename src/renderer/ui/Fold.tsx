@@ -10,6 +10,8 @@ interface Props {
   target?: string;
   /** Shown at the line's far end. */
   outcome?: ReactNode;
+  /** Tells it from the other folds in its `KeptFolds`, if its target does not. */
+  name?: string;
   startOpen?: boolean;
   /** Opens the fold whenever this becomes another object, such as the next match of a find. */
   expandFor?: object;
@@ -18,7 +20,7 @@ interface Props {
   children: ReactNode;
 }
 
-type LineProps = Omit<Props, 'startOpen' | 'expandFor' | 'children'> & {
+type LineProps = Omit<Props, 'name' | 'startOpen' | 'expandFor' | 'children'> & {
   open?: boolean;
   onClick: () => void;
 };
@@ -39,8 +41,8 @@ export function FoldLine({ icon, label, target, outcome, targetProps, open, onCl
 }
 
 /** A line that expands on a click. Its children are rendered only while it is open. */
-export function Fold({ startOpen, expandFor, children, ...line }: Props) {
-  const [open, setOpen] = useExpanded(expandFor, startOpen);
+export function Fold({ name, startOpen, expandFor, children, ...line }: Props) {
+  const [open, setOpen] = useExpanded(name ?? line.target ?? '', expandFor, startOpen);
   return (
     <div className={styles.fold}>
       <FoldLine {...line} open={open} onClick={() => setOpen(!open)} />

@@ -1,8 +1,12 @@
-import { useState } from 'react';
+import { createContext, use, useState } from 'react';
+import { useKeptState } from './useKeptState.ts';
+
+/** Where the folds inside keep whether they are open, each under its name. */
+export const KeptFolds = createContext<Map<string, boolean> | undefined>(undefined);
 
 /** Open or closed state, which also opens whenever `expandFor` becomes another object. */
-export function useExpanded(expandFor: object | undefined, startOpen = false) {
-  const [open, setOpen] = useState(startOpen);
+export function useExpanded(name: string, expandFor: object | undefined, startOpen = false) {
+  const [open, setOpen] = useKeptState(use(KeptFolds), name, startOpen);
   const [expandedFor, setExpandedFor] = useState<object>();
   if (expandFor && expandFor !== expandedFor) {
     setExpandedFor(expandFor);

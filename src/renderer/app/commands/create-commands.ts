@@ -36,6 +36,7 @@ import { openSlashMenu } from '../../features/setup/index.ts';
 import { focusSidebar, Navigation } from '../../features/sidebar/index.ts';
 import {
   firstPageAt,
+  isWorking,
   retry,
   takeUpUnsent,
   turnOptions,
@@ -66,7 +67,6 @@ async function copyLastReply({ id }: ThreadDetail): Promise<void> {
 
 /** False for the commands that answer a running turn, when there is nothing to answer, and for those of the other window. */
 function isOffered(view: ThreadView, id: CommandId): boolean {
-  const { live } = view.thread.state;
   if (id.startsWith('quick.')) return (useWindow.getState().surface === 'quick') === (id === 'quick.toMain');
   if (id === 'turn.background') return canSendToBackground(view);
   if (isReviewCommand(id)) return offersReviewCommand(id);
@@ -77,7 +77,7 @@ function isOffered(view: ThreadView, id: CommandId): boolean {
   if (id === 'context.summarise') return !isExternalAgent(turnOptions(view).agent);
   if (id.startsWith('question.')) return !!view.thread.state.live?.question;
   if (id.startsWith('approval.')) return canAnswer(view, id);
-  return id === 'turn.stop' ? live !== null : id !== 'palette.open';
+  return id === 'turn.stop' ? isWorking(view.thread.state) : id !== 'palette.open';
 }
 
 /** An external agent has models and effort levels of its own. */
@@ -140,7 +140,9 @@ export function createCommands(view: ThreadView): Commands {
     'memory.open': () => showDialog({ kind: 'settings', page: 'memory' }),
     'storage.open': () => showDialog({ kind: 'settings', page: 'storage' }),
     'owner.choose': () => showDialog({ kind: 'owner' }),
-    'turn.stop': withThread(({ id }) => call('turns.stop', { id })),
+    'turn.stop': withThread(({ id }) =>
+      call(view.thread.state.live ? 'turns.stop' : 'turns.stopElsewhere', { id }),
+    ),
     'turn.retry': withThread(({ id }) => retry(view, id)),
     'turn.background': withThread(({ id }) => call('programs.sendToBackground', { id })),
     'background.start': async () => {
@@ -188,6 +190,7 @@ export function createCommands(view: ThreadView): Commands {
     'palette.open': () => showDialog({ kind: 'palette' }),
     'turn.jump': inTimeline(() => showDialog({ kind: 'turn' })),
     'timeline.first': inTimeline(() => view.timeline.jumpTo({ after: 0 })),
+    'timeline.calls': inTimeline(() => view.timeline.toggleRuns()),
     'timeline.last': inTimeline(() => view.timeline.jumpTo('end')),
     'composer.focus': () => view.drafts.focusComposer(),
     'sidebar.toggle': toggleSidebar,

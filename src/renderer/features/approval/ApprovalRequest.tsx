@@ -1,5 +1,4 @@
 import { ShieldAlert } from 'lucide-react';
-import { useState } from 'react';
 import { describeAction } from '../../../shared/approval-text.ts';
 import type { Action, Approval, Decision } from '../../../shared/approval.ts';
 import type { Mode } from '../../../shared/prompt.ts';
@@ -7,6 +6,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { revealHidden, withTilde } from '../../ui/format.logic.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
+import { useKeptState } from '../../ui/useKeptState.ts';
 import { Shortcut, useShortcut } from '../commands/index.ts';
 import { Diff } from '../diff/index.ts';
 import { Markdown } from '../markdown/index.ts';
@@ -19,6 +19,9 @@ import { LastingAnswers } from './LastingAnswers.tsx';
 import { PlanModes } from './PlanModes.tsx';
 
 const YES: Partial<Record<Action['kind'], string>> = { plan: 'Go ahead', trust: 'Trust' };
+
+/** By approval, so that a half-typed reason is still there after a look at another thread. */
+const typedReasons = new Map<string, string>();
 
 function Body({ kind, text }: { kind: Action['kind']; text: string }) {
   if (kind === 'edit') return <Diff text={text} />;
@@ -33,7 +36,7 @@ function Body({ kind, text }: { kind: Action['kind']; text: string }) {
 export function ApprovalRequest({ approval }: { approval: Approval }) {
   const { id, action, why, offers } = approval;
   const view = useThreadView();
-  const [reason, setReason] = useState('');
+  const [reason, setReason] = useKeptState(typedReasons, id, '');
   const userFolder = useWindow((app) => app.user_folder);
   const denyKeys = useShortcut('approval.deny');
   const { question, subject, body } = describeAction(action);

@@ -10,6 +10,7 @@ import { SlashMenu, submit, type KeyHandler } from '../setup/index.ts';
 import {
   isCommand,
   isSendable,
+  isWorking,
   useDraft,
   useDrafts,
   useThread,
@@ -24,7 +25,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
   const field = useRef<HTMLTextAreaElement>(null);
   const draft = useDraft((state) => state.draft);
   const focusRequests = useDrafts((state) => state.focusRequests);
-  const running = useThread(({ live }) => live !== null);
+  const running = useThread(isWorking);
   const browseHistory = usePromptHistory();
   const mentions = useMentions(field);
   const commands = useCommands();

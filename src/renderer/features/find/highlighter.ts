@@ -108,10 +108,12 @@ export class Highlighter {
     const { current } = this.#find.state;
     const [pattern] = this.#patterns;
     if (!current || !pattern) return;
-    // With no element marked, a match in a blob is still loading. Any other, such as in a file's name, is in its row.
+    // With no element marked, a match in a blob or an input is still loading. Any other, such as in a file's name, is in its row.
     const element =
       this.#container.querySelector('[data-searchable="current"]') ??
-      (current.stretch ? null : this.#container.querySelector(`[data-seq="${current.seq}"]`));
+      (current.stretch || current.part === 'input'
+        ? null
+        : this.#container.querySelector(`[data-seq="${current.seq}"]`));
     if (!element) return;
     const { chosen } = rangesIn(element, pattern, current.nth);
     if (chosen) this.#currentMatch.replace([chosen]);

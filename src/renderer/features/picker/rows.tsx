@@ -37,7 +37,7 @@ function iconOfThread({ pinned, forked_from }: Thread) {
 function iconOfHit({ matched, role }: SearchHit) {
   if (matched === 'attachment') return <Paperclip />;
   if (role === 'user') return <User />;
-  return role === 'tool' ? <Wrench /> : <Bot />;
+  return role === 'tool' || matched === 'input' ? <Wrench /> : <Bot />;
 }
 
 export function ItemRow({ item, now }: { item: Item; now: Date }) {

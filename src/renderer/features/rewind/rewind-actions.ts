@@ -153,6 +153,7 @@ export async function rewind(
     toast({
       text: withFiles(result.summary, restored.length, removed.length),
       details: detailsOf(result),
+      thread: id,
       action: 'undo' in request ? undefined : { label: 'Undo', run: undo },
     });
   if (!prompt || scope === 'files' || draft.id !== id) return;

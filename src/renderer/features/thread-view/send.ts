@@ -41,6 +41,7 @@ export async function send(view: ThreadView): Promise<void> {
       text: 'A message was not sent. It is back in its thread’s draft.',
       details: [draft.state.sendError?.message ?? ''],
       failed: true,
+      thread: null,
     });
   }
 }

@@ -13,14 +13,21 @@ export interface ThreadState {
   thread: ThreadDetail | null;
   live: LiveTurn | null;
   queue: QueuedPrompt[];
+  /** The threads in which another process, such as `clew run`, runs a turn. */
+  elsewhere: string[];
 }
+
+export const isWorkingElsewhere = ({ thread, live, elsewhere }: ThreadState): boolean =>
+  thread !== null && live === null && elsewhere.includes(thread.id);
+
+export const isWorking = (state: ThreadState): boolean => state.live !== null || isWorkingElsewhere(state);
 
 const NO_THREAD = { thread: null, live: null, queue: [] };
 
 /** A view's thread, with its running turn and its queued messages. */
 export class ThreadStore extends Store<ThreadState> {
   constructor() {
-    super({ id: null, opening: null, ...NO_THREAD });
+    super({ id: null, opening: null, elsewhere: [], ...NO_THREAD });
   }
 
   startOpening(id: string | null, opening: Promise<void>): void {
@@ -44,6 +51,7 @@ export class ThreadStore extends Store<ThreadState> {
       onPush('thread.changed', ({ thread }) => {
         if (isOpen(thread.id)) this.set({ thread });
       }),
+      onPush('sidebar.activity', ({ elsewhere }) => this.set({ elsewhere })),
       onPush('queue.changed', ({ id, queue }) => {
         if (isOpen(id)) this.set({ queue });
       }),

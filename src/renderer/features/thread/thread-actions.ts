@@ -1,13 +1,13 @@
 import type { Thread } from '../../../shared/thread.ts';
 import { call } from '../../bridge/client.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
-import { asTyped, openThread, turnOptions, type ThreadView } from '../thread-view/index.ts';
+import { asTyped, isWorking, openThread, turnOptions, type ThreadView } from '../thread-view/index.ts';
 
 export const togglePin = ({ id, pinned }: Thread) => call('threads.pin', { id, pinned: !pinned });
 
 /** False, with a toast, while a turn is running. */
 export function checkIdle(view: ThreadView, verb: 'fork' | 'rewind' | 'summarise'): boolean {
-  if (!view.thread.state.live) return true;
+  if (!isWorking(view.thread.state)) return true;
   toast({ text: `A turn is running. Let it finish or stop it, then ${verb}.` });
   return false;
 }

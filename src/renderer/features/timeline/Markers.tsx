@@ -3,17 +3,15 @@ import type { ReactNode } from 'react';
 import { restoredFolders } from '../../../shared/log/event-types.ts';
 import type { ContextTrim } from '../../../shared/log/context.ts';
 import type { Rewind } from '../../../shared/log/events.ts';
-import type { Plan } from '../../../shared/log/external.ts';
 import type { SystemMessage } from '../../../shared/log/messages.ts';
 import { describeRewind } from '../../../shared/rewind-text.ts';
 import { countOf } from '../../../shared/text.ts';
 import { describeTrim } from '../../../shared/trim-text.ts';
-import type { Entry } from '../../../shared/thread.ts';
 import { useCall } from '../../bridge/useCall.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Tag } from '../../ui/Marks.tsx';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
-import { PlanCard, ProgramMessage } from '../agents/index.ts';
+import { ProgramMessage } from '../agents/index.ts';
 import { useCommands } from '../commands/index.ts';
 import { CarryButton } from '../context/index.ts';
 import { withFiles } from '../rewind/index.ts';
@@ -34,14 +32,6 @@ export const Note = ({ text }: { text: string }) => (
     <ProgramMessage text={text} />
   </Marker>
 );
-
-/** A turn shows its plan once, where it last changed. */
-export function LatestPlan({ plan }: { plan: Plan & Entry }) {
-  const replaced = useTimeline(({ range }) =>
-    range.entries.some(({ type, turn, seq }) => type === 'plan' && turn === plan.turn && seq > plan.seq),
-  );
-  return replaced ? null : <PlanCard steps={plan.steps} />;
-}
 
 export function RewindMarker({ rewind }: { rewind: Rewind }) {
   const { undo } = useRowActions();

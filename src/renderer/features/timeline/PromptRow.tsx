@@ -88,7 +88,7 @@ interface Props {
 export function PromptRow({ id, message, checkpoint, rewindable, switchers }: Props) {
   const { rewindTo, edit, switchBranch } = useRowActions();
   const match = inPart(useCurrentMatch(message.seq), 'text');
-  const [whole, setWhole] = useExpanded(match);
+  const [whole, setWhole] = useExpanded('prompt', match);
   const now = useNow();
   const { text, turn } = message;
   const start = FOLDED_PROMPT.exec(text)?.[0] ?? text;

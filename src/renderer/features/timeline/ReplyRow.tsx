@@ -5,7 +5,6 @@ import type { AssistantMessage } from '../../../shared/log/messages.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { CopyButton } from '../../ui/CopyButton.tsx';
 import { Fold } from '../../ui/Fold.tsx';
-import { duration } from '../../ui/format.logic.ts';
 import { Tag } from '../../ui/Marks.tsx';
 import { inPart, searchable } from '../find/index.ts';
 import { Markdown, SourceButton, useSource } from '../markdown/index.ts';
@@ -16,6 +15,7 @@ import { StoredOutput } from './Output.tsx';
 import { MessageActions } from './PromptRow.tsx';
 import { useRowActions } from './row-actions.ts';
 import { StatusTag } from './ToolLine.tsx';
+import { longTime } from './tools.ts';
 
 type Reply = AssistantMessage & { turn: number };
 
@@ -31,11 +31,7 @@ function ReplyMeta({ id, message, children }: { id: string; message: Reply; chil
       )}
       {message.program && <Tag tone="accent">Background</Tag>}
       {interrupted && !command && <Tag tone="warning">Interrupted</Tag>}
-      <span>
-        {command
-          ? !message.program && command.duration_ms > 0 && duration(command.duration_ms)
-          : modelName(model ?? '')}
-      </span>
+      <span>{command ? !message.program && longTime(command.duration_ms) : modelName(model ?? '')}</span>
       <MessageActions id={id} message={message} first={!command && message.text && children}>
         {!command && turn > 0 && (
           <>
@@ -70,8 +66,9 @@ export function ReplyRow({ id, message, start = '' }: Props) {
       .trim();
   const match = useCurrentMatch(message?.seq);
   const source = useSource();
-  if (!message && !text && !reasoning) return null;
   const leadsToTools = !!message?.tool_calls?.length && !message.interrupted;
+  const isBlank = text.trim() === '';
+  if ((!message || leadsToTools) && isBlank && !reasoning) return null;
   return (
     <article className={styles.reply} aria-label="Reply" aria-busy={!message}>
       {reasoning && (
@@ -85,7 +82,7 @@ export function ReplyRow({ id, message, start = '' }: Props) {
           </div>
         </Fold>
       )}
-      {(text || message?.command) && (
+      {(!isBlank || message?.command) && (
         <div className={styles.prose} {...(!message?.command && searchable(inPart(match, 'text')))}>
           {leadsToTools && (
             <span className={`${styles.actions} ${styles.floating}`}>

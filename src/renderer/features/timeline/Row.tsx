@@ -5,13 +5,17 @@ import type { Switcher } from '../../../shared/rewind.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import { TOOL_NAMES } from '../../../shared/transfer.ts';
 import { Notice } from '../../ui/Notice.tsx';
+import { KeptFolds } from '../../ui/useExpanded.ts';
+import { PlanCard } from '../agents/index.ts';
 import { SummaryRow } from '../context/index.ts';
 import { SentRow } from '../setup/index.ts';
-import { ForkCard, LatestPlan, Marker, Note, RewindMarker, TrimMarker } from './Markers.tsx';
+import { useTimeline } from '../thread-view/index.ts';
+import { ForkCard, Marker, Note, RewindMarker, TrimMarker } from './Markers.tsx';
 import { MoveMarker } from './MoveMarker.tsx';
 import { ProgramEndRow } from './ProgramEndRow.tsx';
 import { PromptRow } from './PromptRow.tsx';
 import { ReplyRow } from './ReplyRow.tsx';
+import { isFoldLine } from './scroller.ts';
 import { SetupRow } from './SetupRow.tsx';
 import styles from './Timeline.module.css';
 import { ToolLine } from './ToolLine.tsx';
@@ -24,6 +28,8 @@ interface Props {
   id: string;
   /** Null for the reply being streamed. */
   entry: Entry | null;
+  /** It is under the open line of a run. */
+  inRun?: boolean;
   checkpoint?: Checkpoint;
   /** The files can still be rewound to before it. */
   rewindable?: boolean;
@@ -60,7 +66,7 @@ function content({
       if (entry.role === 'tool') return <ToolLine message={entry} rewindable={rewindable} />;
       return entry.fork ? <ForkCard fork={entry.fork} /> : <Note text={entry.text} />;
     case 'plan':
-      return <LatestPlan plan={entry} />;
+      return <PlanCard steps={entry.steps} />;
     case 'turn_end':
       return <TurnEndRow id={id} end={entry} retryable={retryable} />;
     case 'worktree_setup':
@@ -102,14 +108,18 @@ function content({
 }
 
 export const Row = memo(function Row(props: Props) {
-  const { entry } = props;
+  const { entry, inRun } = props;
+  const folds = useTimeline((timeline) => timeline.folds);
   return (
     <div
       className={styles.row}
       data-seq={entry?.seq}
       data-kind={entry?.type === 'message' ? entry.role : entry?.type}
+      data-in-run={inRun}
+      // A call that the reader has unfolded must stay in sight when a run forms around it.
+      onClick={({ target }) => entry && isFoldLine(target) && folds.reveal([entry.seq])}
     >
-      {content(props)}
+      <KeptFolds value={folds.inRow(entry?.seq ?? 'live')}>{content(props)}</KeptFolds>
     </div>
   );
 });

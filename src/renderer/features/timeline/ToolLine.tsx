@@ -1,19 +1,21 @@
 import { RotateCcw, SquareArrowOutUpRight } from 'lucide-react';
 import type { ToolStatus } from '../../../shared/log/content.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
-import { IconButton } from '../../ui/Button.tsx';
+import { isShownAsDiff, linesChangedBy } from '../../../shared/tool-calls.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
 import { Fold } from '../../ui/Fold.tsx';
-import { duration } from '../../ui/format.logic.ts';
-import { Tag } from '../../ui/Marks.tsx';
+import { LineCounts, Tag } from '../../ui/Marks.tsx';
+import { useExpanded } from '../../ui/useExpanded.ts';
 import { Attachments } from '../attachments/index.ts';
 import { firstChangedLine } from '../diff/index.ts';
 import { useFileOpener } from '../files/index.ts';
 import { inPart, searchable } from '../find/index.ts';
 import { useCurrentMatch } from '../thread-view/index.ts';
 import styles from './Activity.module.css';
+import { CallInput } from './CallInput.tsx';
 import { StoredOutput } from './Output.tsx';
 import { useRowActions } from './row-actions.ts';
-import { displayOf } from './tools.ts';
+import { displayOf, longTime } from './tools.ts';
 
 const OUTCOMES = { error: 'Failed', denied: 'Denied', stopped: 'Stopped', unknown: 'May have run in part' };
 
@@ -33,11 +35,15 @@ export function ToolLine({
   const match = useCurrentMatch(message.seq);
   const inOutput = inPart(match, 'text');
   const openFile = useFileOpener(message.name === 'shell' ? '' : message.target);
+  const [asked, setAsked] = useExpanded('input', inPart(match, 'input'));
+  // A diff, or a question's line and answer, say it better.
+  const showsInput = asked || !(isShownAsDiff(message) || message.name === 'ask_user');
+  const lines = linesChangedBy(message);
   const outcome = (
     <>
       {message.program && <Tag tone="accent">Background</Tag>}
-      <StatusTag status={status} />{' '}
-      {!message.program && message.duration_ms > 0 && duration(message.duration_ms)}
+      <StatusTag status={status} /> {status === 'ok' && lines && <LineCounts {...lines} />}{' '}
+      {!message.program && longTime(message.duration_ms)}
     </>
   );
   return (
@@ -51,9 +57,19 @@ export function ToolLine({
         expandFor={match?.part === 'target' ? undefined : match}
         targetProps={searchable(inPart(match, 'target'))}
       >
+        {showsInput && (
+          <CallInput seq={message.seq} callId={message.call_id} match={inPart(match, 'input')} />
+        )}
         {diff && <StoredOutput stored={diff} isDiff match={inPart(match, 'diff')} />}
         {(!diff || status !== 'ok' || inOutput) && <StoredOutput stored={message} match={inOutput} />}
         <Attachments items={attachments} />
+        {!showsInput && (
+          <div className={styles.pager}>
+            <Button variant="quiet" aria-expanded={false} onClick={() => setAsked(true)}>
+              Show input
+            </Button>
+          </div>
+        )}
       </Fold>
       <span className={styles.stepAction}>
         {openFile && (

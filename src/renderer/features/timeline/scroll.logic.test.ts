@@ -18,3 +18,12 @@ test('a page is wanted near an end that has more', () => {
   ]);
   expect(pageWanted(at(0), { hasOlder: false, hasNewer: true })).toBeNull();
 });
+
+test('a full range is not paged back and forth by itself', () => {
+  const more = { hasOlder: true, hasNewer: true };
+  expect(pageWanted({ ...at(0), scrollHeight: 500 }, more, {})).toBeNull();
+  expect(['older', 'newer'].map((lastPaged) => pageWanted(at(0), more, { lastPaged }))).toEqual([
+    'older',
+    null,
+  ]);
+});

@@ -1,5 +1,7 @@
 export type Viewport = Pick<Element, 'scrollTop' | 'scrollHeight' | 'clientHeight'>;
 
+export type End = 'older' | 'newer';
+
 const BOTTOM_SLACK_PX = 3;
 const PAGE_MARGIN_PX = 700;
 
@@ -16,7 +18,12 @@ export function followsAfterScroll(view: Viewport, previousTop: number, wasFollo
 export function pageWanted(
   view: Viewport,
   more: { hasOlder: boolean; hasNewer: boolean },
-): 'older' | 'newer' | null {
-  if (more.hasOlder && view.scrollTop < PAGE_MARGIN_PX) return 'older';
-  return more.hasNewer && below(view) < PAGE_MARGIN_PX ? 'newer' : null;
+  /** Set once a new page pushes out as much at the other end. `lastPaged` is unset again when the user scrolls. */
+  full?: { lastPaged: End | undefined },
+): End | null {
+  const [nearTop, nearBottom] = [view.scrollTop < PAGE_MARGIN_PX, below(view) < PAGE_MARGIN_PX];
+  const wanted = more.hasOlder && nearTop ? 'older' : more.hasNewer && nearBottom ? 'newer' : null;
+  // Folded calls take so little room that the two ends could push each other out for ever.
+  const wouldUndo = full && ((nearTop && nearBottom) || (full.lastPaged ?? wanted) !== wanted);
+  return wouldUndo ? null : wanted;
 }

@@ -21,6 +21,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { SETUP_CALL } from '../../../shared/live-turn.ts';
+import { elapsed } from '../../ui/format.logic.ts';
 
 interface ToolDisplay {
   icon: LucideIcon;
@@ -67,11 +68,20 @@ const ALIASES = new Map(
     shell_command: 'shell',
     glob: 'list',
     apply_patch: 'edit',
+    multiedit: 'edit',
+    webfetch: 'fetch',
   }),
 );
 
+export const ownNameOf = (tool: string): string => ALIASES.get(tool.toLowerCase()) ?? tool.toLowerCase();
+
+const LONG_MS = 5000;
+
+/** Empty for a time that nobody waited through. */
+export const longTime = (ms: number): string => (ms < LONG_MS ? '' : elapsed(ms));
+
 export const displayOf = (tool: string): ToolDisplay =>
-  DISPLAYS.get(ALIASES.get(tool.toLowerCase()) ?? tool.toLowerCase()) ?? {
+  DISPLAYS.get(ownNameOf(tool)) ?? {
     icon: Wrench,
     verb: tool.replace(/^mcp__(.+?)__/, '$1: '),
   };

@@ -49,6 +49,7 @@ export async function runImport(paths: string[], commands: Commands): Promise<vo
     return;
   }
   toast({
+    thread: null,
     text: `${describeCounts(report)}.`,
     details: report.failed.length > 0 ? ['Not everything could be read.'] : undefined,
     action: { label: 'Details', run: showReport },

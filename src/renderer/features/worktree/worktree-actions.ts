@@ -12,6 +12,7 @@ export async function applyWorktree(id: string, digest: string): Promise<void> {
   toast({
     text: `Applied ${countOf(applied.length, 'file')} to the project.`,
     action: { label: 'Undo', run: undo },
+    thread: id,
   });
 }
 
@@ -21,11 +22,13 @@ export async function undoApply(id: string): Promise<void> {
     toast({
       text: 'Nothing was undone, as the applied lines have changed since.',
       details: conflicts,
+      thread: id,
       failed: true,
     });
   else
     toast({
       text: `Took ${countOf(applied.length, 'file')} back out of the project. The worktree keeps its changes.`,
+      thread: id,
     });
 }
 
@@ -33,7 +36,7 @@ export async function undoApply(id: string): Promise<void> {
 export async function bringProjectIn(view: ThreadView, id: string): Promise<void> {
   const { brought, request } = await call('worktree.bringIn', { id });
   if (request === null) {
-    if (brought.length === 0) toast({ text: 'The worktree has the project’s changes already.' });
+    if (brought.length === 0) toast({ text: 'The worktree has the project’s changes already.', thread: id });
   } else if (view.thread.state.id === id) await sendText(view, request);
   else
     toast({
@@ -43,5 +46,5 @@ export async function bringProjectIn(view: ThreadView, id: string): Promise<void
 
 export async function removeWorktree(id: string): Promise<void> {
   await call('worktree.remove', { id });
-  toast({ text: 'Removed the worktree. Its work is kept, and the next message brings it back.' });
+  toast({ text: 'Removed the worktree. Its work is kept, and the next message brings it back.', thread: id });
 }

@@ -1,7 +1,7 @@
 import { CircleAlert, X } from 'lucide-react';
 import { useEffect, useState } from 'react';
 import { Button, IconButton } from '../Button.tsx';
-import { dismiss, toastOnError, useToasts, type Toast } from './toast-store.ts';
+import { dismiss, shownToasts, toastOnError, useToasts, type Toast } from './toast-store.ts';
 import styles from './Toasts.module.css';
 
 const SHOWN_MS = 8000;
@@ -52,11 +52,11 @@ function ToastCard({ toast }: { toast: Toast }) {
 }
 
 export function Toasts() {
-  const { toasts } = useToasts();
+  const toasts = shownToasts(useToasts());
   return (
     <section className={styles.toasts} aria-label="Notifications" aria-live="polite">
       {toasts.map((toast) => (
-        <ToastCard key={toast.text} toast={toast} />
+        <ToastCard key={`${toast.thread ?? ''} ${toast.text}`} toast={toast} />
       ))}
     </section>
   );

@@ -7,15 +7,39 @@ export interface Toast {
   details?: string[];
   action?: { label: string; run: () => unknown };
   failed?: boolean;
+  /** The thread that it is about, and is shown only beside: by default the open one. Null for none. */
+  thread?: string | null;
+}
+
+interface ToastsState {
+  toasts: Toast[];
+  openThread: string | null;
 }
 
 const MAX_TOASTS = 3;
 
-export const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
+export const useToasts = create<ToastsState>(() => ({ toasts: [], openThread: null }));
 
-export function toast(next: Toast): void {
-  useToasts.setState(({ toasts }) => ({
-    toasts: [...toasts.filter(({ text }) => text !== next.text), next].slice(-MAX_TOASTS),
+export const shownToasts = ({ toasts, openThread }: ToastsState): Toast[] =>
+  toasts.filter(({ thread }) => thread === null || thread === openThread);
+
+export function toast(given: Toast): void {
+  useToasts.setState(({ toasts, openThread }) => {
+    const next = { thread: openThread, ...given };
+    const others = toasts.filter(({ text, thread }) => text !== next.text || thread !== next.thread);
+    const crowdedOut = shownToasts({ toasts: [...others, next], openThread }).slice(0, -MAX_TOASTS);
+    return { toasts: [...others.filter((other) => !crowdedOut.includes(other)), next] };
+  });
+}
+
+/** Of the thread that is left, only a toast with details waits for the user's return. */
+export function showToastsOf(next: string | null): void {
+  useToasts.setState(({ toasts, openThread }) => ({
+    openThread: next,
+    toasts: toasts.filter(
+      ({ thread, details = [] }) =>
+        thread === null || thread === next || thread !== openThread || details.length > 0,
+    ),
   }));
 }
 

@@ -13,6 +13,7 @@ export interface DraftsState {
 async function saveOrWarn(draft: ThreadDraft): Promise<void> {
   if (draft.isSaved || (await draft.save())) return;
   toast({
+    thread: null,
     text: 'The draft that you left is not saved. It is kept until this window closes.',
     details: [draft.state.saveError ?? ''],
     failed: true,

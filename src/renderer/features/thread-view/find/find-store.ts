@@ -116,6 +116,6 @@ export class FindStore extends Store<FindState> {
 
   readonly #loadCurrent = coalesce(async () => {
     const { current } = this.state;
-    if (current) await this.#timeline.ensureLoaded(current.seq);
+    if (current) await this.#timeline.reveal(current.seq);
   });
 }

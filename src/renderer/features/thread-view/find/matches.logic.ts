@@ -15,6 +15,7 @@ export const totalOf = (places: Place[]): number => places.reduce((sum, { count 
 const shownTogether = (a: Place, b: Place) =>
   a.seq === b.seq &&
   a.part === b.part &&
+  a.call_id === b.call_id &&
   a.stretch?.hash === b.stretch?.hash &&
   a.stretch?.offset === b.stretch?.offset;
 

@@ -1,8 +1,10 @@
 // The range of a thread that is in memory, and how pages extend it.
 import { EVENT_TYPES } from '../../../../shared/log/event-types.ts';
 import type { Entry, Page, PageAnchor } from '../../../../shared/thread.ts';
+import { rowsIn, takeRows } from '../../../../shared/tool-calls.ts';
 
 export const PAGE_SIZE = 60;
+/** As `rowsIn` counts them. */
 export const MAX_ENTRIES = 200;
 const JUMP_SIZE = 36;
 
@@ -31,8 +33,9 @@ function isDrawn(entry: Entry): boolean {
   if (entry.type === 'damaged' || entry.type === 'unknown') return true;
   if (entry.type !== 'message') return EVENT_TYPES[entry.type].drawn;
   if (entry.role !== 'assistant') return true;
+  const { text, command, interrupted, tool_calls, reasoning } = entry;
   return (
-    !!(entry.text || entry.command) || !!entry.interrupted || !!entry.reasoning?.some(({ text }) => text)
+    !!(text || command) || !!(interrupted ?? tool_calls?.length) || !!reasoning?.some((part) => part.text)
   );
 }
 
@@ -42,13 +45,16 @@ function merge(loaded: LoadedEntry[], more: LoadedEntry[]): LoadedEntry[] {
   return added.length === 0 ? loaded : [...loaded, ...added].sort((a, b) => a.seq - b.seq);
 }
 
+/** Another page may push entries out at the other end. */
+export const isFull = ({ entries }: LoadedRange): boolean => rowsIn(entries) > MAX_ENTRIES - PAGE_SIZE;
+
 function trim(range: LoadedRange, keep: 'oldest' | 'newest'): LoadedRange {
-  if (range.entries.length <= MAX_ENTRIES) return range;
+  if (rowsIn(range.entries) <= MAX_ENTRIES) return range;
   if (keep === 'newest') {
-    const entries = range.entries.slice(-MAX_ENTRIES);
+    const entries = takeRows(range.entries.toReversed(), MAX_ENTRIES).reverse();
     return { ...range, entries, first: entries[0]?.seq ?? 0, hasOlder: true };
   }
-  const entries = range.entries.slice(0, MAX_ENTRIES);
+  const entries = takeRows(range.entries, MAX_ENTRIES);
   return { ...range, entries, last: Math.min(range.last, entries.at(-1)?.seq ?? 0), hasNewer: true };
 }
 

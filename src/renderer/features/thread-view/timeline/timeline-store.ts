@@ -1,9 +1,11 @@
 import type { OutputOf } from '../../../../shared/ipc/contract.ts';
 import type { Entry, Page, PageAnchor } from '../../../../shared/thread.ts';
+import { isFoldedCall } from '../../../../shared/tool-calls.ts';
 import { call, onPush } from '../../../bridge/client.ts';
 import { coalesce } from '../../../bridge/coalesce.ts';
 import { toastOnError } from '../../../ui/toasts/toast-store.ts';
 import { Store, type Unsubscribe } from '../store.ts';
+import { Folds } from './folds.ts';
 import {
   EMPTY_RANGE,
   firstPageAt,
@@ -15,6 +17,17 @@ import {
   type LoadedRange,
 } from './range.logic.ts';
 
+/** The first row in view, and how many pixels of it are above the view's top. */
+export interface Position {
+  seq: number;
+  above: number;
+}
+
+export interface ScrollTarget {
+  seq: number | 'end';
+  above?: number;
+}
+
 export interface TimelineState {
   id: string | null;
   revision: number;
@@ -22,44 +35,72 @@ export interface TimelineState {
   lastSeq: number;
   range: LoadedRange;
   /** Each jump makes a new object, and pages requested before it are then dropped. */
-  scrollTarget: { seq: number | 'end' };
+  scrollTarget: ScrollTarget;
   /** The view stays at the bottom as the thread grows. */
   following: boolean;
   /** Counts saved replies, to give the one being streamed its React key. */
   replies: number;
+  folds: Folds;
 }
 
 interface RowsOnScreen {
   scrollByPage(pages: number): void;
   firstVisibleSeq(): number | undefined;
+  position(): Position | undefined;
 }
+
+const REMEMBERED_THREADS = 100;
 
 export const streamKey = (replies: number): string => `reply-${replies}`;
 
 const toEnd = () => ({ scrollTarget: { seq: 'end' as const }, following: true });
-const toSeq = (seq: number) => ({ scrollTarget: { seq }, following: false });
+const toSeq = (seq: number, above?: number) => ({ scrollTarget: { seq, above }, following: false });
 
 /** The entries of a view's thread that are in memory, and where the reader is among them. */
 export class TimelineStore extends Store<TimelineState> {
   #viewport: RowsOnScreen | undefined;
   #keptTurn: number | undefined;
+  /** How each thread was left, the latest last. One that was followed at its end has no position. */
+  readonly #left = new Map<string, { folds: Folds; position: Position | undefined }>();
 
   constructor() {
-    super({ id: null, revision: 0, lastSeq: 0, range: EMPTY_RANGE, replies: 0, ...toEnd() });
+    super({
+      id: null,
+      revision: 0,
+      lastSeq: 0,
+      range: EMPTY_RANGE,
+      replies: 0,
+      folds: new Folds(),
+      ...toEnd(),
+    });
   }
 
-  show(opened: OutputOf<'threads.open'> | null, at?: number): void {
+  /** Remembers how the thread on screen stands, and gives the position at which the next one was left. */
+  leaveFor(next: string | null): Position | undefined {
+    const { id, folds, following } = this.state;
+    if (id !== null) {
+      this.#left.delete(id);
+      this.#left.set(id, { folds, position: following ? undefined : this.#viewport?.position() });
+    }
+    for (const old of [...this.#left.keys()].slice(0, -REMEMBERED_THREADS)) this.#left.delete(old);
+    return next === null ? undefined : this.#left.get(next)?.position;
+  }
+
+  show(opened: OutputOf<'threads.open'> | null, at?: number | Position): void {
     if (!opened) {
       this.set({ id: null, range: EMPTY_RANGE, ...toEnd() });
       return;
     }
     const { thread, page } = opened;
+    const folds = this.#left.get(thread.id)?.folds ?? new Folds();
+    if (typeof at === 'number') folds.reveal([at]);
     this.set({
       id: thread.id,
       revision: page.revision,
       lastSeq: thread.last_seq,
       range: fromPage(page, thread.last_seq),
-      ...(at === undefined ? toEnd() : toSeq(at)),
+      folds,
+      ...(at === undefined ? toEnd() : typeof at === 'number' ? toSeq(at) : toSeq(at.seq, at.above)),
     });
   }
 
@@ -102,8 +143,18 @@ export class TimelineStore extends Store<TimelineState> {
     this.#catchUp();
   }
 
-  /** Jumps to an event, unless it is in the range already. */
-  async ensureLoaded(seq: number): Promise<void> {
+  /** Opens every run of calls that is loaded or, if they are all open, closes them. */
+  toggleRuns(): void {
+    const { folds, range } = this.state;
+    const seqs = range.entries.map(({ seq }) => seq);
+    if (range.entries.filter(isFoldedCall).every(({ seq }) => folds.state.revealed.has(seq)))
+      folds.hide(seqs);
+    else folds.reveal(seqs);
+  }
+
+  /** Opens the run that an event is folded into, and jumps to it unless it is in the range already. */
+  async reveal(seq: number): Promise<void> {
+    this.state.folds.reveal([seq]);
     const { first, last } = this.state.range;
     if (seq < first || seq > last) await this.#replace({ around: seq });
   }
@@ -181,6 +232,7 @@ export class TimelineStore extends Store<TimelineState> {
   #addSaved(entry: Entry): void {
     const { range, replies, lastSeq } = this.state;
     const isReply = entry.type === 'message' && entry.role === 'assistant';
+    if (isReply) this.state.folds.saveLive(entry.seq);
     this.set({
       range: withSaved(range, isReply ? { ...entry, key: streamKey(replies) } : entry, this.#endToKeep),
       replies: replies + Number(isReply),
