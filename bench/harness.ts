@@ -87,9 +87,11 @@ export function measured(
   target: Target | undefined,
   samples: number[],
   peers: Record<string, number[]> = {},
+  floor?: number[],
 ): Row {
   const others = Object.entries(peers).map(([peer, figures]) => timingOf(peer, figures));
-  return rowOf(name, samples.length, target, timingOf('Clew', samples), others);
+  const row = rowOf(name, samples.length, target, timingOf('Clew', samples), others);
+  return { ...row, floor: floor ? timingOf('floor', floor) : null };
 }
 
 function rowOf(name: string, rounds: number, target: Target | undefined, clew: Timing, peers: Timing[]): Row {

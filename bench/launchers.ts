@@ -5,6 +5,7 @@ export const BUILT_CLI = join(import.meta.dirname, '../out/main/cli.cjs');
 /** Scripts that do only what no implementation could leave out. */
 export const FLOORS = {
   checkLogs: join(import.meta.dirname, 'floors/check-logs.cjs'),
+  bareTurn: join(import.meta.dirname, 'floors/bare-turn.cjs'),
   bareServer: join(import.meta.dirname, 'floors/bare-server.cjs'),
 };
 

@@ -1,6 +1,6 @@
 // A whole turn, beside the real pi, Claude Code, Codex and opencode. Only Clew and opencode take snapshots.
 import { count, type Context, measured, type Row, type Target } from '../harness.ts';
-import { claudeCode, clew, opencode, packagedClew, PEERS } from '../turn/agents.ts';
+import { claudeCode, clew, floor, opencode, packagedClew, PEERS } from '../turn/agents.ts';
 import { clewServing, inWindow, opencodeServing } from '../turn/interfaces.ts';
 import { Player, type Timeline } from '../turn/player.ts';
 
@@ -26,6 +26,7 @@ export default async function* turn({ quick }: Context): AsyncIterable<Row> {
     const peers = await Promise.all(PEERS.map(hire));
     const contenders = {
       cli: await hire(),
+      floor: await hire(floor),
       packaged: await hire(packagedClew),
       window: stack.use(await inWindow(await hire())),
       http: stack.use(await clewServing(await hire())),
@@ -38,7 +39,9 @@ export default async function* turn({ quick }: Context): AsyncIterable<Row> {
     const row = (name: string, figure: Figure, ours: string, theirs: string[], target?: Target) => {
       const figures = (of: string) => turns[of]?.map(figure) ?? [];
       const others = Object.fromEntries(theirs.map((peer) => [peer, figures(peer)]));
-      return measured(`${name}, ${count(files)} files`, target, figures(ours), others);
+      // It starts a process, as only the command line does.
+      const least = ours === 'cli' || figure === ownTime ? figures('floor') : undefined;
+      return measured(`${name}, ${count(files)} files`, target, figures(ours), others, least);
     };
     yield row(`\`clew run\`: a turn of ${CALLS} calls`, whole, 'cli', all, { timesFaster: overAll });
     yield row('The same against snapshots', whole, 'cli', [opencode.name], { timesFaster: overOpencode });

@@ -8,7 +8,7 @@ import { anthropic } from '../../src/main/testing/vendors/anthropic.ts';
 import { compatible } from '../../src/main/testing/vendors/chat.ts';
 import { responses } from '../../src/main/testing/vendors/responses.ts';
 import type { Vendor } from '../../src/main/testing/vendors/vendor.ts';
-import { BUILT_CLI, throughLauncher } from '../launchers.ts';
+import { BUILT_CLI, FLOORS, throughLauncher } from '../launchers.ts';
 import type { Tools } from './task.ts';
 
 export interface Agent {
@@ -50,6 +50,8 @@ export const packagedClew: Agent = {
   command: [process.execPath, BUILT_CLI, ...RUN],
   setUp: (...place) => ({ ...clew.setUp(...place), ELECTRON_RUN_AS_NODE: '1' }),
 };
+
+export const floor: Agent = { ...clew, name: 'floor', command: throughLauncher('electron-node', FLOORS.bareTurn) };
 
 const pi: Agent = {
   name: 'pi',

@@ -35,8 +35,9 @@
     /** Makes `result` resolve at the first painted frame that shows the reply with nothing left to stop. */
     armTurn(reply) {
       this.result = (async () => {
-        do await frame();
-        while (document.querySelector('button[aria-label=Stop]') || !shows('[data-kind=assistant]', reply));
+        const isRunning = () => document.querySelector('button[aria-label=Stop]');
+        while (!isRunning()) await frame();
+        while (isRunning() || !shows('[data-kind=assistant]', reply)) await frame();
         await painted();
       })();
     },
