@@ -1,4 +1,4 @@
-// `clew` as a process, beside an empty script started the same way.
+// `clew` as a process. A search is timed beside ripgrep on the same logs.
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
@@ -7,6 +7,7 @@ import { createSandbox } from '../../src/main/testing/sandbox.ts';
 import { count, type Context, race, type Row } from '../harness.ts';
 import { writeClewThread, writeClewThreads } from '../histories/write-clew.ts';
 import { FLOORS, throughLauncher } from '../launchers.ts';
+import { logsHolding } from '../search/ripgrep.ts';
 
 export default async function* cli({ quick, folder }: Context): AsyncIterable<Row> {
   const empty = join(folder, 'empty.cjs');
@@ -27,6 +28,11 @@ export default async function* cli({ quick, folder }: Context): AsyncIterable<Ro
     const launch = ([program, ...args]: [string, ...string[]]) =>
       execFileSync(program, args, { env, encoding: 'utf8', stdio: 'pipe' });
     const script = (path: string) => ({ run: () => void launch(throughLauncher('electron-node', path)) });
+    const ripgrep = (text: string) => ({
+      name: 'ripgrep',
+      run: () => logsHolding(text, join(home, 'threads')),
+      check: (paths: string[]) => assert.ok(paths.length > 0),
+    });
 
     const ofThreads = `${count(threads)} threads`;
     const fifty = (json: string) => assert.equal(JSON.parse(json).items.length, 50);
@@ -47,8 +53,8 @@ export default async function* cli({ quick, folder }: Context): AsyncIterable<Ro
         name,
         rounds: isLargest ? 7 : 21,
         clew: { run, check },
-        peers: [{ name: 'empty script', ...script(empty) }],
-        floor: args[0] === 'show' ? undefined : script(FLOORS.checkLogs),
+        peers: args[0] === 'search' ? [ripgrep(args[1])] : [],
+        floor: script(args[0] === 'show' ? empty : FLOORS.checkLogs),
       });
     }
   }

@@ -1,15 +1,14 @@
 // The picker cache in process: searching beside ripgrep on the same logs, listing, and building the text index.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { rgPath } from '@vscode/ripgrep';
 import { openHome, type Home } from '../../src/main/home/open-home.ts';
 import { LOCAL_USER } from '../../src/shared/ids.ts';
 import { SEARCH_PAGE } from '../../src/shared/search.ts';
 import { count, type Context, measured, race, type Row } from '../harness.ts';
 import { generateThreads, RARE_WORD, writeHistory } from '../search/history.ts';
+import { logsHolding } from '../search/ripgrep.ts';
 
 const FRAME_MS = 16;
 const QUERIES = {
@@ -66,11 +65,7 @@ async function* indexing({ picker, paths }: Home, size: string): AsyncIterable<R
 
 /** Both must name a full page of threads, or all there are. Clew's must be among ripgrep's, or match by title. */
 function searching({ picker, paths }: Home, phrase: string, name: string, hasTarget: boolean): Promise<Row> {
-  function ripgrep(): string[] {
-    const options = ['--no-config', '--no-ignore', '-i', '-F', '-l', '--max-depth=1', '--glob=*.jsonl'];
-    const { stdout } = spawnSync(rgPath, [...options, phrase, paths.threads], { encoding: 'utf8' });
-    return stdout.split('\n').slice(0, -1);
-  }
+  const ripgrep = () => logsHolding(phrase, paths.threads);
   const holding = new Set(ripgrep().map((path) => basename(path, '.jsonl')));
   return race({
     name,

@@ -51,7 +51,11 @@ export const packagedClew: Agent = {
   setUp: (...place) => ({ ...clew.setUp(...place), ELECTRON_RUN_AS_NODE: '1' }),
 };
 
-export const floor: Agent = { ...clew, name: 'floor', command: throughLauncher('electron-node', FLOORS.bareTurn) };
+export const floor: Agent = {
+  ...clew,
+  name: 'floor',
+  command: throughLauncher('electron-node', FLOORS.bareTurn),
+};
 
 const pi: Agent = {
   name: 'pi',
