@@ -1,5 +1,5 @@
 // Which files hold secrets, going by their names.
-import { basename, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 
 /** In gitignore's syntax. Each matches at any depth. */
 export const SECRET_FILES: readonly string[] = [
@@ -53,4 +53,18 @@ export function isSecretFile(path: string): boolean {
   const name = basename(path);
   if (HARMLESS.test(name)) return false;
   return BY_NAME.test(name) || BY_FOLDER.test(path.replaceAll(sep, '/')) || ENVIRONMENT.test(path);
+}
+
+/** Any folder that `BY_FOLDER` or `ENVIRONMENT` could match a file of. */
+const TELLING_FOLDER = new RegExp(
+  `(?:^|/)(?:proc|${inFolders.map((pattern) => RegExp.escape(dirname(pattern))).join('|')})(?:/|$)`,
+  'i',
+);
+
+/** The paths of those that are secret. In most folders the name alone decides, which is quicker to test. */
+export function secretFilesIn(folder: string, names: string[]): string[] {
+  const isPlain = !TELLING_FOLDER.test(folder.replaceAll(sep, '/'));
+  return (isPlain ? names.filter((name) => BY_NAME.test(name)) : names)
+    .map((name) => join(folder, name))
+    .filter(isSecretFile);
 }

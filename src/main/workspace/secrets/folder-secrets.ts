@@ -8,7 +8,7 @@ import { Serial } from '../../disk/serial.ts';
 import { decodeText } from '../../disk/text.ts';
 import { TimeSlice } from '../../disk/time-slice.ts';
 import { toPath, toText } from '../git/paths.ts';
-import { isSecretFile } from '../policy/secret-files.ts';
+import { isSecretFile, secretFilesIn } from '../policy/secret-files.ts';
 import { Watcher } from '../watcher.ts';
 import type { Secret, SecretSource } from './masker.ts';
 import { secretsInFile } from './secret-values.ts';
@@ -58,13 +58,13 @@ function untilChanged<T>(read: (path: string, stats: Stats) => T): (path: string
 }
 
 function list(folder: string): Listing {
-  const listing: Listing = { folders: [], files: [] };
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory() && !SKIPPED.has(entry.name)) listing.folders.push(path);
-    else if (!entry.isDirectory() && isSecretFile(path)) listing.files.push(path);
-  }
-  return listing;
+  const entries = readdirSync(folder, { withFileTypes: true });
+  const names = (isFolder: boolean) =>
+    entries.flatMap((entry) => (entry.isDirectory() === isFolder ? entry.name : []));
+  return {
+    folders: names(true).flatMap((name) => (SKIPPED.has(name) ? [] : join(folder, name))),
+    files: secretFilesIn(folder, names(false)),
+  };
 }
 
 const readSecrets = (path: string, stats: Stats): Secret[] =>
