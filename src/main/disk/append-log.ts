@@ -1,10 +1,8 @@
-import { appendFileSync, closeSync, constants, fdatasync, fstatSync, openSync, truncateSync } from 'node:fs';
-import { promisify } from 'node:util';
+import { appendFileSync, closeSync, constants, fstatSync, openSync, truncateSync } from 'node:fs';
 import { PRIVATE_FILE } from './folders.ts';
 import { notSaved } from './fs-errors.ts';
 import { LINE_FEED, readAt } from './lines.ts';
-
-const syncData = promisify(fdatasync);
+import { syncData } from './sync.ts';
 
 export interface AppendOptions {
   /** Make the file if it is missing. Without this, a log that was removed is not brought back. */

@@ -1,10 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { renameSync, type PathLike } from 'node:fs';
-import { open, rename, rm, writeFile } from 'node:fs/promises';
+import { renameSync, writeFile, type PathLike } from 'node:fs';
+import { rename, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from './folders.ts';
 import { errnoOf, notSaved } from './fs-errors.ts';
+import { openFile, syncData } from './sync.ts';
 
 export type Content =
   | string
@@ -14,6 +16,7 @@ export type Content =
 
 export const TEMPORARY_SUFFIX = '.tmp';
 const LONGEST_RENAME_PAUSE_MS = 512;
+const writeLater = promisify(writeFile);
 const UNIQUE_SUFFIX = /\.[0-9a-f]{12}\.tmp$/;
 export const uniqueSuffix = () => `.${randomBytes(6).toString('hex')}${TEMPORARY_SUFFIX}`;
 
@@ -49,14 +52,19 @@ export function renameWithRetriesSync(from: PathLike, to: PathLike): void {
   }
 }
 
+async function writeTo(fd: number, content: Content): Promise<void> {
+  const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : content;
+  for await (const piece of pieces) await writeLater(fd, piece);
+}
+
 /** Writes and syncs a temporary file, then gives it the name that `destination` returns. */
 async function publish(temporary: string, content: Content, destination: () => string): Promise<void> {
   makeFolder(dirname(temporary));
   try {
     {
-      await using file = await open(temporary, 'wx', PRIVATE_FILE);
-      await writeFile(file, content);
-      await file.datasync();
+      using file = openFile(temporary, 'wx', PRIVATE_FILE);
+      await writeTo(file.fd, content);
+      await syncData(file.fd);
     }
     await renameWithRetries(temporary, destination());
     await syncFolder(dirname(destination()));

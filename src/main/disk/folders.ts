@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { isAbsolute, relative, sep } from 'node:path';
 import { notSaved, unlessMissing } from './fs-errors.ts';
+import { openFile, syncAll } from './sync.ts';
 
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
@@ -23,8 +23,8 @@ export const listFolder = (path: string): string[] => unlessMissing(() => readdi
 /** Makes a new name in the folder survive a power cut. Windows cannot sync a folder. */
 export async function syncFolder(path: string): Promise<void> {
   if (process.platform === 'win32') return;
-  await using folder = await open(path, 'r');
-  await folder.sync();
+  using folder = openFile(path, 'r');
+  await syncAll(folder.fd);
 }
 
 /** Whether `path` is `folder` or lies below it, by name alone. */

@@ -4,19 +4,18 @@ import * as fs from 'node:fs';
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { promisify } from 'node:util';
 import { constants, createDeflate, deflateSync } from 'node:zlib';
+import pLimit from 'p-limit';
 import { ClewError } from '../../../../shared/errors.ts';
 import { renameWithRetriesSync, uniqueSuffix } from '../../../disk/atomic-write.ts';
 import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from '../../../disk/folders.ts';
+import { openFile, syncData } from '../../../disk/sync.ts';
 import { allSettledOrThrow } from './all-settled.ts';
 import type { CheckpointStore } from './store.ts';
 
 const COMPRESSION = { level: constants.Z_BEST_SPEED };
 /** Files that are synced at once, so that they share the disk's flushes. */
 const WRITERS = 32;
-
-const datasync = promisify(fs.fdatasync);
 
 export const loosePath = (store: CheckpointStore, id: string): string =>
   store.path('objects', id.slice(0, 2), id.slice(2));
@@ -34,12 +33,8 @@ export async function syncObjectFolders(store: CheckpointStore): Promise<void> {
 }
 
 async function inParallel<T>(items: Iterable<T>, work: (item: T) => Promise<void>): Promise<void> {
-  const queue = [...items].values();
-  await allSettledOrThrow(
-    Array.from({ length: WRITERS }, async () => {
-      for (const item of queue) await work(item);
-    }),
-  );
+  const limit = pLimit(WRITERS);
+  await allSettledOrThrow(Array.from(items, (item) => limit(work, item)));
 }
 
 /** Objects get their ids as they are added, and are on disk once `flush` resolves. */
@@ -109,13 +104,11 @@ export class ObjectBatch {
   async #publish(write: (descriptor: number) => string | Promise<string>): Promise<void> {
     const temporary = this.#store.path('objects', `tmp_obj${uniqueSuffix()}`);
     try {
-      const descriptor = fs.openSync(temporary, 'wx', PRIVATE_FILE);
       let path: string;
-      try {
-        path = loosePath(this.#store, await write(descriptor));
-        await datasync(descriptor);
-      } finally {
-        fs.closeSync(descriptor);
+      {
+        using file = openFile(temporary, 'wx', PRIVATE_FILE);
+        path = loosePath(this.#store, await write(file.fd));
+        await syncData(file.fd);
       }
       if (!fs.existsSync(dirname(path))) {
         makeFolder(dirname(path));
