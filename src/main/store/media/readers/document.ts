@@ -6,13 +6,14 @@ import { readEmbedded } from './image.ts';
 import { Package } from './package.ts';
 import type { Reading } from './reading.ts';
 import { spellOutOpenDocument } from './spell-out-odf.ts';
-import { spellOutSlides, spellOutWord } from './spell-out-ooxml.ts';
+import { spellOutSlides } from './spell-out-slides.ts';
+import { spellOutWord } from './spell-out-word.ts';
 
 /**
  * The converter passes over comments, tracked changes, page headers and the like, and would read 10³ as 103.
- * These write such things into the document's text first.
+ * These write such things into the document's text first, and name what they cannot.
  */
-const SPELL_OUT: Partial<Record<Format, (parts: Package) => void>> = {
+const SPELL_OUT: Partial<Record<Format, (parts: Package) => string[] | undefined>> = {
   docx: spellOutWord,
   pptx: spellOutSlides,
   odt: spellOutOpenDocument,
@@ -20,10 +21,12 @@ const SPELL_OUT: Partial<Record<Format, (parts: Package) => void>> = {
 };
 const NOT_SPELLED_OUT = 'any comments, tracked changes, page headers and footers, and which text is raised';
 
-function spelledOut(bytes: Uint8Array, spellOut: (parts: Package) => void): Uint8Array {
+function spelledOut(bytes: Uint8Array, format: Format): { bytes: Uint8Array; unread: string[] } {
+  const spellOut = SPELL_OUT[format];
+  if (!spellOut) return { bytes, unread: format === 'epub' ? [] : [NOT_SPELLED_OUT] };
   const parts = new Package(bytes);
-  spellOut(parts);
-  return parts.toBytes();
+  const unread = spellOut(parts) ?? [];
+  return { bytes: parts.toBytes(), unread };
 }
 
 /** Undefined if it is in no format that the converter knows. */
@@ -31,8 +34,7 @@ export async function readDocument(original: Buffer): Promise<Reading | undefine
   initSync({ module: readPackageFile('@firecrawl/anydoc-wasm', 'anydoc_wasm_bg.wasm') });
   const format = formatFromBytes(original);
   if (!format) return undefined;
-  const spellOut = SPELL_OUT[format];
-  const bytes = spellOut ? spelledOut(original, spellOut) : original;
+  const { bytes, unread } = spelledOut(original, format);
   const text = toMarkdownBytes(bytes, format);
   const { pictures, left_out } = await readEmbedded(
     toDocument(bytes, format).assets.map(({ originPart, data }) => ({
@@ -41,6 +43,5 @@ export async function readDocument(original: Buffer): Promise<Reading | undefine
     })),
   );
   if (text.trim() === '' && pictures.length === 0) return { problem: 'it holds no text' };
-  if (!spellOut && format !== 'epub') left_out.push(NOT_SPELLED_OUT);
-  return { text, pictures, left_out };
+  return { text, pictures, left_out: [...left_out, ...unread] };
 }

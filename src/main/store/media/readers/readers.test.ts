@@ -45,6 +45,16 @@ describe('a document', () => {
         `<w:del w:author="Ann"><w:r><w:delText>ten</w:delText></w:r></w:del><w:ins w:author="Ann">${run('two')}</w:ins>`,
       ),
       p('<w:pPr><w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr></w:pPr>', run('Clause')),
+      p(
+        run('10'),
+        '<w:r><w:noBreakHyphen/><w:t>20</w:t><w:sym w:font="Symbol" w:char="F06D"/></w:r>',
+        run('W', '<w:rFonts w:ascii="Symbol"/>'),
+        run('or so', '<w:vanish/>'),
+      ),
+      p(
+        '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData></w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>',
+        run('Agreed'),
+      ),
       `<w:tbl>${row('Item', 'Qty')}${row('', '4')}</w:tbl>`,
       p('<w:r><w:drawing><a:blip r:embed="image"/></w:drawing></w:r>'),
     ];
@@ -77,6 +87,8 @@ describe('a document', () => {
       '[Terms](https://example.com/terms){comment by Bo: Which?}',
       '{deleted by Ann: ten}{inserted by Ann: two}',
       '7. Clause',
+      '10-20μΩ{hidden: or so}',
+      '☒ Agreed',
       '| Item | Qty |',
       '| --- | --- |',
       '|  | 4 |',

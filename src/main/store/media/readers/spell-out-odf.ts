@@ -43,7 +43,7 @@ function shiftSpans(content: Element, styles: Element[]): void {
   }
 }
 
-export function spellOutOpenDocument(parts: Package): void {
+export function spellOutOpenDocument(parts: Package): undefined {
   const [content, styles] = [parts.part('content.xml'), parts.part('styles.xml')];
   const text = content?.ownerDocument?.createElementNS(TEXT, 'text:p');
   if (!content || !text) return;
