@@ -16,7 +16,7 @@ test('dropped files survive a kill, reach the model, and can be viewed, saved ba
   const photo = readFileSync(new URL('../src/main/store/media/testing/portrait.heic', import.meta.url));
   clew.write({
     'photo.jpg': photo,
-    'notes.txt': 'the notes',
+    'notes.txt': Buffer.from('the notes of Muñoz in León', 'latin1'),
     'src/a.ts': '',
     'locked.pdf': pdfOf(['x'], { locked: true }),
   });
@@ -29,6 +29,10 @@ test('dropped files survive a kill, reach the model, and can be viewed, saved ba
   await expect(first.page.getByRole('button', { name: /^Remove / })).toHaveCount(4);
   await expect(first.page.getByText(/locked.pdf: it is protected by a password/)).toBeVisible();
   await expectAccessible(first.page, 'attachments');
+  await first.button(/^notes.txt.*windows-1252, guessed/).click();
+  await first.dialog.getByRole('combobox', { name: 'Encoding' }).selectOption('windows-1250');
+  await expect(first.dialog).toContainText('Muńoz');
+  await first.press('Escape');
   await first.button('Remove locked.pdf').click();
   await expect
     .poll(() => JSON.parse(readFileSync(join(clew.home, 'drafts/.new.json'), 'utf8')).draft.attachments)
@@ -39,7 +43,7 @@ test('dropped files survive a kill, reach the model, and can be viewed, saved ba
   await expect(chips(ui.page)).toHaveCount(3);
   await ui.composer.press('Enter');
   await expect(ui.timeline).toContainText('Done.');
-  for (const part of ['data:image/jpeg;base64', 'the notes', `${clew.project}/src`])
+  for (const part of ['data:image/jpeg;base64', 'the notes of Muńoz', `${clew.project}/src`])
     expect(sent(clew)).toContain(part);
   await expectAccessible(ui.page, 'attachments-sent');
   const opacity = (canvas) => canvas.getContext('2d').getImageData(9, 9, 1, 1).data[3];
@@ -54,6 +58,10 @@ test('dropped files survive a kill, reach the model, and can be viewed, saved ba
 
   await ui.button(/^photo.jpg/).click();
   await expect(ui.dialog.getByRole('img', { name: 'photo.jpg' })).toHaveJSProperty('naturalHeight', 128);
+  await ui.press('+');
+  await expect
+    .poll(async () => (await ui.dialog.getByRole('img', { name: 'photo.jpg' }).boundingBox()).height)
+    .toBe(192);
   await expectAccessible(ui.page, 'image-viewer');
   const saved = join(clew.root, 'saved.heic');
   // Stands in for the person at the system's dialog.

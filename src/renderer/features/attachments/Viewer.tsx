@@ -87,7 +87,7 @@ export function Viewer({ file: opened, among, recipient, onReread }: ViewerProps
   }
 
   return (
-    <Dialog title={file.name} size="large" onKeyDown={hasImages ? onKeyDown : undefined}>
+    <Dialog title={file.name} size="full" onKeyDown={hasImages ? onKeyDown : undefined}>
       <div className={styles.tools}>
         {file.image && SHOWN_IMAGE_TYPES.includes(file.media_type) ? (
           <SegmentedControl label="Show" choices={VIEWS} value={view} onChange={setView} />

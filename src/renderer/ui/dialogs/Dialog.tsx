@@ -10,7 +10,7 @@ import { useModal } from './useModal.ts';
 
 interface Props {
   title: string;
-  size?: 'small' | 'medium' | 'pages' | 'large';
+  size?: 'small' | 'medium' | 'pages' | 'large' | 'full';
   /** Leaves out the title bar. */
   bare?: boolean;
   onKeyDown?: (event: KeyboardEvent) => void;
