@@ -5,6 +5,8 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { writeClewThread } from '../bench/histories/write-clew.ts';
 import { BUILT_CLI } from '../bench/launchers.ts';
+import { sha256 } from '../src/main/disk/sha256.ts';
+import { toolResult } from '../src/main/store/picker/testing/searching.ts';
 import { clientOf, said } from '../src/main/http/testing/clients.ts';
 import { expect, test as base, type World } from '../src/main/testing/home.ts';
 import { prompt, reply, writeThread } from '../src/main/testing/write-thread.ts';
@@ -111,11 +113,26 @@ test('a thread of 100,000 messages', async ({ world }) => {
   await readEveryWay(world, 'long', 50 * MIB);
 });
 
-test('`write` over a file of 40 MB', async ({ world }) => {
-  world.write({ 'big.txt': Array.from({ length: 1e6 }, (_, n) => `${n}`.padEnd(39, '.') + '\n').join('') });
-  world.model.reply({ call: 'read', input: { path: 'big.txt' } });
-  world.model.reply({ call: 'write', input: { path: 'big.txt', content: 'Short.\n' } });
-  const { peak, stderr } = await start(world, ['run', '--save', '--yes', 'Shorten it'], 1000).ended;
-  expect(world.read('big.txt').slice(0, 20), stderr).toBe('Short.\n');
-  expect(peak).toBeLessThan(PEAK_MB + 4 * 40);
+test('a file of 40 MB is read, edited and written over', async ({ world }) => {
+  const content = Array.from({ length: 1e6 }, (_, n) => `${`${n}`.padEnd(39, '.')}\n`).join('');
+  // No model could read all of it, which `write` asks for.
+  const file = { path: 'big.txt', hash: sha256(content), lines: { first: 1, last: 1e6, total: 1e6 } };
+  const call = { id: 'call', name: 'read', target: 'big.txt', input: {} };
+  const read = [reply('', { tool_calls: [call] }), toolResult({ name: 'read', file }), reply('Read.')];
+  for (const [name, input, begins] of [
+    ['read', {}, '0.....'],
+    ['edit', { old_text: '0......................................\n1.', new_text: 'Edited' }, 'Edited'],
+    ['write', { content: 'Short.' }, 'Short.'],
+  ]) {
+    world.write({ 'big.txt': content });
+    writeThread(world.home, name, [prompt('Read it', { project: world.project }), ...read]);
+    world.model.reply({ call: name, input: { path: 'big.txt', ...input } });
+    world.model.reply('Done.');
+    const { peak, stderr } = await start(world, ['run', '--resume', name, '--yes', 'Go on'], 256).ended;
+    expect([world.read('big.txt').slice(0, 6), stderr]).toEqual([
+      begins,
+      expect.not.stringContaining('error'),
+    ]);
+    expect.soft(peak).toBeLessThan(PEAK_MB + 4 * 40);
+  }
 });

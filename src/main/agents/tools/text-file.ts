@@ -52,13 +52,14 @@ export class TextFile {
     const bytes = this.#bytes;
     const isMarked = markedEncoding(bytes) !== undefined;
     const place = { character: 0, byte: isMarked ? this.#encode('\ufeff').length : 0 };
+    const mayBeDamaged = !isUtf8(bytes);
     const byteAt = (character: number) => {
-      place.byte = this.#skip(this.#raw.slice(place.character, character), place.byte);
+      const passed = this.#raw.slice(place.character, character);
+      place.byte = mayBeDamaged ? this.#skip(passed, place.byte) : place.byte + Buffer.byteLength(passed);
       place.character = character;
       return place.byte;
     };
     const added = new Set<string>();
-    const mayBeDamaged = !isUtf8(bytes);
     let copied = 0;
     const changes = [...this.#changedLines(splices)];
     for (const { start, end, text } of changes) {

@@ -25,10 +25,12 @@ function joinEnds(head: Buffer, tail: Buffer, size: number): string {
 
 /** The text, or its two ends if it is longer than `limit` bytes. */
 export function clipText(text: string, limit: number): string {
-  if (Buffer.byteLength(text) <= limit) return text;
-  const bytes = Buffer.from(text);
+  const size = Buffer.byteLength(text);
+  if (size <= limit) return text;
   const end = Math.floor(limit / 2);
-  return joinEnds(bytes.subarray(0, end), bytes.subarray(bytes.length - end), bytes.length);
+  // One character more than could fit, as the last may be half of a pair.
+  const [head, tail] = [Buffer.from(text.slice(0, end + 1)), Buffer.from(text.slice(-end - 1))];
+  return joinEnds(head.subarray(0, end), tail.subarray(tail.length - end), size);
 }
 
 export function ignoreNotSaved(error: unknown): undefined {
