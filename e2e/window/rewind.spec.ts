@@ -54,7 +54,8 @@ test('rewind, keep, undo and erase, wholly by keyboard', async ({ clew }) => {
   await ui.press('Mod+Shift+R');
   await expect(ui.dialog.getByRole('listbox')).toBeFocused();
   for (const key of ['ArrowRight', 'ArrowRight', 'Enter']) await ui.press(key);
-  await expect(ui.composer).toHaveValue('typed\n\n!echo three > a.txt');
+  await expect(ui.composer).toHaveValue('!echo three > a.txt');
+  await expect(ui.page.getByRole('list', { name: 'Unsent messages' })).toContainText('typed');
   expect(clew.read('a.txt')).toBe('three\n');
 
   await ui.pick('Mod+K', 'erase');

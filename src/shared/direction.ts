@@ -23,3 +23,7 @@ export function directionOf(text: string): 'ltr' | 'rtl' | 'auto' {
   const [first, ...others] = new Set(lines.filter((line) => /\p{L}/u.test(line)).map(directionOfLine));
   return first && others.length === 0 && text.length <= READ_CHARACTERS ? first : 'auto';
 }
+
+/** For someone's text inside a sentence of ours, so that neither reorders the other. */
+export const isolated = (text: string): string =>
+  RTL_LETTER.test(text) ? `${directionOf(text) === 'rtl' ? '\u2067' : '\u2066'}${text}\u2069` : text;

@@ -35,7 +35,7 @@ export function Dock() {
         </Notice>
       ) : (
         <>
-          <div className={styles.notices}>
+          <div className={styles.notices} role="group" aria-label="Notices" tabIndex={0}>
             <SaveError />
             <SendError />
             <SettingsProblem />

@@ -1,5 +1,6 @@
 // A bordered list whose rows each have a text, a line of detail and buttons.
 import type { ReactNode } from 'react';
+import { directionOf } from '../../shared/direction.ts';
 import styles from './Items.module.css';
 
 export const Items = ({ label, children }: { label: string; children: ReactNode }) => (
@@ -20,9 +21,9 @@ export const Item = ({
   footer?: ReactNode;
   children: ReactNode;
 }) => (
-  <li className={styles.item} tabIndex={-1}>
+  <li className={styles.item} tabIndex={-1} data-once>
     <div className={styles.text}>
-      {children}
+      {typeof children === 'string' ? <bdi dir={directionOf(children)}>{children}</bdi> : children}
       {detail && <small>{detail}</small>}
     </div>
     {actions}

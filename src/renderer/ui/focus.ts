@@ -2,46 +2,52 @@
 
 const TAB_STOP = ':is(button, input, textarea, select, [tabindex]):not(:disabled, [tabindex="-1"])';
 
+/** Where the focus is, noted while the element still has its surroundings. */
 interface Spot {
   element: HTMLElement;
   /** Nearest first. */
   ancestors: HTMLElement[];
-  row: HTMLElement | null;
-  neighbours: (Element | null | undefined)[];
+  /** Its row of a list, then the next and the previous. */
+  rows: (Element | null | undefined)[];
+  /** The form or dialog that it is in, and where the focus was before it entered that. */
+  layer: Element | null;
+  opener: Spot | undefined;
 }
 
-function spotOf(element: HTMLElement): Spot {
+function spotOf(element: HTMLElement, previous: Spot | undefined): Spot {
   const ancestors = [];
   for (let each = element.parentElement; each; each = each.parentElement) ancestors.push(each);
   const row = element.closest('li');
-  return { element, ancestors, row, neighbours: [row?.nextElementSibling, row?.previousElementSibling] };
+  const layer = element.closest('form, dialog');
+  let opener = layer ? previous : undefined;
+  while (opener?.layer && (opener.layer === layer || !opener.layer.contains(element))) opener = opener.opener;
+  return {
+    element,
+    ancestors,
+    rows: [row, row?.nextElementSibling, row?.previousElementSibling],
+    layer,
+    opener,
+  };
 }
 
 const isGone = (element: HTMLElement) => !element.isConnected || element.matches(':disabled');
 
-/** Best first. A row that has moved up gets the focus itself and not its button, which a second Enter would press. */
-function successorsOf({ ancestors, row, neighbours }: Spot, opener: HTMLElement | undefined) {
-  const standing = ancestors.filter(({ isConnected }) => isConnected);
-  const isInDialog = standing.some((each) => each.matches('dialog'));
+/** Best first. A row gets the focus itself and not one of its actions, which a second Enter would press unseen. */
+function successorsOf({ ancestors, rows, layer, opener }: Spot): (Element | null | undefined)[] {
+  if (opener && !layer?.isConnected) return [opener.element, ...successorsOf(opener)];
   return [
-    standing.find((each) => each.matches('form'))?.querySelector(TAB_STOP),
-    isInDialog ? opener : undefined,
-    ...(row?.isConnected ? [row] : neighbours),
-    ...standing.filter((each) => each.matches('[tabindex], dialog')),
+    layer instanceof HTMLFormElement ? layer.querySelector(TAB_STOP) : undefined,
+    ...rows.map((row) => (row?.hasAttribute('tabindex') ? row : row?.querySelector('[tabindex]'))),
+    ...ancestors.filter((each) => each.matches('[tabindex], dialog')),
     document.querySelector('[data-default-focus]'),
   ];
 }
 
 export function keepFocus(): void {
   let spot: Spot | undefined;
-  /** What had the focus before it entered a form. */
-  let opener: HTMLElement | undefined;
 
   window.addEventListener('focusin', ({ target }) => {
-    if (!(target instanceof HTMLElement)) return;
-    if (!target.closest('form')) opener = undefined;
-    else if (!spot?.element.closest('form')) opener = spot?.element;
-    spot = spotOf(target);
+    if (target instanceof HTMLElement) spot = spotOf(target, spot);
   });
   // The user has clicked on something that takes no focus, such as text to select.
   window.addEventListener('mouseup', () => {
@@ -49,11 +55,11 @@ export function keepFocus(): void {
   });
 
   new MutationObserver(() => {
-    if (!spot || !isGone(spot.element)) return;
     const lost = spot;
-    spot = undefined;
+    if (!lost || !isGone(lost.element)) return;
     const isLost = () => document.activeElement === document.body || document.activeElement === lost.element;
-    for (const next of successorsOf(lost, opener))
+    for (const next of successorsOf(lost))
       if (next instanceof HTMLElement && isLost()) next.focus({ preventScroll: true });
+    if (spot === lost) spot = undefined;
   }).observe(document.body, { childList: true, subtree: true, attributeFilter: ['disabled'] });
 }

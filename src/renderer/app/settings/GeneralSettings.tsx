@@ -20,8 +20,8 @@ export function GeneralSettings({ onChooseModel }: { onChooseModel: () => void }
   const commands = useCommands();
   const { settings } = useSettings();
   const version = useWindow((app) => app.version);
-  const { error, submit } = useSubmit();
-  const change = (changed: Parameters<typeof updateSettings>[0]) => submit(() => updateSettings(changed));
+  const { error, run } = useSubmit();
+  const change = (changed: Parameters<typeof updateSettings>[0]) => run(() => updateSettings(changed));
   return (
     <>
       {error && <Notice tone="danger">{error}</Notice>}

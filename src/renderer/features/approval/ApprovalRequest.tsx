@@ -1,4 +1,5 @@
 import { ShieldAlert } from 'lucide-react';
+import { directionOf } from '../../../shared/direction.ts';
 import { describeAction } from '../../../shared/approval-text.ts';
 import type { Action, Approval, Decision } from '../../../shared/approval.ts';
 import type { Mode } from '../../../shared/prompt.ts';
@@ -70,6 +71,7 @@ export function ApprovalRequest({ approval }: { approval: Approval }) {
             aria-label="Reason for denying"
             placeholder={`Reason to deny (${denyKeys ?? ''})`}
             maxLength={10_000}
+            dir={directionOf(reason)}
             value={reason}
             onChange={setReason}
           />

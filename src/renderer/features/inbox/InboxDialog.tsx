@@ -36,9 +36,9 @@ export function InboxDialog() {
   const commands = useCommands();
   const inbox = useInbox();
   const { approvals, questions, failures, proposals, suggestions, problems } = inbox;
-  const { error, submit } = useSubmit();
+  const { error, run } = useSubmit();
   useEffect(() => toastOnError(refreshInbox()), []);
-  const act = (work: () => Promise<unknown>) => () => submit(() => work().finally(refreshInbox));
+  const act = (work: () => Promise<unknown>) => () => run(() => work().finally(refreshInbox));
   const open = (id: string) =>
     call('suggestions.decide', { id, accept: true }).then((thread) => thread && goToThread(view, thread));
 

@@ -26,7 +26,7 @@ export function MemorySettings() {
   const [version, setVersion] = useState(0);
   const [editing, setEditing] = useState<{ id: string | null; forgetting?: true }>();
   const { value: entries = [], error: unreadable } = useCall('memory.list', undefined, version);
-  const { error = unreadable, submit } = useSubmit();
+  const { error = unreadable, run } = useSubmit();
   const cancel = () => setEditing(undefined);
   const changed = () => {
     cancel();
@@ -39,7 +39,7 @@ export function MemorySettings() {
         <Button variant="quiet" autoFocus onClick={cancel}>
           Keep
         </Button>
-        <Button variant="danger" onClick={() => submit(() => call('memory.forget', { id }).then(changed))}>
+        <Button variant="danger" onClick={() => run(() => call('memory.forget', { id }).then(changed))}>
           Forget
         </Button>
       </>
@@ -48,9 +48,7 @@ export function MemorySettings() {
         <IconButton
           label={pinned ? 'Unpin note' : 'Pin note'}
           icon={pinned ? PinOff : Pin}
-          onClick={() =>
-            submit(() => call('memory.update', { id, change: { pinned: !pinned } }).then(changed))
-          }
+          onClick={() => run(() => call('memory.update', { id, change: { pinned: !pinned } }).then(changed))}
         />
         <IconButton label="Edit note" icon={Pencil} onClick={() => setEditing({ id })} />
         <IconButton label="Forget note" icon={Trash2} onClick={() => setEditing({ id, forgetting: true })} />
@@ -62,13 +60,13 @@ export function MemorySettings() {
       {error && <Notice tone="danger">{error}</Notice>}
       <Checkbox
         checked={memory_enabled}
-        onChange={(enabled) => submit(() => call('memory.enable', { enabled }).then(refreshInbox))}
+        onChange={(enabled) => run(() => call('memory.enable', { enabled }).then(refreshInbox))}
       >
         Give my notes to agents, and let them propose new ones
       </Checkbox>
       <Checkbox
         checked={suggestions_enabled}
-        onChange={(enabled) => submit(() => call('suggestions.enable', { enabled }).then(refreshInbox))}
+        onChange={(enabled) => run(() => call('suggestions.enable', { enabled }).then(refreshInbox))}
       >
         Let agents suggest follow-ups
       </Checkbox>

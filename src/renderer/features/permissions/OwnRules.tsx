@@ -22,7 +22,7 @@ const keyOf = ({ verdict, text }: RuleView) => `${verdict} ${text}`;
 /** The rules that Clew keeps in one scope, which can be edited. */
 export function OwnRules({ label, scope, rules, change }: Props) {
   const [editing, setEditing] = useState<string>();
-  const { error, submit } = useSubmit();
+  const { error, run } = useSubmit();
   const close = () => setEditing(undefined);
   const form = (remove?: StoredRule) => (
     <RuleForm
@@ -50,7 +50,7 @@ export function OwnRules({ label, scope, rules, change }: Props) {
               <IconButton
                 label={`Remove ${rule.text}`}
                 icon={Trash2}
-                onClick={() => submit(() => change({ remove: stored }))}
+                onClick={() => run(() => change({ remove: stored }))}
               />
             </>
           );

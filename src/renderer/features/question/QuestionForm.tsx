@@ -1,6 +1,7 @@
 import { MessageCircleQuestion } from 'lucide-react';
 import { useId } from 'react';
 import { create } from 'zustand';
+import { directionOf } from '../../../shared/direction.ts';
 import { ANSWER_CHARACTERS } from '../../../shared/limits.ts';
 import { faultOf, isBlank, type Answer, type Question, type QuestionPart } from '../../../shared/question.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
@@ -30,7 +31,7 @@ function Part({ part, answer, onChange }: PartProps) {
     onChange({ ...answer, chosen: [...(multiple ? without(place) : []), ...(on ? [place] : [])] });
   return (
     <fieldset aria-label={prompt ? undefined : 'Choices'}>
-      {prompt && <legend>{prompt}</legend>}
+      {prompt && <legend dir={directionOf(prompt)}>{prompt}</legend>}
       {choices.map(({ label, detail }, place) => (
         <label key={place}>
           <input
@@ -40,7 +41,7 @@ function Part({ part, answer, onChange }: PartProps) {
             onChange={(event) => choose(place, event.target.checked)}
           />
           <span>
-            {label} {detail && <small>{detail}</small>}
+            <bdi dir={directionOf(label)}>{label}</bdi> {detail && <small>{detail}</small>}
           </span>
         </label>
       ))}
@@ -49,6 +50,7 @@ function Part({ part, answer, onChange }: PartProps) {
           aria-label={choices.length > 0 ? 'Your own answer' : prompt || 'Your answer'}
           placeholder={choices.length > 0 ? 'Or type your own answer' : 'Your answer'}
           maxLength={ANSWER_CHARACTERS}
+          dir={directionOf(answer.typed)}
           value={answer.typed}
           onChange={(text) => {
             // Words take the place of a single choice. One that is made after them goes with them.
@@ -83,7 +85,9 @@ export function QuestionForm({ question: { id, text, parts } }: { question: Ques
         }}
       >
         <div className={styles.parts}>
-          <p className={styles.text}>{text}</p>
+          <p className={styles.text} dir={directionOf(text)}>
+            {text}
+          </p>
           {filled.map(({ part, answer }, index) => (
             <Part
               key={index}

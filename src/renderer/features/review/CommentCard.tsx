@@ -1,5 +1,6 @@
 import { Pencil, Trash2 } from 'lucide-react';
 import { useLayoutEffect, useRef, type KeyboardEvent } from 'react';
+import { directionOf } from '../../../shared/direction.ts';
 import { Button } from '../../ui/Button.tsx';
 import { revealHidden } from '../../ui/format.logic.ts';
 import { Kbd, Tag } from '../../ui/Marks.tsx';
@@ -62,6 +63,7 @@ export function CommentCard({ row }: { row: RowOf<'comment'> }) {
               ref={field}
               aria-label="Comment"
               placeholder="What should change here?"
+              dir={directionOf(comment.text)}
               value={comment.text}
               onChange={({ target }) => review.draft.editComment(id, target.value)}
               onKeyDown={onKeyDown}

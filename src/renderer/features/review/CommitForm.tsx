@@ -1,5 +1,6 @@
 import { useEffect, useRef, type KeyboardEvent } from 'react';
 import stripAnsi from 'strip-ansi';
+import { directionOf } from '../../../shared/direction.ts';
 import type { Repository } from '../../../shared/review.ts';
 import { countOf } from '../../../shared/text.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -62,6 +63,7 @@ export function CommitForm({ repository: { branch, unfinished } }: { repository:
         placeholder={
           branch === null ? 'Message for a commit on a detached HEAD' : `Message for a commit to ${branch}`
         }
+        dir={directionOf(message)}
         value={message}
         onChange={({ target }) => review.draft.setMessage(target.value)}
       />

@@ -1,5 +1,6 @@
 import { GitBranch } from 'lucide-react';
 import { memo, useState } from 'react';
+import { directionOf } from '../../../shared/direction.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import type { RewindScope } from '../../../shared/log/events.ts';
 import type { ChangeSummary } from '../../../shared/rewind.ts';
@@ -58,7 +59,9 @@ const TurnRow = memo(function TurnRow({
       <span className={styles.number}>
         {option.branch ? <GitBranch role="img" aria-label="Branch" /> : turnOf(option)}
       </span>{' '}
-      <span className={styles.prompt}>{option.label}</span>{' '}
+      <span className={styles.prompt} dir={option.label.startsWith('!') ? 'ltr' : directionOf(option.label)}>
+        {option.label}
+      </span>{' '}
       <span className={styles.facts}>
         <span>{option.created_at && ago(option.created_at, now)}</span>{' '}
         {option.branch && <span>from turn {option.branch.from_turn}</span>}

@@ -1,4 +1,5 @@
 import { useState } from 'react';
+import { isolated } from '../../../shared/direction.ts';
 import type { RemovalPreview, UnappliedWork } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
@@ -99,7 +100,7 @@ export function RemovalDialog({
         if (kind === 'erase' && draft.id === thread.id) await draft.reload();
       }}
     >
-      <p>{removal.warning(titleOf(thread))} Your project’s files stay as they are.</p>
+      <p>{removal.warning(isolated(titleOf(thread)))} Your project’s files stay as they are.</p>
       {running > 0 && (
         <p>
           {kind === 'delete'

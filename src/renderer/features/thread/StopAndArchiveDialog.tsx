@@ -1,3 +1,4 @@
+import { isolated } from '../../../shared/direction.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
@@ -18,7 +19,8 @@ export function StopAndArchiveDialog({ thread, turn, programs, onConfirm }: Prop
   return (
     <FormDialog destructive title="Archive thread" confirm="Stop and archive" onConfirm={onConfirm}>
       <p>
-        Archiving “{titleOf(thread)}” stops {running.join(' and ')}. All that it has said and changed is kept.
+        Archiving “{isolated(titleOf(thread))}” stops {running.join(' and ')}. All that it has said and
+        changed is kept.
       </p>
     </FormDialog>
   );

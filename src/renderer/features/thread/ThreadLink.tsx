@@ -1,3 +1,4 @@
+import { directionOf } from '../../../shared/direction.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { closeDialog } from '../../ui/dialogs/dialog-store.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
@@ -17,7 +18,7 @@ export function ThreadLink({ thread_id, thread_title }: { thread_id: string; thr
   if (thread_title === null) return 'a deleted thread';
   return (
     <button type="button" onClick={() => goToThread(view, thread_id)}>
-      {oneLine(thread_title, TITLE_CHARACTERS)}
+      <bdi dir={directionOf(thread_title)}>{oneLine(thread_title, TITLE_CHARACTERS)}</bdi>
     </button>
   );
 }

@@ -102,6 +102,7 @@ export function ListDialog<Item>(props: Props<Item>) {
             spellCheck={false}
             maxLength={500}
             placeholder={search.placeholder}
+            dir={directionOf(search.query)}
             value={search.query}
             onChange={(event) => {
               setChosenKey(undefined);
