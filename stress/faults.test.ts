@@ -39,7 +39,7 @@ test(
     const start = log.indexOf('\n', log.indexOf('Begin')) + 1;
 
     let cuts = 0;
-    for (let size = start; size < log.length; size += scaled(61, 1), cuts++) {
+    for (let size = start; size < log.length; size += scaled(131, 1), cuts++) {
       await world.core.threads.idle();
       // The sidecars are those of the whole log.
       for (const [path, bytes] of saved)

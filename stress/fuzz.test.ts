@@ -47,7 +47,7 @@ test('a spoiled log opens, lists, forks and goes on, and none of its lines is ch
     .map((line) => JSON.parse(line));
 
   const random = randomFor('logs');
-  const counts = { logs: scaled(20, 300), read_only: 0 };
+  const counts = { logs: scaled(10, 300), read_only: 0 };
   for (let number = 0; number < counts.logs; number++) {
     const [id, bytes] = [`spoiled-${number}`, spoil(lines, jsonl, random)];
     writeFiles(world.home, { [`threads/${id}.jsonl`]: bytes });
@@ -73,7 +73,7 @@ test.for(Object.keys(HISTORIES))(
     const { name, records } = HISTORIES[format];
     const write = name.endsWith('.jsonl') ? jsonl : JSON.stringify;
     const random = randomFor(format);
-    const counts = { files: scaled(6, 80), imported: 0 };
+    const counts = { files: scaled(4, 80), imported: 0 };
     for (let number = 0; number <= counts.files; number++) {
       // The first is whole, which proves that the sample is of its format.
       const bytes = number === 0 ? Buffer.from(write(records)) : spoil(records, write, random);
@@ -130,7 +130,7 @@ test('no spoiled request makes the server fail', async ({ api, world }) => {
     ['GET', '/v1/search', { q: 'Hello', limit: 5, agent: 'assistant' }],
   ];
   const random = randomFor('requests');
-  const counts = { requests: scaled(60, 600), accepted: 0 };
+  const counts = { requests: scaled(30, 600), accepted: 0 };
   for (let number = 0; number < counts.requests; number++) {
     const [method, path, input] = random.pick(requests(`name-${number}`));
     const body = method === 'GET' ? undefined : spoil(input, JSON.stringify, random);

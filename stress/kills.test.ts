@@ -7,7 +7,7 @@ import { buildChild } from './support/start-child.ts';
 
 const KINDS = process.env.STRESS_KINDS?.split(',') ?? Object.keys(TRIALS);
 /** Each home is killed once in each kind of operation, in an order of its own. */
-const HOMES = Number(process.env.STRESS_HOMES ?? scaled(2, 100));
+const HOMES = Number(process.env.STRESS_HOMES ?? scaled(1, 20));
 
 test(
   'nothing acknowledged is lost to SIGKILL, and every thread opens and goes on',

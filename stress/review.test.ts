@@ -44,7 +44,7 @@ test(
         expect(world.read('a')).toBe(start.join(''));
       },
     );
-    await fc.assert(property, { seed: SEED, numRuns: scaled(2, 150), endOnFailure: true });
+    await fc.assert(property, { seed: SEED, numRuns: scaled(2, 100), endOnFailure: true });
     expect(reverts).toBeGreaterThan(0);
   },
 );

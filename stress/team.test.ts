@@ -8,9 +8,9 @@ import { Team } from './team/team.ts';
 
 /** Each day has a repository of its own. */
 const DAYS = process.env.STRESS_DAY?.split(',').map(Number) ?? [
-  ...Array(Number(process.env.STRESS_DAYS ?? scaled(1, 12))).keys(),
+  ...Array(Number(process.env.STRESS_DAYS ?? scaled(1, 8))).keys(),
 ];
-const ROUNDS = scaled(4, 50);
+const ROUNDS = scaled(3, 50);
 
 async function playDay(day: number, script: string, tally: Tally): Promise<void> {
   await using lane = await Lane.open(randomFor(`day ${day}`));

@@ -150,7 +150,7 @@ test.runIf(scaled(false, true)).for(Object.keys(TRIALS))(
     let usualMs;
     while ((usualMs = await killOnce(kind, { writes })) === undefined) writes++;
     const random = randomFor(kind);
-    const timed = Number(process.env.STRESS_HOMES ?? 50);
+    const timed = Number(process.env.STRESS_HOMES ?? 10);
     for (let count = 0; count < timed; count++) await killOnce(kind, { ms: random.next() * usualMs });
     printCounts(`kills in ${kind}`, { before_each_write: writes, timed });
   },

@@ -1,5 +1,5 @@
 // For each operation: what is set up before it, and what must be true wherever it was killed.
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
@@ -206,7 +206,6 @@ export const TRIALS: Trials = {
     const unused = await Promise.all(
       Array.from({ length: STEPS }, () => blobs.put(Buffer.from(lane.word()))),
     );
-    for (const name of readdirSync(blobs.folder)) utimesSync(join(blobs.folder, name), LONG_AGO, LONG_AGO);
     const before = await lane.observe();
     return {
       input: {},

@@ -12,6 +12,7 @@ import { removeWorktree } from '../../src/main/conversation/worktree/remove.ts';
 import { examineHome } from '../../src/main/doctor/doctor.ts';
 import type { Home } from '../../src/main/home/open-home.ts';
 import { sweep } from '../../src/main/retention/sweep.ts';
+import { DAY_MS } from '../../src/shared/limits.ts';
 
 type Operation = (home: Home, input, acknowledge: (value?: unknown) => void) => Promise<unknown>;
 
@@ -97,7 +98,11 @@ const BASIC = {
   /** The first use of a format 1 store migrates it. */
   migrate: ({ checkpoints }, { root, id }) => checkpoints.list({ root, thread: id }),
   import: ({ transfer }, { path }) => transfer.import([path]),
-  sweep: (home) => sweep({ ...home, env: { CLEW_THREADS_KEEP_DAYS: '30' } }),
+  /** Two days on, since a new blob is spared, and so is one whose time was set back. */
+  sweep(home) {
+    const now = () => new Date(home.clock.now().getTime() + 2 * DAY_MS);
+    return sweep({ ...home, clock: { ...home.clock, now }, env: { CLEW_THREADS_KEEP_DAYS: '30' } });
+  },
 } satisfies Record<string, Operation>;
 
 /** Some trials do the same as another, from a different state. */

@@ -110,7 +110,7 @@ export const ACTIONS: Record<string, (scene: Scene) => Action | undefined | Prom
   program: (scene) =>
     replying(scene, [{ call: 'shell', input: { command: programOf(scene), background: true } }]),
   daemon: (scene) => turn(scene, `setsid bash -c '${programOf(scene)}' > /dev/null 2>&1 &`, 'shell'),
-  fill: (scene) => replying(scene, [...STEPS.write(scene), 'word '.repeat(7000)]),
+  fill: (scene) => replying(scene, [...STEPS.write(scene), shell('seq 2500'), 'word '.repeat(7000)]),
   summarise: () => ({ operation: 'summarise', refusals: ['unavailable'] }),
 
   rewind: (scene) => toTurn(scene, 'both'),
