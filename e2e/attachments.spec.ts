@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { docxOf } from '../src/main/store/media/testing/office.ts';
 import { pdfOf, picture } from '../src/main/testing/documents.ts';
 import { expectAccessible } from './support/accessibility.ts';
 import { expect, test } from './support/clew.ts';
@@ -134,10 +135,22 @@ test('the command line attaches files, and names one that is missing', async ({ 
   clew.connectModel();
   clew.write({
     'a.pdf': pdfOf(['Page words']),
-    'b.docx': readFileSync(new URL('../src/main/store/media/testing/note.docx', import.meta.url)),
+    'b.docx': docxOf('<w:p><w:r><w:t>The budget</w:t></w:r></w:p>'),
+    'c.txt': Buffer.from('Mu\xa4oz', 'latin1'),
   });
-  await clew.json(['run', '--attach', 'a.pdf', '--attach', 'b.docx', 'Read']);
-  expect(sent(clew)).toMatch(/Page words.*The budget/);
+  await clew.json([
+    'run',
+    '--attach',
+    'a.pdf',
+    '--attach',
+    'b.docx',
+    '--attach',
+    'c.txt',
+    '--encoding',
+    'CP850',
+    'Read',
+  ]);
+  expect(sent(clew)).toMatch(/Page words.*The budget.*Muñoz/);
   expect(await clew.cli(['run', '--save', '--attach', 'nope', 'Read'])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('nope is not there'),

@@ -21,6 +21,13 @@ const base64 = PICTURE.toString('base64');
 const LONG = 'a line of output\n'.repeat(1000);
 
 describe('Claude Code', () => {
+  test('text that a tool was given is found by search', async ({ world }) => {
+    const write = toolUse('t1', 'Write', { file_path: 'a.md', content: `${LONG}quince\n${LONG}` });
+    const records = claudeSession([user('Go'), assistant('m1', write), user([toolResult('t1', 'Written')])]);
+    await importFiles(world, { 's.jsonl': jsonl(records) });
+    expect((await world.core.picker.search({ query: 'quince', complete: true })).items).toHaveLength(1);
+  });
+
   test('takes only known kinds of record for messages', async ({ world }) => {
     const copy = { ...user('Why?'), type: 'api-request-blob', parentUuid: 'u0' };
     const records = claudeSession([
