@@ -206,7 +206,11 @@ export class TimelineStore extends Store<TimelineState> {
     const page = await call('threads.page', { id, anchor, limit: PAGE_SIZE });
     const now = this.state;
     if (now.scrollTarget !== scrollTarget || now.revision !== page.revision) return;
-    if (now.range[end] === range[end]) this.set({ range: add(now.range, page, lastSeq) });
+    if (now.range[end] === range[end]) {
+      const extended = add(now.range, page, lastSeq);
+      // An older page may push out the thread's end, which can then no longer be followed.
+      this.set({ range: extended, following: now.following && (end === 'last' || !extended.hasNewer) });
+    }
     this.#catchUp();
   }
 
