@@ -76,10 +76,9 @@ if (process.platform === 'linux') {
     await ui.sidebar.getByText(MARKUP).click();
     await expect(ui.title).toContainText(MARKUP);
     await expect(ui.timeline).toContainText('<script id=planted>');
-    for (const folded of await ui.timeline
-      .locator('[aria-expanded=false]:not([aria-haspopup])')
-      .elementHandles())
-      await folded.click();
+    const folded = ui.timeline.locator('[aria-expanded=false]:not([aria-haspopup])');
+    while ((await folded.count()) > 0) await folded.first().click();
+    await expect(ui.timeline.getByRole('group', { name: 'Input' }).last()).toContainText(MARKUP);
     await expect(ui.timeline).toContainText(':1:<img id=planted');
     await ui.press('Mod+J');
     await ui.page.keyboard.type('needle');
