@@ -4,6 +4,7 @@ import { describe } from 'vitest';
 import { expect, test } from '../../testing/home.ts';
 import { writeFiles } from '../../testing/sandbox.ts';
 import { changeRules, listRules } from '../../workspace/policy/edit-rules.ts';
+import { readCallInput } from '../call-input.ts';
 import { recoverIfCrashed } from './recover.ts';
 
 const shell = (command: string) => ({ call: 'shell', input: { command } });
@@ -265,13 +266,15 @@ test('a denied edit keeps its diff, unless nobody was asked and the file may not
   writeFiles(world.project, { '.env': 'PORT=1\nAPI_KEY=0123456789abcdefghij\n' });
   const calls = [
     { call: 'write', input: { path: 'long.txt', content: '-- line\n'.repeat(2000) } },
-    { call: 'edit', input: { path: '.env', old_text: 'PORT=1', new_text: 'PORT=2' } },
+    { call: 'edit', input: { path: '.env', old_text: 'PORT=1', new_text: 'PORT=2 # 0123456789abcdefghij' } },
   ];
   const resultsOf = ({ id }) => world.events(id).filter(({ role }) => role === 'tool');
-  const [long, env] = resultsOf(await work(world, calls, { answer: () => ({ choice: 'deny', reason: '' }) }));
+  const denied = await work(world, calls, { answer: () => ({ choice: 'deny', reason: '' }) });
+  const [long, env] = resultsOf(denied);
   expect(long).toMatchObject({ status: 'denied', lines: { added: 2000, deleted: 0 } });
   expect(env.diff.text).toContain('+PORT=2');
   expect(env.diff.text).not.toContain('0123456789abcdefghij');
+  expect((await readCallInput(world.core, { ...env, id: denied.id })).text).toMatch(/PORT=2 # \[.*API_KEY/);
   const unasked = resultsOf(await work(world, calls, { mode: 'plan' }));
   expect(unasked.map(({ status, diff }) => `${status} ${!!diff}`)).toEqual(['denied true', 'denied false']);
 });

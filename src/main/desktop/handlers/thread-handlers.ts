@@ -1,6 +1,5 @@
 import type { threadCalls } from '../../../shared/ipc/thread-calls.ts';
 import { readStretch, readStyles } from '../../store/blobs/stored-text.ts';
-import { readCallInput } from '../../store/threads/call-inputs.ts';
 import { archiveThread, unarchiveThread } from '../../conversation/archive-thread.ts';
 import { deleteThread } from '../../conversation/delete-thread.ts';
 import { pinThread, relinkThread, renameThread } from '../../conversation/describe-thread.ts';
@@ -31,8 +30,8 @@ export function threadHandlers({ home, viewers }: Desktop): Handlers<typeof thre
     'threads.forks': ({ id }) => listForks(home, id),
     'threads.delete': ({ id, with_forks }) => deleteThread(home, turns, id, { withForks: with_forks }),
     'threads.prompts': ({ id }) => earlierPrompts(home, id),
-    'threads.callInput': ({ id, seq, call_id }) =>
-      threads.read(id, (thread) => readCallInput(home.blobs, thread, seq, call_id)),
+    'threads.callInput': async (call) =>
+      (await import('../../conversation/call-input.ts')).readCallInput(home, call),
     'blobs.text': ({ hash, offset, styles }) => {
       const stretch = readStretch(home.blobs, hash, offset);
       return { ...stretch, styles: readStyles(home.blobs, styles, offset, stretch.next_offset ?? Infinity) };

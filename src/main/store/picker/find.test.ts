@@ -1,7 +1,7 @@
 import { FIND_MATCHES, SEARCHED_BYTES } from '../../../shared/search.ts';
 import { readStretch, storeText } from '../blobs/stored-text.ts';
 import { storeInput } from '../../agents/stored-call.ts';
-import { readCallInput } from '../threads/call-inputs.ts';
+import { readCallInput } from '../../conversation/call-input.ts';
 import { expect, test } from '../../testing/home.ts';
 import { prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
 import { hits, search, toolResult, writeReplies } from './testing/searching.ts';
@@ -78,7 +78,7 @@ test('ends when the next query is typed in the same field', async ({ world }) =>
 });
 
 test('finds what a tool was given once, under its result, however long it is', async ({ world }) => {
-  const { blobs, threads } = world.core;
+  const { blobs } = world.core;
   const script = `${'echo "hay"\n'.repeat(1000)}echo "needle"\nexit`;
   const call = async (id, name, input, target) => ({
     id,
@@ -111,7 +111,7 @@ test('finds what a tool was given once, under its result, however long it is', a
     [],
   ]);
   expect(await counts(world, 'needle')).toEqual(expected);
-  const input = (seq, id) => threads.read('a', (thread) => readCallInput(blobs, thread, seq, id).text);
+  const input = async (seq, call_id) => (await readCallInput(world.core, { id: 'a', seq, call_id })).text;
   expect([await input(4, 'same'), await input(2, 'open')]).toEqual([
     script,
     'to.0: staging\nnote:\npine\nneedle',

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { StoredText, ToolCall } from '../../../shared/log/content.ts';
 import type { Message } from '../../../shared/log/messages.ts';
 import { parseJson } from '../../../shared/parse.ts';
-import { SEARCHED_BYTES, type CallInput } from '../../../shared/search.ts';
+import { SEARCHED_BYTES } from '../../../shared/search.ts';
 import {
   fieldsOf,
   inputAsText,
@@ -28,7 +28,7 @@ export function inputOf(blobs: BlobStore, { input, full_input: full }: ToolCall)
 }
 
 /** False if the result's line or diff already says it, so that no text is found twice. */
-function addsToResult({ call, result }: CallAndResult): boolean {
+export function addsToResult({ call, result }: CallAndResult): boolean {
   if (!result) return true;
   const isInLine = (value: unknown) => typeof value !== 'string' || result.target.includes(value);
   return !isShownAsDiff(result) && !fieldsOf(call.input).every(({ value }) => isInLine(value));
@@ -49,17 +49,10 @@ function callsWithResults(thread: ThreadReader, message: Message): CallAndResult
 export const searchedCalls = (thread: ThreadReader, message: Message): CallAndResult[] =>
   callsWithResults(thread, message).filter(addsToResult);
 
-/** For the result at `seq`, or for a call that has none yet. Null if the log does not have the call. */
-export function readCallInput(
-  blobs: BlobStore,
-  thread: ThreadReader,
-  seq: number,
-  callId: string,
-): CallInput | null {
+/** The call whose result is at `seq`, or else one up to there that has none yet. */
+export function findCall(thread: ThreadReader, seq: number, callId: string): CallAndResult | undefined {
   const [reply] = thread.before(seq + 1, ['assistant']);
   const pairs = reply?.type === 'message' ? callsWithResults(thread, reply) : [];
-  const pair =
-    pairs.find(({ call, result }) => call.id === callId && result?.seq === seq) ??
-    pairs.find(({ call, result }) => call.id === callId && !result);
-  return pair ? { ...inputOf(blobs, pair.call), searched: addsToResult(pair) } : null;
+  const named = pairs.filter(({ call }) => call.id === callId);
+  return named.find(({ result }) => result?.seq === seq) ?? named.find(({ result }) => !result);
 }
