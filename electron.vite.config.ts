@@ -1,6 +1,7 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
+import { originalFs } from './build/original-fs.ts';
 
 /** KaTeX has each font in three formats, and Chromium takes the first. */
 const onlyWoff2: Plugin = {
@@ -14,6 +15,7 @@ const onlyWoff2: Plugin = {
 
 export default defineConfig({
   main: {
+    plugins: [originalFs],
     build: {
       rolldownOptions: {
         input: {

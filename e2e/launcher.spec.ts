@@ -25,6 +25,20 @@ test('ripgrep, the image library, locks and SQLite all work, from the command an
   await expect(ui.page.getByRole('option', { name: /kiln\.txt/ })).toBeVisible();
 });
 
+test('a file named *.asar is a file like any other', async ({ clew }) => {
+  clew.connectModel();
+  clew.commit({ 'app.asar': 'first\n' });
+  clew.model.reply({ call: 'read', input: { path: 'app.asar' } });
+  clew.model.reply({ call: 'write', input: { path: 'app.asar', content: 'second\n' } });
+  clew.model.reply({ call: 'shell', input: { command: 'echo made > new.asar' } });
+  clew.model.reply('Done.');
+  await clew.json(['run', '--save', '--yes', 'Change it']);
+  expect(clew.read('app.asar')).toBe('second\n');
+  const rewound = await clew.json(['rewind', 'last', '--turn', '1', '--yes']);
+  expect(rewound).toMatchObject({ restored: ['app.asar'], removed: ['new.asar'], not_restored: [] });
+  expect(clew.read('app.asar')).toBe('first\n');
+});
+
 if (process.platform === 'linux') {
   test('`clew FOLDER` returns once the window is up, and leaves it running', async ({ clew }) => {
     expect(await clew.cli(['.'])).toEqual({ code: 0, stdout: '', stderr: '' });

@@ -1,4 +1,5 @@
 // The two addresses that a window can load from: the app's own files, and image blobs by hash.
+// build/original-fs.ts names this file, as one that reads inside the packaged app's archive.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';

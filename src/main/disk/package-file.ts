@@ -1,3 +1,4 @@
+// build/original-fs.ts names this file, as one that reads inside the packaged app's archive.
 import { readFileSync } from 'node:fs';
 import { findPackageJSON } from 'node:module';
 import { dirname, join } from 'node:path';

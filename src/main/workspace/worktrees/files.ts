@@ -1,7 +1,6 @@
 // Copies, moves and removes whole trees as they are: no link is followed or repointed.
 import { once } from 'node:events';
-// Electron's own `fs` takes a file named *.asar for a folder, and dependencies have such files.
-import fs from 'node:original-fs';
+import fs from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { ClewError } from '../../../shared/errors.ts';
