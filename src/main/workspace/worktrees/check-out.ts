@@ -1,10 +1,11 @@
 // Gives a new checkout the files of a commit, or those of another checkout as they are now.
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { removeTree } from '../../disk/remove-tree.ts';
 import { isReachable } from '../checkpoints/restore/inspect.ts';
 import { locate, lstatAt, toText, type Path } from '../git/paths.ts';
 import { firstLine } from '../git/run-git.ts';
-import { copyEntry, removeTree, statsAt } from './files.ts';
+import { copyEntry, statsAt } from './files.ts';
 import { commitNamed, indexOf, quietGit, statusOf, type Status } from './repository.ts';
 
 const COPIES_AT_ONCE = 8;

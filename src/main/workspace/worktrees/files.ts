@@ -1,4 +1,4 @@
-// Copies, moves and removes whole trees as they are: no link is followed or repointed.
+// Copies and moves whole trees as they are: no link is followed or repointed.
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join } from 'node:path';
@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import { ClewError } from '../../../shared/errors.ts';
 import { MIB } from '../../../shared/limits.ts';
 import { unlessMissing } from '../../disk/fs-errors.ts';
+import { removeTree } from '../../disk/remove-tree.ts';
 import { childOf, locate, parentOf, toText, type Path } from '../git/paths.ts';
 import { outputsOf, startProgram } from '../processes/start-program.ts';
 
@@ -20,9 +21,6 @@ export const entriesOf = (root: string, folder: Path): Path[] =>
   (unlessMissing(() => fs.readdirSync(locate(root, folder), 'latin1')) ?? []).map((name) =>
     childOf(folder, name),
   );
-
-export const removeTree = (path: string | Buffer): Promise<void> =>
-  fs.promises.rm(path, { recursive: true, force: true });
 
 /** Large files are not read, and count as different. */
 export function haveSameBytes(root: string, other: string, path: Path): boolean {

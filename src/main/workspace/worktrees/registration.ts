@@ -3,12 +3,13 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { listFolder, makeFolder } from '../../disk/folders.ts';
+import { removeTree } from '../../disk/remove-tree.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import { syncUserFiles } from '../../disk/user-file.ts';
 import { lstatAt } from '../git/paths.ts';
 import { asInput, firstLine, records, type Git } from '../git/run-git.ts';
 import { gitDirectoriesOf, ignoreBroken, textOf } from '../git/user-repository.ts';
-import { copyEntry, entriesOf, mergeFolder, removeTree } from './files.ts';
+import { copyEntry, entriesOf, mergeFolder } from './files.ts';
 import { foldersOf, type Head, type RecordFile, type WorktreeRecord } from './record.ts';
 import { commitNamed, headOf, quietGit } from './repository.ts';
 

@@ -4,8 +4,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { renameWithRetries } from '../../disk/atomic-write.ts';
 import { listFolder, makeFolder } from '../../disk/folders.ts';
+import { removeTree } from '../../disk/remove-tree.ts';
 import { Serial } from '../../disk/serial.ts';
-import { removeTree } from './files.ts';
 
 export class Trash {
   readonly #folder: string;
