@@ -1,10 +1,11 @@
 // Writing the user's files for good. One is replaced whole or not at all, keeping its owner and mode.
-import { lstat, mkdir, open, realpath, rm, stat } from 'node:fs/promises';
+import { lstat, mkdir, open, rm, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
 import { removeTemporaries, renameWithRetries, uniqueSuffix } from './atomic-write.ts';
 import { syncFolder } from './folders.ts';
 import { errnoOf, ignoreMissing, isMissing } from './fs-errors.ts';
+import { realPath } from './real-path.ts';
 
 const SYNCS_AT_ONCE = 8;
 
@@ -37,7 +38,7 @@ export async function replaceUserFile(path: string, content: Uint8Array): Promis
 
 /** Removes the temporary file of an interrupted `replaceUserFile`. */
 export async function removeUnfinishedReplacement(path: string): Promise<void> {
-  const real = (await realpath(path).catch(ignoreMissing)) ?? path;
+  const real = realPath(path);
   await removeTemporaries(dirname(real), real);
 }
 

@@ -8,6 +8,7 @@ import { KIB } from '../../shared/limits.ts';
 import { isWithin } from '../disk/folders.ts';
 import { unlessMissing } from '../disk/fs-errors.ts';
 import { readJson } from '../disk/json-file.ts';
+import { realPath } from '../disk/real-path.ts';
 import { decodeText } from '../disk/text.ts';
 import { toEntry, type McpEntry } from '../store/settings/mcp-settings.ts';
 import { NamedEntries } from '../store/settings/named-entries.ts';
@@ -33,7 +34,7 @@ export interface ProjectServers extends ProjectServersView {
 
 /** From the repository's root down to the folder. */
 function foldersDownTo(given: string, userHome: string): [root: string, ...below: string[]] {
-  const folder = unlessMissing(() => realpathSync.native(given)) ?? given;
+  const folder = realPath(given);
   const root = rootOf(folder, userHome);
   return [root, ...foldersBetween(root, folder)];
 }

@@ -1,24 +1,11 @@
 // How far the file tools reach. Every path they touch comes through here.
 import { existsSync } from 'node:fs';
-import { readlink, realpath } from 'node:fs/promises';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { ClewError } from '../../shared/errors.ts';
 import { isWithin } from '../disk/folders.ts';
-import { ignoreMissing } from '../disk/fs-errors.ts';
+import { resolveLinks } from '../disk/real-path.ts';
 
-const MOST_LINKS = 40;
 const IN_HOME = /^~([\\/]|$)/;
-
-/** Like `realpath`, but for a path that need not exist. A dangling link leads to where it points. */
-export async function resolveLinks(path: string, links = 0): Promise<string> {
-  const real = await realpath(path).catch(ignoreMissing);
-  if (real !== undefined || dirname(path) === path) return real ?? path;
-  const folder = await resolveLinks(dirname(path), links);
-  const target = await readlink(join(folder, basename(path))).catch(() => undefined);
-  if (target === undefined) return join(folder, basename(path));
-  if (links >= MOST_LINKS) throw new ClewError('invalid', `${path} is a loop of symbolic links.`);
-  return resolveLinks(resolve(folder, target), links + 1);
-}
 
 export interface Reach {
   /** How far files can be changed, besides the project. */

@@ -1,10 +1,10 @@
 // Where a thread's changes are looked for, and which of its records a scope means.
 import { ClewError } from '../../../shared/errors.ts';
 import { isFolder, isWithin } from '../../disk/folders.ts';
+import { realPath } from '../../disk/real-path.ts';
 import { folderOf } from '../../store/threads/summary.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { OwnScope } from '../../workspace/checkpoints/review/own-changes.ts';
-import { realPath } from '../../workspace/git/paths.ts';
 import { promptOf, rootsOf } from '../rewind/checkpoint-rows.ts';
 import type { Stores } from '../stores.ts';
 

@@ -4,8 +4,8 @@ import { dirname, resolve } from 'node:path';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { oneLine } from '../../../shared/text.ts';
 import { RESULT_BYTES } from '../../agents/tools/tool.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import { readClipped } from '../../store/blobs/stored-text.ts';
-import { realPath } from '../../workspace/policy/rule-sources.ts';
 import { parseCommand } from '../../workspace/policy/shell-command.ts';
 import { runCommand } from '../../workspace/processes/run-command.ts';
 import type { Template } from '../../workspace/setup/catalog.ts';
@@ -36,7 +36,7 @@ export async function renderTemplate(
   const { template, body, folder } = await setup.read((files) => readAfresh(files, listed));
   const variables = {
     CLAUDE_SKILL_DIR: folder,
-    CLAUDE_PROJECT_DIR: realPath(place.folder),
+    CLAUDE_PROJECT_DIR: realPathSoFar(place.folder),
     CLAUDE_SESSION_ID: thread.id,
   };
   const placeholders = new Placeholders(template, body, argument, variables);
@@ -134,7 +134,7 @@ async function outputOf(setup: AttemptSetup, command: string, rules: string[]): 
 /** A skill's paths start at its own folder if it has such a file, and a command's at the project. */
 async function mentionedFiles(setup: AttemptSetup, template: Template, mentions: string[]): Promise<string> {
   const own = folderOf(template);
-  const project = realPath(setup.attempt.place.folder);
+  const project = realPathSoFar(setup.attempt.place.folder);
   const { bounds } = template.file;
   const blocks = await setup.read(async (files) => {
     const read: string[] = [];

@@ -5,7 +5,7 @@ import type { Attempt } from '../../agents/agent.ts';
 import { bytesIn, tokensOf } from '../../agents/assistant/tokens.ts';
 import { describeInstructions, instructionsInContext } from '../../agents/history/as-sent.ts';
 import type { ExtensionPart, FittedExtension } from '../../agents/tools/tool.ts';
-import { realPath } from '../../workspace/policy/rule-sources.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import { isModelInvocable } from '../../workspace/setup/catalog.ts';
 import { InstructionReader, userFilesOf, type Instructions } from '../../workspace/setup/instructions.ts';
 import { AttemptSetup, type SetupHost } from './attempt-setup.ts';
@@ -88,7 +88,7 @@ export function agentSetup(host: SetupHost, attempt: Attempt): AgentSetup {
       const found = await setup.read(async (files) => {
         const { user } = files;
         const itsOwn = user && convention ? userFilesOf(user)[convention] : [];
-        const reader = new InstructionReader(files, itsOwn.map(realPath));
+        const reader = new InstructionReader(files, itsOwn.map(realPathSoFar));
         if (user) await reader.readClews(user);
         return reader.found;
       });

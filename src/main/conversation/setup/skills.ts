@@ -5,8 +5,8 @@ import { ClewError } from '../../../shared/errors.ts';
 import { oneLine } from '../../../shared/text.ts';
 import type { Attempt } from '../../agents/agent.ts';
 import { defineTool, internalPlan, type Tool } from '../../agents/tools/tool.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import { realPath } from '../../workspace/policy/rule-sources.ts';
 import type { Template } from '../../workspace/setup/catalog.ts';
 import type { AttemptSetup } from './attempt-setup.ts';
 import { folderOf, renderTemplate, type Use } from './render-template.ts';
@@ -36,7 +36,7 @@ export function listSkills(skills: Template[], bytes: number): { text: string; u
 function filesOf(skill: Template): string[] {
   const { path, real, bounds } = skill.file;
   const isUsersSkill = bounds === null && basename(real) === basename(path);
-  return isUsersSkill || folderOf(skill) === realPath(dirname(path)) ? [folderOf(skill)] : [];
+  return isUsersSkill || folderOf(skill) === realPathSoFar(dirname(path)) ? [folderOf(skill)] : [];
 }
 
 export async function useSkill(setup: AttemptSetup, skill: Template, use: Use): Promise<string> {

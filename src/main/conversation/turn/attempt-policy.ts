@@ -7,6 +7,7 @@ import type { Place } from '../../../shared/log/place.ts';
 import type { Verdict } from '../../../shared/permissions.ts';
 import type { Mode } from '../../../shared/prompt.ts';
 import type { Restrictions } from '../../agents/agent.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import { configuredHelpers } from '../../workspace/git/without-helpers.ts';
 import { isSandboxed } from '../../workspace/policy/command-permission.ts';
 import { confineGit } from '../../workspace/policy/git-looks.ts';
@@ -16,7 +17,6 @@ import type { Grant, Policy, Ruling } from '../../workspace/policy/policy.ts';
 import { bindWork, parseRule } from '../../workspace/policy/rule.ts';
 import {
   anchorsOf,
-  realPath,
   repositoryRuleFiles,
   ruleSources,
   type RuleSource,
@@ -123,7 +123,7 @@ export class AttemptPolicy {
 
   /** Whether a file may be read with no question, for a call that has been allowed to read `names`. */
   readTest(mode: Mode, names: string[]): (path: string) => boolean {
-    const allowed = names.map((name) => resolve(realPath(this.#parts.place.folder), name));
+    const allowed = names.map((name) => resolve(realPathSoFar(this.#parts.place.folder), name));
     let policy: Policy | undefined;
     return (path) => {
       policy ??= this.#policy(mode, allowed);
@@ -183,8 +183,8 @@ export class AttemptPolicy {
         ...(place.reach === null ? [] : [place.folder, place.reach]),
         ...readable(),
         ...alsoReadable,
-      ].map(realPath),
-      hidden: stores.ownFolders.map(realPath),
+      ].map(realPathSoFar),
+      hidden: stores.ownFolders.map(realPathSoFar),
       sandboxProblem: NO_SANDBOX,
       shell: process.platform === 'win32' ? 'powershell' : 'bash',
       exists: existsSync,

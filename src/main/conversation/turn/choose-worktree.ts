@@ -2,8 +2,9 @@
 import { ClewError } from '../../../shared/errors.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
 import { isFolder } from '../../disk/folders.ts';
+import { realPath } from '../../disk/real-path.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
-import { isCheckedOut, realPath } from '../../workspace/git/paths.ts';
+import { isCheckedOut } from '../../workspace/git/paths.ts';
 import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
 import type { Stores } from '../stores.ts';
 import type { Sender } from './sender.ts';

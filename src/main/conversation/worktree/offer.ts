@@ -2,7 +2,7 @@
 import { messageOf } from '../../../shared/errors.ts';
 import type { WorktreeOffer, WorktreeSettings } from '../../../shared/worktree.ts';
 import { isWithin } from '../../disk/folders.ts';
-import { realPath } from '../../workspace/git/paths.ts';
+import { realPath } from '../../disk/real-path.ts';
 import { hasIncludeFile, usualIncludes } from '../../workspace/worktrees/included.ts';
 import { branchesOf, repositoryOf } from '../../workspace/worktrees/repository.ts';
 import type { Stores } from '../stores.ts';

@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import { isWithin } from '../../disk/folders.ts';
-import { lstatAt, type Path, pathWithin, realPath } from './paths.ts';
+import { realPath } from '../../disk/real-path.ts';
+import { lstatAt, type Path, pathWithin } from './paths.ts';
 import { type Git, GitFailure, runGit } from './run-git.ts';
 import { checkIgnore, gitDirectoriesOf, gitIn, ignoreBroken, textOf } from './user-repository.ts';
 

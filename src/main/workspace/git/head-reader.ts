@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import type { Head } from '../../../shared/ipc/sidebar-calls.ts';
 import { isFolder } from '../../disk/folders.ts';
+import { realPath } from '../../disk/real-path.ts';
 import { nearestWorktree } from './find-root.ts';
-import { realPath } from './paths.ts';
 import { gitDirectoriesOf, gitIn, textOf, UntilChanged } from './user-repository.ts';
 
 /** All that HEAD holds in a repository whose refs are in a reftable. */

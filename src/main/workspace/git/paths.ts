@@ -1,7 +1,8 @@
-import { lstatSync, realpathSync, type Stats } from 'node:fs';
+import { lstatSync, type Stats } from 'node:fs';
 import { relative, sep } from 'node:path';
 import { isWithin } from '../../disk/folders.ts';
-import { errnoOf, isMissing, unlessMissing } from '../../disk/fs-errors.ts';
+import { errnoOf, isMissing } from '../../disk/fs-errors.ts';
+import { realPath } from '../../disk/real-path.ts';
 
 /**
  * A path from the worktree's root, which is ''. Each character is one byte of the name, so names that are
@@ -37,8 +38,6 @@ export function foldersAbove(paths: Iterable<Path>): Set<Path> {
 /** Those of the paths that lie below none of the others. */
 export const topmost = (paths: ReadonlySet<Path>): Path[] =>
   [...paths].filter((path) => !covers(paths, parentOf(path)));
-
-export const realPath = (path: string): string => unlessMissing(() => realpathSync.native(path)) ?? path;
 
 /** Undefined if the absolute path lies outside the worktree. */
 export function pathWithin(worktree: string, absolute: string): Path | undefined {

@@ -1,6 +1,6 @@
 // Where rules come from: Clew's own settings, and Claude Code's files, which are read in place.
-import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { MIB } from '../../../shared/limits.ts';
@@ -8,6 +8,7 @@ import type { Place } from '../../../shared/log/place.ts';
 import { RuleLists, Verdict, type RuleScope, type RuleSourceView } from '../../../shared/permissions.ts';
 import { unlessMissing } from '../../disk/fs-errors.ts';
 import { readJson } from '../../disk/json-file.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import { decodeText } from '../../disk/text.ts';
 import { isTrusted } from '../../store/settings/project-settings.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
@@ -32,20 +33,11 @@ export interface RuleSource extends RuleSourceView {
 
 type Where = Pick<Place, 'project' | 'folder' | 'checkpoint_root'>;
 
-/** As far as the path exists. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
-}
-
 export const anchorsOf = (folder: string, home: string, source = folder): Anchors => ({
-  folder: realPath(folder),
-  source: realPath(source),
-  home: realPath(home),
-  realPath,
+  folder: realPathSoFar(folder),
+  source: realPathSoFar(source),
+  home: realPathSoFar(home),
+  realPath: realPathSoFar,
 });
 
 /** Rules under a misspelt name, such as "Deny", must not go unheeded in silence. */

@@ -2,7 +2,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import stripAnsi from 'strip-ansi';
-import { realPath, toText } from '../git/paths.ts';
+import { realPath } from '../../disk/real-path.ts';
+import { toText } from '../git/paths.ts';
 import { hides, mountAt, upFrom, type Guard, type Layout } from './layout.ts';
 
 const NOT_WRITTEN = /read-only file ?system|(device or )?resource busy|\bE(ROFS|BUSY)\b/i;

@@ -3,9 +3,10 @@ import { chmodSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { isFolder, makeFolder } from '../../disk/folders.ts';
 import { unlessMissing } from '../../disk/fs-errors.ts';
+import { realPath } from '../../disk/real-path.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { Environment } from '../../store/settings/providers.ts';
-import { realPath, toPath } from '../git/paths.ts';
+import { toPath } from '../git/paths.ts';
 import { mountRow } from './guard-table.ts';
 import { conceal, statsOf, type Mount } from './layout.ts';
 

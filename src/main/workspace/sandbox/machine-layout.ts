@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
 import { listFolder } from '../../disk/folders.ts';
+import { realPath } from '../../disk/real-path.ts';
 import type { Environment } from '../../store/settings/providers.ts';
-import { realPath } from '../git/paths.ts';
 import { isSecretFile } from '../policy/secret-files.ts';
 import { isSecretVariable } from './environment.ts';
 import { conceal, expose, guard, statsOf, upFrom, type Layout, type Mount } from './layout.ts';

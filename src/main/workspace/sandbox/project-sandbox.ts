@@ -1,8 +1,9 @@
 // A thread's sandbox as one attempt uses it: laid out for the project as it is before each command.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { isWithin } from '../../disk/folders.ts';
+import { realPath } from '../../disk/real-path.ts';
 import type { Outline } from '../checkpoints/outline.ts';
-import { birthOf, identityOf, lstatAt, realPath, type Path } from '../git/paths.ts';
+import { birthOf, identityOf, lstatAt, type Path } from '../git/paths.ts';
 import type { RuledPaths, Walks } from '../policy/ruled-paths.ts';
 import type { Confinement } from '../processes/confinement.ts';
 import { Blocks, type Blocked } from './blocked.ts';

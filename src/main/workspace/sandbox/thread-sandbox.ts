@@ -1,7 +1,8 @@
 // One thread's sandbox: its folder, and the enclosure that is up while commands run and for a while after.
 import { join } from 'node:path';
 import { isWithin, makeFolder } from '../../disk/folders.ts';
-import { realPath, toText } from '../git/paths.ts';
+import { realPath } from '../../disk/real-path.ts';
+import { toText } from '../git/paths.ts';
 import type { ConfinementHooks, Invocation } from '../processes/confinement.ts';
 import { Caches } from './caches.ts';
 import { Enclosure, type Enclosed, type EnclosureParts } from './enclosure.ts';

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { isFolder, isWithin } from '../../disk/folders.ts';
-import { realPath } from '../policy/rule-sources.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import { splitFrontMatter } from './front-matter.ts';
 import { foldersBetween, type ProjectLayout, type UserFolders } from './layout.ts';
 import { mentionsIn, withoutComments } from './markdown.ts';
@@ -102,7 +102,7 @@ export class InstructionReader {
 
   /** Claude Code also looks above a repository. Outside the user's home, anybody may have written there. */
   async #readAbove({ userHome }: UserFolders, { originalRoot }: ProjectLayout): Promise<void> {
-    const home = realPath(userHome);
+    const home = realPathSoFar(userHome);
     if (!isWithin(home, originalRoot)) return;
     for (const folder of [home, ...foldersBetween(home, originalRoot)].slice(0, -1))
       for (const name of ['CLAUDE.md', LOCAL]) await this.#read(join(folder, name), [folder]);

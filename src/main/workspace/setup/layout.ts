@@ -2,8 +2,8 @@
 import { dirname, join, relative } from 'node:path';
 import type { Place } from '../../../shared/log/place.ts';
 import { isWithin } from '../../disk/folders.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import { nearestWorktree } from '../git/find-root.ts';
-import { realPath } from '../policy/rule-sources.ts';
 
 /** The user's own. */
 export interface UserFolders {
@@ -23,7 +23,7 @@ export function foldersBetween(top: string, folder: string): string[] {
 /** A repository of dotfiles in the user's home is not the project's. */
 export function rootOf(folder: string, userHome: string): string {
   const root = nearestWorktree(folder);
-  return root === undefined || isWithin(root, realPath(userHome)) ? folder : root;
+  return root === undefined || isWithin(root, realPathSoFar(userHome)) ? folder : root;
 }
 
 /** All its paths are real ones. */
@@ -37,11 +37,11 @@ export class ProjectLayout {
 
   /** `readable` is the place's folder, or the one that it is still being copied from. */
   constructor(project: string, { folder, worktree }: Place, readable: string, userHome: string) {
-    const source = realPath(readable);
+    const source = realPathSoFar(readable);
     this.root = rootOf(source, userHome);
     this.folders = [this.root, ...foldersBetween(this.root, source)];
-    this.originalRoot = worktree === undefined ? this.root : rootOf(realPath(project), userHome);
-    this.#workingRoot = worktree === undefined || readable === folder ? this.root : realPath(worktree);
+    this.originalRoot = worktree === undefined ? this.root : rootOf(realPathSoFar(project), userHome);
+    this.#workingRoot = worktree === undefined || readable === folder ? this.root : realPathSoFar(worktree);
   }
 
   /** How far a file of the repository may lead, until the user trusts it further. */

@@ -1,7 +1,8 @@
 // Reads set-up for a place, going outside its repository only as far as the user has trusted.
 import type { RepositoryContent } from '../../../shared/approval.ts';
 import type { Place } from '../../../shared/log/place.ts';
-import { realPath, ruleSources, type RuleStores } from '../policy/rule-sources.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
+import { ruleSources, type RuleStores } from '../policy/rule-sources.ts';
 import { ProjectLayout, type UserFolders } from './layout.ts';
 import { SetupFiles, type Surroundings } from './setup-files.ts';
 
@@ -20,7 +21,7 @@ export function surroundingsOf(
     user: remote ? null : stores,
     project:
       place.project === null ? null : new ProjectLayout(place.project, place, readable, stores.userHome),
-    ownFolders: stores.ownFolders.map(realPath),
+    ownFolders: stores.ownFolders.map(realPathSoFar),
     rules: malformed
       ? null
       : sources.flatMap(({ parsed }) => parsed).filter(({ verdict }) => verdict !== 'allow'),

@@ -13,9 +13,9 @@ import { ClewError, messageOf } from '../../../shared/errors.ts';
 import { KIB } from '../../../shared/limits.ts';
 import { isFolder, isWithin } from '../../disk/folders.ts';
 import { isMissing } from '../../disk/fs-errors.ts';
+import { realPathSoFar } from '../../disk/real-path.ts';
 import { decodeText, isText } from '../../disk/text.ts';
 import { fileRestriction } from '../policy/file-permission.ts';
-import { realPath } from '../policy/rule-sources.ts';
 import type { Rule } from '../policy/rule.ts';
 import { isSecretFile } from '../policy/secret-files.ts';
 import type { ProjectLayout, UserFolders } from './layout.ts';
@@ -88,7 +88,7 @@ export class SetupFiles {
     const path =
       user && IN_HOME.test(mention) ? join(user.userHome, mention.slice(2)) : resolve(from, mention);
     // A remote sender may be able to write the file, and reaches no further than the working folder.
-    if (!user && !project?.folders.slice(-1).some((folder) => isWithin(folder, realPath(path))))
+    if (!user && !project?.folders.slice(-1).some((folder) => isWithin(folder, realPathSoFar(path))))
       return undefined;
     if (!existsSync(path)) {
       if (/^[\w./~-]+\.md$/.test(mention)) this.skip(path, 'There is no such file.');
