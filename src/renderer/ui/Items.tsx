@@ -26,7 +26,7 @@ export const Item = ({
       {typeof children === 'string' ? <bdi dir={directionOf(children)}>{children}</bdi> : children}
       {detail && <small>{detail}</small>}
     </div>
-    {actions}
+    {actions && <div className={styles.actions}>{actions}</div>}
     {footer && <div className={styles.footer}>{footer}</div>}
   </li>
 );

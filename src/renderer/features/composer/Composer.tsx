@@ -66,9 +66,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
           ref={field}
           aria-label="Message"
           data-default-focus
-          placeholder={
-            running ? 'Add a message for the next step' : 'Ask anything, or start with ! to run a command'
-          }
+          placeholder={running ? 'Add a message for the next step' : 'Ask anything, or ! to run a command'}
           spellCheck={false}
           dir={isCommand(draft.text) ? 'ltr' : directionOf(draft.text)}
           value={draft.text}
