@@ -1,13 +1,17 @@
 // A home folder written by each released format. Every later release must open them whole.
-import { cpSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { writeFiles } from '../src/main/testing/sandbox.ts';
 import { expect, ROOT, test } from './support/clew.ts';
 import { openWindow } from './window/drive.ts';
 
-/** Its logs and checkpoints name this folder. */
+/** Their logs and checkpoints name these folders. */
 const PROJECT = '/tmp/clew-format-1/project';
+const PROJECT_2 = '/tmp/clew-format-2/project';
 
-test.beforeEach(({ clew }) => cpSync(`${ROOT}e2e/homes/format-1`, clew.home, { recursive: true }));
+test.beforeEach(({ clew }, { title }) => {
+  const [, format] = /^format (\d+)/.exec(title);
+  cpSync(`${ROOT}e2e/homes/format-${format}`, clew.home, { recursive: true });
+});
 
 test('format 1: every thread, blob and fork is there', async ({ clew }) => {
   const { items } = await clew.json(['list']);
@@ -77,5 +81,49 @@ if (process.platform === 'linux') {
     });
     expect(readFileSync(`${PROJECT}/greeting.txt`, 'utf8')).toBe('Hello, world\n');
     rmSync(`${PROJECT}/..`, { recursive: true });
+  });
+
+  test('format 2: it opens whole, and its branches, steps and worktree can still be used', async ({
+    clew,
+  }) => {
+    rmSync(PROJECT_2, { recursive: true, force: true });
+    const greeted = { 'greeting.txt': 'Hello, Clew\n', 'made.txt': 'Made\n', 'applied.txt': 'Applied\n' };
+    writeFiles(PROJECT_2, { ...greeted, 'first.txt': 'First\n' });
+    clew.git('init', '-q', PROJECT_2);
+    const files = () =>
+      Object.fromEntries(
+        readdirSync(PROJECT_2)
+          .filter((name) => name !== '.git')
+          .map((name) => [name, readFileSync(`${PROJECT_2}/${name}`, 'utf8')]),
+      );
+
+    const { items } = await clew.json(['list']);
+    expect(items).toMatchObject([
+      { title: 'Fork of Kept', forked_from: 'erased', read_only: null },
+      { title: 'Kept', read_only: null },
+      { title: 'In a worktree', archived: true, read_only: null },
+      { title: 'The greeting', pinned: true, read_only: null },
+    ]);
+    // It reads every line, blob, draft and checkpoint.
+    expect(await clew.json(['doctor'])).toMatchObject({ problems: [] });
+
+    clew.connectModel();
+    clew.model.reply({ call: 'write', input: { path: 'billing/rates.txt', content: 'Free' } });
+    const resume = ['--resume', 'work', '--model', 'mock/test-model', '--workspace', PROJECT_2];
+    await clew.json(['run', ...resume, '--yes', 'Go on'], { cwd: PROJECT_2 });
+    expect(JSON.stringify(clew.model.requests.at(-1).messages)).toMatch(
+      /Prefers short answers.*Greet Clew.*The greeting now names Clew.*Edit\(billing/,
+    );
+
+    const { items: branches } = await clew.json(['branches', 'work']);
+    const switchTo = (wanted) => clew.json(['rewind', 'work', '--branch', branches.find(wanted).id, '--yes']);
+    await switchTo(({ prompt }) => prompt === 'Try one way');
+    expect(files()).toEqual({ ...greeted, 'rewound.txt': 'Only copy\n' });
+    await switchTo(({ prompt, current }) => prompt.startsWith('/polish') && !current);
+    expect(files()).toEqual({ ...greeted, 'first.txt': 'First\n', 'second.txt': 'Second\n' });
+    await clew.json(['rewind', 'work', '--turn', '1', '--yes']);
+    expect(files()).toEqual({ 'greeting.txt': 'Hello, world\n', 'applied.txt': 'Applied\n' });
+    expect(await clew.json(['apply', 'apart', '--yes'])).toEqual({ applied: ['waiting.txt'], conflicts: [] });
+    rmSync(`${PROJECT_2}/..`, { recursive: true });
   });
 }
