@@ -33,6 +33,8 @@ function tokenize(lines: string, lang: string, grammarState?: GrammarState) {
     theme: 'clew',
     grammarState,
     tokenizeMaxLineLength: 1000,
+    // A language's first line also compiles its grammar. On a busy machine the usual 500 ms leaves it plain.
+    tokenizeTimeLimit: 5000,
   });
 }
 
