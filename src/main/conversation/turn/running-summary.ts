@@ -2,7 +2,7 @@
 import { ClewError, toFailure } from '../../../shared/errors.ts';
 import type { AgentEvent, PreparedAgent } from '../../agents/agent.ts';
 import { inSession } from './message-ids.ts';
-import type { AttemptContext } from './running-attempt.ts';
+import type { AttemptContext } from './attempt/running-attempt.ts';
 import type { TurnResult } from './sender.ts';
 
 export class RunningSummary {

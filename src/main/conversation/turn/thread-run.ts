@@ -10,8 +10,8 @@ import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import { HeadReader } from '../../workspace/git/head-reader.ts';
 import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
-import { withSandbox } from './attempt-sandbox.ts';
-import { chooseWorktree } from './choose-worktree.ts';
+import { withSandbox } from './gate/attempt-sandbox.ts';
+import { chooseWorktree } from './attempt/choose-worktree.ts';
 import { ForkOffer } from './fork-offer.ts';
 import { LiveFeed } from './live-feed.ts';
 import { PromptQueue } from './prompt-queue.ts';
@@ -20,7 +20,7 @@ import {
   type AttemptContext,
   type AttemptStart,
   type AttemptStores,
-} from './running-attempt.ts';
+} from './attempt/running-attempt.ts';
 import { RunningSummary } from './running-summary.ts';
 import type { Sender, TurnResult } from './sender.ts';
 import { onStopRequest } from './stop-request.ts';

@@ -14,7 +14,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { newId } from '../../store/threads/thread-store.ts';
 import { eraseOwed, owesErasure } from '../owed-erasures.ts';
 import { lockThread } from './recover.ts';
-import type { RunningAttempt } from './running-attempt.ts';
+import type { RunningAttempt } from './attempt/running-attempt.ts';
 import { checkUnbound, type Sender, type TurnResult } from './sender.ts';
 import type { NamedPrompt, RunStores, ThreadRun } from './thread-run.ts';
 

@@ -1,6 +1,6 @@
 // What an agent and the user are told of the attempt's permissions, before it starts.
-import type { Attempt } from '../../agents/agent.ts';
-import { Notices } from '../../agents/notices.ts';
+import type { Attempt } from '../../../agents/agent.ts';
+import { Notices } from '../../../agents/notices.ts';
 
 /** A message and not an instruction, so that a change of mode leaves the beginning of the request as it was. */
 const PLANNING =

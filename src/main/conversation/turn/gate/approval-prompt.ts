@@ -1,7 +1,7 @@
-import { isOnOffer, type Approval, type Decision } from '../../../shared/approval.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import { unlessAborted } from '../../agents/unless-aborted.ts';
-import { newId } from '../../store/threads/thread-store.ts';
+import { isOnOffer, type Approval, type Decision } from '../../../../shared/approval.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { unlessAborted } from '../../../agents/unless-aborted.ts';
+import { newId } from '../../../store/threads/thread-store.ts';
 
 /** The question that is before the user. */
 export class ApprovalPrompt {

@@ -1,29 +1,29 @@
 // Gathers what an attempt's actions are decided by, as it is at that moment, and keeps the user's lasting answers.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Action, Approval, Decision } from '../../../shared/approval.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import type { Place } from '../../../shared/log/place.ts';
-import type { Verdict } from '../../../shared/permissions.ts';
-import type { Mode } from '../../../shared/prompt.ts';
-import type { Restrictions } from '../../agents/agent.ts';
-import { realPathSoFar } from '../../disk/real-path.ts';
-import { configuredHelpers } from '../../workspace/git/without-helpers.ts';
-import { isSandboxed } from '../../workspace/policy/command-permission.ts';
-import { confineGit } from '../../workspace/policy/git-looks.ts';
-import { offersFor } from '../../workspace/policy/offers.ts';
-import { decide, grantFor } from '../../workspace/policy/permission.ts';
-import type { Grant, Policy, Ruling } from '../../workspace/policy/policy.ts';
-import { bindWork, parseRule } from '../../workspace/policy/rule.ts';
+import type { Action, Approval, Decision } from '../../../../shared/approval.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import type { Place } from '../../../../shared/log/place.ts';
+import type { Verdict } from '../../../../shared/permissions.ts';
+import type { Mode } from '../../../../shared/prompt.ts';
+import type { Restrictions } from '../../../agents/agent.ts';
+import { realPathSoFar } from '../../../disk/real-path.ts';
+import { configuredHelpers } from '../../../workspace/git/without-helpers.ts';
+import { isSandboxed } from '../../../workspace/policy/command-permission.ts';
+import { confineGit } from '../../../workspace/policy/git-looks.ts';
+import { offersFor } from '../../../workspace/policy/offers.ts';
+import { decide, grantFor } from '../../../workspace/policy/permission.ts';
+import type { Grant, Policy, Ruling } from '../../../workspace/policy/policy.ts';
+import { bindWork, parseRule } from '../../../workspace/policy/rule.ts';
 import {
   anchorsOf,
   repositoryRuleFiles,
   ruleSources,
   type RuleSource,
-} from '../../workspace/policy/rule-sources.ts';
-import { ruledPaths, type RuledPaths, type Walks } from '../../workspace/policy/ruled-paths.ts';
-import { isSecretFile } from '../../workspace/policy/secret-files.ts';
-import type { Stores } from '../stores.ts';
+} from '../../../workspace/policy/rule-sources.ts';
+import { ruledPaths, type RuledPaths, type Walks } from '../../../workspace/policy/ruled-paths.ts';
+import { isSecretFile } from '../../../workspace/policy/secret-files.ts';
+import type { Stores } from '../../stores.ts';
 
 export type PolicyStores = Stores<'settings' | 'userHome' | 'claudeFolder' | 'ownFolders' | 'cacheFolder'>;
 

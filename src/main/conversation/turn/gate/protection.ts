@@ -1,15 +1,15 @@
 // An attempt's snapshots. It never fails for want of one: the attempt goes on, and its log says what is unprotected.
 import { join } from 'node:path';
-import { pause } from '../../../shared/clock.ts';
-import { messageOf } from '../../../shared/errors.ts';
-import type { NewEvent, TurnChanges } from '../../../shared/log/events.ts';
-import { Serial } from '../../disk/serial.ts';
-import { syncUserFiles } from '../../disk/user-file.ts';
-import { newId } from '../../store/threads/thread-store.ts';
-import type { Step } from '../../workspace/checkpoints/ownership/steps.ts';
-import { betweenRestores } from '../restore-lock.ts';
-import type { Stores } from '../stores.ts';
-import { LISTED_FILES, turnChanges } from './turn-changes.ts';
+import { pause } from '../../../../shared/clock.ts';
+import { messageOf } from '../../../../shared/errors.ts';
+import type { NewEvent, TurnChanges } from '../../../../shared/log/events.ts';
+import { Serial } from '../../../disk/serial.ts';
+import { syncUserFiles } from '../../../disk/user-file.ts';
+import { newId } from '../../../store/threads/thread-store.ts';
+import type { Step } from '../../../workspace/checkpoints/ownership/steps.ts';
+import { betweenRestores } from '../../restore-lock.ts';
+import type { Stores } from '../../stores.ts';
+import { LISTED_FILES, turnChanges } from '../turn-changes.ts';
 
 /** For the model's request, which a scan beside it makes several times as slow to leave. */
 const HEAD_START_MS = 25;

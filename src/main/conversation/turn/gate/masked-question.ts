@@ -1,7 +1,7 @@
 // An action may hold a secret: in the lines around an edit, or as an external agent sees its own output unmasked.
-import { targetOf, type Action, type Approval } from '../../../shared/approval.ts';
-import { sha256 } from '../../disk/sha256.ts';
-import type { Masker } from '../../workspace/secrets/masker.ts';
+import { targetOf, type Action, type Approval } from '../../../../shared/approval.ts';
+import { sha256 } from '../../../disk/sha256.ts';
+import type { Masker } from '../../../workspace/secrets/masker.ts';
 
 type Question = Omit<Approval, 'id'>;
 

@@ -1,12 +1,12 @@
 // Says whether an attempt's commands can run in the sandbox, and gives each call its confinement.
-import { ClewError, messageOf } from '../../../shared/errors.ts';
-import type { Place } from '../../../shared/log/place.ts';
-import type { TurnOptions } from '../../../shared/prompt.ts';
-import type { Control } from '../../agents/gate.ts';
-import type { Confinement } from '../../workspace/processes/confinement.ts';
-import type { Ask } from '../../workspace/sandbox/hosts.ts';
-import type { ProjectSandbox } from '../../workspace/sandbox/project-sandbox.ts';
-import type { Stores } from '../stores.ts';
+import { ClewError, messageOf } from '../../../../shared/errors.ts';
+import type { Place } from '../../../../shared/log/place.ts';
+import type { TurnOptions } from '../../../../shared/prompt.ts';
+import type { Control } from '../../../agents/gate.ts';
+import type { Confinement } from '../../../workspace/processes/confinement.ts';
+import type { Ask } from '../../../workspace/sandbox/hosts.ts';
+import type { ProjectSandbox } from '../../../workspace/sandbox/project-sandbox.ts';
+import type { Stores } from '../../stores.ts';
 import type { Approvals } from './approvals.ts';
 import type { Protection } from './protection.ts';
 
@@ -110,7 +110,7 @@ export class AttemptSandbox {
     const { project, folder, checkpoint_root: root } = place;
     if (root === null || project === null) throw new ClewError('unavailable', NO_CHECKPOINT);
     const [{ ProjectSandbox }, sandbox, firstOutline, linkedOutside, originals, nearby] = await Promise.all([
-      import('../../workspace/sandbox/project-sandbox.ts'),
+      import('../../../workspace/sandbox/project-sandbox.ts'),
       stores.sandboxes.of(thread),
       stores.checkpoints.outline(root),
       stores.checkpoints.linkedOutside(root),

@@ -1,4 +1,4 @@
-import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import type { ThreadReader } from '../../../store/threads/thread-reader.ts';
 
 /** A folder that was dropped longer ago is asked about again, which bounds the search. */
 const MOST_PROMPTS = 500;

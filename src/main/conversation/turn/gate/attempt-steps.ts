@@ -1,9 +1,9 @@
 // Turns an attempt's calls into steps: actions that may change files, with snapshots around them.
 import { resolve } from 'node:path';
-import type { Action } from '../../../shared/approval.ts';
-import type { Report } from '../../agents/gate.ts';
-import { newId } from '../../store/threads/thread-store.ts';
-import type { Step } from '../../workspace/checkpoints/ownership/steps.ts';
+import type { Action } from '../../../../shared/approval.ts';
+import type { Report } from '../../../agents/gate.ts';
+import { newId } from '../../../store/threads/thread-store.ts';
+import type { Step } from '../../../workspace/checkpoints/ownership/steps.ts';
 import type { Protection } from './protection.ts';
 
 /** The steps of one call. */

@@ -1,10 +1,10 @@
 // An attempt's questions to the user, one at a time.
-import { ClewError } from '../../../shared/errors.ts';
-import { faultOf, type Answer, type Question } from '../../../shared/question.ts';
-import type { Asking, User } from '../../agents/agent.ts';
-import { unlessAborted } from '../../agents/unless-aborted.ts';
-import { Serial } from '../../disk/serial.ts';
-import { newId } from '../../store/threads/thread-store.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { faultOf, type Answer, type Question } from '../../../../shared/question.ts';
+import type { Asking, User } from '../../../agents/agent.ts';
+import { unlessAborted } from '../../../agents/unless-aborted.ts';
+import { Serial } from '../../../disk/serial.ts';
+import { newId } from '../../../store/threads/thread-store.ts';
 
 interface QuestionParts {
   present: boolean;

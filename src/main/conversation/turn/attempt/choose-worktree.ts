@@ -1,13 +1,13 @@
 // Whether an attempt runs in a worktree, and in which. A thread that has one never runs anywhere else.
-import { ClewError } from '../../../shared/errors.ts';
-import type { TurnOptions } from '../../../shared/prompt.ts';
-import { isFolder } from '../../disk/folders.ts';
-import { realPath } from '../../disk/real-path.ts';
-import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
-import { isCheckedOut } from '../../workspace/git/paths.ts';
-import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
-import type { Stores } from '../stores.ts';
-import type { Sender } from './sender.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import type { TurnOptions } from '../../../../shared/prompt.ts';
+import { isFolder } from '../../../disk/folders.ts';
+import { realPath } from '../../../disk/real-path.ts';
+import type { ThreadWriter } from '../../../store/threads/thread-writer.ts';
+import { isCheckedOut } from '../../../workspace/git/paths.ts';
+import type { WorktreeRecord } from '../../../workspace/worktrees/record.ts';
+import type { Stores } from '../../stores.ts';
+import type { Sender } from '../sender.ts';
 
 const RENEWED =
   'The worktree that this thread comes from is not kept in this home, so a new one is made from the project. It lacks any earlier work that was not applied.';

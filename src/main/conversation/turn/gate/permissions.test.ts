@@ -1,11 +1,11 @@
 import { chmodSync, cpSync, existsSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
-import { expect, test } from '../../testing/home.ts';
-import { writeFiles } from '../../testing/sandbox.ts';
-import { changeRules, listRules } from '../../workspace/policy/edit-rules.ts';
-import { readCallInput } from '../call-input.ts';
-import { recoverIfCrashed } from './recover.ts';
+import { expect, test } from '../../../testing/home.ts';
+import { writeFiles } from '../../../testing/sandbox.ts';
+import { changeRules, listRules } from '../../../workspace/policy/edit-rules.ts';
+import { readCallInput } from '../../call-input.ts';
+import { recoverIfCrashed } from '../recover.ts';
 
 const shell = (command: string) => ({ call: 'shell', input: { command } });
 const read = (path: string) => ({ call: 'read', input: { path } });

@@ -1,9 +1,9 @@
 // The one road for every action of every agent: decide, ask, write the receipt, snapshot, run, save.
-import type { Action } from '../../../shared/approval.ts';
-import type { Clock } from '../../../shared/clock.ts';
-import type { TurnUpdate } from '../../../shared/live-turn.ts';
-import type { ToolStatus } from '../../../shared/log/content.ts';
-import type { Receipt } from '../../../shared/receipts.ts';
+import type { Action } from '../../../../shared/approval.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import type { TurnUpdate } from '../../../../shared/live-turn.ts';
+import type { ToolStatus } from '../../../../shared/log/content.ts';
+import type { Receipt } from '../../../../shared/receipts.ts';
 import {
   DeniedByUser,
   type Call,
@@ -11,13 +11,13 @@ import {
   type Control,
   type Gate,
   type Plan,
-} from '../../agents/gate.ts';
-import { sha256 } from '../../disk/sha256.ts';
-import type { NewReceipt, ReceiptStore } from '../../store/receipts/receipt-store.ts';
-import { newId } from '../../store/threads/thread-store.ts';
-import type { ProgramKeeper } from '../../workspace/processes/programs.ts';
-import type { Masker } from '../../workspace/secrets/masker.ts';
-import { refuseMasks } from '../../workspace/secrets/masks.ts';
+} from '../../../agents/gate.ts';
+import { sha256 } from '../../../disk/sha256.ts';
+import type { NewReceipt, ReceiptStore } from '../../../store/receipts/receipt-store.ts';
+import { newId } from '../../../store/threads/thread-store.ts';
+import type { ProgramKeeper } from '../../../workspace/processes/programs.ts';
+import type { Masker } from '../../../workspace/secrets/masker.ts';
+import { refuseMasks } from '../../../workspace/secrets/masks.ts';
 import type { Approvals } from './approvals.ts';
 import type { Request, Terms } from './attempt-policy.ts';
 import type { AttemptSandbox } from './attempt-sandbox.ts';

@@ -1,13 +1,13 @@
 // Makes an attempt's worktree whole and runs its set-up command, beside the model's first request.
-import { ClewError, messageOf } from '../../../shared/errors.ts';
-import type { NewEvent } from '../../../shared/log/events.ts';
-import { SETUP_CALL } from '../../../shared/live-turn.ts';
-import { Denied, type Call, type CallResult } from '../../agents/gate.ts';
-import { isWhole, type WorktreeRecord } from '../../workspace/worktrees/record.ts';
-import type { SetupCommand } from '../../workspace/worktrees/setup-command.ts';
-import type { Stores } from '../stores.ts';
-import { AttemptSteps } from './attempt-steps.ts';
-import { AttemptGate, type GateParts } from './gate.ts';
+import { ClewError, messageOf } from '../../../../shared/errors.ts';
+import type { NewEvent } from '../../../../shared/log/events.ts';
+import { SETUP_CALL } from '../../../../shared/live-turn.ts';
+import { Denied, type Call, type CallResult } from '../../../agents/gate.ts';
+import { isWhole, type WorktreeRecord } from '../../../workspace/worktrees/record.ts';
+import type { SetupCommand } from '../../../workspace/worktrees/setup-command.ts';
+import type { Stores } from '../../stores.ts';
+import { AttemptSteps } from '../gate/attempt-steps.ts';
+import { AttemptGate, type GateParts } from '../gate/gate.ts';
 
 export type WorktreeStores = Stores<'worktrees' | 'commandHost'>;
 
@@ -103,7 +103,7 @@ export class AttemptWorktree {
   }
 
   async #run(call: Call, { command, folder, env, from }: SetupCommand): Promise<Outcome> {
-    const { runCommand } = await import('../../workspace/processes/run-command.ts');
+    const { runCommand } = await import('../../../workspace/processes/run-command.ts');
     const { commandHost, worktrees } = this.#parts.stores;
     const host = { ...commandHost, env: { ...commandHost.env, ...env } };
     call.show(SETUP_CALL, command);

@@ -1,13 +1,13 @@
 // Applies an attempt's policy to actions, asking where it says to.
-import type { Approval, Decision } from '../../../shared/approval.ts';
-import type { Mode } from '../../../shared/prompt.ts';
-import type { Permissions } from '../../agents/agent.ts';
-import { Denied, DeniedByUser } from '../../agents/gate.ts';
-import { Serial } from '../../disk/serial.ts';
-import type { ApprovalRecord } from '../../store/sessions/session-files.ts';
-import type { Ruling } from '../../workspace/policy/policy.ts';
-import type { Walks } from '../../workspace/policy/ruled-paths.ts';
-import type { Masker } from '../../workspace/secrets/masker.ts';
+import type { Approval, Decision } from '../../../../shared/approval.ts';
+import type { Mode } from '../../../../shared/prompt.ts';
+import type { Permissions } from '../../../agents/agent.ts';
+import { Denied, DeniedByUser } from '../../../agents/gate.ts';
+import { Serial } from '../../../disk/serial.ts';
+import type { ApprovalRecord } from '../../../store/sessions/session-files.ts';
+import type { Ruling } from '../../../workspace/policy/policy.ts';
+import type { Walks } from '../../../workspace/policy/ruled-paths.ts';
+import type { Masker } from '../../../workspace/secrets/masker.ts';
 import { ApprovalPrompt } from './approval-prompt.ts';
 import type { AttemptPolicy, PolicyParts, Request, Terms } from './attempt-policy.ts';
 import { recordedTarget, shownQuestion } from './masked-question.ts';

@@ -1,11 +1,11 @@
 // An attempt's two views of its thread's background programs: where its commands go on, and what its agent may see.
-import type { NewEvent } from '../../../shared/log/events.ts';
-import type { ThreadPrograms } from '../../agents/agent.ts';
-import type { Origin } from '../../workspace/processes/program.ts';
-import type { ProgramKeeper } from '../../workspace/processes/programs.ts';
-import type { Stores } from '../stores.ts';
-import type { Protection } from './protection.ts';
-import type { Sender } from './sender.ts';
+import type { NewEvent } from '../../../../shared/log/events.ts';
+import type { ThreadPrograms } from '../../../agents/agent.ts';
+import type { Origin } from '../../../workspace/processes/program.ts';
+import type { ProgramKeeper } from '../../../workspace/processes/programs.ts';
+import type { Stores } from '../../stores.ts';
+import type { Protection } from '../gate/protection.ts';
+import type { Sender } from '../sender.ts';
 
 export const programKeeper = (
   { programs, threads }: Stores<'programs' | 'threads'>,
