@@ -1,8 +1,8 @@
 // A summary that the user asked for, between turns.
 import { ClewError, toFailure } from '../../../shared/errors.ts';
 import type { AgentEvent, PreparedAgent } from '../../agents/agent.ts';
+import type { AttemptContext } from './attempt/attempt-context.ts';
 import { inSession } from './message-ids.ts';
-import type { AttemptContext } from './attempt/running-attempt.ts';
 import type { TurnResult } from './sender.ts';
 
 export class RunningSummary {

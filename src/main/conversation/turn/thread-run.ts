@@ -10,17 +10,13 @@ import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import { HeadReader } from '../../workspace/git/head-reader.ts';
 import { resolvePlace } from '../../workspace/place.ts';
 import type { Stores } from '../stores.ts';
+import type { AttemptContext, AttemptStart, AttemptStores } from './attempt/attempt-context.ts';
 import { withSandbox } from './gate/attempt-sandbox.ts';
 import { chooseWorktree } from './attempt/choose-worktree.ts';
 import { ForkOffer } from './fork-offer.ts';
 import { LiveFeed } from './live-feed.ts';
 import { PromptQueue } from './prompt-queue.ts';
-import {
-  RunningAttempt,
-  type AttemptContext,
-  type AttemptStart,
-  type AttemptStores,
-} from './attempt/running-attempt.ts';
+import { RunningAttempt } from './attempt/running-attempt.ts';
 import { RunningSummary } from './running-summary.ts';
 import type { Sender, TurnResult } from './sender.ts';
 import { onStopRequest } from './stop-request.ts';
