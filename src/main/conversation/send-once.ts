@@ -10,7 +10,7 @@ import { sha256 } from '../disk/sha256.ts';
 import { tryLock } from '../disk/lock.ts';
 import type { Stores } from './stores.ts';
 import { recoverIfCrashed } from './turn/recover.ts';
-import type { SendRequest } from './turn/turns.ts';
+import type { SendRequest } from './turn/send-request.ts';
 
 const OUTCOMES: Record<TurnStatus, Receipt['outcome']> = {
   completed: 'ok',

@@ -2,10 +2,8 @@
 import { EventEmitter } from 'node:events';
 import type { Decision } from '../../../shared/approval.ts';
 import { ClewError, toFailure } from '../../../shared/errors.ts';
-import { MIB, PROMPT_BYTES } from '../../../shared/limits.ts';
 import { statusOf, type LiveTurn, type ThreadStatus, type TurnUpdate } from '../../../shared/live-turn.ts';
-import type { UserMessage } from '../../../shared/log/messages.ts';
-import type { Mode, Prompt, QueuedPrompt, TurnOptions } from '../../../shared/prompt.ts';
+import type { Mode, QueuedPrompt, TurnOptions } from '../../../shared/prompt.ts';
 import type { Answer } from '../../../shared/question.ts';
 import type { Agent, PreparedAgent } from '../../agents/agent.ts';
 import { isFolder } from '../../disk/folders.ts';
@@ -15,31 +13,9 @@ import { newId } from '../../store/threads/thread-store.ts';
 import { eraseOwed, owesErasure } from '../owed-erasures.ts';
 import { lockThread } from './recover.ts';
 import type { RunningAttempt } from './attempt/running-attempt.ts';
+import { checkPrompt, type SendRequest, type Sent } from './send-request.ts';
 import { checkUnbound, type Sender, type TurnResult } from './sender.ts';
-import type { NamedPrompt, RunStores, ThreadRun } from './thread-run.ts';
-
-export interface SendRequest {
-  /** Null starts a thread. */
-  thread_id: string | null;
-  prompt: Prompt;
-  options: TurnOptions;
-  sender: Sender;
-  message_id?: string;
-  run_id?: string;
-  /** Messages to store just before the prompt, which the same turn answers. */
-  preceding?: NamedPrompt[];
-  /** Called once the thread is locked, before anything is stored. It refuses the message by throwing. */
-  check?: (thread: ThreadReader) => void;
-  /** Called once the prompt is stored. The agent starts only when it resolves. */
-  accepted?: (threadId: string, prompt: UserMessage) => Promise<void>;
-}
-
-export interface Sent {
-  thread_id: string;
-  queued: boolean;
-  /** The result of the turn, or of the last of those queued behind it. */
-  done: Promise<TurnResult>;
-}
+import type { RunStores, ThreadRun } from './thread-run.ts';
 
 /** A turn that runs in this process, as it is at this instant. */
 export interface Running {
@@ -83,7 +59,7 @@ export class Turns extends EventEmitter<TurnEvents> {
 
   /** Resolves once the message is on disk. If it rejects, no agent was started. */
   async send(request: SendRequest): Promise<Sent> {
-    const { thread_id, prompt, options, sender, message_id = newId(), run_id, preceding = [] } = request;
+    const { thread_id, prompt, options, sender, message_id = newId(), preceding = [] } = request;
     for (const each of [...preceding, prompt]) checkPrompt(each);
     const agent = await this.#prepare(options, sender);
     this.#checkOpen();
@@ -97,23 +73,7 @@ export class Turns extends EventEmitter<TurnEvents> {
         running.attempt?.questions.messageQueued();
         return { thread_id: id, queued: true, done: running.finished };
       }
-      return this.#start(id, sender, async (run) => {
-        try {
-          this.#checkOpen();
-          request.check?.(run.writer.reader);
-          const attempt = await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
-          await request.accepted?.(id, attempt.prompt);
-          return attempt;
-        } catch (error) {
-          if (thread_id === null) await threads.remove(run.writer);
-          // The prompt is stored, so its turn is closed. If that fails too, it is recovered as after a crash.
-          else if (run.attempt)
-            await run.writer
-              .append({ type: 'turn_end', status: 'failed', error: toFailure(error) })
-              .catch(() => undefined);
-          throw error;
-        }
-      });
+      return this.#start(id, sender, (run) => this.#beginSent(run, { ...request, message_id }, agent));
     });
   }
 
@@ -241,6 +201,31 @@ export class Turns extends EventEmitter<TurnEvents> {
     }
   }
 
+  /** If it fails, it leaves neither an empty thread nor an open turn. */
+  async #beginSent(
+    run: ThreadRun,
+    request: SendRequest & { message_id: string },
+    agent: PreparedAgent,
+  ): Promise<Work> {
+    const { thread_id, prompt, options, message_id, run_id, preceding } = request;
+    const { writer } = run;
+    try {
+      this.#checkOpen();
+      request.check?.(writer.reader);
+      const attempt = await run.begin({ ...prompt, id: message_id, run_id }, options, agent, preceding);
+      await request.accepted?.(writer.reader.id, attempt.prompt);
+      return attempt;
+    } catch (error) {
+      if (thread_id === null) await this.#stores.threads.remove(writer);
+      // The prompt is stored, so its turn is closed. If that fails too, it is recovered as after a crash.
+      else if (run.attempt)
+        await writer
+          .append({ type: 'turn_end', status: 'failed', error: toFailure(error) })
+          .catch(() => undefined);
+      throw error;
+    }
+  }
+
   async #runToEnd(id: string, run: ThreadRun, attempt: Work): Promise<void> {
     const onFailure = (error: unknown) => void this.emit('failure', error);
     const result = await attempt.run(onFailure);
@@ -286,15 +271,5 @@ export class Turns extends EventEmitter<TurnEvents> {
     const released = run.release(result);
     if (run.feed.live) run.feed.push({ type: 'ended' });
     await released;
-  }
-}
-
-function checkPrompt({ text, attachments }: Prompt): void {
-  if (text.trim() === '' && attachments.length === 0) throw new ClewError('invalid', 'The message is empty.');
-  if (Buffer.byteLength(text) > PROMPT_BYTES) {
-    throw new ClewError(
-      'too_large',
-      `A message holds at most ${PROMPT_BYTES / MIB} MiB. Attach it as a file.`,
-    );
   }
 }
