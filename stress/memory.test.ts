@@ -91,9 +91,9 @@ async function readEveryWay(world: World, id: string, size: number) {
 
 test('`yes` runs to the output limit', async ({ world }) => {
   const args = ['run', '--json', '--agent', 'shell', '--idempotency-key', 'key', `yes ${'y'.repeat(79)}`];
-  for (const _ of ['run', 'repeated']) {
+  for (const attempt of ['run', 'repeated']) {
     const { bytes, end } = await bounded(world, ...args);
-    expect([bytes > 512 * MIB, end]).toEqual([true, expect.stringContaining('output limit')]);
+    expect([bytes > 512 * MIB, end], attempt).toEqual([true, expect.stringContaining('output limit')]);
   }
 });
 

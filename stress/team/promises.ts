@@ -90,7 +90,8 @@ export async function expectCanTakeBack(team: Team, thread: Thread): Promise<voi
 export async function expectCanUndoApplies(team: Team, thread: Thread): Promise<void> {
   const { home, sandbox } = team.lane;
   thread.applied = [];
-  for (const _apply of await home.threads.read(thread.id, standingApplies))
+  const standing = await home.threads.read(thread.id, standingApplies);
+  for (let left = standing.length; left > 0; left--)
     if ((await undoApply(home, thread.id)).conflicts.length > 0) return;
   expect([...linesBy(thread.name, sandbox.project)], 'lines of Applies that cannot be undone').toEqual([]);
 }

@@ -25,7 +25,10 @@ export function readOnce(thread: ThreadEvents): ThreadEvents {
     at: (seq) => thread.at(seq),
     prompt: (turn) => thread.prompt(turn),
     *before(seq, kinds) {
-      if (kinds || seq !== Infinity) return yield* thread.before(seq, kinds);
+      if (kinds || seq !== Infinity) {
+        yield* thread.before(seq, kinds);
+        return;
+      }
       const walk = newestFirst(passed);
       passed = [];
       for (const entry of walk) {
