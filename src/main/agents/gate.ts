@@ -1,4 +1,4 @@
-// The gate as an agent sees it: the one road for every action. It is built in conversation/turn/gate.ts.
+// The gate as an agent sees it: the one road for every action. It is built in conversation/turn/gate/.
 import type { Action } from '../../shared/approval.ts';
 import type { OmitFromEach } from '../../shared/log/events.ts';
 import type { AssistantMessage, ToolMessage } from '../../shared/log/messages.ts';
