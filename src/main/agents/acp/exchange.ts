@@ -2,6 +2,7 @@
 import type * as acp from '@agentclientprotocol/sdk';
 import { pause, type Clock } from '../../../shared/clock.ts';
 import { ClewError, messageOf } from '../../../shared/errors.ts';
+import { Pending } from '../../../shared/pending.ts';
 import { Serial } from '../../../shared/serial.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import { newId } from '../../store/threads/thread-store.ts';
@@ -62,7 +63,7 @@ export class Exchange implements Listener {
   readonly #usage: UsageMeter;
   readonly #failure = new HiddenFailure();
   readonly #recording = new Serial();
-  readonly #requests = new Set<Promise<unknown>>();
+  readonly #requests = new Pending();
   /** Aborting it kills the agent. */
   readonly #giveUp = new AbortController();
   readonly #over = new AbortController();
@@ -95,7 +96,7 @@ export class Exchange implements Listener {
       connection.listener = undefined;
       this.#over.abort();
       // A write that is under way must land before the turn's changes are counted.
-      await Promise.allSettled(this.#requests);
+      await this.#requests.settled();
       await this.#record(() =>
         this.#transcript.finish(reason === 'end_turn' && !this.#attempt.signal.aborted),
       );
@@ -206,14 +207,10 @@ export class Exchange implements Listener {
   }
 
   async #serve<T>(work: (ended: AbortSignal) => Promise<T>): Promise<T> {
-    const request = work(
-      AbortSignal.any([this.#attempt.signal, this.#over.signal, this.#setting.binding.outdated]),
-    );
-    this.#requests.add(request);
+    const ended = AbortSignal.any([this.#attempt.signal, this.#over.signal, this.#setting.binding.outdated]);
     try {
-      return await request;
+      return await this.#requests.track(work(ended));
     } finally {
-      this.#requests.delete(request);
       this.#silence?.heard();
     }
   }

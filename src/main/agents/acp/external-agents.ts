@@ -3,6 +3,7 @@ import { join } from 'shlex';
 import { BUILT_IN_AGENTS, type AgentDetail, type AgentView, type NewAgent } from '../../../shared/agents.ts';
 import { ClewError, failedWith, messageOf } from '../../../shared/errors.ts';
 import type { AgentPush } from '../../../shared/ipc/agent-calls.ts';
+import { Pending } from '../../../shared/pending.ts';
 import type { SlashCommand } from '../../../shared/slash.ts';
 import { AgentSettings, CustomAgent } from '../../store/settings/agent-settings.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
@@ -31,7 +32,7 @@ export class ExternalAgents {
   /** By agent and folder, as an agent also has the commands of a project. */
   readonly #commands = new Map<string, SlashCommand[]>();
   readonly #signIns = new Map<string, string>();
-  readonly #checks = new Set<Promise<unknown>>();
+  readonly #checks = new Pending();
   readonly #closing = new AbortController();
   #runner: Promise<AgentRunner> | undefined;
 
@@ -140,15 +141,13 @@ export class ExternalAgents {
 
   /** Starts the agent for a moment, first signing in by the method if one is given. */
   async check(id: string, project: string | null, signIn?: string): Promise<AgentView[]> {
-    const check = this.#try(await this.#find(id), project, signIn);
-    this.#checks.add(check);
-    await check.finally(() => this.#checks.delete(check));
+    await this.#checks.track(this.#try(await this.#find(id), project, signIn));
     return this.list();
   }
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.allSettled([...this.#checks, this.#runner?.then((runner) => runner.close())]);
+    await Promise.allSettled([this.#checks.settled(), this.#runner?.then((runner) => runner.close())]);
   }
 
   async #try(agent: FoundAgent, project: string | null, signIn: string | undefined): Promise<void> {

@@ -7,6 +7,7 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type * as acp from '@agentclientprotocol/sdk';
+import { Pending } from '../../../shared/pending.ts';
 import type { Session } from '../../store/sessions/session.ts';
 import { LOOKUP_SERVER } from '../../../shared/lookup-tools.ts';
 import type { LookupTurn } from './serve-lookups.ts';
@@ -78,7 +79,7 @@ class LookupServer {
 /** One for each session, as the agent's process lasts that long. */
 export class LookupServers {
   readonly #open = new Map<Session, LookupServer>();
-  readonly #closing = new Set<Promise<void>>();
+  readonly #closing = new Pending();
 
   /** Until the result is disposed of. */
   async answer(session: Session, turn: LookupTurn): Promise<Answering> {
@@ -92,15 +93,13 @@ export class LookupServers {
 
   async close(): Promise<void> {
     for (const session of this.#open.keys()) this.#close(session);
-    await Promise.all(this.#closing);
+    await this.#closing.settled();
   }
 
   #close(session: Session): void {
     const closing = this.#open.get(session)?.close();
     this.#open.delete(session);
-    if (!closing) return;
-    this.#closing.add(closing);
     // All that a failure leaves is an empty temporary folder.
-    void closing.catch(() => undefined).then(() => this.#closing.delete(closing));
+    if (closing) this.#closing.track(closing).catch(() => undefined);
   }
 }

@@ -2,6 +2,7 @@
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { SESSION_IDLE_MS } from '../../../shared/limits.ts';
+import { Pending } from '../../../shared/pending.ts';
 import { isWithin } from '../../disk/folders.ts';
 import type { McpServer } from '../../store/settings/mcp-settings.ts';
 import type { ServerConnection } from './server-connection.ts';
@@ -32,7 +33,7 @@ export class ServerPool {
   readonly #clock: Clock;
   readonly #open: Open;
   readonly #members = new Map<string, Member>();
-  readonly #leaving = new Set<Promise<unknown>>();
+  readonly #leaving = new Pending();
 
   constructor(clock: Clock, open: Open) {
     this.#clock = clock;
@@ -63,14 +64,14 @@ export class ServerPool {
   async stop(name?: string): Promise<void> {
     for (const [key, member] of this.#members)
       if (name === undefined || member.wanted.name === name) this.#drop(key);
-    await Promise.all(this.#leaving);
+    await this.#leaving.settled();
   }
 
   /** Stops the programs that were started in the folder, or below it. */
   async stopIn(folder: string): Promise<void> {
     for (const [key, { wanted }] of this.#members)
       if (wanted.server.type === 'stdio' && isWithin(folder, wanted.folder)) this.#drop(key);
-    await Promise.all(this.#leaving);
+    await this.#leaving.settled();
   }
 
   #start(key: string, wanted: Wanted): Member {
@@ -100,10 +101,7 @@ export class ServerPool {
     this.#members.delete(key);
     member.cancelIdleEnd?.();
     member.cancel.abort(new ClewError('unavailable', 'It was stopped.'));
-    const leaving: Promise<unknown> = member.opening
-      .then((connection) => connection.close())
-      .catch(() => undefined)
-      .then(() => this.#leaving.delete(leaving));
-    this.#leaving.add(leaving);
+    // One that failed to open has told its users why, and has nothing to close.
+    this.#leaving.track(member.opening.then((connection) => connection.close())).catch(() => undefined);
   }
 }
