@@ -44,6 +44,12 @@ export const foldText = (text: string): string => withoutCase(withoutAccents(tex
 export const countOf = (count: number, noun: string): string =>
   `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
+/** The first `most` names, and then "and 3 more" for the rest of `total`. */
+export function firstNames(names: string[], most: number, total = names.length): string[] {
+  const first = names.slice(0, most);
+  return total > first.length ? [...first, `and ${total - first.length} more`] : first;
+}
+
 /** Such as "pages 2–4, 9", of numbers in rising order. */
 export function numbered(noun: string, numbers: number[]): string {
   const firsts = numbers.filter((number, at) => numbers[at - 1] !== number - 1);

@@ -3,6 +3,7 @@ import type { SystemMessage } from '../../shared/log/messages.ts';
 import type { WorktreeSetup } from '../../shared/log/worktree.ts';
 import { isUndo } from '../../shared/move-text.ts';
 import { describeEnding, type ProgramEnd } from '../../shared/programs.ts';
+import { firstNames } from '../../shared/text.ts';
 import type { Entry } from '../../shared/thread.ts';
 
 /** Of the output of a set-up command that failed. */
@@ -63,6 +64,5 @@ function noteOfMove(move: Move): string {
         bring:
           'merged the project’s changes to these files into your worktree. Look again before you rely on them',
       };
-  const more = file_count > paths.length ? [`and ${file_count - paths.length} more`] : [];
-  return `[The user has ${what[reason]}:\n${[...paths, ...more].join('\n')}]`;
+  return `[The user has ${what[reason]}:\n${firstNames(paths, Infinity, file_count).join('\n')}]`;
 }

@@ -1,6 +1,6 @@
 // Quitting: asks first if a turn or a program is running, then stops and saves it before the process goes.
 import { app, BrowserWindow, dialog, powerMonitor } from 'electron';
-import { countOf, oneLine } from '../../shared/text.ts';
+import { countOf, firstNames, oneLine } from '../../shared/text.ts';
 import type { Home } from '../home/open-home.ts';
 import type { Windows } from './windows.ts';
 
@@ -15,13 +15,11 @@ async function confirmQuit(home: Home): Promise<boolean> {
     programs.length > 0 && countOf(programs.length, 'program'),
   ];
   const names = programs.map(({ name }) => oneLine(name, NAME_CHARACTERS));
-  const more = names.splice(LISTED_PROGRAMS).length;
   const details = [
     statuses.includes('unsaved')
       ? 'The disk is refusing to save a reply. If you quit now, that reply is lost.'
       : statuses.length > 0 && 'Quitting stops the work. What has been said so far is kept.',
-    programs.length > 0 &&
-      ['Quitting stops:', ...names, more > 0 ? `and ${more} more` : []].flat().join('\n'),
+    programs.length > 0 && ['Quitting stops:', ...firstNames(names, LISTED_PROGRAMS)].join('\n'),
   ];
   const { response } = await dialog.showMessageBox({
     type: 'warning',

@@ -3,6 +3,7 @@ import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { RestoredFolder, Rewind, RewindScope } from '../../../shared/log/events.ts';
 import { describeRewind } from '../../../shared/rewind-text.ts';
 import type { FilesReport, RewindRequest, RewindResult } from '../../../shared/rewind.ts';
+import { firstNames } from '../../../shared/text.ts';
 import { inRanges } from '../../store/threads/ranges.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { toPath } from '../../workspace/git/paths.ts';
@@ -172,11 +173,6 @@ function eventOf(
     ...destination.logged,
     files,
     other_files: others.length > 0 ? others : undefined,
-    stale_files: stale.length > 0 ? shortened([...new Set(stale)]) : undefined,
+    stale_files: stale.length > 0 ? firstNames([...new Set(stale)], TOLD_FILES) : undefined,
   };
 }
-
-const shortened = (paths: string[]) =>
-  paths.length > TOLD_FILES
-    ? [...paths.slice(0, TOLD_FILES), `and ${paths.length - TOLD_FILES} more`]
-    : paths;

@@ -1,5 +1,6 @@
 // Moves changes between a thread's worktree and its project. Both ways are the one general move, from the base.
 import { ClewError } from '../../../shared/errors.ts';
+import { firstNames } from '../../../shared/text.ts';
 import {
   CONFLICT_MARKERS,
   type ApplyPreview,
@@ -142,8 +143,7 @@ export async function bringProjectIn(stores: ApplyStores, id: string): Promise<B
 
 function requestOf({ path, folder, repository }: WorktreeRecord, marked: string[], unmerged: string[]) {
   const section = (heading: string, paths: string[]) => {
-    const more = paths.length > NAMED_FILES ? [`and ${paths.length - NAMED_FILES} more`] : [];
-    const lines = [...paths.slice(0, NAMED_FILES), ...more].map((line) => `- ${line}`);
+    const lines = firstNames(paths, NAMED_FILES).map((line) => `- ${line}`);
     return paths.length > 0 ? [[heading, ...lines].join('\n')] : [];
   };
   if (marked.length + unmerged.length === 0) return null;
