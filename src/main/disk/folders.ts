@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, statSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { notSaved, unlessMissing } from './fs-errors.ts';
 import { openFile, syncAll } from './sync.ts';
 
@@ -32,3 +32,7 @@ export function isWithin(folder: string, path: string): boolean {
   const fromFolder = relative(folder, path);
   return fromFolder !== '..' && !fromFolder.startsWith(`..${sep}`) && !isAbsolute(fromFolder);
 }
+
+/** The path and every folder above it, deepest first. */
+export const upFrom = (path: string): string[] =>
+  dirname(path) === path ? [path] : [path, ...upFrom(dirname(path))];

@@ -1,5 +1,5 @@
 // Records this process's steps: in their own store, and in any other that covers the files which they may change.
-import { dirname } from 'node:path';
+import { upFrom } from '../../disk/folders.ts';
 import type { Page } from './ownership/ledger.ts';
 import { startHeartbeat } from './ownership/running.ts';
 import { beginStep, beginVisit, endStep, threadsAtWork, type Step } from './ownership/steps.ts';
@@ -12,8 +12,7 @@ interface Author {
   thread: string;
 }
 
-const foldersAround = (path: string): string[] =>
-  dirname(path) === path ? [] : [dirname(path), ...foldersAround(dirname(path))];
+const foldersAround = (path: string) => upFrom(path).slice(1);
 
 export class StepRecorder {
   readonly #projects: Projects;

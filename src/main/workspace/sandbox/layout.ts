@@ -1,6 +1,5 @@
 // What a command sees of the machine's files. All is read-only but for what a layout says.
 import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { realPath } from '../../disk/real-path.ts';
 import { identityOf, toPath, type Path } from '../git/paths.ts';
 
@@ -55,9 +54,6 @@ export function guard(kind: 'read_only' | 'hidden', path: string): Guard[] {
   const stats = statsOf(path);
   return stats ? [{ kind, path: toPath(realPath(path)), identity: identityOf(stats) }] : [];
 }
-
-/** The path and every folder above it, deepest first. */
-export const upFrom = (path: string): string[] => (path === '/' ? [path] : [path, ...upFrom(dirname(path))]);
 
 export const mountAt = (mounts: Mount[], path: string): Mount | undefined =>
   mounts.findLast((mount) => path === mount.path || path.startsWith(`${mount.path}/`));

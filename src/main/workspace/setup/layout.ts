@@ -1,7 +1,7 @@
 // The folders in which a place's set-up lies.
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import type { Place } from '../../../shared/log/place.ts';
-import { isWithin } from '../../disk/folders.ts';
+import { isWithin, upFrom } from '../../disk/folders.ts';
 import { realPathSoFar } from '../../disk/real-path.ts';
 import { nearestWorktree } from '../git/find-root.ts';
 
@@ -14,11 +14,10 @@ export interface UserFolders {
 }
 
 /** The folders below `top`, down to and including `folder`. */
-export function foldersBetween(top: string, folder: string): string[] {
-  const folders = [];
-  for (let at = folder; at !== top && isWithin(top, at); at = dirname(at)) folders.unshift(at);
-  return folders;
-}
+export const foldersBetween = (top: string, folder: string): string[] =>
+  upFrom(folder)
+    .filter((each) => each !== top && isWithin(top, each))
+    .reverse();
 
 /** A repository of dotfiles in the user's home is not the project's. */
 export function rootOf(folder: string, userHome: string): string {
