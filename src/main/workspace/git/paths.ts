@@ -17,6 +17,9 @@ export const childOf = (folder: Path, name: string): Path => (folder ? `${folder
 export const parentOf = (path: Path): Path => path.slice(0, Math.max(0, path.lastIndexOf('/')));
 export const nameOf = (path: Path): string => path.slice(path.lastIndexOf('/') + 1);
 
+/** Git ends the name of a folder with a slash. */
+export const withoutSlash = (path: Path): Path => path.replace(/\/$/, '');
+
 /** The form of a path under `root` that node:fs takes. */
 export const locate = (root: string, path: Path): string | Buffer =>
   /[\x80-\xff]/.test(path) ? Buffer.from(`${toPath(root)}/${path}`, 'latin1') : `${root}/${path}`;

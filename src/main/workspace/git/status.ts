@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../../shared/review.ts';
-import type { Path } from './paths.ts';
+import { withoutSlash, type Path } from './paths.ts';
 import { records, type Git } from './run-git.ts';
 
 /** A file in a git tree or index. `mode` is in octal, as git spells it. */
@@ -24,35 +24,40 @@ export interface DirtyPath {
   nested: boolean;
 }
 
+/**
+ * By its first field, how many come before a record's path. A changed file has "1 XY sub mHead mIndex mFile idHead
+ * idIndex", one in conflict "u XY sub m1 m2 m3 mFile id1 id2 id3", an untracked one "?" and an ignored one "!".
+ * A header is "# name", and has its value in place of a path.
+ */
+const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1, '#': 2 };
+
+export interface StatusRecord {
+  fields: string[];
+  path: Path;
+  /** A nested repository, or a folder that is ignored whole. */
+  isFolder: boolean;
+}
+
+export async function statusRecords(git: Git, flags: string[]): Promise<StatusRecord[]> {
+  const args = ['status', '--porcelain=v2', '-z', '--untracked-files=all', '--no-renames', ...flags];
+  return records(await git(args)).map((record) => {
+    const fields = record.split(' ');
+    const name = fields.splice(FIELDS[record.charAt(0)] ?? 1).join(' ');
+    return { fields, path: withoutSlash(name), isFolder: name.endsWith('/') };
+  });
+}
+
 /** Each path that is staged, changed or untracked. One may yet equal HEAD, as when a staged change was taken back. */
 export async function readStatus(git: Git): Promise<Map<Path, DirtyPath>> {
-  const flags = [
-    '--porcelain=v2',
-    '-z',
-    '--untracked-files=all',
-    '--no-renames',
-    '--ignore-submodules=dirty',
-  ];
   const dirty = new Map<Path, DirtyPath>();
-  for (const line of records(await git(['status', ...flags]))) {
-    const fields = line.split(' ');
-    const nested = fields[2]?.startsWith('S') ?? false;
-    // "1 XY sub mHead mIndex mFile idHead idIndex path", or in a conflict "u XY sub m1 m2 m3 mFile id1 id2 id3 path".
-    if (fields[0] === '1')
-      dirty.set(fields.slice(8).join(' '), {
-        head: gitEntry(fields[3], fields[6]),
-        mode: fields[5],
-        staged: fields[6] !== fields[7],
-        nested,
-      });
-    else if (fields[0] === 'u')
-      dirty.set(fields.slice(10).join(' '), {
-        head: gitEntry(fields[4], fields[8]),
-        mode: fields[6],
-        nested,
-      });
-    else if (fields[0] === '?' && !dirty.has(line.slice(2)))
-      dirty.set(line.slice(2).replace(/\/$/, ''), { head: null, nested: line.endsWith('/') });
+  for (const { fields, path, isFolder } of await statusRecords(git, ['--ignore-submodules=dirty'])) {
+    const nested = fields[2]?.startsWith('S') ?? isFolder;
+    if (fields[0] === '1') {
+      const staged = fields[6] !== fields[7];
+      dirty.set(path, { head: gitEntry(fields[3], fields[6]), mode: fields[5], staged, nested });
+    } else if (fields[0] === 'u')
+      dirty.set(path, { head: gitEntry(fields[4], fields[8]), mode: fields[6], nested });
+    else if (fields[0] === '?' && (isFolder || !dirty.has(path))) dirty.set(path, { head: null, nested });
   }
   return dirty;
 }

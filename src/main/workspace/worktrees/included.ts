@@ -1,8 +1,17 @@
 // Which of the project's ignored files a worktree gets.
-import { nameOf, covers, foldersAbove, lstatAt, topmost, toText, type Path } from '../git/paths.ts';
+import {
+  covers,
+  foldersAbove,
+  lstatAt,
+  nameOf,
+  topmost,
+  toText,
+  withoutSlash,
+  type Path,
+} from '../git/paths.ts';
 import { isDisposable } from '../checkpoints/snapshots/ignore-rules.ts';
 import { records } from '../git/run-git.ts';
-import { quietGit, statusOf, withoutSlash } from './repository.ts';
+import { quietGit, statusOf } from './repository.ts';
 
 /** In the syntax of .gitignore. Other tools that make worktrees read it too. */
 export const INCLUDE_FILE = '.worktreeinclude';

@@ -4,6 +4,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { findRoot } from '../git/find-root.ts';
 import { lstatAt, type Path } from '../git/paths.ts';
 import { firstLine, records, type Git } from '../git/run-git.ts';
+import { statusRecords, SUBMODULE } from '../git/status.ts';
 import { gitIn, ignoreBroken } from '../git/user-repository.ts';
 import type { Head } from './record.ts';
 
@@ -61,9 +62,6 @@ export async function branchesOf(repository: string): Promise<string[]> {
   return (await Promise.all(['refs/heads', 'refs/remotes'].map(list))).flatMap(linesOf).filter(Boolean);
 }
 
-/** Git ends the name of a folder with one. */
-export const withoutSlash = (path: Path): Path => path.replace(/\/$/, '');
-
 export interface Status {
   /** Undefined before the first commit. */
   commit: string | undefined;
@@ -73,26 +71,18 @@ export interface Status {
   ignored: Path[];
 }
 
-/** By a record's first character, how many fields come before its path. */
-const FIELDS: Record<string, number> = { '1': 8, u: 10, '?': 1, '!': 1 };
-
 /** One call gives the commit and what differs from it, so a commit made meanwhile cannot come between them. */
 export async function statusOf(git: Git): Promise<Status> {
-  const flags = [
-    '--porcelain=v2',
-    '--branch',
-    '--no-ahead-behind',
-    '--no-renames',
-    '--ignore-submodules=all',
-  ];
-  const lines = records(await git(['status', '-z', ...flags, '--untracked-files=all', '--ignored=matching']));
-  const pathsOf = (kinds: string) =>
-    lines
-      .filter((line) => kinds.includes(line.charAt(0)))
-      .map((line) => line.split(' ').slice(FIELDS[line.charAt(0)]).join(' '))
-      .map(withoutSlash);
-  const commit = lines.map((line) => /^# branch\.oid ([0-9a-f]+)$/.exec(line)?.[1]).find(Boolean);
-  return { commit, changed: pathsOf('1u?'), ignored: pathsOf('!') };
+  const flags = ['--branch', '--no-ahead-behind', '--ignore-submodules=all', '--ignored=matching'];
+  const status = await statusRecords(git, flags);
+  const pathsOf = (...kinds: string[]) =>
+    status.filter(({ fields: [kind = ''] }) => kinds.includes(kind)).map(({ path }) => path);
+  const commit = status.find(({ fields }) => fields[1] === 'branch.oid')?.path;
+  return {
+    commit: commit === '(initial)' ? undefined : commit,
+    changed: pathsOf('1', 'u', '?'),
+    ignored: pathsOf('!'),
+  };
 }
 
 /** What `status` is silent about: files marked assume-unchanged or skip-worktree, and submodules with their commits. */
@@ -102,7 +92,7 @@ export async function indexOf(git: Git): Promise<{ unwatched: Path[]; submodules
   for (const line of records(await git(['ls-files', '-z', '-v', '--stage']))) {
     const [tag = '', mode, id = ''] = line.split(' ', 3);
     const path = line.slice(line.indexOf('\t') + 1);
-    if (mode === '160000') submodules.set(path, id);
+    if (mode === SUBMODULE) submodules.set(path, id);
     else if (/[a-zS]/.test(tag)) unwatched.push(path);
   }
   return { unwatched, submodules };
