@@ -58,7 +58,7 @@ export interface Restrictions {
 }
 
 export interface Permissions {
-  /** That of the moment, as the user may change it during the attempt. */
+  /** The current mode, which the user may change during the attempt. */
   readonly mode: Mode;
   /** Returns the way to stop. */
   watchMode(listener: () => void): () => void;
@@ -124,7 +124,7 @@ export interface Attempt {
   readonly session: Session;
   readonly signal: AbortSignal;
   readonly gate: Gate;
-  /** Takes a plan through the gate that is no call of the agent's. It leaves no message. */
+  /** Runs a plan of Clew's own through the gate. Unlike a tool call, it leaves no message. */
   readonly aside: <Result>(tool: string, plan: CallPlan<Result>) => Promise<Result>;
   readonly granted: Granted;
   readonly masker: Masker;

@@ -69,7 +69,7 @@ export async function undoMove(
     );
   if (reason === 'revert') return undo();
 
-  // A worktree's base goes back before the files do and forward after them, as too old a base is the safe one.
+  // The base goes back before the files do, and forward after them. A crash then leaves it too old, which loses nothing.
   if (!redo) await worktrees.updateBase(id, { type: 'undone', seq: first });
   const result = await undo();
   const refused = result.conflicts.length > 0;

@@ -125,7 +125,7 @@ export class ExternalAgents {
     );
   }
 
-  /** Those that it last named there. An agent that has not run there yet has named none. */
+  /** The commands that the agent last announced in the folder; none until it has run there. */
   commandsOf(id: string, folder: string | null): SlashCommand[] {
     return this.#commands.get(JSON.stringify([id, folder ?? this.#host.emptyFolder])) ?? [];
   }

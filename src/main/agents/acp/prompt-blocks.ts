@@ -72,7 +72,7 @@ export async function promptBlocks(
     : [await setup.instructions(quirks.userInstructions), await host.memoryFor(attempt)];
   const missed = goesOn && told === point ? GO_ON : await history(host, attempt, told);
   const before = [...standing.flatMap((part) => textBlock(part ? `${part}\n\n` : '')), ...textBlock(missed)];
-  // Anything around its own command would hide that, or pass for arguments, so it waits for the next message.
+  // Text around an agent's own command would hide it, or pass for its arguments, so that text waits for the next message.
   if (request.length === 1 && own.includes(parseSlash(text)?.name ?? ''))
     return {
       blocks: [...textBlock(text), ...files],

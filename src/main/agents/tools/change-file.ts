@@ -63,7 +63,7 @@ export const editTool = (workspace: Workspace) =>
         return await planChange(target, { ...spliced(file, splices), count });
       } catch (error) {
         if (!failedWith(error, 'invalid')) throw error;
-        // Whether a text is in the file is something that only a reader may learn.
+        // An edit reveals whether a text is in the file, so it needs permission to read.
         return planReading(workspace, path, () => Promise.reject(error));
       }
     },

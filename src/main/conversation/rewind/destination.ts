@@ -21,7 +21,7 @@ export interface Destination {
   logged: Pick<Rewind, 'to_turn' | 'to_step' | 'to_branch' | 'undoes' | 'redo'>;
   prompt?: UserMessage;
   step?: ToolMessage;
-  /** The rewind that is gone back to before, by an undo or a switch. */
+  /** The rewind that an undo or a switch reverses. */
   undone?: Rewind;
 }
 

@@ -6,7 +6,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 
 const SEARCHED_REPLIES = 1000;
 
-/** Empty if the last agent keeps its own context, or has not answered. The conversation is what the others leave. */
+/** Empty if the last agent keeps its own context, or has not answered. The conversation is the total less the other parts. */
 export function contextParts(thread: ThreadReader): ContextPart[] {
   const usage = thread.detail.last_usage;
   if (!usage || thread.lastAgent !== 'assistant') return [];

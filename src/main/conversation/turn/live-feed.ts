@@ -8,7 +8,7 @@ const FRAME_MS = 16;
 
 type Delta = Extract<TurnUpdate, { delta: string }>;
 
-/** These may be asked for a command or a fetch that has begun. */
+/** The approvals that a call can ask for after it has begun to run. */
 const comesWhileRunning = ({ kind }: Action) => kind === 'fetch' || kind === 'write';
 
 export class LiveFeed {

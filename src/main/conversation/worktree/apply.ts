@@ -25,7 +25,7 @@ export type ApplyStores = Stores<'threads' | 'sessions' | 'checkpoints' | 'locks
 /** How many files a message to the agent names. */
 const NAMED_FILES = 50;
 
-/** It need not be there: one that is removed goes by its last snapshot. */
+/** The move that an Apply would make. For a removed worktree, it comes from the last snapshot. */
 async function prepare(stores: ApplyStores, id: string) {
   const record = await worktreeOf(stores, id);
   const { path, repository } = record;

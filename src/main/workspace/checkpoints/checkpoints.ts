@@ -54,7 +54,7 @@ export interface CheckpointOptions extends ProjectTreeOptions, UpkeepOptions {
 type In<T> = T & { root: string; thread: string };
 
 export class Checkpoints {
-  // These two share the engine's scans and queues, and so its worker.
+  // Review and worktrees are parts of this service, as they share its scans and its queues.
   readonly review: Pick<Reviewer, keyof Reviewer>;
   readonly held: Pick<Holder, keyof Holder>;
   readonly #options: CheckpointOptions;
@@ -91,7 +91,7 @@ export class Checkpoints {
         await catchUp(tree);
         const { commit, ...scan } = await tree.snapshot({ full: true });
         const { partial } = scan.manifest;
-        // A whole scan has run git. A part can be stored without it, but not restored.
+        // A partial snapshot can be taken without git, which restoring it still needs.
         if (partial) await requireGit();
         await Promise.all([
           Ledger.of(tree.store, thread).start(

@@ -29,7 +29,7 @@ interface Listing {
   files: string[];
 }
 
-/** What is gone, closed to us or on a dead mount, the commands that we start cannot print either. */
+/** Skips a file that is gone, forbidden or on a dead mount: no command that Clew starts could print it either. */
 function unlessOutOfReach<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -2,7 +2,7 @@ import { keysOf, type Preset, type Purpose } from './preset.ts';
 
 /**
  * An "ask" rule beats the "allow" rules of the user and of the repository, and leaves their "deny" rules.
- * It skips the bare one for commands in its sandbox, so those are bound by Clew's rules only if it is given them.
+ * Claude Code skips a bare "Bash" ask rule for sandboxed commands, so only Clew's own rules, passed on, bind those.
  */
 function sessionMeta({ mode, servers, projectServers, restrictions }: Purpose) {
   const mcp = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`);

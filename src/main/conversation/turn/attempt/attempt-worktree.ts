@@ -24,7 +24,7 @@ type Outcome = Pick<
   'status' | 'text' | 'full' | 'styles' | 'full_styles'
 >;
 
-/** One that comes back, or is a fork's. An agent may have changed the scripts that the set-up command runs. */
+/** True of a restored worktree and of a fork's, in which an agent may have changed the scripts that set-up runs. */
 const hasAgentsWork = ({ due, start }: WorktreeRecord) => !due.includes('base') || start.parent !== undefined;
 
 export class AttemptWorktree {
@@ -107,7 +107,7 @@ export class AttemptWorktree {
     const { commandHost, worktrees } = this.#parts.stores;
     const host = { ...commandHost, env: { ...commandHost.env, ...env } };
     call.show(SETUP_CALL, command);
-    // It is then decided as a command of the agent's that Clew cannot confine.
+    // It may run the agent's code outside the sandbox, so it needs the permission that such a command would.
     if (hasAgentsWork(this.#parts.record))
       await call.permit('shell', [{ kind: 'command', command, folder }], this.#signal);
     return call.perform(SETUP_CALL, {

@@ -48,7 +48,7 @@ export async function chooseWorktree(
     record = await worktrees.reserve(id, project, start);
   } else {
     if (!isFolder(record.project)) record = (await worktrees.relink(id, project)) ?? record;
-    // An agent that is still running has the folder that was removed as its own.
+    // An external agent that is still running has the removed folder as its working directory.
     if (!isCheckedOut(record.path)) await sessions.end(id, 'replaced');
   }
   const { path, folder } = record;

@@ -56,7 +56,7 @@ export interface Terms {
   command?: string;
 }
 
-/** Where the sandbox plays no part, so that there is nothing to explain. */
+/** The sandbox's problem when it plays no part: not null, so nothing counts as sandboxed, and with no reason to show. */
 const NO_SANDBOX = '';
 
 export class AttemptPolicy {
@@ -68,7 +68,7 @@ export class AttemptPolicy {
 
   async rule(request: Request, mode: Mode): Promise<Ruling> {
     const { tool, action, external } = request;
-    // It needs no rules, and may be how the user mends them.
+    // A command that the user typed runs even while the rules are broken, as it may be how they are mended.
     if (action.kind === 'command' && action.typed) return { verdict: 'allow' };
     const ruling = decide(tool, action, await this.#policyFor(request, mode, mode === 'auto'));
     if (ruling.verdict !== 'allow' || !external) return ruling;

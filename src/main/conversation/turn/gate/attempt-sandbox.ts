@@ -50,7 +50,7 @@ export class AttemptSandbox {
     if (this.#parts.place.sandbox) this.#warmUp().catch(() => undefined);
   }
 
-  /** Also once the user has switched to Auto within the turn. */
+  /** Whether commands run in it now, even if the user switched to Auto only during the turn. */
   get isInUse(): boolean {
     const { place, approvals } = this.#parts;
     return approvals.mode === 'auto' && (place.sandbox?.problem === null || this.#project !== undefined);

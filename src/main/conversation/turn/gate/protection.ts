@@ -80,7 +80,7 @@ export class Protection {
     void this.#record(() => this.#stores.checkpoints.endStep({ ...this.#attempt, id, ended }));
   }
 
-  /** What changes between steps is unsure from now on, also after the attempt, until the result is called. */
+  /** Marks a background program: changes between steps count as unsure until the returned function is called. */
   async beginProgram(): Promise<(() => Promise<void>) | undefined> {
     const id = newId();
     const step = {

@@ -26,7 +26,7 @@ const Base = z.object({
   snapshot: CommitId,
   /** The files in which it is not as in the snapshot. */
   edits: z.array(BaseEdit),
-  /** The moves that it was built on, and that are undone. While there is any, it does not count. */
+  /** The `seq` of each undone move that this base depends on. The base is skipped until all are redone. */
   undone: z.array(z.int()).default([]),
 });
 export type Base = z.infer<typeof Base>;

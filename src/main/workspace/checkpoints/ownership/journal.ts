@@ -23,11 +23,11 @@ const Restore = z.object({
   /** The undo point of the restore that it undoes. */
   undoes: CommitId.optional(),
   steps: Steps,
-  /** Set if it left the thread's work exactly as that was before this `seq`. */
+  /** Set if it took back all that the thread did from this `seq` on: see loops.ts. */
   loop_start: z.int().optional(),
   /** The files in which it took back someone else's work. Format 1 does not say. */
   others: z.array(z.string()).optional(),
-  /** Set if it made explicit changes, and was no rewind. Only those to these files count as the thread's work. */
+  /** Set for a move, and not for a rewind: the files in which its changes count as the thread's work. */
   own: z.array(z.string()).optional(),
   /** For a revert, the place in the log from which it takes work back. */
   since: z.int().optional(),

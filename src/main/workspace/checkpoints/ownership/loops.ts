@@ -6,7 +6,7 @@ import { netChanges } from './net-changes.ts';
 import type { OwnWork } from './own-work.ts';
 import type { Steps } from './restore-steps.ts';
 
-/** If the page is a rewind that closed a loop: the `seq` before which the thread's work was as it is after the page. */
+/** The `seq` at which the loop began, if the page is the rewind that closed one. */
 function loopStartOf(ledger: Ledger, page: Page | undefined): number | undefined {
   const [record, ...later] = !page || isAttempt(page) ? [] : ledger.read(page);
   if (record?.type !== 'restore' || later.length > 0) return undefined;
@@ -37,7 +37,7 @@ const endsAsItBegan = (changes: { path: Path; from: unknown; to: unknown }[]) =>
     .values()
     .every((ofPath) => ofPath[0]?.from === ofPath.at(-1)?.to);
 
-/** Where the loop begins that these steps close, if they leave nothing of `work`, which began with the page `seq`. */
+/** The start of the loop, if the steps take back all of `work`. That work began with the page at `seq`. */
 export function closedLoop(ledger: Ledger, seq: number, work: OwnWork, steps: Steps): number | undefined {
   const restored = steps.files.map((change) => ({
     ...change,
@@ -52,7 +52,7 @@ export function closedLoop(ledger: Ledger, seq: number, work: OwnWork, steps: St
     endsAsItBegan([...work.folders, ...steps.folders]) &&
     endsAsItBegan(work.branches) &&
     [work.repositories, work.ignored, steps.to_attic, steps.from_attic].every(({ length }) => length === 0);
-  // Loops that follow one another have one start, by which their ends are known to be alike.
+  // A loop that directly follows another takes the same start, as both end with the same files.
   return isClosed
     ? (loopStartOf(
         ledger,

@@ -9,7 +9,7 @@ import type { OwnChange } from './own-work.ts';
  */
 export function netChanges(changes: OwnChange[]): Map<Path, OwnChange[]> {
   const byPath = new Map<Path, OwnChange[]>();
-  // Unsure work that was taken back is no more the thread's when an undo or a switch brings it back.
+  // A change that was unsure when it was taken back is still unsure when an undo or a switch brings it back.
   const doubted = new Set<Path>();
   for (const next of changes) {
     const change = next.by === 'restore' && doubted.has(next.path) ? { ...next, certain: false } : next;

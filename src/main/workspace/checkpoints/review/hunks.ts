@@ -103,7 +103,7 @@ async function compareAtOnce<File extends Change>(tree: ProjectTree, files: File
   }));
 }
 
-/** For showing, each with its ending. A wrong guess at the encoding can garble them, but never the file. */
+/** Lines to show, each with its ending. A wrong guess at the encoding can garble them, but never the file. */
 export const textLines = (bytes: Uint8Array): string[] =>
   bytes.length === 0 ? [] : decodeText(bytes).split(/(?<=\n)/);
 
