@@ -1,5 +1,5 @@
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch, type StructuredPatchHunk } from 'diff';
-import { countLineFeeds, mapLines } from '../../../shared/lines.ts';
+import { countLineFeeds } from '../../../shared/lines.ts';
 
 /** Finding the shortest diff is quadratic in its length, so past this all between the first and the last change is shown as replaced. */
 export const MOST_EDITS = 1000;
@@ -26,8 +26,9 @@ function differingParts(before: string, after: string) {
 }
 
 function replacingAll(old: string, now: string): StructuredPatchHunk {
-  const [removed, added] = [old.replace(/\n$/, ''), now.replace(/\n$/, '')];
-  const marked = (sign: string, text: string) => mapLines(text, (line) => sign + line);
+  const withoutLastFeed = (text: string) => (text.endsWith('\n') ? text.slice(0, -1) : text);
+  const [removed, added] = [withoutLastFeed(old), withoutLastFeed(now)];
+  const marked = (sign: string, text: string) => sign + text.replace(/\n/g, `\n${sign}`);
   return {
     oldStart: 1,
     oldLines: old ? countLineFeeds(removed) + 1 : 0,

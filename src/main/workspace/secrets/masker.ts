@@ -91,11 +91,10 @@ export class Masker {
 
   /** Each line keeps its sign. */
   maskDiff(diff: string): string {
-    const signOf = (line: string) => (/^[-+ ]/.test(line) ? line.charAt(0) : '');
-    const unsigned = mapLines(diff, (line) => line.slice(signOf(line).length));
+    const unsigned = diff.replace(/(?<=^|\n)[-+ ]/g, '');
     const masked = this.maskLines(unsigned);
     if (masked === unsigned) return diff;
-    const signs = linesIn(diff).map(signOf);
+    const signs = linesIn(diff).map((line) => /^[-+ ]/.exec(line)?.[0]);
     return mapLines(masked, (line) => (signs.next().value ?? '') + line);
   }
 
