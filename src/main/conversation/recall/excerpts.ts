@@ -27,15 +27,11 @@ export async function noteReader(
   source: string,
   reader: string,
 ): Promise<boolean> {
-  const lock = await lockExcerpts(stores, source);
-  try {
-    if (!stores.threads.exists(source)) return false;
-    const path = join(folderOf(stores, source), reader);
-    if (!existsSync(path)) await writeAtomically(path, '');
-    return true;
-  } finally {
-    lock.release();
-  }
+  using _lock = await lockExcerpts(stores, source);
+  if (!stores.threads.exists(source)) return false;
+  const path = join(folderOf(stores, source), reader);
+  if (!existsSync(path)) await writeAtomically(path, '');
+  return true;
 }
 
 export const listReaders = (stores: Stores<'threads'>, source: string): Promise<Thread[]> =>
@@ -58,7 +54,7 @@ export async function settleErasures(stores: Stores<'threads' | 'sessions'>, id:
   }
 }
 
-/** The caller holds the source's write lock. */
+/** The caller holds the source's write lock, and `lockExcerpts`, or a new reader's note could be removed unseen. */
 export async function forgetExcerpts(stores: Stores<'threads' | 'sessions'>, source: string): Promise<void> {
   for (const id of readersOf(stores, source).filter((reader) => reader !== source)) {
     await oweErasure(stores, id, source);

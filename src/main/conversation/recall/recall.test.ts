@@ -1,8 +1,10 @@
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { join } from 'node:path';
+import { vi } from 'vitest';
 import { mentionOfThread } from '../../../shared/thread-mention.ts';
 import { call, result, scriptedAgent } from '../../agents/acp/testing/scripted.ts';
+import { tryLock } from '../../disk/lock.ts';
 import { sweep } from '../../retention/sweep.ts';
 import { expect, gate, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
@@ -12,6 +14,7 @@ import { forkThread } from '../fork/fork.ts';
 import { oweErasure } from '../owed-erasures.ts';
 import { eraseRewound } from '../rewind/erase.ts';
 import { rewindThread } from '../rewind/rewind.ts';
+import { listReaders, noteReader } from './excerpts.ts';
 
 const UNATTENDED = { mode: 'ask', sender: { approves: false } };
 const remove = (world, id) => deleteThread(world.core, world.core.turns, id, { withForks: false });
@@ -99,6 +102,30 @@ test('a secret that another thread was let read is masked, also where a snippet 
   ];
   const { texts } = await look(world, 'Find it', calls, { mode: 'allow_all' });
   expect(texts).toEqual(Array(2).fill(expect.stringMatching(/^(?![^]*k3Vw9)[^]*DB_PASSWORD=/)));
+});
+
+test('a thread that begins to read another during its Erase is still known as a reader', async ({
+  world,
+}) => {
+  const { core } = world;
+  writeThread(world.home, 'source', [prompt('One'), reply('Yes'), prompt('Two'), reply('No')]);
+  for (const id of ['early', 'late']) writeThread(world.home, id, [prompt('Hi'), reply('Hello')]);
+  await noteReader(core, 'source', 'early');
+  await rewindThread(core, 'source', { turn: 2, scope: 'chat' });
+  let noted: Promise<boolean>;
+  const write = core.threads.write.bind(core.threads);
+  vi.spyOn(core.threads, 'write').mockImplementation(async (id, ...rest) => {
+    if (id === 'early') {
+      const free = tryLock(core.threads.files('source').recallLock);
+      free?.release();
+      noted = noteReader(core, 'source', 'late');
+      if (free) await noted;
+    }
+    return write(id, ...rest);
+  });
+  await eraseRewound(core, 'source', { withForks: false });
+  await noted;
+  expect(await listReaders(core, 'source')).toMatchObject([{ id: 'late' }]);
 });
 
 test('excerpts go when their thread is erased or deleted, and were never copied on', async ({ world }) => {

@@ -3,7 +3,7 @@ import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
 import { forgetProposals } from '../proposals.ts';
-import { forgetExcerpts } from '../recall/excerpts.ts';
+import { forgetExcerpts, lockExcerpts } from '../recall/excerpts.ts';
 import { blobsOfThread, releaseBlobs } from '../release-blobs.ts';
 import type { ThreadHolders } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
@@ -39,7 +39,10 @@ export async function eraseRewound(
 
   await stores.programs.forget(id, keep);
   await finishTranscripts(stores, id);
-  await forgetExcerpts(stores, id);
+  {
+    using _lock = await lockExcerpts(stores, id);
+    await forgetExcerpts(stores, id);
+  }
   if (withForks) {
     const title =
       thread.summary.turns > 0 || thread.summary.given_title ? thread.thread.title : 'an erased thread';
