@@ -12,7 +12,7 @@ import { rewindThread } from '../conversation/rewind/rewind.ts';
 import { openHome, type Home } from '../home/open-home.ts';
 import { confirm } from './prompts.ts';
 import { announceRemoval } from './removal.ts';
-import { print, printJson, shortTime, tell, UsageError } from './terminal.ts';
+import { print, printItems, printJson, shortTime, tell, UsageError } from './terminal.ts';
 
 export async function checkpoints(name: string, { json }: { json?: true }): Promise<void> {
   await using home = openHome({ env: process.env });
@@ -27,28 +27,21 @@ export async function checkpoints(name: string, { json }: { json?: true }): Prom
   );
   const items = rows.flatMap((row, index) => (summaries[index] ? { ...row, ...summaries[index] } : []));
   if (reason) tell(reason);
-  if (json) {
-    printJson({ items });
-    return;
-  }
-  for (const { turn, created_at, files, added, deleted, prompt } of items) {
+  printItems(items, { json }, ({ turn, created_at, files, added, deleted, prompt }) => {
     const changes = `${countOf(files, 'file')} · +${added} −${deleted}`;
-    print(`${String(turn).padStart(4)}  ${shortTime(created_at)}  ${changes.padEnd(24)}  ${prompt}\n`);
-  }
+    return `${String(turn).padStart(4)}  ${shortTime(created_at)}  ${changes.padEnd(24)}  ${prompt}`;
+  });
 }
 
 export async function branches(name: string, { json }: { json?: true }): Promise<void> {
   await using home = openHome({ env: process.env });
   const items = await home.threads.read(await findThread(home, name), listBranches);
-  if (json) {
-    printJson({ items });
-    return;
-  }
-  if (items.length === 0) tell('This thread has no branches.');
-  for (const { id, from_turn, created_at, prompt, current } of items)
-    print(
-      `${current ? '*' : ' '} ${id.padStart(6)}  ${shortTime(created_at)}  turn ${String(from_turn).padEnd(4)}  ${prompt}\n`,
-    );
+  printItems(
+    items,
+    { json, ifEmpty: 'This thread has no branches.' },
+    ({ id, from_turn, created_at, prompt, current }) =>
+      `${current ? '*' : ' '} ${id.padStart(6)}  ${shortTime(created_at)}  turn ${String(from_turn).padEnd(4)}  ${prompt}`,
+  );
 }
 
 interface RewindOptions {

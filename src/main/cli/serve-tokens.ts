@@ -4,7 +4,7 @@ import { describeIssues } from '../../shared/parse.ts';
 import { countOf } from '../../shared/text.ts';
 import { homePaths } from '../home/paths.ts';
 import { ApiTokens } from '../store/settings/api-tokens.ts';
-import { print, printJson, shortTime, tell, UsageError } from './terminal.ts';
+import { print, printItems, printJson, shortTime, tell, UsageError } from './terminal.ts';
 
 interface Output {
   json?: true;
@@ -41,8 +41,11 @@ export async function revoke(name: string, { json }: Output): Promise<void> {
 
 export function list({ json }: Output): void {
   const items = tokens().holders();
-  if (json) return printJson({ items });
-  if (items.length === 0) tell('No user has a token. Make one with: clew token create --user NAME');
-  for (const { user_id, tokens: count, created_at } of items)
-    print(`${shortTime(created_at)}  ${countOf(count, 'token').padEnd(9)}  ${user_id}\n`);
+  const ifEmpty = 'No user has a token. Make one with: clew token create --user NAME';
+  printItems(
+    items,
+    { json, ifEmpty },
+    ({ user_id, tokens: count, created_at }) =>
+      `${shortTime(created_at)}  ${countOf(count, 'token').padEnd(9)}  ${user_id}`,
+  );
 }

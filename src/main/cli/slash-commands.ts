@@ -8,7 +8,7 @@ import { oneLine } from '../../shared/text.ts';
 import { renameThread } from '../conversation/describe-thread.ts';
 import { contextParts } from '../conversation/setup/context-report.ts';
 import type { Home } from '../home/open-home.ts';
-import { print, printJson, UsageError } from './terminal.ts';
+import { printItems, UsageError } from './terminal.ts';
 import { fork } from './thread-commands.ts';
 
 const DESCRIPTION_CHARACTERS = 80;
@@ -26,11 +26,6 @@ const ON_COMMAND_LINE: Partial<Record<CommandId, string>> = {
   'agent.choose': '--agent',
   'mode.choose': '--mode',
 };
-
-function printItems<Item>(items: Item[], json: boolean, lineOf: (item: Item) => string): void {
-  if (json) printJson({ items });
-  else print(items.map((item) => `${lineOf(item)}\n`).join(''));
-}
 
 /** `send`: the text is none of Clew's commands. `summarise` is left to the caller, as it runs like a turn. */
 export async function runOwnCommand(
@@ -54,7 +49,7 @@ export async function runOwnCommand(
     }));
     printItems(
       items,
-      !!json,
+      { json },
       ({ name, hint, description, origin }) =>
         `${oneLine(`/${name} ${hint ?? ''}`, Infinity).padEnd(24)}  ${oneLine(description, DESCRIPTION_CHARACTERS)} (${origin})`,
     );
@@ -74,7 +69,7 @@ export async function runOwnCommand(
   else
     printItems(
       await home.threads.read(id, contextParts),
-      !!json,
+      { json },
       ({ kind, name, tokens }) =>
         `${tokens.toLocaleString('en').padStart(9)}  ${kind.padEnd(12)}  ${oneLine(name, Infinity)}`,
     );

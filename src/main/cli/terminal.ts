@@ -53,6 +53,17 @@ export function printJson(value: unknown): void {
   print(`${toJson(value)}\n`);
 }
 
+/** A list, as `{items}` or as a line for each. `ifEmpty` tells a person why there is no line. */
+export function printItems<Item>(
+  items: Item[],
+  { json, ifEmpty }: { json?: boolean; ifEmpty?: string },
+  lineOf: (item: Item) => string,
+): void {
+  if (json) printJson({ items });
+  else if (items.length === 0 && ifEmpty) tell(ifEmpty);
+  else print(items.map((item) => `${lineOf(item)}\n`).join(''));
+}
+
 /** Progress and errors. */
 export function tell(line: string): void {
   process.stderr.write(`${harmless(line)}\n`);

@@ -6,7 +6,7 @@ import { applyWorktree, bringProjectIn, previewApply, undoApply } from '../conve
 import { removeWorktree } from '../conversation/worktree/remove.ts';
 import { openHome, type Home } from '../home/open-home.ts';
 import { confirm } from './prompts.ts';
-import { EXIT, print, printJson, tell, UsageError } from './terminal.ts';
+import { EXIT, print, printItems, printJson, tell, UsageError } from './terminal.ts';
 
 interface Flags {
   yes?: true;
@@ -84,11 +84,10 @@ export async function worktrees({ remove, yes, json }: Flags & { remove?: string
     if (!json) return;
   }
   const items = await home.worktrees.list();
-  if (json) {
-    printJson({ items });
-    return;
-  }
-  if (items.length === 0) tell('No thread has a worktree.');
-  for (const { thread_id, bytes, path, project } of items)
-    print(`${thread_id}  ${String(Math.ceil(bytes / MIB)).padStart(6)} MiB  ${path}  (${project})\n`);
+  printItems(
+    items,
+    { json, ifEmpty: 'No thread has a worktree.' },
+    ({ thread_id, bytes, path, project }) =>
+      `${thread_id}  ${String(Math.ceil(bytes / MIB)).padStart(6)} MiB  ${path}  (${project})`,
+  );
 }
