@@ -1,17 +1,16 @@
 // The git worktrees that threads have of their own. It knows of a thread only its id. See docs/worktrees.md.
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 import { ClewError, fromOutcome, toOutcome } from '../../../shared/errors.ts';
 import type { WorktreeRow, WorktreeSettings } from '../../../shared/worktree.ts';
-import { isFolder, listFolder, makeFolder } from '../../disk/folders.ts';
-import { waitForLock } from '../../disk/lock.ts';
+import { isFolder, makeFolder } from '../../disk/folders.ts';
 import { realPath } from '../../disk/real-path.ts';
 import { sha256 } from '../../disk/sha256.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import type { BaseUpdate } from '../checkpoints/held/bases.ts';
 import { isCheckedOut } from '../git/paths.ts';
-import { foldersOf, RecordFile, timed, type WorktreeRecord } from './record.ts';
+import { foldersOf, timed, type RecordFile, type WorktreeRecord } from './record.ts';
+import { Records } from './records.ts';
 import { Trash } from './trash.ts';
 import type { SetupCommand } from './setup-command.ts';
 
@@ -39,7 +38,6 @@ const UNMADE = {
   setup_due: true,
   generated: [],
 } satisfies Partial<WorktreeRecord>;
-const RECORD_SUFFIX = '.json';
 /** A worktree has them even if they are ignored, or its agent would work by other rules than the project's. */
 const INSTRUCTION_FILES = ['AGENTS.md', 'CLAUDE.md'];
 
@@ -48,16 +46,18 @@ const operations = () => import('./operations.ts');
 
 export class Worktrees {
   readonly #options: WorktreeOptions;
+  readonly #records: Records;
   readonly #trash: Trash;
 
   constructor(options: WorktreeOptions) {
     this.#options = options;
+    this.#records = new Records(options.recordsFolder, options.locksFolder);
     this.#trash = new Trash(join(options.folder, '.trash'));
   }
 
   /** Undefined if the thread has no worktree in this home. */
   of(thread: string): WorktreeRecord | undefined {
-    return RecordFile.read(this.#recordPath(thread))?.record;
+    return this.#records.of(thread);
   }
 
   /** Checks that the worktree can be made and settles where, which is quick. `bringBack` makes it. */
@@ -78,45 +78,43 @@ export class Worktrees {
         'conflict',
         `${path} is there already, and Clew has no record of it. Move it away.`,
       );
-    const file = new RecordFile(this.#recordPath(thread), {
+    return this.#records.create({
       ...{ version: 1, thread, project, repository, path, start, began_on },
       folder: join(path, relative(repository, realPath(project))),
       ...UNMADE,
     });
-    await file.save();
-    return file.record;
   }
 
   /** If both it and its checkpoints are gone, has it made anew from the project, and resolves to true. */
   async renewIfLost({ thread, path, due }: WorktreeRecord): Promise<boolean> {
     if (due.includes('base') || isCheckedOut(path) || (await this.#options.checkpoints.held.exists(path)))
       return false;
-    await this.#locked(thread, (file) => file.save({ ...UNMADE, start: {} }));
+    await this.#records.locked(thread, (file) => file.save({ ...UNMADE, start: {} }));
     return true;
   }
 
   /** For a project that has been moved. */
   async relink(thread: string, project: string): Promise<WorktreeRecord | undefined> {
     const repository = await (await operations()).repositoryOf(project, this.#options.userHome);
-    await this.#locked(thread, (file) => file.save({ project, repository }));
+    await this.#records.locked(thread, (file) => file.save({ project, repository }));
     return this.of(thread);
   }
 
   /** Makes the worktree whole, however much of it there is. Does nothing for a thread that has none. */
   async bringBack(thread: string, progress: Progress = {}): Promise<void> {
-    await this.#locked(thread, async (file) => {
+    await this.#records.locked(thread, async (file) => {
       const { start, due } = file.record;
       const parent = due.includes('base') ? start.parent : undefined;
       const build = (source?: string) => this.#build(file, progress, source);
       // With its parent deleted meanwhile, a fork begins as the project is.
       if (parent === undefined || !this.of(parent)) await build();
-      else await this.#locked(parent, (original) => this.#whileWhole(original, build));
+      else await this.#records.locked(parent, (original) => this.#whileWhole(original, build));
     });
   }
 
   /** Notes its files and its HEAD, from which it is made again should it be removed by hand. */
   async remember(thread: string): Promise<void> {
-    await this.#locked(thread, async (file) => {
+    await this.#records.locked(thread, async (file) => {
       const { pinHead, pinLeftCommits } = await operations();
       if (file.record.due.includes('base')) return;
       await Promise.all([
@@ -135,9 +133,9 @@ export class Worktrees {
   /** What `run` writes among the ignored files counts as something that it can write again. */
   async whileSettingUp<Result>(thread: string, run: () => Promise<Result>): Promise<Result> {
     const { beforeSetup, afterSetup } = await operations();
-    await this.#locked(thread, (file) => beforeSetup(file, this.#trash));
+    await this.#records.locked(thread, (file) => beforeSetup(file, this.#trash));
     const { period, result } = await timed(() => toOutcome(run));
-    await this.#locked(thread, (file) => afterSetup(file, this.#trash, period));
+    await this.#records.locked(thread, (file) => afterSetup(file, this.#trash, period));
     return fromOutcome(result);
   }
 
@@ -145,7 +143,7 @@ export class Worktrees {
     thread: string,
     change: Partial<Pick<WorktreeRecord, 'setup_due' | 'made_branch'>>,
   ): Promise<void> {
-    await this.#locked(thread, (file) => file.save(change));
+    await this.#records.locked(thread, (file) => file.save(change));
   }
 
   async updateBase(thread: string, update: BaseUpdate): Promise<void> {
@@ -156,12 +154,12 @@ export class Worktrees {
 
   /** Frees its space, and keeps all that `bringBack` needs. */
   async remove(thread: string): Promise<void> {
-    await this.#locked(thread, (file) => this.#remove(file));
+    await this.#records.locked(thread, (file) => this.#remove(file));
   }
 
   /** Removes it for good, with all that was kept of it. The record goes last, so a call that fails can be repeated. */
   async forget(thread: string): Promise<void> {
-    await this.#locked(thread, async (file) => {
+    await this.#records.locked(thread, async (file) => {
       const { record } = file;
       const { staging, kept } = foldersOf(record);
       await this.#vacate(record);
@@ -169,15 +167,14 @@ export class Worktrees {
       for (const folder of [record.path, staging, kept]) await this.#trash.add(folder);
       await file.save(UNMADE);
       await this.#options.checkpoints.held.release(record.path);
-      await rm(this.#recordPath(thread));
-      await rm(this.#lockPath(thread), { force: true });
+      await this.#records.remove(thread);
     });
   }
 
   /** Those that are there, with the space that each takes. */
   async list(): Promise<WorktreeRow[]> {
     const rows = [];
-    for (const { thread, path, project } of this.#records().filter((record) => isCheckedOut(record.path)))
+    for (const { thread, path, project } of this.#records.all().filter((record) => isCheckedOut(record.path)))
       rows.push({ thread_id: thread, path, project, bytes: await (await operations()).sizeOfFolder(path) });
     return rows;
   }
@@ -189,8 +186,10 @@ export class Worktrees {
 
   /** Frees the space that a crash left taken. */
   async sweep(): Promise<void> {
-    for (const { thread } of this.#records().filter((record) => existsSync(foldersOf(record).leaving)))
-      await this.#locked(thread, async (file) => (await operations()).finishSettingAside(file, this.#trash));
+    for (const { thread } of this.#records.all().filter((record) => existsSync(foldersOf(record).leaving)))
+      await this.#records.locked(thread, async (file) =>
+        (await operations()).finishSettingAside(file, this.#trash),
+      );
     await this.#trash.empty();
   }
 
@@ -239,26 +238,5 @@ export class Worktrees {
     if ((await this.#options.checkpoints.threadsChanging(path)).length > 0)
       throw new ClewError('busy', `Another thread is changing files in ${path}.`);
     await this.#options.vacate(path);
-  }
-
-  async #locked(thread: string, work: (file: RecordFile) => Promise<void>): Promise<void> {
-    if (!existsSync(this.#recordPath(thread))) return;
-    using _lock = await waitForLock(this.#lockPath(thread));
-    const file = RecordFile.read(this.#recordPath(thread));
-    if (file) await work(file);
-  }
-
-  #records(): WorktreeRecord[] {
-    return listFolder(this.#options.recordsFolder)
-      .filter((name) => name.endsWith(RECORD_SUFFIX))
-      .flatMap((name) => this.of(basename(name, RECORD_SUFFIX)) ?? []);
-  }
-
-  #recordPath(thread: string): string {
-    return join(this.#options.recordsFolder, thread + RECORD_SUFFIX);
-  }
-
-  #lockPath(thread: string): string {
-    return join(this.#options.locksFolder, `${sha256(thread).slice(0, 32)}.own-worktree`);
   }
 }
