@@ -1,16 +1,14 @@
 // The checkpoint engine. It knows folders, and of a thread only its id and places in its log. See docs/architecture.md.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { messageOf } from '../../../shared/errors.ts';
-import type { ChangeSummary, FileVersions, NotRestored, RemovalPreview } from '../../../shared/rewind.ts';
+import type { ChangeSummary, FileVersions, RemovalPreview } from '../../../shared/rewind.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { findRoot, requireGit } from '../git/find-root.ts';
 import type { Path } from '../git/paths.ts';
 import { GitFailure } from '../git/run-git.ts';
+import { Forgetter } from './forgetter.ts';
 import { linkedOutside, outlineOf, versionOf, type Outline } from './outline.ts';
 import { Holder } from './held/holder.ts';
 import { noteLatest } from './held/held.ts';
-import { forget, previewForget, type Forgetting } from './forget.ts';
+import type { Forgetting } from './forget.ts';
 import {
   changesOfAttempt,
   diffOfAttempt,
@@ -21,8 +19,7 @@ import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
 import { diedAt, readRunning } from './ownership/running.ts';
 import { catchUp, isChanging, type Step } from './ownership/steps.ts';
 import { Projects } from './projects.ts';
-import { neededObjects } from './reclaim.ts';
-import { PARTIAL_REASONS, skippedBy } from './restore/caveats.ts';
+import { PARTIAL_REASONS } from './restore/caveats.ts';
 import { commitPending, readPending } from './ownership/journal.ts';
 import type { RestoreRequest } from './restore/prepare.ts';
 import type { MoveRequest } from './restore/prepare-move.ts';
@@ -38,13 +35,13 @@ import {
 } from './restore/restore.ts';
 import { Reviewer } from './review/reviewer.ts';
 import { patchOf } from './snapshots/line-diff.ts';
-import { pinSnapshot } from './snapshots/pin.ts';
 import type { ProjectTree, ProjectTreeOptions } from './snapshots/project-tree.ts';
 import { noLongerKept } from './snapshots/snapshot.ts';
-import { CheckpointStore, keyOf } from './snapshots/store.ts';
-import { verifyObjects } from './snapshots/verify.ts';
+import { CheckpointStore } from './snapshots/store.ts';
 import { StepRecorder } from './step-recorder.ts';
+import { takeCheckpoint, type Checkpoint } from './take-checkpoint.ts';
 import { Upkeep, type UpkeepOptions } from './upkeep.ts';
+import { verifyStores, type StoreReport } from './verify-stores.ts';
 
 export interface CheckpointOptions extends ProjectTreeOptions, UpkeepOptions {
   /** Where Delete and Erase put what was not the thread's. */
@@ -61,11 +58,13 @@ export class Checkpoints {
   readonly #projects: Projects;
   readonly #upkeep: Upkeep;
   readonly #steps: StepRecorder;
+  readonly #forgetter: Forgetter;
 
   constructor(options: CheckpointOptions) {
     this.#options = options;
     this.#projects = new Projects(options);
     this.#steps = new StepRecorder(this.#projects);
+    this.#forgetter = new Forgetter(this.#projects, options.rescueFolder);
     this.#upkeep = new Upkeep(this.#projects, options);
     this.review = new Reviewer(this.#projects, this.#upkeep, options.clock);
     this.held = new Holder(this.#projects, this.#upkeep);
@@ -80,35 +79,18 @@ export class Checkpoints {
   }
 
   /** Takes the snapshot before an attempt. Fails, saying why, if the attempt would be unprotected. */
-  async checkpoint({
-    root,
-    thread,
-    seq,
-    prompt_seq,
-  }: In<Page>): Promise<{ commit: string; partial?: string; skipped: NotRestored[] }> {
-    return this.#projects
-      .capture(root, async (tree) => {
-        await catchUp(tree);
-        const { commit, ...scan } = await tree.snapshot({ full: true });
-        const { partial } = scan.manifest;
-        // A partial snapshot can be taken without git, which restoring it still needs.
-        if (partial) await requireGit();
-        await Promise.all([
-          Ledger.of(tree.store, thread).start(
-            { seq, prompt_seq },
-            { type: 'checkpoint', at: Date.now(), snapshot: commit },
-          ),
-          pinSnapshot(tree.store, commit),
-          noteLatest(tree, commit),
-        ]);
+  async checkpoint({ root, thread, seq, prompt_seq }: In<Page>): Promise<Checkpoint> {
+    try {
+      return await this.#projects.capture(root, async (tree) => {
+        const taken = await takeCheckpoint(tree, thread, { seq, prompt_seq });
         this.#upkeep.schedule(tree.store);
-        return { commit, partial: partial ? PARTIAL_REASONS[partial] : undefined, skipped: skippedBy(scan) };
-      })
-      .catch(async (error: unknown) => {
-        // The likeliest cause, in plain words.
-        if (error instanceof GitFailure) await requireGit();
-        throw error;
+        return taken;
       });
+    } catch (error) {
+      // The likeliest cause, in plain words.
+      if (error instanceof GitFailure) await requireGit();
+      throw error;
+    }
   }
 
   /** `endStep` must follow, even if it fails. */
@@ -228,22 +210,13 @@ export class Checkpoints {
     });
   }
 
-  async previewForget(what: Forgetting, project?: string): Promise<RemovalPreview> {
-    const parts = [];
-    for (const store of this.#storesOf(what.thread))
-      parts.push(await this.#projects.withStore(store, () => previewForget(store, what, project)));
-    return {
-      rescued: parts.flatMap((part) => part?.rescued ?? []),
-      lost: parts.flatMap((part) => part?.lost ?? []),
-      folder: this.#rescueFolderOf(what.thread),
-    };
+  previewForget(what: Forgetting, project?: string): Promise<RemovalPreview> {
+    return this.#forgetter.preview(what, project);
   }
 
   /** Removes from disk all that the thread has in any store, but for the turns to keep. */
-  async forget(what: Forgetting): Promise<void> {
-    await this.#projects.finishRemovals();
-    for (const store of this.#storesOf(what.thread))
-      await this.#projects.withStore(store, () => forget(store, what, this.#rescueFolderOf(what.thread)));
+  forget(what: Forgetting): Promise<void> {
+    return this.#forgetter.forget(what);
   }
 
   /** Packs and trims every store, and removes those that no thread owns. Resolves to what could not be done. */
@@ -257,16 +230,8 @@ export class Checkpoints {
   }
 
   /** Every store, with what is wrong with it. */
-  async verify(): Promise<{ path: string; problem: string | null }[]> {
-    const found = [];
-    for (const store of this.#projects.stores()) {
-      // If the lock cannot be made the home is read-only, so it is safe to read without one.
-      const problem = await this.#projects
-        .locked(store, () => problemOf(store))
-        .catch(() => problemOf(store));
-      found.push({ path: store.folder, problem });
-    }
-    return found;
+  verify(): Promise<StoreReport[]> {
+    return verifyStores(this.#projects);
   }
 
   async close(): Promise<void> {
@@ -295,22 +260,5 @@ export class Checkpoints {
   #touch(tree: ProjectTree): ProjectTree {
     this.#upkeep.schedule(tree.store);
     return tree;
-  }
-
-  #storesOf(thread: string): CheckpointStore[] {
-    return this.#projects.stores().filter((store) => existsSync(Ledger.of(store, thread).folder));
-  }
-
-  #rescueFolderOf(thread: string): string {
-    return join(this.#options.rescueFolder, keyOf(thread).slice(0, 8));
-  }
-}
-
-async function problemOf(store: CheckpointStore): Promise<string | null> {
-  try {
-    await verifyObjects(store, neededObjects(store));
-    return null;
-  } catch (error) {
-    return messageOf(error);
   }
 }
