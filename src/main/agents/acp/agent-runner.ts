@@ -9,13 +9,14 @@ import { Notices } from '../notices.ts';
 import type { McpServers } from '../mcp/mcp-servers.ts';
 import type { Tool } from '../tools/tool.ts';
 import type { AgentSetup } from './agent-setup.ts';
+import { startOf, type Start } from './agent-start.ts';
 import { configure } from './configure.ts';
 import { Connection } from './connection.ts';
 import { Conversation } from './conversation.ts';
 import { Exchange } from './exchange.ts';
 import type { FoundAgent } from './find-agent.ts';
 import { lastResumePoint, wasCompleted, type HandoverHost, type ResumePoint } from './handover.ts';
-import { heldMode, type HeldMode } from './held-mode.ts';
+import { heldMode } from './held-mode.ts';
 import { LookupServers } from './lookup-server.ts';
 import { ModeBinding } from './mode-binding.ts';
 import {
@@ -57,25 +58,6 @@ interface Running {
   resumeSeq: number | undefined;
   spending: Spending;
 }
-
-/** How the agent is started under a mode. Two starts are alike if their keys are. */
-function startOf(
-  agent: FoundAgent,
-  { session, place }: Attempt,
-  passed: PassedServers,
-  { mode, restrictions }: HeldMode,
-) {
-  const { servers, projectServers } = passed;
-  const purpose = { mode, restrictions, projectServers, servers: servers.map(({ name }) => name) };
-  const launch = agent.launch(place.folder, purpose);
-  const meta = agent.quirks.sessionMeta?.(purpose);
-  return {
-    launch: { ...launch, secrets: [...launch.secrets, ...passed.secrets] },
-    meta,
-    key: JSON.stringify([session.id, launch, meta, passed.servers, place.reach]),
-  };
-}
-type Start = ReturnType<typeof startOf>;
 
 export class AgentRunner {
   readonly #host: RunnerHost;
