@@ -4,7 +4,8 @@ import type { Head } from '../../../shared/ipc/sidebar-calls.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { realPath } from '../../disk/real-path.ts';
 import { nearestWorktree } from './find-root.ts';
-import { gitDirectoriesOf, gitIn, textOf, UntilChanged } from './user-repository.ts';
+import { UntilChanged } from './until-changed.ts';
+import { gitDirectoriesOf, gitIn, textOf } from './user-repository.ts';
 
 /** All that HEAD holds in a repository whose refs are in a reftable. */
 const REFTABLE_STUB = 'ref: refs/heads/.invalid';

@@ -2,8 +2,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { foldersAbove, lstatAt, type Path, stampOf } from './paths.ts';
+import { foldersAbove, lstatAt, type Path } from './paths.ts';
 import { asInput, type Git, GitFailure, records, runGit } from './run-git.ts';
+import { stampOfAll, UntilChanged } from './until-changed.ts';
 
 const FATAL = 128;
 
@@ -131,34 +132,5 @@ export function textOf(path: string): string {
     return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
   } catch {
     return '';
-  }
-}
-
-function stampOfAll(files: string[]): string | null {
-  const now = Date.now();
-  const stamps = files.map((file) => {
-    try {
-      const stats = statSync(file, { throwIfNoEntry: false });
-      return stats?.isFile() ? stampOf(stats, now) : 'none';
-    } catch {
-      return 'unreadable';
-    }
-  });
-  return stamps.includes(null) ? null : stamps.join();
-}
-
-/** An answer that is kept until one of the files that it depends on changes. */
-export class UntilChanged<T> {
-  readonly #load: () => Promise<T>;
-  #kept: { stamp: string | null; value: T } | undefined;
-
-  constructor(load: () => Promise<T>) {
-    this.#load = load;
-  }
-
-  async get(files: string[]): Promise<T> {
-    const stamp = stampOfAll(files);
-    if (stamp === null || this.#kept?.stamp !== stamp) this.#kept = { stamp, value: await this.#load() };
-    return this.#kept.value;
   }
 }
