@@ -4,7 +4,7 @@ import { ask } from './prompts.ts';
 import { spelledOut, tell } from './terminal.ts';
 
 /** A line of nothing but the choices' numbers picks them. Any other is the user's own words. */
-export function readAnswer({ choices }: QuestionPart, line: string): Answer {
+function readAnswer({ choices }: QuestionPart, line: string): Answer {
   const places = line.split(/[\s,]+/).map((word) => (/^\d+$/.test(word) ? Number(word) - 1 : -1));
   return places.every((place) => place >= 0 && place < choices.length)
     ? { chosen: [...new Set(places)], typed: '' }

@@ -15,8 +15,8 @@ import type { ChangeSummary } from '../rewind.ts';
 import { returns, type Packed } from './call.ts';
 import { OfThread } from './thread-calls.ts';
 
-export const MOST_DIFFS = 100;
-export const MOST_PATHS = 200;
+const MOST_DIFFS = 100;
+const MOST_PATHS = 200;
 
 const InScope = OfThread.extend({ scope: ReviewScope });
 const LineNumber = z.int().positive();

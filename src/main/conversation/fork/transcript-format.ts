@@ -24,7 +24,7 @@ export type Marker = z.infer<typeof Marker>;
 export const markerLine = (marker: Marker): string =>
   `${MARKER_START}${JSON.stringify(marker)}${MARKER_END}\n`;
 
-export const parseMarker = (line: string): Marker | undefined =>
+const parseMarker = (line: string): Marker | undefined =>
   line.startsWith(MARKER_START)
     ? parseJson(Marker, line.trimEnd().slice(MARKER_START.length, -MARKER_END.length))
     : undefined;

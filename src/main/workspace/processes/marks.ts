@@ -20,7 +20,7 @@ export const LIST_MARKED = HAS_PROC
   : `ps axeww -o pid= -o command= | awk "/CLEW_MAR[K]=$1/ { print \\$1 }"`;
 
 /** '' for a process that is gone, or is hidden from this user. */
-export function readProc(pid: number, file: string): string {
+function readProc(pid: number, file: string): string {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'latin1');
   } catch {

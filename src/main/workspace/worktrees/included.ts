@@ -14,7 +14,7 @@ import { records } from '../git/run-git.ts';
 import { quietGit, statusOf } from './repository.ts';
 
 /** In the syntax of .gitignore. Other tools that make worktrees read it too. */
-export const INCLUDE_FILE = '.worktreeinclude';
+const INCLUDE_FILE = '.worktreeinclude';
 
 const ENVIRONMENT_FILE = /^\.env(rc|\..+)?$/;
 /** No virtual environment of Python is here: its scripts name its old place, so a copy would run the project's code. */
