@@ -8,7 +8,7 @@ import type {
 } from '../../shared/ipc/attachment-calls.ts';
 import { KIB } from '../../shared/limits.ts';
 import type { Attachment, FileAttachment } from '../../shared/log/content.ts';
-import { handOver } from '../agents/acp/attachment-blocks.ts';
+import { handOver } from '../agents/acp/prompt/attachment-blocks.ts';
 import { formOf, type ContextBudget } from '../agents/assistant/attachment-forms.ts';
 import { attachmentPieces } from '../agents/assistant/attachment-parts.ts';
 import { roomOf } from '../agents/assistant/context-plan.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isExternalAgent } from '../../shared/agents.ts';
 import type { AgentPush } from '../../shared/ipc/agent-calls.ts';
 import type { ExternalAgents } from '../agents/acp/external-agents.ts';
-import type { Prompted } from '../agents/acp/handover.ts';
+import type { Prompted } from '../agents/acp/prompt/handover.ts';
 import type { Agent, Attempt, SummaryTask } from '../agents/agent.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import type { McpServers } from '../agents/mcp/mcp-servers.ts';

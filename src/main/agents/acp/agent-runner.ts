@@ -8,16 +8,16 @@ import type { Attempt } from '../agent.ts';
 import { Notices } from '../notices.ts';
 import type { McpServers } from '../mcp/mcp-servers.ts';
 import type { Tool } from '../tools/tool.ts';
-import type { AgentSetup } from './agent-setup.ts';
+import type { AgentSetup } from './prompt/agent-setup.ts';
 import { startOf, type Start } from './agent-start.ts';
 import { configure } from './configure.ts';
 import { Connection } from './connection.ts';
 import { Conversation } from './conversation.ts';
-import { Exchange } from './exchange.ts';
+import { Exchange } from './exchange/exchange.ts';
 import type { FoundAgent } from './find-agent.ts';
-import { lastResumePoint, wasCompleted, type HandoverHost, type ResumePoint } from './handover.ts';
+import { lastResumePoint, wasCompleted, type HandoverHost, type ResumePoint } from './prompt/handover.ts';
 import { heldMode } from './held-mode.ts';
-import { LookupServers } from './lookup-server.ts';
+import { LookupServers } from './servers/lookup-server.ts';
 import { ModeBinding } from './mode-binding.ts';
 import {
   missingLookups,
@@ -26,10 +26,10 @@ import {
   takenBy,
   withoutLookups,
   type PassedServers,
-} from './passed-servers.ts';
-import { WorkspaceFiles } from './workspace-files.ts';
-import { promptBlocks } from './prompt-blocks.ts';
-import { spentBy, type Spending } from './usage-meter.ts';
+} from './servers/passed-servers.ts';
+import { WorkspaceFiles } from './exchange/workspace-files.ts';
+import { promptBlocks } from './prompt/prompt-blocks.ts';
+import { spentBy, type Spending } from './exchange/usage-meter.ts';
 
 export interface RunnerHost extends HandoverHost {
   clock: Clock;

@@ -1,7 +1,7 @@
 import type { Attempt } from '../agent.ts';
 import type { FoundAgent } from './find-agent.ts';
 import type { HeldMode } from './held-mode.ts';
-import type { PassedServers } from './passed-servers.ts';
+import type { PassedServers } from './servers/passed-servers.ts';
 
 /** How the agent is started under a mode. Two starts are alike if their keys are. */
 export function startOf(

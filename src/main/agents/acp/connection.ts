@@ -9,7 +9,7 @@ import { CLIENT_INFO } from '../client-info.ts';
 import { PipedProgram, type Launch } from '../../workspace/processes/piped-program.ts';
 import { unlessAborted } from '../unless-aborted.ts';
 import { describeRefusal, SIGN_IN_REQUIRED, signInNeeded, toSignInMethod } from './agent-errors.ts';
-import { AgentCommands } from './agent-setup.ts';
+import { AgentCommands } from './prompt/agent-setup.ts';
 import type { FoundAgent } from './find-agent.ts';
 import { nodeOlderThan } from './node-version.ts';
 import type { Quirks } from './presets/preset.ts';

@@ -6,7 +6,7 @@ import { rewindThread } from '../../conversation/rewind/rewind.ts';
 import { run } from '../../conversation/rewind/testing/work.ts';
 import { expect, test } from '../../testing/home.ts';
 import { prompt, reply, writeThread } from '../../testing/write-thread.ts';
-import { HANDOVER_BYTES } from './handover.ts';
+import { HANDOVER_BYTES } from './prompt/handover.ts';
 import { call, result, scriptedAgent } from './testing/scripted.ts';
 
 const agent = 'scripted';

@@ -1,6 +1,6 @@
 // Gives the assistant the user's and the project's instructions and skills, and an external agent what it lacks of them.
 import { countOf } from '../../../shared/text.ts';
-import type { AgentSetup } from '../../agents/acp/agent-setup.ts';
+import type { AgentSetup } from '../../agents/acp/prompt/agent-setup.ts';
 import type { Attempt } from '../../agents/agent.ts';
 import { bytesIn, tokensOf } from '../../agents/assistant/tokens.ts';
 import { describeInstructions, instructionsInContext } from '../../agents/history/as-sent.ts';

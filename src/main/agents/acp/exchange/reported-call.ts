@@ -2,11 +2,11 @@
 import type { Diff, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import { join } from 'shlex';
 import { z } from 'zod';
-import type { MaskStream } from '../../workspace/secrets/masker.ts';
-import type { Call, Report } from '../gate.ts';
-import { isRecallTool, lookupNamed } from '../../../shared/lookup-tools.ts';
-import { textOf, type Block } from '../mcp/content-blocks.ts';
-import { toTarget } from '../stored-call.ts';
+import type { MaskStream } from '../../../workspace/secrets/masker.ts';
+import type { Call, Report } from '../../gate.ts';
+import { isRecallTool, lookupNamed } from '../../../../shared/lookup-tools.ts';
+import { textOf, type Block } from '../../mcp/content-blocks.ts';
+import { toTarget } from '../../stored-call.ts';
 
 const FILE_KINDS: readonly ToolKind[] = ['read', 'edit', 'delete', 'move'];
 

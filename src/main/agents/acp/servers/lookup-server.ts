@@ -7,9 +7,9 @@ import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type * as acp from '@agentclientprotocol/sdk';
-import { Pending } from '../../../shared/pending.ts';
-import type { Session } from '../../store/sessions/session.ts';
-import { LOOKUP_SERVER } from '../../../shared/lookup-tools.ts';
+import { Pending } from '../../../../shared/pending.ts';
+import type { Session } from '../../../store/sessions/session.ts';
+import { LOOKUP_SERVER } from '../../../../shared/lookup-tools.ts';
 import type { LookupTurn } from './serve-lookups.ts';
 
 const RELAY = `const socket = require('node:net').connect(process.env.CLEW_LOOKUP_SOCKET);

@@ -1,12 +1,12 @@
 // A message's attachments in the forms that an external agent says it takes.
 import { pathToFileURL } from 'node:url';
 import type { ContentBlock, PromptCapabilities } from '@agentclientprotocol/sdk';
-import type { Piece } from '../../../shared/ipc/attachment-calls.ts';
-import { KIB } from '../../../shared/limits.ts';
-import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { readClipped } from '../../store/blobs/stored-text.ts';
-import { enclosed, omissionsOf, picturePieces } from '../attachment-pieces.ts';
+import type { Piece } from '../../../../shared/ipc/attachment-calls.ts';
+import { KIB } from '../../../../shared/limits.ts';
+import type { Attachment, FileAttachment } from '../../../../shared/log/content.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import { readClipped } from '../../../store/blobs/stored-text.ts';
+import { enclosed, omissionsOf, picturePieces } from '../../attachment-pieces.ts';
 
 /** Shared by the files of one message. The agent's window is not known, and most hold this with room to work. */
 const ATTACHED_TEXT_BYTES = 384 * KIB;

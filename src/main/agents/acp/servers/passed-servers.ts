@@ -1,16 +1,16 @@
 // The MCP servers of the settings and of the project, as they are passed to an agent, which connects to them itself.
 import type * as acp from '@agentclientprotocol/sdk';
-import { failedWith, messageOf } from '../../../shared/errors.ts';
-import type { Values } from '../../store/settings/program-settings.ts';
-import type { Environment } from '../../store/settings/providers.ts';
-import type { Attempt } from '../agent.ts';
-import { askTrust, type TrustNeeds } from '../mcp/ask-trust.ts';
-import type { McpServers } from '../mcp/mcp-servers.ts';
-import { siteOf } from '../mcp/server-catalog.ts';
-import { absence } from '../notices.ts';
-import { secretsOf } from '../mcp/server-secrets.ts';
-import { requireProgram } from '../../workspace/processes/find-program.ts';
-import type { Conversation } from './conversation.ts';
+import { failedWith, messageOf } from '../../../../shared/errors.ts';
+import type { Values } from '../../../store/settings/program-settings.ts';
+import type { Environment } from '../../../store/settings/providers.ts';
+import type { Attempt } from '../../agent.ts';
+import { askTrust, type TrustNeeds } from '../../mcp/ask-trust.ts';
+import type { McpServers } from '../../mcp/mcp-servers.ts';
+import { siteOf } from '../../mcp/server-catalog.ts';
+import { absence } from '../../notices.ts';
+import { secretsOf } from '../../mcp/server-secrets.ts';
+import { requireProgram } from '../../../workspace/processes/find-program.ts';
+import type { Conversation } from '../conversation.ts';
 
 export interface PassedServers {
   servers: acp.McpServer[];

@@ -1,7 +1,7 @@
 // What an external agent is given of the user's set-up, and the commands that it has by itself.
 import type { AvailableCommand } from '@agentclientprotocol/sdk';
-import { pause, type Clock } from '../../../shared/clock.ts';
-import type { Quirks } from './presets/preset.ts';
+import { pause, type Clock } from '../../../../shared/clock.ts';
+import type { Quirks } from '../presets/preset.ts';
 
 /** An agent that has commands names them just after it opens a conversation. Others never say that they have none. */
 const NAMING_MS = 500;

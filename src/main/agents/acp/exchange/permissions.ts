@@ -5,9 +5,9 @@ import type {
   RequestPermissionOutcome,
   WriteTextFileRequest,
 } from '@agentclientprotocol/sdk';
-import type { Action } from '../../../shared/approval.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import { Denied } from '../gate.ts';
+import type { Action } from '../../../../shared/approval.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { Denied } from '../../gate.ts';
 import { asOneDiff, type WorkspaceFiles } from './workspace-files.ts';
 import type { ReportedCall } from './reported-call.ts';
 

@@ -3,11 +3,11 @@ import type { Socket } from 'node:net';
 import { fromJsonSchema, McpServer, type CallToolResult } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
-import { messageOf } from '../../../shared/errors.ts';
-import { newId } from '../../store/threads/thread-store.ts';
-import type { Gate } from '../gate.ts';
-import { LOOKUP_SERVER } from '../../../shared/lookup-tools.ts';
-import type { Tool } from '../tools/tool.ts';
+import { messageOf } from '../../../../shared/errors.ts';
+import { newId } from '../../../store/threads/thread-store.ts';
+import type { Gate } from '../../gate.ts';
+import { LOOKUP_SERVER } from '../../../../shared/lookup-tools.ts';
+import type { Tool } from '../../tools/tool.ts';
 
 export interface LookupTurn {
   tools: Tool[];

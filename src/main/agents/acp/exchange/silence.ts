@@ -1,5 +1,5 @@
 // Tells an agent that hangs from one that works, as far as silence can.
-import type { Clock } from '../../../shared/clock.ts';
+import type { Clock } from '../../../../shared/clock.ts';
 
 const MINUTE_MS = 60_000;
 const MOST_MINUTES = 10;

@@ -1,7 +1,7 @@
 // When its model fails, Codex marks its status, gives the error as a reply, and ends the turn as if all were well.
 import type { SessionUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
-import { textOf } from '../mcp/content-blocks.ts';
+import { textOf } from '../../mcp/content-blocks.ts';
 
 const Status = z.object({ codex: z.object({ threadStatus: z.object({ type: z.string() }) }) });
 

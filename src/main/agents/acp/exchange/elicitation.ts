@@ -1,8 +1,8 @@
 // An agent's form (an elicitation, in the protocol's word) as a question to the user, and the answers as its content.
 import type * as acp from '@agentclientprotocol/sdk';
 import { z } from 'zod';
-import { isBlank, type Answer, type QuestionPart } from '../../../shared/question.ts';
-import type { Attempt } from '../agent.ts';
+import { isBlank, type Answer, type QuestionPart } from '../../../../shared/question.ts';
+import type { Attempt } from '../../agent.ts';
 
 const Options = z.array(
   z.object({ const: z.string(), title: z.string(), description: z.string().nullish() }),

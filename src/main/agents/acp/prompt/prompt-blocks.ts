@@ -1,15 +1,15 @@
 // A turn's prompt in the forms that the agent says it takes.
 import type { ContentBlock } from '@agentclientprotocol/sdk';
-import type { Clock } from '../../../shared/clock.ts';
-import { parseSlash } from '../../../shared/slash.ts';
-import { threadMentionsIn } from '../../../shared/thread-mention.ts';
-import type { Attempt } from '../agent.ts';
-import { expanded } from '../history/as-sent.ts';
-import { LOOK_UP_HINT } from '../history/left-out.ts';
-import { requestOf } from '../history/thread-events.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { parseSlash } from '../../../../shared/slash.ts';
+import { threadMentionsIn } from '../../../../shared/thread-mention.ts';
+import type { Attempt } from '../../agent.ts';
+import { expanded } from '../../history/as-sent.ts';
+import { LOOK_UP_HINT } from '../../history/left-out.ts';
+import { requestOf } from '../../history/thread-events.ts';
 import type { AgentSetup } from './agent-setup.ts';
 import { attachmentBlocks } from './attachment-blocks.ts';
-import type { Connection } from './connection.ts';
+import type { Connection } from '../connection.ts';
 import { history, progress, type HandoverHost, type ResumePoint } from './handover.ts';
 
 /** The request is repeated, because an agent may not have kept one that it did not finish. */

@@ -1,8 +1,8 @@
 // What an agent tells of its context, its tokens and its cost, as the usage of the replies that are saved.
 import type { PromptResponse, UsageUpdate } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
-import type { Usage } from '../../../shared/log/content.ts';
-import type { ThreadReader } from '../../store/threads/thread-reader.ts';
+import type { Usage } from '../../../../shared/log/content.ts';
+import type { ThreadReader } from '../../../store/threads/thread-reader.ts';
 
 const SEARCHED_REPLIES = 500;
 

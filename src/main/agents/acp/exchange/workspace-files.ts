@@ -6,19 +6,19 @@ import {
   type ReadTextFileRequest,
   type WriteTextFileRequest,
 } from '@agentclientprotocol/sdk';
-import type { Action } from '../../../shared/approval.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import type { Plan } from '../gate.ts';
-import { sha256 } from '../../disk/sha256.ts';
-import { refuseMasks } from '../../workspace/secrets/masks.ts';
-import { planWrite } from '../tools/change-file.ts';
-import { readProjectFile } from '../tools/project-file.ts';
-import { withLineFeeds } from '../tools/replace-text.ts';
-import { changedSinceRead, neverRead } from '../tools/seen-files.ts';
-import { TextFile } from '../tools/text-file.ts';
-import { planReading, type ToolResult } from '../tools/tool.ts';
-import { unifiedDiff } from '../tools/unified-diff.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import type { Action } from '../../../../shared/approval.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import type { Plan } from '../../gate.ts';
+import { sha256 } from '../../../disk/sha256.ts';
+import { refuseMasks } from '../../../workspace/secrets/masks.ts';
+import { planWrite } from '../../tools/change-file.ts';
+import { readProjectFile } from '../../tools/project-file.ts';
+import { withLineFeeds } from '../../tools/replace-text.ts';
+import { changedSinceRead, neverRead } from '../../tools/seen-files.ts';
+import { TextFile } from '../../tools/text-file.ts';
+import { planReading, type ToolResult } from '../../tools/tool.ts';
+import { unifiedDiff } from '../../tools/unified-diff.ts';
+import type { Workspace } from '../../../workspace/workspace.ts';
 
 export interface FileDiff {
   path: string;

@@ -1,8 +1,8 @@
 // The end of a fork's parent transcript. An external agent is told it, as it may not start the look-up server.
 import { open } from 'node:fs/promises';
-import { MIB } from '../../../shared/limits.ts';
-import { clipText } from '../../store/blobs/stored-text.ts';
-import { ignoreMissing } from '../../disk/fs-errors.ts';
+import { MIB } from '../../../../shared/limits.ts';
+import { clipText } from '../../../store/blobs/stored-text.ts';
+import { ignoreMissing } from '../../../disk/fs-errors.ts';
 
 /** The transcript holds every output whole, so far more is read than is kept. */
 const READ_BYTES = 16 * MIB;

@@ -1,17 +1,17 @@
 // What an agent has not seen of a thread, as text of a bounded size.
-import { KIB } from '../../../shared/limits.ts';
-import type { AgentSession } from '../../../shared/log/external.ts';
-import type { Entry } from '../../../shared/thread.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { clipText } from '../../store/blobs/stored-text.ts';
-import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { Attempt, SummaryTask } from '../agent.ts';
-import { asSent, withExpansion } from '../history/as-sent.ts';
-import { describeLeftOut, LOOK_UP_HINT } from '../history/left-out.ts';
-import { PARENT_TOOL } from '../../../shared/lookup-tools.ts';
-import { OUTPUT_BYTES, retell } from '../history/retell.ts';
-import { latestSummary, openingPrompt, promptsThatFit, requestOf } from '../history/thread-events.ts';
-import { isNote, withRewindAsNote } from '../rewind-note.ts';
+import { KIB } from '../../../../shared/limits.ts';
+import type { AgentSession } from '../../../../shared/log/external.ts';
+import type { Entry } from '../../../../shared/thread.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import { clipText } from '../../../store/blobs/stored-text.ts';
+import type { ThreadReader } from '../../../store/threads/thread-reader.ts';
+import type { Attempt, SummaryTask } from '../../agent.ts';
+import { asSent, withExpansion } from '../../history/as-sent.ts';
+import { describeLeftOut, LOOK_UP_HINT } from '../../history/left-out.ts';
+import { PARENT_TOOL } from '../../../../shared/lookup-tools.ts';
+import { OUTPUT_BYTES, retell } from '../../history/retell.ts';
+import { latestSummary, openingPrompt, promptsThatFit, requestOf } from '../../history/thread-events.ts';
+import { isNote, withRewindAsNote } from '../../rewind-note.ts';
 import { parentMessages } from './parent-messages.ts';
 
 /** About 25,000 tokens. */
