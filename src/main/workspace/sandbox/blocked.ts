@@ -5,7 +5,7 @@ import stripAnsi from 'strip-ansi';
 import { upFrom } from '../../disk/folders.ts';
 import { realPath } from '../../disk/real-path.ts';
 import { toText } from '../git/paths.ts';
-import { hides, mountAt, type Guard, type Layout } from './layout.ts';
+import { hides, mountAt, type Guard, type Layout } from './layout/layout.ts';
 
 const NOT_WRITTEN = /read-only file ?system|(device or )?resource busy|\bE(ROFS|BUSY)\b/i;
 const NOT_READ = /permission denied|no such file|\bE(ACCES|NOENT)\b/i;

@@ -4,11 +4,11 @@ import { Serial } from '../../disk/serial.ts';
 import type { Confined, ConfinementHooks, Invocation } from '../processes/confinement.ts';
 import { sandboxEnvironment } from './environment.ts';
 import type { Holder } from './holder.ts';
-import { Hosts, type Ask } from './hosts.ts';
-import type { Layout } from './layout.ts';
-import { Network, portOf } from './network.ts';
-import { Ports } from './ports.ts';
-import { Proxy, type Upstream } from './proxy.ts';
+import { Hosts, type Ask } from './network/hosts.ts';
+import type { Layout } from './layout/layout.ts';
+import { Network, portOf } from './network/network.ts';
+import { Ports } from './network/ports.ts';
+import { Proxy, type Upstream } from './network/proxy.ts';
 import type { SystemTools } from './system-tools.ts';
 import { inView, startView } from './view.ts';
 

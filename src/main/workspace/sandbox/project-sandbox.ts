@@ -7,11 +7,11 @@ import { birthOf, identityOf, lstatAt, type Path } from '../git/paths.ts';
 import type { RuledPaths, Walks } from '../policy/ruled-paths.ts';
 import type { Confinement } from '../processes/confinement.ts';
 import { Blocks, type Blocked } from './blocked.ts';
-import type { Ask } from './hosts.ts';
-import type { Layout } from './layout.ts';
-import { projectLayout } from './project-layout.ts';
+import type { Ask } from './network/hosts.ts';
+import type { Layout } from './layout/layout.ts';
+import { projectLayout } from './layout/project-layout.ts';
 import type { ThreadSandbox } from './thread-sandbox.ts';
-import { unrestorableIn, type Unrestorable } from './unrestorable.ts';
+import { unrestorableIn, type Unrestorable } from './layout/unrestorable.ts';
 
 const TO_LEAVE = 'If it must be done, run the command again with "unsandboxed": true, which asks the user.';
 

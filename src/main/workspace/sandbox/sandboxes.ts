@@ -5,7 +5,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { removeTree } from '../../disk/remove-tree.ts';
 import type { Environment } from '../../store/settings/providers.ts';
-import type { Upstream } from './proxy.ts';
+import type { Upstream } from './network/proxy.ts';
 import { temporaryFolderIn } from './thread-folder.ts';
 import type { ThreadSandbox } from './thread-sandbox.ts';
 

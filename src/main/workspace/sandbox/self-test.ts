@@ -9,9 +9,9 @@ import { ClewError } from '../../../shared/errors.ts';
 import { realPath } from '../../disk/real-path.ts';
 import { removeTree } from '../../disk/remove-tree.ts';
 import { outputsOf, startProgram } from '../processes/start-program.ts';
-import type { Ask } from './hosts.ts';
-import { expose, guard } from './layout.ts';
-import { portOf } from './network.ts';
+import type { Ask } from './network/hosts.ts';
+import { expose, guard } from './layout/layout.ts';
+import { portOf } from './network/network.ts';
 import { ThreadSandbox, type ThreadSandboxParts } from './thread-sandbox.ts';
 
 /** It prints what it finds wrong, and "done". Its arguments are the ports of a server that is allowed, and of one that is not. */

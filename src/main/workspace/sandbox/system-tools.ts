@@ -2,7 +2,7 @@ import { delimiter, isAbsolute, sep } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import type { Environment } from '../../store/settings/providers.ts';
 import { findProgram } from '../processes/find-program.ts';
-import { isRebuildable } from './rebuildable.ts';
+import { isRebuildable } from './layout/rebuildable.ts';
 
 /** The full paths of the programs that make a sandbox. */
 export type SystemTools = Awaited<ReturnType<typeof findSystemTools>>;

@@ -4,11 +4,11 @@ import { isWithin, makeFolder } from '../../disk/folders.ts';
 import { realPath } from '../../disk/real-path.ts';
 import { toText } from '../git/paths.ts';
 import type { ConfinementHooks, Invocation } from '../processes/confinement.ts';
-import { Caches } from './caches.ts';
+import { Caches } from './layout/caches.ts';
 import { Enclosure, type Enclosed, type EnclosureParts } from './enclosure.ts';
-import type { Ask } from './hosts.ts';
-import { arrange, hides, mountAt, type Layout } from './layout.ts';
-import { machineLayout, type Machine } from './machine-layout.ts';
+import type { Ask } from './network/hosts.ts';
+import { arrange, hides, mountAt, type Layout } from './layout/layout.ts';
+import { machineLayout, type Machine } from './layout/machine-layout.ts';
 import { temporaryFolderIn } from './thread-folder.ts';
 
 /** An idle one holds some 40 MB, and starting again takes a tenth of a second. */

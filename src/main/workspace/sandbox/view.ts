@@ -4,9 +4,9 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Clock } from '../../../shared/clock.ts';
 import type { Invocation } from '../processes/confinement.ts';
-import { EMPTY_FOLDER, guardTable, PINS_FOLDER, SETUP_FOLDER } from './guard-table.ts';
+import { EMPTY_FOLDER, guardTable, PINS_FOLDER, SETUP_FOLDER } from './layout/guard-table.ts';
 import { Holder, REPORT_PID } from './holder.ts';
-import type { Layout, Mount } from './layout.ts';
+import type { Layout, Mount } from './layout/layout.ts';
 import type { SystemTools } from './system-tools.ts';
 
 /** As the first process, `cat` cannot be killed from within, and takes all the others with it when it ends. */

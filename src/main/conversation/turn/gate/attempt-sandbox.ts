@@ -4,7 +4,7 @@ import type { Place } from '../../../../shared/log/place.ts';
 import type { TurnOptions } from '../../../../shared/prompt.ts';
 import type { Control } from '../../../agents/gate.ts';
 import type { Confinement } from '../../../workspace/processes/confinement.ts';
-import type { Ask } from '../../../workspace/sandbox/hosts.ts';
+import type { Ask } from '../../../workspace/sandbox/network/hosts.ts';
 import type { ProjectSandbox } from '../../../workspace/sandbox/project-sandbox.ts';
 import type { Stores } from '../../stores.ts';
 import type { Approvals } from './approvals.ts';

@@ -2,11 +2,11 @@
 // could keep up with. So all of those are left out, but for the ones that are known to hold a developer's tools.
 import { readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { listFolder, upFrom } from '../../disk/folders.ts';
-import { realPath } from '../../disk/real-path.ts';
-import type { Environment } from '../../store/settings/providers.ts';
-import { isSecretFile } from '../policy/secret-files.ts';
-import { isSecretVariable } from './environment.ts';
+import { listFolder, upFrom } from '../../../disk/folders.ts';
+import { realPath } from '../../../disk/real-path.ts';
+import type { Environment } from '../../../store/settings/providers.ts';
+import { isSecretFile } from '../../policy/secret-files.ts';
+import { isSecretVariable } from '../environment.ts';
 import { conceal, expose, guard, statsOf, type Layout, type Mount } from './layout.ts';
 import { withoutCredentials } from './settings-files.ts';
 

@@ -1,12 +1,12 @@
 // Package caches. A thread reads the user's, and what it adds or changes goes to a layer of its own.
 import { chmodSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { isFolder, makeFolder } from '../../disk/folders.ts';
-import { unlessMissing } from '../../disk/fs-errors.ts';
-import { realPath } from '../../disk/real-path.ts';
-import { sha256 } from '../../disk/sha256.ts';
-import type { Environment } from '../../store/settings/providers.ts';
-import { toPath } from '../git/paths.ts';
+import { isFolder, makeFolder } from '../../../disk/folders.ts';
+import { unlessMissing } from '../../../disk/fs-errors.ts';
+import { realPath } from '../../../disk/real-path.ts';
+import { sha256 } from '../../../disk/sha256.ts';
+import type { Environment } from '../../../store/settings/providers.ts';
+import { toPath } from '../../git/paths.ts';
 import { mountRow } from './guard-table.ts';
 import { conceal, statsOf, type Mount } from './layout.ts';
 

@@ -1,9 +1,9 @@
 import { copyFile, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { realPath } from '../../disk/real-path.ts';
-import { covers, identityOf, toPath, type Path } from '../git/paths.ts';
-import { asInput, records } from '../git/run-git.ts';
-import { gitDirectoriesOf, gitIn, ignoreBroken } from '../git/user-repository.ts';
+import { realPath } from '../../../disk/real-path.ts';
+import { covers, identityOf, toPath, type Path } from '../../git/paths.ts';
+import { asInput, records } from '../../git/run-git.ts';
+import { gitDirectoriesOf, gitIn, ignoreBroken } from '../../git/user-repository.ts';
 import { statsOf, type Guard } from './layout.ts';
 
 /**

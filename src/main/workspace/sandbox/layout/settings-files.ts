@@ -1,8 +1,8 @@
 // Files that hold a tool's settings and may hold its credentials too. Commands see them with the settings alone.
 import { writeFile } from 'node:fs/promises';
-import { realPath } from '../../disk/real-path.ts';
-import { identityOf, toPath } from '../git/paths.ts';
-import { textOf } from '../git/user-repository.ts';
+import { realPath } from '../../../disk/real-path.ts';
+import { identityOf, toPath } from '../../git/paths.ts';
+import { textOf } from '../../git/user-repository.ts';
 import { statsOf, type Guard } from './layout.ts';
 
 /** A proxy goes too, since commands can reach only Clew's. */

@@ -1,8 +1,8 @@
 // Sorts what a snapshot leaves out. There may be thousands of paths, so it is done only when they have changed.
 import { join } from 'node:path';
-import type { Outline } from '../checkpoints/outline.ts';
-import { isDisposable } from '../checkpoints/snapshots/ignore-rules.ts';
-import { nameOf, parentOf, toPath, toText, type Path } from '../git/paths.ts';
+import type { Outline } from '../../checkpoints/outline.ts';
+import { isDisposable } from '../../checkpoints/snapshots/ignore-rules.ts';
+import { nameOf, parentOf, toPath, toText, type Path } from '../../git/paths.ts';
 import type { Guard } from './layout.ts';
 import { isRebuildable } from './rebuildable.ts';
 

@@ -8,7 +8,7 @@ import {
   type PrepareRequestFunctionOpts,
   type PrepareRequestFunctionResult,
 } from 'proxy-chain';
-import { messageOf } from '../../../shared/errors.ts';
+import { messageOf } from '../../../../shared/errors.ts';
 import type { Hosts } from './hosts.ts';
 
 /** The user's own proxy for an address, if any. */

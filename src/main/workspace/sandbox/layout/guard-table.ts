@@ -1,6 +1,6 @@
 // A layout's guards, as a table for `mount`.
 import { join } from 'node:path';
-import { foldersAbove, lstatAt, toPath, toText, type Path } from '../git/paths.ts';
+import { foldersAbove, lstatAt, toPath, toText, type Path } from '../../git/paths.ts';
 import { hides, mountAt, type Guard, type Layout } from './layout.ts';
 
 export const SETUP_FOLDER = '/run/clew/setup';

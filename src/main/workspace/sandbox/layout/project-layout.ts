@@ -1,10 +1,10 @@
 // What commands see of the project: they may change whatever a rewind could restore, or a build could make again.
 import { basename, dirname, join } from 'node:path';
-import { isWithin } from '../../disk/folders.ts';
-import { realPath } from '../../disk/real-path.ts';
-import { covers, toPath } from '../git/paths.ts';
-import { gitDirectoriesOf } from '../git/user-repository.ts';
-import type { RuledPaths } from '../policy/ruled-paths.ts';
+import { isWithin } from '../../../disk/folders.ts';
+import { realPath } from '../../../disk/real-path.ts';
+import { covers, toPath } from '../../git/paths.ts';
+import { gitDirectoriesOf } from '../../git/user-repository.ts';
+import type { RuledPaths } from '../../policy/ruled-paths.ts';
 import { expose, guard, type Guard, type Layout } from './layout.ts';
 import { indexWithout } from './masked-index.ts';
 import { withoutCredentials } from './settings-files.ts';

@@ -1,5 +1,5 @@
 // Which hosts one command may reach. However many connections it opens, each host is one question.
-import { targetOf, type Action } from '../../../shared/approval.ts';
+import { targetOf, type Action } from '../../../../shared/approval.ts';
 
 export interface Refusal {
   why: string;

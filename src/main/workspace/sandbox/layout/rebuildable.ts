@@ -1,5 +1,5 @@
 // What git ignores stays writable in the sandbox only if it can be installed or built again. That goes by its name.
-import { isDisposable } from '../checkpoints/snapshots/ignore-rules.ts';
+import { isDisposable } from '../../checkpoints/snapshots/ignore-rules.ts';
 
 const FOLDERS = new Set([
   ...[

@@ -2,8 +2,8 @@
 // A server on the machine has a stand-in in the sandbox, which asks before it lets a connection through.
 import { once } from 'node:events';
 import { connect, createServer, type Server, type Socket } from 'node:net';
-import { Serial } from '../../disk/serial.ts';
-import { listeningSockets } from '../processes/listening-sockets.ts';
+import { Serial } from '../../../disk/serial.ts';
+import { listeningSockets } from '../../processes/listening-sockets.ts';
 import { portOf, type Address, type Network } from './network.ts';
 
 /** By a socket's address, as a little-endian kernel writes it: the loopback addresses at which it is reached. */

@@ -1,10 +1,10 @@
 // A thread's own network, which has only a loopback. A small program in it opens sockets and hands them to Clew.
 import { Server, Socket } from 'node:net';
 import { z } from 'zod';
-import type { Clock } from '../../../shared/clock.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import { Holder, REPORT_PID } from './holder.ts';
-import type { SystemTools } from './system-tools.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import { Holder, REPORT_PID } from '../holder.ts';
+import type { SystemTools } from '../system-tools.ts';
 
 const RELAY = `
 const net = require('node:net');

@@ -1,7 +1,7 @@
 // What a command sees of the machine's files. All is read-only but for what a layout says.
 import { statSync } from 'node:fs';
-import { realPath } from '../../disk/real-path.ts';
-import { identityOf, toPath, type Path } from '../git/paths.ts';
+import { realPath } from '../../../disk/real-path.ts';
+import { identityOf, toPath, type Path } from '../../git/paths.ts';
 
 /** The broad shape. The deepest mount above a path decides. */
 export type Mount =
