@@ -122,6 +122,7 @@ test('sends attachments as the agent takes them, and says what is left out', asy
 
   expect(scripted.heard('session/prompt')[0].prompt).toMatchObject([
     { type: 'text', text: 'Look' },
+    { type: 'text', text: '\n[Image: dot.png]\n' },
     { type: 'image', mimeType: 'image/png' },
     { type: 'resource', resource: { uri: 'attachment:///my%20notes.txt', text: 'é notes' } },
     { type: 'resource_link', uri: `file://${world.project}` },
