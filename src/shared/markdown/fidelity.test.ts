@@ -22,7 +22,15 @@ test.each(LITERALS)('%s is text, at every length', (literal) => {
   for (const [prefix, blocks] of prefixesOf(text)) expect(shown(blocks)).toBe(prefix.trim());
 });
 
-test.each(['_id and class_', 'int *p = a* b', '*ptr and ptr*'])('%s is text', (text) => {
+test.each([
+  '_id and class_',
+  'int *p = a* b',
+  '*ptr and ptr*',
+  'find . -name *test* -print',
+  'ls *test*',
+  'it`s on and that`s off',
+  'from $$ to $$$',
+])('%s is text', (text) => {
   expect(shown(parseMarkdown(text))).toBe(text);
 });
 

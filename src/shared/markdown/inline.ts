@@ -11,10 +11,15 @@ const START = /`+|\*+|_+|~+|[\\$[<]|!\[|https?:\/\/|www\./gi;
 const CODE = /(`+)(?!`)([^]{1,5000}?)(?<!`)\1(?!`)/y;
 /** Such as `__init__`. */
 const DUNDER = /__[a-z\d]+(?:_[a-z\d]+)*__(?!_)/iy;
+/** A glob such as `*test*` can be told from emphasis only by the option or command before it. */
+const GLOB = /(?<=(?:^|\s)(?:--?[a-z][\w-]{0,30}[ =]|(?:ls|rm|glob|pattern) )["']?)\*[\w.-]+\*(?!\*)/y;
+/** As in it`s and don`t. */
+const APOSTROPHE = /(?<=[a-z])`(?:[stdm]|re|ve|ll) /iy;
 const SIDE_CHARACTERS = 3;
 
 /** The code span that starts at `at`, if one does. */
 export function codeAt(text: string, at: number): { source: string; text: string } | undefined {
+  if (matchAt(APOSTROPHE, text, at)) return undefined;
   const [source, , code] = matchAt(CODE, text, at) ?? [];
   return source && code ? { source, text: code.replace(/^ (?= *[^ ])([^]+) $/, '$1') } : undefined;
 }
@@ -24,7 +29,7 @@ function* piecesOf(text: string, context: Context, isLabel: boolean): Generator<
 
   /** What begins at `at`, and how many characters it takes. */
   function read(start: string, at: number): [length: number, ...pieces: (Inline | Marks)[]] {
-    const [name] = matchAt(DUNDER, text, at) ?? [];
+    const [name] = matchAt(DUNDER, text, at) ?? matchAt(GLOB, text, at) ?? [];
     if (name) return [name.length, name];
     if (/^[*_~]/.test(start)) {
       const before = text.slice(Math.max(0, at - SIDE_CHARACTERS), at);

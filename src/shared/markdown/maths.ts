@@ -22,6 +22,8 @@ const TEX_SIGN = /[\\^_=]/;
 const PROSE = /\p{L}{2}\s+\p{L}{2}|\s\p{L}{3,}(?:\s|$)|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}，。、]/u;
 /** A sum of money and the next word, or words that run up to one, as in `$5 or 6$`. */
 const PRICE = /^[\d.,]+[kKmM]?,? +(?:\p{L}{2}|\d)|(?<![\\\p{L}])\p{L}{3,} \d+$/u;
+/** As in `\(optional\)` and `from $$ to $$$`. */
+const WORD = /^(?:[a-z]{5,}| (?:to|or) )$/;
 const REGULAR_EXPRESSION = /\\[dwsDW](?![a-zA-Z])|\.[*+]|[a-z]-[a-z]\]|^\[?\^/;
 /** As in `$5-$`, `$HOME/$` and `"$a","$`. */
 const UNFINISHED = /(?<![\^_\\])[-+*/=,:;.([{<&–—~_]$|["“”]|\*\*|^[)\]},;:/?]|^\w+\|$/;
@@ -32,6 +34,7 @@ function isFormula(tex: string, opener: string): boolean {
     return !UNFINISHED.test(tex) && !PRICE.test(tex) && (/[\\^]|_\{/.test(tex) || !PROSE.test(tex));
   if (opener === '$ ')
     return /\\[a-z]{2}|\^[\w{]|_\{/.test(tex) && !/:\\|^[a-z]{3,} /.test(tex) && !PROSE.test(tex);
+  if (WORD.test(tex)) return false;
   if (opener === '$$') return TEX_SIGN.test(tex) || !PROSE.test(tex);
   if (REGULAR_EXPRESSION.test(tex)) return false;
   // `\[1\]` is more often a pair of escaped brackets.
