@@ -49,6 +49,10 @@ test('a type in a list is escaped, and the list stays a list', () => {
   );
 });
 
+test('a cell keeps its lines', () => {
+  expect(strictMarkdown('| a |\n|-|\n| 1<br>2 |')).toBe('| a |\n| --- |\n| 1<br>2 |');
+});
+
 test('a page has diagrams as pictures in both themes, and the source of what cannot be drawn', async () => {
   const html = await replyHtml(
     '```mermaid\ngraph TD\nA[Start] --> B\n```\n\n```mermaid\ngraph TD\nA[\n```\n\n<svg><script>alert(1)</script></svg>\n\n$\\nope{x}$',

@@ -93,7 +93,7 @@ function table({ align, header, rows }: Table): string {
   const cell = (children: Inline[]) =>
     inlines(children)
       .replace(/(?<!\\)(\\*)\|/g, (_pipe, slashes: string) => `${slashes}${slashes.length % 2 ? ' ' : ''}\\|`)
-      .replaceAll('\n', ' ');
+      .replaceAll('\n', '<br>');
   const delimiters = header.map((_cell, index) => (align[index] ? ALIGNMENTS[align[index]] : '---'));
   return [header.map(cell), delimiters, ...rows.map((row) => row.map(cell))]
     .map((cells) => `| ${cells.join(' | ')} |`)
