@@ -1,6 +1,9 @@
 // An image file in any of the common formats.
+import type { Orientation } from '@napi-rs/image';
+import ExifReader from 'exifreader';
 import { fileTypeFromBuffer } from 'file-type';
 import { GifReader } from 'omggif';
+import { z } from 'zod';
 import { countOf } from '../../../../shared/text.ts';
 import { fitted, fromFile, fromPixels, tiled, type Source } from './pictures.ts';
 import { MOST_PICTURES, type LabelledPicture, type Reading } from './reading.ts';
@@ -10,6 +13,27 @@ const GIF_PIXELS = 100_000_000;
 const TIFF_ENTRY_BYTES = 12;
 const BIG_TIFF = 43;
 const WEBP_FIRST_CHUNK = 30;
+const [START_OF_SCAN, END_OF_IMAGE] = [0xffda, Buffer.from([0xff, 0xd9])];
+
+const ExifOrientation = z.custom<Orientation>(
+  (value) => typeof value === 'number' && value >= 1 && value <= 8,
+);
+
+function orientationOf(bytes: Buffer): Orientation | undefined {
+  const { exif } = ExifReader.load(bytes, {
+    expanded: true,
+    includeTags: { file: true, exif: ['Orientation'] },
+  });
+  return ExifOrientation.safeParse(exif?.Orientation?.value).data;
+}
+
+/** The decoder paints the missing part grey. The segments before the scan may hold a thumbnail, with an end of its own. */
+function isCutJpeg(bytes: Buffer): boolean {
+  let at = 2;
+  while (at + 4 <= bytes.length && bytes.readUInt16BE(at) !== START_OF_SCAN)
+    at += 2 + bytes.readUInt16BE(at + 2);
+  return at < bytes.length && !bytes.includes(END_OF_IMAGE, at);
+}
 
 async function decode(bytes: Buffer, type: string): Promise<Source> {
   if (type.startsWith('image/hei')) {
@@ -17,6 +41,7 @@ async function decode(bytes: Buffer, type: string): Promise<Source> {
     const pixels = await (await import('heic-decode')).default({ buffer: bytes });
     return { ...fromPixels(pixels), isPhoto: pixels.data.every((value, at) => at % 4 < 3 || value === 255) };
   }
+  if (/png|webp/.test(type)) return fromFile(bytes, orientationOf(bytes));
   if (type !== 'image/gif') return fromFile(bytes);
   const gif = new GifReader(bytes);
   const { width, height } = gif;
@@ -59,6 +84,7 @@ export async function readImage(bytes: Buffer, type: string): Promise<Reading> {
   if (pages.length <= 1) {
     const { pictures, left_out = [] } = await tiled(source);
     if (isAnimated(bytes, type)) left_out.push('every frame but the first');
+    if (type === 'image/jpeg' && isCutJpeg(bytes)) left_out.push('its end, since the file is cut short');
     return { image, pictures, left_out };
   }
   const pictures: LabelledPicture[] = [];

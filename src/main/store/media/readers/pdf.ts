@@ -59,25 +59,32 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
 
   const texts: string[] = [];
   const pictures: LabelledPicture[] = [];
-  const unseen: number[] = [];
+  const unseen: Record<'pictures' | 'lines and drawings', number[]> = {
+    pictures: [],
+    'lines and drawings': [],
+  };
   for (const page of pdf.pages()) {
     const number = page.number + 1;
     const text = page.getText().replace(LINE_END_HYPHEN, '-\n').replace(/\r\n?/g, '\n').trim();
     const kinds = new Set(page.objects().map(({ type }) => type));
     const hasPictures = kinds.has('image') || kinds.has('form') || (text === '' && kinds.size > 0);
-    const isScan = hasPictures && text.length < STAMP_CHARACTERS;
+    const hasDrawings = kinds.has('path') || kinds.has('shading');
+    const isScan = (hasPictures || hasDrawings) && text.length < STAMP_CHARACTERS;
     if (isScan && pictures.length < MOST_PICTURES)
       pictures.push({ ...(await render(page)), label: `page ${number}` });
-    else if (hasPictures) unseen.push(number);
+    else if (hasPictures) unseen.pictures.push(number);
+    else if (hasDrawings) unseen['lines and drawings'].push(number);
 
     const annotations: unknown[] = await (await annotated.getPage(number)).getAnnotations();
     const lines = [
       text,
       ...new Set(annotations.flatMap(remarksOn)),
-      isScan && remark('this page is a picture'),
+      isScan && hasPictures && remark('this page is a picture'),
     ];
     texts.push(`[Page ${number}]\n${lines.filter(Boolean).join('\n')}\n`);
   }
-  const left_out = unseen.length > 0 ? [`the pictures on ${numbered('page', unseen)}`] : [];
+  const left_out = Object.entries(unseen).flatMap(([what, pages]) =>
+    pages.length > 0 ? `the ${what} on ${numbered('page', pages)}` : [],
+  );
   return { pages: texts.length, text: texts.join('\n'), pictures, left_out };
 }

@@ -1,5 +1,5 @@
 // Copies of a picture that every provider takes: upright, opaque and small enough.
-import { JsColorType, ResizeFilterType, ResizeFit, Transformer } from '@napi-rs/image';
+import { JsColorType, ResizeFilterType, ResizeFit, Transformer, type Orientation } from '@napi-rs/image';
 import { MIB } from '../../../../shared/limits.ts';
 import { MOST_PICTURES, type LabelledPicture, type Picture, type Reading } from './reading.ts';
 
@@ -39,9 +39,15 @@ export const fromPixels = ({ data, width, height }: Pixels): Source => ({
   upright: () => Transformer.fromRgbaPixels(data, width, height),
 });
 
-export async function fromFile(bytes: Uint8Array): Promise<Source> {
+/** Without an `orientation`, the decoder finds that of a JPEG or a TIFF itself. */
+export async function fromFile(bytes: Uint8Array, orientation?: Orientation): Promise<Source> {
   const { width, height, format } = await new Transformer(bytes).metadata();
-  return { width, height, isPhoto: format === 'jpeg', upright: () => new Transformer(bytes).rotate() };
+  return {
+    width,
+    height,
+    isPhoto: format === 'jpeg',
+    upright: () => new Transformer(bytes).rotate(orientation),
+  };
 }
 
 const within = ({ width, height, upright }: Source, edge: number): Transformer =>
