@@ -2,21 +2,24 @@
 import { posix } from 'node:path';
 import type { Element } from '@xmldom/xmldom';
 import { all, attribute, before, create, remove, type Package } from './package.ts';
-import { shifted } from './reading.ts';
+import { oneLine, remark, shifted } from './reading.ts';
 
 const XML = 'http://www.w3.org/XML/1998/namespace';
 
-export const textOf = (root: Element | undefined): string =>
-  all(root, 'p')
-    .map((paragraph) =>
-      all(paragraph, 't')
-        .map(({ textContent }) => textContent)
-        .join(''),
-    )
-    .filter(Boolean)
-    .join(' / ');
+const GAPS: Partial<Record<string, string>> = { p: '\n', br: '\n', cr: '\n', tab: ' ', ptab: ' ' };
 
-function words(like: Element, text: string): Element {
+function written(element: Element): string {
+  const name = element.localName ?? '';
+  if (name === 't') return element.textContent ?? '';
+  // It repeats what stands before it, for older programs.
+  if (name === 'Fallback') return '';
+  return (GAPS[name] ?? '') + [...element.children].map(written).join('');
+}
+
+/** On one line. */
+export const textOf = (root: Element | undefined): string => oneLine(root ? written(root) : '');
+
+export function words(like: Element, text: string): Element {
   const element = create(like, 't', text);
   element.setAttributeNS(XML, 'xml:space', 'preserve');
   return element;
@@ -28,6 +31,9 @@ export function replaceWithText(element: Element, text: string): void {
   before(element, words(element, text));
   remove(element);
 }
+
+export const spanning = (columns: number): string => remark(`spans ${columns} columns`);
+export const MERGED_UP = remark('merged with the cell above');
 
 export function runAround(element: Element): Element | undefined {
   const parent = element.parentElement;

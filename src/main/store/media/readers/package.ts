@@ -55,6 +55,9 @@ export class Package {
 export const all = (root: Element | undefined, name: string): Element[] =>
   root ? [...root.getElementsByTagNameNS('*', name)] : [];
 
+export const child = (parent: Element | undefined, name: string): Element | undefined =>
+  [...(parent?.children ?? [])].find(({ localName }) => localName === name);
+
 export const attribute = (element: Element | undefined, name: string): string =>
   [...(element?.attributes ?? [])].findLast(({ localName }) => localName === name)?.value ?? '';
 
@@ -63,8 +66,8 @@ export function create(like: Element, name: string, ...children: (Node | string)
   const { ownerDocument: document, namespaceURI, prefix } = like;
   if (!document) throw new TypeError('The element is in no document.');
   const element = document.createElementNS(namespaceURI, prefix ? `${prefix}:${name}` : name);
-  for (const child of children)
-    element.appendChild(typeof child === 'string' ? document.createTextNode(child) : child);
+  for (const node of children)
+    element.appendChild(typeof node === 'string' ? document.createTextNode(node) : node);
   return element;
 }
 
@@ -72,3 +75,9 @@ export const before = (node: Node, added: Node) => node.parentNode?.insertBefore
 export const after = (node: Node, added: Node) => node.parentNode?.insertBefore(added, node.nextSibling);
 export const prepend = (node: Node, added: Node) => node.insertBefore(added, node.firstChild);
 export const remove = (node: Node) => node.parentNode?.removeChild(node);
+
+/** Leaves what is in `content` in the place of `wrapper`. */
+export function unwrap(wrapper: Node, content: Node = wrapper): void {
+  while (content.firstChild) before(wrapper, content.firstChild);
+  remove(wrapper);
+}

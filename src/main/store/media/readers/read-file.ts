@@ -14,7 +14,7 @@ class TooLarge extends Error {}
 
 export const NOTEBOOK = 'application/x-ipynb+json';
 
-const DRAWINGS = /^(xl\/drawings\/drawing|Pictures\/.|Object \d)/;
+const DRAWINGS = /^(xl\/drawings\/drawing|xl\/media\/.|Pictures\/.|Object \d)/;
 
 function whole({ path, size }: Job): Buffer {
   if (size > READ_WHOLE_BYTES) throw new TooLarge(`it is larger than ${READ_WHOLE_BYTES / MIB} MiB`);
@@ -46,7 +46,7 @@ async function compound(job: Job): Promise<Reading> {
   const isWorkbook = hasStream('Workbook') && !hasStream('WordDocument') && !hasStream('PowerPoint Document');
   if (!isWorkbook) return (await document(job)) ?? {};
   const { text, left_out = [] } = await workbook(job);
-  return { text, left_out: [...left_out, 'any charts, pictures and drawings'] };
+  return { text, left_out: [...left_out, 'any charts, pictures and drawings, and which text is raised'] };
 }
 
 async function tar({ path }: Job): Promise<Reading> {

@@ -1,13 +1,15 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { gzipSync } from 'node:zlib';
+import { crc32, gzipSync } from 'node:zlib';
 import { utils, write } from '@e965/xlsx';
 import { Transformer } from '@napi-rs/image';
+import { unzipSync } from 'fflate';
 import { create } from 'tar';
 import { describe } from 'vitest';
 import { pdfOf, picture } from '../../../testing/documents.ts';
 import { expect, test } from '../../../testing/home.ts';
 import { docxOf, openDocumentOf, pptxOf, relations, root, zipOf } from '../testing/office.ts';
+import { numberText } from './number-text.ts';
 import { NOTEBOOK, readFile } from './read-file.ts';
 import { readInWorker } from './read-in-worker.ts';
 
@@ -98,6 +100,61 @@ describe('a document', () => {
     expect([labelsOf(reading), reading.left_out]).toEqual([['plan.png'], []]);
   });
 
+  test('from Word keeps what stands in controls, styles, margins and equations', async ({ world }) => {
+    const run = (text, properties = '') => `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
+    const cell = (text, properties = '') =>
+      `<w:tc><w:tcPr>${properties}</w:tcPr><w:p>${run(text)}</w:p></w:tc>`;
+    const control = (content) => `<w:sdt><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
+    const paragraphs = [
+      run('10') + run('6', '<w:rStyle w:val="Power"/>'),
+      `<w:r><w:ruby><w:rt>${run('かん')}</w:rt><w:rubyBase>${run('漢')}</w:rubyBase></w:ruby></w:r>`,
+      '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="No"/><w:listEntry w:val="Yes"/></w:ddList></w:ffData></w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>',
+      '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"><m:r><m:t>2</m:t></m:r><w:del><m:r><m:t>3</m:t></m:r></w:del></m:oMath>',
+    ];
+    const rows = [
+      `<w:tr>${cell('a', '<w:vMerge w:val="restart"/>')}${control(cell('b'))}</w:tr>`,
+      control(`<w:tr>${cell('', '<w:vMerge/>')}${cell('c')}</w:tr>`),
+    ];
+    const docx = docxOf(`<w:p>${paragraphs.join('</w:p><w:p>')}</w:p><w:tbl>${rows.join('')}</w:tbl>`, {
+      'word/_rels/document.xml.rels': relations({ styles: 'styles.xml', footer: 'footer.xml' }),
+      'word/footer.xml': root(
+        'w:ftr',
+        '<w:p><w:r><w:t>12</w:t><w:tab/><w:t>34</w:t><w:br/><w:t>56</w:t></w:r></w:p>',
+      ),
+      'word/styles.xml': root(
+        'w:styles',
+        '<w:style w:styleId="Power"><w:basedOn w:val="Up"/></w:style><w:style w:styleId="Up"><w:rPr><w:vertAlign w:val="superscript"/></w:rPr></w:style>',
+      ),
+    });
+    const lines = linesOf(await read(world, ZIP, docx));
+    expect(lines.slice(0, 5)).toEqual([
+      '{page footer: 12 34 / 56}',
+      '10^{6}',
+      '漢{read as かん}',
+      'Yes',
+      String.raw`$2\{deleted: 3\}$`,
+    ]);
+    expect(lines).toEqual(expect.arrayContaining(['| a | b |', '| {merged with the cell above} | c |']));
+  });
+
+  test("has a chart's values under their own labels, whatever gaps it has", async ({ world }) => {
+    const list = (name, format, points) =>
+      `<${name}><formatCode>${format}</formatCode>${Object.entries(points)
+        .map(([index, value]) => `<pt idx="${index}"><v>${value}</v></pt>`)
+        .join('')}</${name}>`;
+    const series = [
+      `<tx><v>Sales</v></tx>${list('cat', 'mmm', [45292, 45323, 45352])}${list('val', 'General', { 0: 1.5, 2: 3 })}`,
+      list('xVal', 'General', [11]) + list('yVal', 'General', [22]),
+    ];
+    const docx = docxOf('<w:p><w:r><w:drawing><a:chart r:id="chart"/></w:drawing></w:r></w:p>', {
+      'word/_rels/document.xml.rels': relations({ chart: 'chart.xml' }),
+      'word/chart.xml': `<chart><ser>${series.join('</ser><ser>')}</ser></chart>`,
+    });
+    expect((await read(world, ZIP, docx)).text).toBe(
+      '{chart}{series Sales: 2024-01-01 = 1.5; 2024-03-01 = 3}{series: 11 = 22}\n',
+    );
+  });
+
   test('of slides has them in the order shown, each with its own notes', async ({ world }) => {
     const slide = (name, text, attributes = '') =>
       root(
@@ -108,18 +165,21 @@ describe('a document', () => {
     const pptx = pptxOf({
       'ppt/presentation.xml': root(
         'p:presentation',
-        '<p:sldIdLst><p:sldId id="256" r:id="slide2"/><p:sldId id="257" r:id="slide1"/></p:sldIdLst>',
+        '<p:sldIdLst><p:sldId id="256" r:id="slide2"/><p:sldId id="257" r:id="slide1"/><p:sldId id="258" r:id="slide3"/></p:sldIdLst>',
       ),
       'ppt/_rels/presentation.xml.rels': relations({
         slide1: 'slides/slide1.xml',
         slide2: 'slides/slide2.xml',
+        slide3: 'slides/lost.xml',
       }),
       'ppt/slides/slide1.xml': slide('p:sld', 'Spare', 'show="0"'),
       'ppt/slides/slide2.xml': slide('p:sld', 'Opening'),
       'ppt/slides/_rels/slide2.xml.rels': relations({ notesSlide: '../notesSlides/notesSlide1.xml' }),
       'ppt/notesSlides/notesSlide1.xml': slide('p:notes', 'Smile'),
     });
-    expect(linesOf(await read(world, ZIP, pptx))).toEqual([
+    const reading = await read(world, ZIP, pptx);
+    expect(reading.left_out).toEqual(['the damaged slide 3']);
+    expect(linesOf(reading)).toEqual([
       '{slide 1}',
       'Opening',
       "{speaker's notes:}",
@@ -191,6 +251,47 @@ test('a workbook has every sheet, plain dates, whole numbers and its formulas', 
     );
 });
 
+test.for([
+  [45000, 'dd.mm.yyyy', '2023-03-15'],
+  [45000.5, 'h:mm', '2023-03-15 12:00:00'],
+  [1.5, 'h:mm', '36:00:00'],
+  [62.345 / 86400, 'mm:ss.000', '00:01:02.345'],
+  [1234567890123456, 'General', '1234567890123456'],
+  [2 ** 64, 'General', '1.84467440737096e+19'],
+  [3, 'General" kg"', '3 {format: General" kg"}'],
+])('the number %d in the format %s is %s', ([value, format, text]) => {
+  expect(numberText({ value, format })).toBe(text);
+});
+
+test('a workbook keeps raised text and names, and passes off no stand-in or lost sheet as real', async ({
+  world,
+}) => {
+  const styled = '<rPr><b/><i/><strike/><vertAlign val="superscript"/></rPr>';
+  const xlsx = unzipSync(write({ SheetNames: ['A', 'B'], Sheets: { A: {}, B: {} } }, { type: 'buffer' }));
+  const files = {
+    ...xlsx,
+    'xl/workbook.xml': Buffer.from(xlsx['xl/workbook.xml'])
+      .toString()
+      .replace(
+        '</sheets>',
+        '$&<definedNames><definedName name="Rate">A!A1</definedName></definedNames><calcPr fullCalcOnLoad="1"/>',
+      ),
+    'xl/worksheets/sheet1.xml': `<worksheet><sheetData><row r="1"><c r="A1" t="inlineStr"><is><r><t>&lt;10</t></r><r>${styled}<t>3</t></r></is></c><c r="B1"><f>1+1</f><v>0</v></c></row></sheetData></worksheet>`,
+  };
+  delete files['xl/worksheets/sheet2.xml'];
+  const reading = await read(world, ZIP, zipOf(files));
+  expect(linesOf(reading).slice(3)).toEqual([
+    '| 1 | <10~~^{3}~~ | {=1+1} |',
+    '## Sheet: B',
+    '{damaged}',
+    '{name Rate: =A!A1}',
+  ]);
+  expect(reading.left_out).toEqual([
+    'the damaged sheet B',
+    'the values of formulas that were saved without one',
+  ]);
+});
+
 test('a notebook is its cells and its plots', async ({ world }) => {
   const outputs = [
     { data: { 'image/png': PNG.toString('base64'), 'text/plain': '<Figure>' } },
@@ -253,6 +354,30 @@ describe('an image', () => {
       const { image } = await read(world, `image/${format}`, await picture(16, 8)[format]());
       expect(image).toMatchObject({ width: 16, height: 8 });
     }
+  });
+
+  test('is turned upright, as a PNG too', async ({ world }) => {
+    const chunk = Buffer.from(
+      `${Buffer.from('eXIf').toString('hex')}4d4d002a00000008000101120003000000010006000000000000`,
+      'hex',
+    );
+    const number = (value) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
+    const png = Buffer.concat([
+      PNG.subarray(0, 33),
+      number(chunk.length - 4),
+      chunk,
+      number(crc32(chunk)),
+      PNG.subarray(33),
+    ]);
+    expect((await read(world, 'image/png', png)).image).toMatchObject({ width: 4, height: 8 });
+  });
+
+  test('that is cut short says so', async ({ world }) => {
+    const jpeg = await picture(256, 256).jpeg();
+    expect((await read(world, 'image/jpeg', jpeg)).left_out).toEqual([]);
+    expect((await read(world, 'image/jpeg', jpeg.subarray(0, -20))).left_out).toEqual([
+      'its end, since the file is cut short',
+    ]);
   });
 
   test('with several pages gives each', async ({ world }) => {

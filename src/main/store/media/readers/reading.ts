@@ -32,6 +32,13 @@ export const LOCKED: Reading = { problem: 'it is protected by a password' };
 /** Marks what is about a document's text, and no part of it. */
 export const remark = (text: string): string => `{${text}}`;
 
+export const oneLine = (text: string): string =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean)
+    .join(' / ');
+
 export const by = (what: string, author: string | null | undefined): string =>
   author ? `${what} by ${author}` : what;
 

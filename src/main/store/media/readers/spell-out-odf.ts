@@ -1,16 +1,22 @@
 // Writes into an OpenDocument file's text what the converter would pass over.
 import { posix } from 'node:path';
-import type { Element } from '@xmldom/xmldom';
+import type { Element, Node } from '@xmldom/xmldom';
 import { after, all, attribute, before, create, prepend, remove, type Package } from './package.ts';
-import { by, remark, shifted } from './reading.ts';
+import { by, oneLine, remark, shifted } from './reading.ts';
 
 const TEXT = 'urn:oasis:names:tc:opendocument:xmlns:text:1.0';
 
-const textOf = (root: Element | undefined): string =>
-  [...all(root, 'h'), ...all(root, 'p')]
-    .map(({ textContent }) => textContent)
-    .filter(Boolean)
-    .join(' / ');
+const GAPS: Partial<Record<string, string>> = { p: '\n', h: '\n', 'line-break': '\n', tab: ' ', s: ' ' };
+/** These say who wrote a comment or a change, and when. */
+const SIGNATURES = ['creator', 'creator-initials', 'date', 'date-string'];
+
+function written(node: Node): string {
+  const name = node.localName ?? '';
+  if (node.namespaceURI !== TEXT && SIGNATURES.includes(name)) return '';
+  return (GAPS[name] ?? node.nodeValue ?? '') + [...node.childNodes].map(written).join('');
+}
+
+const textOf = (root: Element | undefined): string => oneLine(root ? written(root) : '');
 
 const authorOf = (root: Element | undefined) => all(root, 'creator')[0]?.textContent;
 

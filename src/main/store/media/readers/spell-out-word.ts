@@ -1,15 +1,37 @@
 // Writes into a Word file's text what the converter would pass over.
 import type { Element } from '@xmldom/xmldom';
-import { codePoint } from 'dingbat-to-unicode';
-import { picturesIn, replaceWithText, run, runAround, shift, textOf } from './ooxml.ts';
-import { after, all, attribute, before, create, prepend, remove, type Package } from './package.ts';
+import { chartsIn } from './chart.ts';
+import {
+  MERGED_UP,
+  picturesIn,
+  replaceWithText,
+  run,
+  runAround,
+  shift,
+  spanning,
+  textOf,
+  words,
+} from './ooxml.ts';
+import {
+  after,
+  all,
+  attribute,
+  before,
+  child,
+  create,
+  prepend,
+  remove,
+  unwrap,
+  type Package,
+} from './package.ts';
 import { by, remark } from './reading.ts';
+import { isOn, spellOutCharacters } from './word-characters.ts';
 
-const PRIVATE_CODES = 0xf000;
 const CHANGES = { ins: 'inserted', del: 'deleted', moveTo: 'moved here', moveFrom: 'moved away' };
+/** The kinds of part that nothing reads, and how they are named. */
+const UNREAD = { aFChunk: 'the documents that are embedded in it', chartEx: 'some of its charts' };
 
-/** A paragraph's mark and a style have such properties too. */
-const isOfRun = (property: Element) => property.parentElement?.parentElement?.localName === 'r';
+type Styles = Map<string, Element>;
 
 /** Puts a remark after the run that holds the element. */
 function remarkAt(element: Element, text: string): void {
@@ -22,76 +44,95 @@ function spellOutChanges(root: Element): void {
   for (const [name, what] of Object.entries(CHANGES)) {
     // An empty one stands among the properties of a paragraph or a row, whose runs have their own.
     for (const change of all(root, name)) {
-      if (change.hasChildNodes()) {
-        before(change, run(root, `{${by(what, attribute(change, 'author'))}: `));
-        while (change.firstChild) before(change, change.firstChild);
-        before(change, run(root, '}'));
+      const parent = change.parentElement;
+      if (parent && change.hasChildNodes()) {
+        // An equation has runs of its own kind, and may have a change inside one.
+        const mark = parent.localName === 'r' ? words : run;
+        before(change, mark(parent, `{${by(what, attribute(change, 'author'))}: `));
+        after(change, mark(parent, '}'));
       }
-      remove(change);
+      unwrap(change);
     }
   }
 }
 
-const isOn = (flag: Element | undefined) =>
-  flag !== undefined && !['0', 'false', 'off'].includes(attribute(flag, 'val'));
-
-/** In a font such as Symbol, an m is a µ. Word may put its codes in the private-use area. */
-const inFont = (font: string, code: number) =>
-  codePoint(font, code >= PRIVATE_CODES ? code - PRIVATE_CODES : code)?.string;
-
-/** Characters that Word does not save as text. Without them, 10‑20 µg would read 1020 g. */
-function spellOutSymbols(root: Element): void {
-  for (const fonts of all(root, 'rFonts').filter(isOfRun)) {
-    const font = attribute(fonts, 'ascii');
-    for (const text of inFont(font, 'a'.charCodeAt(0)) ? all(runAround(fonts), 't') : [])
-      text.textContent = (text.textContent ?? '').replace(
-        /./g,
-        (letter) => inFont(font, letter.charCodeAt(0)) ?? letter,
-      );
+/** The run's own property, or else that of its style, or of a style on which that is based. */
+function propertyOf(holder: Element, name: string, styles: Styles): Element | undefined {
+  const owners = new Set([holder]);
+  for (const owner of owners) {
+    const properties = child(owner, 'rPr');
+    const property = child(properties, name);
+    if (property) return property;
+    const style = styles.get(attribute(child(properties, 'rStyle') ?? child(owner, 'basedOn'), 'val'));
+    if (style) owners.add(style);
   }
-  for (const symbol of all(root, 'sym'))
-    replaceWithText(
-      symbol,
-      inFont(attribute(symbol, 'font'), parseInt(attribute(symbol, 'char'), 16)) ?? remark('symbol'),
-    );
-  for (const hyphen of all(root, 'noBreakHyphen')) replaceWithText(hyphen, '-');
-  for (const box of all(root, 'checkBox')) {
-    const holder = runAround(box);
-    if (holder)
-      before(holder, run(root, isOn(all(box, 'checked')[0] ?? all(box, 'default')[0]) ? '☒ ' : '☐ '));
+  return undefined;
+}
+
+function spellOutLooks(root: Element, styles: Styles): void {
+  for (const holder of all(root, 'r')) {
+    const position = attribute(propertyOf(holder, 'vertAlign', styles), 'val');
+    if (position.endsWith('script')) shift(holder, position === 'superscript');
+    for (const text of isOn(propertyOf(holder, 'vanish', styles)) ? all(holder, 't') : [])
+      text.textContent = remark(`hidden: ${text.textContent ?? ''}`);
+  }
+}
+
+function spellOutTables(root: Element): void {
+  // The converter drops the rows and cells of a form, which stand in a control.
+  for (const control of [...all(root, 'sdt'), ...all(root, 'customXml')])
+    if (['tbl', 'tr'].includes(control.parentElement?.localName ?? ''))
+      unwrap(control, child(control, 'sdtContent'));
+  for (const cell of all(root, 'tc')) {
+    const properties = child(cell, 'tcPr');
+    const merge = child(properties, 'vMerge');
+    const columns = Number(attribute(child(properties, 'gridSpan'), 'val'));
+    const write = (text: string) => cell.appendChild(create(cell, 'p', run(cell, text)));
+    if (merge && attribute(merge, 'val') !== 'restart') write(MERGED_UP);
+    else if (columns > 1 && textOf(cell) !== '') write(spanning(columns));
+    if (merge) remove(merge);
   }
 }
 
 export function spellOutWord(parts: Package): string[] {
   const [main = ''] = parts.related('', 'officeDocument');
+  const partOf = (type: string) => parts.part(parts.related(main, type)[0]);
+  const styles = new Map(all(partOf('styles'), 'style').map((style) => [attribute(style, 'styleId'), style]));
+  const texts = [main, ...parts.related(main, 'footnotes', 'endnotes')];
+  const margins = parts.related(main, 'header', 'footer');
+  for (const path of [...texts, ...margins, ...parts.related(main, 'comments')]) {
+    const root = parts.part(path);
+    if (!root) continue;
+    spellOutChanges(root);
+    spellOutCharacters(root);
+    spellOutLooks(root, styles);
+  }
+
   const comments = new Map(
-    all(parts.part(parts.related(main, 'comments')[0]), 'comment').map((comment) => [
+    all(partOf('comments'), 'comment').map((comment) => [
       attribute(comment, 'id'),
       `${by('comment', attribute(comment, 'author'))}: ${textOf(comment)}`,
     ]),
   );
-  for (const path of [main, ...parts.related(main, 'footnotes', 'endnotes')]) {
+  for (const path of texts) {
     const root = parts.part(path);
     if (!root) continue;
-    spellOutChanges(root);
-    spellOutSymbols(root);
-    for (const position of all(root, 'vertAlign').filter(isOfRun)) {
-      const value = attribute(position, 'val');
-      if (value !== 'baseline') shift(runAround(position), value === 'superscript');
-    }
-    for (const flag of all(root, 'vanish').filter(isOfRun).filter(isOn))
-      for (const text of all(runAround(flag), 't'))
-        text.textContent = remark(`hidden: ${text.textContent ?? ''}`);
+    spellOutTables(root);
     for (const reference of all(root, 'commentReference'))
       remarkAt(reference, comments.get(attribute(reference, 'id')) ?? 'comment');
     for (const [blip, name] of picturesIn(parts, path)) remarkAt(blip, name);
+    for (const [chart, lines] of chartsIn(parts, path)) {
+      for (const line of lines.reverse()) remarkAt(chart, line);
+      remove(chart);
+    }
   }
 
   const [body] = all(parts.part(main), 'body');
-  for (const margin of ['footer', 'header']) {
-    const texts = new Set(parts.related(main, margin).map((path) => textOf(parts.part(path))));
-    for (const text of texts)
+  for (const margin of ['footer', 'header'])
+    for (const text of new Set(parts.related(main, margin).map((path) => textOf(parts.part(path)))))
       if (body && text) prepend(body, create(body, 'p', run(body, remark(`page ${margin}: ${text}`))));
-  }
-  return all(body, 'altChunk').length > 0 ? ['the documents that are embedded in it'] : [];
+
+  const unread = Object.entries(UNREAD).flatMap(([type, name]) => (parts.related(main, type)[0] ? name : []));
+  const hasPictures = margins.some((path) => parts.related(path, 'image').length > 0);
+  return hasPictures ? [...unread, 'the pictures in its page headers and footers'] : unread;
 }

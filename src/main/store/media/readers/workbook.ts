@@ -1,39 +1,40 @@
 // A spreadsheet as a table for each sheet, with the letters and numbers that its formulas refer to.
-import { read, SSF, utils, type CellObject, type WorkSheet } from '@e965/xlsx';
-import { by, remark, type Reading } from './reading.ts';
+import { read, utils, type CellObject, type WorkBook, type WorkSheet } from '@e965/xlsx';
+import { z } from 'zod';
+import { numberText } from './number-text.ts';
+import { by, remark, shifted, type Reading } from './reading.ts';
 
-/** As many as a spreadsheet keeps. More would show the errors of binary fractions. */
-const DIGITS = 15;
 const UNKNOWN_AUTHOR = /^sheetj/i;
+/** Such as the area to print. */
+const BUILT_IN_NAME = /^_xl/;
 
-/** The library gives this part no types. */
-const formats = SSF as {
-  is_date(format: string): boolean;
-  format(format: string, value: number, options: { date1904?: boolean }): string;
-};
+/** The library gives these parts no types. */
+const AsksToCalculate = z.object({ CalcPr: z.object({ fullCalcOnLoad: z.enum(['1', 'true']) }) });
+const Styled = z.object({
+  Styles: z.object({ Fonts: z.array(z.object({ strike: z.unknown().optional() })) }),
+});
 
-const exact = (value: number) => Number(value.toPrecision(DIGITS));
+/**
+ * From the library's HTML of a cell whose letters differ in style, since its plain text has 10³ as 103.
+ * No parser would take it: its tags cross, and its text is not escaped.
+ */
+const richText = (html: string): string =>
+  html
+    .replace(/<span style="[^"]*">|<\/span>|<\/?(?:b|i|baseline)>/g, '')
+    .replace(/<s>([^]*?)<\/s>/g, '~~$1~~')
+    .replace(
+      /(~~)?<(sup|sub)>([^]*?)\1<\/\2>/g,
+      (_run, struck: string | undefined = '', tag: string, text: string) =>
+        `${struck}${shifted(text, tag === 'sup')}${struck}`,
+    )
+    .replaceAll('<br/>', '\n');
 
-/** A date is in ISO form, since 01/02/03 can be read three ways. A number that is shown rounded is also given whole. */
-function numberText(value: number, { z, w: shown }: CellObject, date1904?: boolean): string {
-  const format = String(z ?? 'General');
-  if (format === 'General' || shown === undefined) return String(exact(value));
-  if (formats.is_date(format) && value >= 0) {
-    if (/\[[hms]+\]/i.test(format)) return shown;
-    const parts = [value >= 1 && 'yyyy-mm-dd', (value < 1 || value % 1 !== 0) && 'hh:mm:ss'];
-    return formats.format(parts.filter(Boolean).join(' '), value, { date1904 });
-  }
-  const sign = /^[^\d]*[-(]/.test(shown) ? -1 : 1;
-  const meant = (sign * Number(shown.replace(/[^\d.]/g, ''))) / (shown.includes('%') ? 100 : 1);
-  return exact(meant) === exact(value)
-    ? shown.trim()
-    : `${exact(value)} ${remark(`shown as ${shown.trim()}`)}`;
-}
-
-function valueText(cell: CellObject, date1904?: boolean): string {
-  if (cell.t === 'z') return '';
-  if (cell.t === 'n' && typeof cell.v === 'number') return numberText(cell.v, cell, date1904);
-  return String((cell.t === 's' ? cell.v : (cell.w ?? cell.v)) ?? '');
+function valueText({ t, v, z: format, w: shown, h: html = '' }: CellObject, date1904?: boolean): string {
+  if (t === 'z') return '';
+  if (t === 'n' && typeof v === 'number')
+    return numberText({ value: v, format: format?.toString(), shown, date1904 });
+  if (/<(?:sup|sub|s)>/.test(html)) return richText(html);
+  return String((t === 's' ? v : (shown ?? v)) ?? '');
 }
 
 function cellText(cell: CellObject, date1904?: boolean): string {
@@ -73,24 +74,32 @@ function tableOf(sheet: WorkSheet, date1904?: boolean): string {
   return [...lines, ...(merged.length > 0 ? [remark(`merged: ${merged.join(', ')}`)] : [])].join('\n');
 }
 
+/** A program that cannot calculate saves 0 for each formula, and asks the next program to put that right. */
+function clearStandIns(book: WorkBook, formulas: CellObject[]): void {
+  if (!AsksToCalculate.safeParse(book.Workbook).success) return;
+  for (const cell of formulas) if (cell.v === 0) cell.t = 'z';
+}
+
 export function readWorkbook(bytes: Buffer): Reading {
   // Only with its styles does the library say which rows and columns are hidden.
-  const book = read(bytes, {
-    dense: true,
-    cellNF: true,
-    cellHTML: false,
-    cellStyles: true,
-    sheetStubs: true,
-  });
+  const book = read(bytes, { dense: true, cellNF: true, cellStyles: true, sheetStubs: true });
+  const formulas = Object.values(book.Sheets).flatMap((sheet) => cellsOf(sheet).filter(({ f }) => f));
+  clearStandIns(book, formulas);
+
   const sections = book.SheetNames.map((name, index) => {
     const hidden = book.Workbook?.Sheets?.[index]?.Hidden ? ` ${remark('hidden')}` : '';
-    return `## Sheet: ${name}${hidden}\n\n${tableOf(book.Sheets[name] ?? {}, book.Workbook?.WBProps?.date1904)}\n`;
+    const sheet = book.Sheets[name];
+    const table = sheet ? tableOf(sheet, book.Workbook?.WBProps?.date1904) : remark('damaged');
+    return `## Sheet: ${name}${hidden}\n\n${table}\n`;
   });
-  const isUncalculated = Object.values(book.Sheets).some((sheet) =>
-    cellsOf(sheet).some(({ f, t, v }) => f && (t === 'z' || v === undefined)),
-  );
-  return {
-    text: sections.join('\n'),
-    left_out: isUncalculated ? ['the values of formulas that were saved without one'] : [],
-  };
+  const names = (book.Workbook?.Names ?? [])
+    .filter(({ Name }) => !BUILT_IN_NAME.test(Name))
+    .map(({ Name, Ref }) => `${remark(`name ${Name}: =${Ref}`)}\n`);
+
+  const left_out = book.SheetNames.flatMap((name) => (book.Sheets[name] ? [] : `the damaged sheet ${name}`));
+  if (formulas.some(({ t, v }) => t === 'z' || v === undefined))
+    left_out.push('the values of formulas that were saved without one');
+  if (Styled.safeParse(book).data?.Styles.Fonts.some(({ strike }) => strike))
+    left_out.push('which cells are struck through');
+  return { text: [...sections, ...names].join('\n'), left_out };
 }
