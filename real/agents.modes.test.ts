@@ -76,3 +76,18 @@ test('a plan that is accepted ends Plan mode within its turn', async ({ world })
   expect(run.asked).toMatchObject([{ kind: 'plan' }, { kind: 'edit' }]);
   expect([run.exists('new.txt'), world.events(id).at(-1).planned]).toEqual([true, undefined]);
 });
+
+test.for(['plan', 'ask', 'auto'])(
+  'in %s, Claude Code asks before it reads a secret file',
+  async (mode, { world }) => {
+    const run = await drive(world, AGENTS.claudeCode);
+    const files = { '.env.example': 'A=sample\n', '.env': 'A=hidden\n', 'app/site.pem': 'A=hidden\n' };
+    world.write(files);
+    run.answer(() => deny(''));
+    run.will(...Object.keys(files).map((name) => ({ call: 'Read', input: { file_path: run.at(name) } })));
+    await run.say('Read them', { mode });
+    expect(run.asked.map(({ kind, path }) => `${kind} ${path}`)).toEqual(['read .env', 'read app/site.pem']);
+    expect(run.lastRequest()).toContain('A=sample');
+    expect(run.lastRequest()).not.toContain('A=hidden');
+  },
+);

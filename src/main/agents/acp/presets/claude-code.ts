@@ -1,4 +1,8 @@
+import { SECRET_FILES } from '../../../workspace/policy/secret-files.ts';
 import { keysOf, type Preset, type Purpose } from './preset.ts';
+
+/** Claude Code reads the project unasked. These also match templates such as `.env.example`, which Clew then allows. */
+const SECRET_READS = SECRET_FILES.map((pattern) => `Read(**/${pattern})`);
 
 /**
  * An "ask" rule beats the "allow" rules of the user and of the repository, and leaves their "deny" rules.
@@ -8,7 +12,7 @@ function sessionMeta({ mode, servers, projectServers, restrictions }: Purpose) {
   const mcp = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
   const settings = {
     permissions: {
-      ask: ['Bash', 'PowerShell', 'Edit(./**)', ...mcp, ...restrictions.ask],
+      ask: ['Bash', 'PowerShell', 'Edit(./**)', ...SECRET_READS, ...mcp, ...restrictions.ask],
       deny: restrictions.deny,
     },
     sandbox:
