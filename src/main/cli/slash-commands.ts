@@ -69,7 +69,10 @@ export async function runOwnCommand(
   else
     printItems(
       await home.threads.read(id, contextParts),
-      { json },
+      {
+        json,
+        ifEmpty: 'Nothing is counted until the assistant has answered and its model has reported tokens.',
+      },
       ({ kind, name, tokens }) =>
         `${tokens.toLocaleString('en').padStart(9)}  ${kind.padEnd(12)}  ${oneLine(name, Infinity)}`,
     );
