@@ -18,7 +18,11 @@ test('300 turns leave nothing behind in the main process', async ({ clew }) => {
   const ui = await openWindow(clew, { project: true, args: ['--js-flags=--expose-gc'] });
   const held = () =>
     ui.electron.evaluate(async () => {
-      await globalThis.gc({ type: 'major', execution: 'async' });
+      // `fetch` lets go of a request's body in a finaliser, which runs only after a collection.
+      for (let round = 0; round < 3; round++) {
+        await globalThis.gc({ type: 'major', execution: 'async' });
+        await new Promise((resolve) => setImmediate(resolve));
+      }
       const { heapUsed, external, rss } = process.memoryUsage();
       return { heap: (heapUsed + external) / 1e6, rss: rss / 1e6 };
     });
