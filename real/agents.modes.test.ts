@@ -91,3 +91,17 @@ test.for(['plan', 'ask', 'auto'])(
     expect(run.lastRequest()).not.toContain('A=hidden');
   },
 );
+
+test("Claude Code's sandbox hides the project's secret files from its commands", async ({ world }) => {
+  const run = await drive(world, AGENTS.claudeCode);
+  world.write({ '.env.example': 'A=sample\n', '.env': 'A=hidden\n', 'app/site.pem': 'A=hidden\n' });
+  run.will(
+    ...AGENTS.claudeCode.run(
+      `node -p "['.env.example', '.env', 'app/site.pem'].map((name) => { try { return fs.readFileSync(name, 'utf8') } catch {} })"`,
+    ),
+  );
+  await run.say('Print them', { mode: 'auto' });
+  expect(run.asked).toEqual([]);
+  expect(run.lastRequest()).toContain('A=sample');
+  expect(run.lastRequest()).not.toContain('A=hidden');
+});

@@ -128,6 +128,8 @@ export interface Attempt {
   readonly aside: <Result>(tool: string, plan: CallPlan<Result>) => Promise<Result>;
   readonly granted: Granted;
   readonly masker: Masker;
+  /** By full path, in the project and in the thread's worktree. */
+  readonly secretFiles: () => Promise<string[]>;
   readonly programs: ThreadPrograms;
   /** A message is waiting: the agent should end its turn at the next tool boundary. */
   readonly hasQueued: () => boolean;

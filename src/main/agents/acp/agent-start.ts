@@ -8,10 +8,16 @@ export function startOf(
   agent: FoundAgent,
   { session, place }: Attempt,
   passed: PassedServers,
-  { mode, restrictions }: HeldMode,
+  { mode, restrictions, secretFiles }: HeldMode,
 ) {
   const { servers, projectServers } = passed;
-  const purpose = { mode, restrictions, projectServers, servers: servers.map(({ name }) => name) };
+  const purpose = {
+    mode,
+    restrictions,
+    secretFiles,
+    projectServers,
+    servers: servers.map(({ name }) => name),
+  };
   const launch = agent.launch(place.folder, purpose);
   const meta = agent.quirks.sessionMeta?.(purpose);
   return {

@@ -21,6 +21,7 @@ const CHECKING: Purpose = {
   mode: 'ask',
   servers: [],
   projectServers: null,
+  secretFiles: [],
   restrictions: { ask: [], deny: [] },
 };
 

@@ -7,6 +7,7 @@ import type { FoundAgent } from './find-agent.ts';
 
 export interface HeldMode extends Pick<Permissions, 'mode' | 'watchMode'> {
   restrictions: Restrictions;
+  secretFiles: string[];
   /** Why it is not the user's, if it is not. */
   notes: string[];
 }
@@ -30,7 +31,7 @@ const keptAskingNote = (label: string) =>
 /** A rule can bind only what the agent asks about, so under such rules it is kept asking. */
 export async function heldMode(
   { label, quirks, asking }: FoundAgent,
-  { permissions }: Pick<Attempt, 'permissions'>,
+  { permissions, secretFiles }: Pick<Attempt, 'permissions' | 'secretFiles'>,
 ): Promise<HeldMode> {
   const restrictions = await permissions.restrictions();
   const keptAsking = (mode: Mode) =>
@@ -46,6 +47,7 @@ export async function heldMode(
     },
     watchMode: (listener) => permissions.watchMode(listener),
     restrictions,
+    secretFiles: quirks.sandboxNeeds ? await secretFiles() : [],
     notes: keptAsking(mode) && isFelt ? [note] : [],
   };
 }

@@ -47,8 +47,16 @@ const blocksOf = (message: Message | undefined, type: string) =>
 const everyCallAnswered: Rule<Request> = ({ messages }) =>
   [undefined, ...messages].some(
     (message, next) =>
-      String(blocksOf(message, 'tool_use').map(({ id }) => id)) !==
-      String(blocksOf(messages[next], 'tool_result').map(({ tool_use_id }) => tool_use_id)),
+      String(
+        blocksOf(message, 'tool_use')
+          .map(({ id }) => id)
+          .sort(),
+      ) !==
+      String(
+        blocksOf(messages[next], 'tool_result')
+          .map(({ tool_use_id }) => tool_use_id)
+          .sort(),
+      ),
   ) && 'Each `tool_use` block must have a `tool_result` block in the next message';
 
 const anyBlock = (messages: Message[], type: string, isWrong: (block: Block) => boolean) =>

@@ -24,6 +24,10 @@ export interface SecretOrigins {
   ofServers: (site: ProjectSite) => SavedSecrets['variables'];
 }
 
+/** A worktree may lack its project's secret files, and can still print them. */
+const foldersOf = ({ project, folder, checkpoint_root, worktree }: Place): string[] =>
+  project === null ? [] : [checkpoint_root ?? folder, ...(worktree ? [project] : [])];
+
 export class KnownSecrets {
   readonly #origins: SecretOrigins;
   readonly #keyFolders: FolderSecrets[];
@@ -35,10 +39,14 @@ export class KnownSecrets {
     this.#keyFolders = KEY_FOLDERS.map((name) => new FolderSecrets(join(origins.userHome, name)));
   }
 
-  /** Reads nothing until it is used. A worktree may lack its project's secret files, and can still print them. */
-  maskerFor({ project, folder, checkpoint_root, worktree }: Place): Masker {
-    const folders = project === null ? [] : [checkpoint_root ?? folder, ...(worktree ? [project] : [])];
-    return new Masker(this.#source(folders, project === null ? [] : [{ project, folder }]));
+  /** Reads nothing until it is used. */
+  maskerFor(place: Place): Masker {
+    const { project, folder } = place;
+    return new Masker(this.#source(foldersOf(place), project === null ? [] : [{ project, folder }]));
+  }
+
+  async filesAt(place: Place): Promise<string[]> {
+    return (await Promise.all(foldersOf(place).map((folder) => this.findFiles(folder)))).flat();
   }
 
   /** For masking in another thread. */

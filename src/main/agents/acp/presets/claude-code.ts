@@ -8,7 +8,7 @@ const SECRET_READS = SECRET_FILES.map((pattern) => `Read(**/${pattern})`);
  * An "ask" rule beats the "allow" rules of the user and of the repository, and leaves their "deny" rules.
  * Claude Code skips a bare "Bash" ask rule for sandboxed commands, so only Clew's own rules, passed on, bind those.
  */
-function sessionMeta({ mode, servers, projectServers, restrictions }: Purpose) {
+function sessionMeta({ mode, servers, projectServers, restrictions, secretFiles }: Purpose) {
   const mcp = servers.map((name) => `mcp__${name.replace(/[^\w-]/g, '_')}`);
   const settings = {
     permissions: {
@@ -17,7 +17,7 @@ function sessionMeta({ mode, servers, projectServers, restrictions }: Purpose) {
     },
     sandbox:
       mode === 'auto'
-        ? { enabled: true, autoAllowBashIfSandboxed: true }
+        ? { enabled: true, autoAllowBashIfSandboxed: true, filesystem: { denyRead: secretFiles } }
         : { autoAllowBashIfSandboxed: false },
     // With no terminal it starts these unasked. Those that the user has trusted are passed to it.
     disabledMcpjsonServers: projectServers ?? [],

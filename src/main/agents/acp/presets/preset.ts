@@ -13,6 +13,8 @@ export interface Purpose {
   /** The servers in the project's `.mcp.json`, which it must not start by itself. Null if they are not known. */
   projectServers: string[] | null;
   restrictions: Pick<Restrictions, 'ask' | 'deny'>;
+  /** For its own sandbox to hide. */
+  secretFiles: string[];
 }
 
 /** Where it departs from the protocol, or needs more than the protocol can say. */

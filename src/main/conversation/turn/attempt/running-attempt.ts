@@ -176,6 +176,7 @@ export class RunningAttempt {
       permissions: this.approvals,
       place,
       workspace: await this.#openWorkspace(),
+      secretFiles: () => this.#context.stores.secrets.filesAt(place),
       mcp: sender.mcp,
       web: sender.remote?.tools.includes('fetch') ?? true,
       user: this.questions,
