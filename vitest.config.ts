@@ -8,7 +8,7 @@ const PURE = 'src/shared/**/*.test.ts';
 export default defineConfig(({ mode }) => ({
   test: {
     maxWorkers: '100%',
-    testTimeout: 60_000,
+    testTimeout: mode === 'stress' ? 600_000 : 60_000,
     expect: { poll: { timeout: 20_000 } },
     // An HTML export holds this sheet. Vitest empties any other.
     css: { include: /katex/ },

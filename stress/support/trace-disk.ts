@@ -37,12 +37,13 @@ wrap(fs, 'openSync', (openSync, path, ...rest) => {
   opened.set(descriptor, resolve(String(path)));
   return descriptor;
 });
-wrap(fs, 'fdatasync', (fdatasync, descriptor, done) =>
-  fdatasync(descriptor, (error) => {
-    noteSync(descriptor);
-    done(error);
-  }),
-);
+for (const name of ['fdatasync', 'fsync'])
+  wrap(fs, name, (sync, descriptor, done) =>
+    sync(descriptor, (error) => {
+      noteSync(descriptor);
+      done(error);
+    }),
+  );
 wrap(fs.promises, 'open', async (open, path, ...rest) => {
   const file = await open(path, ...rest);
   opened.set(file.fd, resolve(String(path)));
