@@ -70,6 +70,11 @@ test('messages queue during a turn, can be edited, and come back after Stop', as
   await expect(ui.composer).toBeFocused();
   await ui.page.keyboard.down('Enter');
   await ui.page.keyboard.up('Enter');
+  // Two taps, of which the first was elsewhere.
+  await ui.composer.evaluate((composer) => {
+    for (const target of [document.body, composer])
+      target.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', bubbles: true, cancelable: true }));
+  });
   await expect(ui.composer).toHaveValue('!echo a');
   await expect(unsent).toHaveText([/third/, /!echo b/, /still typing/]);
   await ui.button('Retry').click();

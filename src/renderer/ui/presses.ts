@@ -65,7 +65,21 @@ function guardKeys(): void {
   window.addEventListener('keydown', onDown, true);
 }
 
+/** Enter on Rewind or Allow once hands the focus to the composer, where a second tap would send its text. */
+function guardSecondEnter(): void {
+  let enteredAt = -Infinity;
+  const onDown = (event: KeyboardEvent) => {
+    const { key, target, timeStamp } = event;
+    if (key !== 'Enter' || target instanceof HTMLInputElement) return;
+    if (!(target instanceof HTMLTextAreaElement)) enteredAt = timeStamp;
+    else if (timeStamp - enteredAt < DOUBLE_TAP_MS) swallow(event);
+  };
+  window.addEventListener('keydown', onDown, true);
+  window.addEventListener('input', () => (enteredAt = -Infinity), true);
+}
+
 export function guardPresses(): void {
   guardClicks();
   guardKeys();
+  guardSecondEnter();
 }
