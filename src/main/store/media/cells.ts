@@ -30,13 +30,27 @@ export const parseCells = (text: string): Cell[] | undefined => parseJson(Notebo
 export const cellsOf = (name: string, text: string): Cell[] | undefined =>
   isNotebook(name) ? parseCells(text) : undefined;
 
+/** The plain text of an object that shows itself in another way, such as `<IPython.core.display.HTML object>`. */
+const STAND_IN = /^(?:<[\w.]+ (?:object|at 0x\w+)>)?$/;
+const TEXT_TYPES = ['text/markdown', 'text/latex', 'text/html'];
+
+type Data = z.infer<typeof Output>['data'];
+
+function shownType(data: Data): string {
+  const isStandIn = STAND_IN.test(Text.safeParse(data['text/plain']).data ?? '');
+  return TEXT_TYPES.find((type) => isStandIn && type in data) ?? 'text/plain';
+}
+
+export const typesNotShown = (data: Data): string[] =>
+  Object.keys(data).filter((type) => type !== 'text/plain' && type !== shownType(data));
+
 function describeOutput(output: z.infer<typeof Output>, limit: number): string {
   const { text, data, ename, evalue = '', traceback } = output;
   const error = ename && (traceback.join('\n') || `${ename}: ${evalue}`);
-  const plain = text ?? error ?? Text.safeParse(data['text/plain'] ?? data['text/markdown']).data;
-  const others = Object.keys(data).filter((type) => type !== 'text/plain');
+  const plain = text ?? error ?? Text.safeParse(data[shownType(data)]).data;
+  const others = typesNotShown(data);
   const heading = others.length > 0 ? `[Output; not shown: ${others.join(', ')}]` : '[Output]';
-  return `${heading}\n${clipText(stripAnsi(plain ?? ''), limit)}`.trimEnd();
+  return `${heading}\n${clipText(stripAnsi(plain ?? '').replace(EMBEDDED_DATA, '$1…'), limit)}`.trimEnd();
 }
 
 export const describeCells = (cells: Cell[], outputBytes = OUTPUT_BYTES): string =>

@@ -1,12 +1,11 @@
 // An attached notebook: its cells as the read tool shows them, and its plots.
 import { numbered } from '../../../../shared/text.ts';
 import { decodeText } from '../../../disk/text.ts';
-import { describeCells, parseCells, Text } from '../cells.ts';
+import { describeCells, parseCells, Text, typesNotShown } from '../cells.ts';
 import { readEmbedded } from './image.ts';
 import { remark, type Reading } from './reading.ts';
 
 const PLOT_TYPES = ['image/png', 'image/jpeg'];
-const TEXT_TYPES = ['text/plain', 'text/markdown'];
 const PASTED_PICTURE = /\]\(attachment:|;base64,[\w+/=]{200}/;
 
 /** The reading is empty if the notebook is damaged. */
@@ -18,13 +17,12 @@ export async function readNotebook(bytes: Buffer): Promise<Reading> {
   for (const [index, { source, outputs }] of cells.entries()) {
     if (PASTED_PICTURE.test(source)) unseen.add(index + 1);
     for (const output of outputs) {
-      const types = Object.keys(output.data);
       const plot = Text.safeParse(PLOT_TYPES.map((type) => output.data[type]).find(Boolean)).data;
       if (plot) {
         const label = `plot ${plots.length + 1}`;
         plots.push({ label, bytes: Buffer.from(plot, 'base64') });
         Object.assign(output, { data: {}, text: remark(label) });
-      } else if (types.some((type) => !TEXT_TYPES.includes(type))) unseen.add(index + 1);
+      } else if (typesNotShown(output.data).length > 0) unseen.add(index + 1);
     }
   }
   const { pictures, left_out } = await readEmbedded(plots);
