@@ -9,6 +9,7 @@ import {
   LOCKED,
   MOST_PICTURES,
   remark,
+  shifted,
   type LabelledPicture,
   type Picture,
   type Reading,
@@ -39,13 +40,34 @@ function remarksOn(annotation: unknown): string[] {
   return [remark(`${by('comment', titleObj?.str)}: ${contentsObj.str}`)];
 }
 
+const Run = z.object({
+  str: z.string().regex(/\S/),
+  height: z.number(),
+  transform: z.array(z.number()),
+});
+/** Raised text is smaller than this share of its line, and stands at least that much of it higher. */
+const [RAISED_SIZE, RAISED_BY] = [0.9, 0.2];
+
+/** The page's text has 10³ as 103, and a year with a footnote as a longer number. */
+function raisedNumbers(items: unknown[]): string[] {
+  const runs = items.flatMap((item) => Run.safeParse(item).data ?? []);
+  return runs.flatMap(({ str, height, transform }, index) => {
+    const base = runs[index - 1];
+    const [number] = /[\d.,]{0,20}\d$/.exec(base?.str ?? '') ?? [];
+    if (!base || !number || !/^[-−–+]?\d/.test(str)) return [];
+    const rise = ((transform.at(-1) ?? 0) - (base.transform.at(-1) ?? 0)) / base.height;
+    const isRaised = height < RAISED_SIZE * base.height && rise > RAISED_BY && rise < 1;
+    return isRaised ? remark(`${number}${str} is ${number}${shifted(str, true)}`) : [];
+  });
+}
+
 async function render(page: PDFiumPage): Promise<Picture> {
   const { originalWidth, originalHeight } = page.getOriginalSize();
   const scale = LONG_EDGE / Math.max(originalWidth, originalHeight);
   return fitted(fromPixels(await page.render({ scale, render: 'bitmap' })));
 }
 
-/** PDFium draws pages, and knows the East Asian fonts that a file may leave out. Only PDF.js gives annotations. */
+/** PDFium draws pages, and knows the East Asian fonts that a file may leave out. Only PDF.js gives annotations and places. */
 export async function readPdf(bytes: Buffer): Promise<Reading> {
   const annotated = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }).catch(
     (error: unknown) => {
@@ -75,9 +97,11 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
     else if (hasPictures) unseen.pictures.push(number);
     else if (hasDrawings) unseen['lines and drawings'].push(number);
 
-    const annotations: unknown[] = await (await annotated.getPage(number)).getAnnotations();
+    const details = await annotated.getPage(number);
+    const annotations: unknown[] = await details.getAnnotations();
     const lines = [
       text,
+      ...new Set(raisedNumbers((await details.getTextContent()).items)),
       ...new Set(annotations.flatMap(remarksOn)),
       isScan && hasPictures && remark('this page is a picture'),
     ];

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { messageOf } from '../../../../shared/errors.ts';
 import { MIB } from '../../../../shared/limits.ts';
+import { errnoOf } from '../../../disk/fs-errors.ts';
 import { isText } from '../../../disk/text.ts';
 import { LOCKED, READ_WHOLE_BYTES, UNPACKED_BYTES, type Job, type Reading } from './reading.ts';
 
@@ -11,6 +12,8 @@ type Reader = (job: Job) => Reading | Promise<Reading>;
 
 /** A file is too large for its reader. The message is the attachment's `problem`. */
 class TooLarge extends Error {}
+
+const unpacksPast = (limit: number) => new TooLarge(`it unpacks to more than ${limit / MIB} MiB`);
 
 export const NOTEBOOK = 'application/x-ipynb+json';
 
@@ -30,8 +33,7 @@ async function zipped(job: Job): Promise<Reading> {
   const entries = await zipEntries(job.path);
   const has = (pattern: RegExp) => entries.some(({ name }) => pattern.test(name));
   if (!has(/^(\[Content_Types\]\.xml|mimetype)$/)) return listing(entries);
-  if (entries.reduce((sum, { size }) => sum + size, 0) > UNPACKED_BYTES)
-    throw new TooLarge(`it unpacks to more than ${UNPACKED_BYTES / MIB} MiB`);
+  if (entries.reduce((sum, { size }) => sum + size, 0) > UNPACKED_BYTES) throw unpacksPast(UNPACKED_BYTES);
   if (!has(/^xl\/workbook\./) && !job.type.includes('opendocument.spreadsheet'))
     return (await document(job)) ?? listing(entries);
   const { text, left_out = [] } = await workbook(job);
@@ -56,8 +58,12 @@ async function tar({ path }: Job): Promise<Reading> {
 
 /** One compressed file, such as a rotated log. */
 function gzipped(job: Job): Reading {
-  const bytes = gunzipSync(whole(job), { maxOutputLength: READ_WHOLE_BYTES });
-  return isUtf8(bytes) && isText(bytes) ? { text: bytes.toString() } : {};
+  try {
+    const bytes = gunzipSync(whole(job), { maxOutputLength: READ_WHOLE_BYTES });
+    return isUtf8(bytes) && isText(bytes) ? { text: bytes.toString() } : {};
+  } catch (error) {
+    throw errnoOf(error) === 'ERR_BUFFER_TOO_LARGE' ? unpacksPast(READ_WHOLE_BYTES) : error;
+  }
 }
 
 const READERS: [type: RegExp, Reader][] = [

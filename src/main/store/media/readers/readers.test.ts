@@ -296,11 +296,12 @@ test('a notebook is its cells and its plots', async ({ world }) => {
   const outputs = [
     { data: { 'image/png': PNG.toString('base64'), 'text/plain': '<Figure>' } },
     { data: { 'text/html': '<b>7</b>', 'text/plain': '7' } },
+    { data: { 'text/markdown': '**8**', 'text/plain': '<IPython.core.display.Markdown object>' } },
   ];
   const cells = [{ cell_type: 'code', source: ['plot()'], outputs }];
   const reading = await read(world, NOTEBOOK, `\ufeff${JSON.stringify({ cells })}`);
   expect(reading.text).toBe(
-    '[Cell 1: code]\nplot()\n[Output]\n{plot 1}\n[Output; not shown: text/html]\n7\n',
+    '[Cell 1: code]\nplot()\n[Output]\n{plot 1}\n[Output; not shown: text/html]\n7\n[Output]\n**8**\n',
   );
   expect([labelsOf(reading), reading.left_out]).toEqual([['plot 1'], ['all but the plain text of cell 1']]);
 });
@@ -346,6 +347,14 @@ test("a PDF's scanned pages are pictures, and its form is filled in", async ({ w
   );
   expect([labelsOf(reading), reading.left_out]).toEqual([['page 2'], ['the pictures on page 4']]);
   expect(await pixelOf(reading.pictures[0])).toEqual([65, 66, 67]);
+});
+
+test("a PDF's raised numbers are told apart, and its drawings are shown or named", async ({ world }) => {
+  const drawing = ') Tj ET 0 0 9 9 re f BT (';
+  const pages = ['Dose 10) Tj /F 7 Tf 5 Ts (3', `Figure${drawing}`, 'word '.repeat(50) + drawing];
+  const reading = await read(world, 'application/pdf', pdfOf(pages));
+  expect(reading.text).toContain('Dose 103\n{103 is 10^{3}}\n');
+  expect([labelsOf(reading), reading.left_out]).toEqual([['page 2'], ['the lines and drawings on page 3']]);
 });
 
 describe('an image', () => {
