@@ -4,6 +4,7 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono/quick';
 import { Refusal } from '../../shared/api.ts';
 import { ClewError, messageOf } from '../../shared/errors.ts';
+import { Pending } from '../../shared/pending.ts';
 import { errnoOf } from '../disk/fs-errors.ts';
 import type { Home } from '../home/open-home.ts';
 import { createApi } from './api.ts';
@@ -52,13 +53,11 @@ export async function startServer(home: Home, { host, port, report }: ServerOpti
       const missing = new ClewError('not_found', `There is no ${http.req.method} ${http.req.path}.`);
       return answerFailure(missing, http, report);
     });
-  const underWay = new Set<Promise<unknown>>();
+  const underWay = new Pending();
   for (const route of ROUTES) {
-    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) => {
-      const response = route.respond(http, api);
-      underWay.add(response);
-      return response.finally(() => underWay.delete(response));
-    });
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ':$1'), (http) =>
+      underWay.track(route.respond(http, api)),
+    );
   }
 
   // The global Request and Response are Electron's and the model clients' too, so they are left as they are.
@@ -77,7 +76,7 @@ export async function startServer(home: Home, { host, port, report }: ServerOpti
       const cancel = home.clock.after(SHUTDOWN_GRACE_MS, () => server.closeAllConnections());
       await new Promise((resolve) => server.close(resolve));
       cancel();
-      await Promise.allSettled(underWay);
+      await underWay.settled();
     },
   };
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { pause, type Clock } from '../../shared/clock.ts';
 import { failedWith } from '../../shared/errors.ts';
+import { Pending } from '../../shared/pending.ts';
 import type { ExportFormat, FoundHistory, ImportProgress, ImportReport } from '../../shared/transfer.ts';
 import { BlobStore } from '../store/blobs/blob-store.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
@@ -26,7 +27,7 @@ export interface TransferOptions {
 export class Transfer {
   readonly #options: TransferOptions;
   readonly #threads: ThreadStore;
-  readonly #running = new Set<Promise<unknown>>();
+  readonly #running = new Pending();
   #cancel = new AbortController();
 
   constructor(options: TransferOptions) {
@@ -48,7 +49,7 @@ export class Transfer {
 
   /** The paths are absolute. What cannot be imported is in the report. */
   import(paths: string[]): Promise<ImportReport> {
-    return this.#track(this.#import(paths, this.#cancel.signal));
+    return this.#running.track(this.#import(paths, this.#cancel.signal));
   }
 
   /** Stops the imports under way, which keep the conversations that are whole. */
@@ -62,20 +63,15 @@ export class Transfer {
   export(id: string, format: ExportFormat, path: string, secrets: Secret[]): Promise<void> {
     const { blobsFolder, clock } = this.#options;
     const stores = { threads: this.#threads, blobs: new BlobStore(blobsFolder, clock), secrets };
-    return this.#track(
+    return this.#running.track(
       import('./export/export-thread.ts').then(({ exportToFile }) => exportToFile(stores, id, format, path)),
     );
   }
 
   async close(): Promise<void> {
     await this.cancel();
-    await Promise.allSettled(this.#running);
+    await this.#running.settled();
     await this.#threads.idle();
-  }
-
-  #track<T>(work: Promise<T>): Promise<T> {
-    this.#running.add(work);
-    return work.finally(() => this.#running.delete(work));
   }
 
   async #import(paths: string[], signal: AbortSignal): Promise<ImportReport> {
