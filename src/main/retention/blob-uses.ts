@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { failedWith, messageOf } from '../../shared/errors.ts';
 import type { Stores } from '../conversation/stores.ts';
+import { fileMark } from '../disk/file-mark.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
 import { isMissing } from '../disk/fs-errors.ts';
@@ -49,8 +50,7 @@ export async function crossOffUses(
         signal?.throwIfAborted();
         const path = join(folder, name);
         try {
-          const { ino, size, ctimeMs } = statSync(path);
-          const state = `${ino} ${size} ${ctimeMs}`;
+          const state = fileMark(statSync(path));
           if (read.get(path) === state) continue;
           changed = true;
           await checkReadable(stores, folder, name);

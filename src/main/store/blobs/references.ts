@@ -4,6 +4,7 @@ import { join, sep } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { z } from 'zod';
 import { writeForgettable } from '../../disk/atomic-write.ts';
+import { fileMark } from '../../disk/file-mark.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { readDerivedJson } from '../../disk/json-file.ts';
 import { chunksOf } from '../../disk/lines.ts';
@@ -94,7 +95,7 @@ export class References {
         const path = folder + sep + name;
         const stats = statSync(path, { throwIfNoEntry: false });
         if (!stats?.isFile()) continue;
-        const state = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+        const state = fileMark(stats);
         let file = known.get(path);
         if (file?.state !== state) {
           file = { state, hashes: [...(await hashesIn(path))].map(shortHash).join(' ') };

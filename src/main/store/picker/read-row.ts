@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { basename, sep } from 'node:path';
 import { failedWith, messageOf } from '../../../shared/errors.ts';
+import { fileMark } from '../../disk/file-mark.ts';
 import { emptySummary, toThread } from '../threads/summary.ts';
 import type { ThreadReader } from '../threads/thread-reader.ts';
 import type { ThreadStore } from '../threads/thread-store.ts';
@@ -11,7 +12,7 @@ import type { ThreadRow } from './thread-rows.ts';
 export function markOf({ folder }: ThreadStore, id: string) {
   const stats = statSync(`${folder}${sep}${id}.jsonl`, { throwIfNoEntry: false });
   if (!stats?.isFile()) return undefined;
-  return { mark: `${stats.ino}:${stats.size}:${stats.ctimeMs}`, modified: stats.mtimeMs };
+  return { mark: fileMark(stats), modified: stats.mtimeMs };
 }
 
 export const isSameFile = (mark: string, other: string): boolean =>

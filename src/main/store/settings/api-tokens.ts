@@ -8,6 +8,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { BlobHash, Timestamp } from '../../../shared/ids.ts';
 import { parseInput } from '../../../shared/parse.ts';
+import { fileMark } from '../../disk/file-mark.ts';
 import { EditableFile } from './editable-file.ts';
 
 const TokensFile = z.looseObject({
@@ -41,7 +42,7 @@ export class ApiTokens {
 
   callerOf(token: string): Caller | undefined {
     const stats = statSync(this.#path, { throwIfNoEntry: false });
-    const mark = stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : '';
+    const mark = stats ? fileMark(stats) : '';
     if (this.#known?.mark !== mark) this.#known = { mark, callers: this.#readCallers() };
     return this.#known.callers.get(digest(token));
   }
