@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, type Stats } from 'node:fs';
 import { dirname, isAbsolute, relative, sep } from 'node:path';
 import { notSaved, unlessMissing } from './fs-errors.ts';
 import { openFile, syncAll } from './sync.ts';
@@ -16,6 +16,15 @@ export function makeFolder(path: string): void {
 
 export const isFolder = (path: string): boolean =>
   unlessMissing(() => statSync(path))?.isDirectory() === true;
+
+/** Undefined if the path leads nowhere, for whatever reason. */
+export function statIfReachable(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
 
 /** A folder that has not been made yet is empty. */
 export const listFolder = (path: string): string[] => unlessMissing(() => readdirSync(path)) ?? [];

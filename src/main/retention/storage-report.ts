@@ -4,22 +4,15 @@ import { join } from 'node:path';
 import { StorageKind, type StorageReport } from '../../shared/retention.ts';
 import { openReferences, referringFiles, type BlobUsers } from '../conversation/release-blobs.ts';
 import type { Stores } from '../conversation/stores.ts';
+import { unlessUnreadable } from '../disk/fs-errors.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { listFolder } from '../disk/folders.ts';
-import { errnoOf } from '../disk/fs-errors.ts';
 import { shortHash } from '../store/blobs/references.ts';
 
 const LARGEST = 8;
 
 /** A sandbox's cache layers have folders that nobody may enter. */
-function namesIn(folder: string): string[] {
-  try {
-    return listFolder(folder);
-  } catch (error) {
-    if (errnoOf(error) === 'EACCES') return [];
-    throw error;
-  }
-}
+const namesIn = (folder: string) => unlessUnreadable(() => listFolder(folder)) ?? [];
 
 export async function storageReport(
   stores: BlobUsers & Stores<'worktrees'>,

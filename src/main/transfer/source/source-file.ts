@@ -1,8 +1,9 @@
 // A file to import from, whether it lies in a folder or in a zip. It is only ever read.
-import { createReadStream, readdirSync, statSync, type Dirent } from 'node:fs';
+import { createReadStream, readdirSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ClewError } from '../../../shared/errors.ts';
 import { KIB, MIB } from '../../../shared/limits.ts';
+import { statIfReachable } from '../../disk/folders.ts';
 import { isMissing } from '../../disk/fs-errors.ts';
 
 export const CHUNK_BYTES = MIB;
@@ -57,7 +58,7 @@ export class DiskFiles {
 
   /** Undefined unless it is a regular file that can be reached. */
   at(path: string): SourceFile | undefined {
-    const stats = reach(path);
+    const stats = statIfReachable(path);
     if (!stats?.isFile()) return undefined;
     return {
       label: path,
@@ -88,14 +89,6 @@ export class DiskFiles {
     }
     this.#uploads.set(folder, uploads);
     return uploads;
-  }
-}
-
-function reach(path: string) {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,14 +1,14 @@
 // Package caches. A thread reads the user's, and what it adds or changes goes to a layer of its own.
 import { chmodSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { isFolder, makeFolder } from '../../../disk/folders.ts';
+import { isFolder, makeFolder, statIfReachable } from '../../../disk/folders.ts';
 import { unlessMissing } from '../../../disk/fs-errors.ts';
 import { realPath } from '../../../disk/real-path.ts';
 import { sha256 } from '../../../disk/sha256.ts';
 import type { Environment } from '../../../store/settings/providers.ts';
 import { toPath } from '../../git/paths.ts';
 import { mountRow } from './guard-table.ts';
-import { conceal, statsOf, type Mount } from './layout.ts';
+import { conceal, type Mount } from './layout.ts';
 
 const IN_HOME = [
   ...['.cache', '.npm', '.yarn/berry', '.local/share/pnpm/store', '.bun/install/cache', '.node-gyp'],
@@ -75,7 +75,7 @@ export class Caches {
   mounts(canMake: (path: string) => boolean): Mount[] {
     return this.#paths.flatMap((path): Mount[] => {
       const source = join(this.#layerOf(path), 'files');
-      if (!statsOf(path)) return canMake(path) ? [{ kind: 'private', path, source }] : [];
+      if (!statIfReachable(path)) return canMake(path) ? [{ kind: 'private', path, source }] : [];
       const target = realPath(path);
       return [
         { kind: 'private', path: target, source },

@@ -1,5 +1,5 @@
 // What a command sees of the machine's files. All is read-only but for what a layout says.
-import { statSync } from 'node:fs';
+import { statIfReachable } from '../../../disk/folders.ts';
 import { realPath } from '../../../disk/real-path.ts';
 import { identityOf, toPath, type Path } from '../../git/paths.ts';
 
@@ -27,18 +27,9 @@ export interface Layout {
   guards: Guard[];
 }
 
-/** Undefined for whatever the user cannot reach either. */
-export function statsOf(path: string) {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
 /** Nothing if the path does not exist. A link stays a link, or its target would be seen past that target's guards. */
 export function expose(kind: 'shown' | 'writable', path: string): Mount[] {
-  const stats = statsOf(path);
+  const stats = statIfReachable(path);
   if (!stats) return [];
   const real = realPath(path);
   const mount = { kind, path: real, identity: identityOf(stats) };
@@ -46,12 +37,12 @@ export function expose(kind: 'shown' | 'writable', path: string): Mount[] {
 }
 
 export function conceal(path: string): Mount[] {
-  const stats = statsOf(path);
+  const stats = statIfReachable(path);
   return stats ? [{ kind: stats.isDirectory() ? 'emptied' : 'blocked', path: realPath(path) }] : [];
 }
 
 export function guard(kind: 'read_only' | 'hidden', path: string): Guard[] {
-  const stats = statsOf(path);
+  const stats = statIfReachable(path);
   return stats ? [{ kind, path: toPath(realPath(path)), identity: identityOf(stats) }] : [];
 }
 

@@ -2,12 +2,12 @@
 // could keep up with. So all of those are left out, but for the ones that are known to hold a developer's tools.
 import { readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
-import { listFolder, upFrom } from '../../../disk/folders.ts';
+import { listFolder, statIfReachable, upFrom } from '../../../disk/folders.ts';
 import { realPath } from '../../../disk/real-path.ts';
 import type { Environment } from '../../../store/settings/providers.ts';
 import { isSecretFile } from '../../policy/secret-files.ts';
 import { isSecretVariable } from '../environment.ts';
-import { conceal, expose, guard, statsOf, type Layout, type Mount } from './layout.ts';
+import { conceal, expose, guard, type Layout, type Mount } from './layout.ts';
 import { withoutCredentials } from './settings-files.ts';
 
 const TOOLS = [
@@ -138,7 +138,7 @@ export function machineLayout(
   temporary: string,
   writable: string[],
 ): Layout {
-  const inHomes = homes.filter((home) => statsOf(home)).map((home) => homeLayout(home, env));
+  const inHomes = homes.filter((home) => statIfReachable(home)).map((home) => homeLayout(home, env));
   const pathsIn = (isWanted: (name: string) => boolean) =>
     Object.entries(env).flatMap(([name, value = '']) =>
       isWanted(name) && isAbsolute(value) ? value.split(delimiter) : [],
@@ -149,15 +149,15 @@ export function machineLayout(
   ];
   // Where a command could have made a link, following it would show whatever the command chose.
   const isPlanted = (path: string) =>
-    upFrom(path).some((each) => writable.includes(statsOf(each) ? realPath(each) : each));
+    upFrom(path).some((each) => writable.includes(statIfReachable(each) ? realPath(each) : each));
   const keyFiles = pathsIn((name) => isSecretVariable(name) || name === 'KUBECONFIG').filter((path) =>
-    statsOf(path)?.isFile(),
+    statIfReachable(path)?.isFile(),
   );
-  const sockets = [...hostSockets()].filter((path) => statsOf(path)?.isSocket());
+  const sockets = [...hostSockets()].filter((path) => statIfReachable(path)?.isSocket());
   return {
     mounts: [
       ...['/tmp', '/var/tmp']
-        .filter(statsOf)
+        .filter(statIfReachable)
         .map((path): Mount => ({ kind: 'private', path: realPath(path), source: temporary })),
       ...[
         '/run',

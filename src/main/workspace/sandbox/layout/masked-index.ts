@@ -1,10 +1,11 @@
 import { copyFile, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { statIfReachable } from '../../../disk/folders.ts';
 import { realPath } from '../../../disk/real-path.ts';
 import { covers, identityOf, toPath, type Path } from '../../git/paths.ts';
 import { asInput, records } from '../../git/run-git.ts';
 import { gitDirectoriesOf, gitIn, ignoreBroken } from '../../git/user-repository.ts';
-import { statsOf, type Guard } from './layout.ts';
+import type { Guard } from './layout.ts';
 
 /**
  * Git would report a tracked file that is hidden as changed, and `git diff` would fail on it. So commands see a copy
@@ -12,7 +13,7 @@ import { statsOf, type Guard } from './layout.ts';
  */
 export function indexWithout(root: string, hidden: Path[]): Guard[] {
   const own = gitDirectoriesOf(root)?.own;
-  const stats = own === undefined ? undefined : statsOf(join(own, 'index'));
+  const stats = own === undefined ? undefined : statIfReachable(join(own, 'index'));
   if (own === undefined || !stats || hidden.length === 0) return [];
   const index = join(own, 'index');
   const write = async (copy: string) => {

@@ -1,9 +1,10 @@
 // Files that hold a tool's settings and may hold its credentials too. Commands see them with the settings alone.
 import { writeFile } from 'node:fs/promises';
+import { statIfReachable } from '../../../disk/folders.ts';
 import { realPath } from '../../../disk/real-path.ts';
 import { identityOf, toPath } from '../../git/paths.ts';
 import { textOf } from '../../git/user-repository.ts';
-import { statsOf, type Guard } from './layout.ts';
+import type { Guard } from './layout.ts';
 
 /** A proxy goes too, since commands can reach only Clew's. */
 const PRIVATE_LINE =
@@ -12,7 +13,7 @@ const CREDENTIALS_IN_URL = /(?<=\bhttps?:\/\/)[^\s/@]+@/gi;
 
 /** Nothing if the file has only settings. */
 export function withoutCredentials(path: string): Guard[] {
-  const stats = statsOf(path);
+  const stats = statIfReachable(path);
   const text = textOf(path);
   const settings = text.replace(PRIVATE_LINE, '').replace(CREDENTIALS_IN_URL, '');
   if (!stats || settings === text) return [];
