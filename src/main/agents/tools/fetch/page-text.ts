@@ -1,17 +1,12 @@
 // A download as text for a model: HTML as Markdown, and any other text as it is.
-import { dirname, extname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { z } from 'zod';
 import type { Clock } from '../../../../shared/clock.ts';
 import { ClewError } from '../../../../shared/errors.ts';
+import { runOneOff } from '../../../disk/one-off-worker.ts';
 import { decodeText, isText, markedEncoding } from '../../../disk/text.ts';
-import { unlessAborted } from '../../unless-aborted.ts';
 import type { Download } from './download.ts';
 
-const CONVERSION_SECONDS = 20;
-const WORKER_LIMITS = { maxOldGenerationSizeMb: 768 };
+const CONVERTER = { name: 'markdown-worker', beside: import.meta.url, seconds: 20, megabytes: 768 };
 /** How far into a document its own word on its encoding is looked for. */
 const HEAD_BYTES = 4096;
 
@@ -19,10 +14,6 @@ const HTML_TYPE = /^(text\/html|application\/xhtml\+xml)$/;
 const BINARY_TYPE = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/pdf$)/;
 const IN_HEADER = /;\s*charset\s*=\s*"?([\w:.-]+)/i;
 const IN_MARKUP = /<(?:meta\s[^>]*charset|\?xml\s[^>]*encoding)\s*=\s*["']?(?!utf-16)([\w:.-]+)/i;
-
-/** The worker is beside this module and has its extension, in the source as in the build. */
-const HERE = fileURLToPath(import.meta.url);
-const WORKER = join(dirname(HERE), `markdown-worker${extname(HERE)}`);
 
 function isEncoding(label: string | undefined): boolean {
   try {
@@ -32,21 +23,14 @@ function isEncoding(label: string | undefined): boolean {
   }
 }
 
-/** Some markup takes minutes to convert, and only a worker can be stopped in the middle of that. */
+/** Some markup takes minutes to convert. */
 async function toMarkdown(html: string, url: URL, clock: Clock, signal: AbortSignal): Promise<string> {
-  const worker = new Worker(WORKER, { workerData: { html, url: url.href }, resourceLimits: WORKER_LIMITS });
-  const late = new AbortController();
-  const cancel = clock.after(CONVERSION_SECONDS * 1000, () => late.abort());
   try {
-    const message = await unlessAborted(once(worker, 'message'), AbortSignal.any([signal, late.signal]));
-    return z.string().parse(message[0]);
+    return z.string().parse(await runOneOff(CONVERTER, { html, url: url.href }, { clock, signal }));
   } catch (cause) {
     throw new ClewError('too_large', 'The page is too large or too deeply nested to turn into text.', {
       cause,
     });
-  } finally {
-    cancel();
-    await worker.terminate();
   }
 }
 
