@@ -2,7 +2,6 @@
 import { EventEmitter } from 'node:events';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
-import originalFs from 'node:original-fs';
 import { resolve } from 'node:path';
 
 export interface DiskCall {
@@ -53,10 +52,10 @@ wrap(fs.promises, 'open', async (open, path, ...rest) => {
 
 const renaming = (from, to): DiskCall => ({ kind: 'rename', path: String(to), from: String(from) });
 noteBefore(fs, 'renameSync', renaming);
-for (const { promises } of [fs, originalFs]) noteBefore(promises, 'rename', renaming);
+noteBefore(fs.promises, 'rename', renaming);
 const removing = (path): DiskCall => ({ kind: 'remove', path: String(path) });
 for (const name of ['unlinkSync', 'rmdirSync', 'rmSync']) noteBefore(fs, name, removing);
-for (const { promises } of [fs, originalFs]) noteBefore(promises, 'rm', removing);
+noteBefore(fs.promises, 'rm', removing);
 noteBefore(fs, 'appendFileSync', (file, text) => ({
   kind: 'append',
   path: opened.get(file) ?? file,
