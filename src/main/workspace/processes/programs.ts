@@ -1,6 +1,7 @@
 // The background programs of every thread in this process, running and lately ended.
 import { randomBytes } from 'node:crypto';
 import { EventEmitter } from 'node:events';
+import { allSettledOrThrow } from '../../../shared/all-settled.ts';
 import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { PROGRAMS_OF_THREAD } from '../../../shared/limits.ts';
@@ -143,7 +144,5 @@ export class Programs extends EventEmitter<ProgramEvents> {
 }
 
 async function stopEach(programs: Program[], by: Stopper): Promise<void> {
-  const stops = programs.map((program) => program.stop(by));
-  await Promise.allSettled(stops);
-  await Promise.all(stops);
+  await allSettledOrThrow(programs.map((program) => program.stop(by)));
 }

@@ -6,7 +6,7 @@ import { renameWithRetries } from '../../disk/atomic-write.ts';
 import { syncFolder } from '../../disk/folders.ts';
 import type { Checkpoints } from '../checkpoints/checkpoints.ts';
 import { isReachable } from '../checkpoints/restore/inspect.ts';
-import { allSettledOrThrow } from '../checkpoints/snapshots/all-settled.ts';
+import { allSettledOrThrow } from '../../../shared/all-settled.ts';
 import { isCheckedOut, parentOf, type Path } from '../git/paths.ts';
 import { checkIgnore } from '../git/user-repository.ts';
 import { checkOutCommit, mirror } from './check-out.ts';

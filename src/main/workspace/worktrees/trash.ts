@@ -2,6 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { allSettledOrThrow } from '../../../shared/all-settled.ts';
 import { renameWithRetries } from '../../disk/atomic-write.ts';
 import { listFolder, makeFolder } from '../../disk/folders.ts';
 import { removeTree } from '../../disk/remove-tree.ts';
@@ -27,8 +28,7 @@ export class Trash {
   empty(): Promise<void> {
     return this.#work.run(async () => {
       const removals = listFolder(this.#folder).map((name) => removeTree(join(this.#folder, name)));
-      await Promise.allSettled(removals);
-      await Promise.all(removals);
+      await allSettledOrThrow(removals);
     });
   }
 

@@ -1,6 +1,6 @@
 // Records a step's beginning and end. All of it needs the store's lock.
 import { covers, foldersAbove, lstatAt, pathWithin, type Path } from '../../git/paths.ts';
-import { allSettledOrThrow } from '../snapshots/all-settled.ts';
+import { allSettledOrThrow } from '../../../../shared/all-settled.ts';
 import { sameEntry } from '../snapshots/changes.ts';
 import { leavesOut } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';

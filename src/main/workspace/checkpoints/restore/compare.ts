@@ -5,7 +5,7 @@ import { covers, identityOf, lstatAt, type Path } from '../../git/paths.ts';
 import type { Scan, Snapshot } from '../snapshots/manifest.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { readSnapshots } from '../snapshots/snapshot.ts';
-import { allSettledOrThrow } from '../snapshots/all-settled.ts';
+import { allSettledOrThrow } from '../../../../shared/all-settled.ts';
 
 export interface Comparison {
   now: Scan;

@@ -1,6 +1,6 @@
 // What happened between two snapshots to the ignored paths, whose content neither holds.
 import { covers, type Path, topmost } from '../../git/paths.ts';
-import { allSettledOrThrow } from './all-settled.ts';
+import { allSettledOrThrow } from '../../../../shared/all-settled.ts';
 import { changesBetween } from './changes.ts';
 import { FOLDER } from './ignored-contents.ts';
 import type { Snapshot } from './manifest.ts';

@@ -10,7 +10,7 @@ import { ClewError } from '../../../../shared/errors.ts';
 import { renameWithRetriesSync, uniqueSuffix } from '../../../disk/atomic-write.ts';
 import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from '../../../disk/folders.ts';
 import { openFile, syncData } from '../../../disk/sync.ts';
-import { allSettledOrThrow } from './all-settled.ts';
+import { allSettledOrThrow } from '../../../../shared/all-settled.ts';
 import type { CheckpointStore } from './store.ts';
 
 const COMPRESSION = { level: constants.Z_BEST_SPEED };

@@ -8,7 +8,7 @@ import { listFolder, makeFolder, PRIVATE_FILE, syncFolder } from '../../../disk/
 import { unlessMissing } from '../../../disk/fs-errors.ts';
 import { foldersAbove } from '../../git/paths.ts';
 import { asInput } from '../../git/run-git.ts';
-import { allSettledOrThrow } from './all-settled.ts';
+import { allSettledOrThrow } from '../../../../shared/all-settled.ts';
 import type { CheckpointStore } from './store.ts';
 
 const PACKED = 'packed-refs';

@@ -4,7 +4,7 @@ import { errnoOf } from '../../../disk/fs-errors.ts';
 import { covers, lstatAt, nameOf, parentOf, type Path, topmost } from '../../git/paths.ts';
 import { records } from '../../git/run-git.ts';
 import type { RepositoryState, Tracked } from '../../git/user-repository.ts';
-import { allSettledOrThrow } from './all-settled.ts';
+import { allSettledOrThrow } from '../../../../shared/all-settled.ts';
 import { Capture } from './capture.ts';
 import type { FileTree } from './file-tree.ts';
 import { IgnoreRules, RULES_FILE } from './ignore-rules.ts';
