@@ -75,7 +75,7 @@ function defineProgram(exitWith: (code: number) => void) {
     )
     .addOption(new Option('--mode <mode>', 'what may run without asking; ask by default').choices(MODES))
     .option('--yes', 'the same as --mode allow_all')
-    .action(async (prompt, options) => exitWith(await (await import('./run.ts')).run(prompt, options)));
+    .action(async (prompt, options) => exitWith(await (await import('./run/run.ts')).run(prompt, options)));
 
   command('list', 'list your threads, newest first')
     .option('--limit <n>', 'at most this many', positiveInteger)

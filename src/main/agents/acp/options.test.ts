@@ -1,4 +1,4 @@
-import { turnOptions } from '../../cli/turn-options.ts';
+import { turnOptions } from '../../cli/run/turn-options.ts';
 import { expect, test } from '../../testing/home.ts';
 import { scriptedAgent, select } from './testing/scripted.ts';
 

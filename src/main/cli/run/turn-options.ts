@@ -1,9 +1,9 @@
 // What `clew run` runs with: its flags first, and then what the thread last used.
-import { isExternalAgent } from '../../shared/agents.ts';
-import { Effort, type Mode, type TurnOptions } from '../../shared/prompt.ts';
-import { isFolder } from '../disk/folders.ts';
-import type { Home } from '../home/open-home.ts';
-import { UsageError } from './terminal.ts';
+import { isExternalAgent } from '../../../shared/agents.ts';
+import { Effort, type Mode, type TurnOptions } from '../../../shared/prompt.ts';
+import { isFolder } from '../../disk/folders.ts';
+import type { Home } from '../../home/open-home.ts';
+import { UsageError } from '../terminal.ts';
 
 interface Flags {
   agent?: string;

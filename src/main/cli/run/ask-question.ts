@@ -1,7 +1,7 @@
 // An agent's question, on the terminal.
-import { faultOf, isBlank, type Answer, type Question, type QuestionPart } from '../../shared/question.ts';
-import { ask } from './prompts.ts';
-import { spelledOut, tell } from './terminal.ts';
+import { faultOf, isBlank, type Answer, type Question, type QuestionPart } from '../../../shared/question.ts';
+import { ask } from '../prompts.ts';
+import { spelledOut, tell } from '../terminal.ts';
 
 /** A line of nothing but the choices' numbers picks them. Any other is the user's own words. */
 function readAnswer({ choices }: QuestionPart, line: string): Answer {

@@ -1,24 +1,18 @@
 import { once } from 'node:events';
-import { resolve } from 'node:path';
-import { isEncodingOpen } from '../../shared/encodings.ts';
-import { ClewError } from '../../shared/errors.ts';
-import { LOCAL_USER } from '../../shared/ids.ts';
-import { MIB, PROMPT_BYTES } from '../../shared/limits.ts';
-import type { Attachment } from '../../shared/log/content.ts';
-import type { Mode, TurnOptions } from '../../shared/prompt.ts';
-import { parseSlash } from '../../shared/slash.ts';
-import type { SendRequest, Sent } from '../conversation/turn/send-request.ts';
-import { readChunks } from '../store/blobs/stored-text.ts';
-import { findThread } from '../conversation/read-thread.ts';
-import { sendOnce, type Repeat } from '../conversation/send-once.ts';
-import type { Sender } from '../conversation/turn/sender.ts';
-import { Serial } from '../disk/serial.ts';
-import { decodeText } from '../disk/text.ts';
-import { openHome, type Home } from '../home/open-home.ts';
-import { askQuestion } from './ask-question.ts';
-import { askApproval, canAsk } from './prompts.ts';
+import { LOCAL_USER } from '../../../shared/ids.ts';
+import type { Mode, Prompt, TurnOptions } from '../../../shared/prompt.ts';
+import { parseSlash } from '../../../shared/slash.ts';
+import type { SendRequest, Sent } from '../../conversation/turn/send-request.ts';
+import { readChunks } from '../../store/blobs/stored-text.ts';
+import { findThread } from '../../conversation/read-thread.ts';
+import { sendOnce, type Repeat } from '../../conversation/send-once.ts';
+import type { Sender } from '../../conversation/turn/sender.ts';
+import { openHome, type Home } from '../../home/open-home.ts';
+import { canAsk } from '../prompts.ts';
+import { attach, readStdin } from './read-prompt.ts';
+import { relayQuestions } from './relay-questions.ts';
 import { scratchFolder } from './scratch.ts';
-import { EXIT, STOP_SIGNALS, tell, UsageError } from './terminal.ts';
+import { EXIT, STOP_SIGNALS, tell, UsageError } from '../terminal.ts';
 import { turnOptions } from './turn-options.ts';
 import { TurnPrinter } from './turn-printer.ts';
 
@@ -37,6 +31,13 @@ export interface RunOptions {
   yes?: true;
   json?: true;
 }
+
+const EXIT_CODES = {
+  completed: EXIT.done,
+  stopped: EXIT.interrupted,
+  failed: EXIT.failed,
+  interrupted: EXIT.failed,
+};
 
 /** Resolves to the exit code. */
 export async function run(argument: string | undefined, flags: RunOptions): Promise<number> {
@@ -80,33 +81,10 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
         ? home.turns.summarise(thread_id, options, sender, slash?.argument)
         : home.turns.send({ thread_id, prompt, options, sender, accepted }),
     );
-  const {
-    idempotencyKey: key,
-    resume,
-    agent = 'assistant',
-    model,
-    effort,
-    workspace,
-    worktree,
-    yes,
-    mode,
-  } = flags;
-  // As typed, since the first run changes what "last" and the thread's model stand for.
-  const request = {
-    prompt,
-    project: options.project,
-    resume,
-    agent,
-    model,
-    effort,
-    workspace,
-    worktree,
-    yes,
-    mode,
-  };
+  const key = flags.idempotencyKey;
   const sent = await (key === undefined
     ? send()
-    : sendOnce(home, { user_id: LOCAL_USER, key, request }, send));
+    : sendOnce(home, { user_id: LOCAL_USER, key, request: asTyped(prompt, options, flags) }, send));
 
   const result =
     'repeat' in sent
@@ -117,28 +95,13 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
   if (result.error) tell(`clew: ${result.error.message}`);
   if (flags.json) printer.finishJson({ ...result, ...(!kept && { thread_id: null, session_id: null }) });
   else if (saved) tell(`Saved as ${result.thread_id}.`);
-  return result.status === 'completed'
-    ? EXIT.done
-    : result.status === 'stopped'
-      ? EXIT.interrupted
-      : EXIT.failed;
+  return EXIT_CODES[result.status];
 }
 
-function relayQuestions({ turns }: Home): void {
-  const terminal = new Serial();
-  // After Ctrl+C there is no answer, and the turn is stopped.
-  const inOrder = (ask: () => Promise<void>) => void terminal.run(ask).catch(() => undefined);
-  turns.on('update', (id, update) => {
-    const approval = update.type === 'approval' && update.approval;
-    const question = update.type === 'question' && update.question;
-    if (approval)
-      inOrder(async () => {
-        const answer = await askApproval(approval);
-        if (typeof answer === 'string') turns.setMode(id, answer);
-        else turns.decide(id, approval.id, answer);
-      });
-    if (question) inOrder(async () => turns.answer(id, question.id, await askQuestion(question)));
-  });
+/** What makes two uses of a key the same request. The first changes what "last" and the thread's model stand for. */
+function asTyped(prompt: Prompt, { project }: TurnOptions, flags: RunOptions) {
+  const { resume, agent = 'assistant', model, effort, workspace, worktree, yes, mode } = flags;
+  return { prompt, project, resume, agent, model, effort, workspace, worktree, yes, mode };
 }
 
 /** From here on a signal stops the turn, which saves what it has, rather than ending the process. */
@@ -164,38 +127,4 @@ async function replay({ blobs }: Home, { receipt, entries }: Repeat, printer: Tu
   }
   const { status = 'interrupted', error } = entries.find((entry) => entry.type === 'turn_end') ?? {};
   return { thread_id: receipt.thread_id, session_id: receipt.session_id, status, error };
-}
-
-async function attach(
-  home: Home,
-  { attach: paths, encoding }: RunOptions,
-  options: TurnOptions,
-): Promise<Attachment[]> {
-  const attachments: Attachment[] = [];
-  for (const path of paths) {
-    const file = await home.media.attachPath({ token: path, path: resolve(path) });
-    const isReread = encoding !== undefined && file.kind === 'file' && isEncodingOpen(file);
-    attachments.push(isReread ? await home.media.reread({ file, encoding }) : file);
-  }
-  if (attachments.length > 0 && options.agent !== 'shell') {
-    const { attachmentWarnings } = await import('../conversation/attachment-check.ts');
-    for (const { message } of await attachmentWarnings(home, options, attachments)) tell(message);
-  }
-  if (attachments.some((file) => file.kind === 'file' && file.encoding?.guessed))
-    tell('If that is wrong, name the encoding with --encoding.');
-  return attachments;
-}
-
-async function readStdin(argument: '-' | undefined): Promise<string> {
-  if (argument === undefined && process.stdin.isTTY)
-    throw new UsageError('Give a message, or "-" to type one.');
-  const chunks: Buffer[] = [];
-  let size = 0;
-  const input: AsyncIterable<Buffer> = process.stdin;
-  for await (const chunk of input) {
-    chunks.push(chunk);
-    if ((size += chunk.length) > PROMPT_BYTES)
-      throw new ClewError('too_large', `A message holds at most ${PROMPT_BYTES / MIB} MiB.`);
-  }
-  return decodeText(Buffer.concat(chunks)).replaceAll('\r\n', '\n').replace(/\n$/, '');
 }

@@ -1,7 +1,7 @@
-import { offerOf, saveWorktreeSettings } from '../conversation/worktree/offer.ts';
-import type { Home } from '../home/open-home.ts';
-import { ask, canAsk } from './prompts.ts';
-import { spelledOut, tell } from './terminal.ts';
+import { offerOf, saveWorktreeSettings } from '../../conversation/worktree/offer.ts';
+import type { Home } from '../../home/open-home.ts';
+import { ask, canAsk } from '../prompts.ts';
+import { spelledOut, tell } from '../terminal.ts';
 
 /** Asks, once for a project, whether its worktrees get the usual ignored files. */
 export async function offerIncludes(home: Home, project: string): Promise<void> {

@@ -2,9 +2,9 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { listFolder } from '../disk/folders.ts';
-import { tryLock } from '../disk/lock.ts';
-import { removeTree } from '../disk/remove-tree.ts';
+import { listFolder } from '../../disk/folders.ts';
+import { tryLock } from '../../disk/lock.ts';
+import { removeTree } from '../../disk/remove-tree.ts';
 
 const PREFIX = 'clew-run-';
 const IN_USE = 'in-use';

@@ -1,8 +1,8 @@
-import { SETUP_CALL, type TurnUpdate } from '../../shared/live-turn.ts';
-import { oneLine } from '../../shared/text.ts';
-import type { Entry } from '../../shared/thread.ts';
-import { describeTrim } from '../../shared/trim-text.ts';
-import { print, printJson, tell, toJson } from './terminal.ts';
+import { SETUP_CALL, type TurnUpdate } from '../../../shared/live-turn.ts';
+import { oneLine } from '../../../shared/text.ts';
+import type { Entry } from '../../../shared/thread.ts';
+import { describeTrim } from '../../../shared/trim-text.ts';
+import { print, printJson, tell, toJson } from '../terminal.ts';
 
 /** A longer reply begins the JSON before the turn is over. */
 const HELD_CHARACTERS = 1024 * 1024;

@@ -1,15 +1,15 @@
 // Clew's own `/` commands, as far as they make sense with no window.
-import type { CommandId } from '../../shared/commands.ts';
-import { failedWith } from '../../shared/errors.ts';
-import type { Destination } from '../../shared/ipc/setup-calls.ts';
-import type { TurnOptions } from '../../shared/prompt.ts';
-import { parseSlash } from '../../shared/slash.ts';
-import { oneLine } from '../../shared/text.ts';
-import { renameThread } from '../conversation/describe-thread.ts';
-import { contextParts } from '../conversation/setup/context-report.ts';
-import type { Home } from '../home/open-home.ts';
-import { printItems, UsageError } from './terminal.ts';
-import { fork } from './thread-commands.ts';
+import type { CommandId } from '../../../shared/commands.ts';
+import { failedWith } from '../../../shared/errors.ts';
+import type { Destination } from '../../../shared/ipc/setup-calls.ts';
+import type { TurnOptions } from '../../../shared/prompt.ts';
+import { parseSlash } from '../../../shared/slash.ts';
+import { oneLine } from '../../../shared/text.ts';
+import { renameThread } from '../../conversation/describe-thread.ts';
+import { contextParts } from '../../conversation/setup/context-report.ts';
+import type { Home } from '../../home/open-home.ts';
+import { printItems, UsageError } from '../terminal.ts';
+import { fork } from '../thread-commands.ts';
 
 const DESCRIPTION_CHARACTERS = 80;
 
