@@ -1,36 +1,21 @@
 // Opens a home folder and wires its parts. The window, the CLI and the server all start here.
 import { EventEmitter } from 'node:events';
-import { join } from 'node:path';
 import { systemClock, type Clock } from '../../shared/clock.ts';
 import type { AttachProgress } from '../../shared/ipc/attachment-calls.ts';
 import type { Attachment } from '../../shared/log/content.ts';
 import type { ImportProgress } from '../../shared/transfer.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import { ProgramEnds } from '../conversation/program-ends.ts';
-import { BlobStore } from '../store/blobs/blob-store.ts';
 import { finishTranscripts } from '../conversation/fork/transcript.ts';
 import { settleRestores } from '../conversation/restore-lock.ts';
 import type { AllStores } from '../conversation/stores.ts';
 import { Turns } from '../conversation/turn/turns.ts';
-import { DraftStore } from '../store/drafts/draft-store.ts';
 import { ErrorLog } from '../store/error-log/error-log.ts';
-import { Journal } from '../store/journal/journal.ts';
-import { MemoryStore } from '../store/memory/memory-store.ts';
-import { ReceiptStore } from '../store/receipts/receipt-store.ts';
 import { scheduleSweeps } from '../retention/schedule.ts';
-import { SessionStore } from '../store/sessions/session-store.ts';
 import type { Environment } from '../store/settings/providers.ts';
-import { SettingsStore } from '../store/settings/settings-store.ts';
-import { SuggestionStore } from '../store/suggestions/suggestion-store.ts';
-import { ThreadStore } from '../store/threads/thread-store.ts';
-import { savedSecrets, serverVariables } from '../store/settings/saved-secrets.ts';
-import { Programs } from '../workspace/processes/programs.ts';
-import { projectServers, trustedServers } from '../workspace/project-servers.ts';
-import { Sandboxes } from '../workspace/sandbox/sandboxes.ts';
-import { KnownSecrets } from '../workspace/secrets/known-secrets.ts';
-import { Worktrees } from '../workspace/worktrees/worktrees.ts';
 import { Agents } from './agents.ts';
 import type { Resolver } from './network/web-access.ts';
+import { openStores } from './open-stores.ts';
 import { homePaths, type HomePaths } from './paths.ts';
 import {
   inThisThread,
@@ -112,56 +97,14 @@ export function openHome({
     events,
     openToSweep: (sweepEnv) => Promise.resolve(openHome({ env: sweepEnv, clock })),
   };
-  const threads = new ThreadStore(paths.threads, clock);
-  const settings = new SettingsStore(paths.home);
-  const blobs = new BlobStore(paths.blobs, clock);
-  const checkpoints = lazyService(host, 'checkpoints', context);
-  const stores: AllStores = {
-    clock,
-    settings,
-    threads,
-    blobs,
-    sessions: new SessionStore(paths.sessions, threads, clock),
-    drafts: new DraftStore(paths.drafts),
-    journal: new Journal(paths.journal, join(paths.locks, 'journal'), clock),
-    memory: new MemoryStore(paths.memory, paths.locks, clock),
-    suggestions: new SuggestionStore(paths.suggestions, paths.locks, clock),
-    receipts: new ReceiptStore(paths.receipts, join(paths.locks, 'receipts'), clock),
-    programs: new Programs(clock),
-    picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
-    checkpoints,
-    worktrees: new Worktrees({
-      folder: paths.worktrees,
-      recordsFolder: paths.worktreeRecords,
-      locksFolder: paths.locks,
-      userHome: paths.userHome,
-      checkpoints,
-      settingsOf: (project) => settings.projects.read(project).worktree ?? {},
-      vacate: (folder) => agents.stopServersIn(folder),
-    }),
-    commandHost: { blobs, clock, env },
-    transcripts: lazyService(host, 'transcripts', context),
-    secrets: new KnownSecrets({
-      env,
-      userHome: paths.userHome,
-      saved: () => savedSecrets(settings, paths.home, env),
-      ofServers: (site) => serverVariables(trustedServers(projectServers(stores, site)), env),
-    }),
-    sandboxes: new Sandboxes({
-      folder: paths.sandboxes,
-      clock,
-      userHome: paths.userHome,
-      ownFolders: paths.own,
-      worktrees: paths.worktrees,
-      env: () => Promise.resolve(envComplete).then(() => env),
-      upstream: async () => (await import('./network/proxy-rules.ts')).upstreamOf(env),
-    }),
-    locksFolder: paths.locks,
-    ownFolders: paths.own,
-    userHome: paths.userHome,
-    claudeFolder: paths.claudeFolder,
-    cacheFolder: paths.cacheFolder,
-  };
+  const stores = openStores({
+    host,
+    context,
+    env,
+    envComplete,
+    vacate: (folder) => agents.stopServersIn(folder),
+  });
+  const { threads, settings } = stores;
   // A cache that misses a change is put right by its next reconcile.
   if (updatesList) threads.on('changed', (id) => void stores.picker.touch(id).catch(() => undefined));
 
