@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { closeSync, existsSync, fdatasyncSync, openSync, rmSync, statSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { planTrim, type TrimPlan } from '../../src/main/agents/assistant/context-plan.ts';
-import { readContext } from '../../src/main/agents/assistant/context.ts';
+import { planTrim, type TrimPlan } from '../../src/main/agents/assistant/context/context-plan.ts';
+import { readContext } from '../../src/main/agents/assistant/context/context.ts';
 import { deleteThread } from '../../src/main/conversation/delete-thread.ts';
 import { forkThread } from '../../src/main/conversation/fork/fork.ts';
 import { readWhole } from '../../src/main/store/blobs/stored-text.ts';

@@ -1,7 +1,7 @@
 // Several threads and a person in one repository, served by two Clew processes, with a plain record of what they did.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { SUMMARY_INSTRUCTIONS } from '../../src/main/agents/assistant/request-summary.ts';
+import { SUMMARY_INSTRUCTIONS } from '../../src/main/agents/assistant/context/request-summary.ts';
 import type { ModelRequest, Step } from '../../src/main/testing/model-server.ts';
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { isWhole } from '../../src/main/workspace/worktrees/record.ts';

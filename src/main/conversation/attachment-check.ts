@@ -9,10 +9,10 @@ import type {
 import { KIB } from '../../shared/limits.ts';
 import type { Attachment, FileAttachment } from '../../shared/log/content.ts';
 import { handOver } from '../agents/acp/prompt/attachment-blocks.ts';
-import { formOf, type ContextBudget } from '../agents/assistant/attachment-forms.ts';
-import { attachmentPieces } from '../agents/assistant/attachment-parts.ts';
-import { roomOf } from '../agents/assistant/context-plan.ts';
-import { isWithin, total } from '../agents/assistant/context.ts';
+import { formOf, type ContextBudget } from '../agents/assistant/context/attachment-forms.ts';
+import { attachmentPieces } from '../agents/assistant/request/attachment-parts.ts';
+import { roomOf } from '../agents/assistant/context/context-plan.ts';
+import { isWithin, total } from '../agents/assistant/context/context.ts';
 import type { ModelDirectory } from '../agents/assistant/model-directory.ts';
 import { budgetOf, loadModel, USUAL_INSTRUCTION_TOKENS } from '../agents/assistant/model.ts';
 import { ProviderError } from '../agents/assistant/providers/provider-errors.ts';

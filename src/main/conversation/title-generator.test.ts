@@ -1,4 +1,4 @@
-import { cleanTitle } from '../agents/assistant/title-text.ts';
+import { cleanTitle } from '../agents/assistant/title/title-text.ts';
 import { expect, gate, test } from '../testing/home.ts';
 import { startModelServer } from '../testing/model-server.ts';
 import { filesHolding } from '../testing/sandbox.ts';

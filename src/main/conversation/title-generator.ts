@@ -109,7 +109,7 @@ export class TitleGenerator {
     const { threads, settings, clock } = this.#host;
     if (signal.aborted || !settings.get('generate_titles')) return;
     if (!(await threads.read(id, (thread) => needsTitle(thread, prompt)))) return;
-    const { requestTitle } = await import('../agents/assistant/request-title.ts');
+    const { requestTitle } = await import('../agents/assistant/title/request-title.ts');
     const answer = await requestTitle(choice, prompt, signal, clock);
     const event = { type: 'generated_title', prompt_seq: prompt.seq, model: choice.name, ...answer } as const;
     await threads.annotate(id, event, (thread) => {

@@ -131,7 +131,7 @@ export class Agents extends EventEmitter<{ push: [push: AgentPush] }> {
           ({ tools = [] }) => tools,
         ),
       summarise: async (task: SummaryTask, before: number) => {
-        const { summariseForHandover } = await import('../agents/assistant/handover-summary.ts');
+        const { summariseForHandover } = await import('../agents/assistant/context/handover-summary.ts');
         await summariseForHandover({ ...this.#host, models: await this.#parts.models() }, task, before);
       },
       parentTranscript: (id: string) =>

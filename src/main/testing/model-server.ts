@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { TITLE_INSTRUCTIONS } from '../agents/assistant/title-text.ts';
+import { TITLE_INSTRUCTIONS } from '../agents/assistant/title/title-text.ts';
 import { compatible, type ModelRequest } from './vendors/chat.ts';
 import type { ReplyWriter } from './vendors/vendor.ts';
 

@@ -4,16 +4,16 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { BlobStore } from '../../store/blobs/blob-store.ts';
 import type { Agent, Attempt } from '../agent.ts';
 import type { FittedExtension, Tool } from '../tools/tool.ts';
-import { circumstancesOf } from './circumstances.ts';
-import { summariseThread } from './context-fitter.ts';
+import { circumstancesOf } from './request/circumstances.ts';
+import { summariseThread } from './context/context-fitter.ts';
 import type { ModelDirectory } from './model-directory.ts';
 import { loadModel, type Model } from './model.ts';
-import { preambleParts } from './preamble-parts.ts';
-import { RepeatedFailures, STOP_AFTER, WARN_AFTER } from './repeated-failures.ts';
+import { preambleParts } from './context/preamble-parts.ts';
+import { RepeatedFailures, STOP_AFTER, WARN_AFTER } from './reply/repeated-failures.ts';
 import { ReplyRequester } from './reply-requester.ts';
-import type { Reply } from './stream-reply.ts';
-import { prepareCall, runCalls } from './tool-calls.ts';
-import { plainObjectSchema } from './tool-schema.ts';
+import type { Reply } from './reply/stream-reply.ts';
+import { prepareCall, runCalls } from './reply/tool-calls.ts';
+import { plainObjectSchema } from './request/tool-schema.ts';
 
 const IDENTITY =
   'You are the assistant in Clew, a desktop app for working with AI agents. Be direct and brief. Write in Markdown.';

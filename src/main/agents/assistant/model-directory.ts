@@ -4,7 +4,7 @@ import { ClewError, messageOf, toOutcome } from '../../../shared/errors.ts';
 import type { Connection, ModelCatalog, ProviderView } from '../../../shared/settings.ts';
 import { listProviders, type Environment, type Provider } from '../../store/settings/providers.ts';
 import type { SettingsStore } from '../../store/settings/settings-store.ts';
-import { planConnection } from './connection-plan.ts';
+import { planConnection } from './connection/connection-plan.ts';
 import type { ModelChoice } from './model.ts';
 import { listModels, preferredFirst, type ListedModel } from './providers/list-models.ts';
 import { isAbsent } from './providers/provider-errors.ts';
@@ -51,7 +51,7 @@ export class ModelDirectory {
   async connect(connection: Connection): Promise<void> {
     const { provider: id, model } = connection;
     const { provider, key, endpoint } = planConnection(connection, this.#settings, this.#env);
-    const { testConnection } = await import('./connection-test.ts');
+    const { testConnection } = await import('./connection/connection-test.ts');
     const working = await testConnection(provider, model, this.#clock);
     const models = model ? [...new Set([model, ...(endpoint?.models ?? [])])] : endpoint?.models;
     const base_url = provider.kind === 'custom' ? working : endpoint?.base_url;

@@ -2,7 +2,7 @@
 import type { LanguageModelV4Usage } from '@ai-sdk/provider';
 import type { Usage } from '../../../shared/log/content.ts';
 import type { Provider } from '../../store/settings/providers.ts';
-import type { ContextBudget } from './attachment-forms.ts';
+import type { ContextBudget } from './context/attachment-forms.ts';
 import type { Target } from './providers/clients.ts';
 import { serverTraits, type ServerTraits } from './providers/server-traits.ts';
 

@@ -2,12 +2,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
-import { describeProvider } from '../../store/settings/providers.ts';
-import { expect, test } from '../../testing/home.ts';
-import { startModelServer } from '../../testing/model-server.ts';
-import { writeFiles } from '../../testing/sandbox.ts';
-import * as chat from '../../testing/vendors/chat.ts';
-import { azure } from '../../testing/vendors/responses.ts';
+import { describeProvider } from '../../../store/settings/providers.ts';
+import { expect, test } from '../../../testing/home.ts';
+import { startModelServer } from '../../../testing/model-server.ts';
+import { writeFiles } from '../../../testing/sandbox.ts';
+import * as chat from '../../../testing/vendors/chat.ts';
+import { azure } from '../../../testing/vendors/responses.ts';
 
 const saved = (world) => JSON.parse(readFileSync(join(world.home, 'settings.json'), 'utf8')).endpoints;
 const setEndpoints = (world, endpoints) =>

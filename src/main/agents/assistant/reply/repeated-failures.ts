@@ -1,5 +1,5 @@
 // Notices a model that keeps making a call that fails, which would otherwise never end.
-import type { ToolStatus } from '../../../shared/log/content.ts';
+import type { ToolStatus } from '../../../../shared/log/content.ts';
 import type { PendingCall } from './tool-calls.ts';
 
 export const WARN_AFTER = 3;

@@ -1,12 +1,12 @@
 // One request to the model, read to its end.
 import type { LanguageModelV4CallOptions, LanguageModelV4StreamPart } from '@ai-sdk/provider';
-import type { Clock } from '../../../shared/clock.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import type { Effort } from '../../../shared/prompt.ts';
-import type { Attempt } from '../agent.ts';
-import type { Model } from './model.ts';
-import { openStream } from './providers/clients.ts';
-import { toProviderError } from './providers/provider-errors.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import type { Effort } from '../../../../shared/prompt.ts';
+import type { Attempt } from '../../agent.ts';
+import type { Model } from '../model.ts';
+import { openStream } from '../providers/clients.ts';
+import { toProviderError } from '../providers/provider-errors.ts';
 import { ReplyBuilder, type ReplyParts } from './reply-builder.ts';
 import { SilenceNotice } from './silence-notice.ts';
 

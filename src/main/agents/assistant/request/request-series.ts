@@ -1,6 +1,6 @@
 // The requests of one attempt. Most are the last one and a step more, and then only that step is built.
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { attachmentsOf, type Context } from './context.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import { attachmentsOf, type Context } from '../context/context.ts';
 import { RequestBuilder, type Recipient, type RequestMessages } from './request-messages.ts';
 
 /** All that decides how the first `count` messages are sent. */

@@ -1,10 +1,10 @@
 // An attachment as parts of a message.
 import type { LanguageModelV4FilePart, LanguageModelV4TextPart } from '@ai-sdk/provider';
-import type { Piece } from '../../../shared/ipc/attachment-calls.ts';
-import type { Attachment, FileAttachment } from '../../../shared/log/content.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { enclosed, note, omissionsOf, picturePieces } from '../attachment-pieces.ts';
-import type { ContextBudget, Sending } from './attachment-forms.ts';
+import type { Piece } from '../../../../shared/ipc/attachment-calls.ts';
+import type { Attachment, FileAttachment } from '../../../../shared/log/content.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import { enclosed, note, omissionsOf, picturePieces } from '../../attachment-pieces.ts';
+import type { ContextBudget, Sending } from '../context/attachment-forms.ts';
 
 export type Part = LanguageModelV4TextPart | LanguageModelV4FilePart;
 

@@ -1,7 +1,7 @@
 // A stored reply as the content of a message, in the order in which the model gave it.
 import type { LanguageModelV4Message } from '@ai-sdk/provider';
-import type { ReplyBlock } from '../../../shared/log/content.ts';
-import type { AssistantMessage } from '../../../shared/log/messages.ts';
+import type { ReplyBlock } from '../../../../shared/log/content.ts';
+import type { AssistantMessage } from '../../../../shared/log/messages.ts';
 
 export type ReplyContent = Extract<LanguageModelV4Message, { role: 'assistant' }>['content'];
 

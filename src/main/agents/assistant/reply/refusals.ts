@@ -1,7 +1,7 @@
 // What a server's refusal teaches about its model, so that the request can be made again in a form that it takes.
 import type { LanguageModelV4Message } from '@ai-sdk/provider';
-import type { Model } from './model.ts';
-import type { ProviderError } from './providers/provider-errors.ts';
+import type { Model } from '../model.ts';
+import type { ProviderError } from '../providers/provider-errors.ts';
 
 /** What the refused request held. */
 export interface Refused {

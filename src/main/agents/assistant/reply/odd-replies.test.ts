@@ -1,11 +1,11 @@
 // What small models and compatible servers send, and how a turn ends when a reply is no use.
 import fc from 'fast-check';
 import { describe } from 'vitest';
-import { WINDOW_SENDER } from '../../conversation/turn/sender.ts';
-import { expect, test } from '../../testing/home.ts';
+import { WINDOW_SENDER } from '../../../conversation/turn/sender.ts';
+import { expect, test } from '../../../testing/home.ts';
 import { ThinkTags } from './think-tags.ts';
 import { coerceInput } from './tool-input.ts';
-import { plainObjectSchema } from './tool-schema.ts';
+import { plainObjectSchema } from '../request/tool-schema.ts';
 
 const retry = async (world, id) => (await world.core.turns.retry(id, world.options, WINDOW_SENDER)).done;
 const lastRequest = (world) => JSON.stringify(world.model.requests.at(-1).messages);

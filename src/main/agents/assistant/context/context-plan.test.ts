@@ -1,13 +1,13 @@
 // The plan alone, on threads in memory that grow at random.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ThreadEvent } from '../../../shared/log/events.ts';
-import { AT, prompt, reply } from '../../testing/write-thread.ts';
+import { ThreadEvent } from '../../../../shared/log/events.ts';
+import { AT, prompt, reply } from '../../../testing/write-thread.ts';
 import { planTrim } from './context-plan.ts';
 import { readContext, weigh } from './context.ts';
-import { RequestBuilder } from './request-messages.ts';
-import { RequestSeries } from './request-series.ts';
-import { readOnce } from '../history/read-once.ts';
+import { RequestBuilder } from '../request/request-messages.ts';
+import { RequestSeries } from '../request/request-series.ts';
+import { readOnce } from '../../history/read-once.ts';
 
 class MemoryThread {
   readonly summary = { turns: 0 };

@@ -1,11 +1,11 @@
 // The summary in an external agent's handover, which the thread's own model writes.
-import type { Clock } from '../../../shared/clock.ts';
-import { messageOf } from '../../../shared/errors.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import type { SummaryTask } from '../agent.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { messageOf } from '../../../../shared/errors.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import type { SummaryTask } from '../../agent.ts';
 import { summariseBefore } from './context-fitter.ts';
-import type { ModelDirectory } from './model-directory.ts';
-import { loadModel } from './model.ts';
+import type { ModelDirectory } from '../model-directory.ts';
+import { loadModel } from '../model.ts';
 import { blankSummary } from './request-summary.ts';
 
 /** A thread that has used no model gets none: its text must go to no provider that it was not meant for. */

@@ -1,7 +1,7 @@
 // The form in which an attachment goes to a model, and what that costs.
-import { KIB, MIB } from '../../../shared/limits.ts';
-import type { Attachment, FileAttachment, ModelImage } from '../../../shared/log/content.ts';
-import { tokensIn } from './tokens.ts';
+import { KIB, MIB } from '../../../../shared/limits.ts';
+import type { Attachment, FileAttachment, ModelImage } from '../../../../shared/log/content.ts';
+import { tokensIn } from '../tokens.ts';
 
 /** What a request can hold. */
 export interface ContextBudget {

@@ -1,17 +1,17 @@
 // One request for a summary, as plain text and with no tools, so that any model can take it and none can act on it.
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
-import type { Clock } from '../../../shared/clock.ts';
-import { failedWith, messageOf } from '../../../shared/errors.ts';
-import type { ContextSummary } from '../../../shared/log/context.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { clipText } from '../../store/blobs/stored-text.ts';
-import type { StreamUpdate } from '../agent.ts';
-import { retell } from '../history/retell.ts';
-import { latestSummary, openingPrompt, type ThreadEvents } from '../history/thread-events.ts';
-import { withRewindAsNote } from '../rewind-note.ts';
-import type { Model } from './model.ts';
-import { streamReply } from './stream-reply.ts';
-import { bytesIn, tokensOf } from './tokens.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { failedWith, messageOf } from '../../../../shared/errors.ts';
+import type { ContextSummary } from '../../../../shared/log/context.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import { clipText } from '../../../store/blobs/stored-text.ts';
+import type { StreamUpdate } from '../../agent.ts';
+import { retell } from '../../history/retell.ts';
+import { latestSummary, openingPrompt, type ThreadEvents } from '../../history/thread-events.ts';
+import { withRewindAsNote } from '../../rewind-note.ts';
+import type { Model } from '../model.ts';
+import { streamReply } from '../reply/stream-reply.ts';
+import { bytesIn, tokensOf } from '../tokens.ts';
 
 /** Well below what fits, since models keep only roughly to a length. */
 const WORDS_PER_TOKEN = 0.3;

@@ -1,11 +1,11 @@
 // Proves that a provider answers a chat. A list of models proves less: it may be public, or missing.
-import type { Clock } from '../../../shared/clock.ts';
-import { ClewError, messageOf } from '../../../shared/errors.ts';
-import type { Provider } from '../../store/settings/providers.ts';
-import { loadModel } from './model.ts';
-import { listModels, preferredFirst } from './providers/list-models.ts';
-import { isAbsent, ProviderError } from './providers/provider-errors.ts';
-import { streamReply } from './stream-reply.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { ClewError, messageOf } from '../../../../shared/errors.ts';
+import type { Provider } from '../../../store/settings/providers.ts';
+import { loadModel } from '../model.ts';
+import { listModels, preferredFirst } from '../providers/list-models.ts';
+import { isAbsent, ProviderError } from '../providers/provider-errors.ts';
+import { streamReply } from '../reply/stream-reply.ts';
 
 const REPLY_WITHIN_MS = 120_000;
 const GREETING = { role: 'user' as const, content: [{ type: 'text' as const, text: 'Say OK.' }] };

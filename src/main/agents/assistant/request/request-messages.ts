@@ -1,20 +1,27 @@
 // A context as the messages of a request: well formed, whatever the log holds or lacks.
 import type { LanguageModelV4Message, LanguageModelV4ToolResultPart } from '@ai-sdk/provider';
 import { z } from 'zod';
-import type { ToolCall } from '../../../shared/log/content.ts';
-import type { AssistantMessage, Message, ToolMessage, UserMessage } from '../../../shared/log/messages.ts';
-import { parseJson } from '../../../shared/parse.ts';
-import { describeCommand } from '../../../shared/programs.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import { clipText, readClipped } from '../../store/blobs/stored-text.ts';
-import { describeLeftOut } from '../history/left-out.ts';
-import type { TurnPrompt } from '../history/thread-events.ts';
-import { RESULT_BYTES } from '../tools/tool.ts';
-import type { ContextBudget } from './attachment-forms.ts';
+import type { ToolCall } from '../../../../shared/log/content.ts';
+import type { AssistantMessage, Message, ToolMessage, UserMessage } from '../../../../shared/log/messages.ts';
+import { parseJson } from '../../../../shared/parse.ts';
+import { describeCommand } from '../../../../shared/programs.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import { clipText, readClipped } from '../../../store/blobs/stored-text.ts';
+import { describeLeftOut } from '../../history/left-out.ts';
+import type { TurnPrompt } from '../../history/thread-events.ts';
+import { RESULT_BYTES } from '../../tools/tool.ts';
+import type { ContextBudget } from '../context/attachment-forms.ts';
 import { attachmentPieces, toPart, type Part } from './attachment-parts.ts';
 import { circumstancesOf } from './circumstances.ts';
-import { allowanceOf, attachmentsOf, formAt, type Allowance, type Context, type Trim } from './context.ts';
-import type { Model } from './model.ts';
+import {
+  allowanceOf,
+  attachmentsOf,
+  formAt,
+  type Allowance,
+  type Context,
+  type Trim,
+} from '../context/context.ts';
+import type { Model } from '../model.ts';
 import { replyContent, textPart, type ReplyContent } from './reply-content.ts';
 import { RequestDigest } from './request-digest.ts';
 

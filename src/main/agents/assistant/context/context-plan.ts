@@ -1,9 +1,9 @@
 // How a thread is made to fit a model: a pure function of the visible events and the model.
 // Old output goes first. Messages go only when their words alone take most of the room.
-import { MIB } from '../../../shared/limits.ts';
-import type { Attachment } from '../../../shared/log/content.ts';
-import type { MessageLimit } from '../../../shared/log/context.ts';
-import type { ThreadEvents, TurnMessage } from '../history/thread-events.ts';
+import { MIB } from '../../../../shared/limits.ts';
+import type { Attachment } from '../../../../shared/log/content.ts';
+import type { MessageLimit } from '../../../../shared/log/context.ts';
+import type { ThreadEvents, TurnMessage } from '../../history/thread-events.ts';
 import { formOf, plainly, type ContextBudget, type Weight } from './attachment-forms.ts';
 import { planCut, type Cut } from './context-cut.ts';
 import {
@@ -20,7 +20,7 @@ import {
   type Trim,
 } from './context.ts';
 import { describeTodo, latestTodo } from './todo-note.ts';
-import { tokensOf } from './tokens.ts';
+import { tokensOf } from '../tokens.ts';
 
 /** Shares of the room. A cut must free enough to be worth a summary. */
 const MOST_FOR_WORDS = 0.75;

@@ -1,11 +1,11 @@
 // One small request for a thread's title, with no tools and as little reasoning as the model allows.
 import type { LanguageModelV4Prompt } from '@ai-sdk/provider';
-import type { Clock } from '../../../shared/clock.ts';
-import type { Usage } from '../../../shared/log/content.ts';
-import type { Effort, Prompt } from '../../../shared/prompt.ts';
-import { loadModel, type ModelChoice } from './model.ts';
-import { ProviderError } from './providers/provider-errors.ts';
-import { streamReply } from './stream-reply.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import type { Usage } from '../../../../shared/log/content.ts';
+import type { Effort, Prompt } from '../../../../shared/prompt.ts';
+import { loadModel, type ModelChoice } from '../model.ts';
+import { ProviderError } from '../providers/provider-errors.ts';
+import { streamReply } from '../reply/stream-reply.ts';
 import { cleanTitle, excerptOf, TITLE_INSTRUCTIONS } from './title-text.ts';
 
 /** Reasoning counts towards it, so it leaves room for a model that must think a little. */

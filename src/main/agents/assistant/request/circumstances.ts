@@ -1,4 +1,4 @@
-import type { UserMessage } from '../../../shared/log/messages.ts';
+import type { UserMessage } from '../../../../shared/log/messages.ts';
 
 function localDate(at: Date): string {
   const parts = [at.getFullYear(), at.getMonth() + 1, at.getDate()];

@@ -1,12 +1,12 @@
 import { describe } from 'vitest';
-import { eraseRewound } from '../../conversation/rewind/erase.ts';
-import { rewindThread } from '../../conversation/rewind/rewind.ts';
-import { FORK_OFFER_MS } from '../../conversation/turn/fork-offer.ts';
-import { WINDOW_SENDER } from '../../conversation/turn/sender.ts';
-import { expect, gate, test } from '../../testing/home.ts';
-import { filesHolding } from '../../testing/sandbox.ts';
-import { scaled } from '../../testing/scale.ts';
-import { prompt, reply, turns, writeThread } from '../../testing/write-thread.ts';
+import { eraseRewound } from '../../../conversation/rewind/erase.ts';
+import { rewindThread } from '../../../conversation/rewind/rewind.ts';
+import { FORK_OFFER_MS } from '../../../conversation/turn/fork-offer.ts';
+import { WINDOW_SENDER } from '../../../conversation/turn/sender.ts';
+import { expect, gate, test } from '../../../testing/home.ts';
+import { filesHolding } from '../../../testing/sandbox.ts';
+import { scaled } from '../../../testing/scale.ts';
+import { prompt, reply, turns, writeThread } from '../../../testing/write-thread.ts';
 import { SUMMARY_INSTRUCTIONS } from './request-summary.ts';
 
 const RULE = 'Never touch the billing module.';

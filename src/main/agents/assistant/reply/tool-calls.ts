@@ -1,11 +1,11 @@
 // The calls of one reply: as they are stored, and taking them through the gate.
-import { messageOf } from '../../../shared/errors.ts';
-import type { ToolCall, ToolStatus } from '../../../shared/log/content.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import type { Attempt } from '../agent.ts';
-import { Denied, type Plan } from '../gate.ts';
-import { storeInput, storeResult, toTarget } from '../stored-call.ts';
-import type { Tool, ToolResult } from '../tools/tool.ts';
+import { messageOf } from '../../../../shared/errors.ts';
+import type { ToolCall, ToolStatus } from '../../../../shared/log/content.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import type { Attempt } from '../../agent.ts';
+import { Denied, type Plan } from '../../gate.ts';
+import { storeInput, storeResult, toTarget } from '../../stored-call.ts';
+import type { Tool, ToolResult } from '../../tools/tool.ts';
 import type { RequestedCall } from './reply-builder.ts';
 import { coerceInput, readInput } from './tool-input.ts';
 

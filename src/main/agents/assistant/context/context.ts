@@ -1,14 +1,14 @@
 // What of a thread a request holds, and what that weighs. It follows the latest trim, which is an event in the log:
 // the user sees it, and later requests keep to it, so their beginning stays the same and stays cached.
-import type { Attachment, ToolCall } from '../../../shared/log/content.ts';
-import type { ContextSummary, ContextTrim } from '../../../shared/log/context.ts';
-import type { Message } from '../../../shared/log/messages.ts';
-import type { ThreadEvents, TurnMessage, TurnPrompt } from '../history/thread-events.ts';
-import { withRewindAsNote } from '../rewind-note.ts';
-import { RESULT_BYTES } from '../tools/tool.ts';
+import type { Attachment, ToolCall } from '../../../../shared/log/content.ts';
+import type { ContextSummary, ContextTrim } from '../../../../shared/log/context.ts';
+import type { Message } from '../../../../shared/log/messages.ts';
+import type { ThreadEvents, TurnMessage, TurnPrompt } from '../../history/thread-events.ts';
+import { withRewindAsNote } from '../../rewind-note.ts';
+import { RESULT_BYTES } from '../../tools/tool.ts';
 import { formOf, plainly, type ContextBudget, type Weight } from './attachment-forms.ts';
 import { describeTodo } from './todo-note.ts';
-import { tokensIn, tokensOf } from './tokens.ts';
+import { tokensIn, tokensOf } from '../tokens.ts';
 
 export type Trim = Pick<
   ContextTrim,

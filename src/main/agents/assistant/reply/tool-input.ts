@@ -1,7 +1,7 @@
 // Takes a call's input as the model meant it. Small models, and servers that parse their output, get types wrong.
 import type { JSONSchema7, JSONSchema7Definition } from '@ai-sdk/provider';
 import { z } from 'zod';
-import { parseJson } from '../../../shared/parse.ts';
+import { parseJson } from '../../../../shared/parse.ts';
 
 const Fields = z.record(z.string(), z.unknown());
 

@@ -1,15 +1,15 @@
 // Carries out the plan for a request: has the summary written that it calls for, and logs its trim.
-import type { Clock } from '../../../shared/clock.ts';
-import { ClewError } from '../../../shared/errors.ts';
-import type { BlobStore } from '../../store/blobs/blob-store.ts';
-import type { Attempt, SummaryTask } from '../agent.ts';
-import { asSent } from '../history/as-sent.ts';
-import { latestSummary } from '../history/thread-events.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import { ClewError } from '../../../../shared/errors.ts';
+import type { BlobStore } from '../../../store/blobs/blob-store.ts';
+import type { Attempt, SummaryTask } from '../../agent.ts';
+import { asSent } from '../../history/as-sent.ts';
+import { latestSummary } from '../../history/thread-events.ts';
 import type { ContextBudget, Weight } from './attachment-forms.ts';
 import { summaryRoom } from './context-cut.ts';
 import { planFullSummary, planTrim, roomOf, type TrimPlan } from './context-plan.ts';
 import { attachmentsOf, readContext, weigh, type Context } from './context.ts';
-import { budgetOf, USUAL_INSTRUCTION_TOKENS, type Model } from './model.ts';
+import { budgetOf, USUAL_INSTRUCTION_TOKENS, type Model } from '../model.ts';
 import { requestSummary, type SummaryRequest } from './request-summary.ts';
 
 interface Host {
@@ -119,4 +119,4 @@ export async function summariseBefore(
   const { tokens } = budgetOf(model, USUAL_INSTRUCTION_TOKENS);
   await saveSummary(model, task, host, { before, mostTokens: summaryRoom(tokens), readableTokens: tokens });
 }
-import type { ThreadEvents } from '../history/thread-events.ts';
+import type { ThreadEvents } from '../../history/thread-events.ts';

@@ -1,14 +1,14 @@
 // What a request to connect would save, such that nothing is lost unasked.
-import { ClewError, fromOutcome } from '../../../shared/errors.ts';
-import type { Connection, Endpoint } from '../../../shared/settings.ts';
+import { ClewError, fromOutcome } from '../../../../shared/errors.ts';
+import type { Connection, Endpoint } from '../../../../shared/settings.ts';
 import {
   describeProvider,
   presetNamed,
   toBaseUrl,
   type Environment,
   type Provider,
-} from '../../store/settings/providers.ts';
-import type { SettingsStore } from '../../store/settings/settings-store.ts';
+} from '../../../store/settings/providers.ts';
+import type { SettingsStore } from '../../../store/settings/settings-store.ts';
 
 export interface ConnectionPlan {
   /** As it would then be. */

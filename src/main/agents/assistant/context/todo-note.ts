@@ -1,8 +1,8 @@
 // The to-do list, for a request that may no longer hold the call that wrote it.
-import { clipText } from '../../store/blobs/stored-text.ts';
-import { SEARCHED_EVENTS, type ThreadEvents } from '../history/thread-events.ts';
+import { clipText } from '../../../store/blobs/stored-text.ts';
+import { SEARCHED_EVENTS, type ThreadEvents } from '../../history/thread-events.ts';
 import type { ContextBudget } from './attachment-forms.ts';
-import { bytesIn } from './tokens.ts';
+import { bytesIn } from '../tokens.ts';
 
 const HEADING = '[Your to-do list when earlier parts were left out. A later one replaces it.]';
 /** The most of a request that it takes. */

@@ -1,13 +1,13 @@
 // Which messages go, when even their words no longer fit. In the order of their claims to the room: the last step,
 // the user's latest message, the first, a summary, the latest messages, and the user's other messages.
-import type { ContextSummary, MessageLimit } from '../../../shared/log/context.ts';
+import type { ContextSummary, MessageLimit } from '../../../../shared/log/context.ts';
 import {
   latestSummary,
   openingPrompt,
   promptsThatFit,
   type ThreadEvents,
   type TurnMessage,
-} from '../history/thread-events.ts';
+} from '../../history/thread-events.ts';
 import type { ContextBudget } from './attachment-forms.ts';
 import {
   CUT_TOKENS,
@@ -17,7 +17,7 @@ import {
   WORDS_ONLY,
   type Context,
 } from './context.ts';
-import { bytesIn, tokensOf } from './tokens.ts';
+import { bytesIn, tokensOf } from '../tokens.ts';
 
 /** Shares of the room. */
 const SHARE = {

@@ -1,9 +1,9 @@
 // What the instructions and tools of a request cost, part by part, for the context meter.
 import type { LanguageModelV4FunctionTool } from '@ai-sdk/provider';
-import type { ContextPart } from '../../../shared/log/content.ts';
-import { countOf } from '../../../shared/text.ts';
-import type { ExtensionPart } from '../tools/tool.ts';
-import { tokensOf } from './tokens.ts';
+import type { ContextPart } from '../../../../shared/log/content.ts';
+import { countOf } from '../../../../shared/text.ts';
+import type { ExtensionPart } from '../../tools/tool.ts';
+import { tokensOf } from '../tokens.ts';
 
 /** `parts` are stretches of `instructions`, and the rest of that is Clew's own. */
 export function preambleParts(

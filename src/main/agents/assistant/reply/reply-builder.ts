@@ -1,7 +1,7 @@
 // Gathers the parts of a stream into a reply, keeping their order.
 import type { LanguageModelV4StreamPart, SharedV4ProviderMetadata } from '@ai-sdk/provider';
-import { ProviderData, type Reasoning, type ReplyBlock } from '../../../shared/log/content.ts';
-import { parseJson } from '../../../shared/parse.ts';
+import { ProviderData, type Reasoning, type ReplyBlock } from '../../../../shared/log/content.ts';
+import { parseJson } from '../../../../shared/parse.ts';
 import { splitAtLoneClose, ThinkTags, type Delta } from './think-tags.ts';
 
 export interface RequestedCall {

@@ -1,5 +1,5 @@
-import type { Clock } from '../../../shared/clock.ts';
-import type { Attempt } from '../agent.ts';
+import type { Clock } from '../../../../shared/clock.ts';
+import type { Attempt } from '../../agent.ts';
 
 const TICK_MS = 1000;
 /** The time shown moves in steps, since the command line prints each. */
