@@ -7,7 +7,7 @@ import { sha256 } from '../../disk/sha256.ts';
 import { withoutHelpers } from '../git/without-helpers.ts';
 import { restrictingRules } from './file-permission.ts';
 import type { GitLook, Policy } from './policy.ts';
-import { NOT_SECRET, SECRET_FILES } from './secret-files.ts';
+import { NOT_SECRET, SECRET_FILES } from './secret-patterns.ts';
 import { parseCommand } from './shell-command.ts';
 
 /** `cacheFolder` keeps the file of attributes that the command refers to. */

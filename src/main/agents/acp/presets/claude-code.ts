@@ -1,4 +1,4 @@
-import { SECRET_FILES } from '../../../workspace/policy/secret-files.ts';
+import { SECRET_FILES } from '../../../workspace/policy/secret-patterns.ts';
 import { keysOf, type Preset, type Purpose } from './preset.ts';
 
 /** Claude Code reads the project unasked. These also match templates such as `.env.example`, which Clew then allows. */
