@@ -292,6 +292,21 @@ test('a workbook keeps raised text and names, and passes off no stand-in or lost
   ]);
 });
 
+test('an OpenDocument workbook says that it has raised text', async ({ world }) => {
+  const files = unzipSync(
+    write(utils.book_new(utils.aoa_to_sheet([['103']])), { type: 'buffer', bookType: 'ods' }),
+  );
+  const style =
+    '<style:style style:name="T1"><style:text-properties style:text-position="super 58%"/></style:style>';
+  const raised = Buffer.from(files['content.xml'])
+    .toString()
+    .replace('</office:automatic-styles>', `${style}$&`);
+  const leftOut = async (parts) =>
+    (await read(world, 'application/vnd.oasis.opendocument.spreadsheet', zipOf(parts))).left_out;
+  expect(await leftOut(files)).toEqual([]);
+  expect(await leftOut({ ...files, 'content.xml': raised })).toEqual(['which text is raised']);
+});
+
 test('a notebook is its cells and its plots', async ({ world }) => {
   const outputs = [
     { data: { 'image/png': PNG.toString('base64'), 'text/plain': '<Figure>' } },

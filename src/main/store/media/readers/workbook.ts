@@ -1,5 +1,6 @@
 // A spreadsheet as a table for each sheet, with the letters and numbers that its formulas refer to.
 import { read, utils, type CellObject, type WorkBook, type WorkSheet } from '@e965/xlsx';
+import { unzipSync } from 'fflate';
 import { z } from 'zod';
 import { numberText } from './number-text.ts';
 import { by, remark, shifted, type Reading } from './reading.ts';
@@ -80,6 +81,12 @@ function clearStandIns(book: WorkBook, formulas: CellObject[]): void {
   for (const cell of formulas) if (cell.v === 0) cell.t = 'z';
 }
 
+/** The library reads an OpenDocument cell as plain text. */
+function hasRaisedText(ods: Buffer): boolean {
+  const [content = []] = Object.values(unzipSync(ods, { filter: ({ name }) => name === 'content.xml' }));
+  return /:text-position="(?!0)/.test(Buffer.from(content).toString('latin1'));
+}
+
 export function readWorkbook(bytes: Buffer): Reading {
   // Only with its styles does the library say which rows and columns are hidden.
   const book = read(bytes, { dense: true, cellNF: true, cellStyles: true, sheetStubs: true });
@@ -101,5 +108,6 @@ export function readWorkbook(bytes: Buffer): Reading {
     left_out.push('the values of formulas that were saved without one');
   if (Styled.safeParse(book).data?.Styles.Fonts.some(({ strike }) => strike))
     left_out.push('which cells are struck through');
+  if (book.bookType === 'ods' && hasRaisedText(bytes)) left_out.push('which text is raised');
   return { text: [...sections, ...names].join('\n'), left_out };
 }
