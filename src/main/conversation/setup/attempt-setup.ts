@@ -1,7 +1,9 @@
 // The user's set-up as one attempt reads it: asking for trust where that is needed, and naming what is skipped.
 import type { RepositoryContent } from '../../../shared/approval.ts';
+import { messageOf } from '../../../shared/errors.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Attempt } from '../../agents/agent.ts';
+import { Denied } from '../../agents/gate.ts';
 import type { McpServers } from '../../agents/mcp/mcp-servers.ts';
 import { Notices } from '../../agents/notices.ts';
 import type { Session } from '../../store/sessions/session.ts';
@@ -82,8 +84,10 @@ export class AttemptSetup {
       if (!this.host.hasTrusted(place.project, what))
         await aside('setup', { actions: [{ kind: 'trust', ...what }], run: () => Promise.resolve() });
       return true;
-    } catch {
+    } catch (error) {
       signal.throwIfAborted();
+      if (!(error instanceof Denied))
+        await this.report([`${what.source} is not trusted. ${messageOf(error)}`]);
       return false;
     }
   }
