@@ -21,8 +21,8 @@ const FILE_BYTES = 256 * KIB;
 const SKIPPED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__', '.cache']);
 /** Failures that say nothing of the file. */
 const OWN_SHORTAGES = ['EMFILE', 'ENFILE', 'ENOMEM'];
-/** File times are coarse, so a second change this soon after the first may leave the same one. */
-const SETTLED_MS = 50;
+/** File times are coarse, so a second change this soon after the first may leave the same one. FAT counts two seconds. */
+const settledMs = ({ ctimeMs }: Stats) => (ctimeMs % 1000 === 0 ? 2050 : 50);
 
 interface Listing {
   folders: string[];
@@ -50,7 +50,7 @@ function untilChanged<T>(read: (path: string, stats: Stats) => T): (path: string
       const stamp = `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
       const last = known.get(path);
       if (last?.stamp === stamp) return last.value;
-      const isSettled = Math.abs(Date.now() - stats.ctimeMs) > SETTLED_MS;
+      const isSettled = Math.abs(Date.now() - stats.ctimeMs) > settledMs(stats);
       const value = read(path, stats);
       known.set(path, { stamp: isSettled ? stamp : undefined, value });
       return value;
