@@ -321,3 +321,17 @@ test('nothing is written if the files to go back are no longer those of the prev
   rmSync(join(world.project, 'unseen'));
   expect((await rewind(world, id, 1, { exact: true, previewed })).removed).toEqual(['made']);
 });
+
+test('a large ignored folder is a caveat only where a command ran', async ({ world }) => {
+  world.commit({ '.gitignore': 'node_modules/\n' });
+  world.write(Object.fromEntries(Array.from({ length: 2100 }, (_, name) => [`node_modules/a/${name}`, ''])));
+  const id = await run(world, 'rm node_modules/a/1');
+  world.model.reply(write('made', 'new'));
+  await world.say('Go', { thread: id });
+  expect(exists(world, 'made')).toBe(true);
+  const caveatsAt = async (turn) => (await previewRewind(world.core, id, { turn })).not_restored;
+  expect(await caveatsAt(2)).toEqual([]);
+  expect(await caveatsAt(1)).toEqual([
+    { path: 'node_modules', reason: expect.stringContaining('too large') },
+  ]);
+});

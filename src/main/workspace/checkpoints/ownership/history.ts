@@ -24,6 +24,8 @@ export interface Since {
   /** If `work` is all that the thread has done from the start of a page on, that page's `seq`. */
   page?: number;
   work: OwnWork;
+  /** Whether a command or an external agent may have run. What those write is known only from snapshots. */
+  ranProgram: boolean;
 }
 
 /** For each point, all that the thread has done since; undefined if it has done nothing in this folder. */
@@ -47,6 +49,7 @@ export async function historySince(
   );
   const records = placed.map(({ record }) => record);
   const work = await readOwnWork(store, ledger, records);
+  const lastProgram = records.findLastIndex(isOfProgram);
 
   return points.map((point) => {
     const named = records.findIndex((record) => isNamedBy(point, record));
@@ -64,11 +67,15 @@ export async function historySince(
     const files = point.undo_point === undefined ? withoutDiscards(since.files) : since.files;
     const isWhole = placed[position]?.index === 0 && files.length === since.files.length;
     const page = isWhole ? placed[position]?.seq : undefined;
-    return { snapshot, editsBefore, seq: point.seq, position, page, work: { ...since, files } };
+    const ranProgram = position <= lastProgram;
+    return { snapshot, editsBefore, seq: point.seq, position, page, work: { ...since, files }, ranProgram };
   });
 }
 
 const snapshotAfter = (record: LedgerRecord) => (record.type === 'span' ? record.to : pointOf(record));
+
+const isOfProgram = (record: LedgerRecord) =>
+  record.type === 'step' ? record.snapshot !== null : record.type === 'span' || record.type === 'timing';
 
 const isNamedBy = ({ step, undo_point }: Point, record: LedgerRecord) =>
   record.type === 'step' ? record.id === step : record.type === 'restore' && record.undo_point === undo_point;

@@ -39,12 +39,18 @@ export const skippedBy = ({ manifest, spared }: Scan): NotRestored[] => [
   ...spared.map((path) => notRestored(path, 'spared')),
 ];
 
+interface Scope {
+  /** Files that are restored or kept like any other, although they may be ignored. */
+  accounted: Path[];
+  /** Whether the work that is taken back may have changed what no snapshot shows. */
+  mayHaveUnseen: boolean;
+}
+
 export async function caveatsOf(
   project: ProjectTree,
   comparison: Comparison,
   { steps, blocked, occupied }: Plan,
-  /** Files that are restored or kept like any other, although they may be ignored. */
-  accounted: Path[],
+  { accounted, mayHaveUnseen }: Scope,
 ) {
   const now = comparison.now.manifest;
   const target = comparison.target.manifest;
@@ -67,7 +73,7 @@ export async function caveatsOf(
   for (const path of [...now.ignored.keys(), ...now.skipped.keys()])
     if (!wasUncaptured(path)) reasons.set(path, now.skipped.get(path)?.reason ?? 'ignored');
   for (const path of removed) reasons.set(path, 'lost');
-  for (const path of unchecked) reasons.set(path, 'unchecked');
+  if (mayHaveUnseen) for (const path of unchecked) reasons.set(path, 'unchecked');
   for (const path of [...comparison.guardedFiles, ...comparison.guardedFolders])
     if (!wasUncaptured(path) && !comparison.guardedFolders.has(parentOf(path))) reasons.set(path, 'guarded');
   for (const path of target.repositories.keys())

@@ -64,7 +64,10 @@ export async function prepareRestore(tree: ProjectTree, { thread, point, ...choi
   const { steps } = plan;
   const written = new Set(steps.files.map(({ path }) => path));
   const moves = decisions.filter(({ path }) => written.has(path));
-  const caveats = await caveatsOf(tree, comparison, plan, accountedFor(decisions, since));
+  const caveats = await caveatsOf(tree, comparison, plan, {
+    accounted: accountedFor(decisions, since),
+    mayHaveUnseen: exact || since.ranProgram,
+  });
   return {
     id,
     now: comparison.now,
