@@ -50,6 +50,15 @@ export async function holdForRestore(
   }
 }
 
+/** For readers: waits for a restore that is running, and leaves one that a crash cut short as it is. */
+export async function waitForRestore(
+  stores: Stores<'checkpoints' | 'locksFolder'>,
+  root: string,
+): Promise<void> {
+  if ((await stores.checkpoints.pendingRestores(root)).length > 0)
+    (await waitForLock(lockPath(stores, root), 'shared')).release();
+}
+
 /** Takes a snapshot, or begins a step, when no restore is half done. */
 export async function betweenRestores<T>(
   stores: Stores<'threads' | 'checkpoints' | 'locksFolder'>,

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from '../../testing/home.ts';
+import { expect, gate, test } from '../../testing/home.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
 import { exists, rewind, run, shell, undo as undoRewind } from '../rewind/testing/work.ts';
 import { revert, undo } from './act.ts';
@@ -137,4 +137,27 @@ test('a file that a step is changing is not reverted', async ({ world }) => {
   await world.core.checkpoints.endStep({ ...page, id: 'edit', ended: Date.now() });
   await reviewing(world, id, 'thread').revert({ a: true });
   expect(exists(world, 'a')).toBe(false);
+});
+
+test('counts that are asked for as soon as a revert is in the log include it', async ({ world }) => {
+  const id = await run(world, 'echo x > made');
+  const { checkpoints } = world.core;
+  const noticed = gate();
+  let stats;
+  const asking = {
+    __proto__: checkpoints,
+    pendingRestores: (root) => checkpoints.pendingRestores(root).finally(noticed.open),
+  };
+  const reverting = {
+    __proto__: checkpoints,
+    async commitRestore(root) {
+      stats = statsOf({ ...world.core, checkpoints: asking }, [id]);
+      await Promise.race([stats, noticed.opened]);
+      return checkpoints.commitRestore(root);
+    },
+  };
+  await reviewing({ ...world, core: { ...world.core, checkpoints: reverting } }, id, 'thread').revert({
+    made: true,
+  });
+  expect(await stats).toEqual({ [id]: null });
 });

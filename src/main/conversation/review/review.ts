@@ -3,6 +3,7 @@ import { ClewError, failedWith } from '../../../shared/errors.ts';
 import type { FileDiff, Review, ReviewScope, Sides } from '../../../shared/review.ts';
 import type { ChangeSummary } from '../../../shared/rewind.ts';
 import type { Patch } from '../../workspace/checkpoints/review/patch.ts';
+import { waitForRestore } from '../restore-lock.ts';
 import { keptCheckpoints } from '../rewind/checkpoint-rows.ts';
 import type { Stores } from '../stores.ts';
 import { gapsIn, recordedRoot, rootOf, turnOf } from './locate.ts';
@@ -79,7 +80,7 @@ export async function imageOf(
 
 /** A thread whose log or store cannot be read has none, and must not hide those of the others. */
 export async function statsOf(
-  stores: ReviewStores,
+  stores: ReviewStores & Stores<'locksFolder'>,
   ids: string[],
 ): Promise<Record<string, ChangeSummary | null>> {
   const stats: Record<string, ChangeSummary | null> = {};
@@ -87,7 +88,10 @@ export async function statsOf(
     const totals = await stores.threads
       .read(id, async (thread) => {
         const root = await recordedRoot(stores, thread);
-        return root === undefined ? undefined : stores.checkpoints.review.totals({ root, thread: id });
+        if (root === undefined) return undefined;
+        // A revert or a rewind is in the log, and so announced, before the ledger counts it.
+        await waitForRestore(stores, root);
+        return stores.checkpoints.review.totals({ root, thread: id });
       })
       .catch(() => undefined);
     stats[id] = totals?.files ? totals : null;
