@@ -20,7 +20,7 @@ export interface Confined extends Invocation {
   /** Where the user reaches a port that it listens on. Undefined for a port that cannot be reached. */
   hostPort(port: number): Promise<number | undefined>;
   /** What the end of its output shows to have been blocked, in words for the model. It may ask the user first. */
-  explain(output: string): Promise<string | undefined>;
+  explain(command: string, output: string): Promise<string | undefined>;
   /** Must be called once nothing of the program is left, or if it could not be started. */
   release(): void;
 }

@@ -38,7 +38,7 @@ export class RunningCommand {
 
   /** What its sandbox, if it has one, has kept it from doing. */
   async explain(): Promise<string | undefined> {
-    return this.process.confined?.explain(this.log.tail(EXPLAINED_CHARACTERS).text);
+    return this.process.confined?.explain(this.command, this.log.tail(EXPLAINED_CHARACTERS).text);
   }
 
   async #readToEnd(): Promise<void> {

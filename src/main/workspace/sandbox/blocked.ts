@@ -11,13 +11,18 @@ const NOT_WRITTEN = /read-only file ?system|(device or )?resource busy|\bE(ROFS|
 const NOT_READ = /permission denied|no such file|\bE(ACCES|NOENT)\b/i;
 const NOT_REACHED =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|could not resolve host|failure in name resolution|network is unreachable/i;
+const STASHES = /(^|[;&|(\n])[ \t]*git +stash\b(?! +(list|show)\b)/;
 const QUOTED = /['‘"`]([^'’"`]+)['’"`]/g;
 
 export type Blocked =
   /** `path` is what would have to be writable. If it does not exist yet, `make` says what it is to be. */
   | { kind: 'write'; path: string; make?: 'file' | 'folder' }
   | { kind: 'git' | 'hidden'; path: string }
-  | { kind: 'unnamed' | 'network' };
+  | { kind: 'unnamed' | 'network' | 'stash' };
+
+/** `git stash` does not say why it cannot write, and what follows it then runs on files that are taken for stashed. */
+export const silentBlockOf = (command: string): Blocked | undefined =>
+  STASHES.test(command) ? { kind: 'stash' } : undefined;
 
 /** A path is in quotes, or else ends the part before the complaint, as in "open a/b: Read-only file system". */
 function pathsIn(line: string, complaint: RegExp): string[] {

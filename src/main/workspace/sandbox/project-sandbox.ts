@@ -6,7 +6,7 @@ import type { Outline } from '../checkpoints/outline.ts';
 import { birthOf, identityOf, lstatAt, type Path } from '../git/paths.ts';
 import type { RuledPaths, Walks } from '../policy/ruled-paths.ts';
 import type { Confinement } from '../processes/confinement.ts';
-import { Blocks, type Blocked } from './blocked.ts';
+import { Blocks, silentBlockOf, type Blocked } from './blocked.ts';
 import type { Ask } from './network/hosts.ts';
 import type { Layout } from './layout/layout.ts';
 import { projectLayout } from './layout/project-layout.ts';
@@ -68,10 +68,10 @@ export class ProjectSandbox {
         call.from = Date.now();
         return {
           ...confined,
-          explain: async (output) => {
+          explain: async (command, output) => {
             if (waiting.size > 0)
               return `It ended before the user said whether it may reach ${[...waiting].join(', ')}.`;
-            const blocked = new Blocks(layout, this.#parts.folder).in(output);
+            const blocked = new Blocks(layout, this.#parts.folder).in(output) ?? silentBlockOf(command);
             return blocked && this.#explain(blocked, ask);
           },
         };
@@ -131,6 +131,8 @@ export class ProjectSandbox {
         return `The sandbox keeps what is outside the project, and what git ignores, read-only. ${TO_LEAVE}`;
       case 'git':
         return `The sandbox keeps git's own files read-only, so it blocked ${this.#nameOf(blocked.path)}. ${TO_LEAVE}`;
+      case 'stash':
+        return `The sandbox keeps git's own files read-only, so git stash does not work in the project. ${TO_LEAVE}`;
       case 'hidden':
         return `The sandbox hides ${this.#nameOf(blocked.path)}, which may be private. ${TO_LEAVE}`;
       case 'write': {

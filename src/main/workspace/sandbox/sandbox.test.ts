@@ -71,6 +71,8 @@ describe.runIf(process.platform === 'linux')('the sandbox', () => {
       'rm kept.log',
       'echo x > kept.log',
       'git commit --allow-empty -m Empty',
+      'echo tmp/ >> .gitignore; git stash; true',
+      'git stash list',
     );
     expect(thread.asked.map(({ kind, path }) => [kind, path])).toEqual(
       ['data', join(world.root, 'exports'), join(world.root, '.tool'), 'kept.log'].map((path) => [
@@ -84,6 +86,8 @@ describe.runIf(process.platform === 'linux')('the sandbox', () => {
     expect(outputs[6]).toContain('The sandbox blocked a write to kept.log. Denied. Mine.');
     expect(world.read('kept.log')).toBe('kept');
     expect(outputs[7]).toMatch(/git's own files read-only.*"unsandboxed": true/);
+    expect(outputs[8]).toContain('git stash does not work in the project');
+    expect(outputs[9]).not.toContain('sandbox');
 
     // "Once" ended with the turn.
     thread.asked.length = 0;
