@@ -1,16 +1,17 @@
-import { useState } from 'react';
 import { CHECKPOINTS_ALWAYS_KEPT } from '../../../shared/limits.ts';
 import { call } from '../../bridge/client.ts';
 import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { Item } from '../../ui/Items.tsx';
+import { useForm } from '../../ui/useForm.ts';
 import styles from './Storage.module.css';
 
 const DETAIL = `Past this size the oldest go, but never the newest ${CHECKPOINTS_ALWAYS_KEPT} or a thread’s latest.`;
 
 export function CheckpointLimit({ gigabytes, onSaved }: { gigabytes: number; onSaved: () => void }) {
-  const [text, setText] = useState(String(gigabytes));
+  const form = useForm('checkpoint limit', { gigabytes: String(gigabytes) });
+  const text = form.values.gigabytes;
   const { error, submit } = useSubmit();
   const typed = /^\d{0,5}([.,]\d+)?$/.test(text.trim()) ? Number(text.replace(',', '.')) : 0;
   const save = () => submit(() => call('storage.setCheckpointLimit', { gigabytes: typed }).then(onSaved));
@@ -30,8 +31,7 @@ export function CheckpointLimit({ gigabytes, onSaved }: { gigabytes: number; onS
             <Input
               aria-label="Gigabytes of checkpoints for each project"
               inputMode="decimal"
-              value={text}
-              onChange={setText}
+              {...form.field('gigabytes')}
             />
             <span>GB</span>
           </span>

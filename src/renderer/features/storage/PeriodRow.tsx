@@ -1,4 +1,3 @@
-import { useState } from 'react';
 import { MOST_KEEP_DAYS } from '../../../shared/limits.ts';
 import type { Period, PeriodView } from '../../../shared/retention.ts';
 import { countOf } from '../../../shared/text.ts';
@@ -8,6 +7,7 @@ import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { Item } from '../../ui/Items.tsx';
+import { useForm } from '../../ui/useForm.ts';
 import { OldThreads } from './OldThreads.tsx';
 import { NOUNS, parseDays, PERIODS } from './periods.logic.ts';
 import styles from './Storage.module.css';
@@ -20,7 +20,8 @@ export function PeriodRow({
   problem,
   onSaved,
 }: PeriodView & { period: Period; onSaved: () => void }) {
-  const [text, setText] = useState(days === 0 ? '' : String(days));
+  const form = useForm(`period ${period}`, { days: days === 0 ? '' : String(days) });
+  const text = form.values.days;
   const typed = parseDays(text, MOST_KEEP_DAYS);
   const changed = variable === null && typed !== undefined && (typed !== days || problem !== null);
   const preview = useCall('storage.preview', changed ? { period, days: typed } : null);
@@ -59,8 +60,7 @@ export function PeriodRow({
               inputMode="numeric"
               placeholder="Always"
               disabled={variable !== null}
-              value={text}
-              onChange={setText}
+              {...form.field('days')}
             />
             <span>{text === '' ? '' : 'days'}</span>
           </span>
