@@ -11,14 +11,21 @@ import {
   isCommand,
   isSendable,
   isWorking,
+  isWorkingElsewhere,
   useDraft,
   useDrafts,
   useThread,
   useThreadView,
+  type ThreadState,
 } from '../thread-view/index.ts';
 import styles from './Composer.module.css';
 import { OptionBar } from './OptionBar.tsx';
 import { usePromptHistory } from './usePromptHistory.ts';
+
+function placeholderOf(state: ThreadState): string {
+  if (isWorkingElsewhere(state)) return 'Write now, and send when this turn has ended';
+  return isWorking(state) ? 'Add a message for the next step' : 'Ask anything, or ! to run a command';
+}
 
 export function Composer(props: ComponentProps<typeof OptionBar>) {
   const view = useThreadView();
@@ -26,6 +33,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
   const draft = useDraft((state) => state.draft);
   const focusRequests = useDrafts((state) => state.focusRequests);
   const running = useThread(isWorking);
+  const placeholder = useThread(placeholderOf);
   const browseHistory = usePromptHistory();
   const mentions = useMentions(field);
   const commands = useCommands();
@@ -66,7 +74,7 @@ export function Composer(props: ComponentProps<typeof OptionBar>) {
           ref={field}
           aria-label="Message"
           data-default-focus
-          placeholder={running ? 'Add a message for the next step' : 'Ask anything, or ! to run a command'}
+          placeholder={placeholder}
           spellCheck={false}
           dir={isCommand(draft.text) ? 'ltr' : directionOf(draft.text)}
           value={draft.text}

@@ -3,7 +3,7 @@ import { DraftsStore } from './draft/drafts-store.ts';
 import { FindStore } from './find/find-store.ts';
 import { closeWhenDeleted } from './open-thread.ts';
 import { returnUndeliveredMessages } from './queue.ts';
-import { ThreadStore } from './thread-store.ts';
+import { isWorking, ThreadStore } from './thread-store.ts';
 import { TimelineStore } from './timeline/timeline-store.ts';
 import { followAgentMode } from './turn-options.ts';
 import type { ThreadView } from './view.ts';
@@ -28,6 +28,7 @@ export function createThreadView(): ThreadView {
     returnUndeliveredMessages(view),
     followAgentMode(view),
     closeWhenDeleted(view),
+    onPush('sidebar.activity', () => isWorking(view.thread.state) || view.drafts.current.clearBusyError()),
     onPush(
       'draft.saved',
       ({ id, draft }) => id === view.drafts.current.id && view.drafts.current.follow(draft),

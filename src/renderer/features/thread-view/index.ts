@@ -20,7 +20,7 @@ export { openThread } from './open-thread.ts';
 export { editQueued, queuedPrompt, takeUpUnsent, unqueue } from './queue.ts';
 export { resend, retry, send, sendText, shownOptions } from './send.ts';
 export { Store, type Unsubscribe } from './store.ts';
-export { isWorking, isWorkingElsewhere } from './thread-store.ts';
+export { isWorking, isWorkingElsewhere, type ThreadState } from './thread-store.ts';
 export { streamKey, type Position, type ScrollTarget } from './timeline/timeline-store.ts';
 export { turnsOf } from './timeline/turns.logic.ts';
 export { setMode, turnOptions } from './turn-options.ts';

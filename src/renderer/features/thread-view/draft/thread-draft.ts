@@ -97,6 +97,11 @@ export class ThreadDraft extends Store<DraftState> {
     if (this.#loaded && this.isSaved && this.#sending.size === 0) this.set({ draft });
   }
 
+  /** For when the thread is free again, and a refusal for being busy no longer holds. */
+  clearBusyError(): void {
+    if (this.state.sendError?.code === 'busy') this.set({ sendError: null });
+  }
+
   setOptions(options: Draft['options']): void {
     void this.edit({ options: { ...this.state.draft.options, ...options } });
   }
