@@ -18,6 +18,7 @@ import { inPart, searchable } from '../find/index.ts';
 import { BranchSwitcher } from '../rewind/index.ts';
 import { useCurrentMatch, useThread, useThreadView } from '../thread-view/index.ts';
 import { forkThread } from '../thread/index.ts';
+import { splitAtFences } from './fences.logic.ts';
 import styles from './Messages.module.css';
 import { useRowActions } from './row-actions.ts';
 
@@ -77,6 +78,16 @@ function Unprotected({ commit, error, partial }: Checkpoint) {
   );
 }
 
+const PromptText = ({ text }: { text: string }) =>
+  splitAtFences(text).map((part, index) => {
+    const Part = part.isCode ? 'code' : 'span';
+    return (
+      <Part key={index}>
+        <WithMentions text={part.text} />
+      </Part>
+    );
+  });
+
 interface Props {
   id: string;
   message: UserMessage & { turn: number };
@@ -99,7 +110,7 @@ export function PromptRow({ id, message, checkpoint, rewindable, switchers }: Pr
     <article className={styles.prompt} aria-label={`Turn ${turn}`}>
       <div className={styles.bubble} data-command={message.agent === 'shell'}>
         <p dir={message.agent === 'shell' ? 'ltr' : directionOf(shown)} {...searchable(match)}>
-          {match || message.agent === 'shell' ? shown : <WithMentions text={shown} />}
+          {match || message.agent === 'shell' ? shown : <PromptText text={shown} />}
         </p>
         {start !== text && (
           <Button variant="quiet" aria-expanded={whole} onClick={() => setWhole(!whole)}>
