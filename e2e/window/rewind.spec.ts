@@ -166,6 +166,7 @@ test('Regenerate leaves a switcher; a branch is switched to with its files, foun
   clew.model.reply({ call: 'write', input: { path: 'b.txt', content: 'second\n' } });
   clew.model.reply('The second answer');
   await ui.button('Regenerate').dblclick();
+  await expect(ui.composer).toBeFocused();
   await ui.button(/^Allow once/).click();
   await expect(ui.timeline).toContainText('The second answer');
   await expect(versions).toHaveText('2/2');
@@ -184,6 +185,7 @@ test('Regenerate leaves a switcher; a branch is switched to with its files, foun
   await confirm(ui, 'Switch');
   await expect(versions).toHaveText('2/2');
   expect(clew.read('b.txt')).toBe('second\n');
+  await expect(ui.toasts.getByText(/^Switched/)).toHaveText([/1 file restored/]);
 
   await ui.press('Mod+Shift+R');
   await ui.dialog.getByRole('option', { name: /^Branch .* from turn 1/ }).click();

@@ -101,6 +101,8 @@ export interface BranchRow {
 /** The versions of a turn of the visible thread, which is the `index`th of them, from 1. */
 export interface Switcher {
   turn: number;
+  /** The versions part at a step of the turn, and not at its prompt. */
+  at_step?: true;
   index: number;
   count: number;
   /** The branches to switch to. */

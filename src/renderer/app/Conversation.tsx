@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import { reviewTurn } from '../features/review/index.ts';
 import { goTo, offerRewind, offerStepRewind, offerUndo } from '../features/rewind/index.ts';
 import { useThreadView } from '../features/thread-view/index.ts';
-import { Timeline, type RowActions } from '../features/timeline/index.ts';
+import { displayOf, Timeline, type RowActions } from '../features/timeline/index.ts';
 import { useWindow } from '../features/window/index.ts';
 import { toastOnError } from '../ui/toasts/toast-store.ts';
 import { regenerate, switchBranch } from './branch-actions.ts';
@@ -18,7 +18,7 @@ export function Conversation() {
       edit: (turn) => toastOnError(goTo(view, showRewindDialog, { turn })),
       regenerate: (turn, withAnother) => toastOnError(regenerate(view, turn, withAnother)),
       switchBranch: (branch, turn) => toastOnError(switchBranch(view, branch, turn)),
-      rewindToStep: (step) => offerStepRewind(view, showRewindDialog, step),
+      rewindToStep: (step) => offerStepRewind(view, showRewindDialog, step, displayOf(step.name).verb),
       undo: (seq, verb) => offerUndo(view, showRewindDialog, seq, verb),
       signIn: () => showDialog({ kind: 'settings', page: 'agents' }),
       review: hasPane ? (...file) => toastOnError(reviewTurn(...file)) : undefined,

@@ -82,6 +82,7 @@ export async function switchersOf(thread: ThreadReader, first: number, last: num
       if (!message || message.turn < first || message.turn > last) return [];
       return {
         turn: message.turn,
+        at_step: message.type === 'message' && message.role !== 'user' ? true : undefined,
         index: taken + 1,
         count: ways.length,
         previous: idAt(taken - 1),

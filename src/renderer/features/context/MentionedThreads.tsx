@@ -14,34 +14,43 @@ const TITLE_CHARACTERS = 60;
 /** Each costs a call, and a pasted log may hold thousands. */
 const MOST_SHOWN = 20;
 
-function MentionedThread({ id, seq }: ThreadMention) {
-  const view = useThreadView();
+function useTitle(id: string): { title: string; exists: boolean } {
   const version = useSidebar((sidebar) => sidebar.version);
   const user_id = useThread(({ thread }) => thread?.user_id ?? LOCAL_USER);
   const { value, pending } = useCall('context.titleOf', { id, user_id }, version);
+  if (value) return { title: oneLine(value.title, TITLE_CHARACTERS), exists: true };
+  return { title: pending ? 'Thread' : 'Unavailable thread', exists: false };
+}
+
+const MentionedTitle = ({ id }: ThreadMention) => `“${useTitle(id).title}”`;
+
+function MentionedThread({ id, seq }: ThreadMention) {
+  const view = useThreadView();
+  const { title, exists } = useTitle(id);
   return (
     <button
       type="button"
       className={styles.mention}
-      disabled={!value}
+      disabled={!exists}
       onClick={() => toastOnError(openThread(view, id, seq))}
     >
       <MessageSquare />
-      {value ? oneLine(value.title, TITLE_CHARACTERS) : pending ? 'Thread' : 'Unavailable thread'}
-      {value && seq !== undefined && <small>message {seq}</small>}
+      {title}
+      {exists && seq !== undefined && <small>message {seq}</small>}
     </button>
   );
 }
 
-/** A prompt's text, with each thread that it mentions as a link. */
-export function WithMentions({ text }: { text: string }) {
+/** A prompt's text, with each thread that it mentions as a link, or if `plain` as its title alone. */
+export function WithMentions({ text, plain }: { text: string; plain?: boolean }) {
+  const Mention = plain ? MentionedTitle : MentionedThread;
   const mentions = threadMentionsIn(text).slice(0, MOST_SHOWN);
   return (
     <>
       {mentions.map(({ id, seq, start }, index) => (
         <Fragment key={start}>
           {text.slice(mentions[index - 1]?.end ?? 0, start)}
-          <MentionedThread id={id} seq={seq} />
+          <Mention id={id} seq={seq} />
         </Fragment>
       ))}
       {text.slice(mentions.at(-1)?.end ?? 0)}

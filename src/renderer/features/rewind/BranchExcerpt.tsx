@@ -1,4 +1,5 @@
 import { useCall } from '../../bridge/useCall.ts';
+import { WithMentions } from '../context/index.ts';
 import { Markdown } from '../markdown/index.ts';
 import styles from './Rewind.module.css';
 
@@ -12,7 +13,7 @@ export function BranchExcerpt({ id, branch, seq }: { id: string; branch: string;
           <Markdown key={message.seq} text={message.text} />
         ) : (
           <p key={message.seq} data-role={message.role}>
-            {message.text}
+            {message.role === 'user' ? <WithMentions text={message.text} plain /> : message.text}
           </p>
         ),
       )}

@@ -26,14 +26,19 @@ interface Props extends Switcher {
   onSwitch: (branch: string) => void;
 }
 
-export function BranchSwitcher({ turn, index, count, previous, next, onSwitch }: Props) {
+export function BranchSwitcher({ turn, at_step, index, count, previous, next, onSwitch }: Props) {
   const step = (branch: string | null) => ({
     disabled: branch === null,
     // The second click of a double click would come before the first has shown.
     onClick: ({ detail }: { detail: number }) => branch !== null && detail < 2 && onSwitch(branch),
   });
   return (
-    <span className={styles.switcher} role="group" aria-label={`Versions of turn ${turn}`}>
+    <span
+      className={styles.switcher}
+      role="group"
+      aria-label={`Versions of turn ${turn}${at_step ? ', from a step on' : ''}`}
+    >
+      {at_step && '· from a step'}
       <IconButton label="Previous version" icon={ChevronLeft} {...step(previous)} />
       {index}/{count}
       <IconButton label="Next version" icon={ChevronRight} {...step(next)} />

@@ -16,6 +16,7 @@ import { ago } from '../../ui/format.logic.ts';
 import { Kbd, LineCounts, Spinner } from '../../ui/Marks.tsx';
 import { toast } from '../../ui/toasts/toast-store.ts';
 import { useNow } from '../../ui/useNow.ts';
+import { WithMentions } from '../context/index.ts';
 import { useThreadView } from '../thread-view/index.ts';
 import { keyOf, type RewindChoices, type RewindOption } from './choices.ts';
 import { rewind } from './rewind-actions.ts';
@@ -60,7 +61,7 @@ const TurnRow = memo(function TurnRow({
         {option.branch ? <GitBranch role="img" aria-label="Branch" /> : turnOf(option)}
       </span>{' '}
       <span className={styles.prompt} dir={option.label.startsWith('!') ? 'ltr' : directionOf(option.label)}>
-        {option.label}
+        <WithMentions text={option.label} plain />
       </span>{' '}
       <span className={styles.facts}>
         <span>{option.created_at && ago(option.created_at, now)}</span>{' '}

@@ -2,6 +2,7 @@ import { toOutcome } from '../../../shared/errors.ts';
 import type { ToolMessage } from '../../../shared/log/messages.ts';
 import type { TurnOptions } from '../../../shared/prompt.ts';
 import type { RewindPreview, RewindRequest, RewindResult, RewindTarget } from '../../../shared/rewind.ts';
+import { Serial } from '../../../shared/serial.ts';
 import { countOf } from '../../../shared/text.ts';
 import { call } from '../../bridge/client.ts';
 import { toast, toastError } from '../../ui/toasts/toast-store.ts';
@@ -12,6 +13,9 @@ import { withFiles } from './describe.logic.ts';
 import { doubtful } from './useRewindForm.ts';
 
 const TOLD_FILES = 5;
+
+/** Rewinds that need no dialog. A list of turns and branches waits for them, or it would be out of date when shown. */
+const directRewinds = new Serial();
 
 function offer(
   view: ThreadView,
@@ -38,6 +42,7 @@ export function offerChatRewind(view: ThreadView, show: ShowChoices): void {
 /** Offers the thread's checkpoints, or else a rewind of the chat alone, and then its branches. */
 export async function offerRewind(view: ThreadView, show: ShowChoices, wanted: Wanted = {}): Promise<void> {
   const { initial, seq } = wanted;
+  await directRewinds.idle();
   const thread = await view.thread.whenOpen();
   if (!thread || !checkIdle(view, 'rewind')) return;
   const { id } = thread;
@@ -88,28 +93,31 @@ export async function goTo(
   const { thread } = view.thread.state;
   if (!thread || !checkIdle(view, 'rewind')) return;
   const { id, revision, folder } = thread;
-  const outcome = await toOutcome(() => call('rewind.preview', { id, request: target }));
-  if (view.thread.state.id !== id) return;
-  const preview = outcome.ok ? outcome.value : undefined;
-  if (preview ? affectsFiles(preview) : folder !== null)
-    return offerRewind(view, show, { initial: target, resend: again });
-  const scope = preview && !preview.busy ? preview.scope : 'chat';
-  await rewind(
-    view,
-    { thread, show, resend: again },
-    { ...target, scope, revision, previewed: preview?.digests },
-  );
+  const needsDialog = await directRewinds.run(async () => {
+    const outcome = await toOutcome(() => call('rewind.preview', { id, request: target }));
+    if (view.thread.state.id !== id) return false;
+    const preview = outcome.ok ? outcome.value : undefined;
+    if (preview ? affectsFiles(preview) : folder !== null) return true;
+    const scope = preview && !preview.busy ? preview.scope : 'chat';
+    await rewind(
+      view,
+      { thread, show, resend: again },
+      { ...target, scope, revision, previewed: preview?.digests },
+    );
+    return false;
+  });
+  if (needsDialog) await offerRewind(view, show, { initial: target, resend: again });
 }
 
 export function offerStepRewind(
   view: ThreadView,
   show: ShowChoices,
-  step: ToolMessage & { turn: number },
+  { turn, seq, target }: ToolMessage & { turn: number },
+  verb: string,
 ): void {
-  const { turn, seq, name, target } = step;
   offer(view, show, {
     title: 'Rewind to before a step',
-    options: [{ target: { turn, step: seq }, label: `${name} ${target}` }],
+    options: [{ target: { turn, step: seq }, label: `${verb} ${target}` }],
   });
 }
 
@@ -154,11 +162,14 @@ export async function rewind(
       text: withFiles(result.summary, restored.length, removed.length),
       details: detailsOf(result),
       thread: id,
+      topic: 'rewind',
       action: 'undo' in request ? undefined : { label: 'Undo', run: undo },
     });
-  if (!prompt || scope === 'files' || draft.id !== id) return;
-  // A prompt that cannot be sent again returns to the composer.
-  if (again && (await resend(view, id, prompt, again).then(() => true, toastError))) return;
-  void draft.takeUp({ ...prompt, text: asTyped(prompt) });
-  view.drafts.focusComposer();
+  if (scope === 'files' || draft.id !== id) return;
+  if (prompt) {
+    // A prompt that cannot be sent again returns to the composer.
+    const resent = again && (await resend(view, id, prompt, again).then(() => true, toastError));
+    if (!resent) void draft.takeUp({ ...prompt, text: asTyped(prompt) });
+  }
+  if (prompt || 'turn' in request) view.drafts.focusComposer();
 }

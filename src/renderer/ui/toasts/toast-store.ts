@@ -7,6 +7,8 @@ export interface Toast {
   details?: string[];
   action?: { label: string; run: () => unknown };
   failed?: boolean;
+  /** It replaces the thread's last toast on this topic, which by default is its text. */
+  topic?: string;
   /** The thread that it is about, and is shown only beside: by default the open one. Null for none. */
   thread?: string | null;
 }
@@ -23,10 +25,12 @@ export const useToasts = create<ToastsState>(() => ({ toasts: [], openThread: nu
 export const shownToasts = ({ toasts, openThread }: ToastsState): Toast[] =>
   toasts.filter(({ thread }) => thread === null || thread === openThread);
 
+const topicOf = ({ topic, text }: Toast) => topic ?? text;
+
 export function toast(given: Toast): void {
   useToasts.setState(({ toasts, openThread }) => {
     const next = { thread: openThread, ...given };
-    const others = toasts.filter(({ text, thread }) => text !== next.text || thread !== next.thread);
+    const others = toasts.filter((other) => topicOf(other) !== topicOf(next) || other.thread !== next.thread);
     const crowdedOut = shownToasts({ toasts: [...others, next], openThread }).slice(0, -MAX_TOASTS);
     return { toasts: [...others.filter((other) => !crowdedOut.includes(other)), next] };
   });
