@@ -143,7 +143,7 @@ test('counts that are asked for as soon as a revert is in the log include it', a
   const id = await run(world, 'echo x > made');
   const { checkpoints } = world.core;
   const noticed = gate();
-  let stats;
+  let stats!: Promise<unknown>;
   const asking = {
     __proto__: checkpoints,
     pendingRestores: (root) => checkpoints.pendingRestores(root).finally(noticed.open),
