@@ -3,6 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
 import { pathsOf } from '../../src/main/conversation/rewind/testing/work.ts';
 import { inRanges } from '../../src/main/store/threads/ranges.ts';
+import { HEARTBEAT_MS } from '../../src/main/workspace/checkpoints/ownership/running.ts';
+import { TICK_MS } from '../../src/main/workspace/git/paths.ts';
 import type { SeqRanges } from '../../src/shared/log/messages.ts';
 import { ACTIONS, firstTurn, KINDS, type Action, type Scene } from './actions.ts';
 import { linesBy, SHARED_FILES } from './lines.ts';
@@ -156,8 +158,11 @@ export async function playRound(team: Team, tally: Tally): Promise<void> {
     tally.count('kills');
     await promises.expectNoPrograms(team, victim.pid);
     // Before any Clew has looked. A file that a restore has half moved stays as the person saves it, so those are left.
-    if (random.below(2) === 0)
+    if (random.below(2) === 0) {
+      // Until then a command counts as still running, and a save as its work.
+      await sleep(2 * HEARTBEAT_MS + TICK_MS);
       team.personEdits(plays.every(({ operation }) => operation === 'turn') ? undefined : []);
+    }
     await team.startClew(team.clews.indexOf(victim));
   }
   for (const play of plays) await finishRemoval(play);
