@@ -72,7 +72,7 @@ export function repositoryRuleFiles({ project, folder, checkpoint_root }: Where)
 export function ruleSources({ settings, userHome, claudeFolder }: RuleStores, where: Where): RuleSource[] {
   const { project, folder } = where;
   const load = (scope: RuleScope | null, path: string, source: string, read: () => RuleLists | undefined) =>
-    loadSource({ scope, path }, read, anchorsOf(folder, userHome, source));
+    loadSource({ scope, path }, read, () => anchorsOf(folder, userHome, source));
   const usersClaude = join(claudeFolder, 'settings.json');
   const own = [
     ...(project === null
@@ -104,7 +104,7 @@ function readClaudeRules(path: string): RuleLists | undefined {
 function loadSource(
   of: Pick<RuleSource, 'scope' | 'path'>,
   read: () => RuleLists | undefined,
-  anchors: Anchors,
+  findAnchors: () => Anchors,
 ): RuleSource[] {
   const source: RuleSource = {
     ...of,
@@ -122,10 +122,11 @@ function loadSource(
     return [{ ...source, problem: messageOf(error) }];
   }
   if (!lists) return [];
+  let anchors: Anchors | undefined;
   for (const verdict of Verdict.options.toReversed()) {
     for (const text of lists[verdict]) {
       try {
-        const parsed = parseRule(text, verdict, anchors);
+        const parsed = parseRule(text, verdict, (anchors ??= findAnchors()));
         source.parsed.push(...parsed);
         source.rules.push({ verdict, text, problem: parsed.length > 0 ? null : 'Clew has no such tool.' });
       } catch (error) {

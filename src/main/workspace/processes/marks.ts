@@ -58,9 +58,11 @@ export interface Origin {
 }
 
 /** Ids rise until they wrap round, and a few forks cannot take them all the way round. */
-function lowestIdSince({ pid, forks }: Origin): number {
+function processesSince({ pid, forks }: Origin): number[] {
+  const all = readdirSync('/proc').map(Number);
   const latest = Number(readFileSync('/proc/loadavg', 'latin1').split(' ')[4]);
-  return latest >= pid && forkCount() - forks < FEW_FORKS ? pid : 1;
+  const lowest = latest >= pid && forkCount() - forks < FEW_FORKS ? pid : undefined;
+  return all.filter((id) => (lowest === undefined ? id > 0 : lowest <= id && id <= latest));
 }
 
 /** It looks until no process is new, since one may fork and exit while the others are read. */
@@ -68,9 +70,7 @@ export function markedInProc(mark: string, origin: Origin): number[] {
   const seen = new Set<number>();
   const found: number[] = [];
   for (;;) {
-    const all = readdirSync('/proc').map(Number);
-    const lowest = lowestIdSince(origin);
-    const unseen = all.filter((pid) => pid >= lowest && !seen.has(pid));
+    const unseen = processesSince(origin).filter((pid) => !seen.has(pid));
     for (const pid of unseen) seen.add(pid);
     found.push(...unseen.filter((pid) => bearsMark(pid, mark)));
     if (unseen.length === 0 || found.length > 0) return found;

@@ -97,8 +97,9 @@ export class AttemptPolicy {
     if (action.kind === 'read')
       return { unmasked: ruling.verdict === 'ask' || action.unmasked || isSecretFile(action.path) };
     if (action.kind !== 'command' || action.typed || external) return {};
-    const policy = await this.#policyFor(request, mode, mode === 'auto');
     const looks = (ruling.verdict === 'allow' && ruling.gitLooks) || [];
+    if (mode !== 'auto' && looks.length === 0) return {};
+    const policy = await this.#policyFor(request, mode, mode === 'auto');
     const { cacheFolder } = this.#parts.stores;
     return {
       sandboxed: isSandboxed(action, policy),

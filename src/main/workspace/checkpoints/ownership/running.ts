@@ -1,10 +1,15 @@
 // The steps that are running in a project, in any process: a file for each thread, read under the store's lock.
-import { rmSync, statSync, utimesSync } from 'node:fs';
+// Its last line says what holds, as adding a line costs a fraction of replacing a file.
+import { existsSync, fstatSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { z } from 'zod';
 import { CommitId } from '../../../../shared/ids.ts';
-import { listFolder } from '../../../disk/folders.ts';
-import { readJson, writeJson } from '../../../disk/json-file.ts';
+import { parseJson } from '../../../../shared/parse.ts';
+import { appendLines } from '../../../disk/append-log.ts';
+import { listFolder, syncFolder } from '../../../disk/folders.ts';
+import { readLinesBackward } from '../../../disk/lines.ts';
 import { tryLock } from '../../../disk/lock.ts';
+import { openFile } from '../../../disk/sync.ts';
 import { Entry } from '../snapshots/changes.ts';
 import { keyOf, type CheckpointStore } from '../snapshots/store.ts';
 import { Page } from './ledger.ts';
@@ -37,24 +42,47 @@ const RunningThread = z.object({
 });
 export type RunningThread = z.infer<typeof RunningThread>;
 
-const fileOf = (store: CheckpointStore, thread: string, type: 'json' | 'lock') =>
-  store.path('running', `${keyOf(thread)}.${type}`);
+const [STATES, HEARTBEAT] = ['.jsonl', '.lock'];
+
+const fileOf = (store: CheckpointStore, key: string, suffix: string) => store.path('running', key + suffix);
+
+const keysIn = (store: CheckpointStore) =>
+  listFolder(store.path('running')).flatMap((name) => (name.endsWith(STATES) ? basename(name, STATES) : []));
+
+/** Undefined if no step is running. A line that a crash tore was never acted on, so the one before it holds. */
+function stateOf(store: CheckpointStore, key: string): RunningThread | undefined {
+  using file = openFile(fileOf(store, key, STATES), 'r');
+  for (const line of readLinesBackward(file.fd, fstatSync(file.fd).size)) {
+    const state = line.length > 0 ? parseJson(RunningThread, line.toString()) : undefined;
+    if (state) return state.steps.length > 0 ? state : undefined;
+  }
+  return undefined;
+}
 
 export const readRunning = (store: CheckpointStore): RunningThread[] =>
-  listFolder(store.path('running'))
-    .filter((name) => name.endsWith('.json'))
-    .flatMap((name) => readJson(store.path('running', name), RunningThread) ?? []);
+  keysIn(store).flatMap((key) => stateOf(store, key) ?? []);
 
-export const saveRunning = (store: CheckpointStore, running: RunningThread): Promise<void> =>
-  writeJson(fileOf(store, running.thread, 'json'), running);
+/** The end of the last step is not synced. If a power cut takes it, the step is ended again, as after a crash. */
+export async function saveRunning(store: CheckpointStore, running: RunningThread): Promise<void> {
+  const path = fileOf(store, keyOf(running.thread), STATES);
+  const isNew = !existsSync(path);
+  await appendLines(path, [running], { create: true, sync: running.steps.length > 0 });
+  if (isNew) await syncFolder(dirname(path));
+}
 
-export function removeRunning(store: CheckpointStore, thread: string): void {
-  for (const type of ['json', 'lock'] as const) rmSync(fileOf(store, thread, type), { force: true });
+function remove(store: CheckpointStore, key: string): void {
+  for (const suffix of [HEARTBEAT, STATES]) rmSync(fileOf(store, key, suffix), { force: true });
+}
+
+export const removeRunning = (store: CheckpointStore, thread: string): void => remove(store, keyOf(thread));
+
+export function removeFinished(store: CheckpointStore): void {
+  for (const key of keysIn(store)) if (!stateOf(store, key)) remove(store, key);
 }
 
 /** Shows that the thread's process is alive: by a lock while it lives, and by the lock's file time afterwards. */
 export function startHeartbeat(store: CheckpointStore, thread: string): Disposable {
-  const path = fileOf(store, thread, 'lock');
+  const path = fileOf(store, keyOf(thread), HEARTBEAT);
   const lock = tryLock(path, 'shared');
   const beat = () => {
     try {
@@ -75,7 +103,7 @@ export function startHeartbeat(store: CheckpointStore, thread: string): Disposab
 
 /** The latest that the thread's process can have been at work, or undefined if it still is. */
 export function diedAt(store: CheckpointStore, thread: string): number | undefined {
-  const path = fileOf(store, thread, 'lock');
+  const path = fileOf(store, keyOf(thread), HEARTBEAT);
   const lastBeat = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   using lock = tryLock(path);
   return lock && lastBeat + 2 * HEARTBEAT_MS;

@@ -1,4 +1,5 @@
 // Records a step's beginning and end. All of it needs the store's lock.
+import { existsSync } from 'node:fs';
 import { covers, foldersAbove, lstatAt, pathWithin, type Path } from '../../git/paths.ts';
 import { allSettledOrThrow } from '../../../../shared/all-settled.ts';
 import { sameEntry } from '../snapshots/changes.ts';
@@ -8,6 +9,7 @@ import { Ledger, type NewRecord } from './ledger.ts';
 import {
   diedAt,
   readRunning,
+  removeFinished,
   removeRunning,
   saveRunning,
   type RunningStep,
@@ -45,6 +47,7 @@ export async function threadsAtWork(tree: ProjectTree): Promise<RunningThread[]>
 /** Records what has changed so far beside background programs. No step may come to do that for hours. */
 export async function catchUp(tree: ProjectTree): Promise<void> {
   const running = await threadsAtWork(tree);
+  removeFinished(tree.store);
   if (running.some(({ steps }) => steps.some(({ background }) => background)))
     await closeSpans(tree, running);
 }
@@ -145,10 +148,12 @@ async function finish(
       records.push({ type: 'timing', step: id, began, ended, crashed, command, paths: pathsOf(step) });
     records.push(...(await editOf(tree, step, ending)));
   }
-  await Ledger.of(tree.store, own.thread).append(own.page, records);
+  const ledger = Ledger.of(tree.store, own.thread);
+  await ledger.append(own.page, records);
   const left = own.steps.filter((step) => !steps.includes(step));
-  if (left.length > 0) await saveRunning(tree.store, { ...own, steps: left });
-  else removeRunning(tree.store, own.thread);
+  // A visitor leaves nothing behind, since Delete looks only where a thread has a ledger.
+  if (left.length === 0 && !existsSync(ledger.folder)) removeRunning(tree.store, own.thread);
+  else await saveRunning(tree.store, { ...own, steps: left });
   return left.length > 0;
 }
 

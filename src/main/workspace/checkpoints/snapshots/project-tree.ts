@@ -98,10 +98,11 @@ export class ProjectTree {
   /** Ignored or not. Null where nothing is, and undefined for what cannot be stored, such as a folder. */
   storeFiles(paths: Iterable<Path>): Promise<Map<Path, Entry | null | undefined>> {
     const excluded = this.excluded();
+    const held = this.#scanner.stored;
     return this.write(async (batch) => {
       const entries = new Map<Path, Entry | null | undefined>();
       for (const path of paths)
-        entries.set(path, covers(excluded, path) ? undefined : await addFile(batch, this.root, path));
+        entries.set(path, covers(excluded, path) ? undefined : await addFile(batch, this.root, path, held?.get(path)?.id));
       return entries;
     });
   }

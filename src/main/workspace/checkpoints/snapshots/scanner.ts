@@ -84,6 +84,11 @@ export class Scanner {
     return this.#last && this.#cache && { manifest: this.#last.scan.manifest, files: this.#cache.files };
   }
 
+  /** The files of the last scan, unless the store may have dropped some of them since. */
+  get stored(): FileTree | undefined {
+    return this.#last && this.#cache?.isCurrent() ? this.#cache.files : undefined;
+  }
+
   /** Stops watching, and forgets all that is not on disk. */
   close(): void {
     this.#watcher.close();

@@ -28,11 +28,15 @@ export function contentOf(root: string, path: Path, stats: Stats): Buffer {
   return Buffer.from(process.platform === 'win32' ? target.replaceAll('\\', '/') : target, 'latin1');
 }
 
-/** Null if nothing is there, and undefined for what cannot be stored: a folder, or a special or unreadable file. */
+/**
+ * Null if nothing is there, and undefined for what cannot be stored: a folder, or a special or unreadable file.
+ * `stored` is a blob that the store is known to have.
+ */
 export async function addFile(
   batch: ObjectBatch,
   root: string,
   path: Path,
+  stored?: string,
 ): Promise<Entry | null | undefined> {
   let stats: Stats;
   try {
@@ -46,6 +50,6 @@ export async function addFile(
   const id =
     stats.size > IN_MEMORY_BYTES
       ? await batch.addLargeFile(locate(root, path))
-      : batch.add('blob', contentOf(root, path, stats));
+      : batch.add('blob', contentOf(root, path, stats), stored);
   return { id, mode: modeOf(stats) };
 }
