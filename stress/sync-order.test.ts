@@ -49,10 +49,12 @@ describe.skipIf(process.platform === 'win32')('syncs', () => {
     const calls = before(await callsDuring(() => world.say('Write')), changingProject(world));
 
     expectLasting(calls, old);
-    const record = calls.findLast(
-      ({ kind, path }) => kind === 'rename' && dirname(path) === store.path('running'),
+    const marked = calls.findLastIndex(
+      ({ kind, path }) => kind === 'append' && dirname(path) === store.path('running'),
     );
-    expectLasting(calls, record.path);
+    expect(syncedIn(calls.slice(marked))).toEqual(
+      expect.arrayContaining([calls[marked].path, store.path('running')]),
+    );
   });
 
   test('a written file and its new folders before its result', async ({ world }) => {

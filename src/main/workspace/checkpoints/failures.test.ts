@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -60,6 +60,20 @@ test('a command whose end was recorded just before a crash counts once', async (
   expect((await box.engine.changesOfAttempt(turn)).files).toHaveLength(2);
   await box.restore(turn);
   expect(box.picture()).toEqual(original);
+});
+
+test('a command is still ended after a crash that tore the last line of its marker', async () => {
+  await using box = await Sandbox.with();
+  const original = box.picture();
+  const turn = await box.start();
+  const running = box.store.path('running');
+  await box.step(turn, () => box.sh(`put new.txt; cp -a '${running}' ../running`));
+  await box.sh(`cp -a ../running/. '${running}'; printf '{"thread":' >> '${running}'/*.jsonl`);
+  await box.restart();
+
+  await box.restore(turn);
+  expect(box.picture()).toEqual(original);
+  expect(readdirSync(running)).toEqual([]);
 });
 
 test('a rollback leaves what the user has done since the crash', async () => {

@@ -11,8 +11,8 @@ import { betweenRestores } from '../../restore-lock.ts';
 import type { Stores } from '../../stores.ts';
 import { LISTED_FILES, turnChanges } from '../turn-changes.ts';
 
-/** For the model's request, which a scan beside it makes several times as slow to leave. */
-const HEAD_START_MS = 25;
+/** For the model's request, which a scan beside it makes slow to leave. A process's first request needs this long. */
+const HEAD_START_MS = 100;
 
 /** `seq` is that of the prompt or the retry. */
 export interface ProtectedAttempt {

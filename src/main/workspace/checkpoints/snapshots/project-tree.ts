@@ -102,7 +102,10 @@ export class ProjectTree {
     return this.write(async (batch) => {
       const entries = new Map<Path, Entry | null | undefined>();
       for (const path of paths)
-        entries.set(path, covers(excluded, path) ? undefined : await addFile(batch, this.root, path, held?.get(path)?.id));
+        entries.set(
+          path,
+          covers(excluded, path) ? undefined : await addFile(batch, this.root, path, held?.get(path)?.id),
+        );
       return entries;
     });
   }
