@@ -3,6 +3,8 @@ import { messageOf } from '../../../shared/errors.ts';
 import type { WorktreeOffer, WorktreeSettings } from '../../../shared/worktree.ts';
 import { isWithin } from '../../disk/folders.ts';
 import { realPath } from '../../disk/real-path.ts';
+import { findRoot } from '../../workspace/git/find-root.ts';
+import { isCheckedOut } from '../../workspace/git/paths.ts';
 import { hasIncludeFile, usualIncludes } from '../../workspace/worktrees/included.ts';
 import { branchesOf, repositoryOf } from '../../workspace/worktrees/repository.ts';
 import type { Stores } from '../stores.ts';
@@ -34,12 +36,16 @@ export const saveWorktreeSettings = (
 export const branchesFor = async ({ userHome }: Stores<'userHome'>, project: string): Promise<string[]> =>
   branchesOf(await repositoryOf(project, userHome));
 
-/** The titles of the threads that have a turn running in the project's checkout, in any process. */
+/**
+ * The titles of the threads that have a turn running in the project's checkout, in any process. It is asked at every
+ * change to the list of threads, so it does not have git check the repository: starting a program holds up the window.
+ */
 export async function atWorkIn(
   stores: Stores<'picker' | 'threads' | 'sessions' | 'userHome'>,
   project: string,
 ): Promise<string[]> {
-  const repository = await repositoryOf(project, stores.userHome);
+  const repository = await findRoot(project, stores.userHome);
+  if (!isCheckedOut(repository)) return [];
   const titles = [];
   for (const thread of (await stores.picker.list({ limit: RECENT_THREADS })).items) {
     if (
