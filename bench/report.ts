@@ -17,7 +17,7 @@ const line = (cells: string[]) => `| ${cells.join(' | ')} |`;
 const COLUMNS = ['Median ms (p95)', 'Clew', 'Peers', 'Ratio', 'Target'];
 export const TABLE_HEAD = `${line(COLUMNS)}\n${line(COLUMNS.map(() => '---'))}`;
 
-/** A line of a Markdown table, as docs/performance.md has it. */
+/** A line of a Markdown table. */
 export const formatRow = ({ name, clew, peers, floor, ratio, target, met }: Row): string =>
   line([
     name,

@@ -20,7 +20,7 @@ const QUERIES = {
   'a phrase': 'of the',
   'a path': 'src/module-42',
   'a version': '1.0.0',
-  'a word that is nowhere': 'absentword',
+  'a word that is nowhere': 'absentzqword',
   'common words in an order that is nowhere': 'function the of',
 };
 

@@ -81,8 +81,9 @@ export default async function* store({ quick, folder }: Context): AsyncIterable<
     run: () => home.threads.read(id, (thread) => planTrim(thread, readContext(thread, model), budget)),
     check: (plan: TrimPlan | undefined) => plan !== undefined,
   });
-  await seed('thousand', 1000, 1000);
-  for (const id of ['thousand', 'long']) {
+  // A shorter thread has too few prompts to fill their room, and so does less.
+  await seed('tenth', 10_000 * scale, 1000);
+  for (const id of ['tenth', 'long']) {
     const summary = { model: model.name, before: 1, through_turn: 0, text: 'The gist.' };
     await home.threads.annotate(id, { type: 'context_summary', ...summary });
   }
@@ -91,7 +92,7 @@ export default async function* store({ quick, folder }: Context): AsyncIterable<
     rounds: 100,
     target: { within: 1.5 },
     clew: planning('long'),
-    peers: [{ name: 'of 1,000', ...planning('thousand') }],
+    peers: [{ name: `of ${count(10_000 * scale)}`, ...planning('tenth') }],
   });
 
   yield await race({
