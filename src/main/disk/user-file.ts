@@ -59,7 +59,7 @@ export async function syncPaths(paths: Iterable<string | Buffer>): Promise<void>
       await using file = await open(path, 'r');
       await file.sync();
     } catch (error) {
-      if (!isMissing(error) && errnoOf(error) !== 'EACCES') throw error;
+      if (!isMissing(error) && !['EACCES', 'ELOOP'].includes(errnoOf(error) ?? '')) throw error;
     }
   });
 }
