@@ -17,7 +17,7 @@ import {
 } from './ownership/attempt-changes.ts';
 import { isAttempt, Ledger, type Page } from './ownership/ledger.ts';
 import { diedAt, readRunning } from './ownership/running.ts';
-import { catchUp, isChanging, type Step } from './ownership/steps.ts';
+import { catchUp, type Step } from './ownership/steps.ts';
 import { Projects } from './projects.ts';
 import { PARTIAL_REASONS } from './restore/caveats.ts';
 import { commitPending, readPending } from './ownership/journal.ts';
@@ -154,8 +154,8 @@ export class Checkpoints {
 
   async threadsChanging(root: string): Promise<string[]> {
     const alive = await this.#projects.use(root, ({ store }) =>
-      readRunning(store).filter(
-        (running) => isChanging(running) && diedAt(store, running.thread) === undefined,
+      readRunning(store).filter(({ thread, steps }) =>
+        steps.some(({ idle, runner }) => !idle && diedAt(store, thread, runner) === undefined),
       ),
     );
     return alive?.map(({ thread }) => thread) ?? [];

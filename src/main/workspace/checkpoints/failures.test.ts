@@ -2,7 +2,8 @@ import { mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { run, Sandbox, STARTER } from './testing/sandbox.ts';
+import { readRunning } from './ownership/running.ts';
+import { openEngine, run, Sandbox, STARTER } from './testing/sandbox.ts';
 
 const CHILD = join(import.meta.dirname, 'testing', 'child.ts');
 const jobFor = ({ root, worktree }: Sandbox, job: object) =>
@@ -74,6 +75,30 @@ test('a command is still ended after a crash that tore the last line of its mark
   await box.restore(turn);
   expect(box.picture()).toEqual(original);
   expect(readdirSync(running)).toEqual([]);
+});
+
+test("a command that dies with its process is ended, while the thread's program runs on in another", async () => {
+  await using box = await Sandbox.with();
+  const step = (fields) => ({ began: Date.now(), command: false, external: false, paths: [], ...fields });
+  const program = step({ id: 'program', external: true, idle: true, background: true });
+  await box.engine.beginStep({ ...(await box.start()), step: program });
+  const turn = await box.start();
+  const other = openEngine(box.root, box.folder);
+  await other.beginStep({ ...turn, step: step({ id: 'command', command: true }) });
+  await box.sh('put made.txt');
+  expect(await box.engine.threadsChanging(box.worktree)).toEqual(['thread']);
+  await other.close();
+
+  expect(await box.engine.threadsChanging(box.worktree)).toEqual([]);
+  expect((await box.restore(turn)).removed).toEqual(['made.txt']);
+  expect(readRunning(box.store)).toMatchObject([{ steps: [{ id: 'program' }] }]);
+});
+
+test('a folder gives way to a link that leads to itself', async () => {
+  await using box = await Sandbox.with(`${STARTER}; ln -s loop loop`);
+  const original = box.picture();
+  await box.restore(await box.turn('rm loop; put loop/deeper/file'));
+  expect(box.picture()).toEqual(original);
 });
 
 test('a rollback leaves what the user has done since the crash', async () => {

@@ -1,4 +1,5 @@
 // Records this process's steps: in their own store, and in any other that covers the files which they may change.
+import { randomUUID } from 'node:crypto';
 import { upFrom } from '../../disk/folders.ts';
 import type { Page } from './ownership/ledger.ts';
 import { startHeartbeat } from './ownership/running.ts';
@@ -16,6 +17,7 @@ const foldersAround = (path: string) => upFrom(path).slice(1);
 
 export class StepRecorder {
   readonly #projects: Projects;
+  readonly #runner = randomUUID();
   /** By thread and then root, for as long as it has a step running there. */
   readonly #heartbeats = new Map<string, Map<string, Disposable>>();
 
@@ -28,14 +30,15 @@ export class StepRecorder {
     const others = [...new Set(paths.flatMap(foldersAround))].filter(
       (folder) => folder !== root && this.#projects.hasStore(folder),
     );
+    const taker = { thread, page, runner: this.#runner };
     const join = async (tree: ProjectTree) => {
       const running = await threadsAtWork(tree);
       const beating = this.#heartbeats.get(thread) ?? new Map<string, Disposable>();
-      if (!beating.has(tree.root)) beating.set(tree.root, startHeartbeat(tree.store, thread));
+      if (!beating.has(tree.root)) beating.set(tree.root, startHeartbeat(tree.store, thread, this.#runner));
       this.#heartbeats.set(thread, beating);
       await (tree.root === root
-        ? beginStep(tree, running, { thread, page }, step)
-        : beginVisit(tree, running, { thread, page }, { ...step, paths }));
+        ? beginStep(tree, running, taker, step)
+        : beginVisit(tree, running, taker, { ...step, paths }));
       return true;
     };
     // Another project's damaged store must not cost this one its protection.
@@ -43,14 +46,15 @@ export class StepRecorder {
     if (!(await this.#projects.use(root, join))) throw noLongerKept();
   }
 
-  /** If it fails, the thread's steps are ended later, as after a crash. */
+  /** If it fails, its steps in this process are ended later, as after a crash. */
   async end({ root, thread }: Author, id: string, ended: number): Promise<void> {
     const beating = this.#heartbeats.get(thread) ?? new Map<string, Disposable>();
     const leave = async (folder: string) => {
-      let goesOn: boolean | undefined;
+      let goesOn = false;
       try {
-        goesOn = await this.#projects.use(folder, (tree) => endStep(tree, thread, id, ended));
-        if (goesOn === undefined) throw noLongerKept();
+        const left = await this.#projects.use(folder, (tree) => endStep(tree, thread, id, ended));
+        if (!left) throw noLongerKept();
+        goesOn = left.some(({ runner }) => runner === this.#runner);
       } finally {
         if (!goesOn) {
           beating.get(folder)?.[Symbol.dispose]();

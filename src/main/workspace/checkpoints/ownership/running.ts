@@ -18,6 +18,8 @@ export const HEARTBEAT_MS = 200;
 
 const RunningStep = z.object({
   id: z.string(),
+  /** Names the process that runs it. A thread's program may run in one, and its next turn in another. */
+  runner: z.string(),
   began: z.number(),
   /** It may change any file. */
   command: z.boolean(),
@@ -42,16 +44,19 @@ const RunningThread = z.object({
 });
 export type RunningThread = z.infer<typeof RunningThread>;
 
-const [STATES, HEARTBEAT] = ['.jsonl', '.lock'];
+const FOLDER = 'running';
+const STATES = '.jsonl';
 
-const fileOf = (store: CheckpointStore, key: string, suffix: string) => store.path('running', key + suffix);
+const statesOf = (store: CheckpointStore, key: string) => store.path(FOLDER, key + STATES);
+const heartbeatOf = (store: CheckpointStore, thread: string, runner: string) =>
+  store.path(FOLDER, `${keyOf(thread)}.${runner}.lock`);
 
 const keysIn = (store: CheckpointStore) =>
-  listFolder(store.path('running')).flatMap((name) => (name.endsWith(STATES) ? basename(name, STATES) : []));
+  listFolder(store.path(FOLDER)).flatMap((name) => (name.endsWith(STATES) ? basename(name, STATES) : []));
 
 /** Undefined if no step is running. A line that a crash tore was never acted on, so the one before it holds. */
 function stateOf(store: CheckpointStore, key: string): RunningThread | undefined {
-  using file = openFile(fileOf(store, key, STATES), 'r');
+  using file = openFile(statesOf(store, key), 'r');
   for (const line of readLinesBackward(file.fd, fstatSync(file.fd).size)) {
     const state = line.length > 0 ? parseJson(RunningThread, line.toString()) : undefined;
     if (state) return state.steps.length > 0 ? state : undefined;
@@ -62,16 +67,16 @@ function stateOf(store: CheckpointStore, key: string): RunningThread | undefined
 export const readRunning = (store: CheckpointStore): RunningThread[] =>
   keysIn(store).flatMap((key) => stateOf(store, key) ?? []);
 
-/** The end of the last step is not synced. If a power cut takes it, the step is ended again, as after a crash. */
 export async function saveRunning(store: CheckpointStore, running: RunningThread): Promise<void> {
-  const path = fileOf(store, keyOf(running.thread), STATES);
+  const path = statesOf(store, keyOf(running.thread));
   const isNew = !existsSync(path);
-  await appendLines(path, [running], { create: true, sync: running.steps.length > 0 });
+  await appendLines(path, [running], { create: true, sync: true });
   if (isNew) await syncFolder(dirname(path));
 }
 
 function remove(store: CheckpointStore, key: string): void {
-  for (const suffix of [HEARTBEAT, STATES]) rmSync(fileOf(store, key, suffix), { force: true });
+  for (const name of listFolder(store.path(FOLDER)))
+    if (name.startsWith(key)) rmSync(store.path(FOLDER, name), { force: true });
 }
 
 export const removeRunning = (store: CheckpointStore, thread: string): void => remove(store, keyOf(thread));
@@ -80,9 +85,9 @@ export function removeFinished(store: CheckpointStore): void {
   for (const key of keysIn(store)) if (!stateOf(store, key)) remove(store, key);
 }
 
-/** Shows that the thread's process is alive: by a lock while it lives, and by the lock's file time afterwards. */
-export function startHeartbeat(store: CheckpointStore, thread: string): Disposable {
-  const path = fileOf(store, keyOf(thread), HEARTBEAT);
+/** Shows that the runner is alive: by a lock while it lives, and by the lock's file time afterwards. */
+export function startHeartbeat(store: CheckpointStore, thread: string, runner: string): Disposable {
+  const path = heartbeatOf(store, thread, runner);
   const lock = tryLock(path, 'shared');
   const beat = () => {
     try {
@@ -101,9 +106,9 @@ export function startHeartbeat(store: CheckpointStore, thread: string): Disposab
   };
 }
 
-/** The latest that the thread's process can have been at work, or undefined if it still is. */
-export function diedAt(store: CheckpointStore, thread: string): number | undefined {
-  const path = fileOf(store, keyOf(thread), HEARTBEAT);
+/** The latest that the runner can have been at work, or undefined if it still is. */
+export function diedAt(store: CheckpointStore, thread: string, runner: string): number | undefined {
+  const path = heartbeatOf(store, thread, runner);
   const lastBeat = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   using lock = tryLock(path);
   return lock && lastBeat + 2 * HEARTBEAT_MS;

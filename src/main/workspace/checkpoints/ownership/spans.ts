@@ -29,8 +29,8 @@ interface BoundaryOptions {
   written?: Path[];
   /** A thread whose step is ending, and whose state the caller saves. */
   ending?: RunningThread;
-  /** When the process of each of these threads died. */
-  died?: Map<RunningThread, number>;
+  /** When the process of each of these steps died. */
+  died?: Map<RunningStep, number>;
 }
 
 /** Takes a snapshot if any thread is within a span, and starts their next spans from it. */
@@ -56,7 +56,9 @@ export async function closeSpans(
     if (since && since.snapshot !== now.commit && !(programsOnly && shared)) {
       const command = steps.find((step) => step.command && !step.external);
       const times = command ? undefined : await timesOf(tree, since.snapshot, now);
-      const programsEnded = (programsOnly ? died?.get(thread) : undefined) ?? Infinity;
+      const programsEnded = programsOnly
+        ? Math.max(...steps.filter(needsSnapshots).map((step) => died?.get(step) ?? Infinity))
+        : Infinity;
       await ledger.append(page, [
         {
           type: 'span',

@@ -28,19 +28,25 @@ export interface Step extends Pick<
 
 export const isChanging = ({ steps }: RunningThread): boolean => steps.some(({ idle }) => !idle);
 
-/** The threads at work, after ending the steps of any whose process has died. */
+/** Who takes a step, and where it is recorded. */
+type Taker = Pick<RunningThread, 'thread' | 'page'> & Pick<RunningStep, 'runner'>;
+
+/** The threads at work, after ending the steps of any process that has died. */
 export async function threadsAtWork(tree: ProjectTree): Promise<RunningThread[]> {
   const running = readRunning(tree.store);
-  const dead = running.flatMap((thread) => {
-    const at = diedAt(tree.store, thread.thread);
-    return at === undefined ? [] : { thread, at };
-  });
+  const dead = running.flatMap((thread) =>
+    [...Map.groupBy(thread.steps, ({ runner }) => runner)].flatMap(([runner, steps]) => {
+      const at = diedAt(tree.store, thread.thread, runner);
+      return at === undefined ? [] : { thread, steps, at };
+    }),
+  );
   if (dead.length === 0) return running;
   // Anyone may have changed files since the crash, so only their times can tell, as for an external agent.
-  for (const step of dead.flatMap(({ thread }) => thread.steps)) step.external ||= step.command;
-  const now = await closeSpans(tree, running, { died: new Map(dead.map(({ thread, at }) => [thread, at])) });
-  for (const { thread, at } of dead)
-    await finish(tree, thread, thread.steps, { now, ended: at, crashed: true });
+  for (const step of dead.flatMap(({ steps }) => steps)) step.external ||= step.command;
+  const died = new Map(dead.flatMap(({ steps, at }) => steps.map((step) => [step, at])));
+  const now = await closeSpans(tree, running, { died });
+  for (const { thread, steps, at } of dead)
+    await finish(tree, thread, steps, { now, ended: at, crashed: true });
   return readRunning(tree.store);
 }
 
@@ -56,7 +62,7 @@ export async function catchUp(tree: ProjectTree): Promise<void> {
 export async function beginStep(
   tree: ProjectTree,
   running: RunningThread[],
-  { thread, page }: Pick<RunningThread, 'thread' | 'page'>,
+  { thread, page, runner }: Taker,
   step: Step,
 ): Promise<void> {
   const now = await closeSpans(tree, running, { wanted: needsSnapshots(step) });
@@ -71,6 +77,7 @@ export async function beginStep(
   const entries = await tree.storeFiles(paths);
   const begun: RunningStep = {
     id: step.id,
+    runner,
     began: step.began,
     command: step.command,
     external: step.external,
@@ -103,29 +110,39 @@ export async function beginStep(
 export async function beginVisit(
   tree: ProjectTree,
   running: RunningThread[],
-  { thread, page }: Pick<RunningThread, 'thread' | 'page'>,
+  { thread, page, runner }: Taker,
   { id, began, paths }: Step,
 ): Promise<void> {
   await closeSpans(tree, running);
   const own = running.find((other) => other.thread === thread)?.steps ?? [];
   const files = paths.flatMap((path) => pathWithin(tree.root, path) || []).map((path) => ({ path }));
-  const visit = { id, began, command: false, external: false, idle: true, files, missing_folders: [] };
+  const visit = {
+    id,
+    runner,
+    began,
+    command: false,
+    external: false,
+    idle: true,
+    files,
+    missing_folders: [],
+  };
   await saveRunning(tree.store, { thread, page, since: null, steps: [...own, visit] });
 }
 
-/** Resolves to whether the thread still has a step running. */
+/** Resolves to the thread's steps that are still running. */
 export async function endStep(
   tree: ProjectTree,
   thread: string,
   id: string,
   ended: number,
-): Promise<boolean> {
+): Promise<RunningStep[]> {
   const running = await threadsAtWork(tree);
   const own = running.find((other) => other.thread === thread);
-  if (!own) return false;
+  if (!own) return [];
   const now = await closeSpans(tree, running, { ending: own });
   const steps = own.steps.filter((step) => step.id === id);
-  return finish(tree, own, steps, { now, ended, crashed: false });
+  await finish(tree, own, steps, { now, ended, crashed: false });
+  return own.steps;
 }
 
 interface Ending {
@@ -139,7 +156,7 @@ async function finish(
   own: RunningThread,
   steps: RunningStep[],
   ending: Ending,
-): Promise<boolean> {
+): Promise<void> {
   const { ended, crashed } = ending;
   const records: NewRecord[] = [];
   for (const step of steps) {
@@ -150,11 +167,10 @@ async function finish(
   }
   const ledger = Ledger.of(tree.store, own.thread);
   await ledger.append(own.page, records);
-  const left = own.steps.filter((step) => !steps.includes(step));
+  own.steps = own.steps.filter((step) => !steps.includes(step));
   // A visitor leaves nothing behind, since Delete looks only where a thread has a ledger.
-  if (left.length === 0 && !existsSync(ledger.folder)) removeRunning(tree.store, own.thread);
-  else await saveRunning(tree.store, { ...own, steps: left });
-  return left.length > 0;
+  if (own.steps.length === 0 && !existsSync(ledger.folder)) removeRunning(tree.store, own.thread);
+  else await saveRunning(tree.store, own);
 }
 
 async function editOf(
