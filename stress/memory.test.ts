@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { writeClewThread } from '../bench/histories/write-clew.ts';
 import { BUILT_CLI } from '../bench/launchers.ts';
 import { sha256 } from '../src/main/disk/sha256.ts';
@@ -21,6 +22,7 @@ const PEAK_MB = 320;
 /** Above the heap's limit lie the file's buffers, which are collected when V8 sees fit. */
 const CHANGE_PEAK_MB = 600;
 const STALLED_READERS = 8;
+const STALL_MS = 10_000;
 
 const test = (name, run) => base.runIf(scaled(false, true))(name, { timeout: 1_800_000 }, run);
 
@@ -90,6 +92,21 @@ async function readEveryWay(world: World, id: string, size: number) {
   expect((await server.ended).peak).toBeLessThan(PEAK_MB);
   expect((await bounded(world, 'delete', id, '--with-forks', '--yes')).stderr).toContain('Deleted');
 }
+
+test('a command waits for a reader that has stalled', async ({ world }) => {
+  const { child, ended } = start(world, [
+    'run',
+    '--agent',
+    'shell',
+    `yes ${'y'.repeat(79)} | head -c ${256 * MIB}`,
+  ]);
+  child.stdout.pause();
+  await sleep(STALL_MS);
+  child.stdout.resume();
+  const { bytes, peak } = await ended;
+  expect(bytes).toBe(256 * MIB);
+  expect(peak).toBeLessThan(PEAK_MB);
+});
 
 test('`yes` runs to the output limit', async ({ world }) => {
   const args = ['run', '--json', '--agent', 'shell', '--idempotency-key', 'key', `yes ${'y'.repeat(79)}`];

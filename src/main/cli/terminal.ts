@@ -32,6 +32,14 @@ export function print(text: string): boolean {
   return process.stdout.write(process.stdout.isTTY ? harmless(text) : text);
 }
 
+/** Resolves once the reader has taken what was printed, or has gone, or the signal has aborted. */
+export async function drained(signal?: AbortSignal): Promise<void> {
+  const { stdout } = process;
+  // After a broken pipe it still asks for a drain, and holds nothing.
+  if (stdout.writableNeedDrain && stdout.writableLength > 0)
+    await once(stdout, 'drain', { signal }).catch(() => undefined);
+}
+
 /** For output of any length: waits for a slow reader rather than piling up in memory. */
 export async function printAll(pieces: Iterable<string>): Promise<void> {
   let batch = '';

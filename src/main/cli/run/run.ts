@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { LOCAL_USER } from '../../../shared/ids.ts';
 import type { Mode, Prompt, TurnOptions } from '../../../shared/prompt.ts';
 import { parseSlash } from '../../../shared/slash.ts';
@@ -12,7 +11,7 @@ import { canAsk } from '../prompts.ts';
 import { attach, readStdin } from './read-prompt.ts';
 import { relayQuestions } from './relay-questions.ts';
 import { scratchFolder } from './scratch.ts';
-import { EXIT, STOP_SIGNALS, tell, UsageError } from '../terminal.ts';
+import { drained, EXIT, STOP_SIGNALS, tell, UsageError } from '../terminal.ts';
 import { turnOptions } from './turn-options.ts';
 import { TurnPrinter } from './turn-printer.ts';
 
@@ -63,7 +62,8 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     await (await import('./worktree-offer.ts')).offerIncludes(home, options.project);
   const prompt = { text, attachments: await attach(home, flags, options) };
 
-  const printer = new TurnPrinter({ isCommand: options.agent === 'shell', json: flags.json ?? false });
+  const isCommand = options.agent === 'shell';
+  const printer = new TurnPrinter({ isCommand, json: flags.json ?? false });
   home.turns.on('update', (_id, update) => printer.show(update));
   relayQuestions(home);
   const sender: Sender = {
@@ -71,6 +71,7 @@ export async function run(argument: string | undefined, flags: RunOptions): Prom
     approves: canAsk(),
     waits: false,
     mcp: true,
+    caughtUp: isCommand ? drained : undefined,
     // Auto rests on the checkpoint, which tells the sandbox what could not be restored.
     checkpoints: kept || options.mode === 'auto',
     workspace: flags.workspace,
@@ -121,7 +122,7 @@ async function replay({ blobs }: Home, { receipt, entries }: Repeat, printer: Tu
     if (entry.type !== 'message' || entry.role !== 'assistant') continue;
     for (const delta of readChunks(blobs, entry)) {
       printer.show(entry.command ? { type: 'output', call_id: entry.id, delta } : { type: 'text', delta });
-      if (process.stdout.writableNeedDrain) await once(process.stdout, 'drain');
+      await drained();
     }
     printer.show({ type: 'saved', entry });
   }

@@ -19,6 +19,8 @@ export interface Sender {
   warned?: true;
   /** Whether they are looking at the thread at this moment. */
   watches?: (threadId: string) => boolean;
+  /** Resolves once they have taken the output so far. A command in the foreground waits for that. */
+  caughtUp?: (signal: AbortSignal) => Promise<void>;
   /** Widens the file tools' reach beyond the project. */
   workspace?: string;
   /**

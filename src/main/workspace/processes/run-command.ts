@@ -46,6 +46,8 @@ export interface CommandControl extends Viewer {
   masker: StreamMasker;
   programs: ProgramKeeper;
   sandbox?: Confinement;
+  /** Resolves once the viewer has taken the output so far, or the signal has aborted. */
+  caughtUp?: (signal: AbortSignal) => Promise<void>;
 }
 
 export interface CommandResult {
@@ -82,10 +84,12 @@ export async function runCommand(
   const store = new OutputStore(blobs);
   store.stored.catch(() => cut.abort('Killed, as its output could not be stored.'));
   const live = new LiveOutput(running.log, control, clock);
-  running.reader = (settled) => {
+  const killed = AbortSignal.any([signal, cut.signal]);
+  running.reader = async (settled) => {
     live.update(settled.text);
     if (store.size > OUTPUT_BYTES) cut.abort(`Killed at the output limit of ${OUTPUT_BYTES / MIB} MiB.`);
-    return store.write(settled);
+    await store.write(settled);
+    await control.caughtUp?.(killed);
   };
 
   try {

@@ -105,7 +105,7 @@ export class RunningAttempt {
 
   /** The worktree, the checkpoint and the sandbox get ready beside the model's first request. */
   #startSupports(): Supports {
-    const { stores, writer, feed, signal } = this.#context;
+    const { stores, writer, feed, sender, signal } = this.#context;
     const { seq, prompt, place, session, worktree: chosen } = this.#start;
     const { id: thread_id, user_id } = writer.reader.thread;
     const { save, saveFromAgent } = this.#log;
@@ -120,6 +120,7 @@ export class RunningAttempt {
       receipt: { user_id, thread_id, session_id: session.id, seq: prompt.seq },
       signal,
       show: (update: TurnUpdate) => feed.push(update),
+      caughtUp: sender.caughtUp,
       edited: (path: string) => session.addArtifacts([resolve(place.folder, path)]),
     };
     const worktree = chosen && new AttemptWorktree({ stores, record: chosen.record, gate: gateParts, save });

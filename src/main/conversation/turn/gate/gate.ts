@@ -35,6 +35,7 @@ export interface GateParts {
   receipt: Omit<NewReceipt, 'tool' | 'input_hash'>;
   signal: AbortSignal;
   show: (update: TurnUpdate) => void;
+  caughtUp: Control['caughtUp'];
   save: (result: CallResult) => Promise<void>;
   /** Told of each file that Clew has written, by its name in the workspace. */
   edited: (path: string) => void;
@@ -121,6 +122,7 @@ export class AttemptGate implements Gate {
       masker,
       onOutput: (delta) => show({ type: 'output', call_id: call.id, delta }),
       onScreen: (screen) => show({ type: 'screen', call_id: call.id, screen }),
+      caughtUp: this.#parts.caughtUp,
       programs: this.#parts.programs,
       command: terms.command,
       unmasked: terms.unmasked,
