@@ -102,7 +102,7 @@ export class Projects {
       try {
         return await work();
       } catch (error) {
-        if (error instanceof GitFailure && store.isDiskFull()) throw diskFull(store.folder);
+        if (error instanceof GitFailure && store.isDiskFull(error)) throw diskFull(store.folder);
         throw errnoOf(error) ? notSaved(store.folder, error) : error;
       }
     });

@@ -9,7 +9,7 @@ import { sha256 } from '../../../disk/sha256.ts';
 import { listFolder, makeFolder, syncFolder } from '../../../disk/folders.ts';
 import { readDerivedJson, readJson, writeJson } from '../../../disk/json-file.ts';
 import { type Lock, tryLock, waitForLock } from '../../../disk/lock.ts';
-import { type Git, runGit } from '../../git/run-git.ts';
+import { type Git, type GitFailure, runGit } from '../../git/run-git.ts';
 import { identityOf, lstatAt } from '../../git/paths.ts';
 import type { RepositoryState } from '../../git/user-repository.ts';
 
@@ -86,9 +86,11 @@ export class CheckpointStore {
     return existsSync(this.path(DESCRIPTION_FILE));
   }
 
-  /** Git does not always say why a write failed. */
-  isDiskFull(): boolean {
-    return this.exists() && statfsSync(this.folder).bavail === 0;
+  /** Git does not always say why a write failed. When it does, it may have freed some space as it left. */
+  isDiskFull({ message }: GitFailure): boolean {
+    return (
+      message.includes('No space left on device') || (this.exists() && statfsSync(this.folder).bavail === 0)
+    );
   }
 
   /** Guards all that is in the store. It lies beside the folder, which can then be moved or removed. */
