@@ -64,7 +64,7 @@ export async function undoMove(
   const undo = () =>
     run(
       stores,
-      { thread: id, undoes: move.undo_point },
+      { thread: id, undoes: move.undo_point, since: seq },
       { reason, root, hunks, undoes: seq, redo, ...logged },
     );
   if (reason === 'revert') return undo();

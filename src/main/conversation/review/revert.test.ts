@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, gate, test } from '../../testing/home.ts';
+import { eraseRewound } from '../rewind/erase.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
 import { exists, rewind, run, shell, undo as undoRewind } from '../rewind/testing/work.ts';
 import { revert, undo } from './act.ts';
@@ -160,4 +161,16 @@ test('counts that are asked for as soon as a revert is in the log include it', a
     made: true,
   });
   expect(await stats).toEqual({ [id]: null });
+});
+
+test('a revert that is undone after an Erase goes with its turn', async ({ world }) => {
+  const id = await run(world, 'echo first > first.txt');
+  await run(world, 'echo second > second.txt', id);
+  await run(world, 'echo third > third.txt', id);
+  await rewind(world, id, 3);
+  const { seq } = await reviewing(world, id, 'thread').revert({ 'second.txt': true });
+  await eraseRewound(world.core, id, { withForks: false });
+  await undo(world.core, id, seq);
+
+  expect(await rewind(world, id, 2)).toMatchObject({ removed: ['second.txt'], kept: [] });
 });

@@ -29,7 +29,7 @@ const Restore = z.object({
   others: z.array(z.string()).optional(),
   /** Set for a move, and not for a rewind: the files in which its changes count as the thread's work. */
   own: z.array(z.string()).optional(),
-  /** For a revert, the place in the log from which it takes work back. */
+  /** For a revert or its undo, the place in the log from which it takes work back. */
   since: z.int().optional(),
   /** The paths that are spared once it is committed. */
   spared: z.array(z.string()),

@@ -33,7 +33,10 @@ export interface ExplicitChanges {
   others?: Path[];
 }
 
-export type MoveRequest = (ExplicitChanges | { undoes: string }) & {
+/** `since` is the place in the log of the move that it undoes. */
+type Undo = { undoes: string } & Pick<ExplicitChanges, 'since'>;
+
+export type MoveRequest = (ExplicitChanges | Undo) & {
   thread: string;
   /** A folder that stays even if it is left empty, as the thread works in it. */
   folder?: string;
@@ -87,12 +90,12 @@ export async function prepareMove(tree: ProjectTree, request: MoveRequest) {
 
 function undoOf(
   { store }: ProjectTree,
-  { thread, undoes }: { thread: string; undoes: string },
+  { thread, undoes, since }: Undo & { thread: string },
 ): ExplicitChanges & { folders: FolderStep[] } {
   const done = readCommitted(Ledger.of(store, thread), undoes);
   if (!done) throw new ClewError('not_found', 'What is needed to undo that is no longer kept.');
   const { files, folders } = inverseOf(done.steps);
-  return { changes: files, folders, own: done.own };
+  return { changes: files, folders, own: done.own, since };
 }
 
 function checkPaths(tree: ProjectTree, changes: Change[]): void {
