@@ -174,3 +174,18 @@ test('a revert that is undone after an Erase goes with its turn', async ({ world
 
   expect(await rewind(world, id, 2)).toMatchObject({ removed: ['second.txt'], kept: [] });
 });
+
+test('Erase keeps whose the lines are that an undone revert brought back', async ({ world }) => {
+  world.commit({ a: numbered(30) });
+  const id = await run(world, "sed -i '1s/.*/by the thread/' a");
+  const { seq } = await reviewing(world, id, 'thread').revert({ a: true });
+  await run(world, 'echo other > other.txt', id);
+  await rewind(world, id, 2);
+  world.write({ a: numbered(30, { 15: 'mine' }) });
+  await undo(world.core, id, seq);
+  world.write({ a: numbered(30, { 1: 'by the thread', 15: 'mine', 30: 'mine too' }) });
+  await eraseRewound(world.core, id, { withForks: false });
+
+  await rewind(world, id, 1);
+  expect(world.read('a')).toBe(numbered(30, { 15: 'mine', 30: 'mine too' }));
+});

@@ -110,11 +110,6 @@ export class Ledger {
     return sha256(JSON.stringify([names, sizes]));
   }
 
-  /** Where a record goes that comes after all others, even while an attempt is still adding its own. */
-  lastPage(): Page {
-    return this.pages().at(-1) ?? { seq: 0, prompt_seq: 0 };
-  }
-
   lastSpan(page: Page): Span | undefined {
     for (const line of linesOf(this.#path(page)).toArray().reverse()) {
       const span = parseJson(Span, line);

@@ -3,7 +3,7 @@ import { ClewError, messageOf } from '../../../../shared/errors.ts';
 import { KEPT_REASONS } from '../../../../shared/rewind-text.ts';
 import type { FilesReport } from '../../../../shared/rewind.ts';
 import { covers, toText, type Path } from '../../git/paths.ts';
-import { blobsOf, Ledger, type Page } from '../ownership/ledger.ts';
+import { blobsOf, isAttempt, Ledger, type Page } from '../ownership/ledger.ts';
 import type { RunningThread } from '../ownership/running.ts';
 import { closeSpans, pathsOf } from '../ownership/spans.ts';
 import { isChanging, threadsAtWork } from '../ownership/steps.ts';
@@ -13,7 +13,7 @@ import { contentLost, sizesOf } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { Applier } from './apply.ts';
 import { notRestored } from './caveats.ts';
-import { dropPending, readPending, writePending, type Restore } from '../ownership/journal.ts';
+import { dropPending, readCommitted, readPending, writePending, type Restore } from '../ownership/journal.ts';
 import { changesRules } from './past-rules.ts';
 import { inverseOf, type Steps } from '../ownership/restore-steps.ts';
 import { prepareMove, type Conflict, type MoveRequest } from './prepare-move.ts';
@@ -72,9 +72,23 @@ export async function beginMove(tree: ProjectTree, order: MoveOrder): Promise<Mo
     throw new ClewError('busy', `An agent is changing ${toText(inUse)} just now. Try again in a moment.`);
   checkDigest(prepared, order);
 
-  const page = Ledger.of(tree.store, order.thread).lastPage();
+  const page = pageForMove(Ledger.of(tree.store, order.thread));
   const { undo_point } = await writeRestore(tree, running, { restore, page, now, allOrNothing: true });
   return { undo_point, files: paths.map(toText), conflicts };
+}
+
+/**
+ * A move comes after all other records, even while an attempt is still adding its own. After a rewind it begins a page,
+ * since Erase takes the rewind's page and may keep the move.
+ */
+function pageForMove(ledger: Ledger): Page {
+  const last = ledger.pages().at(-1) ?? { seq: 0, prompt_seq: 0 };
+  const [first] = isAttempt(last) ? [] : ledger.read(last);
+  if (!first) return last;
+  const restore = first.type === 'restore' ? readCommitted(ledger, first.undo_point) : undefined;
+  // One that was never committed has no event, so the next place in the log may still be an attempt's.
+  const shares = first.type === 'restore' && (!restore || restore.own !== undefined);
+  return shares ? last : { seq: last.seq + 1, prompt_seq: 0 };
 }
 
 function readyToRestore(tree: ProjectTree): Promise<RunningThread[]> {
