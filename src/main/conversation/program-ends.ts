@@ -44,7 +44,9 @@ export class ProgramEnds {
     const save = async () => {
       if (!this.#turns.running(id)) await programs.saveEnded(id, (end) => threads.annotate(id, end));
     };
-    // An end that cannot be logged now is kept for the next time.
-    this.#saves.run(id, save).catch((error: unknown) => failedWith(error, 'busy') || this.#onFailure(error));
+    this.#saves.run(id, save).catch((error: unknown) => {
+      // An end that cannot be logged now is kept for the next time. A deleted thread needs none.
+      if (!failedWith(error, 'busy') && !failedWith(error, 'not_found')) this.#onFailure(error);
+    });
   }
 }

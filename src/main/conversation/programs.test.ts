@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
 import { PROGRAMS_OF_THREAD } from '../../shared/limits.ts';
+import { listFolder } from '../disk/folders.ts';
 import { expect, gate, test } from '../testing/home.ts';
 import { isRunning } from '../testing/processes.ts';
 import { HEARTBEAT_MS } from '../workspace/checkpoints/ownership/running.ts';
@@ -195,6 +196,14 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     const other = world.reopen();
     await archiveThread(other, other.turns, id);
     await expect.poll(() => isRunning(pid)).toBe(false);
+  });
+
+  test('ends with no failure after another process has deleted its thread', async ({ world }) => {
+    const id = await run(world, DAEMON);
+    const other = world.reopen();
+    await deleteThread(other, other.turns, id, { withForks: false });
+    await world.core.close();
+    expect(listFolder(world.core.paths.logs)).toEqual([]);
   });
 
   test('goes, with its log, when its turn is erased or its thread is deleted', async ({ world }) => {

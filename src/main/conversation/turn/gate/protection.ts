@@ -1,7 +1,7 @@
 // An attempt's snapshots. It never fails for want of one: the attempt goes on, and its log says what is unprotected.
 import { join } from 'node:path';
 import { pause } from '../../../../shared/clock.ts';
-import { messageOf } from '../../../../shared/errors.ts';
+import { failedWith, messageOf } from '../../../../shared/errors.ts';
 import type { NewEvent, TurnChanges } from '../../../../shared/log/events.ts';
 import { Serial } from '../../../disk/serial.ts';
 import { syncUserFiles } from '../../../disk/user-file.ts';
@@ -94,7 +94,13 @@ export class Protection {
     };
     if (!(await this.begin(step))) return undefined;
     this.#running.delete(id);
-    return () => this.#stores.checkpoints.endStep({ ...this.#attempt, id, ended: Date.now() });
+    return () =>
+      this.#stores.checkpoints
+        .endStep({ ...this.#attempt, id, ended: Date.now() })
+        .catch((error: unknown) => {
+          // Another process may have deleted the thread, and its store with it.
+          if (!failedWith(error, 'not_found')) throw error;
+        });
   }
 
   /** What the attempt changed, and those files by full path. The files that it lists are on disk for good. */
