@@ -5,6 +5,11 @@ import { matchAt } from './match-at.ts';
 const WORD = /(?:[!-~]|(?<=\\\w{1,40}) (?=[A-Z(][\w()]{0,40}\\)(?<=:\\[^\n]{1,200}))+/g;
 /** A word in which every backslash is text: it has one that nobody would write as an escape, or is only `\*`. */
 const LITERAL = /\b[a-z]:\\|^\\.[,.]?$|[.%]\\(?!\*+$)|\\[^*_`~$]|\\\*\.\w|\\_\(|\^/i;
+/** Whoever escapes one underscore of a name escapes them all. */
+const HALF_ESCAPED = /\\_(?:_|[a-z\d]+_[a-z\d])|[a-z\d]_[a-z\d]+\\_/i;
+/** Otherwise only the usual names of folders tell the path `src\_gen` from the name `my\_gen`. */
+const FOLDER =
+  /(?<![\w\\])(?:src|lib|docs|bin|dist|tests|pages|assets|scripts|public|packages)\\_|\\_(?:build|site|gen|generated|posts|layouts|includes|static|templates)(?![\w\\])/;
 /** These would begin a block. */
 const AT_LINE_START = /(?<=^|\n)\\[#>+-](?=[\s#-])|(?<=(?:^|\n)\d{1,9})\\[.)](?=\s)/y;
 
@@ -12,7 +17,7 @@ const AT_LINE_START = /(?<=^|\n)\\[#>+-](?=[\s#-])|(?<=(?:^|\n)\d{1,9})\\[.)](?=
 export function escapesIn(text: string): (at: number) => boolean {
   const escapes = new Set<number>();
   for (const { 0: word, index } of text.includes('\\') ? text.matchAll(WORD) : []) {
-    if (!word.includes('\\') || LITERAL.test(word)) continue;
+    if (!word.includes('\\') || [LITERAL, HALF_ESCAPED, FOLDER].some((sign) => sign.test(word))) continue;
     for (const escape of word.matchAll(/\\./g)) escapes.add(index + escape.index);
   }
   return (at) => escapes.has(at) || matchAt(AT_LINE_START, text, at) !== null;

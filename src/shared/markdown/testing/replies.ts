@@ -6,7 +6,7 @@ export const LITERALS = String.raw`
 word ¦ C:\Program Files\_x ¦ expr 2 \* 3 ¦ *_test.go and test_* ¦ *~ ¦ 3~5 workers and 10~20 ¦ ~/src and ~/bin ¦ ~5 ms ¦ 好的~~谢谢~~ ¦ __init__ ¦ __init__.py ¦ obj.__dict__ ¦ a*b*c ¦
 2 * 3 * 4 ¦ 2*3*4 ¦ x**2 + y**2 ¦ (a+b)*(c+d)*e ¦ 长*宽*高 ¦ α*β*γ ¦ snake_case_names ¦ _private_name ¦ *.js ¦ *.test.* ¦
 src/**/*.ts ¦ **/node_modules/** ¦ /*note*/ ¦ COUNT(*) ¦ "*" ¦ .*foo.* ¦ C:\Users\_me\.ssh\*.pub ¦ \\server\share ¦ D:\ ¦
-..\_build ¦ %APPDATA%\.cache ¦ ^\d+\.\d*$ ¦ \(\d{3}\) ¦ \[.*\] ¦ s/\(a\)/\1/ ¦ \bword\b ¦ a\\b ¦ ¯\_(ツ)_/¯ ¦ List<String> ¦ x<T> ¦
+src\_gen ¦ blog\_posts ¦ pkg\__init__.py ¦ my_app\_x ¦ ..\_build ¦ %APPDATA%\.cache ¦ ^\d+\.\d*$ ¦ \(\d{3}\) ¦ \[.*\] ¦ s/\(a\)/\1/ ¦ \bword\b ¦ a\\b ¦ ¯\_(ツ)_/¯ ¦ List<String> ¦ x<T> ¦
 a <b>bold</b> ¦ the <br> tag ¦ a <!-- note --> ¦ a < b > c ¦ &amp; ¦ &#42; ¦ &copy; ¦ AT&T ¦ $5 and $10 ¦ $5-$10 ¦ US$5 ¦ pay 5$ or 6$ ¦
 $HOME/$USER ¦ $a$b ¦ $5到$10 ¦ handlers[name](event) ¦ a[i][j] ¦ [^1] ¦ [k](y) ¦ [go](javascript:alert(1)) ¦ C# ¦ #1 ¦ a | b ¦
 >=5 ¦ -5 ¦ 1.5 ¦ مرحبا sum.js بالعالم ¦ שלום ¦ 👩‍👩‍👧 ¦ नमस्ते`
