@@ -2,6 +2,7 @@
 // Each is made when the client is ready for it.
 import { EventType, PROTOCOL_VERSION, type Message as AguiMessage } from '@ag-ui/core';
 import { failedWith } from '../../../shared/errors.ts';
+import type { AttachmentWarning } from '../../../shared/ipc/attachment-calls.ts';
 import { KIB, MIB } from '../../../shared/limits.ts';
 import type { TurnEnd } from '../../../shared/log/events.ts';
 import type { Message } from '../../../shared/log/messages.ts';
@@ -37,6 +38,7 @@ interface Source {
 export class RunEvents {
   readonly #input: RunInput;
   readonly #events = new MessageEvents();
+  readonly #warnings: AttachmentWarning[] = [];
   #source: Source | undefined;
   #ending: Ending | undefined;
   #wake: (() => void) | undefined;
@@ -53,6 +55,11 @@ export class RunEvents {
   begin(source: Omit<Source, 'begunAt'>): void {
     this.#source = { ...source, begunAt: source.thread.lastSeq };
     source.thread.onChange(() => this.#wake?.());
+  }
+
+  /** Of the files that the run has brought. */
+  warn(warnings: AttachmentWarning[]): void {
+    this.#warnings.push(...warnings);
   }
 
   end(ending: Ending): void {
@@ -96,6 +103,9 @@ export class RunEvents {
         yield* this.#snapshot(thread, newTranslator(), agreed.seq);
       yield* this.#snapshot(thread, translator, begunAt);
     }
+    yield toFrames(
+      this.#warnings.map((value) => ({ type: EventType.CUSTOM, name: 'attachment_warning', value })),
+    );
     for (;;) {
       const { promise: changed, resolve } = Promise.withResolvers<undefined>();
       this.#wake = () => resolve(undefined);

@@ -237,6 +237,10 @@ test('an inline document reaches the model under its name, and an unreadable one
   });
   await api.ada.agent('chat').say([part(Buffer.from('\ufeffMuñoz', 'utf16le'))]);
   expect(JSON.stringify(world.model.requests[0])).toMatch(/list.csv.*Muñoz/);
+  const guessed = await api.ada.agent('guess').say([part(Buffer.from('Muñoz;León', 'latin1'))]);
+  expect(guessed.filter(({ type }) => type === 'CUSTOM')).toMatchObject([
+    { name: 'attachment_warning', value: { message: expect.stringContaining('read as windows-1252') } },
+  ]);
   const messages = [{ id: 'm', role: 'user', content: [part(Buffer.alloc(0))] }];
   const refused = await api.ada.call('POST', '/v1/agui', { threadId: 'other', runId: 'r', messages });
   expect(JSON.stringify(refused.body)).toContain('Expected a readable document, but it is empty.');

@@ -175,6 +175,11 @@ class Run {
     { preceding, accepted }: Pick<SendRequest, 'preceding' | 'accepted'>,
   ): Promise<Started> {
     const { options, sender } = this.#remote;
+    const files = [...(preceding ?? []), last].flatMap(({ attachments }) => attachments);
+    if (files.length > 0) {
+      const { attachmentWarnings } = await import('../../conversation/attachment-check.ts');
+      this.#events.warn(await attachmentWarnings(this.#api.home, options, files));
+    }
     let prompt_seq = 0;
     const started = await this.#api.home.turns.send({
       thread_id: id,
