@@ -10,6 +10,7 @@ const BYTE_ORDER_MARKS = Object.entries({
   feff: 'utf-16be',
 });
 const UTF_32_MARKS = ['fffe0000', '0000feff'];
+const SHIFT_TO_KANJI = '\x1b$';
 /** Random bytes have twice this share of control characters. */
 const CONTROL_SHARE = 1 / 20;
 /** A run of NULs counts once: a crash or a rotation leaves one in a log. */
@@ -65,12 +66,19 @@ function unmarkedUtf16(bytes: Uint8Array): string | undefined {
   return little >= big ? 'utf-16le' : 'utf-16be';
 }
 
+/** ISO-2022-JP is all ASCII, and so passes for UTF-8. */
+function shiftedEncoding(bytes: Uint8Array): string | undefined {
+  const start = asBuffer(bytes).indexOf(SHIFT_TO_KANJI);
+  const name = start < 0 ? '' : guessEncoding(bytes.subarray(start, start + SAMPLE_BYTES)).toLowerCase();
+  return name === 'iso-2022-jp' ? name : undefined;
+}
+
 /** For a file that is only read, and so may also be in an encoding that is never written. */
 export function judgeEncoding(bytes: Uint8Array): Encoding {
   if (UTF_32_MARKS.includes(asBuffer(bytes).toString('hex', 0, 4))) return { name: 'utf-32', guessed: false };
   const marked = markedEncoding(bytes);
-  const wide = marked ? undefined : unmarkedUtf16(bytes);
-  return { name: wide ?? encodingOf(bytes), guessed: wide !== undefined || !(marked ?? isUtf8(bytes)) };
+  const hidden = marked ? undefined : (unmarkedUtf16(bytes) ?? shiftedEncoding(bytes));
+  return { name: hidden ?? encodingOf(bytes), guessed: hidden !== undefined || !(marked ?? isUtf8(bytes)) };
 }
 
 export interface Decoder {

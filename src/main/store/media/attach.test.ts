@@ -94,6 +94,9 @@ describe('text', () => {
       /elvish is not one of/,
     );
 
+    const mail = await attach(world, 'mail.txt', Buffer.from('Re: \x1b$BF|K\\8l\x1b(B\n'));
+    expect([textOf(mail), mail.encoding]).toEqual(['Re: 日本語\n', { name: 'iso-2022-jp', guessed: true }]);
+
     const late = await attach(world, 'late.log', Buffer.from('a\n'.repeat(9 * 2 ** 20) + text, 'latin1'));
     expect(textOf(late).slice(-text.length)).toBe(text);
   });

@@ -57,7 +57,7 @@ export async function storePlainText(
   // An archive or a database is mostly text and padding.
   const isPadded = hasSignature && !isWide && head.includes(0);
   if (!isSurelyText && (isPadded || !isText(head))) return undefined;
-  if (!markedEncoding(head) && (await isTidy(blobs, blob)))
+  if (!markedEncoding(head) && !ofHead.guessed && (await isTidy(blobs, blob)))
     return { media_type: 'text/plain', text: { hash: blob.hash, size: blob.size } };
   return storeAs(blobs, blob, isWide ? ofHead : ((await encodingOfBlob(blobs, blob)) ?? ofHead), false);
 }

@@ -11,6 +11,10 @@ export interface Relation {
   path: string;
 }
 
+export const parseXml = (xml: string): Element | undefined =>
+  new DOMParser({ onError: onErrorStopParsing, locator: false }).parseFromString(xml, 'text/xml')
+    .documentElement ?? undefined;
+
 export class Package {
   readonly #files: Unzipped;
   readonly #opened = new Map<string, Element>();
@@ -23,11 +27,9 @@ export class Package {
   part(path: string | undefined): Element | undefined {
     const bytes = path === undefined ? undefined : this.#files[path];
     if (path === undefined || !bytes) return undefined;
-    const parser = new DOMParser({ onError: onErrorStopParsing, locator: false });
-    const root =
-      this.#opened.get(path) ?? parser.parseFromString(decodeText(bytes), 'text/xml').documentElement;
+    const root = this.#opened.get(path) ?? parseXml(decodeText(bytes));
     if (root) this.#opened.set(path, root);
-    return root ?? undefined;
+    return root;
   }
 
   /** What a part of an Office file refers to. The package's own path is empty. */

@@ -25,7 +25,8 @@ function whole({ path, size }: Job): Buffer {
 }
 
 const document = async (job: Job) => (await import('./document.ts')).readDocument(whole(job));
-const workbook = async (job: Job) => (await import('./workbook.ts')).readWorkbook(whole(job));
+const workbook = async (job: Job, isZipped: boolean) =>
+  (await import('./workbook.ts')).readWorkbook(whole(job), { isZipped });
 
 /** The order of a zip's entries can hide from its signature that it is a document, so their names decide. */
 async function zipped(job: Job): Promise<Reading> {
@@ -36,7 +37,7 @@ async function zipped(job: Job): Promise<Reading> {
   if (entries.reduce((sum, { size }) => sum + size, 0) > UNPACKED_BYTES) throw unpacksPast(UNPACKED_BYTES);
   if (!has(/^xl\/workbook\./) && !job.type.includes('opendocument.spreadsheet'))
     return (await document(job)) ?? listing(entries);
-  const { text, left_out = [] } = await workbook(job);
+  const { text, left_out = [] } = await workbook(job, true);
   return { text, left_out: has(DRAWINGS) ? [...left_out, 'its charts, pictures and drawings'] : left_out };
 }
 
@@ -47,8 +48,11 @@ async function compound(job: Job): Promise<Reading> {
   if (hasStream('EncryptedPackage')) return LOCKED;
   const isWorkbook = hasStream('Workbook') && !hasStream('WordDocument') && !hasStream('PowerPoint Document');
   if (!isWorkbook) return (await document(job)) ?? {};
-  const { text, left_out = [] } = await workbook(job);
-  return { text, left_out: [...left_out, 'any charts, pictures and drawings, and which text is raised'] };
+  const { text, left_out = [] } = await workbook(job, false);
+  return {
+    text,
+    left_out: [...left_out, 'any charts, pictures, drawings and page headers, and which text is raised'],
+  };
 }
 
 async function tar({ path }: Job): Promise<Reading> {

@@ -107,6 +107,7 @@ describe('a document', () => {
     const control = (content) => `<w:sdt><w:sdtContent>${content}</w:sdtContent></w:sdt>`;
     const paragraphs = [
       run('10') + run('6', '<w:rStyle w:val="Power"/>'),
+      run('10', '<w:position w:val="-4"/>') + run('9', '<w:position w:val="6"/>'),
       `<w:r><w:ruby><w:rt>${run('かん')}</w:rt><w:rubyBase>${run('漢')}</w:rubyBase></w:ruby></w:r>`,
       '<w:r><w:fldChar w:fldCharType="begin"><w:ffData><w:ddList><w:result w:val="1"/><w:listEntry w:val="No"/><w:listEntry w:val="Yes"/></w:ddList></w:ffData></w:fldChar></w:r><w:r><w:fldChar w:fldCharType="end"/></w:r>',
       '<m:oMath xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"><m:r><m:t>2</m:t></m:r><w:del><m:r><m:t>3</m:t></m:r></w:del></m:oMath>',
@@ -127,9 +128,10 @@ describe('a document', () => {
       ),
     });
     const lines = linesOf(await read(world, ZIP, docx));
-    expect(lines.slice(0, 5)).toEqual([
+    expect(lines.slice(0, 6)).toEqual([
       '{page footer: 12 34 / 56}',
       '10^{6}',
+      '10^{9}',
       '漢{read as かん}',
       'Yes',
       String.raw`$2\{deleted: 3\}$`,
@@ -292,19 +294,54 @@ test('a workbook keeps raised text and names, and passes off no stand-in or lost
   ]);
 });
 
-test('an OpenDocument workbook says that it has raised text', async ({ world }) => {
-  const files = unzipSync(
-    write(utils.book_new(utils.aoa_to_sheet([['103']])), { type: 'buffer', bookType: 'ods' }),
+/** A workbook of one cell, with changes to its parts. */
+function readChanged(world, bookType, changes) {
+  const files = unzipSync(write(utils.book_new(utils.aoa_to_sheet([['103']])), { type: 'buffer', bookType }));
+  for (const [name, [old, changed]] of Object.entries(changes))
+    files[name] = Buffer.from(files[name]).toString().replace(old, changed);
+  return read(
+    world,
+    bookType === 'ods' ? 'application/vnd.oasis.opendocument.spreadsheet' : ZIP,
+    zipOf(files),
   );
+}
+
+test('an OpenDocument workbook says that it has raised text or hidden rows', async ({ world }) => {
+  const leftOut = async (...change) => (await readChanged(world, 'ods', { 'content.xml': change })).left_out;
   const style =
     '<style:style style:name="T1"><style:text-properties style:text-position="super 58%"/></style:style>';
-  const raised = Buffer.from(files['content.xml'])
-    .toString()
-    .replace('</office:automatic-styles>', `${style}$&`);
-  const leftOut = async (parts) =>
-    (await read(world, 'application/vnd.oasis.opendocument.spreadsheet', zipOf(parts))).left_out;
-  expect(await leftOut(files)).toEqual([]);
-  expect(await leftOut({ ...files, 'content.xml': raised })).toEqual(['which text is raised']);
+  expect(await leftOut('', '')).toEqual([]);
+  expect(await leftOut('</office:automatic-styles>', `${style}$&`)).toEqual(['which text is raised']);
+  expect(await leftOut('<table:table-row', '$& table:visibility="filter"')).toEqual([
+    'which rows and columns are hidden',
+  ]);
+});
+
+test("a workbook has the words in its pages' margins, without their codes and fields", async ({ world }) => {
+  const office =
+    '<headerFooter><oddHeader>&amp;L&amp;"Arial,Bold"&amp;12R&amp;&amp;D&amp;RIn thousands</oddHeader><oddFooter>&amp;CPage &amp;P</oddFooter></headerFooter>';
+  const open =
+    '<office:master-styles><style:master-page><style:header><text:p>R&amp;D</text:p><text:p>In thousands</text:p></style:header><style:footer><text:p>Page <text:page-number>1</text:page-number></text:p></style:footer></style:master-page></office:master-styles>';
+  for (const reading of [
+    await readChanged(world, 'xlsx', {
+      'xl/worksheets/sheet1.xml': ['</worksheet>', () => `${office}</worksheet>`],
+    }),
+    await readChanged(world, 'ods', {
+      'styles.xml': [
+        /<office:document-styles[^]*?>[^]*/,
+        (xml) => `${xml.match(/<[^>]*?(?=\/?>)/)}>${open}</office:document-styles>`,
+      ],
+    }),
+  ])
+    expect(linesOf(reading).slice(3)).toEqual(['| 1 | 103 |', '{page header: R&D / In thousands}']);
+});
+
+test('a workbook whose sheet is cut short is not given as whole', async ({ world }) => {
+  expect(await readChanged(world, 'xlsx', { 'xl/worksheets/sheet1.xml': [/<\/row>[^]*/, '</row>'] })).toEqual(
+    {
+      problem: 'it could not be read (xl/worksheets/sheet1.xml is cut short)',
+    },
+  );
 });
 
 test('a notebook is its cells and its plots', async ({ world }) => {

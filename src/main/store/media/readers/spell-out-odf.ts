@@ -16,7 +16,7 @@ function written(node: Node): string {
   return (GAPS[name] ?? node.nodeValue ?? '') + [...node.childNodes].map(written).join('');
 }
 
-const textOf = (root: Element | undefined): string => oneLine(root ? written(root) : '');
+export const textOf = (root: Element | undefined): string => oneLine(root ? written(root) : '');
 
 const authorOf = (root: Element | undefined) => all(root, 'creator')[0]?.textContent;
 

@@ -31,6 +31,9 @@ const CHANGES = { ins: 'inserted', del: 'deleted', moveTo: 'moved here', moveFro
 /** The kinds of part that nothing reads, and how they are named. */
 const UNREAD = { aFChunk: 'the documents that are embedded in it', chartEx: 'some of its charts' };
 
+/** In half-points. Less only lines text up with its neighbours. */
+const LEAST_SHIFT = 4;
+
 type Styles = Map<string, Element>;
 
 /** Puts a remark after the run that holds the element. */
@@ -69,10 +72,21 @@ function propertyOf(holder: Element, name: string, styles: Styles): Element | un
   return undefined;
 }
 
+/** How far each run stands above the start of its paragraph, all of which a converter may have moved. */
+function heightsIn(paragraph: Element, styles: Styles): [Element, number][] {
+  const heightOf = (holder?: Element) =>
+    (holder && parseFloat(attribute(propertyOf(holder, 'position', styles), 'val'))) || 0;
+  const runs = all(paragraph, 'r').filter((holder) => textOf(holder) !== '');
+  return runs.map((holder) => [holder, heightOf(holder) - heightOf(runs[0])]);
+}
+
 function spellOutLooks(root: Element, styles: Styles): void {
+  const heights = new Map(all(root, 'p').flatMap((paragraph) => heightsIn(paragraph, styles)));
   for (const holder of all(root, 'r')) {
     const position = attribute(propertyOf(holder, 'vertAlign', styles), 'val');
+    const height = heights.get(holder) ?? 0;
     if (position.endsWith('script')) shift(holder, position === 'superscript');
+    else if (Math.abs(height) >= LEAST_SHIFT) shift(holder, height > 0);
     for (const text of isOn(propertyOf(holder, 'vanish', styles)) ? all(holder, 't') : [])
       text.textContent = remark(`hidden: ${text.textContent ?? ''}`);
   }

@@ -1,9 +1,9 @@
 // A spreadsheet as a table for each sheet, with the letters and numbers that its formulas refer to.
 import { read, utils, type CellObject, type WorkBook, type WorkSheet } from '@e965/xlsx';
-import { unzipSync } from 'fflate';
 import { z } from 'zod';
 import { numberText } from './number-text.ts';
 import { by, remark, shifted, type Reading } from './reading.ts';
+import { readWorkbookXml } from './workbook-xml.ts';
 
 const UNKNOWN_AUTHOR = /^sheetj/i;
 /** Such as the area to print. */
@@ -81,13 +81,8 @@ function clearStandIns(book: WorkBook, formulas: CellObject[]): void {
   for (const cell of formulas) if (cell.v === 0) cell.t = 'z';
 }
 
-/** The library reads an OpenDocument cell as plain text. */
-function hasRaisedText(ods: Buffer): boolean {
-  const [content = []] = Object.values(unzipSync(ods, { filter: ({ name }) => name === 'content.xml' }));
-  return /:text-position="(?!0)/.test(Buffer.from(content).toString('latin1'));
-}
-
-export function readWorkbook(bytes: Buffer): Reading {
+export function readWorkbook(bytes: Buffer, { isZipped }: { isZipped: boolean }): Reading {
+  const { margins = [], left_out = [] } = isZipped ? readWorkbookXml(bytes) : {};
   // Only with its styles does the library say which rows and columns are hidden.
   const book = read(bytes, { dense: true, cellNF: true, cellStyles: true, sheetStubs: true });
   const formulas = Object.values(book.Sheets).flatMap((sheet) => cellsOf(sheet).filter(({ f }) => f));
@@ -103,11 +98,10 @@ export function readWorkbook(bytes: Buffer): Reading {
     .filter(({ Name }) => !BUILT_IN_NAME.test(Name))
     .map(({ Name, Ref }) => `${remark(`name ${Name}: =${Ref}`)}\n`);
 
-  const left_out = book.SheetNames.flatMap((name) => (book.Sheets[name] ? [] : `the damaged sheet ${name}`));
+  for (const name of book.SheetNames) if (!book.Sheets[name]) left_out.push(`the damaged sheet ${name}`);
   if (formulas.some(({ t, v }) => t === 'z' || v === undefined))
     left_out.push('the values of formulas that were saved without one');
   if (Styled.safeParse(book).data?.Styles.Fonts.some(({ strike }) => strike))
     left_out.push('which cells are struck through');
-  if (book.bookType === 'ods' && hasRaisedText(bytes)) left_out.push('which text is raised');
-  return { text: [...sections, ...names].join('\n'), left_out };
+  return { text: [...sections, ...names, ...margins].join('\n'), left_out };
 }
