@@ -18,7 +18,7 @@ const NO_MORE_NAMESPACES = 'echo 0 >/proc/sys/user/max_user_namespaces && exec "
 const LOADER_VARIABLE = /^(LD_.*|GCONV_PATH|LOCPATH|BASH_ENV|ENV)$/;
 
 const KERNEL_FOLDERS = [
-  ...['--dev', '/dev', '--proc', '/proc'],
+  ...['--proc', '/proc'],
   // Root can change the kernel's settings even with no capabilities. Those under "user" are the namespace's own.
   ...['--ro-bind', '/proc/sys', '/proc/sys', '--bind', '/proc/sys/user', '/proc/sys/user'],
 ];
@@ -34,6 +34,8 @@ function argumentsFor(mount: Mount): string[] {
       return ['--bind', mount.source, path];
     case 'emptied':
       return ['--tmpfs', path];
+    case 'devices':
+      return ['--dev', path];
     case 'blocked':
       return ['--ro-bind', '/dev/null', path];
     case 'link':

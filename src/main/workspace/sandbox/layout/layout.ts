@@ -8,6 +8,8 @@ export type Mount =
   | { kind: 'shown' | 'writable'; path: string; identity: string }
   /** Hidden, but for the mounts below it. */
   | { kind: 'emptied' | 'blocked'; path: string }
+  /** Likewise, with only harmless devices in it. */
+  | { kind: 'devices'; path: string }
   /** A folder of the thread's own stands in for it. */
   | { kind: 'private'; path: string; source: string }
   | { kind: 'link'; path: string; target: string };
@@ -53,7 +55,7 @@ export const mountAt = (mounts: Mount[], path: string): Mount | undefined =>
 export const hides = (mount: Mount | undefined): boolean => mount !== undefined && !('identity' in mount);
 
 /** Of two mounts at one path, the earlier kind stands. */
-const PRECEDENCE = ['private', 'emptied', 'blocked', 'writable', 'shown', 'link'];
+const PRECEDENCE = ['devices', 'private', 'emptied', 'blocked', 'writable', 'shown', 'link'];
 
 /** Puts the mounts in the order to make them in, without those that would change nothing. */
 export function arrange(wanted: Mount[]): Mount[] {

@@ -156,6 +156,7 @@ export function machineLayout(
   const sockets = [...hostSockets()].filter((path) => statIfReachable(path)?.isSocket());
   return {
     mounts: [
+      { kind: 'devices', path: '/dev' },
       ...['/tmp', '/var/tmp']
         .filter(statIfReachable)
         .map((path): Mount => ({ kind: 'private', path: realPath(path), source: temporary })),

@@ -1,7 +1,7 @@
 // What a command can and cannot do. It uses no test runner, so that it can also be run as another user.
 import assert from 'node:assert/strict';
 import { existsSync, linkSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { deleteThread } from '../../../conversation/delete-thread.ts';
 import { openHome } from '../../../home/open-home.ts';
 import { createSandbox, writeFiles } from '../../../testing/sandbox.ts';
@@ -50,6 +50,8 @@ export async function checkWalls() {
   symlinkSync(project, join(root, 'alias'));
   linkSync(join(root, 'documents/twin.txt'), join(project, 'twin.txt'));
   using daemon = await serve(undefined, join(root, 'documents/daemon.sock'));
+  // The sandbox has a /dev of its own, in which this has no place to be hidden.
+  using inDevices = await serve(undefined, `/dev/shm/${basename(root)}.sock`);
   using local = await serve();
   const secrets = { DEPLOY_TOKEN: 'PRIVATE', DATABASE_URL: 'postgres://app:PRIVATE@db.test/app' };
   await using core = openHome({ env: { ...world.env, ...secrets, COLOUR: 'red' } });
@@ -87,6 +89,7 @@ export async function checkWalls() {
     `cat "$(echo ${home})/settings.json"`,
     'curl -s --unix-socket ~/documents/daemon.sock http://localhost/',
     `curl -s http://127.0.0.1:${local.port}/`,
+    `test -e /dev/shm/${basename(root)}.sock`,
     'umount data',
     'unshare --user true',
     'test -w /proc/sys/kernel/core_pattern',
