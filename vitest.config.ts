@@ -8,8 +8,10 @@ const PURE = 'src/shared/**/*.test.ts';
 export default defineConfig(({ mode }) => ({
   test: {
     maxWorkers: '100%',
-    testTimeout: mode === 'stress' ? 600_000 : 60_000,
-    expect: { poll: { timeout: 20_000 } },
+    // These only end a test that hangs. None may fail because the machine is slow.
+    testTimeout: mode === 'stress' ? 600_000 : 300_000,
+    hookTimeout: 300_000,
+    expect: { poll: { timeout: 90_000 } },
     // An HTML export holds this sheet. Vitest empties any other.
     css: { include: /katex/ },
     env: { NODE_COMPILE_CACHE: COMPILE_CACHE },

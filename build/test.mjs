@@ -1,11 +1,30 @@
 // `npm test`: runs the checks side by side, and prints their output one after another.
 import { once } from 'node:events';
+import { readFileSync, statfsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 
 /** Scripts of package.json, quickest first, so that their output appears early. */
 const CHECKS = ['typecheck', 'lint', 'test:unit', 'test:e2e'];
+
+/** How Vitest and Playwright name a test that failed. */
+const FAILURE = /^\s*(FAIL|✘) .*/gm;
+
+const MEMORY = '/dev/shm';
+const ROOM_BYTES = 4 * 2 ** 30;
+
+/** A container's is small, and runs no programs. */
+function isMemoryFit() {
+  const [mount] = /^\S+ \/dev\/shm .*/m.exec(readFileSync('/proc/mounts', 'utf8')) ?? [];
+  if (!mount || mount.includes('noexec')) return false;
+  const { bavail, bsize } = statfsSync(MEMORY);
+  return bavail * bsize > ROOM_BYTES;
+}
+
+// Clew syncs all that it writes, so on a busy disk the tests would mostly wait. The checkpoint engine's stay on disk.
+if (process.platform === 'linux' && isMemoryFit()) process.env.CLEW_TEST_FOLDER ??= MEMORY;
 
 /** @param {string} script */
 function start(script) {
@@ -14,9 +33,17 @@ function start(script) {
   // Holds all that the check prints until its turn comes.
   const output = new PassThrough({ highWaterMark: Number.MAX_SAFE_INTEGER });
   for (const stream of [child.stdout, child.stderr]) stream?.pipe(output, { end: false });
+  let printed = '';
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (text) => (printed += text));
   const result = once(child, 'close').then(([code]) => {
     output.end();
-    return { script, passed: code === 0, seconds: Math.round((performance.now() - started) / 1000) };
+    const seconds = Math.round((performance.now() - started) / 1000);
+    return {
+      script,
+      passed: code === 0,
+      seconds,
+      failures: stripVTControlCharacters(printed).match(FAILURE) ?? [],
+    };
   });
   return { script, child, output, result };
 }
@@ -35,7 +62,8 @@ for (const { script, output } of checks) {
 }
 
 console.log('\n== Summary');
-for (const { script, passed, seconds } of await Promise.all(checks.map(({ result }) => result))) {
+for (const { script, passed, seconds, failures } of await Promise.all(checks.map(({ result }) => result))) {
   console.log(`${passed ? 'ok    ' : 'FAILED'}  npm run ${script} (${seconds} s)`);
+  for (const failure of failures) console.log(`          ${failure.trim()}`);
   if (!passed) process.exitCode = 1;
 }

@@ -45,7 +45,7 @@ test('the real opencode edits a file from the window, is rewound, and goes on af
   opencode.reply(edit('two', 'kept'));
   opencode.reply('Changed.');
   await ui.send('First change');
-  await expect(ui.approval).toContainText(/a\.txt.*two.*kept/s, { timeout: 60_000 });
+  await expect(ui.approval).toContainText(/a\.txt.*two.*kept/s);
   await expect(ui.timeline.getByRole('group', { name: 'Plan' })).toContainText('1 of 3 done');
   await expectAccessible(ui.page, 'agent-approval');
   await ui.button(/^Allow once/).click();
@@ -71,7 +71,7 @@ test('the real opencode edits a file from the window, is rewound, and goes on af
   await ui.dialog.getByRole('option', { name: /^plan/ }).click();
   opencode.reply('Fresh answer.');
   await ui.send('Something else');
-  await expect(ui.timeline).toContainText('Fresh answer.', { timeout: 60_000 });
+  await expect(ui.timeline).toContainText('Fresh answer.');
   await ui.idle();
   const fresh = JSON.stringify(opencode.lastRequest());
   expect(fresh).toMatch(/First change.*Changed\..*Something else.*plan mode/is);
@@ -82,7 +82,7 @@ test('the real opencode edits a file from the window, is rewound, and goes on af
   await expect(ui.button('Agent: opencode')).toBeVisible();
   opencode.reply('Still here.');
   await ui.send('After the restart');
-  await expect(ui.timeline).toContainText('Still here.', { timeout: 60_000 });
+  await expect(ui.timeline).toContainText('Still here.');
   // As a message of its own, and not in a handover: the conversation was resumed.
   expect(opencode.lastRequest()).toContainEqual(
     expect.objectContaining({ role: 'assistant', content: 'Fresh answer.' }),

@@ -83,7 +83,7 @@ test.describe('the command line', () => {
     const count = 1200;
     clew.write({ 'conversations.json': chats(count) });
     const first = clew.start(['import', 'conversations.json']);
-    await expect.poll(() => logsIn(clew).length, { intervals: [5], timeout: 30_000 }).toBeGreaterThan(0);
+    await expect.poll(() => logsIn(clew).length, { intervals: [5] }).toBeGreaterThan(0);
     if (first.child.exitCode === null) first.kill();
     await first.done;
 

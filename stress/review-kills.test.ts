@@ -16,7 +16,7 @@ const CHOSEN = { 20: 'chosen' };
 const EDITED = numbered(40, { ...STAGED, ...CHOSEN, 39: 'left' });
 
 let child: Awaited<ReturnType<typeof buildChild>>;
-beforeAll(async () => void (child = await buildChild()), 120_000);
+beforeAll(async () => void (child = await buildChild()));
 afterAll(() => child.remove());
 
 /** A file with a staged hunk, a chosen one and a third, and a new file that is chosen too. */

@@ -84,7 +84,7 @@ const TRIALS = {
 };
 
 let child: Awaited<ReturnType<typeof buildChild>>;
-beforeAll(async () => void (child = await buildChild()), 120_000);
+beforeAll(async () => void (child = await buildChild()));
 afterAll(() => child.remove());
 
 /** Resolves to how long it ran, or to undefined if the kill cut it short. */

@@ -33,8 +33,9 @@ async function startFromFolder(args: string[], env: Sandbox['env']) {
     args: [CLEW_TEST_APP, ...args],
     env,
     colorScheme: null,
+    timeout: 0,
   });
-  return { electron, child: electron.process(), page: await electron.firstWindow() };
+  return { electron, child: electron.process(), page: await electron.firstWindow({ timeout: 0 }) };
 }
 
 /** Its fuses keep a debugger out of the main process, so a test has only the page. */
@@ -82,6 +83,8 @@ function createClew(sandbox: Sandbox) {
       ],
       { ...sandbox.env, ...env },
     );
+    // The test's own limit is the only one.
+    page.setDefaultTimeout(0);
     page.on('pageerror', (error) => pageErrors.push(String(error.stack)));
     const app: App = {
       electron,

@@ -32,7 +32,7 @@ export const filesHolding = (folder: string, text: string) =>
     .filter((path) => unlessMissing(() => readFileSync(path))?.includes(text));
 
 export async function createSandbox() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'clew-test-')));
+  const root = realpathSync(mkdtempSync(join(process.env.CLEW_TEST_FOLDER ?? tmpdir(), 'clew-test-')));
   const [home, project, temporary] = [join(root, '.clew'), join(root, 'project'), join(root, 'tmp')];
   mkdirSync(project);
   mkdirSync(temporary);

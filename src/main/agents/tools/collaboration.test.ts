@@ -14,7 +14,7 @@ const STEPS = [
 
 async function untilAsked(world: World, options = {}) {
   const { thread_id: id, done } = await world.send('Go', options);
-  await expect.poll(() => world.core.turns.statuses()[id], { timeout: 20_000 }).toBe('needs_answer');
+  await expect.poll(() => world.core.turns.statuses()[id]).toBe('needs_answer');
   const { question } = world.core.turns.running(id).live;
   const answer = (answers) => world.core.turns.answer(id, question.id, answers);
   const result = async () => (await done, (await withRole(world, id, 'tool'))[0]);

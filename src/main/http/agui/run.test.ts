@@ -291,7 +291,7 @@ test('a server that stops ends its streams, and the turn goes on', async ({ api,
   expect(await stored(world)).toEqual(['Count', 'One, two.']);
 });
 
-test('200 runs that stream at once lose and mix up nothing', { timeout: 60_000 }, async ({ api, world }) => {
+test('200 runs that stream at once lose and mix up nothing', async ({ api, world }) => {
   const held = gate();
   const pieces = (name: string) => Array.from({ length: 10 }, (_, at) => `${name}:${at} `);
   world.model.otherwise(({ messages }) => {

@@ -95,7 +95,7 @@ async function untidyStore() {
   return { ...project, roots: [commits[0], commits[2]] };
 }
 
-test('stopping at any removal loses nothing, and the next run finishes', { timeout: 60_000 }, async () => {
+test('stopping at any removal loses nothing, and the next run finishes', async () => {
   let stopAt = 1;
   for (let stopped = true; stopped; stopAt++) {
     const project = await untidyStore();

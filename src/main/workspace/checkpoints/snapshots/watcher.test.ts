@@ -63,7 +63,7 @@ async function gitCommandsOf({ store }: ProjectTree, work: () => Promise<unknown
 test.each([
   ['in a repository', `${REPOSITORY}; put .gitignore out; put out/app/one`],
   ['outside git', 'put one; put app/app/one; put node_modules/app'],
-])('a snapshot equals a first scan after random operations, %s', { timeout: 120_000 }, async (_, given) => {
+])('a snapshot equals a first scan after random operations, %s', async (_, given) => {
   const property = fc.asyncProperty(fc.array(step, { minLength: 8, maxLength: 12 }), async (steps) => {
     const { tree, root, folder, sh, open, git } = await projectWith(given);
     const second = await open();
