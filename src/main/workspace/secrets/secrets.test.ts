@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { call, deciding, permission, result, scriptedAgent } from '../../agents/acp/testing/scripted.ts';
 import { QUICK, use } from '../../agents/tools/testing/use.ts';
-import { expect, test } from '../../testing/home.ts';
+import { expect, gate, test } from '../../testing/home.ts';
 import { filesHolding } from '../../testing/sandbox.ts';
 import { currentSecrets } from '../../conversation/thread-secrets.ts';
 
@@ -26,6 +26,18 @@ test("a masker knows Clew's keys and the environment's, and follows the secret f
   expect(masker.mask(`${VALUE} rotated-since-4444 in-a-subfolder-333`)).toBe(
     `${MASK} ${MASK} [masked secret: API_KEY]`,
   );
+});
+
+test('secret files are found while the model thinks, ahead of its first call', async ({ world }) => {
+  world.write({ 'apps/api/.env': ENV });
+  const thinking = gate();
+  world.model.reply(thinking, 'Hello.');
+  const { done } = await world.send('Hi');
+  await expect
+    .poll(() => world.core.secrets.files(world.project))
+    .toEqual([join(world.project, 'apps/api/.env')]);
+  thinking.open();
+  await done;
 });
 
 test('a search and the diff of a secret file are masked, also where a line is cut', async ({ world }) => {

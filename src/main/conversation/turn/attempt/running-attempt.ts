@@ -145,8 +145,17 @@ export class RunningAttempt {
     if (worktree?.note) await attempt.save({ type: 'message', role: 'system', text: worktree.note });
     await saveOpeningNotes(attempt);
     if (!agent.startsEarly) await attempt.ready;
-    await agent.run(attempt);
+    const running = agent.run(attempt);
+    if (supports.protection) void this.#findSecrets(supports.protection, running);
+    await running;
     await attempt.ready;
+  }
+
+  /** While the model thinks, so that its first call need not wait. That call would meet any failure again. */
+  async #findSecrets(protection: Protection, running: Promise<void>): Promise<void> {
+    const isOver = Promise.allSettled([running]).then(() => true);
+    if (await Promise.race([isOver, protection.isWhole().then(() => false)])) return;
+    await this.#masker.refresh().catch(() => undefined);
   }
 
   /** However the agent ended, what was streamed is saved, every call gets a result, and `turn_end` comes last. */
