@@ -12,7 +12,7 @@ export async function networkFetch(builtIn: typeof fetch, env: Environment): Pro
   return async (input, init) => {
     const url = new URL(input instanceof Request ? input.url : input);
     // Reading the system's store takes a while, and a local model has no use for it.
-    if (url.protocol === 'https:' || !isLoopback(url.hostname)) trust ??= trustCertificates(env);
+    if (url.protocol === 'https:' || !isLoopback(url)) trust ??= trustCertificates(env);
     try {
       return await builtIn(input, init);
     } catch (error) {

@@ -6,8 +6,8 @@ import type { Environment } from '../../store/settings/providers.ts';
 const FOR_HTTP = ['http_proxy', 'HTTP_PROXY', 'all_proxy', 'ALL_PROXY'];
 const FOR_HTTPS = ['https_proxy', 'HTTPS_PROXY', 'all_proxy', 'ALL_PROXY', 'http_proxy', 'HTTP_PROXY'];
 const SCHEMES = ['http:', 'https:', 'socks5:'];
-/** A connection to the last two reaches this machine, and `OLLAMA_HOST` is often set to one of them. */
-const LOOPBACK = ['localhost', '127.0.0.0/8', '::1', '0.0.0.0', '::'];
+/** As a URL spells it. A connection to `0.0.0.0` or `::` reaches this machine, and `OLLAMA_HOST` is often one of them. */
+const LOOPBACK = /^((.+\.)?localhost\.?|127(\.\d+){3}|0\.0\.0\.0|\[::(1|ffff:7f[\da-f]{2}:[\da-f]+)?\])$/;
 
 export interface Proxy {
   /** The variable that names it. */
@@ -30,8 +30,7 @@ function hostMatches(hostname: string, pattern: string): boolean {
   return isIP(host) !== 0 && range.check(host, familyOf(host));
 }
 
-export const isLoopback = (hostname: string): boolean =>
-  LOOPBACK.some((pattern) => hostMatches(hostname, pattern));
+export const isLoopback = ({ hostname }: URL): boolean => LOOPBACK.test(hostname);
 
 function isExempt(url: URL, entry: string): boolean {
   if (entry === '*') return true;
@@ -74,8 +73,7 @@ export class ProxyRules {
   /** Undefined for a direct connection. Throws if the variable that applies is not valid. */
   proxyFor(url: URL): Proxy | undefined {
     const set = this.#firstSet(url.protocol === 'https:' ? FOR_HTTPS : FOR_HTTP);
-    if (!set || isLoopback(url.hostname) || this.#exemptions.some((entry) => isExempt(url, entry)))
-      return undefined;
+    if (!set || isLoopback(url) || this.#exemptions.some((entry) => isExempt(url, entry))) return undefined;
     return parseProxy(set.variable, set.value);
   }
 
