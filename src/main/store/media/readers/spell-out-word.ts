@@ -31,8 +31,8 @@ const CHANGES = { ins: 'inserted', del: 'deleted', moveTo: 'moved here', moveFro
 /** The kinds of part that nothing reads, and how they are named. */
 const UNREAD = { aFChunk: 'the documents that are embedded in it', chartEx: 'some of its charts' };
 
-/** In half-points. Less only lines text up with its neighbours. */
-const LEAST_SHIFT = 4;
+/** In half-points. LibreOffice lowers a subscript by no more. */
+const LEAST_SHIFT = 2;
 
 type Styles = Map<string, Element>;
 
