@@ -3,6 +3,12 @@ import axe from 'axe-core';
 
 /** A theme changes only colours, so the other rules need to run in just one. */
 const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
+/** The smallest window, a laptop's and a large screen's. */
+const SIZES = [
+  [560, 420],
+  [1280, 800],
+  [2560, 1400],
+];
 
 /** Runs axe in both themes. With SCREENSHOTS=folder it also saves pictures of the screen. */
 export async function expectAccessible(page: Page, screen: string) {
@@ -18,14 +24,15 @@ export async function expectAccessible(page: Page, screen: string) {
     );
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     expect.soft(found, `${screen}, ${colorScheme}`).toEqual([]);
-    for (const [width, height] of folder
-      ? [
-          [720, 560],
-          [1280, 800],
-        ]
-      : []) {
-      await page.setViewportSize({ width, height });
-      await page.screenshot({ path: `${folder}/${screen}-${colorScheme}-${width}.png` });
-    }
+    if (folder) await photograph(page, `${folder}/${screen}-${colorScheme}`);
   }
+}
+
+async function photograph(page: Page, name: string) {
+  const size = await page.evaluate(() => ({ width: innerWidth, height: innerHeight }));
+  for (const [width, height] of SIZES) {
+    await page.setViewportSize({ width, height });
+    await page.screenshot({ path: `${name}-${width}.png` });
+  }
+  await page.setViewportSize(size);
 }
