@@ -6,8 +6,8 @@ import { parseTable } from './table.ts';
 import type { Block, Context, Item } from './tree.ts';
 
 const MARKER = /\d+[.)]|[-+*]/;
-/** In `- # of users`, `- > 5 ms` and `- + 1`, the second mark is a word. */
-const SIGN_FIRST = /^(?:# |> ?\d|[-+*] )/;
+/** In `- # of users`, `1. > 5 ms` and `- + 1`, the second mark is a word. */
+const SIGN_FIRST = /^(?:# |>+ ?[\p{Ll}\d]|[-+*] )/u;
 const WHOLE_SVG = /^<svg[\s>][^]*<\/svg>$/;
 
 function codeBlock(info: string, text: string, growing: boolean): Block {
@@ -15,6 +15,10 @@ function codeBlock(info: string, text: string, growing: boolean): Block {
   if (info !== 'math' || growing) return { type: 'code', info, language, text, growing };
   return { type: 'paragraph', children: [{ type: 'maths', tex: text, source: text, display: true }] };
 }
+
+/** As written: marked takes the backslashes out of a path. */
+const infoOf = ({ raw, codeBlockStyle }: Tokens.Code): string =>
+  codeBlockStyle ? '' : (/^\s*(?:`+|~+)(.*)/.exec(raw)?.[1] ?? '').trim();
 
 function isClosed({ raw, codeBlockStyle }: Tokens.Code): boolean {
   const [, fence] = /^\s*(`+|~+)/.exec(raw) ?? [];
@@ -77,7 +81,7 @@ export class BlockReader {
         // It may go on as `--- a/file`.
         return context.growing ? paragraph(token.raw) : { type: 'rule' };
       case 'code':
-        return codeBlock(token.lang ?? '', token.text, growing && !isClosed(token));
+        return codeBlock(infoOf(token), token.text, growing && !isClosed(token));
       case 'html':
         return unreadBlock(token.text.trimEnd());
       case 'table':
@@ -99,8 +103,7 @@ export class BlockReader {
   #item(token: Tokens.ListItem, growing: boolean): Item {
     const [marker = ''] = MARKER.exec(token.raw) ?? [];
     const [first, ...others] = token.tokens;
-    const isSign =
-      first && marker.length === 1 && SIGN_FIRST.test(first.raw) && !first.raw.trim().includes('\n');
+    const isSign = first && SIGN_FIRST.test(first.raw) && !first.raw.trim().includes('\n');
     const tokens = isSign ? [{ type: 'text', raw: first.raw, text: first.raw }, ...others] : token.tokens;
     const item = {
       marker,

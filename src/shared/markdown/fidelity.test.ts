@@ -90,8 +90,36 @@ describe('blocks', () => {
     ]);
   });
 
-  test.each(['# of users', '> 5 ms', '+ 1'])('an item can begin with %s', (text) => {
-    expect(parseMarkdown(`- ${text}`)[0].items[0].blocks).toEqual([{ type: 'paragraph', children: [text] }]);
+  test.each(['# of users', '> 5 ms', '+ 1', '>> appends'])('an item can begin with %s', (text) => {
+    for (const marker of ['-', '1.'])
+      expect(parseMarkdown(`${marker} ${text}`)[0].items[0].blocks).toEqual([
+        { type: 'paragraph', children: [text] },
+      ]);
+  });
+
+  test.each([
+    'The change:\n--- a/f\n+++ b/f\n@@ -1,2 +1 @@\n- old\n  *kept*',
+    '#!/bin/sh\n# comment\nls',
+    'Above it:\n/**\n * Adds.\n */',
+    'run(x)\n~~~^^^\nTypeError',
+    'Title\n~~~~~\ntext',
+  ])('%j is shown as written', (text) => {
+    expect(shown(parseMarkdown(text))).toBe(text);
+  });
+
+  test.each([
+    ['> a\n>= 5', 'quote paragraph', 'a\n>= 5'],
+    ['>`a` b\nc', 'quote', 'a b\nc'],
+    ['It works.\n---\nNext', 'paragraph rule paragraph', 'It works.\n\nNext'],
+    ['<script> tags are **out**\n\n## Next', 'paragraph heading', '<script> tags are out\nNext'],
+    ['<details>\n```\na\n\nb\n```\n**c**', 'verbatim code paragraph', '<details>\na\n\nb\nc'],
+    ['```md\n```sh\nls\n```\n# a\n```\n**b**', 'code paragraph', 'md```sh\nls\n```\n# a\nb'],
+    ['```app\\_a.py\n```', 'code', 'app\\_a.py'],
+    ['$$\na\n- b\n$$ then', 'paragraph paragraph', '⟦a\n- b⟧\nthen'],
+    ['# | a\n--|--\n1 | **b<br>c**', 'table', '#\na\n1\nb\nc'],
+  ])('%j is read as: %s', (written, types, text) => {
+    const blocks = parseMarkdown(written);
+    expect([blocks.map(({ type }) => type).join(' '), shown(blocks)]).toEqual([types, text]);
   });
 
   test('a reference is a link once its definition has come', () => {

@@ -1,16 +1,24 @@
 // Finds a reply's blocks with marked, but for the cases in which CommonMark would take text for markup.
 import { Lexer, Tokenizer, type Token, type Tokens } from 'marked';
+import { documentAt, isUnderline } from './fences.ts';
 import { MATHS_BLOCK, openFormulaIn } from './maths.ts';
 
 const DEEPEST = 16;
 /** Not `>= 5`, `>5` or Python's `>>>`. */
-const QUOTE = /^ {0,3}>(?:>?\s|[\p{L}*"“])/u;
+const QUOTE = /^ {0,3}>(?:>?\s|[\p{L}*"“`[]|_\p{L})/u;
+/** The lines of a quote, up to one such as `>= 5`, and the unmarked lines that may continue it. */
+const QUOTED = /^(?: {0,3}>(?![=\d]).*\n?)+(?:(?! {0,3}>).+\n?)*/;
 /** A marker alone, as a reply that streams `-5` has for a moment, or a line of a crontab. */
 const NO_LIST = /^ *(?:[-+*] *(?:\n(?! +\S)|$)|\* [*\d/,-]+ \*(?: |$))/;
 const RULE = /^ {0,3}([-*_])(?:\1{2,}| \1 \1) *(?:\n|$)/;
-/** Not the `=` on a line of its own in an equation, nor that of a merge conflict. */
-const UNDERLINED = /^(?!<{7}).+\n {0,3}(?:={3,}|-{3,}) *(?:\n|$)/;
+/** Not the `=` on a line of its own in an equation, that of a merge conflict, or a rule after a sentence. */
+const UNDERLINED = /^(?!<{7}).+(?<![.。।])\n {0,3}(?:={3,}|-{3,}) *(?:\n|$)/;
 const TABLE = /^(?=.*\|).*\n(?=.*\|)[ \t|:-]+(?:\n|$)/;
+/** Code outside a fence whose `-`, `#` and `*` begin no block: a hunk of a diff, a script, or a comment. */
+const UNFENCED = /^(?:@@ -\d.*(?:\n[-+ \\@].*)*|#!\/.*(?:\n(?!```).+)*|\/\*.*(?:\n +\*.*)+)/;
+const UNFENCED_START = /(?<=\n)(?:@@ -\d|#!\/|\/\*[*!]?$)/m;
+/** A sentence such as `<script> tags are blocked`, which is no HTML. */
+const ABOUT_A_TAG = /^ *<[^<>\n]+> +[\p{L}*`].*[^>\s] *(?:\n|$)/u;
 
 class ReplyTokenizer extends Tokenizer {
   #depth = 0;
@@ -26,7 +34,19 @@ class ReplyTokenizer extends Tokenizer {
   }
 
   override blockquote(source: string) {
-    return QUOTE.test(source) ? this.#nested(() => super.blockquote(source)) : undefined;
+    const [lines] = (QUOTE.test(source) && QUOTED.exec(source)) || [];
+    return lines ? this.#nested(() => super.blockquote(lines)) : undefined;
+  }
+
+  override fences(source: string): Tokens.Code | undefined {
+    const document = documentAt(source);
+    if (document) return { type: 'code', ...document };
+    return isUnderline(source) ? undefined : super.fences(source);
+  }
+
+  /** Not a table whose first column is headed `#`. */
+  override heading(source: string) {
+    return /^# +\|/.test(source) ? undefined : super.heading(source);
   }
 
   override list(source: string) {
@@ -47,10 +67,15 @@ class ReplyTokenizer extends Tokenizer {
     return undefined;
   }
 
-  /** A formula is, like HTML, a run of lines in which no other block begins. */
+  /** A formula or unfenced code is, like HTML, a run of lines in which no other block begins. */
   override html(source: string): Tokens.HTML | undefined {
-    const [raw] = MATHS_BLOCK.exec(source) ?? [];
-    return raw ? { type: 'html', block: true, pre: false, raw, text: raw } : super.html(source);
+    const raw = (MATHS_BLOCK.exec(source) ?? UNFENCED.exec(source))?.[0] ?? this.#htmlAt(source);
+    return raw ? { type: 'html', block: true, pre: false, raw, text: raw } : undefined;
+  }
+
+  /** It ends at a fence, as in `<details>`, or else the closing fence would open a block. */
+  #htmlAt(source: string): string | undefined {
+    return ABOUT_A_TAG.test(source) ? undefined : super.html(source)?.raw.split(/\n(?= {0,3}```)/, 1)[0];
   }
 
   /** Only its extent: table.ts finds the cells. */
@@ -61,10 +86,13 @@ class ReplyTokenizer extends Tokenizer {
 
   override paragraph(source: string) {
     const paragraph = super.paragraph(source);
-    const formula = paragraph ? openFormulaIn(paragraph.raw) : -1;
-    if (formula === -1 || !MATHS_BLOCK.test(source.slice(formula))) return paragraph;
+    if (!paragraph) return undefined;
+    const formula = openFormulaIn(paragraph.raw);
+    const hasFormula = formula !== -1 && MATHS_BLOCK.test(source.slice(formula));
+    const next = hasFormula ? formula : paragraph.raw.search(UNFENCED_START);
+    if (next === -1) return paragraph;
     this.lexer.inlineQueue.pop();
-    return super.paragraph(source.slice(0, formula - 1));
+    return super.paragraph(source.slice(0, next - 1));
   }
 }
 

@@ -13,9 +13,13 @@ const INLINE =
 
 const PADDED = /\$ ([^$\n`]+) \$(?![$\w])/y;
 
+const OPENER_ALONE = String.raw`(?=(?:\$\$|\\\[) *\n)`;
+const ENDED = String.raw`(?:${DISPLAY.source})[ \t]*`;
+const NOT_ENDED = String.raw`(?:\$\$${IN_DOLLARS}|\\\[${IN_BRACKETS})[ \t]*(?=\n[ \t]*\n|\n?$)`;
+
 /** A display formula on lines of its own. One that has not ended yet runs to the next blank line. */
 export const MATHS_BLOCK = new RegExp(
-  String.raw`^ {0,3}(?:${DISPLAY.source}|\$\$ *(?=\n)${IN_DOLLARS}|\\\[ *(?=\n)${IN_BRACKETS})[ \t]*(?=\n[ \t]*\n|\n?$|(?<=(?:\$\$|\\\])[ \t]*)\n)`,
+  String.raw`^ {0,3}(?:${ENDED}(?=\n|$)|${OPENER_ALONE}(?:${ENDED}|${NOT_ENDED}))`,
 );
 
 const TEX_SIGN = /[\\^_=]/;

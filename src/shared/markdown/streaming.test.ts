@@ -29,6 +29,9 @@ const LINES = [
   '-',
   '===',
   '*a*',
+  '```md',
+  '>= 5',
+  '@@ -1 +1 @@',
 ];
 
 afterEach(() => vi.restoreAllMocks());

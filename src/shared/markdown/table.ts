@@ -40,8 +40,10 @@ function alignmentOf(delimiter: string): Table['align'][number] {
 }
 
 /** A cell has no other way to break a line. */
-const withBreaks = (node: Inline): Inline =>
-  typeof node === 'string' ? node.replace(/<br ?\/?>/gi, '\n') : node;
+function withBreaks(node: Inline): Inline {
+  if (typeof node === 'string') return node.replace(/<br ?\/?>/gi, '\n');
+  return 'children' in node ? { ...node, children: node.children.map(withBreaks) } : node;
+}
 
 export function parseTable(source: string, context: Context): Table {
   const [first = '', delimiters = '', ...lines] = source.trimEnd().split('\n');
