@@ -49,6 +49,23 @@ test('a type in a list is escaped, and the list stays a list', () => {
   );
 });
 
+test('that viewer shows the numbers of a list as written', () => {
+  const html = marked.parse(strictMarkdown('1989. a\n1990. b\n2004. c'));
+  expect(html.match(/<ol[^>]*>|<li>/g)).toEqual([
+    '<ol start="1989">',
+    '<li>',
+    '<li>',
+    '<ol start="2004">',
+    '<li>',
+  ]);
+});
+
+test('and the signs of pros and cons', () => {
+  expect(textOf(marked.parse(strictMarkdown('+ fast\n- costly\n\nAlso\n\n- plain')))).toBe(
+    '+fast-costlyAlsoplain',
+  );
+});
+
 test('a cell keeps its lines', () => {
   expect(strictMarkdown('| a |\n|-|\n| 1<br>2 |')).toBe('| a |\n| --- |\n| 1<br>2 |');
 });

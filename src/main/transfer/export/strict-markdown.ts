@@ -1,7 +1,7 @@
 // Writes a message again so that a strict CommonMark or GFM viewer shows what the window shows, and runs nothing.
 import { isWebLink } from '../../../shared/markdown/links.ts';
 import { parseMarkdown } from '../../../shared/markdown/streaming.ts';
-import type { Block, Inline, Item, Link, Maths, Table } from '../../../shared/markdown/tree.ts';
+import type { Block, Inline, Item, Link, List, Maths, Table } from '../../../shared/markdown/tree.ts';
 
 /** The last two would begin an automatic link, which swallows the escapes after it. */
 const MARK =
@@ -100,14 +100,30 @@ function table({ align, header, rows }: Table): string {
     .join('\n');
 }
 
-function item({ marker, checked, blocks: content }: Item): string {
+function item({ marker, checked, blocks: content }: Item, isSigned: boolean): string {
+  const sign = isSigned ? `\\${marker} ` : '';
   const box = checked === undefined ? '' : `[${checked ? 'x' : ' '}] `;
   const isTight = content.length === 2 && content[1]?.type === 'list' && !content[1].ordered;
-  const text = content.map(block).join(isTight ? '\n' : '\n\n');
-  return `${marker} ${box}${text.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length + 1)}`)}`;
+  const text = blocks(content, isTight ? '\n' : '\n\n');
+  return `${marker} ${box}${content[0]?.type === 'paragraph' ? sign : ''}${text.replace(/\n(?=.)/g, `\n${' '.repeat(marker.length + 1)}`)}`;
 }
 
-function block(node: Block): string {
+const markerOf = (node: Block | undefined) => (node?.type === 'list' ? node.items[0]?.marker : undefined);
+
+/** A viewer draws `+` and `-` as the same bullet, and counts on from the first number unless a comment ends the list. */
+function list(node: List, neighbours: (Block | undefined)[]): string {
+  const marker = markerOf(node);
+  const isSigned = marker === '+' || (marker === '-' && neighbours.some((other) => markerOf(other) === '+'));
+  const numbers = node.items.map((each) => parseInt(each.marker));
+  return node.items
+    .map((each, index) => {
+      const skips = node.ordered && index > 0 && numbers[index - 1] !== parseInt(each.marker) - 1;
+      return (skips ? '\n<!-- -->\n\n' : '') + item(each, isSigned);
+    })
+    .join('\n');
+}
+
+function block(node: Block, index: number, siblings: Block[]): string {
   switch (node.type) {
     case 'paragraph':
       return paragraph(node.children);
@@ -118,7 +134,7 @@ function block(node: Block): string {
     case 'quote':
       return `> ${blocks(node.blocks).replaceAll('\n', '\n> ')}`;
     case 'list':
-      return node.items.map(item).join('\n');
+      return list(node, [siblings[index - 1], siblings[index + 1]]);
     case 'table':
       return table(node);
     case 'code':
@@ -128,6 +144,6 @@ function block(node: Block): string {
   }
 }
 
-const blocks = (nodes: Block[]) => nodes.map(block).join('\n\n');
+const blocks = (nodes: Block[], between = '\n\n') => nodes.map(block).join(between);
 
 export const strictMarkdown = (text: string): string => blocks(parseMarkdown(text));
