@@ -14,32 +14,43 @@ export interface Marks {
 const UNSPACED = String.raw`[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}\p{sc=Thai}\uff00-\uffef]`;
 const STARTS_UNSPACED = new RegExp(`^${UNSPACED}`, 'u');
 const ENDS_UNSPACED = new RegExp(`${UNSPACED}$`, 'u');
+/** A mark after one of these joins it to the next, as in `{a}_{b}` and `|a|*|b|`. An ellipsis is none. */
+const ENDS_OPERAND = /(?:[\p{L}\p{M}\p{N})\]}|%^]|(?<!\.\.)\.)$/u;
 /** Openers further back than this are text, which bounds both the time and the depth. */
 const MOST_OPEN = 8;
 
 function opens({ run, before, after }: Marks): boolean {
   if (/^(?:$|[\s)\]},;]|\/\*)/.test(after)) return false;
+  // The second of two choices, as in `on/**off**`.
+  if (run === '**' && /[\p{L}`]\/$/u.test(before) && /^[\p{L}`]/u.test(after)) return true;
   // Inside a path, a glob, a regular expression or a pair of quotes.
   if (/(?:[\\]|(?<![*_])\/|(?<![\p{L}\d*_.])\.)$/u.test(before)) return false;
   if (/["']$/.test(before) && after[0] === before.at(-1)) return false;
-  if (!run.startsWith('**'))
-    return !/[\p{L}\p{M}\p{N})\].]$/u.test(before) && (run === '~~' || !/^[./=~_]/.test(after));
-  return !/[a-z\d)\]]$/i.test(before) || STARTS_UNSPACED.test(after);
+  if (run.startsWith('**')) return !/[a-z\d)\]}]$/i.test(before) || STARTS_UNSPACED.test(after);
+  if (ENDS_OPERAND.test(before) || (before.endsWith('>') && after.startsWith('<'))) return false;
+  return run === '~~' || !/^(?:[./:=_]|~(?!\d))/.test(after);
 }
 
 function closes({ run, before, after }: Marks): boolean {
-  if (/(?:^|[\s([{])$/.test(before) || /^(?:\.[a-z]|\/\*\.)/.test(after)) return false;
+  if (/(?:^|[\s([{])$/.test(before) || after.startsWith('/*.')) return false;
+  // A glob's extension, unless it follows a bold name, as in `**README**.md`.
+  if (/^\.[a-z]/.test(after) && !(run === '**' && /[\p{L}\p{N}]$/u.test(before))) return false;
   if (run.startsWith('_') && /^(?:[/\\](?!_)|\*(?!\*))/.test(after)) return false;
   if (STARTS_UNSPACED.test(after) || ENDS_UNSPACED.test(before)) return true;
   return run.startsWith('**') ? !/^\d/.test(after) || /[:.]$/.test(before) : !/^[\p{L}\p{N}(]/u.test(after);
 }
 
+/** No phrase ends in a joining sign or cuts through brackets, as these do: `*-dev or lib-*`, `(*f)(void*)`. */
+const FRAGMENT = /[-@<^]$|^[!-/:-@]+$|\([^()]*$|^[^()]*\)(?! )|\[[^[\]]*$/;
+
 /** Whether the marks around this text belong to it, as in `_a_b_`, `_id and class_`, `*p = q*` or a glob. */
 function isName(run: string, [only, ...others]: Inline[]): boolean {
   if (typeof only !== 'string' || others.length > 0) return false;
-  if (run === '*') return /^[a-z]\w* ?[=;]|^(\w+) \w+ \1$/.test(only);
+  if (run === '*') return FRAGMENT.test(only) || /^[a-z]\w* ?[=;]|^(\w+) \w+ \1$/.test(only);
   if (run === '**') return /^\/\S*\/$/.test(only);
-  return run.startsWith('_') && /^(?=.*_)[\w.]+$|^[a-z]\w*(?:,| and| or| to| =) [a-z]\w*$/.test(only);
+  return (
+    run.startsWith('_') && /^(?=.*_)[\w.]+$|^\[[^\]]*$|^[a-z]\w*(?:,| and| or| to| =) [a-z]\w*$/.test(only)
+  );
 }
 
 function append(nodes: Inline[], ...added: Inline[]): void {

@@ -5,6 +5,8 @@ import { matchAt } from './match-at.ts';
 const WORD = /(?:[!-~]|(?<=\\\w{1,40}) (?=[A-Z(][\w()]{0,40}\\)(?<=:\\[^\n]{1,200}))+/g;
 /** A word in which every backslash is text: it has one that nobody would write as an escape, or is only `\*`. */
 const LITERAL = /\b[a-z]:\\|^\\.[,.]?$|[.%]\\(?!\*+$)|\\[^*_`~$]|\\\*\.\w|\\_\(|\^/i;
+/** So it is after a variable or `~` in a path, in a pattern between slashes, and in one of SQL's LIKE. */
+const IN_CODE = /(?<!\\)\$[a-z][\w:]*\\|^~\\|^["']?s?\/[^/]*\\\*|\\_[a-z\d]*%/i;
 /** Whoever escapes one underscore of a name escapes them all. */
 const HALF_ESCAPED = /\\_(?:_|[a-z\d]+_[a-z\d])|[a-z\d]_[a-z\d]+\\_/i;
 /** Otherwise only the usual names of folders tell the path `src\_gen` from the name `my\_gen`. */
@@ -17,7 +19,8 @@ const AT_LINE_START = /(?<=^|\n)\\[#>+-](?=[\s#-])|(?<=(?:^|\n)\d{1,9})\\[.)](?=
 export function escapesIn(text: string): (at: number) => boolean {
   const escapes = new Set<number>();
   for (const { 0: word, index } of text.includes('\\') ? text.matchAll(WORD) : []) {
-    if (!word.includes('\\') || [LITERAL, HALF_ESCAPED, FOLDER].some((sign) => sign.test(word))) continue;
+    if (!word.includes('\\') || [LITERAL, IN_CODE, HALF_ESCAPED, FOLDER].some((sign) => sign.test(word)))
+      continue;
     for (const escape of word.matchAll(/\\./g)) escapes.add(index + escape.index);
   }
   return (at) => escapes.has(at) || matchAt(AT_LINE_START, text, at) !== null;

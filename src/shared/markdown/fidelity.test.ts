@@ -30,6 +30,24 @@ test.each([
   'ls *test*',
   'it`s on and that`s off',
   'from $$ to $$$',
+  '{id}_thumb_{n}.png and <name>_<date>_<id>',
+  '|a|*|b|*|c| and ${a}*${b}*${c}',
+  'void (*fn)(void*)',
+  '*(int*)p',
+  '[^_]*_[^_]*',
+  '*-dev and lib-*',
+  'arn:aws:iam::*:role/*',
+  '(*^_^*) ^_^ and ^_^',
+  "in `load'\nin `main'",
+  '$HOME\\$name and ~\\_vimrc',
+  "sed 's/\\*//g' and LIKE 'a\\_b%'",
+  '[a-z](\\w+) and [x](1/2)',
+  '$5 (7 C$)',
+  '$5 या 6$',
+  '$user@$-',
+  'DO $$ BEGIN x := 1; END $$;',
+  'find . \\( -name a -o -name b \\)',
+  'match \\(a\\|b\\)',
 ])('%s is text', (text) => {
   expect(shown(parseMarkdown(text))).toBe(text);
 });
@@ -98,7 +116,7 @@ describe('blocks', () => {
   });
 
   test.each([
-    'The change:\n--- a/f\n+++ b/f\n@@ -1,2 +1 @@\n- old\n  *kept*',
+    'The change:\n--- a/f\n+++ b/f\n@@ -1,2 +1 @@\n- old\n  *kept*\ndiff --git a/*g* b/*g*\n--- *g*',
     '#!/bin/sh\n# comment\nls',
     'Above it:\n/**\n * Adds.\n */',
     'run(x)\n~~~^^^\nTypeError',

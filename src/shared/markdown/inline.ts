@@ -9,19 +9,23 @@ import type { Context, Inline } from './tree.ts';
 /** Where something other than text may begin. */
 const START = /`+|\*+|_+|~+|[\\$[<]|!\[|https?:\/\/|www\./gi;
 const CODE = /(`+)(?!`)([^]{1,5000}?)(?<!`)\1(?!`)/y;
-/** Such as `__init__`. */
-const DUNDER = /__[a-z\d]+(?:_[a-z\d]+)*__(?!_)/iy;
+/** Such as `__init__` and `__FILE__`, but not `__Note__`. */
+const DUNDER = /__(?![A-Z][a-z]+__)[a-zA-Z\d]+(?:_[a-zA-Z\d]+)*__(?!_)/y;
 /** A glob such as `*test*` can be told from emphasis only by the option or command before it. */
 const GLOB = /(?<=(?:^|\s)(?:--?[a-z][\w-]{0,30}[ =]|(?:ls|rm|glob|pattern) )["']?)\*[\w.-]+\*(?!\*)/y;
 /** As in it`s and don`t. */
 const APOSTROPHE = /(?<=[a-z])`(?:[stdm]|re|ve|ll) /iy;
+/** What lies between the backticks where a compiler or a backtrace quotes `one' and `another'. */
+const BETWEEN_QUOTED = /^[^\s'][^']*'(?!\w)[^']*\s$/;
 const SIDE_CHARACTERS = 3;
 
 /** The code span that starts at `at`, if one does. */
 export function codeAt(text: string, at: number): { source: string; text: string } | undefined {
   if (matchAt(APOSTROPHE, text, at)) return undefined;
   const [source, , code] = matchAt(CODE, text, at) ?? [];
-  return source && code ? { source, text: code.replace(/^ (?= *[^ ])([^]+) $/, '$1') } : undefined;
+  return source && code && !BETWEEN_QUOTED.test(code)
+    ? { source, text: code.replace(/^ (?= *[^ ])([^]+) $/, '$1') }
+    : undefined;
 }
 
 function* piecesOf(text: string, context: Context, isLabel: boolean): Generator<Inline | Marks> {

@@ -14,8 +14,9 @@ const RULE = /^ {0,3}([-*_])(?:\1{2,}| \1 \1) *(?:\n|$)/;
 /** Not the `=` on a line of its own in an equation, that of a merge conflict, or a rule after a sentence. */
 const UNDERLINED = /^(?!<{7}).+(?<![.。।])\n {0,3}(?:={3,}|-{3,}) *(?:\n|$)/;
 const TABLE = /^(?=.*\|).*\n(?=.*\|)[ \t|:-]+(?:\n|$)/;
-/** Code outside a fence whose `-`, `#` and `*` begin no block: a hunk of a diff, a script, or a comment. */
-const UNFENCED = /^(?:@@ -\d.*(?:\n[-+ \\@].*)*|#!\/.*(?:\n(?!```).+)*|\/\*.*(?:\n +\*.*)+)/;
+/** Code outside a fence whose `-`, `#` and `*` begin no block: the hunks of a diff, a script, or a comment. */
+const UNFENCED =
+  /^(?:@@ -\d.*(?:\n(?:[-+ \\@]|diff -|index \w+\.\.).*)*|#!\/.*(?:\n(?!```).+)*|\/\*.*(?:\n +\*.*)+)/;
 const UNFENCED_START = /(?<=\n)(?:@@ -\d|#!\/|\/\*[*!]?$)/m;
 /** A sentence such as `<script> tags are blocked`, which is no HTML. */
 const ABOUT_A_TAG = /^ *<[^<>\n]+> +[\p{L}*`].*[^>\s] *(?:\n|$)/u;

@@ -14,7 +14,9 @@ export interface FoundLink {
 }
 
 const LABEL = String.raw`(?:[^[\]]|\[[^[\]]{0,200}\]){0,1000}`;
-const ADDRESS = String.raw`<[^<>\n]{1,2000}>|(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}`;
+/** Only a file's whole path may hold a space. */
+const SPACED_PATH = String.raw`(?:\.{0,2}|[A-Z]:)[/\\][^\n()"]{1,500}\.\w{1,8}(?::\d+)?`;
+const ADDRESS = String.raw`<[^<>\n]{1,2000}>|(?:[^\s()]|\([^\s()]{0,200}\)){1,2000}|${SPACED_PATH}`;
 const LABELLED = new RegExp(String.raw`(!?)\[(${LABEL})\]\((${ADDRESS})( +"[^"\n]*"| +'[^'\n]*')?\)`, 'y');
 const REFERENCE = /\[([^[\]\n]{1,200})\](?!:)/y;
 const LABELLED_REFERENCE = /(?<![\w\]])(!?)\[(?![\d^])([^[\]\n]{1,1000})\]\[([^[\]\n]{1,200})\]/y;
@@ -24,6 +26,8 @@ const BRACKETED = /<((?:https?:\/\/|mailto:)[^\s<>]+)>/iy;
 const BARE =
   /(?<!\w)(?:https?:\/\/|www\.)(?:[\p{L}\p{M}\p{N}!#-'*-;=?@^_~]|\([^\s()<>]*\)|\[\w*\])+(?<![!'*,.:;?_~])/iuy;
 const PATH = /^(?:file:\/\/|[a-zA-Z]:[\\/]|(?![^/\\]+:\D))(?=.*(?:[/\\#]|\.[a-z]|[a-z]file$|^[A-Z]{4}))/;
+/** What follows the brackets in `[a-z](\w+)` or `[x](1/2)`. */
+const NO_PATH = /^\\(?!\\)|^[\d./]*\d$/;
 
 export const isWebLink = (href: string): boolean => /^(?:https?:\/\/|mailto:)/i.test(href);
 
@@ -33,8 +37,8 @@ export const referencesIn = (text: string): Map<string, string> =>
 function labelledAt(text: string, at: number): FoundLink | undefined {
   const [source, bang, label, address = '', title] = matchAt(LABELLED, text, at) ?? [];
   const href = address.replace(/^<(.*)>$/, '$1').replaceAll('&amp;', '&');
-  const isIndex = /[\w\])\\]/.test(text.charAt(at - 1));
-  if (!source || !(isWebLink(href) || (PATH.test(href) && !isIndex))) return undefined;
+  const isIndex = /(?:[a-z\d\])\\]|\w_)$/i.test(text.slice(Math.max(0, at - 2), at));
+  if (!source || !(isWebLink(href) || (PATH.test(href) && !NO_PATH.test(href) && !isIndex))) return undefined;
   return { type: bang ? 'image' : 'link', source, href, label: label?.trim() && label, text: href, title };
 }
 
