@@ -3,13 +3,13 @@ import { PDFiumLibrary, type PDFiumPage } from '@hyzyla/pdfium';
 import { getDocumentProxy } from 'unpdf';
 import { z } from 'zod';
 import { numbered } from '../../../../shared/text.ts';
+import { hasColumns, isSideways, raisedNumbers, runsOf } from './pdf-layout.ts';
 import { fitted, fromPixels, LONG_EDGE } from './pictures.ts';
 import {
   by,
   LOCKED,
   MOST_PICTURES,
   remark,
-  shifted,
   type LabelledPicture,
   type Picture,
   type Reading,
@@ -19,6 +19,8 @@ import {
 const STAMP_CHARACTERS = 200;
 /** What PDFium gives for a hyphen at the end of a line. */
 const LINE_END_HYPHEN = /[\x02\ufffe]/g; // oxlint-disable-line no-control-regex
+/** PDFium reverses the letters of a ligature, so that the Arabic for "no" reads as "the". */
+const MAY_BE_REVERSED = /[\u0622\u0623\u0625\u0627]\u0644/;
 
 const Words = z.object({ str: z.string() }).nullish();
 const Annotation = z.object({
@@ -38,27 +40,6 @@ function remarksOn(annotation: unknown): string[] {
   // A popup repeats the comment that it belongs to.
   if (!contentsObj?.str || subtype === 'Popup') return [];
   return [remark(`${by('comment', titleObj?.str)}: ${contentsObj.str}`)];
-}
-
-const Run = z.object({
-  str: z.string().regex(/\S/),
-  height: z.number(),
-  transform: z.array(z.number()),
-});
-/** Raised text is smaller than this share of its line, and stands at least that much of it higher. */
-const [RAISED_SIZE, RAISED_BY] = [0.9, 0.2];
-
-/** The page's text has 10³ as 103, and a year with a footnote as a longer number. */
-function raisedNumbers(items: unknown[]): string[] {
-  const runs = items.flatMap((item) => Run.safeParse(item).data ?? []);
-  return runs.flatMap(({ str, height, transform }, index) => {
-    const base = runs[index - 1];
-    const [number] = /[\d.,]{0,20}\d$/.exec(base?.str ?? '') ?? [];
-    if (!base || !number || !/^[-−–+]?\d/.test(str)) return [];
-    const rise = ((transform.at(-1) ?? 0) - (base.transform.at(-1) ?? 0)) / base.height;
-    const isRaised = height < RAISED_SIZE * base.height && rise > RAISED_BY && rise < 1;
-    return isRaised ? remark(`${number}${str} is ${number}${shifted(str, true)}`) : [];
-  });
 }
 
 async function render(page: PDFiumPage): Promise<Picture> {
@@ -81,34 +62,35 @@ export async function readPdf(bytes: Buffer): Promise<Reading> {
 
   const texts: string[] = [];
   const pictures: LabelledPicture[] = [];
-  const unseen: Record<'pictures' | 'lines and drawings', number[]> = {
-    pictures: [],
-    'lines and drawings': [],
-  };
+  const unseen = new Map<string, number[]>();
   for (const page of pdf.pages()) {
     const number = page.number + 1;
+    const leaveOut = (what: string) => unseen.set(what, [...(unseen.get(what) ?? []), number]);
     const text = page.getText().replace(LINE_END_HYPHEN, '-\n').replace(/\r\n?/g, '\n').trim();
     const kinds = new Set(page.objects().map(({ type }) => type));
     const hasPictures = kinds.has('image') || kinds.has('form') || (text === '' && kinds.size > 0);
     const hasDrawings = kinds.has('path') || kinds.has('shading');
     const isScan = (hasPictures || hasDrawings) && text.length < STAMP_CHARACTERS;
+    const details = await annotated.getPage(number);
+    const runs = runsOf((await details.getTextContent()).items);
     if (isScan && pictures.length < MOST_PICTURES)
       pictures.push({ ...(await render(page)), label: `page ${number}` });
-    else if (hasPictures) unseen.pictures.push(number);
-    else if (hasDrawings) unseen['lines and drawings'].push(number);
+    else {
+      if (hasPictures || hasDrawings) leaveOut(hasPictures ? 'pictures' : 'lines and drawings');
+      if (hasColumns(runs)) leaveOut('layout of the tables or columns');
+      if (isSideways(runs, details.rotate)) leaveOut('order of the turned text');
+      if (MAY_BE_REVERSED.test(text)) leaveOut('order of joined Arabic letters');
+    }
 
-    const details = await annotated.getPage(number);
     const annotations: unknown[] = await details.getAnnotations();
     const lines = [
       text,
-      ...new Set(raisedNumbers((await details.getTextContent()).items)),
+      ...new Set(raisedNumbers(runs)),
       ...new Set(annotations.flatMap(remarksOn)),
       isScan && hasPictures && remark('this page is a picture'),
     ];
     texts.push(`[Page ${number}]\n${lines.filter(Boolean).join('\n')}\n`);
   }
-  const left_out = Object.entries(unseen).flatMap(([what, pages]) =>
-    pages.length > 0 ? `the ${what} on ${numbered('page', pages)}` : [],
-  );
+  const left_out = [...unseen].map(([what, pages]) => `the ${what} on ${numbered('page', pages)}`);
   return { pages: texts.length, text: texts.join('\n'), pictures, left_out };
 }
