@@ -5,14 +5,19 @@ import { pipeline } from 'node:stream/promises';
 import { Parser, type ReadEntry } from 'tar';
 import { getFileNameLowLevel, openPromise } from 'yauzl';
 import { countOf } from '../../../../shared/text.ts';
+import { REPLACEMENT } from '../../../disk/text.ts';
 import type { Reading } from './reading.ts';
 
 const MOST_LISTED = 100_000;
+/** The extra field that repeats a name in UTF-8. */
+const UNICODE_NAME = 0x7075;
 
 export interface Entry {
   name: string;
   size: number;
   note?: string;
+  /** The archive does not say in which encoding the name is. */
+  isGuessed?: boolean;
 }
 
 /** The first entries, and one more if there are more. */
@@ -26,8 +31,9 @@ export async function zipEntries(path: string): Promise<Entry[]> {
     const name = isUtf8(fileNameRaw)
       ? fileNameRaw.toString()
       : getFileNameLowLevel(generalPurposeBitFlag, fileNameRaw, extraFields, false);
-    if (entries.push({ name, size, note: entry.isEncrypted() ? 'encrypted' : undefined }) > MOST_LISTED)
-      break;
+    const isGuessed = !isUtf8(fileNameRaw) && !extraFields.some(({ id }) => id === UNICODE_NAME);
+    const note = entry.isEncrypted() ? 'encrypted' : undefined;
+    if (entries.push({ name, size, note, isGuessed }) > MOST_LISTED) break;
   }
   return entries;
 }
@@ -38,7 +44,12 @@ export async function tarEntries(path: string): Promise<Entry[]> {
   const onReadEntry = (entry: ReadEntry) => {
     const { path: name, size, linkpath } = entry;
     if (entries.length <= MOST_LISTED)
-      entries.push({ name, size, note: linkpath && `a link to ${linkpath}` });
+      entries.push({
+        name,
+        size,
+        note: linkpath && `a link to ${linkpath}`,
+        isGuessed: name.includes(REPLACEMENT),
+      });
     entry.resume();
   };
   await pipeline(createReadStream(path), new Parser({ strict: true, onReadEntry }));
@@ -55,6 +66,8 @@ function lineOf({ name, size, note }: Entry): string {
 export function listing(entries: Entry[]): Reading {
   if (entries.length === 0) return { problem: 'it is an archive with no files' };
   const left_out = ['the contents of its files, which are only listed'];
+  if (entries.some(({ isGuessed }) => isGuessed))
+    left_out.push('the true spelling of names that are not in UTF-8');
   if (entries.length > MOST_LISTED) left_out.push(`all but the first ${countOf(MOST_LISTED, 'name')}`);
   return { text: `${entries.slice(0, MOST_LISTED).map(lineOf).join('\n')}\n`, left_out };
 }

@@ -6,7 +6,7 @@ import { readEmbedded } from './image.ts';
 import { remark, type Reading } from './reading.ts';
 
 const PLOT_TYPES = ['image/png', 'image/jpeg'];
-const PASTED_PICTURE = /\]\(attachment:|;base64,[\w+/=]{200}/;
+const PASTED_PICTURE = /(?:\]\(|src=["'])attachment:|;base64,[\w+/=]{200}/;
 
 /** The reading is empty if the notebook is damaged. */
 export async function readNotebook(bytes: Buffer): Promise<Reading> {

@@ -101,6 +101,9 @@ export function readWorkbook(bytes: Buffer, { isZipped }: { isZipped: boolean })
   for (const name of book.SheetNames) if (!book.Sheets[name]) left_out.push(`the damaged sheet ${name}`);
   if (formulas.some(({ t, v }) => t === 'z' || v === undefined))
     left_out.push('the values of formulas that were saved without one');
+  // LibreOffice saves them so in the older format.
+  if (!isZipped && formulas.some(({ v }) => v === 0))
+    left_out.push('any text that a formula gives, which may have been saved as 0');
   if (Styled.safeParse(book).data?.Styles.Fonts.some(({ strike }) => strike))
     left_out.push('which cells are struck through');
   return { text: [...sections, ...names, ...margins].join('\n'), left_out };
