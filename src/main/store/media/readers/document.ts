@@ -13,19 +13,27 @@ import { spellOutWord } from './spell-out-word.ts';
  * The converter passes over comments, tracked changes, page headers and the like, and would read 10³ as 103.
  * These write such things into the document's text first, and name what they cannot.
  */
-const SPELL_OUT: Partial<Record<Format, (parts: Package) => string[] | undefined>> = {
+const SPELL_OUT: Partial<Record<Format, (parts: Package) => string[]>> = {
   docx: spellOutWord,
   pptx: spellOutSlides,
   odt: spellOutOpenDocument,
   odp: spellOutOpenDocument,
 };
 const NOT_SPELLED_OUT = 'any comments, tracked changes, page headers and footers, and which text is raised';
+const LOST_FROM_TEXT = 'any text boxes, and the true numbers of lists';
+/** What else it loses of the older formats. */
+const ALSO_LOST: Partial<Record<Format, string>> = {
+  doc: LOST_FROM_TEXT,
+  rtf: LOST_FROM_TEXT,
+  ppt: 'the rows of tables, the numbers of lists, and which slides are hidden',
+};
 
 function spelledOut(bytes: Uint8Array, format: Format): { bytes: Uint8Array; unread: string[] } {
   const spellOut = SPELL_OUT[format];
-  if (!spellOut) return { bytes, unread: format === 'epub' ? [] : [NOT_SPELLED_OUT] };
+  if (!spellOut)
+    return { bytes, unread: format === 'epub' ? [] : [NOT_SPELLED_OUT].concat(ALSO_LOST[format] ?? []) };
   const parts = new Package(bytes);
-  const unread = spellOut(parts) ?? [];
+  const unread = spellOut(parts);
   return { bytes: parts.toBytes(), unread };
 }
 

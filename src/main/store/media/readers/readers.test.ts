@@ -205,7 +205,103 @@ describe('a document', () => {
     const page =
       '<draw:page><draw:frame><draw:text-box><text:p>Hello</text:p></draw:text-box></draw:frame></draw:page>';
     const odp = openDocumentOf('presentation', page.repeat(2));
-    expect(linesOf(await read(world, ZIP, odp))).toEqual(['{slide 1}', 'Hello', '{slide 2}', 'Hello']);
+    expect(linesOf(await read(world, ZIP, odp))).toEqual(['## {slide 1}', 'Hello', '## {slide 2}', 'Hello']);
+  });
+
+  test('from Word counts on through lists that share a definition, from the last restart', async ({
+    world,
+  }) => {
+    const numbered = (id) => `<w:numPr><w:numId w:val="${id}"/></w:numPr>`;
+    const item = (id) =>
+      `<w:p><w:pPr><w:pStyle w:val="Step"/>${id ? numbered(id) : ''}</w:pPr><w:r><w:t>x</w:t></w:r></w:p>`;
+    const list = (id, more = '') => `<w:num w:numId="${id}"><w:abstractNumId w:val="0"/>${more}</w:num>`;
+    const docx = docxOf([0, 0, 2, 3, 0].map(item).join(''), {
+      'word/_rels/document.xml.rels': relations({ styles: 'styles.xml', numbering: 'numbering.xml' }),
+      'word/styles.xml': root(
+        'w:styles',
+        `<w:style w:type="paragraph" w:styleId="Step"><w:pPr>${numbered(1)}</w:pPr></w:style>`,
+      ),
+      'word/numbering.xml': root(
+        'w:numbering',
+        '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:start w:val="1"/><w:numFmt w:val="decimal"/></w:lvl></w:abstractNum>' +
+          list(1) +
+          list(2) +
+          list(3, '<w:lvlOverride w:ilvl="0"><w:startOverride w:val="1"/></w:lvlOverride>'),
+      ),
+    });
+    expect(linesOf(await read(world, ZIP, docx))).toEqual(['1. x', '2. x', '3. x', '1. x', '2. x']);
+  });
+
+  test('has its SmartArt as an outline', async ({ world }) => {
+    const uri = 'http://schemas.openxmlformats.org/drawingml/2006/diagram';
+    const box = (id, ...lines) =>
+      `<pt modelId="${id}"><t>${lines.map((line) => `<a:p><a:r><a:t>${line}</a:t></a:r></a:p>`).join('')}</t></pt>`;
+    const link = (from, to, order) => `<cxn srcId="${from}" destId="${to}" srcOrd="${order}"/>`;
+    const docx = docxOf(
+      `<w:p><w:r><w:drawing><a:graphicData uri="${uri}"><relIds xmlns="${uri}" r:dm="diagramData"/></a:graphicData></w:drawing></w:r></w:p>`,
+      {
+        'word/_rels/document.xml.rels': relations({ diagramData: 'data.xml' }),
+        'word/data.xml': root(
+          'dataModel',
+          `<ptLst><pt modelId="0" type="doc"/>${box(1, 'Plan')}${box(2, 'Ship')}${box(3, 'Build 10', '20')}</ptLst><cxnLst>${link(0, 1, 0)}${link(1, 2, 1)}${link(1, 3, 0)}</cxnLst>`,
+          `xmlns="${uri}"`,
+        ),
+      },
+    );
+    expect(linesOf(await read(world, ZIP, docx))).toEqual([
+      '- {box 1} Plan',
+      '- {box 1.1} Build 10 / 20',
+      '- {box 1.2} Ship',
+    ]);
+  });
+
+  test('of slides keeps symbols, footers and raised notes, and marks what is hidden', async ({ world }) => {
+    const shape = (about, text, look = '<a:rPr/>') =>
+      `<p:sp><p:nvSpPr>${about}</p:nvSpPr><p:spPr><a:xfrm><a:off x="0" y="0"/></a:xfrm></p:spPr><p:txBody><a:p><a:r>${look}<a:t>${text}</a:t></a:r></a:p></p:txBody></p:sp>`;
+    const placeholder = (type) => `<p:nvPr><p:ph type="${type}"/></p:nvPr>`;
+    const page = (name, ...shapes) => root(name, `<p:cSld><p:spTree>${shapes.join('')}</p:spTree></p:cSld>`);
+    const pptx = pptxOf({
+      'ppt/presentation.xml': root(
+        'p:presentation',
+        '<p:sldIdLst><p:sldId id="256" r:id="slide"/></p:sldIdLst>',
+      ),
+      'ppt/_rels/presentation.xml.rels': relations({ slide: 'slide.xml' }),
+      'ppt/_rels/slide.xml.rels': relations({ notesSlide: 'notes.xml' }),
+      'ppt/slide.xml': page(
+        'p:sld',
+        shape('', '5 \uf06dg', '<a:rPr><a:sym typeface="Symbol"/></a:rPr>'),
+        shape('<p:cNvPr hidden="1"/>', 'Old price'),
+        shape(placeholder('ftr'), 'In thousands'),
+      ),
+      'ppt/notes.xml': page('p:notes', shape(placeholder('body'), '3', '<a:rPr baseline="30000"/>')),
+    });
+    const reading = await read(world, ZIP, pptx);
+    expect(linesOf(reading).slice(1)).toEqual([
+      '5 μg',
+      '{hidden: Old price}',
+      '{page footer: In thousands}',
+      "{speaker's notes:}",
+      '> ^{3}',
+    ]);
+    expect(reading.left_out).toEqual(['the places of the text boxes on slide 1']);
+  });
+
+  test("in OpenDocument keeps a shape's lines apart, and a title on its slide", async ({ world }) => {
+    const odt = openDocumentOf(
+      'text',
+      '<text:p>1<draw:custom-shape><text:p>2</text:p><text:p>3</text:p></draw:custom-shape></text:p>' +
+        '<text:list text:continue-numbering="true"><text:list-item><text:list/></text:list-item></text:list>',
+    );
+    const reading = await read(world, ZIP, odt);
+    expect(linesOf(reading).slice(0, 3)).toEqual(['1', '2', '3']);
+    expect(reading.left_out).toEqual(['the true numbers of its interrupted lists']);
+    const slides = 'xmlns:s="urn:oasis:names:tc:opendocument:xmlns:presentation:1.0"';
+    const odp = openDocumentOf(
+      'presentation',
+      `<draw:page draw:style-name="Off"><draw:frame ${slides} s:class="title"><draw:text-box><text:p>Costs</text:p></draw:text-box></draw:frame></draw:page>`,
+      `<style:style style:name="Off"><style:drawing-page-properties ${slides} s:visibility="hidden"/></style:style>`,
+    );
+    expect(linesOf(await read(world, ZIP, odp))).toEqual(['## {slide 1, hidden}', '## Costs']);
   });
 
   test('in RTF is decoded, and what its reader passes over is named', async ({ world }) => {
@@ -213,7 +309,7 @@ describe('a document', () => {
       await read(world, 'application/rtf', String.raw`{\rtf1\ansi\ansicpg1252 Mu\'f1oz\par}`),
     ).toMatchObject({
       text: 'Muñoz\n',
-      left_out: [expect.stringContaining('tracked changes')],
+      left_out: [expect.stringContaining('tracked changes'), expect.stringContaining('text boxes')],
     });
   });
 });
@@ -407,6 +503,34 @@ test("a PDF's raised numbers are told apart, and its drawings are shown or named
   const reading = await read(world, 'application/pdf', pdfOf(pages));
   expect(reading.text).toContain('Dose 103\n{103 is 10^{3}}\n');
   expect([labelsOf(reading), reading.left_out]).toEqual([['page 2'], ['the lines and drawings on page 3']]);
+});
+
+test("a PDF's columns and turned text are named, since its text loses their order", async ({ world }) => {
+  const at = (matrix, text) => `) Tj ${matrix} Tm (${text}`;
+  const table = `Debit${at('1 0 0 1 200 50', 'Credit')}${at('1 0 0 1 20 30', 'May')}${at('1 0 0 1 200 30', '12')}`;
+  const header = `Report${at('1 0 0 1 200 50', 'Page 2')}`;
+  const turned = at('0 1 -1 0 20 9', 'One') + at('0 1 -1 0 40 9', 'Two');
+  expect((await read(world, 'application/pdf', pdfOf([table, header, turned]))).left_out).toEqual([
+    'the layout of the tables or columns on page 1',
+    'the order of the turned text on page 3',
+  ]);
+});
+
+test('an archive says that it has names in an unknown encoding', async ({ world }) => {
+  const zip = Buffer.from(
+    zipOf({ 'NAME.txt': '' }).toString('latin1').replaceAll('NAME', '\x84\xae\xa3\xae'),
+    'latin1',
+  );
+  expect((await read(world, ZIP, zip)).left_out).toContain(
+    'the true spelling of names that are not in UTF-8',
+  );
+});
+
+test('a notebook names a picture that was pasted in as HTML', async ({ world }) => {
+  const cells = [{ cell_type: 'markdown', source: '<img src="attachment:a.png" width="90">' }];
+  expect((await read(world, NOTEBOOK, JSON.stringify({ cells }))).left_out).toEqual([
+    'all but the plain text of cell 1',
+  ]);
 });
 
 describe('an image', () => {

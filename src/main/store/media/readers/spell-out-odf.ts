@@ -5,6 +5,8 @@ import { after, all, attribute, before, create, prepend, remove, type Package } 
 import { by, oneLine, remark, shifted } from './reading.ts';
 
 const TEXT = 'urn:oasis:names:tc:opendocument:xmlns:text:1.0';
+const PRESENTATION = 'urn:oasis:names:tc:opendocument:xmlns:presentation:1.0';
+const SHAPES = ['custom-shape', 'rect', 'ellipse'];
 
 const GAPS: Partial<Record<string, string>> = { p: '\n', h: '\n', 'line-break': '\n', tab: ' ', s: ' ' };
 /** These say who wrote a comment or a change, and when. */
@@ -49,10 +51,23 @@ function shiftSpans(content: Element, styles: Element[]): void {
   }
 }
 
-export function spellOutOpenDocument(parts: Package): undefined {
+/** The converter would run a shape's lines into each other, and into the paragraph that holds it. */
+function frameShapes(body: Element | undefined): void {
+  for (const shape of SHAPES.flatMap((name) => all(body, name))) {
+    before(shape, create(shape, 'frame', create(shape, 'text-box', ...shape.children)));
+    remove(shape);
+  }
+}
+
+/** The converter miscounts a list that is taken up again in a table, or at a lower level. */
+const resumesWithin = (list: Element) =>
+  (attribute(list, 'continue-numbering') === 'true' || attribute(list, 'continue-list') !== '') &&
+  (list.parentElement?.localName === 'table-cell' || list.children[0]?.children[0]?.localName === 'list');
+
+export function spellOutOpenDocument(parts: Package): string[] {
   const [content, styles] = [parts.part('content.xml'), parts.part('styles.xml')];
   const text = content?.ownerDocument?.createElementNS(TEXT, 'text:p');
-  if (!content || !text) return;
+  if (!content || !text) return [];
   /** On a slide, text stands only in a frame. */
   const remarkIn = (parent: Element | null, words: string) =>
     parent?.localName === 'page'
@@ -73,11 +88,21 @@ export function spellOutOpenDocument(parts: Package): undefined {
     if (frame)
       after(frame, remarkIn(frame.parentElement, `picture ${posix.basename(attribute(image, 'href'))}`));
   }
-  for (const [index, page] of all(content, 'page').entries())
-    prepend(page, remarkIn(page, `slide ${index + 1}`));
+  const hidden = all(content, 'drawing-page-properties')
+    .filter((properties) => attribute(properties, 'visibility') === 'hidden')
+    .map(({ parentElement }) => attribute(parentElement ?? undefined, 'name'));
+  for (const [index, page] of all(content, 'page').entries()) {
+    const isHidden = hidden.includes(attribute(page, 'style-name'));
+    const number = remarkIn(page, `slide ${index + 1}${isHidden ? ', hidden' : ''}`);
+    // The converter puts titles first, where they would seem to end the slide before.
+    number.setAttributeNS(PRESENTATION, 'presentation:class', 'title');
+    prepend(page, number);
+  }
 
   const [body] = all(all(content, 'body')[0], 'text');
+  frameShapes(body);
   for (const margin of ['footer', 'header'])
     for (const words of new Set(all(styles, margin).map(textOf)))
       if (body && words) prepend(body, create(text, 'p', remark(`page ${margin}: ${words}`)));
+  return all(content, 'list').some(resumesWithin) ? ['the true numbers of its interrupted lists'] : [];
 }

@@ -1,6 +1,7 @@
 // Writes into a Word file's text what the converter would pass over.
 import type { Element } from '@xmldom/xmldom';
 import { chartsIn } from './chart.ts';
+import { spellOutDiagrams } from './diagram.ts';
 import {
   MERGED_UP,
   picturesIn,
@@ -26,6 +27,8 @@ import {
 } from './package.ts';
 import { by, remark } from './reading.ts';
 import { isOn, spellOutCharacters } from './word-characters.ts';
+import { joinLists } from './word-lists.ts';
+import { propertiesOf, type Styles } from './word-styles.ts';
 
 const CHANGES = { ins: 'inserted', del: 'deleted', moveTo: 'moved here', moveFrom: 'moved away' };
 /** The kinds of part that nothing reads, and how they are named. */
@@ -33,8 +36,6 @@ const UNREAD = { aFChunk: 'the documents that are embedded in it', chartEx: 'som
 
 /** In half-points. LibreOffice lowers a subscript by no more. */
 const LEAST_SHIFT = 2;
-
-type Styles = Map<string, Element>;
 
 /** Puts a remark after the run that holds the element. */
 function remarkAt(element: Element, text: string): void {
@@ -59,18 +60,8 @@ function spellOutChanges(root: Element): void {
   }
 }
 
-/** The run's own property, or else that of its style, or of a style on which that is based. */
-function propertyOf(holder: Element, name: string, styles: Styles): Element | undefined {
-  const owners = new Set([holder]);
-  for (const owner of owners) {
-    const properties = child(owner, 'rPr');
-    const property = child(properties, name);
-    if (property) return property;
-    const style = styles.get(attribute(child(properties, 'rStyle') ?? child(owner, 'basedOn'), 'val'));
-    if (style) owners.add(style);
-  }
-  return undefined;
-}
+const propertyOf = (holder: Element, name: string, styles: Styles): Element | undefined =>
+  propertiesOf(holder, 'r', styles).flatMap((properties) => child(properties, name) ?? [])[0];
 
 /** How far each run stands above the start of its paragraph, all of which a converter may have moved. */
 function heightsIn(paragraph: Element, styles: Styles): [Element, number][] {
@@ -132,6 +123,8 @@ export function spellOutWord(parts: Package): string[] {
     const root = parts.part(path);
     if (!root) continue;
     spellOutTables(root);
+    spellOutDiagrams(parts, path);
+    joinLists(root, partOf('numbering'), styles);
     for (const reference of all(root, 'commentReference'))
       remarkAt(reference, comments.get(attribute(reference, 'id')) ?? 'comment');
     for (const [blip, name] of picturesIn(parts, path)) remarkAt(blip, name);

@@ -1,11 +1,8 @@
 // Writes as text the characters that Word saves in some other way. Without them, 10‑20 µg would read 1020 g.
 import type { Element } from '@xmldom/xmldom';
-import { codePoint } from 'dingbat-to-unicode';
-import { replaceWithText, run, runAround, textOf } from './ooxml.ts';
+import { inFont, respell, replaceWithText, run, runAround, textOf } from './ooxml.ts';
 import { all, attribute, before, child } from './package.ts';
 import { remark } from './reading.ts';
-
-const PRIVATE_CODES = 0xf000;
 
 /** A paragraph's mark and a style have such properties too. */
 const isOfRun = (property: Element) => property.parentElement?.parentElement?.localName === 'r';
@@ -13,24 +10,14 @@ const isOfRun = (property: Element) => property.parentElement?.parentElement?.lo
 export const isOn = (flag: Element | undefined) =>
   flag !== undefined && !['0', 'false', 'off'].includes(attribute(flag, 'val'));
 
-/** In a font such as Symbol, an m is a µ. Word may put its codes in the private-use area. */
-const inFont = (font: string, code: number) =>
-  codePoint(font, code >= PRIVATE_CODES ? code - PRIVATE_CODES : code)?.string;
-
 function writeBeforeRun(element: Element, text: string): void {
   const holder = runAround(element);
   if (holder && text) before(holder, run(holder, text));
 }
 
 export function spellOutCharacters(root: Element): void {
-  for (const fonts of all(root, 'rFonts').filter(isOfRun)) {
-    const font = attribute(fonts, 'ascii');
-    for (const text of inFont(font, 'a'.charCodeAt(0)) ? all(runAround(fonts), 't') : [])
-      text.textContent = (text.textContent ?? '').replace(
-        /./g,
-        (letter) => inFont(font, letter.charCodeAt(0)) ?? letter,
-      );
-  }
+  for (const fonts of all(root, 'rFonts').filter(isOfRun))
+    respell(runAround(fonts), attribute(fonts, 'ascii'), /./g);
   for (const symbol of all(root, 'sym'))
     replaceWithText(
       symbol,
