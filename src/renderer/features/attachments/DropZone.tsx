@@ -18,7 +18,7 @@ export function DropZone({ intercept }: Props) {
   useEffect(() => {
     const listening = new AbortController();
     const on = (
-      type: 'dragover' | 'dragleave' | 'drop',
+      type: 'dragenter' | 'dragover' | 'dragleave' | 'drop',
       handle: (event: DragEvent, files: FileList) => void,
     ) => {
       const forFiles = (event: DragEvent) => {
@@ -28,6 +28,8 @@ export function DropZone({ intercept }: Props) {
       };
       window.addEventListener(type, forFiles, { signal: listening.signal });
     };
+    // When another element comes under the pointer, as in a streaming reply, `dragenter` alone decides on a drop.
+    on('dragenter', () => setOver(true));
     on('dragover', () => setOver(true));
     on('dragleave', ({ relatedTarget }) => setOver(relatedTarget !== null));
     on('drop', (_event, files) => {
