@@ -1,9 +1,9 @@
 // Small signs that sit in a line of text.
-import { LoaderCircle } from 'lucide-react';
+import { Loader } from 'lucide-react';
 import type { ReactNode } from 'react';
 import styles from './Marks.module.css';
 
-export const Spinner = () => <LoaderCircle className={styles.spinner} />;
+export const Spinner = () => <Loader className={styles.spinner} />;
 
 export const Kbd = ({ children }: { children: ReactNode }) => <kbd className={styles.kbd}>{children}</kbd>;
 
