@@ -26,10 +26,16 @@ export default defineConfig(({ mode }) => ({
       },
       // To start a program costs in step with the parent's memory, so these have workers without the rest of the core.
       { extends: true, mode, test: { name: 'checkpoints', include: [ENGINE], isolate: false } },
+      { extends: true, mode, test: { name: 'window', include: ['src/renderer/**/*.test.ts'] } },
+      { extends: true, mode, test: { name: 'build', include: ['build/**/*.test.ts'] } },
       {
         extends: true,
         mode,
-        test: { name: 'isolated', include: ['{src,build,stress}/**/*.test.ts'], exclude: [CORE, PURE] },
+        test: {
+          name: 'stress',
+          include: ['stress/**/*.test.ts'],
+          globalSetup: 'stress/support/build-child.ts',
+        },
       },
     ],
   },

@@ -14,7 +14,7 @@ import { expect, gate, test, type World } from '../src/main/testing/home.ts';
 import { writeFiles } from '../src/main/testing/sandbox.ts';
 import { DAY_MS } from '../src/shared/limits.ts';
 import { printCounts, scaled } from './support/scale.ts';
-import { buildChild, startChild } from './support/start-child.ts';
+import { startChild } from './support/start-child.ts';
 
 const WAL_HEADER_BYTES = 32;
 
@@ -102,13 +102,11 @@ test('output whose blob the disk refuses stays in its event, and its command run
 test.runIf(process.platform !== 'win32')(
   'a read-only home can be read, even after a crash, and refuses a write by name',
   async ({ world }) => {
-    const { script, remove } = await buildChild();
-    onTestFinished(remove);
     const { id } = await world.say('A kestrel', { project: null });
     await world.core.close();
     world.model.reply(gate());
     {
-      await using crashing = startChild(script, 'stream', world.env);
+      await using crashing = startChild('stream', world.env);
       await crashing.begin({ id, text: 'Unanswered', project: null });
       await expect.poll(() => world.model.requests).toHaveLength(2);
       await expect.poll(() => statSync(`${world.core.paths.cache}-wal`).size).toBeGreaterThan(0);
@@ -122,7 +120,7 @@ test.runIf(process.platform !== 'win32')(
     execFileSync('chmod', ['-R', 'a+rX,a-w', world.root]);
     const env = { ...world.env, STRESS_UID: process.getuid() === 0 ? '65534' : '' };
     async function attempt(operation: string, input: object) {
-      await using child = startChild(script, operation, env);
+      await using child = startChild(operation, env);
       await child.begin(input);
       await child.finished;
       return child.heard.outcome;

@@ -1,9 +1,8 @@
 import { availableParallelism } from 'node:os';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Lane } from './kills/lane.ts';
 import { TRIALS } from './kills/trials.ts';
 import { printCounts, randomFor, scaled } from './support/scale.ts';
-import { buildChild } from './support/start-child.ts';
 
 const KINDS = process.env.STRESS_KINDS?.split(',') ?? Object.keys(TRIALS);
 /** Each home is killed once in each kind of operation, in an order of its own. */
@@ -13,7 +12,6 @@ test(
   'nothing acknowledged is lost to SIGKILL, and every thread opens and goes on',
   { timeout: 3_600_000 },
   async () => {
-    const { script, remove } = await buildChild();
     const usualMs = new Map<string, number>();
     const counts = Object.fromEntries(
       KINDS.map((kind) => [kind, { kills: 0, cut_short: 0, acknowledged: 0 }]),
@@ -25,7 +23,7 @@ test(
       await using lane = await Lane.open(random);
       for (const left = [...KINDS]; left.length > 0;) {
         const [kind] = left.splice(random.below(left.length), 1);
-        const { cutShort, acknowledged } = await lane.killDuring(kind, script, usualMs).catch((error) => {
+        const { cutShort, acknowledged } = await lane.killDuring(kind, usualMs).catch((error) => {
           throw new Error(`during ${kind}: ${error.stack}\n${difference(error)}`);
         });
         counts[kind].kills++;
@@ -44,7 +42,6 @@ test(
         });
     });
     await Promise.all(lanes);
-    remove();
     for (const kind of KINDS) printCounts(`kills in ${kind}`, counts[kind]);
     expect(failures).toEqual([]);
   },
@@ -54,15 +51,13 @@ test.runIf(scaled(false, true))(
   'the same holds for a kill before each write of each operation',
   { timeout: 3_600_000 },
   async () => {
-    const { script, remove } = await buildChild();
-    onTestFinished(remove);
     const failures: string[] = [];
     for (const kind of KINDS) {
       let writes = 0;
       for (; ; writes++) {
         await using lane = await Lane.open(randomFor(kind));
         try {
-          const { cutShort } = await lane.killAfterWrites(kind, script, writes);
+          const { cutShort } = await lane.killAfterWrites(kind, writes);
           await lane.expectSound();
           if (!cutShort) break;
         } catch (error) {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { settleRestores } from '../src/main/conversation/restore-lock.ts';
 import { undo } from '../src/main/conversation/review/act.ts';
 import { numbered, reviewing } from '../src/main/conversation/review/testing/reviewing.ts';
@@ -9,15 +9,11 @@ import { run } from '../src/main/conversation/rewind/testing/work.ts';
 import { examineHome } from '../src/main/doctor/doctor.ts';
 import { createWorld, type World } from '../src/main/testing/home.ts';
 import { printCounts, scaled } from './support/scale.ts';
-import { buildChild, startChild } from './support/start-child.ts';
+import { startChild } from './support/start-child.ts';
 
 const STAGED = { 2: 'staged' };
 const CHOSEN = { 20: 'chosen' };
 const EDITED = numbered(40, { ...STAGED, ...CHOSEN, 39: 'left' });
-
-let child: Awaited<ReturnType<typeof buildChild>>;
-beforeAll(async () => void (child = await buildChild()));
-afterAll(() => child.remove());
 
 /** A file with a staged hunk, a chosen one and a third, and a new file that is chosen too. */
 async function prepare(world: World) {
@@ -33,7 +29,7 @@ async function prepare(world: World) {
 
 /** Resolves to whether the kill cut it short. */
 async function runUntilKilled(world: World, operation: string, request: object, writes?: number) {
-  await using running = startChild(child.script, operation, { ...world.env, STRESS_WRITES: writes });
+  await using running = startChild(operation, { ...world.env, STRESS_WRITES: writes });
   await running.begin(request);
   await running.finished.catch((error) => expect(error.cause).toBe('SIGKILL'));
   await running.kill();

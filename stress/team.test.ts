@@ -1,8 +1,7 @@
 import { availableParallelism } from 'node:os';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Lane } from './kills/lane.ts';
 import { printCounts, randomFor, scaled } from './support/scale.ts';
-import { buildChild } from './support/start-child.ts';
 import { addThread, endDay, playRound, type Tally } from './team/round.ts';
 import { Team } from './team/team.ts';
 
@@ -12,9 +11,9 @@ const DAYS = process.env.STRESS_DAY?.split(',').map(Number) ?? [
 ];
 const ROUNDS = scaled(3, 50);
 
-async function playDay(day: number, script: string, tally: Tally): Promise<void> {
+async function playDay(day: number, tally: Tally): Promise<void> {
   await using lane = await Lane.open(randomFor(`day ${day}`));
-  await using team = new Team(lane, script);
+  await using team = new Team(lane);
   try {
     await Promise.all([team.startClew(0), team.startClew(1)]);
     for (const inWorktree of scaled([false, false, true], [false, false, true, true]))
@@ -32,8 +31,6 @@ test.runIf(process.platform === 'linux')(
   'threads and a person share a repository, and Clew keeps its promises through kills',
   { timeout: 3_600_000 },
   async () => {
-    const { script, remove } = await buildChild();
-    onTestFinished(remove);
     const counts = {};
     const tally: Tally = {
       usualMs: new Map(),
@@ -42,7 +39,7 @@ test.runIf(process.platform === 'linux')(
     const failures: number[] = [];
     const days = DAYS.values();
     const lanes = Array.from({ length: availableParallelism() }, async () => {
-      for (const day of days) await playDay(day, script, tally).catch(() => failures.push(day));
+      for (const day of days) await playDay(day, tally).catch(() => failures.push(day));
     });
     await Promise.all(lanes);
     printCounts('a shared repository', Object.fromEntries(Object.entries(counts).sort()));

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { settleRestores } from '../src/main/conversation/restore-lock.ts';
 import { applyWorktree, undoApply } from '../src/main/conversation/worktree/apply.ts';
 import { removeWorktree } from '../src/main/conversation/worktree/remove.ts';
@@ -15,7 +15,7 @@ import {
 import { examineHome } from '../src/main/doctor/doctor.ts';
 import { createWorld, type World } from '../src/main/testing/home.ts';
 import { printCounts, randomFor, scaled } from './support/scale.ts';
-import { buildChild, startChild } from './support/start-child.ts';
+import { startChild } from './support/start-child.ts';
 
 const WORK = [
   `echo b > b; git add b; ${COMMIT} -m Work; sed -i s/1/one/ a; git add a; echo new > dir/new; rm gone`,
@@ -83,15 +83,11 @@ const TRIALS = {
   bringWorktreeBack: (world: World) => comesBackWhole(world, true),
 };
 
-let child: Awaited<ReturnType<typeof buildChild>>;
-beforeAll(async () => void (child = await buildChild()));
-afterAll(() => child.remove());
-
 /** Resolves to how long it ran, or to undefined if the kill cut it short. */
 async function killOnce(kind: string, { writes, ms }: { writes?: number; ms?: number }) {
   const world = await createWorld();
   try {
-    await using running = startChild(child.script, kind, { ...world.env, STRESS_WRITES: writes });
+    await using running = startChild(kind, { ...world.env, STRESS_WRITES: writes });
     world.commit({
       '.gitignore': '.env\nnode_modules\n',
       '.worktreeinclude': '.env\nnode_modules\n',

@@ -66,8 +66,8 @@ export class Lane implements AsyncDisposable {
   }
 
   /** `usualMs` is how long each kind takes. One that is not yet known is let finish, and so measured. */
-  killDuring(kind: string, script: string, usualMs: Map<string, number>) {
-    return this.#try(kind, script, {}, async (child) => {
+  killDuring(kind: string, usualMs: Map<string, number>) {
+    return this.#try(kind, {}, async (child) => {
       const share = this.random.next() * SPREAD;
       const [start, usual] = [performance.now(), usualMs.get(kind)];
       await Promise.race([child.finished, ...(usual === undefined ? [] : [sleep(share * usual)])]);
@@ -77,14 +77,14 @@ export class Lane implements AsyncDisposable {
   }
 
   /** The child kills itself in place of the rename, removal or append that follows this many. */
-  killAfterWrites(kind: string, script: string, writes: number) {
-    return this.#try(kind, script, { STRESS_WRITES: String(writes) }, (child) =>
+  killAfterWrites(kind: string, writes: number) {
+    return this.#try(kind, { STRESS_WRITES: String(writes) }, (child) =>
       child.finished.catch((error) => expect(error.cause).toBe('SIGKILL')),
     );
   }
 
-  async #try(kind: string, script: string, env: object, untilKill: (child) => Promise<unknown>) {
-    await using child = startChild(script, kind, { ...this.sandbox.env, ...env });
+  async #try(kind: string, env: object, untilKill: (child) => Promise<unknown>) {
+    await using child = startChild(kind, { ...this.sandbox.env, ...env });
     const { input, settle, judge } = await TRIALS[kind](this);
     await this.restart();
     await child.begin(input);

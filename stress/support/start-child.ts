@@ -1,37 +1,10 @@
 import { spawn } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
-import { chmodSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
-import { build } from 'vite';
-import manifest from '../../package.json' with { type: 'json' };
+import { inject } from 'vitest';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-
-/** Bundles child.ts, since loading it from source would cost more than all that it does. */
-export async function buildChild() {
-  // Below node_modules, from where it finds the native packages.
-  const cache = join(ROOT, 'node_modules', '.cache');
-  mkdirSync(cache, { recursive: true });
-  const folder = mkdtempSync(join(cache, 'stress-'));
-  chmodSync(folder, 0o755);
-  await build({
-    configFile: false,
-    root: ROOT,
-    logLevel: 'error',
-    ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
-    build: { ssr: 'stress/support/child.ts', outDir: folder, target: 'esnext' },
-  });
-  writeFileSync(join(folder, 'package.json'), '{"type":"module"}');
-  // Node saves its compile cache on exit, which a killed process never reaches.
-  const entry = `import m from 'node:module'; m.enableCompileCache(${JSON.stringify(join(folder, 'compiled'))}); process.once('message', () => m.flushCompileCache()); await import('./child.js');`;
-  writeFileSync(join(folder, 'main.js'), entry);
-  return { script: join(folder, 'main.js'), remove: () => rmSync(folder, { recursive: true }) };
-}
-
-export function startChild(script: string, operation: string, env: object) {
-  const child = spawn(process.execPath, [script, operation], {
+export function startChild(operation: string, env: object) {
+  const child = spawn(process.execPath, [inject('childScript'), operation], {
     env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
     stdio: ['ignore', 'pipe', 'inherit', 'ipc'],
     detached: true,

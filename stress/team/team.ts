@@ -49,12 +49,10 @@ export class Team implements AsyncDisposable {
   /** All that was done, to print after a failure. */
   readonly story: string[] = [];
   readonly #tasks = new Map<number, { thread: Thread; replies: (() => Step[])[] }>();
-  readonly #script: string;
   #numbers = 0;
 
-  constructor(lane: Lane, script: string) {
+  constructor(lane: Lane) {
     this.lane = lane;
-    this.#script = script;
     lane.sandbox.connectModel({ context_window: 24_000 });
     lane.sandbox.commit(STARTING_FILES);
     lane.sandbox.model.otherwise(() => this.#answer(lane.sandbox.model.requests.pop()));
@@ -64,7 +62,7 @@ export class Team implements AsyncDisposable {
   number = () => ++this.#numbers;
 
   async startClew(slot: number): Promise<void> {
-    this.clews[slot] = startChild(this.#script, 'serve', this.lane.sandbox.env);
+    this.clews[slot] = startChild('serve', this.lane.sandbox.env);
     await this.clews[slot].begin({});
     await this.clews[slot].finished;
   }
