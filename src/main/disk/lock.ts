@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tryLock as tryLockDescriptor } from 'fs-native-extensions';
+import { tryLock as tryLockDescriptor, waitForLockSync } from 'fs-native-extensions';
 import { makeFolder, PRIVATE_FILE } from './folders.ts';
 import { notSaved } from './fs-errors.ts';
 
@@ -45,6 +45,13 @@ export async function waitForLock(path: string, mode: LockMode = 'exclusive'): P
     if (lock) return lock;
     await sleep(delay);
   }
+}
+
+/** For synchronous code that holds the lock only for an instant, and never removes its file. */
+export function blockForLock(path: string): Lock {
+  const descriptor = openLockFile(path);
+  waitForLockSync(descriptor);
+  return new Lock(descriptor);
 }
 
 function openLockFile(path: string): number {

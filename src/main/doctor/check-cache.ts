@@ -1,6 +1,7 @@
 import { access, constants } from 'node:fs/promises';
 import { z } from 'zod';
-import { CacheFile, CorruptCache, OutdatedCache } from '../store/picker/database.ts';
+import { CacheFile } from '../store/picker/cache-file.ts';
+import { CorruptCache, OutdatedCache } from '../store/picker/database.ts';
 import type { Findings } from './findings.ts';
 
 /** Ordinary use finds damage only in the pages that it reads. This reads them all. */

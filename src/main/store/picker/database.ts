@@ -1,12 +1,7 @@
-// The SQLite file behind the picker. It is only a cache, so a damaged or outdated one is deleted and filled again.
-import { accessSync, closeSync, constants, openSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+// A connection to the SQLite file behind the picker.
 import Database from 'better-sqlite3';
 import { z } from 'zod';
-import { messageOf } from '../../../shared/errors.ts';
 import { parseJson, type Parser } from '../../../shared/parse.ts';
-import { makeFolder, PRIVATE_FILE } from '../../disk/folders.ts';
-import { isMissing } from '../../disk/fs-errors.ts';
 import { SCHEMA, SCHEMA_VERSION } from './schema.ts';
 
 export class CorruptCache extends Error {}
@@ -21,13 +16,6 @@ export function parseCached<T>(schema: Parser<T>, json: unknown): T {
   if (value === undefined) throw new CorruptCache();
   return value;
 }
-
-const isCorruption = (error: unknown) =>
-  error instanceof CorruptCache ||
-  (error instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB|ERROR)/.test(error.code));
-
-const isDiskRefusal = (error: unknown) =>
-  error instanceof Database.SqliteError && /^SQLITE_(FULL|READONLY|CANTOPEN|IOERR|PERM)/.test(error.code);
 
 export class Connection {
   readonly #database: Database.Database;
@@ -116,83 +104,5 @@ export class Connection {
 
   close(): void {
     this.#database.close();
-  }
-}
-
-export class CacheFile {
-  readonly #path: string;
-  readonly #onReset: (cause?: unknown) => void;
-  #open: { connection: Connection; inode: number | undefined } | undefined;
-  /** Set once the disk has refused the file: a list from memory is better than none. */
-  #inMemory = false;
-
-  /** `onReset` is told when the cache has been replaced and must be filled again. */
-  constructor(path: string, onReset: (cause?: unknown) => void) {
-    this.#path = path;
-    this.#onReset = onReset;
-  }
-
-  use<T>(work: (connection: Connection) => T): T {
-    try {
-      return work(this.#connect());
-    } catch (error) {
-      if (!isCorruption(error) && !isDiskRefusal(error)) throw error;
-      this.close();
-      // Also if the disk is full: a file that cannot be written would keep the words of deleted threads.
-      this.#discard();
-      if (!isCorruption(error)) this.#inMemory = true;
-      this.#onReset(error);
-      return work(this.#connect());
-    }
-  }
-
-  close(): void {
-    this.#open?.connection.close();
-    this.#open = undefined;
-  }
-
-  #connect(): Connection {
-    if (this.#open && !this.#inMemory && this.#open.inode !== this.#inode()) {
-      this.close();
-      this.#onReset();
-    }
-    if (!this.#open) {
-      if (!this.#inMemory && this.#inode() === undefined) this.#createFile();
-      if (!this.#inMemory) this.#requireWritable();
-      const connection = new Connection(this.#inMemory ? ':memory:' : this.#path);
-      this.#open = { connection, inode: this.#inode() };
-    }
-    return this.#open.connection;
-  }
-
-  #inode(): number | undefined {
-    return statSync(this.#path, { throwIfNoEntry: false })?.ino;
-  }
-
-  /** SQLite would make it readable by all. */
-  #createFile(): void {
-    try {
-      makeFolder(dirname(this.#path));
-      closeSync(openSync(this.#path, 'a', PRIVATE_FILE));
-    } catch {
-      this.#inMemory = true;
-    }
-  }
-
-  /** Opened read-only, SQLite retries for ten seconds and then fails if a crash left a write-ahead log of just a header. */
-  #requireWritable(): void {
-    try {
-      accessSync(this.#path, constants.W_OK);
-    } catch (error) {
-      if (!isMissing(error)) throw new Database.SqliteError(messageOf(error), 'SQLITE_READONLY');
-    }
-  }
-
-  #discard(): void {
-    try {
-      for (const suffix of ['-wal', '-shm', '']) rmSync(this.#path + suffix, { force: true });
-    } catch {
-      this.#inMemory = true;
-    }
   }
 }

@@ -5,7 +5,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Clock } from '../../../shared/clock.ts';
 import { MIB } from '../../../shared/limits.ts';
-import type { CacheFile, Connection } from './database.ts';
+import type { CacheFile } from './cache-file.ts';
+import type { Connection } from './database.ts';
 
 const TOLERATED_BLANK_BYTES = 4 * MIB;
 const CHECKPOINT_PATIENCE_MS = 5000;

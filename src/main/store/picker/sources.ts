@@ -1,6 +1,6 @@
 import type { BlobStore } from '../blobs/blob-store.ts';
 import type { ThreadStore } from '../threads/thread-store.ts';
-import type { CacheFile } from './database.ts';
+import type { CacheFile } from './cache-file.ts';
 
 /** The cache, and what it is made from. */
 export interface Sources {

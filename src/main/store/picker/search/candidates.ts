@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import { SeqRanges } from '../../../../shared/log/messages.ts';
 import { Thread } from '../../../../shared/thread.ts';
-import { parseCached, type CacheFile, type Connection } from '../database.ts';
+import type { CacheFile } from '../cache-file.ts';
+import { parseCached, type Connection } from '../database.ts';
 import { groupByPassage, linesOf, type Lines } from '../text/passages.ts';
 import { matchingRows } from '../text/shards.ts';
 import { queriesFor } from '../text/tokens.ts';

@@ -3,7 +3,8 @@
 import { z } from 'zod';
 import type { Entry } from '../../../../shared/thread.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../threads/thread-reader.ts';
-import type { CacheFile, Connection } from '../database.ts';
+import type { CacheFile } from '../cache-file.ts';
+import type { Connection } from '../database.ts';
 import { bookmarkOf, groupByPassage, linesOf } from '../text/passages.ts';
 import { matchingRows, shardOf, tokensIn } from '../text/shards.ts';
 import { INCOMPLETE, punctuationTokens, quoted, wordsOf } from '../text/tokens.ts';
