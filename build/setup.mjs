@@ -1,8 +1,9 @@
 // Installs whatever is missing: npm packages, Electron, and on Debian the libraries Electron needs and bubblewrap.
 // With --test, also what the end-to-end tests need: a display, a window manager and a tray.
 // With --npm-only, just the npm packages, which is all that building needs.
-import { execFileSync, execSync, spawnSync } from 'node:child_process';
+import { execFile, execSync, spawnSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { ensureElectron } from './electron.mjs';
 
 const RUNTIME_PACKAGES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'bubblewrap'];
@@ -25,7 +26,7 @@ function unlinkTestAgent() {
   for (const ending of ['', '.cmd', '.ps1']) rmSync(`node_modules/.bin/opencode${ending}`, { force: true });
 }
 
-function installDebianPackages() {
+async function installDebianPackages() {
   const query = spawnSync('dpkg-query', ['-W', '-f', '${db:Status-Status} ${Package} ${Provides}\n'], {
     encoding: 'utf8',
     maxBuffer: Infinity,
@@ -47,13 +48,14 @@ function installDebianPackages() {
   }
   console.error(`Installing ${missing.join(', ')}…`);
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
-  execFileSync('apt-get', ['update', '-qq'], { env });
-  execFileSync('apt-get', ['install', '-y', '-qq', ...missing], { env, maxBuffer: Infinity });
+  // One shell with no output to be read, so that both steps go on while this process waits for npm.
+  const script = 'exec > /dev/null; apt-get update -qq && apt-get install -y -qq "$@"';
+  await promisify(execFile)('sh', ['-c', script, 'sh', ...missing], { env });
 }
 
+const isNpmOnly = process.argv.includes('--npm-only');
+const debianPackages = isNpmOnly ? undefined : installDebianPackages();
 installNpmPackages();
 unlinkTestAgent();
-if (!process.argv.includes('--npm-only')) {
-  installDebianPackages();
-  await ensureElectron();
-}
+if (!isNpmOnly) await ensureElectron();
+await debianPackages;
