@@ -134,14 +134,15 @@ test('a comment outlasts the agent’s edits and a crash, and a narrow window st
 
   await ui.keys('n n n n n n n n j j j j Shift+J c');
   await ui.page.keyboard.type('Keep the');
-  const placeOfLine = async () => (await ui.line('value75 = changed').boundingBox()).y;
+  const placeOfLine = async () => (await ui.line('value75 = changed').boundingBox())?.y;
   const place = await placeOfLine();
+  expect(place).toBeGreaterThan(0);
   typing.open();
   await expect(ui.approval).toContainText('// two');
   await ui.keys('Mod+Shift+Y');
   await expect(ui.diff).toContainText('Comment on line 77');
   await ui.page.keyboard.type(' zero');
-  expect(await placeOfLine()).toBe(place);
+  await expect.poll(placeOfLine).toBe(place);
   narrowed.open();
   await expect(ui.timeline.getByRole('link')).toHaveText(['a.ts:7']);
 
