@@ -8,8 +8,7 @@ import { syncUserFiles } from '../../disk/user-file.ts';
 import { childOf, locate, lstatAt, parentOf, toText, type Path } from '../git/paths.ts';
 import { blobsOf, isAttempt, Ledger, type NewRecord, type Page } from './ownership/ledger.ts';
 import { netChanges } from './ownership/net-changes.ts';
-import { readOwnWork, type OwnWork } from './ownership/own-work.ts';
-import { remainderOf } from './ownership/remainder.ts';
+import { remainderOf, workOf } from './ownership/remainder.ts';
 import { removeRunning } from './ownership/running.ts';
 import { forgetPastBases } from './held/held.ts';
 import { isInUse, isOwned, removeUnused } from './reclaim.ts';
@@ -40,17 +39,11 @@ export interface Forgetting {
 /** A file in an undo point, or something in the attic. */
 type Rescue = { restore: string; path: Path } & ({ entry: Entry } | { slot: Path });
 
-/** The undo point with which a page begins, if it is a rewind's. */
-function undoPointOf(ledger: Ledger, page: Page): string {
-  const [first] = isAttempt(page) ? [] : ledger.read(page);
-  return first?.type === 'restore' ? first.undo_point : '';
-}
-
 function isKept(ledger: Ledger, { keepPrompts, keepRestores }: Forgetting): (page: Page) => boolean {
   const [prompts, restores] = [new Set(keepPrompts), new Set(keepRestores)];
   return (page) => {
     if (isAttempt(page)) return prompts.has(page.prompt_seq);
-    const point = undoPointOf(ledger, page);
+    const point = ledger.undoPointOf(page);
     return restores.has(point) && readCommitted(ledger, point) !== undefined;
   };
 }
@@ -119,14 +112,6 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
   if (!isInUse(ledger)) await rm(ledger.folder, { recursive: true });
 }
 
-/** A store that has lost objects must not keep a thread from being deleted. Nothing then counts as the thread's. */
-const workOf = (store: CheckpointStore, ledger: Ledger, pages: Page[]): Promise<OwnWork> =>
-  readOwnWork(
-    store,
-    ledger,
-    pages.flatMap((page) => ledger.read(page)),
-  ).catch(() => readOwnWork(store, ledger, []));
-
 /** One page for all that goes between two points that stay. */
 async function remaindersOf(
   store: CheckpointStore,
@@ -137,7 +122,7 @@ async function remaindersOf(
   const kept = ledger.pages().filter(isKept(ledger, what));
   const going = pagesToGo(ledger, what);
   const points = new Set(what.keepUndoPoints);
-  const stubs = going.filter((page) => points.has(undoPointOf(ledger, page)));
+  const stubs = going.filter((page) => points.has(ledger.undoPointOf(page)));
   const starts = [...kept, ...stubs].sort((a, b) => a.seq - b.seq);
   const gaps = Map.groupBy(going, (page) => starts.findLast(({ seq }) => seq <= page.seq));
   const keptIds = new Set(blobsOf((await workOf(store, ledger, kept)).files));
@@ -146,7 +131,7 @@ async function remaindersOf(
   for (const [after, pages] of gaps) {
     if (!after || !pages[0]) continue;
     const stub: NewRecord[] = stubs.includes(after)
-      ? [{ type: 'restore', undo_point: undoPointOf(ledger, after) }]
+      ? [{ type: 'restore', undo_point: ledger.undoPointOf(after) }]
       : [];
     const remainder = remainderOf(await workOf(store, ledger, pages), survives);
     remainders.set({ seq: pages[0].seq, prompt_seq: 0 }, [...stub, ...remainder]);

@@ -29,6 +29,33 @@ test('past its size a store loses its oldest turns, but not the newest, a thread
   expect(box.read('notes')).toBe('LATEST\n');
 });
 
+test('an old rewind is undone exactly, though the turns after it are evicted', async () => {
+  await using box = await Sandbox.with();
+  const first = await box.turn('put first/file; put one.txt FIRST');
+  const left = box.picture();
+  const rewind = await box.restore(first);
+  await box.turn('put second/file; put passing; put one.txt DRAFT');
+  await box.turn('put one.txt SECOND');
+  const third = await box.turn('put third; rm two.txt');
+  const leftLater = box.picture();
+  const laterRewind = await box.restore(third);
+  await box.turn('put two.txt FOURTH');
+  const latest = await box.turn('rm passing');
+  for (let count = 0; count < CHECKPOINTS_ALWAYS_KEPT; count++) await box.start('other');
+  box.sizeLimit = 1;
+  await box.engine.sweep();
+  expect(await box.kept()).toEqual([latest.seq]);
+  expect(await box.storeHolds('DRAFT')).toBe(false);
+
+  for (const [point, picture] of [
+    [rewind, left],
+    [laterRewind, leftLater],
+  ]) {
+    expect((await box.restore(point)).kept).toEqual([]);
+    expect(box.picture()).toEqual(picture);
+  }
+});
+
 test('an unchanged tree adds no object, and small changes to a large file pack small', async () => {
   await using box = await Sandbox.with(`${STARTER}; head -c 3000000 /dev/urandom > data.bin`);
   const original = box.picture();

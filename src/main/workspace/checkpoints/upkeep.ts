@@ -3,7 +3,8 @@ import type { Clock } from '../../../shared/clock.ts';
 import { messageOf } from '../../../shared/errors.ts';
 import { readRunning } from './ownership/running.ts';
 import type { Projects } from './projects.ts';
-import { compact, evictableTurns, hasManyTurns, isAbandoned } from './reclaim.ts';
+import { compact, evictableTurns, hasManyTurns } from './evict.ts';
+import { isAbandoned } from './reclaim.ts';
 import { sizeOf } from './snapshots/collect.ts';
 import type { CheckpointStore } from './snapshots/store.ts';
 

@@ -110,6 +110,12 @@ export class Ledger {
     return sha256(JSON.stringify([names, sizes]));
   }
 
+  /** The undo point with which the page begins, or '' if it is not a rewind's. */
+  undoPointOf(page: Page): string {
+    const [first] = isAttempt(page) ? [] : this.read(page);
+    return first?.type === 'restore' ? first.undo_point : '';
+  }
+
   lastSpan(page: Page): Span | undefined {
     for (const line of linesOf(this.#path(page)).toArray().reverse()) {
       const span = parseJson(Span, line);

@@ -1,10 +1,19 @@
-// What erased turns and restores leave in the files is still the thread's own work.
+// What erased or evicted turns leave in the files is still the thread's own work.
 import type { Change } from '../snapshots/changes.ts';
-import type { NewRecord } from './ledger.ts';
+import type { CheckpointStore } from '../snapshots/store.ts';
+import type { Ledger, NewRecord, Page } from './ledger.ts';
 import { netChanges, withoutDiscards } from './net-changes.ts';
-import type { OwnWork } from './own-work.ts';
+import { readOwnWork, type OwnWork } from './own-work.ts';
 
-/** Records that stand for the work, and name no content but what `survives` the Erase anyway. */
+/** A store that has lost objects must still let turns go. Nothing then counts as the thread's. */
+export const workOf = (store: CheckpointStore, ledger: Ledger, pages: Page[]): Promise<OwnWork> =>
+  readOwnWork(
+    store,
+    ledger,
+    pages.flatMap((page) => ledger.read(page)),
+  ).catch(() => readOwnWork(store, ledger, []));
+
+/** Records that stand for the work, and name no content but what `survives`. */
 export function remainderOf({ files, folders }: OwnWork, survives: (change: Change) => boolean): NewRecord[] {
   const runs = [...netChanges(withoutDiscards(files)).values()]
     .filter((ofPath) => ofPath.every((run) => run.hiddenAt === undefined && !run.revealed && survives(run)))
