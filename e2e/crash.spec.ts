@@ -22,6 +22,7 @@ test('an approved edit is made, and a reply cut off by SIGKILL comes back and go
   const second = await openWindow(clew);
   await expect(second.timeline).toContainText('I changed the greeting, and next I will');
   await expect(second.timeline).toContainText('Clew closed before this turn finished');
+  await expect(second.timeline.getByRole('group', { name: 'Changed files' })).toContainText('greeting.txt');
   clew.model.reply('All done.');
   await second.ask('Go on');
   await expect(second.timeline).toContainText('All done.');

@@ -10,7 +10,7 @@ import { readChunks } from '../store/blobs/stored-text.ts';
 import { whyUnreadable } from '../store/threads/summary.ts';
 import { noSuchThread } from '../store/threads/thread-log.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../store/threads/thread-reader.ts';
-import type { Stores } from './stores.ts';
+import type { Recovery, Stores } from './stores.ts';
 import { recoverIfCrashed } from './turn/recover.ts';
 import type { Turns } from './turn/turns.ts';
 
@@ -36,7 +36,7 @@ export async function findThread(
 }
 
 export async function viewThread(
-  stores: Stores<'threads' | 'sessions' | 'drafts'>,
+  stores: Stores<Recovery | 'drafts'>,
   turns: Turns,
   id: string,
   anchor: PageAnchor,

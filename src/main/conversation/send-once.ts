@@ -8,7 +8,7 @@ import { IdempotencyKey, type Receipt } from '../../shared/receipts.ts';
 import type { Entry } from '../../shared/thread.ts';
 import { sha256 } from '../disk/sha256.ts';
 import { tryLock } from '../disk/lock.ts';
-import type { Stores } from './stores.ts';
+import type { Recovery, Stores } from './stores.ts';
 import { recoverIfCrashed } from './turn/recover.ts';
 import type { SendRequest } from './turn/send-request.ts';
 
@@ -35,7 +35,7 @@ export interface Repeat {
 
 /** `send` is called only for a new key, and must pass `accepted` on in its request. */
 export async function sendOnce<Started extends { done: Promise<{ status: TurnStatus }> }>(
-  stores: Stores<'threads' | 'sessions' | 'receipts' | 'locksFolder'>,
+  stores: Stores<Recovery | 'receipts'>,
   { user_id, key, request }: Once,
   send: (accepted: NonNullable<SendRequest['accepted']>) => Promise<Started>,
 ): Promise<Started | { repeat: Repeat }> {
@@ -84,7 +84,7 @@ export async function sendOnce<Started extends { done: Promise<{ status: TurnSta
   }
 }
 
-async function turnOf(stores: Stores<'threads' | 'sessions'>, { thread_id, seq }: Receipt): Promise<Entry[]> {
+async function turnOf(stores: Stores<Recovery>, { thread_id, seq }: Receipt): Promise<Entry[]> {
   const gone = new ClewError(
     'not_found',
     'This request has run already, and its reply has since been deleted or rewound.',

@@ -52,6 +52,9 @@ export interface AllStores {
 /** A use case names the stores that it works on, and can reach no other. */
 export type Stores<Name extends keyof AllStores> = Pick<AllStores, Name>;
 
+/** What it takes to lock a thread, which first closes a turn that a crash left open. */
+export type Recovery = 'threads' | 'sessions' | 'checkpoints' | 'locksFolder';
+
 /** Every store that can hold something of a thread. */
 export type ThreadHolders = Omit<
   AllStores,

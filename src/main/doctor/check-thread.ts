@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 import { blobsOfEvent } from '../../shared/log/event-types.ts';
 import { countOf } from '../../shared/text.ts';
 import { ensureTranscript } from '../conversation/fork/transcript.ts';
-import type { Stores } from '../conversation/stores.ts';
+import type { Recovery, Stores } from '../conversation/stores.ts';
 import { blobsOfTranscript } from '../conversation/thread-blobs.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { readLines } from '../disk/lines.ts';
@@ -23,11 +23,7 @@ async function blobsOfLog(path: string): Promise<string[]> {
     .toArray();
 }
 
-export async function checkLog(
-  stores: Stores<'threads' | 'sessions'>,
-  id: string,
-  { repaired, problems }: Findings,
-) {
+export async function checkLog(stores: Stores<Recovery>, id: string, { repaired, problems }: Findings) {
   const { threads } = stores;
   const files = threads.files(id);
   const { summary, rebuilt } = await threads.reindex(id);

@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { BlobHash } from '../../shared/ids.ts';
-import type { Stores } from '../conversation/stores.ts';
+import type { Recovery, Stores } from '../conversation/stores.ts';
 import { settleRestores } from '../conversation/restore-lock.ts';
 import { listFolder } from '../disk/folders.ts';
 import { readJson } from '../disk/json-file.ts';
@@ -11,10 +11,7 @@ import { checkCache } from './check-cache.ts';
 import { checkLog, checkReferences } from './check-thread.ts';
 import { Findings } from './findings.ts';
 
-async function checkThreads(
-  stores: Stores<'threads' | 'blobs' | 'sessions'>,
-  findings: Findings,
-): Promise<void> {
+async function checkThreads(stores: Stores<Recovery | 'blobs'>, findings: Findings): Promise<void> {
   const { threads } = stores;
   const ids = threads.ids();
   findings.checked.threads = ids.length;

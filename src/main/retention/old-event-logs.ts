@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import type { Stores } from '../conversation/stores.ts';
+import type { Recovery, Stores } from '../conversation/stores.ts';
 import { recoverIfCrashed } from '../conversation/turn/recover.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { isThreadId } from '../store/threads/files.ts';
 
 /** Removes the event logs of sessions that ended before the time. Their records stay. */
 export async function removeOldEventLogs(
-  stores: Stores<'threads' | 'sessions'>,
+  stores: Stores<Recovery>,
   time: number,
   dryRun: boolean,
 ): Promise<number> {
@@ -32,11 +32,7 @@ export async function removeOldEventLogs(
 }
 
 /** After a crash the event log holds the only copy of the partial reply. */
-async function isRecovered(
-  stores: Stores<'threads' | 'sessions'>,
-  thread: string,
-  session: string,
-): Promise<boolean> {
+async function isRecovered(stores: Stores<Recovery>, thread: string, session: string): Promise<boolean> {
   await recoverIfCrashed(stores, thread);
   return stores.threads.read(thread, ({ summary }) => !summary.turn_open || summary.session_id !== session);
 }

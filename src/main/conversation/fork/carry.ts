@@ -9,7 +9,7 @@ import { isLookupResult, NOT_REPEATED } from '../../../shared/lookup-tools.ts';
 import { withRewindAsNote } from '../../agents/rewind-note.ts';
 import { Hold } from '../../store/blobs/holds.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { forkNoteOf } from './transcript.ts';
 
@@ -109,10 +109,7 @@ async function carriedBy({ threads }: Stores<'threads'>, fork: ThreadReader): Pr
 export const carryCost = (stores: Stores<'threads'>, id: string): Promise<number | null> =>
   stores.threads.read(id, async (fork) => (await carriedBy(stores, fork))?.tokens ?? null);
 
-export async function carryConversation(
-  stores: Stores<'threads' | 'sessions' | 'blobs'>,
-  id: string,
-): Promise<void> {
+export async function carryConversation(stores: Stores<Recovery | 'blobs'>, id: string): Promise<void> {
   await using fork = await lockThread(stores, id);
   const carried = await carriedBy(stores, fork.reader);
   if (!carried)

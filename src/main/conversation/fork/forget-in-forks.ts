@@ -7,7 +7,7 @@ import { listFolder } from '../../disk/folders.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { FORK_PREFIX, toTitle } from '../../store/threads/summary.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { partsOf, threadsIn } from './transcript-format.ts';
 import { finishTranscripts, forkNoteOf } from './transcript.ts';
@@ -26,7 +26,7 @@ export async function listForks(stores: Stores<'threads' | 'blobs'>, source: str
 
 /** Takes the source's messages that `keep` rejects out of every transcript, and renames it in each note. */
 export async function forgetInForks(
-  stores: Stores<'threads' | 'sessions' | 'picker'>,
+  stores: Stores<Recovery | 'picker'>,
   source: string,
   { title, keep }: { title: string; keep: (seq: number) => boolean },
 ): Promise<void> {

@@ -3,7 +3,7 @@ import type { NewEvent } from '../../../shared/log/events.ts';
 import type { Thread } from '../../../shared/thread.ts';
 import { rangesThrough } from '../../store/threads/ranges.ts';
 import { newId } from '../../store/threads/thread-store.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { recoverIfCrashed } from '../turn/recover.ts';
 import { claimTranscript } from './transcript.ts';
 
@@ -19,7 +19,7 @@ export interface Fork {
 
 /** Opens a fresh thread on the parent's visible messages, or on those up to one of them. */
 export async function forkThread(
-  stores: Stores<'threads' | 'blobs' | 'sessions' | 'transcripts'>,
+  stores: Stores<Recovery | 'blobs' | 'transcripts'>,
   parent_id: string,
   throughSeq?: number,
 ): Promise<Fork> {

@@ -8,7 +8,7 @@ import type { Thread } from '../../../shared/thread.ts';
 import { writeAtomically } from '../../disk/atomic-write.ts';
 import { listFolder } from '../../disk/folders.ts';
 import { waitForLock } from '../../disk/lock.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { oweErasure } from '../owed-erasures.ts';
 
@@ -42,7 +42,7 @@ export const listReaders = (stores: Stores<'threads'>, source: string): Promise<
   );
 
 /** Erases what the thread owes, unless it is running a turn, whose end does that. */
-export async function settleErasures(stores: Stores<'threads' | 'sessions'>, id: string): Promise<void> {
+export async function settleErasures(stores: Stores<Recovery>, id: string): Promise<void> {
   try {
     await (await lockThread(stores, id)).release();
   } catch (error) {
@@ -55,7 +55,7 @@ export async function settleErasures(stores: Stores<'threads' | 'sessions'>, id:
 }
 
 /** The caller holds the source's write lock, and `lockExcerpts`, or a new reader's note could be removed unseen. */
-export async function forgetExcerpts(stores: Stores<'threads' | 'sessions'>, source: string): Promise<void> {
+export async function forgetExcerpts(stores: Stores<Recovery>, source: string): Promise<void> {
   for (const id of readersOf(stores, source).filter((reader) => reader !== source)) {
     await oweErasure(stores, id, source);
     await settleErasures(stores, id);

@@ -4,11 +4,11 @@ import type { SessionRecord } from '../../store/sessions/session-files.ts';
 import type { Caller } from '../../store/settings/api-tokens.ts';
 import { noSuchThread } from '../../store/threads/thread-log.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { recoverIfCrashed } from '../turn/recover.ts';
 import type { Turns } from '../turn/turns.ts';
 
-export interface Core extends Stores<'threads' | 'sessions'> {
+export interface Core extends Stores<Recovery> {
   turns: Turns;
 }
 

@@ -9,7 +9,7 @@ import { waitForLock, type Lock } from '../../disk/lock.ts';
 import { Serial } from '../../disk/serial.ts';
 import { toTitle } from '../../store/threads/summary.ts';
 import { forkThread } from '../fork/fork.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 
 export interface WantedThread {
   user_id: string;
@@ -25,7 +25,7 @@ interface Job {
   fail(error: unknown): void;
 }
 
-type OwnedStores = Stores<'threads' | 'blobs' | 'sessions' | 'picker' | 'transcripts' | 'locksFolder'>;
+type OwnedStores = Stores<Recovery | 'blobs' | 'picker' | 'transcripts'>;
 
 export class OwnedThreads {
   readonly #stores: OwnedStores;

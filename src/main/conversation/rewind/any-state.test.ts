@@ -9,6 +9,7 @@ import { filesHolding, writeFiles } from '../../testing/sandbox.ts';
 import { exportToFile } from '../../transfer/export/export-thread.ts';
 import { HEARTBEAT_MS } from '../../workspace/checkpoints/ownership/running.ts';
 import { deleteThread } from '../delete-thread.ts';
+import { recoverIfCrashed } from '../turn/recover.ts';
 import { keptPrompts } from './checkpoint-rows.ts';
 import { eraseRewound } from './erase.ts';
 import { previewRemoval } from './forget-files.ts';
@@ -131,6 +132,11 @@ test.runIf(process.platform === 'linux')(
     mkdirSync(join(world.project, 'empty'));
 
     const [id] = world.core.threads.ids();
+    await recoverIfCrashed(world.core, id);
+    expect(world.events(id).at(-1)).toMatchObject({
+      status: 'interrupted',
+      changes: { files: [{ path: 'deep/gone' }], unsure: { paths: ['mine', 'removed'] } },
+    });
     expect(await rewind(world, id, 1)).toMatchObject({
       restored: ['deep/gone'],
       removed: [],

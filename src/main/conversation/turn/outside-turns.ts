@@ -6,7 +6,7 @@ import type { Thread } from '../../../shared/thread.ts';
 import { tryLock } from '../../disk/lock.ts';
 import { Serial } from '../../disk/serial.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { recoverIfCrashed } from './recover.ts';
 import { requestStop } from './stop-request.ts';
 import type { Turns } from './turns.ts';
@@ -23,7 +23,7 @@ const ON_OTHER_MACHINE = 'This turn runs on another machine, and can be stopped 
 const NOT_STOPPED =
   'Another process runs this turn, and has not stopped it yet. If that is suspended or an older Clew, stop the turn there.';
 
-type Host = Stores<'picker' | 'threads' | 'sessions' | 'clock'> & { turns: Turns };
+type Host = Stores<Recovery | 'picker' | 'clock'> & { turns: Turns };
 
 interface Events {
   changed: [];

@@ -2,25 +2,36 @@
 import { resolve } from 'node:path';
 import { failedWith } from '../../../shared/errors.ts';
 import { applyUpdate, type LiveTurn } from '../../../shared/live-turn.ts';
+import type { TurnChanges } from '../../../shared/log/events.ts';
 import { removeUnfinishedReplacement } from '../../disk/user-file.ts';
 import { folderOf, whyReadOnly } from '../../store/threads/summary.ts';
 import type { SessionEvent, SessionRecord } from '../../store/sessions/session-files.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import { eraseOwed } from '../owed-erasures.ts';
-import type { Stores } from '../stores.ts';
+import { betweenRestores } from '../restore-lock.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { looseEnds, unansweredCalls } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
+import { attemptAt, turnChanges } from './turn-changes.ts';
 
-type Recovering = Stores<'threads' | 'sessions'>;
+type LogStores = Stores<'threads' | 'sessions'>;
+type ChangesOf = (thread: ThreadReader) => Promise<TurnChanges | undefined>;
 
 /** Takes the thread's write lock, and first closes any turn that a crash left open, and erases what is owed. */
-export async function lockThread(stores: Recovering, id: string): Promise<ThreadWriter> {
+export const lockThread = (stores: Stores<Recovery>, id: string): Promise<ThreadWriter> =>
+  // The turn may have ended before its checkpoint, and its project may be out of reach.
+  lock(stores, id, (thread) => changesAtCrash(stores, thread).catch(() => undefined));
+
+/** For an import, which has no checkpoints. The end of a crashed turn then lists no files. */
+export const lockWithoutProject = (stores: LogStores, id: string): Promise<ThreadWriter> => lock(stores, id);
+
+async function lock(stores: LogStores, id: string, changesOf?: ChangesOf): Promise<ThreadWriter> {
   const writer = await stores.threads.write(id);
   try {
     const refusal = whyReadOnly(writer.reader.summary);
     if (refusal) throw refusal;
-    if (writer.reader.summary.turn_open) await closeCrashedTurn(stores, writer);
+    if (writer.reader.summary.turn_open) await closeCrashedTurn(stores, writer, changesOf);
     await eraseOwed(stores, writer);
     return writer;
   } catch (error) {
@@ -33,7 +44,7 @@ export async function lockThread(stores: Recovering, id: string): Promise<Thread
  * For readers: says whether it closed a turn. One that is still running, or a disk that takes no writes, leaves the
  * thread as it is. So does another machine's, whose lock cannot be seen from here.
  */
-export async function recoverIfCrashed(stores: Recovering, id: string): Promise<boolean> {
+export async function recoverIfCrashed(stores: Stores<Recovery>, id: string): Promise<boolean> {
   const isOpenHere = ({ summary }: ThreadReader) =>
     summary.turn_open && !whyReadOnly(summary) && stores.sessions.ranHere(id, summary.session_id);
   if (!(await stores.threads.read(id, isOpenHere))) return false;
@@ -84,7 +95,23 @@ function unapprovedCall(
   return answered ? undefined : question.call_id;
 }
 
-async function closeCrashedTurn({ sessions }: Recovering, writer: ThreadWriter): Promise<void> {
+async function changesAtCrash(
+  stores: Stores<Recovery>,
+  thread: ThreadReader,
+): Promise<TurnChanges | undefined> {
+  const attempt = await attemptAt(stores, thread, Infinity);
+  if (!attempt) return undefined;
+  return betweenRestores(stores, attempt.root, async () => {
+    await stores.checkpoints.catchUp(attempt.root);
+    return turnChanges(attempt, await stores.checkpoints.changesOfAttempt(attempt));
+  });
+}
+
+async function closeCrashedTurn(
+  { sessions }: LogStores,
+  writer: ThreadWriter,
+  changesOf?: ChangesOf,
+): Promise<void> {
   const thread = writer.reader;
   const { session_id } = thread.summary;
   await tidyProject(thread);
@@ -92,6 +119,6 @@ async function closeCrashedTurn({ sessions }: Recovering, writer: ThreadWriter):
   const unapproved = unapprovedCall(thread, stream, sessions.records(thread.id));
   for (const event of looseEnds(thread, liveAtCrash(thread, stream), 'unknown', unapproved))
     await writer.append(inSession(event, session_id, thread));
-  await writer.append({ type: 'turn_end', status: 'interrupted' });
+  await writer.append({ type: 'turn_end', status: 'interrupted', changes: await changesOf?.(thread) });
   await sessions.markCrashed(thread.id);
 }

@@ -2,7 +2,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import { userEnvironment } from '../../workspace/git/commit-command.ts';
 import { toText } from '../../workspace/git/paths.ts';
 import { makeBranch } from '../../workspace/worktrees/branch.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { lockIdle, worktreeOf } from './own-worktree.ts';
 
 export interface BranchRequest {
@@ -15,7 +15,7 @@ export interface BranchRequest {
 
 /** Makes a branch in the user's repository with all that the worktree has. The project's files are not touched. */
 export async function branchWorktree(
-  stores: Stores<'threads' | 'sessions' | 'checkpoints' | 'worktrees' | 'commandHost'>,
+  stores: Stores<Recovery | 'worktrees' | 'commandHost'>,
   id: string,
   { name, message, signal }: BranchRequest,
 ): Promise<void> {

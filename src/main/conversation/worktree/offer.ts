@@ -7,7 +7,7 @@ import { findRoot } from '../../workspace/git/find-root.ts';
 import { isCheckedOut } from '../../workspace/git/paths.ts';
 import { hasIncludeFile, usualIncludes } from '../../workspace/worktrees/included.ts';
 import { branchesOf, repositoryOf } from '../../workspace/worktrees/repository.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { RECENT_THREADS } from '../turn/outside-turns.ts';
 import { recoverIfCrashed } from '../turn/recover.ts';
 
@@ -41,7 +41,7 @@ export const branchesFor = async ({ userHome }: Stores<'userHome'>, project: str
  * change to the list of threads, so it does not have git check the repository: starting a program holds up the window.
  */
 export async function atWorkIn(
-  stores: Stores<'picker' | 'threads' | 'sessions' | 'userHome'>,
+  stores: Stores<Recovery | 'picker' | 'userHome'>,
   project: string,
 ): Promise<string[]> {
   const repository = await findRoot(project, stores.userHome);

@@ -3,7 +3,7 @@ import { ClewError, failedWith } from '../../../shared/errors.ts';
 import { isFolder } from '../../disk/folders.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
 import type { WorktreeRecord } from '../../workspace/worktrees/record.ts';
-import type { Stores } from '../stores.ts';
+import type { Recovery, Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 
 /** Fails, saying why, if the thread has no worktree that has been made. It follows a project that was relinked. */
@@ -26,7 +26,7 @@ export async function worktreeOf(
 }
 
 /** The thread's write lock, which keeps its agent from changing the worktree meanwhile, in any process. */
-export const lockIdle = (stores: Stores<'threads' | 'sessions'>, id: string): Promise<ThreadWriter> =>
+export const lockIdle = (stores: Stores<Recovery>, id: string): Promise<ThreadWriter> =>
   lockThread(stores, id).catch((error: unknown) => {
     throw failedWith(error, 'busy')
       ? new ClewError('busy', 'This thread is at work in its worktree. Stop it, or wait for it to finish.')

@@ -3,7 +3,7 @@ import { createReadStream } from 'node:fs';
 import { ClewError } from '../../../shared/errors.ts';
 import type { ImportReport } from '../../../shared/transfer.ts';
 import type { Stores } from '../../conversation/stores.ts';
-import { lockThread } from '../../conversation/turn/recover.ts';
+import { lockWithoutProject } from '../../conversation/turn/recover.ts';
 import type { TimeSlice } from '../../disk/time-slice.ts';
 import { LINE_FEED } from '../../disk/lines.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
@@ -39,7 +39,7 @@ export class StagedLog implements AsyncDisposable {
   static async extend(
     destination: Destination,
     id: string,
-    lock: () => Promise<ThreadWriter> = () => lockThread(destination, id),
+    lock: () => Promise<ThreadWriter> = () => lockWithoutProject(destination, id),
   ): Promise<StagedLog> {
     await using undo = new AsyncDisposableStack();
     const writer = undo.use(await lock());

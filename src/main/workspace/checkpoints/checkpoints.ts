@@ -119,6 +119,11 @@ export class Checkpoints {
     return linkedOutside(root, await this.#projects.inTurn(root, (tree) => tree.lastScan().files));
   }
 
+  /** Ends the steps that a crash cut short. */
+  async catchUp(root: string): Promise<void> {
+    await this.#projects.use(root, catchUp);
+  }
+
   changesOfAttempt(attempt: In<AttemptRef>): Promise<AttemptChanges> {
     return this.#existing(attempt.root, (tree) => changesOfAttempt(tree, attempt));
   }
