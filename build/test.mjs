@@ -1,4 +1,4 @@
-// `npm test`: runs the checks side by side, and prints their output one after another.
+// `npm test`: runs the checks, and prints their output one after another.
 import { once } from 'node:events';
 import { readFileSync, statfsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
@@ -6,8 +6,10 @@ import { pipeline } from 'node:stream/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 
-/** Scripts of package.json, quickest first, so that their output appears early. */
-const CHECKS = ['typecheck', 'lint', 'test:unit', 'test:e2e'];
+/** Scripts of package.json, quickest first, so that their output appears early. They run side by side. */
+const CHECKS = ['typecheck', 'lint', 'test:unit'];
+/** Runs after them. Beside the unit tests, windows wait for a core, and both take longer. */
+const LAST_CHECK = 'test:e2e';
 
 /** How Vitest and Playwright name a test that failed. */
 const FAILURE = /^\s*(FAIL|✘) .*/gm;
@@ -56,9 +58,17 @@ for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
   });
 }
 
-for (const { script, output } of checks) {
+/** @param {ReturnType<typeof start>} check */
+async function print({ script, output }) {
   console.log(`\n== npm run ${script}`);
   await pipeline(output, process.stdout, { end: false });
+}
+
+for (const check of checks) await print(check);
+if (process.exitCode === undefined) {
+  const last = start(LAST_CHECK);
+  checks.push(last);
+  await print(last);
 }
 
 console.log('\n== Summary');
