@@ -9,8 +9,25 @@ export const FLOORS = {
   bareServer: join(import.meta.dirname, 'floors/bare-server.cjs'),
 };
 
-/** `clew` as npm installs it, or a script started in the same way. */
-export const throughLauncher = (
-  launcher: 'clew' | 'electron-node',
-  ...args: string[]
-): [string, ...string[]] => ['node', join(import.meta.dirname, `../build/${launcher}.mjs`), ...args];
+type Command = [string, ...string[]];
+
+/** `clew` as npm installs it. The packaged app has the same script. */
+export const clewCommand = (...args: string[]): Command => [
+  join(import.meta.dirname, '../bin/clew'),
+  ...args,
+];
+
+/** `clew` on Windows, or where the install script did not run. */
+export const throughNode = (...args: string[]): Command => [
+  'node',
+  join(import.meta.dirname, '../build/clew.mjs'),
+  ...args,
+];
+
+/** A script on Clew's runtime. */
+export const onElectron = (...args: string[]): Command => [
+  'env',
+  'ELECTRON_RUN_AS_NODE=1',
+  process.execPath,
+  ...args,
+];

@@ -28,10 +28,10 @@ function tarball() {
 
 const gitUrl = () => `git+${pathToFileURL('.').href}`;
 
-/** @param {string} source */
-function installLocally(source) {
+/** @param {string[]} source */
+function installLocally(...source) {
   const prefix = mkdtempSync(join(scratch, 'local-'));
-  npm(['install', '--no-audit', '--loglevel=error', `--prefix=${prefix}`, source]);
+  npm(['install', '--no-audit', '--loglevel=error', `--prefix=${prefix}`, ...source]);
   return { command: join(prefix, 'node_modules/.bin', CLEW), app: join(prefix, 'node_modules/clew') };
 }
 
@@ -58,10 +58,14 @@ function packaged() {
   return { command: join(copy, resources, 'bin', CLEW), app: join(copy, program) };
 }
 
-/** @type {Record<string, () => { command: string, app: string }>} */
+/** @type {Record<string, () => { command: string, app: string, env?: NodeJS.ProcessEnv }>} */
 const WAYS = {
   tarball: () => installLocally(tarball()),
   'tarball-global': () => installGlobally(tarball()),
+  'no-scripts': () => ({
+    ...installLocally('--ignore-scripts', tarball()),
+    env: { CLEW_TEST_NO_SCRIPTS: '1' },
+  }),
   git: () => installLocally(gitUrl()),
   'git-global': () => installGlobally('--install-links', gitUrl()),
   packaged,
@@ -71,6 +75,6 @@ for (const way of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(
   const install = WAYS[way];
   if (!install) throw new Error(`"${way}" is not one of ${Object.keys(WAYS).join(', ')}.`);
   console.log(`\n== ${way}`);
-  const { command, app } = install();
-  npm(['run', '-s', 'test:e2e'], { CLEW_TEST_COMMAND: command, CLEW_TEST_APP: app });
+  const { command, app, env } = install();
+  npm(['run', '-s', 'test:e2e'], { CLEW_TEST_COMMAND: command, CLEW_TEST_APP: app, ...env });
 }

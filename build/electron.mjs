@@ -20,16 +20,20 @@ export const fallbackFolder = join(
 
 export const electronPackage = () => dirname(createRequire(import.meta.url).resolve('electron/package.json'));
 
-/** @returns {{ folder: string, binary: string } | undefined} */
+/** @param {string} folder */
+const electronIn = (folder) => ({ folder, binary: join(folder, PROGRAM) });
+
+/** Where Electron is, or else will be downloaded to, unless the user names another. */
+export function usualElectron() {
+  const [official, fallback] = [electronIn(join(electronPackage(), 'dist')), electronIn(fallbackFolder)];
+  return !existsSync(official.binary) && existsSync(fallback.binary) ? fallback : official;
+}
+
 export function findElectron() {
   const override = process.env.ELECTRON_OVERRIDE_DIST_PATH;
-  if (override) return { folder: override, binary: join(override, PROGRAM) };
-
-  const dist = join(electronPackage(), 'dist');
-  return [
-    { folder: dist, binary: join(dist, PROGRAM) },
-    { folder: fallbackFolder, binary: join(fallbackFolder, PROGRAM) },
-  ].find(({ binary }) => existsSync(binary));
+  if (override) return electronIn(override);
+  const usual = usualElectron();
+  return existsSync(usual.binary) ? usual : undefined;
 }
 
 /** The installed Electron, installing it on first use. */

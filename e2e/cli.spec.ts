@@ -215,10 +215,7 @@ if (onLinux) {
     clew.model.reply('Begun. ', hold, 'x'.repeat(5000));
     const running = clew.start(['run', '--save', 'Talk']);
     await expect.poll(() => running.output.stdout).toBe('Begun. ');
-    const [pid] = readFileSync(`/proc/${running.child.pid}/task/${running.child.pid}/children`, 'utf8').split(
-      ' ',
-    );
-    execFileSync('prlimit', ['--pid', pid || String(running.child.pid), '--fsize=2000']);
+    execFileSync('prlimit', ['--pid', String(running.child.pid), '--fsize=2000']);
     hold.open();
     const { code, stdout, stderr } = await running.done;
     expect([code, stdout.length, stderr]).toEqual([1, 5008, expect.stringContaining('Not saved')]);

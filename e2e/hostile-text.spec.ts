@@ -32,7 +32,7 @@ if (process.platform === 'linux') {
     await plant(clew);
 
     async function expectOnlyTextOnTerminal(args: string[]) {
-      const line = [...COMMAND, ...args].map(quote).join(' ');
+      const line = [COMMAND, ...args].map(quote).join(' ');
       const options = { cwd: clew.project, env: clew.env };
       const screen = await text(spawn('script', ['-qec', line, '/dev/null'], options).stdout);
       expect.soft(screen, args[0]).toContain('<img id=planted');

@@ -1,9 +1,10 @@
 // The `clew` command as it is installed. build/check-install.mjs runs these on each kind of install.
+import { execFileSync } from 'node:child_process';
 import { readlinkSync } from 'node:fs';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { writeFiles } from '../src/main/testing/sandbox.ts';
 import { PICTURE } from '../src/main/transfer/testing/histories.ts';
-import { expect, killGroup, PACKAGED, test } from './support/clew.ts';
+import { expect, killGroup, PACKAGED, test, THROUGH_NODE } from './support/clew.ts';
 import { openWindow } from './window/drive.ts';
 
 test('ripgrep, the image library, locks and SQLite all work, from the command and the window', async ({
@@ -38,6 +39,26 @@ test('a file named *.asar is a file like any other', async ({ clew }) => {
   expect(rewound).toMatchObject({ restored: ['app.asar'], removed: ['new.asar'], not_restored: [] });
   expect(clew.read('app.asar')).toBe('first\n');
 });
+
+if (!THROUGH_NODE) {
+  test('the process that was started is Clew itself, with the variables that it was given', async ({
+    clew,
+  }) => {
+    const env = { self: 'a', program: 'b', flag: 'c' };
+    const { child, output } = clew.start(
+      ['run', '--agent', 'shell', 'echo $self $program $flag; sleep 600'],
+      {
+        env,
+      },
+    );
+    await expect.poll(() => output.stdout).toContain('\n');
+    expect(output.stdout).toBe('a b c\n');
+    const started = execFileSync('ps', ['-ww', '-o', 'command=', '-p', String(child.pid)], {
+      encoding: 'utf8',
+    });
+    expect(started).toContain('cli.cjs run');
+  });
+}
 
 if (process.platform === 'linux') {
   test('`clew FOLDER` returns once the window is up, and leaves it running', async ({ clew }) => {

@@ -4,7 +4,7 @@ import { ApiTokens } from '../../src/main/store/settings/api-tokens.ts';
 import { createSandbox } from '../../src/main/testing/sandbox.ts';
 import { systemClock } from '../../src/shared/clock.ts';
 import { writeClewThread } from '../histories/write-clew.ts';
-import { BUILT_CLI, FLOORS, throughLauncher } from '../launchers.ts';
+import { FLOORS, clewCommand, onElectron } from '../launchers.ts';
 import { seedOpencode, type Conversation } from './seed.ts';
 import { ServerProcess } from './server-process.ts';
 
@@ -21,10 +21,9 @@ export async function startServers(conversations: Conversation[]) {
   const server = (command: [string, ...string[]], more = {}) =>
     stack.use(new ServerProcess({ command, cwd, env: { ...env, ...more }, headers }));
 
-  const clew = server(throughLauncher('clew', ...serve));
-  const packaged = server([process.execPath, BUILT_CLI, ...serve], { ELECTRON_RUN_AS_NODE: '1' });
+  const clew = server(clewCommand(...serve));
   const peer = server(['opencode', ...serve, '--hostname', '127.0.0.1'], installOpencode(sandbox).env);
-  const floor = server(throughLauncher('electron-node', '--require', FLOORS.checkLogs, FLOORS.bareServer));
+  const floor = server(onElectron('--require', FLOORS.checkLogs, FLOORS.bareServer));
 
   await peer.start();
   await peer.ask('/session', {});
@@ -36,5 +35,5 @@ export async function startServers(conversations: Conversation[]) {
   await clew.ask('/v1/search?q=lock');
 
   const running = stack.move();
-  return { clew, packaged, peer, floor, model, [Symbol.asyncDispose]: () => running.disposeAsync() };
+  return { clew, peer, floor, model, [Symbol.asyncDispose]: () => running.disposeAsync() };
 }

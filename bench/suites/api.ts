@@ -44,7 +44,7 @@ export default async function* api({ quick }: Context): AsyncIterable<Row> {
   yield* listing(crowded, 10 * USUAL_THREADS);
 }
 
-async function* listing({ clew, packaged, peer, floor }: Servers, threads: number): AsyncIterable<Row> {
+async function* listing({ clew, peer, floor }: Servers, threads: number): AsyncIterable<Row> {
   const ofThreads = `${count(threads)} threads`;
   const ours = { path: '/v1/threads?limit=50', check: (answer: Answer) => titlesOf(parse(answer).items) };
   const theirs = {
@@ -57,15 +57,6 @@ async function* listing({ clew, packaged, peer, floor }: Servers, threads: numbe
     run: () => server.start().then(() => server.ask(path)),
   });
 
-  if (threads === USUAL_THREADS) {
-    yield await race({
-      name: `Start to the first list without npm's launcher, ${ofThreads}`,
-      rounds: 11,
-      clew: { ...ours, ...starting(packaged, ours.path) },
-      peers: [{ ...theirs, ...starting(peer, theirs.path) }],
-    });
-    await packaged.stop();
-  }
   yield await race({
     name: `Start to the first list, ${ofThreads}`,
     rounds: 11,

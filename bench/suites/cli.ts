@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createSandbox } from '../../src/main/testing/sandbox.ts';
 import { count, type Context, race, type Row } from '../harness.ts';
 import { writeClewThread, writeClewThreads } from '../histories/write-clew.ts';
-import { FLOORS, throughLauncher } from '../launchers.ts';
+import { FLOORS, clewCommand, onElectron } from '../launchers.ts';
 import { logsHolding } from '../search/ripgrep.ts';
 
 export default async function* cli({ quick, folder }: Context): AsyncIterable<Row> {
@@ -27,7 +27,7 @@ export default async function* cli({ quick, folder }: Context): AsyncIterable<Ro
     writeClewThread(home, 'long', { messages, bytes: isLargest ? 200 : 1000, seed: threads });
     const launch = ([program, ...args]: [string, ...string[]]) =>
       execFileSync(program, args, { env, encoding: 'utf8', stdio: 'pipe' });
-    const script = (path: string) => ({ run: () => void launch(throughLauncher('electron-node', path)) });
+    const script = (path: string) => ({ run: () => void launch(onElectron(path)) });
     const ripgrep = (text: string) => ({
       name: 'ripgrep',
       run: () => logsHolding(text, join(home, 'threads')),
@@ -46,7 +46,7 @@ export default async function* cli({ quick, folder }: Context): AsyncIterable<Ro
         (json: string) => assert.match(json, /"t42"/),
       ],
     ] as const) {
-      const run = () => launch(throughLauncher('clew', ...args, '--json'));
+      const run = () => launch(clewCommand(...args, '--json'));
       // The first run builds the cache.
       run();
       yield await race({

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { ZipFile } from 'yazl';
 import { type Context, race, type Row } from '../harness.ts';
 import { writeChatgptExport, writeClaudeHistory } from '../import/histories.ts';
-import { throughLauncher } from '../launchers.ts';
+import { clewCommand } from '../launchers.ts';
 
 const MB = 1_000_000;
 const SMALL = 100 * MB;
@@ -26,7 +26,7 @@ export default async function* imports({ quick, folder }: Context): AsyncIterabl
     size: number,
     expected: { imported?: number; unchanged?: number },
   ) {
-    const [program, ...args] = throughLauncher('clew', 'import', path, '--json');
+    const [program, ...args] = clewCommand('import', path, '--json');
     const env = { ...process.env, CLEW_HOME: home, NODE_OPTIONS: `--require ${JSON.stringify(TELL_PEAK)}` };
     let peak = 0;
     const row = await race({

@@ -6,7 +6,7 @@ import { WINDOW_SENDER } from '../../src/main/conversation/turn/sender.ts';
 import { openHome } from '../../src/main/home/open-home.ts';
 import { createSandbox } from '../../src/main/testing/sandbox.ts';
 import { type Context, measured, type Row } from '../harness.ts';
-import { throughLauncher } from '../launchers.ts';
+import { clewCommand } from '../launchers.ts';
 
 const SKILLS = 200;
 const DESCRIPTION = 'Use it when the task calls for it, and says so in about this many words. '.repeat(3);
@@ -35,7 +35,7 @@ async function setUp(skills: number) {
   return {
     /** A new process has read no skill before. */
     async timeCommand(): Promise<number> {
-      const [program, ...args] = throughLauncher('clew', 'run', 'Hi');
+      const [program, ...args] = clewCommand('run', 'Hi');
       const start = performance.now();
       await promisify(execFile)(program, args, { cwd: sandbox.project, env: sandbox.env });
       const took = performance.now() - start;

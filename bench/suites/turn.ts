@@ -1,6 +1,6 @@
 // A whole turn, beside the real pi, Claude Code, Codex and opencode. Only Clew and opencode take snapshots.
 import { count, type Context, measured, type Row, type Target } from '../harness.ts';
-import { claudeCode, clew, floor, opencode, packagedClew, PEERS } from '../turn/agents.ts';
+import { claudeCode, clew, clewThroughNode, floor, opencode, PEERS } from '../turn/agents.ts';
 import { clewServing, inWindow, opencodeServing } from '../turn/interfaces.ts';
 import { Player, type Timeline } from '../turn/player.ts';
 
@@ -27,7 +27,7 @@ export default async function* turn({ quick }: Context): AsyncIterable<Row> {
     const contenders = {
       cli: await hire(),
       floor: await hire(floor),
-      packaged: await hire(packagedClew),
+      'through Node': await hire(clewThroughNode),
       window: stack.use(await inWindow(await hire())),
       http: stack.use(await clewServing(await hire())),
       'opencode serve': stack.use(await opencodeServing(await hire(opencode))),
@@ -45,7 +45,7 @@ export default async function* turn({ quick }: Context): AsyncIterable<Row> {
     };
     yield row(`\`clew run\`: a turn of ${CALLS} calls`, whole, 'cli', all, { timesFaster: overAll });
     yield row('The same against snapshots', whole, 'cli', [opencode.name], { timesFaster: overOpencode });
-    yield row("The same by the packaged app's command", whole, 'packaged', all);
+    yield row('The same through the launcher that Node runs', whole, 'through Node', all);
     const start: Figure = (each) => each.toFirstRequest;
     yield row('Start to the first request', start, 'cli', all);
     yield row('The same against Claude Code', start, 'cli', [claudeCode.name], { within: 1.5 });

@@ -8,7 +8,7 @@ import { anthropic } from '../../src/main/testing/vendors/anthropic.ts';
 import { compatible } from '../../src/main/testing/vendors/chat.ts';
 import { responses } from '../../src/main/testing/vendors/responses.ts';
 import type { Vendor } from '../../src/main/testing/vendors/vendor.ts';
-import { BUILT_CLI, FLOORS, throughLauncher } from '../launchers.ts';
+import { FLOORS, clewCommand, onElectron, throughNode } from '../launchers.ts';
 import type { Tools } from './task.ts';
 
 export interface Agent {
@@ -30,7 +30,7 @@ const RUN = ['run', '--save', '--yes'];
 export const clew: Agent = {
   name: 'Clew',
   vendor: anthropic,
-  command: throughLauncher('clew', ...RUN),
+  command: clewCommand(...RUN),
   setUp: (_, { origin, key }) => ({
     ANTHROPIC_BASE_URL: origin,
     ANTHROPIC_API_KEY: key,
@@ -44,17 +44,12 @@ export const clew: Agent = {
   },
 };
 
-/** The `clew` command of the packaged app. */
-export const packagedClew: Agent = {
-  ...clew,
-  command: [process.execPath, BUILT_CLI, ...RUN],
-  setUp: (...place) => ({ ...clew.setUp(...place), ELECTRON_RUN_AS_NODE: '1' }),
-};
+export const clewThroughNode: Agent = { ...clew, command: throughNode(...RUN) };
 
 export const floor: Agent = {
   ...clew,
   name: 'floor',
-  command: throughLauncher('electron-node', FLOORS.bareTurn),
+  command: onElectron(FLOORS.bareTurn),
 };
 
 const pi: Agent = {

@@ -6,7 +6,7 @@ import { ApiTokens } from '../../src/main/store/settings/api-tokens.ts';
 import { writeFiles } from '../../src/main/testing/sandbox.ts';
 import { systemClock } from '../../src/shared/clock.ts';
 import { ServerProcess, textOf } from '../api/server-process.ts';
-import { throughLauncher } from '../launchers.ts';
+import { clewCommand } from '../launchers.ts';
 import { CLEW_APP, RunningApp } from '../window/running-app.ts';
 import { LAST_WORDS, type Player, PROMPT, type Timeline } from './player.ts';
 
@@ -42,7 +42,7 @@ export async function clewServing(player: Player): Promise<Running> {
   const grants = { bench: { project, tools: ['edit', 'shell'] } };
   writeFiles(home, { 'settings.json': JSON.stringify({ api: { grants } }) });
   const token = await new ApiTokens(home, systemClock).create('bench');
-  return serving(player, throughLauncher('clew', 'serve'), { authorization: `Bearer ${token}` }, (server) => {
+  return serving(player, clewCommand('serve'), { authorization: `Bearer ${token}` }, (server) => {
     const id = crypto.randomUUID();
     return server.ask('/v1/agui', {
       threadId: id,

@@ -19,7 +19,8 @@ export const LAUNCHER = `${ROOT}build/clew.mjs`;
 /** An installed copy to test in place of this checkout: its `clew`, and its npm package or packaged program. */
 const { CLEW_TEST_COMMAND, CLEW_TEST_APP = ROOT } = process.env;
 export const PACKAGED = statSync(CLEW_TEST_APP).isFile() && CLEW_TEST_APP;
-export const COMMAND = CLEW_TEST_COMMAND ? [CLEW_TEST_COMMAND] : [process.execPath, LAUNCHER];
+export const COMMAND = CLEW_TEST_COMMAND ?? `${ROOT}bin/clew`;
+export const THROUGH_NODE = process.platform === 'win32' || process.env.CLEW_TEST_NO_SCRIPTS === '1';
 
 /** Each process here is started as the leader of a group. */
 export function killGroup(pid: number) {
@@ -106,7 +107,7 @@ function createClew(sandbox: Sandbox) {
 
   /** Starts `clew`. `output` grows as it prints, and `done` gives the end of it. */
   function start(args: string[], { env, input, cwd = sandbox.project }: CliOptions = {}) {
-    const child = spawn(COMMAND[0], [...COMMAND.slice(1), ...args], {
+    const child = spawn(COMMAND, args, {
       cwd,
       env: { ...sandbox.env, ...env },
       detached: true,
