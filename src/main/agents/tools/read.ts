@@ -1,6 +1,5 @@
 import { isUtf8 } from 'node:buffer';
 import { basename } from 'node:path';
-import { fileTypeFromBuffer } from 'file-type';
 import { z } from 'zod';
 import { ClewError } from '../../../shared/errors.ts';
 import { countLineFeeds, linesIn } from '../../../shared/lines.ts';
@@ -33,9 +32,8 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
       async function read(real: string, control: Control): Promise<ToolResult> {
         const bytes = await readProjectFile(real, path);
         if (!bytes) throw new ClewError('not_found', `${path} does not exist.`);
-        const type = (await fileTypeFromBuffer(bytes))?.mime;
         // Text that begins with "GIF" has the signature of an image.
-        const image = type?.startsWith('image/') && !isUtf8(bytes) && (await readImage(blobs, bytes, path));
+        const image = !isUtf8(bytes) && (await readImage(blobs, bytes, path));
         if (image) return image;
         const { text } = new TextFile(bytes, path);
         const cells = cellsOf(real, text);
@@ -58,8 +56,10 @@ export const readTool = (workspace: Workspace, blobs: BlobStore) =>
     },
   });
 
-/** Undefined if it only looks like an image, or is of a kind that cannot be shown. */
+/** Undefined if it is no image, or is of a kind that cannot be shown. */
 async function readImage(blobs: BlobStore, bytes: Buffer, path: string): Promise<ToolResult | undefined> {
+  const { fileTypeFromBuffer } = await import('file-type');
+  if (!(await fileTypeFromBuffer(bytes))?.mime.startsWith('image/')) return undefined;
   const { attachBytes } = await import('../../store/media/attach.ts');
   const file = await attachBytes(blobs, { name: basename(path), bytes });
   const { image, pictures, problem } = file;
