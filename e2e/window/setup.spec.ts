@@ -20,7 +20,7 @@ test('one / menu serves a project’s commands and Clew’s, in the window and o
   await ui.composer.pressSequentially('a.ts\n');
   await expect(ui.timeline).toContainText('Done.');
   await expect(ui.timeline).toContainText('/review a.ts');
-  await ui.button(/^Sent from/).click();
+  await ui.button(/^Sent \/\S+ from/).click();
   await expect(ui.timeline).toContainText('Check a.ts.');
   expect(sent()).toBe('Check a.ts.');
 

@@ -3,7 +3,7 @@ import type { UserMessage } from '../../../shared/log/messages.ts';
 import type { Expansion, FolderInstructions } from '../../../shared/log/setup.ts';
 import type { Entry } from '../../../shared/thread.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
-import type { ThreadEvents } from './thread-events.ts';
+import { isReply, type ThreadEvents } from './thread-events.ts';
 
 /** Instructions that were given longer ago are given again, which bounds the search. */
 const SEARCHED_EVENTS = 2000;
@@ -14,7 +14,7 @@ export const describeInstructions = ({ path, text }: Pick<FolderInstructions, 'p
 /** It is logged before any reply to the message. */
 export function expansionOf(thread: ThreadReader, { slash, seq, id }: UserMessage): Expansion | undefined {
   for (const entry of slash ? thread.after(seq, ['other', 'assistant']) : []) {
-    if (entry.type === 'message') break;
+    if (isReply(entry)) break;
     if (entry.type === 'expansion' && entry.message_id === id) return entry;
   }
   return undefined;

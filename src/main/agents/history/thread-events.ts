@@ -1,6 +1,7 @@
 // The visible thread as a request is planned from it. No look-up here grows with the thread's length.
 import type { ContextSummary } from '../../../shared/log/context.ts';
 import type { Message, UserMessage } from '../../../shared/log/messages.ts';
+import type { Entry } from '../../../shared/thread.ts';
 import type { ThreadReader } from '../../store/threads/thread-reader.ts';
 
 export type ThreadEvents = Pick<ThreadReader, 'before' | 'at' | 'prompt'> & { summary: { turns: number } };
@@ -50,11 +51,17 @@ export const latestSummary = (thread: ThreadEvents): ContextSummary | undefined 
     .filter((entry) => entry.type === 'context_summary')
     .find(({ error }) => error === undefined);
 
-/** The prompt, after any messages that were delivered together with it. */
+/** The output of a `!` command answers no message. */
+export const isReply = (entry: Entry): boolean =>
+  entry.type === 'message' && entry.role === 'assistant' && entry.command === undefined;
+
+/** The prompt, after the messages that were queued before it. A `!` command, a title or a rewind may lie between. */
 export function requestOf(thread: ThreadEvents, prompt: UserMessage): [UserMessage, ...UserMessage[]] {
   const request: [UserMessage, ...UserMessage[]] = [prompt];
-  for (const entry of thread.before(prompt.seq)) {
-    if (entry.type !== 'message' || entry.role !== 'user' || entry.session_id !== null) break;
+  for (const entry of thread.before(prompt.seq).take(SEARCHED_EVENTS)) {
+    if (entry.type === 'import' || isReply(entry)) break;
+    if (entry.type !== 'message' || entry.role !== 'user' || !isRequest(entry)) continue;
+    if (entry.session_id !== null) break;
     request.unshift(entry);
   }
   return request;

@@ -5,7 +5,7 @@ import { describe } from 'vitest';
 import { z } from 'zod';
 import { changeSettings, scriptedAgent, standIn } from '../../agents/acp/testing/scripted.ts';
 import { httpServer } from '../../agents/mcp/testing/servers.ts';
-import { expect, test } from '../../testing/home.ts';
+import { expect, gate, test } from '../../testing/home.ts';
 import { writeFiles } from '../../testing/sandbox.ts';
 import { carryConversation } from '../fork/carry.ts';
 import { forkThread } from '../fork/fork.ts';
@@ -27,7 +27,38 @@ import {
 const to = (world, rest = {}) => ({ id: null, agent: 'assistant', project: world.project, ...rest });
 const use = (name: string) => ({ call: 'skill', input: { name } });
 
+/** Queues the messages behind a turn, and resolves once all are delivered. A `!` makes one a command. */
+async function queue(world, texts: string[], options = {}) {
+  const held = gate();
+  world.model.reply(held, 'Ready.');
+  const { thread_id: thread, done } = await world.send('First');
+  await expect.poll(() => world.model.requests.length).toBeGreaterThan(0);
+  for (const text of texts)
+    await world.send(text.replace(/^!/, ''), {
+      thread,
+      ...(text.startsWith('!') ? { agent: 'shell' } : options),
+    });
+  held.open();
+  await done;
+  return thread;
+}
+
 describe('a command', () => {
+  test('that was queued is expanded past a `!` command, and again when what followed it is resent', async ({
+    world,
+  }) => {
+    world.write({ '.claude/commands/go.md': 'Go to $1' });
+    const id = await queue(world, ['/go home', '!echo between', 'Be brief']);
+    expect(conversation(world)).toMatch(/Go to home[^]*between[^]*Be brief/);
+
+    world.write({ '.claude/commands/go.md': 'Run to $1' });
+    await rewind(world, id, 4);
+    await world.say('Be quick', { thread: id });
+    expect(conversation(world)).toMatch(/Run to home[^]*Be quick/);
+    await world.say('More', { thread: id });
+    expect(conversation(world)).toContain('Run to home');
+  });
+
   test('is kept as typed and sent as written, now and in later requests and forks', async ({ world }) => {
     world.write({
       '.claude/commands/review.md': '\ufeff---\r\nargument-hint: [a] [b]\r\n---\r\nLook at $ARGUMENTS.\r\n',
@@ -266,6 +297,18 @@ test('a file’s command takes the place of Clew’s, and words after Clew’s a
 });
 
 describe('an external agent', () => {
+  test('is asked all that was queued, whatever was logged in between', async ({ world }) => {
+    const agent = scriptedAgent(world);
+    world.write({ '.claude/commands/go.md': 'Go to $1' });
+    const id = await queue(world, ['/go home', '!echo between', 'Be brief'], { agent: 'scripted' });
+    await rewind(world, id, 4);
+    await world.say('Be quick', { thread: id, agent: 'scripted' });
+    expect(agent.prompts()).toEqual([
+      expect.stringMatching(/between[^]*<\/conversation>\s+Go to home\s+Be brief$/),
+      expect.stringMatching(/between[^]*<\/conversation>\s+Go to home\s+Be quick$/),
+    ]);
+  });
+
   test('gets its own command as typed and alone, and what it has missed with the next message', async ({
     world,
   }) => {

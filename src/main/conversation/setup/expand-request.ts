@@ -3,7 +3,7 @@ import { PROMPT_BYTES } from '../../../shared/limits.ts';
 import type { Expansion } from '../../../shared/log/setup.ts';
 import { parseSlash, type Slash } from '../../../shared/slash.ts';
 import { expansionOf } from '../../agents/history/as-sent.ts';
-import { requestOf } from '../../agents/history/thread-events.ts';
+import { isReply, requestOf } from '../../agents/history/thread-events.ts';
 import { clipText } from '../../store/blobs/stored-text.ts';
 import { typedAs } from '../../workspace/setup/catalog.ts';
 import type { AttemptSetup } from './attempt-setup.ts';
@@ -28,8 +28,9 @@ export async function expandRequest(setup: AttemptSetup, own: string[] = []): Pr
   for (const message of requestOf(thread, prompt)) {
     const slash = message.slash && parseSlash(message.text);
     if (!slash || own.includes(slash.name) || expansionOf(thread, message)) continue;
-    const [reply] = thread.after(message.seq, ['assistant']);
-    const sent = reply ? undefined : await render(setup, slash);
+    const sent = thread.after(message.seq, ['assistant']).some(isReply)
+      ? undefined
+      : await render(setup, slash);
     if (sent?.text.trim() || sent?.attachments)
       await save({
         type: 'expansion',

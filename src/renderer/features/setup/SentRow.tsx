@@ -10,7 +10,7 @@ export function SentRow({ event }: { event: Expansion | FolderInstructions }) {
   const folder = useFolder();
   const line =
     event.type === 'expansion'
-      ? { icon: <SquareSlash />, label: 'Sent from', target: shortPath(event.source, folder) }
+      ? { icon: <SquareSlash />, label: `Sent /${event.name} from`, target: shortPath(event.source, folder) }
       : { icon: <BookText />, label: 'Follow', target: shortPath(event.path, folder) };
   return (
     <div className={styles.row}>

@@ -61,12 +61,13 @@ export function wasCompleted(thread: ThreadReader, point: ResumePoint): boolean 
 
 /** Newest first. With a resume point, only what came after that turn. */
 function* unseen({ thread, prompt }: Prompted, point: ResumePoint | undefined): Generator<Entry> {
-  const [first] = requestOf(thread, prompt);
+  const request = new Set(requestOf(thread, prompt).map(({ seq }) => seq));
   for (const entry of thread.before(Infinity).map(withRewindAsNote)) {
     if (point && entry.seq <= point.seq) return;
     // Of its own turn, the agent has missed only the notes.
     if (point && entry.turn <= point.turn && !isNote(entry)) continue;
-    if (entry.seq < first.seq || entry.type === 'attachment_drop') yield withExpansion(thread, entry);
+    if (request.has(entry.seq)) continue;
+    if (entry.seq < prompt.seq || entry.type === 'attachment_drop') yield withExpansion(thread, entry);
   }
 }
 
