@@ -7,7 +7,7 @@ import { Styles } from './log/styles.ts';
 export const ProgramEnding = z.object({
   /** Null if it was killed, and if only what its command left behind was running. */
   exit_code: z.int().nullable(),
-  /** Absent if it ended by itself. `clew` is a quit, or the end of `clew run`. */
+  /** Absent if it ended by itself. `clew` is a quit, a crash, or the end of `clew run`. */
   stopped_by: z.enum(['user', 'agent', 'clew']).optional(),
 });
 export type ProgramEnding = z.infer<typeof ProgramEnding>;
@@ -18,6 +18,7 @@ export const ProgramEnd = EventBase.extend({
   command: z.string(),
   /** The prompt of the turn that started it. */
   prompt_seq: Seq,
+  /** 0 if Clew was killed, and so did not see it end. */
   duration_ms: z.number(),
   ...ProgramEnding.shape,
   /** The last lines of its log. */

@@ -1,5 +1,5 @@
 // Background programs, through whole turns.
-import { statSync } from 'node:fs';
+import { cpSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
 import { PROGRAMS_OF_THREAD } from '../../shared/limits.ts';
@@ -13,6 +13,7 @@ import { eraseRewound } from './rewind/erase.ts';
 import { previewRewind } from './rewind/preview.ts';
 import { exists, lastChanges, pathsOf, rewind, run, shell, write } from './rewind/testing/work.ts';
 import { startProgram } from './start-program.ts';
+import { recoverIfCrashed } from './turn/recover.ts';
 
 const SERVER = `require('net').createServer().listen(0, '127.0.0.1', function () { console.log('port', this.address().port) })`;
 const DAEMON = '(setsid env -i sleep 600 >/dev/null 2>&1 & echo $!)';
@@ -60,6 +61,48 @@ describe.skipIf(process.platform !== 'linux')('a background program', () => {
     expect(await use(world, id, 'stop_program', { id: program.id }, { mode: 'plan' })).toContain('Denied');
     expect(await use(world, id, 'stop_program', { id: program.id })).toContain('was stopped by the agent.');
     expect(ends(world, id)).toMatchObject([{ program: program.id, stopped_by: 'agent' }]);
+  });
+
+  test('of a Clew that was killed is logged as ended, once, and that of a live one is not', async ({
+    world,
+  }) => {
+    const { wait, go } = held(world);
+    const id = await run(world, `${wait} &`);
+    await use(world, id, 'shell', { command: 'sleep 600', background: true });
+    await use(world, id, 'shell', { command: 'sleep 601 &' });
+    go();
+    await expect.poll(() => ends(world, id)).toHaveLength(1);
+    await world.say('From a second process', { thread: id, via: world.reopen() });
+    expect(ends(world, id)).toHaveLength(1);
+
+    // A copy has the files and none of the locks, as after a kill.
+    const CLEW_HOME = join(world.root, 'copy');
+    for (const part of ['threads', 'sessions', 'locks'])
+      cpSync(join(world.home, part), join(CLEW_HOME, part), {
+        recursive: true,
+        filter: (path) => !path.includes('.tmp'),
+      });
+    cpSync(join(world.home, 'settings.json'), join(CLEW_HOME, 'settings.json'));
+    const copy = world.reopen({ CLEW_HOME });
+    const ended = () =>
+      copy.threads.read(id, (thread) =>
+        thread
+          .after(0)
+          .flatMap(({ stopped_by, command }) => (stopped_by === 'clew' ? [command] : []))
+          .toArray()
+          .sort(),
+      );
+    await recoverIfCrashed(copy, id);
+    expect(await ended()).toEqual(['sleep 600', 'sleep 601 &']);
+    await world.say('Well?', { thread: id, via: copy });
+    expect(JSON.stringify(lastSent(world))).toContain('(sleep 600) ended with Clew');
+    expect([await ended(), listFolder(join(CLEW_HOME, 'locks/programs'))]).toEqual([
+      ['sleep 600', 'sleep 601 &'],
+      [],
+    ]);
+
+    await world.core.programs.stopAll('user');
+    await expect.poll(() => listFolder(join(world.home, 'locks/programs'))).toEqual([]);
   });
 
   test('that ends between turns is logged, starts no turn, and is in the next request', async ({ world }) => {

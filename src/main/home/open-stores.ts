@@ -44,7 +44,7 @@ export function openStores({ host, context, env, envComplete, vacate }: StoreOpt
     memory: new MemoryStore(paths.memory, paths.locks, clock),
     suggestions: new SuggestionStore(paths.suggestions, paths.locks, clock),
     receipts: new ReceiptStore(paths.receipts, join(paths.locks, 'receipts'), clock),
-    programs: new Programs(clock),
+    programs: new Programs(clock, paths.locks),
     picker: lazyService(host, 'picker', context, () => void stores.picker.watch().catch(() => undefined)),
     checkpoints,
     worktrees: new Worktrees({

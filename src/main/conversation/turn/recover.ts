@@ -8,30 +8,40 @@ import { folderOf, whyReadOnly } from '../../store/threads/summary.ts';
 import type { SessionEvent, SessionRecord } from '../../store/sessions/session-files.ts';
 import { MESSAGE_KINDS, type ThreadReader } from '../../store/threads/thread-reader.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { orphansOf } from '../../workspace/processes/program-locks.ts';
 import { eraseOwed } from '../owed-erasures.ts';
 import { betweenRestores } from '../restore-lock.ts';
 import type { Recovery, Stores } from '../stores.ts';
 import { looseEnds, unansweredCalls } from './loose-ends.ts';
 import { inSession } from './message-ids.ts';
+import { endOrphanedPrograms } from './orphaned-programs.ts';
 import { attemptAt, turnChanges } from './turn-changes.ts';
 
 type LogStores = Stores<'threads' | 'sessions'>;
 type ChangesOf = (thread: ThreadReader) => Promise<TurnChanges | undefined>;
 
-/** Takes the thread's write lock, and first closes any turn that a crash left open, and erases what is owed. */
+/** Takes the thread's write lock, and first closes what a crash left open, and erases what is owed. */
 export const lockThread = (stores: Stores<Recovery>, id: string): Promise<ThreadWriter> =>
-  // The turn may have ended before its checkpoint, and its project may be out of reach.
-  lock(stores, id, (thread) => changesAtCrash(stores, thread).catch(() => undefined));
+  lock(stores, id, async (writer) => {
+    // The turn may have ended before its checkpoint, and its project may be out of reach.
+    await closeCrashedTurn(stores, writer, (thread) => changesAtCrash(stores, thread).catch(() => undefined));
+    await endOrphanedPrograms(stores.locksFolder, writer);
+  });
 
 /** For an import, which has no checkpoints. The end of a crashed turn then lists no files. */
-export const lockWithoutProject = (stores: LogStores, id: string): Promise<ThreadWriter> => lock(stores, id);
+export const lockWithoutProject = (stores: LogStores, id: string): Promise<ThreadWriter> =>
+  lock(stores, id, (writer) => closeCrashedTurn(stores, writer));
 
-async function lock(stores: LogStores, id: string, changesOf?: ChangesOf): Promise<ThreadWriter> {
+async function lock(
+  stores: LogStores,
+  id: string,
+  recover: (writer: ThreadWriter) => Promise<void>,
+): Promise<ThreadWriter> {
   const writer = await stores.threads.write(id);
   try {
     const refusal = whyReadOnly(writer.reader.summary);
     if (refusal) throw refusal;
-    if (writer.reader.summary.turn_open) await closeCrashedTurn(stores, writer, changesOf);
+    await recover(writer);
     await eraseOwed(stores, writer);
     return writer;
   } catch (error) {
@@ -45,12 +55,15 @@ async function lock(stores: LogStores, id: string, changesOf?: ChangesOf): Promi
  * thread as it is. So does another machine's, whose lock cannot be seen from here.
  */
 export async function recoverIfCrashed(stores: Stores<Recovery>, id: string): Promise<boolean> {
-  const isOpenHere = ({ summary }: ThreadReader) =>
-    summary.turn_open && !whyReadOnly(summary) && stores.sessions.ranHere(id, summary.session_id);
-  if (!(await stores.threads.read(id, isOpenHere))) return false;
+  const { sessions, threads, locksFolder } = stores;
   try {
+    const [isOpen, isOurs] = await threads.read(id, ({ summary }) => [
+      summary.turn_open,
+      !whyReadOnly(summary) && sessions.ranHere(id, summary.session_id),
+    ]);
+    if (!isOurs || !(isOpen || orphansOf(locksFolder, id).length > 0)) return false;
     await (await lockThread(stores, id)).release();
-    return true;
+    return isOpen;
   } catch (error) {
     if (!failedWith(error, 'busy') && !failedWith(error, 'not_saved')) throw error;
     return false;
@@ -113,7 +126,8 @@ async function closeCrashedTurn(
   changesOf?: ChangesOf,
 ): Promise<void> {
   const thread = writer.reader;
-  const { session_id } = thread.summary;
+  const { session_id, turn_open } = thread.summary;
+  if (!turn_open) return;
   await tidyProject(thread);
   const stream = session_id === null ? [] : [...sessions.events(thread.id, session_id)];
   const unapproved = unapprovedCall(thread, stream, sessions.records(thread.id));

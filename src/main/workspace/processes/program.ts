@@ -7,7 +7,7 @@ import { oneLine } from '../../../shared/text.ts';
 import type { OutputLog } from './output/output-log.ts';
 import type { RunningCommand } from './running-command.ts';
 
-const NAME_CHARACTERS = 300;
+export const NAME_CHARACTERS = 300;
 const LAST_WORDS_CHARACTERS = 2 * KIB;
 
 export type EndEvent = Omit<ProgramEnd, 'seq' | 'at'>;

@@ -6,6 +6,7 @@ import type { Clock } from '../../../shared/clock.ts';
 import { ClewError } from '../../../shared/errors.ts';
 import { PROGRAMS_OF_THREAD } from '../../../shared/limits.ts';
 import { Program, type EndEvent, type Origin, type Stopper } from './program.ts';
+import { lockProgram } from './program-locks.ts';
 import type { RunningCommand } from './running-command.ts';
 
 /** How many ended programs keep their logs, in all threads together. */
@@ -30,6 +31,9 @@ interface ProgramEvents {
 
 export class Programs extends EventEmitter<ProgramEvents> {
   readonly #clock: Clock;
+  readonly #locksFolder: string;
+  /** By program, until its end is in the log or is not wanted there. */
+  readonly #locks = new Map<string, Disposable | undefined>();
   /** Oldest first. */
   #programs: Program[] = [];
   /** The ends that are in no log yet, each with its thread. */
@@ -39,9 +43,10 @@ export class Programs extends EventEmitter<ProgramEvents> {
   /** By thread, which runs one command at a time. */
   readonly #senders = new Map<string, () => void>();
 
-  constructor(clock: Clock) {
+  constructor(clock: Clock, locksFolder: string) {
     super();
     this.#clock = clock;
+    this.#locksFolder = locksFolder;
   }
 
   /** `track` notes that a program may change files from now on, until what it resolves to is called. */
@@ -69,6 +74,7 @@ export class Programs extends EventEmitter<ProgramEvents> {
         const onChange = () => void this.emit('changed', thread);
         const onEnd = (end: EndEvent) => this.#ended(thread, end, untrack);
         const id = randomBytes(3).toString('hex');
+        this.#locks.set(id, lockProgram(this.#locksFolder, origin, id));
         this.#programs.push(
           new Program({ id, origin, command, isWhole, clock: this.#clock, onChange, onEnd }),
         );
@@ -110,6 +116,7 @@ export class Programs extends EventEmitter<ProgramEvents> {
         this.#unsaved.set(end, thread);
         throw error;
       });
+      this.#unlock(end.program);
     }
   }
 
@@ -126,13 +133,22 @@ export class Programs extends EventEmitter<ProgramEvents> {
       forgotten.forEach(({ id }) => this.#forgetting.delete(id)),
     );
     this.#programs = this.#programs.filter((program) => !forgotten.includes(program));
-    for (const [end, owner] of this.#unsaved)
-      if (owner === thread && !keep(end.prompt_seq)) this.#unsaved.delete(end);
+    for (const [end, owner] of this.#unsaved) {
+      if (owner !== thread || keep(end.prompt_seq)) continue;
+      this.#unsaved.delete(end);
+      this.#unlock(end.program);
+    }
     if (forgotten.length > 0) this.emit('changed', thread);
   }
 
+  #unlock(id: string): void {
+    this.#locks.get(id)?.[Symbol.dispose]();
+    this.#locks.delete(id);
+  }
+
   async #ended(thread: string, end: EndEvent, untrack: () => Promise<void>): Promise<void> {
-    if (!this.#forgetting.has(end.program)) this.#unsaved.set(end, thread);
+    if (this.#forgetting.has(end.program)) this.#unlock(end.program);
+    else this.#unsaved.set(end, thread);
     const ended = this.#programs.filter(({ ending }) => ending);
     const [dropped] = ended.length > ENDED_KEPT ? ended.filter(({ id }) => id !== end.program) : [];
     this.#programs = this.#programs.filter((program) => program !== dropped);

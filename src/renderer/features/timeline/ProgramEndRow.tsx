@@ -9,7 +9,7 @@ import { Output } from './Output.tsx';
 export function ProgramEndRow({ end }: { end: ProgramEnd }) {
   const outcome = (
     <>
-      <EndingTag ending={end} /> {elapsed(end.duration_ms)}
+      <EndingTag ending={end} /> {end.duration_ms > 0 && elapsed(end.duration_ms)}
     </>
   );
   return (
