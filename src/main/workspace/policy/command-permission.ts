@@ -181,7 +181,11 @@ function fileRestrictions(action: CommandAction, command: ShellCommand, policy: 
       const exists = policy.exists(paths[0]);
       const restriction = odds === 'certain' || exists ? fileRestriction(policy, about, paths) : undefined;
       if (restriction?.verdict === 'deny' && odds !== 'certain')
-        return { verdict: 'ask', why: `It names ${word.text}. ${restriction.why}`, firm: 'rule' };
+        return {
+          verdict: 'ask',
+          why: `${word.text} may be meant as a path. If so: ${restriction.why}`,
+          firm: 'rule',
+        };
       return (
         restriction ?? (exists && about === 'read' && !sandboxed ? secretQuestion(policy, paths) : undefined)
       );

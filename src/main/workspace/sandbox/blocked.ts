@@ -8,7 +8,8 @@ import { toText } from '../git/paths.ts';
 import { hides, mountAt, type Guard, type Layout } from './layout/layout.ts';
 
 const NOT_WRITTEN = /read-only file ?system|(device or )?resource busy|\bE(ROFS|BUSY)\b/i;
-const NOT_READ = /permission denied|no such file|\bE(ACCES|NOENT)\b/i;
+const NOT_READ = /permission denied|no such file|not found|\bE(ACCES|NOENT)\b/i;
+const NO_PATH_NAMED = /: read-only file ?system|^sed: .*resource busy|write a readonly database/im;
 const NOT_REACHED =
   /\b(ENOTFOUND|EAI_AGAIN|ENETUNREACH)\b|could not resolve host|failure in name resolution|network is unreachable/i;
 const STASHES = /(^|[;&|(\n])[ \t]*git +stash\b(?! +(list|show)\b)/;
@@ -55,7 +56,7 @@ export class Blocks {
           const blocked = complaint === NOT_READ ? this.#unreadable(named) : this.#unwritable(named, line);
           if (blocked) return blocked;
         }
-    if (/: read-only file ?system|^sed: .*resource busy/im.test(output)) return { kind: 'unnamed' };
+    if (NO_PATH_NAMED.test(output)) return { kind: 'unnamed' };
     return NOT_REACHED.test(output) ? { kind: 'network' } : undefined;
   }
 
@@ -82,7 +83,10 @@ export class Blocks {
       (isOutside ? undefined : this.#guardAround(path)) ??
       (real === path ? undefined : this.#guardNamed(named));
     if (guarded !== undefined) return { kind: isInGit(guarded) ? 'git' : 'write', path: guarded };
-    if (!isOutside) return undefined;
+    if (!isOutside) {
+      const hidden = this.#guardBelow(path, 'hidden');
+      return hidden === undefined ? undefined : { kind: 'hidden', path: hidden };
+    }
     // To open such a folder would open far more than was wanted.
     const isWide = real === '/' || isNewInEmptied || mounts.some((each) => each.path.startsWith(`${real}/`));
     if (!isWide) return { kind: 'write', path: real };
@@ -95,23 +99,25 @@ export class Blocks {
     };
   }
 
-  /** The guard at or above the path, or else one below it, which keeps a folder from being moved. */
   #guardAround(path: string): string | undefined {
-    const guards = this.#guardsByPath();
-    return (
-      upFrom(path).find((each) => guards.has(each)) ??
-      this.#readOnly().find((each) => path !== this.#folder && each.startsWith(`${path}/`))
-    );
+    return upFrom(path).find((each) => this.#guardsByPath().has(each)) ?? this.#guardBelow(path, 'read_only');
+  }
+
+  /** Such a guard keeps a folder from being moved. */
+  #guardBelow(path: string, kind: Guard['kind']): string | undefined {
+    return path === this.#folder
+      ? undefined
+      : this.#guarded(kind).find((each) => each.startsWith(`${path}/`));
   }
 
   /** A command may have changed folder, so a relative path that leads nowhere is matched by its names. */
   #guardNamed(named: string): string | undefined {
     const tails = isAbsolute(named) ? [] : upFrom(resolve('/', named)).slice(0, -1);
-    return this.#readOnly().find((path) => tails.some((tail) => path.endsWith(tail)));
+    return this.#guarded('read_only').find((path) => tails.some((tail) => path.endsWith(tail)));
   }
 
-  #readOnly(): string[] {
-    return [...this.#guardsByPath()].flatMap(([path, { kind }]) => (kind === 'read_only' ? path : []));
+  #guarded(wanted: Guard['kind']): string[] {
+    return [...this.#guardsByPath()].flatMap(([path, { kind }]) => (kind === wanted ? path : []));
   }
 
   #isHidden(path: string): boolean {

@@ -99,6 +99,24 @@ describe.runIf(process.platform === 'linux')('the sandbox', () => {
     expect(existsSync(join(world.project, 'data/more.csv'))).toBe(false);
   });
 
+  test('says that it is the cause when a program blames a secret file, its folder or a database', async ({
+    world,
+  }) => {
+    world.commit({ '.gitignore': '.env\n*.db\n', 'api/index.js': '' });
+    world.write({ 'api/.env': 'PORT=1\n', 'app.db': '' });
+    const node = `ELECTRON_RUN_AS_NODE=1 '${process.execPath}'`;
+    const outputs = await inAuto(world).run(
+      'mv api server',
+      `${node} --env-file=api/.env api/index.js`,
+      `${node} -e "new (require('node:sqlite').DatabaseSync)('app.db').exec('create table t (a)')"`,
+    );
+    expect(outputs).toEqual([
+      expect.stringContaining('The sandbox hides api/.env'),
+      expect.stringContaining('The sandbox hides api/.env'),
+      expect.stringContaining('what git ignores, read-only'),
+    ]);
+  });
+
   test("guards what the user saves in the middle of a turn, but not the turn's own output", async ({
     world,
   }) => {
