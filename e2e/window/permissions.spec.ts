@@ -18,6 +18,7 @@ test('a plan is accepted, lasting answers end the questions, and Settings takes 
   clew.model.reply(shell('git status'), write('early.txt'));
   clew.model.reply('First touch, then write.');
   await ask('Make a plan');
+  await ask('!git status');
   expect(clew.git('status', '--short')).toBe('');
 
   for (const call of [shell('touch b'), shell('mkdir c'), shell('touch d'), write('e'), write('f')])

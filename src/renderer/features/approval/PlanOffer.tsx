@@ -18,9 +18,17 @@ import styles from './ApprovalCard.module.css';
 import { Card } from './Card.tsx';
 import { PlanModes } from './PlanModes.tsx';
 
-function endsInPlan({ range }: ThreadView['timeline']['state']): boolean {
-  const last = range.entries.findLast(({ type }) => type === 'turn_end' || type === 'message');
-  return !range.hasNewer && last?.type === 'turn_end' && last.planned === true;
+/** A `!` command that was run since, to check something, does not count. */
+function endsInPlan({ range: { entries, hasNewer } }: ThreadView['timeline']['state']): boolean {
+  const commands = new Set(
+    entries.flatMap((entry) =>
+      entry.type === 'message' && entry.role === 'user' && entry.agent === 'shell' ? entry.turn : [],
+    ),
+  );
+  const last = entries.findLast(
+    ({ type, turn }) => (type === 'turn_end' || type === 'message') && !commands.has(turn),
+  );
+  return !hasNewer && last?.type === 'turn_end' && last.planned === true;
 }
 
 export const isPlanWaiting = (view: ThreadView): boolean =>
@@ -40,7 +48,7 @@ export function PlanOffer() {
   const accept = (mode?: Mode) => toastOnError(acceptPlan(view, mode));
   return (
     <Card label="Plan" icon={ListChecks} question="Go ahead with this plan?">
-      <p className={styles.why}>Nothing has been changed. To alter the plan, reply.</p>
+      <p className={styles.why}>To alter the plan, reply.</p>
       <div className={styles.answers}>
         <Button variant="primary" onClick={() => accept()}>
           Go ahead <Shortcut id="approval.once" />

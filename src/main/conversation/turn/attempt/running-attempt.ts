@@ -161,7 +161,7 @@ export class RunningAttempt {
   /** However the agent ended, what was streamed is saved, every call gets a result, and `turn_end` comes last. */
   async #end({ worktree, protection, gate }: Supports, { status, error }: Ending): Promise<void> {
     const { stores, writer, feed } = this.#context;
-    const { prompt, session } = this.#start;
+    const { session } = this.#start;
     const { save, saveFromAgent } = this.#log;
     this.#sandbox.close();
     worktree?.cancel();
@@ -173,8 +173,16 @@ export class RunningAttempt {
     await stores.programs.saveEnded(writer.reader.id, save);
     if (changed?.changes) session.addArtifacts(changed.paths);
     await session.flush();
-    const planned = status === 'completed' && prompt.agent !== 'shell' && this.approvals.mode === 'plan';
-    await save({ type: 'turn_end', status, error, changes: changed?.changes, planned: planned || undefined });
+    const planned = (status === 'completed' && this.#wasPlanning()) || undefined;
+    await save({ type: 'turn_end', status, error, changes: changed?.changes, planned });
+  }
+
+  /** If Plan mode began in the middle of the attempt, the agent knows of it only by a refusal. */
+  #wasPlanning(): boolean {
+    const { prompt, options, seq } = this.#start;
+    if (prompt.agent === 'shell' || this.approvals.mode !== 'plan') return false;
+    const results = this.#context.writer.reader.after(seq, ['tool']);
+    return options.mode === 'plan' || results.some((entry) => 'status' in entry && entry.status === 'denied');
   }
 
   async #forAgent({ worktree, gate }: Supports): Promise<Attempt> {

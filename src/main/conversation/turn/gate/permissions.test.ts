@@ -1,11 +1,12 @@
 import { chmodSync, cpSync, existsSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
-import { expect, test } from '../../../testing/home.ts';
+import { expect, gate, test } from '../../../testing/home.ts';
 import { writeFiles } from '../../../testing/sandbox.ts';
 import { changeRules, listRules } from '../../../workspace/policy/edit-rules.ts';
 import { readCallInput } from '../../call-input.ts';
 import { recoverIfCrashed } from '../recover.ts';
+import { WINDOW_SENDER } from '../sender.ts';
 
 const shell = (command: string) => ({ call: 'shell', input: { command } });
 const read = (path: string) => ({ call: 'read', input: { path } });
@@ -223,6 +224,31 @@ test('Plan mode reads, refuses the rest unasked, and marks its turn as a plan', 
   const [planning, working] = [world.model.requests[0], world.model.requests.at(-1)];
   expect([working.tools, working.messages[0]]).toEqual([planning.tools, planning.messages[0]]);
   expect(world.events(id).findLast(({ type }) => type === 'turn_end').planned).toBeUndefined();
+});
+
+test('a retry after leaving Plan mode says that it is over', async ({ world }) => {
+  const notes = () => JSON.stringify(world.model.requests.at(-1).messages).match(/Plan mode(,| is over)/g);
+  for (let attempt = 0; attempt < 3; attempt++) world.model.reply({ status: 400, message: 'No.' });
+  const { id } = await world.say('Plan it', { mode: 'plan' });
+  for (let retry = 0; retry < 2; retry++) {
+    await (
+      await world.core.turns.retry(id, world.options, WINDOW_SENDER)
+    ).done;
+    expect(notes()).toEqual(['Plan mode,', 'Plan mode is over']);
+  }
+});
+
+test('a turn that is put in Plan mode ends with a plan only if the agent was refused', async ({ world }) => {
+  const isPlan = async (...calls) => {
+    const held = gate();
+    world.model.reply(held, ...calls);
+    const { thread_id: id, done } = await world.send('Work');
+    world.core.turns.setMode(id, 'plan');
+    held.open();
+    await done;
+    return world.events(id).at(-1).planned;
+  };
+  expect([await isPlan('All done.'), await isPlan(shell('touch a'))]).toEqual([undefined, true]);
 });
 
 test('after a crash, a call that awaited approval did not run, and one that was allowed may have', async ({
