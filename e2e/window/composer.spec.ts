@@ -81,6 +81,38 @@ test('messages queue during a turn, can be edited, and come back after Stop', as
   await expect(ui.timeline).toContainText('Done.');
 });
 
+test('a queued message goes to the model that is shown when it is delivered', async ({ clew }) => {
+  const held = gate();
+  clew.model.reply('Working on it', held);
+  const ui = await openWindow(clew);
+  await ui.send('first');
+  await expect(ui.timeline).toContainText('Working on it');
+  await ui.send('second');
+  await expect(ui.page.getByRole('list', { name: 'Queued messages' })).toContainText('second');
+  await ui.pick('Mod+Shift+M', 'mock/other-model');
+  await saved(clew, 'mock/other-model');
+  held.open();
+  await expect(ui.timeline).toContainText('Done.');
+  expect(clew.model.requests.map(({ model }) => model)).toEqual(['test-model', 'other-model']);
+});
+
+test('words typed into a question or an approval come back if that goes unanswered', async ({ clew }) => {
+  const ask = { call: 'ask_user', input: { question: 'Which?', choices: ['This', 'That'] } };
+  const ui = await openWindow(clew, { project: true });
+  const answer = ui.page.getByRole('textbox', { name: 'Your own answer' });
+  for (const step of [ask, ask, { call: 'shell', input: { command: 'touch a' } }]) clew.model.reply(step);
+  await ui.send('Go');
+  await answer.fill('Used up');
+  await answer.press('Enter');
+  await expect(answer).toHaveValue('');
+  await answer.fill('Neither, because');
+  await ui.send('Wait');
+  await ui.page.getByRole('textbox', { name: 'Reason for denying' }).fill('Not there');
+  await ui.press('Mod+.');
+  await expect(ui.page.getByRole('list', { name: 'Unsent messages' })).toHaveText(/^Unsent Not there$/);
+  await expect(ui.composer).toHaveValue('Neither, because');
+});
+
 test('↑ recalls earlier prompts, and an IME keeps Enter and Esc to itself', async ({ clew }) => {
   const ui = await openWindow(clew, { project: true });
   await ui.ask('first');

@@ -80,6 +80,7 @@ export const threadCalls = {
   ),
   /** Changes the mode of the running turn. */
   'turns.setMode': returns()(OfThread.extend({ mode: Mode })),
+  'turns.setQueuedOptions': returns()(OfThread.extend({ options: TurnOptions })),
   /** False if the message has been delivered meanwhile. */
   'turns.unqueue': returns<boolean>()(OfThread.extend({ prompt_id: z.string() })),
 };

@@ -1,5 +1,5 @@
 // The messages sent during a turn. They are kept in the draft's file too, so that a crash loses none.
-import type { Mode, QueuedPrompt } from '../../../shared/prompt.ts';
+import type { QueuedPrompt, TurnOptions } from '../../../shared/prompt.ts';
 import type { DraftStore } from '../../store/drafts/draft-store.ts';
 
 const isCommand = ({ options }: QueuedPrompt) => options.agent === 'shell';
@@ -40,7 +40,11 @@ export class PromptQueue {
     return this.#drafts.dequeue(this.#thread, ids);
   }
 
-  setMode(mode: Mode): void {
-    for (const { options } of this.#waiting) options.mode = mode;
+  /** A command stays a command, and a message does not become one. */
+  setOptions({ agent, ...rest }: Partial<TurnOptions>): void {
+    for (const prompt of this.#waiting) {
+      const staysWith = isCommand(prompt) || agent === undefined || agent === 'shell';
+      prompt.options = { ...prompt.options, ...rest, agent: staysWith ? prompt.options.agent : agent };
+    }
   }
 }

@@ -114,7 +114,12 @@ export class Turns extends EventEmitter<TurnEvents> {
     // A window that shows the thread must not widen what a remote sender may do.
     if (!run || run.sender.remote) return;
     run.attempt?.approvals.setMode(mode);
-    run.queue.setMode(mode);
+    run.queue.setOptions({ mode });
+  }
+
+  /** Queued messages go with what is chosen when they are delivered. */
+  setQueuedOptions(id: string, options: TurnOptions): void {
+    this.#runs.get(id)?.queue.setOptions(options);
   }
 
   /** False if the message has been delivered meanwhile. */

@@ -63,6 +63,7 @@ export function threadHandlers({ home, viewers }: Desktop): Handlers<typeof thre
     'turns.decide': ({ id, approval_id, decision }) => turns.decide(id, approval_id, decision),
     'turns.answer': ({ id, question_id, answers }) => turns.answer(id, question_id, answers),
     'turns.setMode': ({ id, mode }) => turns.setMode(id, mode),
+    'turns.setQueuedOptions': ({ id, options }) => turns.setQueuedOptions(id, options),
     'turns.unqueue': ({ id, prompt_id }) => turns.unqueue(id, prompt_id),
   };
 }

@@ -11,7 +11,7 @@ import { useKeptState } from '../../ui/useKeptState.ts';
 import { Shortcut, useShortcut } from '../commands/index.ts';
 import { Diff } from '../diff/index.ts';
 import { Markdown } from '../markdown/index.ts';
-import { setMode, useThreadView } from '../thread-view/index.ts';
+import { keepTypedAnswer, setMode, useThreadView } from '../thread-view/index.ts';
 import { useWindow } from '../window/index.ts';
 import styles from './ApprovalCard.module.css';
 import { Card } from './Card.tsx';
@@ -73,7 +73,10 @@ export function ApprovalRequest({ approval }: { approval: Approval }) {
             maxLength={10_000}
             dir={directionOf(reason)}
             value={reason}
-            onChange={setReason}
+            onChange={(text) => {
+              setReason(text);
+              keepTypedAnswer(view, id, text);
+            }}
           />
           <Button type="submit">Deny</Button>
         </form>

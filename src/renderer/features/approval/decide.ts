@@ -1,7 +1,7 @@
 import { isOnOffer, type Approval, type Decision } from '../../../shared/approval.ts';
 import type { CommandId } from '../../../shared/commands.ts';
 import { call } from '../../bridge/client.ts';
-import { setMode, turnOptions, type ThreadView } from '../thread-view/index.ts';
+import { setMode, spendTypedAnswer, turnOptions, type ThreadView } from '../thread-view/index.ts';
 import { isPlanWaiting } from './PlanOffer.tsx';
 
 export const reasonFieldId = (approvalId: string): string => `deny-reason-${approvalId}`;
@@ -20,10 +20,12 @@ export async function decide(
 ): Promise<void> {
   const { id } = view.thread.state;
   if (id === null || !approval || !isOnOffer(approval, decision.choice)) return;
-  // Accepting a plan ends Plan mode.
-  if (approval.action.kind === 'plan' && decision.choice !== 'deny' && turnOptions(view).mode === 'plan')
-    await setMode(view, 'ask');
-  await call('turns.decide', { id, approval_id: approval.id, decision });
+  await spendTypedAnswer(view, approval.id, async () => {
+    // Accepting a plan ends Plan mode.
+    if (approval.action.kind === 'plan' && decision.choice !== 'deny' && turnOptions(view).mode === 'plan')
+      await setMode(view, 'ask');
+    await call('turns.decide', { id, approval_id: approval.id, decision });
+  });
 }
 
 /** The waiting question is then decided again, under that mode. */

@@ -9,7 +9,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Field.tsx';
 import { Card } from '../approval/index.ts';
 import { Shortcut } from '../commands/index.ts';
-import { useThreadView } from '../thread-view/index.ts';
+import { keepTypedAnswer, useThreadView } from '../thread-view/index.ts';
 import { FORM_ID, sendAnswers } from './question-actions.ts';
 import styles from './Question.module.css';
 
@@ -74,6 +74,10 @@ export function QuestionForm({ question: { id, text, parts } }: { question: Ques
     !filled.some(({ part, answer }) => faultOf(part, answer)) &&
     (parts.length === 0 || !answers.every(isBlank));
   const send = (given: Answer[] | null) => submit(() => sendAnswers(view, given));
+  function change(next: Answer[]): void {
+    useDrafts.setState({ [id]: next });
+    keepTypedAnswer(view, id, next.flatMap(({ typed }) => typed || []).join('\n'));
+  }
   return (
     <Card label="Question" icon={MessageCircleQuestion} question="The agent asks">
       <form
@@ -93,7 +97,7 @@ export function QuestionForm({ question: { id, text, parts } }: { question: Ques
               key={index}
               part={part}
               answer={answer}
-              onChange={(next) => useDrafts.setState({ [id]: answers.with(index, next) })}
+              onChange={(next) => change(answers.with(index, next))}
             />
           ))}
         </div>

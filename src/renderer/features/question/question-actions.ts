@@ -1,6 +1,6 @@
 import type { Answer } from '../../../shared/question.ts';
 import { call } from '../../bridge/client.ts';
-import type { ThreadView } from '../thread-view/index.ts';
+import { spendTypedAnswer, type ThreadView } from '../thread-view/index.ts';
 
 export const FORM_ID = 'question';
 
@@ -9,7 +9,8 @@ export async function sendAnswers(view: ThreadView, answers: Answer[] | null): P
   const { id, live } = view.thread.state;
   if (id === null || !live?.question) return;
   view.drafts.focusComposer();
-  await call('turns.answer', { id, question_id: live.question.id, answers });
+  const question_id = live.question.id;
+  await spendTypedAnswer(view, question_id, () => call('turns.answer', { id, question_id, answers }));
 }
 
 export function focusQuestion(): void {

@@ -2,10 +2,11 @@ import { onPush } from '../../bridge/client.ts';
 import { DraftsStore } from './draft/drafts-store.ts';
 import { FindStore } from './find/find-store.ts';
 import { closeWhenDeleted } from './open-thread.ts';
-import { returnUndeliveredMessages } from './queue.ts';
+import { keepQueueAsShown, returnUndeliveredMessages } from './queue.ts';
 import { isWorking, ThreadStore } from './thread-store.ts';
 import { TimelineStore } from './timeline/timeline-store.ts';
 import { followAgentMode } from './turn-options.ts';
+import { returnUnusedAnswers } from './typed-answers.ts';
 import type { ThreadView } from './view.ts';
 
 /** Makes a view with no thread. `openThread` gives it one. */
@@ -26,6 +27,8 @@ export function createThreadView(): ThreadView {
     ...view.timeline.listen(),
     view.find.listen(),
     returnUndeliveredMessages(view),
+    returnUnusedAnswers(view),
+    keepQueueAsShown(view),
     followAgentMode(view),
     closeWhenDeleted(view),
     onPush('sidebar.activity', () => isWorking(view.thread.state) || view.drafts.current.clearBusyError()),

@@ -24,5 +24,6 @@ export { isWorking, isWorkingElsewhere, type ThreadState } from './thread-store.
 export { streamKey, type Position, type ScrollTarget } from './timeline/timeline-store.ts';
 export { turnsOf } from './timeline/turns.logic.ts';
 export { setMode, turnOptions } from './turn-options.ts';
+export { keepTypedAnswer, spendTypedAnswer } from './typed-answers.ts';
 export type { ThreadView } from './view.ts';
 export { firstPageAt, isFull } from './timeline/range.logic.ts';

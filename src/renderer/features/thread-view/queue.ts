@@ -3,6 +3,7 @@ import { call } from '../../bridge/client.ts';
 import { coalesce } from '../../bridge/coalesce.ts';
 import { toast, toastOnError } from '../../ui/toasts/toast-store.ts';
 import { asTyped } from './draft/draft.logic.ts';
+import { shownOptions } from './send.ts';
 import type { Unsubscribe } from './store.ts';
 import type { ThreadView } from './view.ts';
 
@@ -35,6 +36,23 @@ export function takeUpUnsent({ drafts }: ThreadView): void {
   const [next] = drafts.current.state.draft.unsent ?? [];
   if (next) void drafts.current.takeUp(next);
   drafts.focusComposer();
+}
+
+/** A queued message goes to the agent and the model that the composer shows, even if they are chosen after it. */
+export function keepQueueAsShown(view: ThreadView): Unsubscribe {
+  const follow = () =>
+    view.drafts.current.subscribe(({ draft }, before) => {
+      const { thread, live } = view.thread.state;
+      if (live && thread?.id === view.drafts.current.id && draft.options !== before.draft.options)
+        toastOnError(call('turns.setQueuedOptions', { id: thread.id, options: shownOptions(view) }));
+    });
+  let leaveDraft = follow();
+  const leaveView = view.drafts.subscribe(({ current }, before) => {
+    if (current === before.current) return;
+    leaveDraft();
+    leaveDraft = follow();
+  });
+  return () => [leaveView, leaveDraft].forEach((leave) => leave());
 }
 
 /** Messages still queued when no turn is running will never be delivered, so each goes back to the draft. */
