@@ -149,6 +149,8 @@ export interface RemovalPreview {
   lost: string[];
   /** What goes with the thread's worktree. */
   unapplied?: UnappliedWork;
+  /** Passed back with the removal, it ensures that nothing else goes. */
+  digest: string;
 }
 
 /** What exists only in a thread's worktree. Paths start at its root. */

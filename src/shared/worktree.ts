@@ -35,10 +35,12 @@ export interface ApplyPreview {
   conflicts: string[];
   /** Those of the conflicts that were brought into the worktree, and still have their markers. */
   unresolved: string[];
-  /** Changes that replace the project's own, which could not be merged when they were brought in. */
+  /** Changes that replace the project's own, which could not be merged or were dropped after they were brought in. */
   replacing: string[];
   /** Files whose uncommitted content in the project would be deleted, or go back to what is committed. */
   discarding: string[];
+  /** Files whose applied work the project no longer has. It is applied again only on request. */
+  lost: string[];
   /** Changed in the worktree, but ignored or too large, and so never applied. */
   left_out: string[];
   /** Set if the project or the worktree is not on the branch that the worktree began on. */

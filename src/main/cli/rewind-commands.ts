@@ -125,11 +125,11 @@ async function eraseCommand(
   id: string,
   { branch, dryRun, withForks, yes, json }: RewindOptions,
 ): Promise<void> {
-  const files = await announceRemoval(home, id, 'erase', branch);
+  const { files, digest } = await announceRemoval(home, id, 'erase', branch);
   const what = branch === undefined ? 'the rewound turns' : `branch ${branch}`;
   if (!dryRun) {
     await confirm(`Erase ${what} for good? No rewind can bring that back.`, yes);
-    await eraseRewound(home, id, { withForks: withForks ?? false, branch });
+    await eraseRewound(home, id, { withForks: withForks ?? false, branch, digest });
   }
   if (json) printJson({ id, erased: !dryRun, ...files });
   else tell(dryRun ? 'Nothing was changed.' : `Erased ${what}.`);

@@ -86,9 +86,9 @@ export async function remove(
   await using home = openHome({ env: process.env });
   const id = await findThread(home, name);
   const { title } = await home.threads.read(id, ({ thread }) => thread);
-  const files = await announceRemoval(home, id, 'delete');
+  const { files, digest } = await announceRemoval(home, id, 'delete');
   await confirm(`Delete "${title}" for good?`, options.yes);
-  await deleteThread(home, home.turns, id, { withForks: options.withForks ?? false });
+  await deleteThread(home, home.turns, id, { withForks: options.withForks ?? false, digest });
   if (options.json) printJson({ id, deleted: true, ...files });
   else tell(`Deleted ${id}.`);
 }

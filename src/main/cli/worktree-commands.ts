@@ -9,6 +9,7 @@ import { confirm } from './prompts.ts';
 import { EXIT, print, printItems, printJson, tell, UsageError } from './terminal.ts';
 
 interface Flags {
+  again?: true;
   yes?: true;
   json?: true;
 }
@@ -18,7 +19,8 @@ const tellOf = (heading: string, lines: string[]) =>
 
 /** Resolves to the exit code. */
 export async function apply(name: string, flags: Flags & { undo?: true; bringIn?: true }): Promise<number> {
-  if (flags.undo && flags.bringIn) throw new UsageError('--undo cannot be used with --bring-in.');
+  if ([flags.undo, flags.bringIn, flags.again].filter(Boolean).length > 1)
+    throw new UsageError('Use only one of --undo, --bring-in and --again.');
   await using home = openHome({ env: process.env });
   const id = await findThread(home, name);
   if (flags.bringIn) return await bringIn(home, id, flags);
@@ -27,20 +29,23 @@ export async function apply(name: string, flags: Flags & { undo?: true; bringIn?
   return conflicts.length > 0 ? EXIT.failed : EXIT.done;
 }
 
-async function applyNew(home: Home, id: string, { yes }: Flags): Promise<ApplyResult> {
-  const preview = await previewApply(home, id);
+async function applyNew(home: Home, id: string, { again, yes }: Flags): Promise<ApplyResult> {
+  const preview = await previewApply(home, id, { again });
   const { changes, conflicts, digest, root } = preview;
   if (preview.other_branch !== null) tell(preview.other_branch);
+  const lost = again ? [] : preview.lost;
+  tellOf('The project no longer has what was applied to these. To bring that too, add --again:', lost);
   tellOf('Not applied, as they are ignored or too large:', preview.left_out);
   if (conflicts.length === 0 && changes.length > 0) {
     announce(preview);
     await confirm(`Apply ${countOf(changes.length, 'file')} to ${root}?`, yes);
   }
-  const result = await applyWorktree(home, id, digest);
+  const result = await applyWorktree(home, id, { again, digest });
   if (result.conflicts.length > 0) {
     tellOf('Nothing was written, as these conflict with the project:', result.conflicts);
     tell(`To have the agent resolve that in the worktree: clew apply ${id} --bring-in`);
-  } else if (result.applied.length === 0) tell('The project has all of this worktree’s changes already.');
+  } else if (result.applied.length === 0)
+    tell(lost.length > 0 ? 'Nothing is new.' : 'The project has all of this worktree’s changes already.');
   else tell(`Applied ${countOf(result.applied.length, 'file')}. To undo: clew apply ${id} --undo`);
   return result;
 }
@@ -50,7 +55,7 @@ function announce({ changes, replacing, discarding }: ApplyPreview): void {
     'Changes to the project:',
     changes.map(({ path, change, added, deleted }) => `${change.padEnd(8)} ${path} +${added} -${deleted}`),
   );
-  tellOf('These replace changes in the project that could not be merged:', replacing);
+  tellOf('These replace changes that were made in the project:', replacing);
   tellOf('These discard work in the project that is not committed:', discarding);
 }
 

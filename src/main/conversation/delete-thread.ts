@@ -5,7 +5,7 @@ import { finishTranscripts } from './fork/transcript.ts';
 import { forgetProposals } from './proposals.ts';
 import { forgetExcerpts, lockExcerpts } from './recall/excerpts.ts';
 import { blobsOfThread, releaseBlobs } from './release-blobs.ts';
-import { deletionOf, forgetFiles } from './rewind/forget-files.ts';
+import { checkPreviewed, deletionOf, forgetFiles } from './rewind/forget-files.ts';
 import type { ThreadHolders } from './stores.ts';
 import type { Turns } from './turn/turns.ts';
 
@@ -40,10 +40,11 @@ export async function deleteThread(
   stores: ThreadHolders,
   turns: Turns,
   id: string,
-  { withForks }: { withForks: boolean },
+  { withForks, digest }: { withForks: boolean; digest?: string },
 ): Promise<void> {
   await turns.abandon(id);
   await using writer = await stores.threads.write(id);
+  await checkPreviewed(stores, id, 'delete', { digest });
   const { user_id, message_count } = writer.reader.thread;
   if (withForks) {
     await finishTranscripts(stores, id);

@@ -73,7 +73,13 @@ export async function undoMove(
   if (!redo) await worktrees.updateBase(id, { type: 'undone', seq: first });
   const result = await undo();
   const refused = result.conflicts.length > 0;
-  if (redo ? !refused : refused) await worktrees.updateBase(id, { type: 'redone', seq: first });
+  const wasGone = reason === 'apply' && !redo && !refused && result.event === null;
+  if (redo ? !refused : refused || wasGone) await worktrees.updateBase(id, { type: 'redone', seq: first });
+  if (wasGone)
+    throw new ClewError(
+      'unavailable',
+      'The project no longer has that Apply’s changes, so there is nothing to undo.',
+    );
   return result;
 }
 

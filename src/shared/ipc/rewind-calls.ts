@@ -38,7 +38,9 @@ export const rewindCalls = {
   'rewind.removalPreview': returns<RemovalPreview>()(
     OfThread.extend({ action: z.enum(['delete', 'erase']), branch: BranchId.optional() }),
   ),
-  'rewind.erase': returns()(OfThread.extend({ with_forks: z.boolean(), branch: BranchId.optional() })),
+  'rewind.erase': returns()(
+    OfThread.extend({ with_forks: z.boolean(), branch: BranchId.optional(), digest: z.string() }),
+  ),
   /** Oldest first. */
   'branches.list': returns<BranchRow[]>()(OfThread),
   /** A few messages of a hidden branch, from its start or from `seq`. */

@@ -51,7 +51,7 @@ export const threadCalls = {
   'threads.relink': returns()(OfThread.extend({ project: z.string().nullable() })),
   /** The threads that hold a copy of this one's transcript. */
   'threads.forks': returns<Thread[]>()(OfThread),
-  'threads.delete': returns()(OfThread.extend({ with_forks: z.boolean() })),
+  'threads.delete': returns()(OfThread.extend({ with_forks: z.boolean(), digest: z.string() })),
   /** Earlier prompts to recall, newest first: the thread's own, or for a new one, recent threads'. */
   'threads.prompts': returns<{ text: string; agent: string }[]>()(OfComposer),
   /** `seq` is the result's or, for a call that has none, that of its reply or of any later event. */

@@ -19,8 +19,8 @@ export const worktreeCalls = {
   'worktree.settings': returns<WorktreeSettings>()(OfProject),
   'worktree.saveSettings': returns()(OfProject.extend({ change: WorktreeSettings })),
   /** A file's diff comes from `rewind.diff`. */
-  'worktree.preview': returns<ApplyPreview>()(OfThread),
-  'worktree.apply': returns<ApplyResult>()(OfThread.extend({ digest: z.string() })),
+  'worktree.preview': returns<ApplyPreview>()(OfThread.extend({ again: z.boolean() })),
+  'worktree.apply': returns<ApplyResult>()(OfThread.extend({ again: z.boolean(), digest: z.string() })),
   'worktree.undoApply': returns<ApplyResult>()(OfThread),
   'worktree.bringIn': returns<BringResult>()(OfThread),
   'worktree.makeBranch': returns()(OfThread.extend({ name: z.string().min(1), message: z.string().min(1) })),

@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, gate, test } from '../../testing/home.ts';
+import { filesHolding } from '../../testing/sandbox.ts';
+import { listBranches } from '../rewind/branches.ts';
 import { eraseRewound } from '../rewind/erase.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
+import { rewindThread } from '../rewind/rewind.ts';
 import { exists, rewind, run, shell, undo as undoRewind } from '../rewind/testing/work.ts';
 import { revert, undo } from './act.ts';
 import { statsOf } from './review.ts';
@@ -78,6 +81,53 @@ test('a rewind leaves reverted what came before it, and takes back the rest', as
   expect(world.read('a')).toBe(numbered(40, { 30: 'three' }));
   expect(await rewind(world, id, 1)).toMatchObject({ removed: ['made'], kept: [] });
   expect(world.read('a')).toBe(numbered(40));
+});
+
+test('what the undo of a revert brought back stays with its branch', async ({ world }) => {
+  world.write({ a: numbered(40) });
+  const id = await run(world, "sed -i 's/^line 5$/one/; s/^line 30$/two/' a");
+  const { seq } = await reviewing(world, id, 'thread').revert({ a: [0] });
+  await rewind(world, id, 1);
+  await run(world, 'touch b', id);
+  async function switchBranch() {
+    const branches = await world.core.threads.read(id, listBranches);
+    await rewindThread(world.core, id, { branch: branches.find(({ current }) => !current).id });
+  }
+  await switchBranch();
+  await undo(world.core, id, seq);
+  expect(world.read('a')).toBe(numbered(40, { 5: 'one', 30: 'two' }));
+  await switchBranch();
+  expect(world.read('a')).toBe(numbered(40));
+  await switchBranch();
+  expect(world.read('a')).toBe(numbered(40, { 5: 'one', 30: 'two' }));
+});
+
+test('an Erase takes its lines out of unsent comments, and is refused after another rewind', async ({
+  world,
+}) => {
+  const id = await run(world, 'echo kept > a');
+  await run(world, 'echo okapi > b', id);
+  await run(world, 'true', id);
+  const comment = (path, line) => ({
+    id: path,
+    path,
+    mark: { side: 'new', old: 0, new: 1, text: line, above: '' },
+    span: 1,
+    quote: `+${line}`,
+    text: 'Why?',
+  });
+  const comments = [comment('a', 'kept'), comment('b', 'okapi')];
+  await world.core.drafts.saveReview(id, { comments, viewed: [], commit_message: '' });
+  await rewind(world, id, 3);
+  const { digest } = await previewRemoval(world.core, id, 'erase');
+  await rewind(world, id, 2);
+  await expect(eraseRewound(world.core, id, { withForks: false, digest })).rejects.toThrow('has changed');
+  await eraseRewound(world.core, id, { withForks: false });
+  expect(filesHolding(world.home, 'okapi')).toEqual([]);
+  expect((await world.core.drafts.review(id)).comments).toMatchObject([
+    comments[0],
+    { text: 'Why?', quote: '' },
+  ]);
 });
 
 test('what a revert brought back goes with the turn that made it', async ({ world }) => {

@@ -120,7 +120,7 @@ export async function folderRestores(
       root === main
         ? paths.filter((path) => !isAbsolute(path))
         : paths.filter(isAbsolute).map((path) => relative(root, path).replaceAll(sep, '/'));
-    const point = { seq, step: step?.step, undo_point: undoPoints.get(root) };
+    const point = { seq, step: step?.step, undo_point: undoPoints.get(root), visible: destination.visible };
     return {
       request: { root, thread: thread.id, point, exact, keep: within(keep), take: within(take) },
       nameOf: (path) => (root === main ? path : join(root, path)),

@@ -1,7 +1,10 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, gate, test } from '../../testing/home.ts';
+import { deleteThread } from '../delete-thread.ts';
+import { forkThread } from '../fork/fork.ts';
 import { undoMove } from '../move-files.ts';
+import { numbered, reviewing } from '../review/testing/reviewing.ts';
 import { eraseRewound } from '../rewind/erase.ts';
 import { previewRemoval } from '../rewind/forget-files.ts';
 import { previewRewind } from '../rewind/preview.ts';
@@ -9,7 +12,7 @@ import { rewind, undo } from '../rewind/testing/work.ts';
 import { applyWorktree, bringProjectIn, previewApply, undoApply } from './apply.ts';
 import { branchWorktree } from './branch.ts';
 import { removeWorktree } from './remove.ts';
-import { COMMIT, filesIn, LINES, startWorktree } from './testing/worktree.ts';
+import { COMMIT, filesIn, LINES, startWorktree, worktreeOf } from './testing/worktree.ts';
 
 const lines = (changed: Record<number, string>) => LINES.replace(/\d/g, (digit) => changed[digit] ?? digit);
 const toApply = async (world, id) => (await previewApply(world.core, id)).changes.map(({ path }) => path);
@@ -23,14 +26,20 @@ test('Apply merges, brings only what is new, and can be undone and done again', 
   world.write({ a: lines({ 9: 'mine' }) });
   const preview = await previewApply(world.core, id);
   expect(preview).toMatchObject({ conflicts: [], left_out: ['.env'] });
-  expect((await applyWorktree(world.core, id, preview.digest)).applied).toEqual(['a', 'new', 'old']);
+  expect((await applyWorktree(world.core, id, { digest: preview.digest })).applied).toEqual([
+    'a',
+    'new',
+    'old',
+  ]);
   expect(world.read('a')).toBe(lines({ 1: 'one', 9: 'mine' }));
   expect(world.git('status', '--porcelain')).toBe(' M a\n D old\n?? new\n');
 
   // What the user makes of applied work is not applied over again.
   rmSync(join(world.project, 'new'));
   await run('sed -i s/5/five/ a');
-  await expect(applyWorktree(world.core, id, preview.digest)).rejects.toMatchObject({ code: 'conflict' });
+  await expect(applyWorktree(world.core, id, { digest: preview.digest })).rejects.toMatchObject({
+    code: 'conflict',
+  });
   expect((await applyWorktree(world.core, id)).applied).toEqual(['a']);
 
   world.write({ a: lines({ 1: 'one', 5: 'cinq', 9: 'mine' }) });
@@ -202,4 +211,131 @@ test('the preview says so if the agent has checked out other commits, and not fo
   expect(await warning()).toMatch(/switched to release/);
   await run('git checkout -q own');
   expect(await warning()).toBeNull();
+});
+
+test('applied work that the project has lost is named, by Delete too, and is applied again on request', async ({
+  world,
+}) => {
+  world.commit({ a: LINES, b: LINES });
+  const { id, run } = await startWorktree(world, 'sed -i s/1/one/ a b; echo new > new');
+  await applyWorktree(world.core, id);
+  world.git('restore', 'a');
+  world.git('clean', '-fq');
+  world.write({ b: lines({ 1: 'built on' }) });
+  await run('sed -i s/9/nine/ a');
+  expect(await previewApply(world.core, id)).toMatchObject({
+    lost: ['a', 'new'],
+    changes: [{ path: 'a', added: 1 }],
+  });
+  expect((await previewRemoval(world.core, id, 'delete')).unapplied.files).toEqual(['a', 'new']);
+
+  await world.core.checkpoints.sweep();
+  expect((await applyWorktree(world.core, id, { again: true })).applied).toEqual(['a', 'new']);
+  expect([world.read('a'), world.read('b')]).toEqual([
+    lines({ 1: 'one', 9: 'nine' }),
+    lines({ 1: 'built on' }),
+  ]);
+  expect((await previewRemoval(world.core, id, 'delete')).unapplied).toBeUndefined();
+
+  world.git('restore', 'a');
+  world.git('clean', '-fq');
+  await expect(undoApply(world.core, id)).rejects.toThrow('nothing to undo');
+  expect(await previewApply(world.core, id)).toMatchObject({ lost: ['a', 'new'], changes: [] });
+});
+
+test('what the undo of one thread’s Apply takes from a fork, or from the same change, is named there', async ({
+  world,
+}) => {
+  world.commit({ a: LINES });
+  const [first, twin] = [
+    await startWorktree(world, 'echo lib > lib'),
+    await startWorktree(world, 'echo lib > lib'),
+  ];
+  for (const { id } of [first, twin]) await applyWorktree(world.core, id);
+  const fork = (await forkThread(world.core, first.id)).thread.id;
+  await world.say('touch use', { agent: 'shell', thread: fork });
+  expect(worktreeOf(world, fork).read('lib')).toBe('lib\n');
+  await undoApply(world.core, first.id);
+  for (const id of [twin.id, fork]) expect((await previewApply(world.core, id)).lost).toEqual(['lib']);
+  expect((await applyWorktree(world.core, fork, { again: true })).applied).toEqual(['lib', 'use']);
+});
+
+test('Apply and Delete are refused if they would do more than was shown', async ({ world }) => {
+  world.commit({ a: LINES });
+  const tree = await startWorktree(world);
+  const { id } = tree;
+  const remove = ({ digest }) => deleteThread(world.core, world.core.turns, id, { withForks: false, digest });
+  const shown = await previewRemoval(world.core, id, 'delete');
+  await tree.run('echo seen > new');
+  await expect(remove(shown)).rejects.toMatchObject({ code: 'conflict' });
+
+  const { digest } = await previewApply(world.core, id);
+  tree.write({ new: 'unseen' });
+  await expect(applyWorktree(world.core, id, { digest })).rejects.toMatchObject({ code: 'conflict' });
+  await remove(await previewRemoval(world.core, id, 'delete'));
+  expect(tree.exists()).toBe(false);
+});
+
+test('lines that were brought in are never taken for the thread’s', async ({ world }) => {
+  world.commit({ a: LINES, b: LINES });
+  const { id, run } = await startWorktree(world, 'sed -i s/1/one/ a');
+  await applyWorktree(world.core, id);
+  world.write({ b: lines({ 5: 'debug' }) });
+  await bringProjectIn(world.core, id);
+  const { seq } = await undoApply(world.core, id);
+  world.git('restore', 'b');
+  expect(await toApply(world, id)).toEqual(['a']);
+  await undoMove(world.core, id, seq);
+  expect(await toApply(world, id)).toEqual([]);
+
+  await run('sed -i s/1/uno/ b');
+  world.write({ b: lines({ 5: 'debug', 9: 'mine' }) });
+  await bringProjectIn(world.core, id);
+  await rewind(world, id, 2);
+  world.git('restore', 'b');
+  expect(await toApply(world, id)).toEqual([]);
+});
+
+test('of a file in conflict, only the lines between markers become the thread’s', async ({ world }) => {
+  world.commit({ a: numbered(30) });
+  const tree = await startWorktree(world, "sed -i 's/^line 2$/theirs/' a");
+  const { id } = tree;
+  world.write({ a: numbered(30, { 2: 'mine', 25: 'mine too' }) });
+  await bringProjectIn(world.core, id);
+  await tree.run("sed -i '/^[<=>]/d; /^mine$/d' a");
+  await world.core.checkpoints.sweep();
+  expect(await reviewing(world, id, 'thread').changed('a')).toEqual([['-line 2', '+theirs']]);
+  await rewind(world, id, 1);
+  expect(tree.read('a')).toBe(numbered(30, { 25: 'mine too' }));
+});
+
+test('Apply warns of a brought file that the agent dropped, and not of its own that it removed', async ({
+  world,
+}) => {
+  world.commit({ a: LINES });
+  const { id, run } = await startWorktree(world, 'echo x > debug');
+  await applyWorktree(world.core, id);
+  world.write({ feature: 'mine' });
+  world.git('add', 'feature');
+  world.git('commit', '-qm', 'Feature');
+  await bringProjectIn(world.core, id);
+  await run('git clean -fq');
+  expect(await previewApply(world.core, id)).toMatchObject({
+    changes: [{ path: 'debug' }, { path: 'feature' }],
+    replacing: ['feature'],
+    discarding: [],
+  });
+});
+
+test('an Apply that is undone after an Erase can be made again', async ({ world }) => {
+  world.commit({ a: LINES });
+  const { id, run } = await startWorktree(world, 'touch debug');
+  await applyWorktree(world.core, id);
+  await run('rm debug');
+  await applyWorktree(world.core, id);
+  await run('true');
+  await rewind(world, id, 3);
+  await eraseRewound(world.core, id, { withForks: false });
+  await undoApply(world.core, id);
+  expect(await toApply(world, id)).toEqual(['debug']);
 });

@@ -7,7 +7,7 @@ import {
   type ApplyResult,
   type BringResult,
 } from '../../../shared/worktree.ts';
-import type { Unapplied } from '../../workspace/checkpoints/held/bases.ts';
+import type { Unapplied } from '../../workspace/checkpoints/held/unapplied.ts';
 import { toPath, toText } from '../../workspace/git/paths.ts';
 import { discardedBy } from '../../workspace/worktrees/discarded.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
@@ -17,6 +17,7 @@ import { switchedTo } from '../../workspace/worktrees/switched.ts';
 import { moveFiles, previewMove, undoMove, type FileMove, type MoveResult } from '../move-files.ts';
 import { betweenRestores } from '../restore-lock.ts';
 import type { Stores } from '../stores.ts';
+import { lostApplies, withLost } from './lost-applies.ts';
 import { lockIdle, worktreeOf } from './own-worktree.ts';
 import { standingApplies } from './standing-applies.ts';
 
@@ -25,13 +26,22 @@ export type ApplyStores = Stores<'threads' | 'sessions' | 'checkpoints' | 'locks
 /** How many files a message to the agent names. */
 const NAMED_FILES = 50;
 
+export interface ApplyChoice {
+  /** Also brings the work that was applied before, and that the project no longer has. */
+  again?: boolean;
+  /** Of the preview that the user saw. */
+  digest?: string;
+}
+
 /** The move that an Apply would make. For a removed worktree, it comes from the last snapshot. */
-async function prepare(stores: ApplyStores, id: string) {
+async function prepare(stores: ApplyStores, id: string, again = false) {
   const record = await worktreeOf(stores, id);
   const { path, repository } = record;
   const work = await betweenRestores(stores, path, () => stores.checkpoints.held.unapplied(path));
-  const { changes, replacing } = work;
-  const discarding = (await discardedBy(changes, repository)).filter((path) => !replacing.includes(path));
+  const { replacing, retracting } = work;
+  const named = new Set([...replacing, ...retracting]);
+  const discarding = (await discardedBy(work.changes, repository)).filter((path) => !named.has(path));
+  const changes = again ? withLost(work.changes, await lostApplies(stores, record, work)) : work.changes;
   const others = [...replacing, ...discarding];
   const move: FileMove = { reason: 'apply', root: repository, changes, sources: [path], others };
   return { record, work, move, discarding };
@@ -40,8 +50,12 @@ async function prepare(stores: ApplyStores, id: string) {
 const conflictsOf = ({ unresolved }: Unapplied, conflicts: { path: string }[]) =>
   [...new Set([...unresolved.map(toText), ...conflicts.map(({ path }) => path)])].sort();
 
-export async function previewApply(stores: ApplyStores, id: string): Promise<ApplyPreview> {
-  const { record, work, move, discarding } = await prepare(stores, id);
+export async function previewApply(
+  stores: ApplyStores,
+  id: string,
+  { again }: ApplyChoice = {},
+): Promise<ApplyPreview> {
+  const { record, work, move, discarding } = await prepare(stores, id, again);
   const { changes, digest, ...preview } = await previewMove(stores, id, move);
   const conflicts = conflictsOf(work, preview.conflicts);
   const clean = changes.filter(({ path }) => !conflicts.includes(path));
@@ -53,6 +67,7 @@ export async function previewApply(stores: ApplyStores, id: string): Promise<App
     unresolved: work.unresolved.map(toText),
     replacing: work.replacing.map(toText),
     discarding: discarding.map(toText).filter((path) => written.has(path)),
+    lost: (await lostApplies(stores, record, work)).map(({ path }) => toText(path)),
     left_out: (await changedUncaptured(record, work)).map(toText),
     other_branch: await otherBranch(record),
     digest,
@@ -69,10 +84,14 @@ async function otherBranch(record: WorktreeRecord): Promise<string | null> {
   return `The worktree began on ${began_on}, and the project is on ${now ?? 'a detached HEAD'}. Only the worktree’s own changes are applied.`;
 }
 
-/** Writes all of what is new since the last Apply, or nothing. `digest` is that of the preview that the user saw. */
-export async function applyWorktree(stores: ApplyStores, id: string, digest?: string): Promise<ApplyResult> {
+/** Writes all of what is new since the last Apply, or nothing. */
+export async function applyWorktree(
+  stores: ApplyStores,
+  id: string,
+  { again, digest }: ApplyChoice = {},
+): Promise<ApplyResult> {
   await using writer = await lockIdle(stores, id);
-  const { work, move } = await prepare(stores, id);
+  const { work, move } = await prepare(stores, id, again);
   if (work.unresolved.length > 0) {
     const { conflicts } = await previewMove(stores, id, move);
     return { applied: [], conflicts: conflictsOf(work, conflicts), seq: null };

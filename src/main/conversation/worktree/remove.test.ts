@@ -120,22 +120,23 @@ test('retention spares work that was never applied, and Delete names it and leav
   ).toEqual([]);
 });
 
-test('a commit that the agent left on no branch outlives a removal by hand, and Delete names it', async ({
-  world,
-}) => {
-  world.commit({ a: 'a' });
-  const { id, path } = await startWorktree(
-    world,
-    `touch b; git add b; ${COMMIT} -m Draft; ${COMMIT} --amend -m Left; git checkout -q --detach main`,
-  );
-  world.git('worktree', 'remove', path);
-  collectGarbage(world);
-  const unapplied = async () => (await previewRemoval(world.core, id, 'delete')).unapplied;
-  const { files, commits } = await unapplied();
-  expect([files, commits]).toEqual([[], [expect.stringMatching(/^\w+ Left$/)]]);
-  world.git('branch', 'saved', commits[0].split(' ')[0]);
-  expect(await unapplied()).toBeUndefined();
-});
+test.for(['checkout -q --detach main', 'reset -q --hard main'])(
+  'a commit that the agent left by %s outlives a removal by hand, and Delete names it',
+  async (leave, { world }) => {
+    world.commit({ a: 'a' });
+    const { id, path } = await startWorktree(
+      world,
+      `touch b; git add b; ${COMMIT} -m Draft; ${COMMIT} --amend -m Left; git ${leave}`,
+    );
+    world.git('worktree', 'remove', path);
+    collectGarbage(world);
+    const unapplied = async () => (await previewRemoval(world.core, id, 'delete')).unapplied;
+    const { files, commits } = await unapplied();
+    expect([files, commits]).toEqual([[], [expect.stringMatching(/^\w+ Left$/)]]);
+    world.git('branch', 'saved', commits[0].split(' ')[0]);
+    expect(await unapplied()).toBeUndefined();
+  },
+);
 
 test('a commit from the review outlives a removal by hand, and Delete names a rewound file', async ({
   world,

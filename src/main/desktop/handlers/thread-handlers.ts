@@ -28,7 +28,8 @@ export function threadHandlers({ home, viewers }: Desktop): Handlers<typeof thre
     'threads.unarchive': ({ id }) => unarchiveThread(home, id),
     'threads.relink': ({ id, project }) => relinkThread(home, id, project),
     'threads.forks': ({ id }) => listForks(home, id),
-    'threads.delete': ({ id, with_forks }) => deleteThread(home, turns, id, { withForks: with_forks }),
+    'threads.delete': ({ id, with_forks, digest }) =>
+      deleteThread(home, turns, id, { withForks: with_forks, digest }),
     'threads.prompts': ({ id }) => earlierPrompts(home, id),
     'threads.callInput': async (call) =>
       (await import('../../conversation/call-input.ts')).readCallInput(home, call),

@@ -17,8 +17,8 @@ export const worktreeHandlers: HandlerFactory<typeof worktreeCalls> = ({ home, v
     'worktree.settings': ({ project }) => home.settings.projects.read(project).worktree ?? {},
     'worktree.saveSettings': async ({ project, change }) =>
       (await offers()).saveWorktreeSettings(home, project, change),
-    'worktree.preview': async ({ id }) => (await moves()).previewApply(home, id),
-    'worktree.apply': async ({ id, digest }) => (await moves()).applyWorktree(home, id, digest),
+    'worktree.preview': async ({ id, again }) => (await moves()).previewApply(home, id, { again }),
+    'worktree.apply': async ({ id, ...choice }) => (await moves()).applyWorktree(home, id, choice),
     'worktree.undoApply': async ({ id }) => (await moves()).undoApply(home, id),
     'worktree.bringIn': async ({ id }) => (await moves()).bringProjectIn(home, id),
     'worktree.makeBranch': async ({ id, ...request }) => {

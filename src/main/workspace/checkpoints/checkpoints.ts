@@ -1,5 +1,5 @@
 // The checkpoint engine. It knows folders, and of a thread only its id and places in its log. See docs/architecture.md.
-import type { ChangeSummary, FileVersions, RemovalPreview } from '../../../shared/rewind.ts';
+import type { ChangeSummary, FileVersions } from '../../../shared/rewind.ts';
 import { isFolder } from '../../disk/folders.ts';
 import { findRoot, requireGit } from '../git/find-root.ts';
 import type { Path } from '../git/paths.ts';
@@ -215,7 +215,7 @@ export class Checkpoints {
     });
   }
 
-  previewForget(what: Forgetting, project?: string): Promise<RemovalPreview> {
+  previewForget(what: Forgetting, project?: string): ReturnType<Forgetter['preview']> {
     return this.#forgetter.preview(what, project);
   }
 

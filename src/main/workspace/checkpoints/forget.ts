@@ -10,7 +10,7 @@ import { blobsOf, isAttempt, Ledger, type NewRecord, type Page } from './ownersh
 import { netChanges } from './ownership/net-changes.ts';
 import { remainderOf, workOf } from './ownership/remainder.ts';
 import { removeRunning } from './ownership/running.ts';
-import { forgetPastBases } from './held/held.ts';
+import { forgetUndoneBases } from './held/held.ts';
 import { isInUse, isOwned, removeUnused } from './reclaim.ts';
 import { holds } from './restore/inspect.ts';
 import {
@@ -106,7 +106,7 @@ export async function forget(store: CheckpointStore, what: Forgetting, rescueFol
     name.endsWith('.jsonl') || what.keepRestores?.includes(basename(name, '.json'));
   for (const name of listFolder(ledger.folder).filter((entry) => !stays(entry)))
     await rm(join(ledger.folder, name), { recursive: true, force: true });
-  await forgetPastBases(store);
+  await forgetUndoneBases(store);
   if (!isOwned(store)) return store.remove();
   await removeUnused(store);
   if (!isInUse(ledger)) await rm(ledger.folder, { recursive: true });

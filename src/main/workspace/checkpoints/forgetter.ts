@@ -16,7 +16,7 @@ export class Forgetter {
     this.#rescueFolder = rescueFolder;
   }
 
-  async preview(what: Forgetting, project?: string): Promise<RemovalPreview> {
+  async preview(what: Forgetting, project?: string): Promise<Omit<RemovalPreview, 'digest'>> {
     const parts = [];
     for (const store of this.#storesOf(what.thread))
       parts.push(await this.#projects.withStore(store, () => previewForget(store, what, project)));

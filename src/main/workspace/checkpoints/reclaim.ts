@@ -19,7 +19,10 @@ export function neededObjects(store: CheckpointStore): Set<string> {
   const restores = [readPending(store) ?? [], ...ledgers.map(committedRestores)].flat();
   return new Set([
     ...ledgers.flatMap((ledger) => ledger.pages().flatMap((page) => ledger.read(page).flatMap(objectsOf))),
-    ...restores.flatMap(({ undo_point, steps }) => [undo_point, ...blobsOf(steps.files)]),
+    ...restores.flatMap(({ undo_point, steps, markings = [] }) => [
+      undo_point,
+      ...blobsOf([...steps.files, ...markings]),
+    ]),
     ...heldObjects(store),
     ...readRunning(store).flatMap(({ since, steps }) => [
       ...(since ? [since.snapshot] : []),

@@ -1,12 +1,13 @@
-// A worktree's HEAD is detached, so its commits are on no branch. If the agent then checks out something else, the files
-// no longer show that work, and only the reflog leads to it.
-import { asInput, records } from '../git/run-git.ts';
+// A worktree's HEAD is detached, so its commits are on no branch. If the agent then checks out something else or resets,
+// the files no longer show that work, and only the reflog leads to it.
+import { asInput } from '../git/run-git.ts';
 import { ignoreBroken } from '../git/user-repository.ts';
 import type { WorktreeRecord } from './record.ts';
 import { entryOf, gitOfEntry, refsOf } from './registration.ts';
 import { headOf, quietGit } from './repository.ts';
 
-const LEAVING_DETACHED = /^checkout: moving from ([\da-f]{40,}) to /;
+/** A step of the reflog, and then the one before it, whose commit it left. An amend or a rebase leaves no work behind. */
+const LEAVING = /^\w+ (?:checkout: moving from [\da-f]{40,} to|reset: moving to) .*\n(?=(\w+))/gm;
 
 /** Its HEAD, and the commits that HEAD has left. Undefined while it has no entry that git can read. */
 async function readEntry(record: WorktreeRecord) {
@@ -14,8 +15,8 @@ async function readEntry(record: WorktreeRecord) {
   const git = entry === undefined ? undefined : gitOfEntry(record, entry);
   const head = git && (await headOf(git));
   if (!git || !head) return undefined;
-  const steps = await git(['log', '--walk-reflogs', '--no-show-signature', '--format=%gs', 'HEAD', '--']);
-  return { head, left: records(steps, '\n').flatMap((step) => LEAVING_DETACHED.exec(step)?.[1] ?? []) };
+  const steps = await git(['log', '--walk-reflogs', '--no-show-signature', '--format=%H %gs', 'HEAD', '--']);
+  return { head, left: [...steps.toString().matchAll(LEAVING)].flatMap(([, commit]) => commit ?? []) };
 }
 
 /** The reflog goes with the entry, as when the worktree is removed by hand. */

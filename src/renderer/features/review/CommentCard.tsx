@@ -56,7 +56,7 @@ export function CommentCard({ row }: { row: RowOf<'comment'> }) {
             <RowButton label="Delete comment" icon={Trash2} action="deleteComment" {...deleting} />
           </span>
         </div>
-        {(outdated || !file) && <pre>{revealHidden(comment.quote)}</pre>}
+        {(outdated || !file) && comment.quote !== '' && <pre>{revealHidden(comment.quote)}</pre>}
         {editing ? (
           <div className={styles.editor}>
             <textarea

@@ -1,5 +1,6 @@
 import { useState } from 'react';
 import { isolated } from '../../../shared/direction.ts';
+import { failedWith } from '../../../shared/errors.ts';
 import type { RemovalPreview, UnappliedWork } from '../../../shared/rewind.ts';
 import { countOf } from '../../../shared/text.ts';
 import type { Thread } from '../../../shared/thread.ts';
@@ -61,10 +62,10 @@ const Paths = ({ label, paths }: { label: string; paths: string[] }) => (
 
 const Unapplied = ({ files, ignored, commits, branch }: UnappliedWork) => (
   <div>
-    <Notice tone="warning" title="Its worktree goes too, with work that was never applied.">
+    <Notice tone="warning" title="Its worktree goes too, with work that the project does not have.">
       {branch === null ? 'Archive the thread to keep that.' : `What you put on the branch ${branch} stays.`}
     </Notice>
-    {files.length > 0 && <Paths label={`${countOf(files.length, 'file')} not applied`} paths={files} />}
+    {files.length > 0 && <Paths label={`${countOf(files.length, 'file')} only there`} paths={files} />}
     {ignored.length > 0 && (
       <Paths label={`${countOf(ignored.length, 'ignored item')} changed`} paths={ignored} />
     )}
@@ -74,14 +75,8 @@ const Unapplied = ({ files, ignored, commits, branch }: UnappliedWork) => (
   </div>
 );
 
-export function RemovalDialog({
-  kind,
-  branch,
-  thread,
-  forks,
-  readers,
-  files: { rescued, folder, lost, unapplied },
-}: Props) {
+export function RemovalDialog({ kind, branch, thread, forks, readers, files }: Props) {
+  const [{ rescued, folder, lost, unapplied, digest }, setFiles] = useState(files);
   const view = useThreadView();
   const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
@@ -94,7 +89,14 @@ export function RemovalDialog({
       title={removal.title}
       confirm={removal.confirm}
       onConfirm={async () => {
-        await call(removal.call, { id: thread.id, with_forks: withForks, branch });
+        const { id } = thread;
+        await call(removal.call, { id, with_forks: withForks, branch, digest }).catch(
+          async (error: unknown) => {
+            if (failedWith(error, 'conflict'))
+              setFiles(await call('rewind.removalPreview', { id, action: kind, branch }));
+            throw error;
+          },
+        );
         // Erasing one branch leaves the revision as it was, so nothing else reloads the timeline.
         if (branch !== undefined && draft.id === thread.id) await openThread(view, thread.id);
         if (kind === 'erase' && draft.id === thread.id) await draft.reload();

@@ -9,6 +9,7 @@ import { useSubmit } from '../../bridge/useSubmit.ts';
 import { Button } from '../../ui/Button.tsx';
 import { closeDialog, closeDialogAfter } from '../../ui/dialogs/dialog-store.ts';
 import { Dialog, DialogFoot } from '../../ui/dialogs/Dialog.tsx';
+import { Checkbox } from '../../ui/Field.tsx';
 import { folderName } from '../../ui/format.logic.ts';
 import { LineCounts, Tag } from '../../ui/Marks.tsx';
 import { Notice } from '../../ui/Notice.tsx';
@@ -19,7 +20,11 @@ import styles from './Worktree.module.css';
 
 const FILES_AT_A_TIME = 100;
 const DIFFS_OPEN_AT_FIRST = 3;
-const NAMED_LEFT_OUT = 5;
+const NAMED_FILES = 5;
+
+const named = (paths: string[]) =>
+  paths.slice(0, NAMED_FILES).join(', ') +
+  (paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : '');
 
 const Diff = ({ versions }: { versions: FileVersions }) => (
   <FetchedDiff {...useCall('rewind.diff', versions)} />
@@ -81,20 +86,18 @@ function Changes({ changes, conflicts, replacing, discarding }: ApplyPreview) {
 }
 
 function Preview(preview: ApplyPreview) {
-  const { changes, conflicts, left_out, other_branch } = preview;
-  const more = left_out.length > NAMED_LEFT_OUT ? ` and ${left_out.length - NAMED_LEFT_OUT} more` : '';
+  const { changes, conflicts, lost, left_out, other_branch } = preview;
   return (
     <>
       {other_branch && <Notice tone="warning">{other_branch}</Notice>}
       {conflicts.length > 0 && <Conflicts {...preview} />}
       {left_out.length > 0 && (
-        <Notice tone="info">
-          Ignored or too large, and so not applied: {left_out.slice(0, NAMED_LEFT_OUT).join(', ')}
-          {more}
-        </Notice>
+        <Notice tone="info">Ignored or too large, and so not applied: {named(left_out)}</Notice>
       )}
       {changes.length > 0 && <Changes {...preview} />}
-      {changes.length + conflicts.length === 0 && <p>The project has all of this worktree’s changes.</p>}
+      {changes.length + conflicts.length === 0 && (
+        <p>{lost.length > 0 ? 'Nothing is new.' : 'The project has all of this worktree’s changes.'}</p>
+      )}
     </>
   );
 }
@@ -103,20 +106,21 @@ export function ApplyDialog({ thread: { id, project } }: { thread: Thread }) {
   const view = useThreadView();
   const working = useThread(({ live }) => live !== null);
   const [version, refresh] = useReducer((count: number) => count + 1, 0);
-  const { value: preview, error: unknown } = useCall(
-    'worktree.preview',
-    { id },
-    `${version} ${String(working)}`,
-  );
+  const [again, setAgain] = useState(false);
+  const {
+    value: preview,
+    error: unknown,
+    pending,
+  } = useCall('worktree.preview', { id, again }, `${version} ${String(working)}`);
   const { busy, error, submit } = useSubmit();
   const inConflict = !!preview?.conflicts.length;
   const hasAction = inConflict || !!preview?.changes.length;
   const action = useRef<HTMLButtonElement>(null);
-  useEffect(() => action.current?.focus(), [hasAction, working]);
+  useEffect(() => action.current?.focus(), [hasAction, working, pending]);
 
   async function confirm({ digest }: ApplyPreview) {
     try {
-      await closeDialogAfter(inConflict ? bringProjectIn(view, id) : applyWorktree(id, digest));
+      await closeDialogAfter(inConflict ? bringProjectIn(view, id) : applyWorktree(id, { again, digest }));
     } catch (failure) {
       refresh();
       throw failure;
@@ -135,6 +139,12 @@ export function ApplyDialog({ thread: { id, project } }: { thread: Thread }) {
         {working && (
           <Notice tone="info">The agent is still at work. This can be applied once it has stopped.</Notice>
         )}
+        {(again || !!preview?.lost.length) && (
+          <Checkbox checked={again} onChange={setAgain}>
+            Also bring what was applied before, and the project no longer has
+            {preview && `: ${named(preview.lost)}`}
+          </Checkbox>
+        )}
         {preview ? <Preview {...preview} /> : !unknown && <p>Comparing files…</p>}
       </section>
       <DialogFoot>
@@ -143,7 +153,7 @@ export function ApplyDialog({ thread: { id, project } }: { thread: Thread }) {
           <Button
             ref={action}
             variant="primary"
-            disabled={working}
+            disabled={working || pending}
             onClick={() => submit(() => confirm(preview))}
           >
             {inConflict ? 'Have the agent resolve' : `Apply ${countOf(preview.changes.length, 'file')}`}

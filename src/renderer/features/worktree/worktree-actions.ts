@@ -3,8 +3,8 @@ import { call } from '../../bridge/client.ts';
 import { toast } from '../../ui/toasts/toast-store.ts';
 import { sendText, type ThreadView } from '../thread-view/index.ts';
 
-export async function applyWorktree(id: string, digest: string): Promise<void> {
-  const { applied, conflicts, seq } = await call('worktree.apply', { id, digest });
+export async function applyWorktree(id: string, choice: { again: boolean; digest: string }): Promise<void> {
+  const { applied, conflicts, seq } = await call('worktree.apply', { id, ...choice });
   if (conflicts.length > 0)
     throw new Error('The project has changed since the preview, so nothing was written.');
   if (seq === null) return;

@@ -1,15 +1,23 @@
-// A worktree's base: what differs from it, and how it moves on with each Apply, merge, rewind and undo.
+// How a worktree's base moves on with each Apply, merge, rewind and undo.
 import { dirname } from 'node:path';
-import { CONFLICT_MARKERS } from '../../../../shared/worktree.ts';
-import { readUnmerged } from '../../git/index-file.ts';
-import { isCheckedOut, type Path } from '../../git/paths.ts';
-import { gitIn, ignoreBroken } from '../../git/user-repository.ts';
-import { changesAcross, readFiles, type Files } from '../snapshots/across-stores.ts';
-import type { Change, Entry } from '../snapshots/changes.ts';
-import { treeModeOf } from '../snapshots/modes.ts';
-import { copyObjects, readObjects } from '../snapshots/objects.ts';
+import type { Path } from '../../git/paths.ts';
+import { mergeFiles, withModeOf } from '../merge/three-way.ts';
+import { readFiles } from '../snapshots/across-stores.ts';
+import { sameEntry } from '../snapshots/changes.ts';
+import { copyObjects } from '../snapshots/objects.ts';
+import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { CheckpointStore } from '../snapshots/store.ts';
-import { baseBefore, blobsOfEdits, readHeld, writeHeld, type Base, type BaseEdit } from './held.ts';
+import {
+  baseBefore,
+  blobsOfEdits,
+  filesOf,
+  readHeld,
+  writeHeld,
+  type Base,
+  type BaseEdit,
+  type Held,
+} from './held.ts';
+import { changesFrom, isTracked } from './unapplied.ts';
 
 export type BaseUpdate =
   /** The project now has all of this snapshot. */
@@ -21,84 +29,93 @@ export type BaseUpdate =
   /** Of the move at `seq`. */
   | { type: 'undone' | 'redone'; seq: number };
 
-export interface Unapplied {
-  snapshot: string;
-  changes: Change[];
-  /** Those of the changes that still have the markers that a merge left, whether Clew's or git's. */
-  unresolved: Path[];
-  /** Those that would replace a change of the project's which could not be merged. */
-  replacing: Path[];
-}
+export const copyFrom = (store: CheckpointStore, source: string, blobs: string[]): Promise<void> =>
+  copyObjects(store, blobs, [CheckpointStore.of(dirname(store.folder), source).path('objects')]);
 
-async function filesOf(store: CheckpointStore, { snapshot, edits }: Base): Promise<Files> {
-  const listed = await readFiles(store, snapshot);
-  for (const { path, to } of edits) listed.files.set(path, to);
-  return listed;
-}
+/** Of two for one path, the later stands. */
+const byPath = <Item extends { path: Path }>(items: Item[]) =>
+  new Map(items.map((item) => [item.path, item]));
 
-/** Two checkouts of one file may differ in their permissions, so only what git would track counts. */
-const isTracked = ({ from, to }: Change) => {
-  const asInGit = (entry: Entry | null) => entry && `${entry.id} ${treeModeOf(entry.mode)}`;
-  return asInGit(from) !== asInGit(to);
-};
+const edited = ({ snapshot, edits, applied }: Base, seq: number, more: BaseEdit[]): Base => ({
+  seq,
+  snapshot,
+  edits: [...byPath([...edits, ...more]).values()],
+  applied,
+  undone: [],
+});
 
-export const changesFromBase = async (store: CheckpointStore, target: Files): Promise<Change[]> =>
-  changesAcross(await filesOf(store, baseBefore(readHeld(store))), target).filter(isTracked);
-
-export async function unapplied(store: CheckpointStore, snapshot: string): Promise<Unapplied> {
-  const changes = await changesFromBase(store, await readFiles(store, snapshot));
-  const conflicts = new Map(baseBefore(readHeld(store)).edits.map(({ path, conflict }) => [path, conflict]));
-  const root = store.describe().worktree;
-  const inGit = isCheckedOut(root) ? await readUnmerged(gitIn(root)).catch(ignoreBroken) : undefined;
-  const marked = changes.filter(({ path }) => conflicts.get(path) === 'marked' || inGit?.has(path));
-  const blobs = await readObjects(store, blobsOfEdits(marked));
-  const hasMarkers = ({ path, to }: Change) => {
-    const { now, target } = inGit?.has(path) ? { now: '', target: '' } : CONFLICT_MARKERS;
-    return to && [`<<<<<<< ${now}`, `>>>>>>> ${target}`].some((marker) => blobs.get(to.id)?.includes(marker));
-  };
-  return {
-    snapshot,
-    changes,
-    unresolved: marked.filter(hasMarkers).map(({ path }) => path),
-    replacing: changes.map(({ path }) => path).filter((path) => conflicts.get(path) === 'unmerged'),
-  };
-}
-
-export const copyEdits = (store: CheckpointStore, edits: BaseEdit[], source: string): Promise<void> =>
-  copyObjects(store, blobsOfEdits(edits), [
-    CheckpointStore.of(dirname(store.folder), source).path('objects'),
-  ]);
-
-export async function updateBase(store: CheckpointStore, update: BaseUpdate): Promise<void> {
+export async function updateBase(tree: ProjectTree, update: BaseUpdate): Promise<void> {
+  const { store } = tree;
   const held = readHeld(store);
   const { seq } = update;
   const current = baseBefore(held);
-  const add = (snapshot: string, edits: BaseEdit[]) => {
-    const byPath = new Map(edits.map((edit) => [edit.path, edit]));
-    held.bases.push({ seq, snapshot, edits: [...byPath.values()], undone: [] });
-  };
   switch (update.type) {
     case 'applied':
-      add(update.snapshot, []);
+      held.bases.push(await afterApply(store, current, update));
       break;
-    case 'brought':
-      await copyEdits(store, update.edits, update.source);
-      add(current.snapshot, [...current.edits, ...update.edits]);
+    case 'brought': {
+      await copyFrom(store, update.source, blobsOfEdits(update.edits));
+      const edits = update.edits.map((edit) => ({ ...edit, brought: true as const }));
+      held.bases.push(edited(current, seq, edits));
       break;
+    }
     case 'rewound': {
       const then = baseBefore(held, update.before);
       if (then === current) return;
-      const { files } = await filesOf(store, then);
-      const edited = new Map(then.edits.map((edit) => [edit.path, edit]));
-      const edits = update.paths.map((path) => edited.get(path) ?? { path, to: files.get(path) ?? null });
-      add(current.snapshot, [...current.edits, ...edits]);
+      held.bases.push(edited(current, seq, await editsBack(tree, { then, current }, update.paths)));
       break;
     }
     case 'undone':
-      for (const base of held.bases) if (base.seq >= seq) base.undone.push(seq);
+      await undo(store, held, seq);
       break;
-    case 'redone':
+    case 'redone': {
+      const [first, ...later] = held.bases;
+      held.bases = [first, ...later.filter(({ without }) => without !== seq)];
       for (const base of held.bases) base.undone = base.undone.filter((move) => move !== seq);
+    }
   }
   await writeHeld(store, held);
+}
+
+async function afterApply(
+  store: CheckpointStore,
+  current: Base,
+  { seq, snapshot }: { seq: number; snapshot: string },
+): Promise<Base> {
+  const earlier = byPath(current.applied);
+  const changes = (await changesFrom(store, current, await readFiles(store, snapshot))).map((change) => ({
+    ...(earlier.get(change.path) ?? change),
+    to: change.to,
+  }));
+  const applied = [...byPath([...current.applied, ...changes]).values()].filter(isTracked);
+  return { seq, snapshot, edits: [], applied, undone: [] };
+}
+
+/** A file that still has all that its base has gained since, such as lines that were brought in, keeps that base. */
+async function editsBack(
+  tree: ProjectTree,
+  { then, current }: Record<'then' | 'current', Base>,
+  paths: Path[],
+): Promise<BaseEdit[]> {
+  const [old, present] = [await filesOf(tree.store, then), await filesOf(tree.store, current)];
+  const stored = await tree.storeFiles(paths);
+  const moves = paths.map((path) => {
+    const now = stored.get(path) ?? null;
+    const gained = { path, from: old.files.get(path) ?? null, to: present.files.get(path) ?? null };
+    return { path, now, from: gained.from, changes: [withModeOf(now, gained)] };
+  });
+  const edits = byPath(then.edits);
+  return [...(await mergeFiles(tree, moves))].flatMap(([{ path, now, from }, merged]) =>
+    merged !== 'conflict' && sameEntry(merged, now) ? [] : (edits.get(path) ?? { path, to: from }),
+  );
+}
+
+/** Later bases rest on the move, and go with it. What was brought into other files since is still the project's. */
+async function undo(store: CheckpointStore, held: Held, seq: number): Promise<void> {
+  const [before, after, last] = [baseBefore(held, seq), baseBefore(held, seq + 1), baseBefore(held)];
+  for (const base of held.bases) if (base.seq >= seq) base.undone.push(seq);
+  if (last === after) return;
+  const moved = byPath(await changesFrom(store, before, await filesOf(store, after)));
+  const brought = last.edits.filter((edit) => edit.brought && !moved.has(edit.path));
+  if (brought.length > 0) held.bases.push({ ...edited(before, last.seq, brought), without: seq });
 }

@@ -7,8 +7,9 @@ import { LINK } from '../snapshots/modes.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { readSnapshots } from '../snapshots/snapshot.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
-import { copyEdits, type Unapplied } from './bases.ts';
-import { noteLatest, readHeld, writeHeld } from './held.ts';
+import { copyFrom } from './bases.ts';
+import { blobsBefore, blobsOfEdits, noteLatest, readHeld, writeHeld } from './held.ts';
+import type { Unapplied } from './unapplied.ts';
 
 /** What a snapshot lacks. Each path is the topmost of its kind. */
 export interface Uncaptured {
@@ -35,8 +36,13 @@ export async function beginHolding(
     to: from,
     conflict: conflicts.get(path),
   }));
-  if (inherited) await copyEdits(tree.store, edits, inherited.source);
-  await writeHeld(tree.store, { latest: commit, bases: [{ seq: 0, snapshot: commit, edits, undone: [] }] });
+  const applied = inherited?.applied ?? [];
+  if (inherited)
+    await copyFrom(tree.store, inherited.source, [...blobsOfEdits(edits), ...blobsBefore(applied)]);
+  await writeHeld(tree.store, {
+    latest: commit,
+    bases: [{ seq: 0, snapshot: commit, edits, applied, undone: [] }],
+  });
 }
 
 /** Looks at every file if the worktree is there, and otherwise goes by what was last seen of it. */

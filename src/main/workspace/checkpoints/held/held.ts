@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { CommitId } from '../../../../shared/ids.ts';
 import { readJson, writeJson } from '../../../disk/json-file.ts';
 import { isCheckedOut } from '../../git/paths.ts';
-import { Entry } from '../snapshots/changes.ts';
+import { readFiles, type Files } from '../snapshots/across-stores.ts';
+import { Change, Entry } from '../snapshots/changes.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { noLongerKept } from '../snapshots/snapshot.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
@@ -16,6 +17,7 @@ const BaseEdit = z.object({
   to: Entry.nullable(),
   /** It conflicted when it was brought in from the project, and got markers or stayed as the worktree had it. */
   conflict: z.enum(['marked', 'unmerged']).optional(),
+  brought: z.literal(true).optional(),
 });
 export type BaseEdit = z.infer<typeof BaseEdit>;
 
@@ -26,6 +28,10 @@ const Base = z.object({
   snapshot: CommitId,
   /** The files in which it is not as in the snapshot. */
   edits: z.array(BaseEdit),
+  /** For each file that has been applied, from before the first Apply to after the last. */
+  applied: z.array(Change).default([]),
+  /** It has what was brought in after the move at this `seq`, and lasts for as long as that is undone. */
+  without: z.int().optional(),
   /** The `seq` of each undone move that this base depends on. The base is skipped until all are redone. */
   undone: z.array(z.int()).default([]),
 });
@@ -54,10 +60,18 @@ export const release = (store: CheckpointStore): void => rmSync(store.path(HELD_
 
 export const blobsOfEdits = (edits: BaseEdit[]): string[] => edits.flatMap(({ to }) => to?.id ?? []);
 
+/** Of what was applied, only the earlier content is ever read. */
+export const blobsBefore = (applied: Change[]): string[] => applied.flatMap(({ from }) => from?.id ?? []);
+
 export function heldObjects(store: CheckpointStore): string[] {
   if (!isHeld(store)) return [];
   const { latest, bases } = readHeld(store);
-  return [latest, ...bases.flatMap(({ snapshot, edits }) => [snapshot, ...blobsOfEdits(edits)])];
+  const objectsOf = ({ snapshot, edits, applied }: Base) => [
+    snapshot,
+    ...blobsOfEdits(edits),
+    ...blobsBefore(applied),
+  ];
+  return [latest, ...bases.flatMap(objectsOf)];
 }
 
 /** Takes the snapshot as the latest. With none given, takes one. Does nothing for an ordinary project. */
@@ -71,10 +85,16 @@ export async function noteLatest(tree: ProjectTree, commit?: string): Promise<vo
 export const baseBefore = ({ bases }: Held, seq = Infinity): Base =>
   bases.findLast((base) => base.seq < seq && base.undone.length === 0) ?? bases[0];
 
-/** For Erase: the bases in between may hold the files of hidden turns. */
-export async function forgetPastBases(store: CheckpointStore): Promise<void> {
+/** For Erase: those of undone moves may hold the files of hidden turns. The others have only what the project got. */
+export async function forgetUndoneBases(store: CheckpointStore): Promise<void> {
   if (!isHeld(store)) return;
   const held = readHeld(store);
-  const [first, current] = [held.bases[0], baseBefore(held)];
-  await writeHeld(store, { ...held, bases: current === first ? [first] : [first, current] });
+  const [first, ...later] = held.bases;
+  await writeHeld(store, { ...held, bases: [first, ...later.filter(({ undone }) => undone.length === 0)] });
+}
+
+export async function filesOf(store: CheckpointStore, { snapshot, edits }: Base): Promise<Files> {
+  const listed = await readFiles(store, snapshot);
+  for (const { path, to } of edits) listed.files.set(path, to);
+  return listed;
 }

@@ -6,9 +6,10 @@ import type { Change } from '../snapshots/changes.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { noLongerKept } from '../snapshots/snapshot.ts';
 import type { Upkeep } from '../upkeep.ts';
-import { changesFromBase, unapplied, updateBase, type BaseUpdate, type Unapplied } from './bases.ts';
+import { updateBase, type BaseUpdate } from './bases.ts';
 import { beginHolding, latestOf, writeLatest, type Uncaptured } from './held-files.ts';
-import { isHeld, noteLatest, release } from './held.ts';
+import { baseBefore, isHeld, noteLatest, readHeld, release } from './held.ts';
+import { changesFrom, unapplied, type Unapplied } from './unapplied.ts';
 
 export class Holder {
   readonly #projects: Projects;
@@ -55,11 +56,11 @@ export class Holder {
       tree.requireRoot();
       return readFiles(tree.store, (await tree.snapshot({ full: true })).commit);
     });
-    return this.#use(root, ({ store }) => changesFromBase(store, files));
+    return this.#use(root, ({ store }) => changesFrom(store, baseBefore(readHeld(store)), files));
   }
 
   updateBase(root: string, update: BaseUpdate): Promise<void> {
-    return this.#use(root, ({ store }) => updateBase(store, update));
+    return this.#use(root, (tree) => updateBase(tree, update));
   }
 
   /** Its store goes too, unless a thread still has checkpoints in it. */

@@ -1,4 +1,6 @@
 // A thread's records from some point on, with the work that they amount to.
+import type { SeqRanges } from '../../../../shared/log/messages.ts';
+import { inRanges } from '../../../store/threads/ranges.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
 import { isAttempt, Ledger, pointOf, type LedgerRecord } from './ledger.ts';
 import { withoutLoops } from './loops.ts';
@@ -10,6 +12,8 @@ export interface Point {
   seq: number;
   step?: string;
   undo_point?: string;
+  /** The parts of the log that lead there, if they are not simply all before it. */
+  visible?: SeqRanges;
 }
 
 export interface Since {
@@ -64,13 +68,22 @@ export async function historySince(
       (change) => change.by === 'edit' && base <= change.position && change.position < position,
     );
     const since = workSince(work, position);
-    const files = point.undo_point === undefined ? withoutDiscards(since.files) : since.files;
+    const files =
+      point.undo_point === undefined
+        ? withoutDiscards(since.files)
+        : since.files.map((change) => onBranch(point, change));
     const isWhole = placed[position]?.index === 0 && files.length === since.files.length;
     const page = isWhole ? placed[position]?.seq : undefined;
     const ranProgram = position <= lastProgram;
     return { snapshot, editsBefore, seq: point.seq, position, page, work: { ...since, files }, ranProgram };
   });
 }
+
+/** The undo of a revert that was made on another branch puts back that branch's work, and goes with it. */
+const onBranch = ({ visible }: Point, change: OwnChange): OwnChange =>
+  change.isUndo && visible && !inRanges(visible, change.revertsTo ?? 0)
+    ? { ...change, revertsTo: undefined }
+    : change;
 
 const snapshotAfter = (record: LedgerRecord) => (record.type === 'span' ? record.to : pointOf(record));
 

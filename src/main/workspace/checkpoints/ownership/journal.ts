@@ -11,6 +11,7 @@ import { readJson, writeJson } from '../../../disk/json-file.ts';
 import type { Path } from '../../git/paths.ts';
 import { Ledger } from './ledger.ts';
 import { Steps } from './restore-steps.ts';
+import { Change } from '../snapshots/changes.ts';
 import { spare } from '../snapshots/project-tree.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
 
@@ -29,6 +30,8 @@ const Restore = z.object({
   others: z.array(z.string()).optional(),
   /** Set for a move, and not for a rewind: the files in which its changes count as the thread's work. */
   own: z.array(z.string()).optional(),
+  /** In a file that got conflict markers, only this part of its change does: the markers, and the other side's lines. */
+  markings: z.array(Change).optional(),
   /** For a revert or its undo, the place in the log from which it takes work back. */
   since: z.int().optional(),
   /** The paths that are spared once it is committed. */

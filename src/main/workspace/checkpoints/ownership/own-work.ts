@@ -23,6 +23,8 @@ export interface OwnChange extends Change, Owned {
   discards?: boolean;
   /** A revert or its undo, which has not been undone. What it put in the file is from this place in the log. */
   revertsTo?: number;
+  /** `revertsTo` is then the place of the move that it undid. */
+  isUndo?: boolean;
   /** It may have been there all along, ignored. */
   revealed?: boolean;
   /** It became ignored or skipped by this time, so `to` is not known. */
@@ -124,14 +126,21 @@ function ofEdit(
   };
 }
 
-function ofMove({ steps, own, since = 0 }: Restore, position: number, stands: boolean): Partial<OwnWork> {
+function ofMove(restore: Restore, position: number, stands: boolean): Partial<OwnWork> {
+  const { steps, own, markings, undoes, since = 0 } = restore;
   const paths = new Set(own);
+  const parts = new Map(markings?.map((change) => [change.path, change]));
   const above = foldersAbove(paths);
   const owned = { position, certain: true, by: 'restore' as const };
   return {
     files: steps.files
       .filter(({ path }) => paths.has(path))
-      .map((change) => ({ ...change, ...owned, revertsTo: stands ? since : undefined })),
+      .map((change) => ({
+        ...(parts.get(change.path) ?? change),
+        ...owned,
+        revertsTo: stands ? since : undefined,
+        isUndo: undoes !== undefined,
+      })),
     folders: steps.folders.filter(({ path }) => above.has(path)).map((step) => ({ ...step, ...owned })),
   };
 }

@@ -4,12 +4,12 @@ import { dirname } from 'node:path';
 import { ClewError } from '../../../../shared/errors.ts';
 import { sha256 } from '../../../disk/sha256.ts';
 import { covers, lstatAt, pathWithin, toText, type Path } from '../../git/paths.ts';
-import type { Markers } from '../merge/merge-lines.ts';
+import type { Markers, Resolution } from '../merge/merge-lines.ts';
 import { mergeFiles, withModeOf } from '../merge/three-way.ts';
 import { readCommitted, type Restore } from '../ownership/journal.ts';
 import { blobsOf, Ledger } from '../ownership/ledger.ts';
 import { inverseOf, type FolderStep } from '../ownership/restore-steps.ts';
-import { sameEntry, type Change } from '../snapshots/changes.ts';
+import { reversed, sameEntry, type Change } from '../snapshots/changes.ts';
 import { impliedMode } from '../snapshots/modes.ts';
 import { copyObjects } from '../snapshots/objects.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
@@ -50,14 +50,15 @@ export interface Conflict {
 
 export async function prepareMove(tree: ProjectTree, request: MoveRequest) {
   tree.requireRoot();
-  const wanted = 'undoes' in request ? undoOf(tree, request) : { ...request, folders: undefined };
+  const wanted =
+    'undoes' in request ? undoOf(tree, request) : { ...request, folders: undefined, markings: undefined };
   const { changes, sources = [], markers, since, own = [], others = [] }: ExplicitChanges = wanted;
   checkPaths(tree, changes);
   const stores = sources.map((root) => CheckpointStore.of(dirname(tree.store.folder), root).path('objects'));
   await copyObjects(tree.store, blobsOf(changes), stores);
 
   const now = await scanWith(tree, changes);
-  const { files, conflicts, marked } = await mergeChanges(tree, changes, markers);
+  const { files, conflicts, marked, markings } = await mergeChanges(tree, changes, markers);
   const kept = request.folder === undefined ? undefined : pathWithin(tree.root, request.folder);
   const newMode = impliedMode(tree.store.describe().usual_mode, 0o700);
   const { folders, obstructed } = planFolders(tree.root, files, { kept, newMode, exactly: wanted.folders });
@@ -74,9 +75,11 @@ export async function prepareMove(tree: ProjectTree, request: MoveRequest) {
     undoes: 'undoes' in request ? request.undoes : undefined,
     steps,
     own,
+    markings: wanted.markings ?? markings,
     since,
     others,
   };
+  const targets = new Map(changes.map(({ path, to }) => [path, to]));
   return {
     restore,
     now,
@@ -84,18 +87,18 @@ export async function prepareMove(tree: ProjectTree, request: MoveRequest) {
     conflicts: [...stopped.union(marked)]
       .sort()
       .map((path): Conflict => ({ path: toText(path), marked: !stopped.has(path) })),
-    digest: sha256(JSON.stringify(steps.files.map(({ path }) => path))),
+    digest: sha256(JSON.stringify(steps.files.map(({ path }) => [path, targets.get(path)]))),
   };
 }
 
 function undoOf(
   { store }: ProjectTree,
   { thread, undoes, since }: Undo & { thread: string },
-): ExplicitChanges & { folders: FolderStep[] } {
+): ExplicitChanges & Pick<Restore, 'markings'> & { folders: FolderStep[] } {
   const done = readCommitted(Ledger.of(store, thread), undoes);
   if (!done) throw new ClewError('not_found', 'What is needed to undo that is no longer kept.');
   const { files, folders } = inverseOf(done.steps);
-  return { changes: files, folders, own: done.own, since };
+  return { changes: files, folders, own: done.own, markings: done.markings?.map(reversed), since };
 }
 
 function checkPaths(tree: ProjectTree, changes: Change[]): void {
@@ -125,15 +128,24 @@ async function mergeChanges(tree: ProjectTree, changes: Change[], markers: Marke
   });
   const plain = [...(await mergeFiles(tree, moves))];
   const overlapping = plain.flatMap(([move, merged]) => (merged === 'conflict' ? move : []));
-  const withMarkers = (markers ? overlapping : []).map((move) => ({
-    ...move,
-    changes: move.changes.map((change) => ({ ...change, resolution: markers })),
-  }));
-  const results = [...plain, ...(await mergeFiles(tree, withMarkers))];
+  const resolvedBy = (resolution: Resolution) =>
+    mergeFiles(
+      tree,
+      (markers ? overlapping : []).map((move) => ({
+        ...move,
+        changes: move.changes.map((change) => ({ ...change, resolution })),
+      })),
+    );
+  const results = [...plain, ...(await resolvedBy(markers ?? 'now'))];
   const files = results.flatMap(([{ path, now }, to]) =>
     to === 'conflict' || sameEntry(now, to) ? [] : { path, from: now, to },
   );
   const conflicts = new Set(overlapping.map(({ path }) => path));
   const marked = conflicts.intersection(new Set(files.map(({ path }) => path)));
-  return { files, marked, conflicts: [...conflicts.difference(marked), ...unreadable] };
+  const unmarked = new Map(Array.from(await resolvedBy('now'), ([{ path }, merged]) => [path, merged]));
+  const markings = files.flatMap(({ path, to }) => {
+    const from = unmarked.get(path);
+    return from === undefined || from === 'conflict' ? [] : { path, from, to };
+  });
+  return { files, marked, markings, conflicts: [...conflicts.difference(marked), ...unreadable] };
 }

@@ -51,7 +51,8 @@ export function messageFor(comments: PlacedComment[]): string {
     const ticks = (comment.quote.match(/`+/g) ?? []).map((run) => run.length + 1);
     const fence = '`'.repeat(Math.max(3, ...ticks));
     const place = `${comment.path}, ${linesOf(comment, line)}${outdated ? ' (changed since)' : ''}:`;
-    return [place, `${fence}diff`, comment.quote, fence, comment.text.trim()].join('\n');
+    const quoted = comment.quote === '' ? [] : [`${fence}diff`, comment.quote, fence];
+    return [place, ...quoted, comment.text.trim()].join('\n');
   });
   return [
     `Please address ${comments.length === 1 ? 'this review comment' : 'these review comments'}.`,

@@ -19,6 +19,8 @@ export interface ReviewDraftState {
 export class ReviewDraftStore extends Store<ReviewDraftState> {
   /** Reads what was saved, the first time, and writes what has changed. */
   readonly sync = coalesce(() => this.#sync());
+  /** An Erase takes lines out of the saved comments, and the next save must not put them back. */
+  readonly followErase = coalesce(() => this.#followErase());
   readonly #id: string;
   #loaded = false;
   #edits = 0;
@@ -81,6 +83,19 @@ export class ReviewDraftStore extends Store<ReviewDraftState> {
     } catch (error) {
       this.set({ saveError: messageOf(error) });
     }
+  }
+
+  async #followErase(): Promise<void> {
+    if (!this.state.comments.some(({ quote }) => quote !== '')) return;
+    const saved = await call('drafts.getReview', { id: this.#id });
+    const erased = new Map(
+      saved?.comments.filter(({ quote }) => quote === '').map(({ id, mark }) => [id, mark]),
+    );
+    const comments = this.state.comments.map((comment) => {
+      const mark = erased.get(comment.id);
+      return mark && comment.quote !== '' ? { ...comment, mark, quote: '' } : comment;
+    });
+    if (comments.some((comment, index) => comment !== this.state.comments[index])) this.#edit({ comments });
   }
 
   async #read(): Promise<void> {

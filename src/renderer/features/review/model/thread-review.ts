@@ -4,6 +4,7 @@ import type { ReviewFile, ReviewScope } from '../../../../shared/review.ts';
 import { countOf } from '../../../../shared/text.ts';
 import type { Entry } from '../../../../shared/thread.ts';
 import { call, onPush } from '../../../bridge/client.ts';
+import { toastOnError } from '../../../ui/toasts/toast-store.ts';
 import { sendText, Store, type ThreadView, type Unsubscribe } from '../../thread-view/index.ts';
 import { commentOn, messageFor } from './comments.logic.ts';
 import { ReviewDraftStore } from './draft-store.ts';
@@ -219,6 +220,10 @@ export class ThreadReview extends Store<ReviewState> {
 const reviews = new Map<string, ThreadReview>();
 
 onPush('thread.deleted', ({ id }) => reviews.delete(id));
+onPush('thread.changed', ({ thread }) => {
+  const review = reviews.get(thread.id);
+  if (review) toastOnError(review.draft.followErase());
+});
 addEventListener('beforeunload', () => reviews.forEach(({ draft }) => draft.flush()));
 
 /** It lasts as long as the window, so that a thread's review is found as it was left. */
