@@ -65,7 +65,7 @@ const Unapplied = ({ files, ignored, commits, branch }: UnappliedWork) => (
     <Notice tone="warning" title="Its worktree goes too, with work that the project does not have.">
       {branch === null ? 'Archive the thread to keep that.' : `What you put on the branch ${branch} stays.`}
     </Notice>
-    {files.length > 0 && <Paths label={`${countOf(files.length, 'file')} only there`} paths={files} />}
+    {files.length > 0 && <Paths label={`Changes to ${countOf(files.length, 'file')}`} paths={files} />}
     {ignored.length > 0 && (
       <Paths label={`${countOf(ignored.length, 'ignored item')} changed`} paths={ignored} />
     )}

@@ -153,6 +153,7 @@ export function ApplyDialog({ thread: { id, project } }: { thread: Thread }) {
           <Button
             ref={action}
             variant="primary"
+            data-once
             disabled={working || pending}
             onClick={() => submit(() => confirm(preview))}
           >

@@ -79,7 +79,7 @@ export function FormDialog({ title, confirm, destructive, onConfirm, children }:
           <Button data-autofocus={destructive} onClick={closeDialog}>
             Cancel
           </Button>
-          <Button type="submit" variant={destructive ? 'danger' : 'primary'}>
+          <Button type="submit" variant={destructive ? 'danger' : 'primary'} data-once>
             {confirm}
           </Button>
         </DialogFoot>
