@@ -51,9 +51,10 @@ export async function undoMove(
   logged?: Partial<Logged>,
 ): Promise<MoveResult> {
   const { threads, checkpoints, worktrees } = stores;
-  const { move, first, project } = await threads.read(id, (thread) => ({
+  const { move, first, last, project } = await threads.read(id, (thread) => ({
     move: thread.at(seq),
     first: firstOf(thread, seq),
+    last: lastOf(thread, seq),
     project: thread.summary.project,
   }));
   if (move?.type !== 'move') throw new ClewError('not_found', 'There is nothing there to undo.');
@@ -68,6 +69,8 @@ export async function undoMove(
       { reason, root, hunks, undoes: seq, redo, ...logged },
     );
   if (reason === 'revert') return undo();
+  // It has been done since, as from another window, and the base is already where it belongs.
+  if (last && isUndo(last) !== isUndo(move)) return { event: null, files: [], conflicts: [] };
 
   // The base goes back before the files do, and forward after them. A crash then leaves it too old, which loses nothing.
   if (!redo) await worktrees.updateBase(id, { type: 'undone', seq: first });
@@ -87,6 +90,14 @@ export async function undoMove(
 function firstOf(thread: ThreadReader, seq: number): number {
   const move = thread.at(seq);
   return move?.type === 'move' && move.undoes !== undefined ? firstOf(thread, move.undoes) : seq;
+}
+
+/** The latest undo or redo in the chain that goes on from a move. */
+function lastOf(thread: ThreadReader, seq: number): Move | undefined {
+  let last: Move | undefined;
+  for (const entry of thread.within([[seq, thread.summary.last_seq]], ['other']))
+    if (entry.type === 'move' && entry.undoes === (last?.seq ?? seq)) last = entry;
+  return last;
 }
 
 async function run(

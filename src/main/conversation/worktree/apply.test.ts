@@ -279,10 +279,11 @@ test('Apply and Delete are refused if they would do more than was shown', async 
 test('lines that were brought in are never taken for the thread’s', async ({ world }) => {
   world.commit({ a: LINES, b: LINES });
   const { id, run } = await startWorktree(world, 'sed -i s/1/one/ a');
-  await applyWorktree(world.core, id);
+  const applied = await applyWorktree(world.core, id);
   world.write({ b: lines({ 5: 'debug' }) });
   await bringProjectIn(world.core, id);
   const { seq } = await undoApply(world.core, id);
+  expect((await undoMove(world.core, id, applied.seq)).event).toBeNull();
   world.git('restore', 'b');
   expect(await toApply(world, id)).toEqual(['a']);
   await undoMove(world.core, id, seq);
