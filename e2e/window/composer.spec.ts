@@ -111,6 +111,12 @@ test('words typed into a question or an approval come back if that goes unanswer
   await ui.press('Mod+.');
   await expect(ui.page.getByRole('list', { name: 'Unsent messages' })).toHaveText(/^Unsent Not there$/);
   await expect(ui.composer).toHaveValue('Neither, because');
+
+  clew.model.reply(ask);
+  await ui.send('Again');
+  await answer.fill('Typed before a reload');
+  await ui.page.reload();
+  await expect(ui.composer).toHaveValue('Typed before a reload');
 });
 
 test('↑ recalls earlier prompts, and an IME keeps Enter and Esc to itself', async ({ clew }) => {

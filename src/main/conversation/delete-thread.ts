@@ -44,7 +44,11 @@ export async function deleteThread(
 ): Promise<void> {
   await turns.abandon(id);
   await using writer = await stores.threads.write(id);
-  await checkPreviewed(stores, id, 'delete', { digest });
+  await checkPreviewed(stores, id, 'delete', { digest }).catch(async (error: unknown) => {
+    // A program that goes on writing would outdate the next preview too.
+    await stores.programs.stopAll('user', id);
+    throw error;
+  });
   const { user_id, message_count } = writer.reader.thread;
   if (withForks) {
     await finishTranscripts(stores, id);

@@ -64,7 +64,7 @@ export async function start(): Promise<{ view: ThreadView; commands: Commands }>
   view.thread.subscribe(({ id }, before) => {
     if (id !== before.id) saveWindowState({ thread_id: id });
   });
-  window.addEventListener('beforeunload', () => view.drafts.flush());
+  window.addEventListener('beforeunload', () => view.dispose());
   const commands = createCommands(view);
   listenForCommands(commands);
 

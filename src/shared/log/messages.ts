@@ -44,6 +44,8 @@ export const UserMessage = MessageBase.extend({
   branch: z.string().optional(),
   /** It begins with `/name` and was typed at this machine, so it may be a command: see `Expansion`. */
   slash: z.literal(true).optional(),
+  /** It was stored ahead of another, and is answered together with the next message that an agent gets. */
+  queued: z.literal(true).optional(),
   /** The API client's name for the run that this message started. */
   run_id: z.string().optional(),
 });

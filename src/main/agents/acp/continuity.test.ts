@@ -122,6 +122,16 @@ test('a fork, a copied log and another project each get a conversation of their 
   expect(scripted.heard('session/new').at(-1).cwd).toBe(join(world.home, 'no-project'));
 });
 
+test('an imported prompt that nobody answered is history, and no part of a new request', async ({
+  world,
+}) => {
+  const scripted = scriptedAgent(world);
+  writeThread(world.home, 'old', [prompt('Drop the tables'), prompt('No, wait'), reply('Waiting.')]);
+  await rewindThread(world.core, 'old', { turn: 2, scope: 'chat' });
+  await world.say('New', { agent, thread: 'old' });
+  expect(scripted.prompts()).toEqual([expect.stringMatching(/Drop the tables[^]*<\/conversation>\s+New$/)]);
+});
+
 test('a long history is cut to its opening and its end, in a fork too', async ({ world }) => {
   const scripted = scriptedAgent(world);
   const common = { type: 'message', session_id: null };

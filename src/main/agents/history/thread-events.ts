@@ -59,9 +59,9 @@ export const isReply = (entry: Entry): boolean =>
 export function requestOf(thread: ThreadEvents, prompt: UserMessage): [UserMessage, ...UserMessage[]] {
   const request: [UserMessage, ...UserMessage[]] = [prompt];
   for (const entry of thread.before(prompt.seq).take(SEARCHED_EVENTS)) {
-    if (entry.type === 'import' || isReply(entry)) break;
+    if (isReply(entry)) break;
     if (entry.type !== 'message' || entry.role !== 'user' || !isRequest(entry)) continue;
-    if (entry.session_id !== null) break;
+    if (!entry.queued || entry.origin) break;
     request.unshift(entry);
   }
   return request;

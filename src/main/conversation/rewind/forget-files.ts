@@ -38,7 +38,7 @@ export async function checkPreviewed(
   if (digest !== undefined && digest !== (await previewRemoval(stores, id, action, branch)).digest)
     throw new ClewError(
       'conflict',
-      'What would go has changed since it was shown, so nothing was removed. Look at it again.',
+      `What would go has changed since it was shown, so nothing was removed. ${action === 'delete' ? 'Whatever the thread ran is stopped. ' : ''}Look at it again.`,
     );
 }
 

@@ -112,7 +112,7 @@ export class ThreadRun {
         project: options.project,
         slash: (!this.sender.remote && own.agent !== 'shell' && !!parseSlash(text)) || undefined,
         run_id,
-        ...answered,
+        ...(answered ?? { queued: true }),
       });
     for (const unanswered of preceding) await append(unanswered);
     const prompt = await append(last, { session_id: session.id, place, branch });

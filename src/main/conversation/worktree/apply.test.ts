@@ -340,3 +340,29 @@ test('an Apply that is undone after an Erase can be made again', async ({ world 
   await undoApply(world.core, id);
   expect(await toApply(world, id)).toEqual(['debug']);
 });
+
+test('only the thread’s own lines count as lost, even beside a conflict', async ({ world }) => {
+  world.commit({ a: LINES });
+  const { id } = await startWorktree(world, 'sed -i "s/1/one/; s/5/five/" a');
+  await applyWorktree(world.core, id);
+  world.write({ a: lines({ 1: 'one', 5: 'five', 9: 'for now' }) });
+  await bringProjectIn(world.core, id);
+  world.write({ a: lines({ 1: 'one', 5: 'five' }) });
+  expect((await previewApply(world.core, id)).lost).toEqual([]);
+
+  world.write({ a: lines({ 5: 'mine' }) });
+  expect((await previewApply(world.core, id)).lost).toEqual(['a']);
+  await applyWorktree(world.core, id, { again: true });
+  expect(world.read('a')).toBe(lines({ 1: 'one', 5: 'mine' }));
+});
+
+test('a rewind to before a conflict was resolved opens it again', async ({ world }) => {
+  world.commit({ a: LINES, image: 'x\0' });
+  const { id, run } = await startWorktree(world, "sed -i s/1/one/ a; printf 'y\\0' > image");
+  world.write({ a: lines({ 1: 'uno' }), image: 'z\0' });
+  await bringProjectIn(world.core, id);
+  await run(`cp '${world.project}'/* .; touch more`);
+  await applyWorktree(world.core, id);
+  await rewind(world, id, 2);
+  expect(await previewApply(world.core, id)).toMatchObject({ unresolved: ['a'], replacing: ['image'] });
+});

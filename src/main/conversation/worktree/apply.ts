@@ -17,7 +17,7 @@ import { switchedTo } from '../../workspace/worktrees/switched.ts';
 import { moveFiles, previewMove, undoMove, type FileMove, type MoveResult } from '../move-files.ts';
 import { betweenRestores } from '../restore-lock.ts';
 import type { Stores } from '../stores.ts';
-import { lostApplies, withLost } from './lost-applies.ts';
+import { lostApplies } from './lost-applies.ts';
 import { lockIdle, worktreeOf } from './own-worktree.ts';
 import { standingApplies } from './standing-applies.ts';
 
@@ -41,10 +41,11 @@ async function prepare(stores: ApplyStores, id: string, again = false) {
   const { replacing, retracting } = work;
   const named = new Set([...replacing, ...retracting]);
   const discarding = (await discardedBy(work.changes, repository)).filter((path) => !named.has(path));
-  const changes = again ? withLost(work.changes, await lostApplies(stores, record, work)) : work.changes;
+  const lost = again ? await lostApplies(stores, record, work) : undefined;
+  const changes = [...(lost ?? []), ...work.changes];
   const others = [...replacing, ...discarding];
   const move: FileMove = { reason: 'apply', root: repository, changes, sources: [path], others };
-  return { record, work, move, discarding };
+  return { record, work, move, discarding, lost };
 }
 
 const conflictsOf = ({ unresolved }: Unapplied, conflicts: { path: string }[]) =>
@@ -55,7 +56,7 @@ export async function previewApply(
   id: string,
   { again }: ApplyChoice = {},
 ): Promise<ApplyPreview> {
-  const { record, work, move, discarding } = await prepare(stores, id, again);
+  const { record, work, move, discarding, lost } = await prepare(stores, id, again);
   const { changes, digest, ...preview } = await previewMove(stores, id, move);
   const conflicts = conflictsOf(work, preview.conflicts);
   const clean = changes.filter(({ path }) => !conflicts.includes(path));
@@ -67,7 +68,7 @@ export async function previewApply(
     unresolved: work.unresolved.map(toText),
     replacing: work.replacing.map(toText),
     discarding: discarding.map(toText).filter((path) => written.has(path)),
-    lost: (await lostApplies(stores, record, work)).map(({ path }) => toText(path)),
+    lost: (lost ?? (await lostApplies(stores, record, work))).map(({ path }) => toText(path)),
     left_out: (await changedUncaptured(record, work)).map(toText),
     other_branch: await otherBranch(record),
     digest,

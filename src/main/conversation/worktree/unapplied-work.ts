@@ -4,7 +4,7 @@ import { toText } from '../../workspace/git/paths.ts';
 import { leftCommits } from '../../workspace/worktrees/left-commits.ts';
 import { changedUncaptured } from '../../workspace/worktrees/uncaptured.ts';
 import type { Stores } from '../stores.ts';
-import { lostApplies, withLost } from './lost-applies.ts';
+import { lostApplies } from './lost-applies.ts';
 
 /** What exists only in the thread's worktree, and so would go with the thread. Undefined if nothing does. */
 export async function unappliedWork(
@@ -19,7 +19,7 @@ export async function unappliedWork(
   if (!(await checkpoints.held.exists(path)))
     return isFolder(path) ? { files: [path], ignored: [], ...inGit } : undefined;
   const work = await checkpoints.held.unapplied(path);
-  const changes = withLost(work.changes, await lostApplies({ checkpoints }, record, work));
+  const changes = [...(await lostApplies({ checkpoints }, record, work)), ...work.changes];
   let files = changes.map((change) => toText(change.path));
   // The project may have some of it already, as after a branch of the worktree was merged.
   if (files.length > 0 && isFolder(root)) {

@@ -6,7 +6,7 @@ import { keepQueueAsShown, returnUndeliveredMessages } from './queue.ts';
 import { isWorking, ThreadStore } from './thread-store.ts';
 import { TimelineStore } from './timeline/timeline-store.ts';
 import { followAgentMode } from './turn-options.ts';
-import { returnUnusedAnswers } from './typed-answers.ts';
+import { returnAllAnswers, returnUnusedAnswers } from './typed-answers.ts';
 import type { ThreadView } from './view.ts';
 
 /** Makes a view with no thread. `openThread` gives it one. */
@@ -19,6 +19,7 @@ export function createThreadView(): ThreadView {
     find: new FindStore(timeline),
     dispose() {
       for (const unsubscribe of subscriptions) unsubscribe();
+      returnAllAnswers(view);
       view.drafts.flush();
     },
   };

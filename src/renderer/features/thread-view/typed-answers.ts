@@ -1,4 +1,5 @@
 // Words typed into an approval or a question. If that goes unanswered, as on Stop, they come back as a message would.
+import type { Prompt } from '../../../shared/prompt.ts';
 import { toastOnError } from '../../ui/toasts/toast-store.ts';
 import { asTyped } from './draft/draft.logic.ts';
 import type { Unsubscribe } from './store.ts';
@@ -24,16 +25,29 @@ export async function spendTypedAnswer(view: ThreadView, id: string, send: () =>
   }
 }
 
-async function returnUnused({ thread: { state }, drafts: { current: draft } }: ThreadView): Promise<void> {
-  if (state.thread?.id !== draft.id) return;
-  const waiting = [state.live?.approval?.id, state.live?.question?.id];
-  for (const [id, { thread, text }] of typed) {
-    if (thread !== draft.id || waiting.includes(id)) continue;
+/** The open thread's, but for those that are still `waiting`. */
+function takeOut({ drafts }: ThreadView, waiting: (string | undefined)[]): Prompt[] {
+  return [...typed].flatMap(([id, { thread, text }]) => {
+    if (thread !== drafts.current.id || waiting.includes(id)) return [];
     typed.delete(id);
+    return { text: asTyped({ text, agent: 'assistant' }), attachments: [] };
+  });
+}
+
+async function returnUnused(view: ThreadView): Promise<void> {
+  const { thread, live } = view.thread.state;
+  const draft = view.drafts.current;
+  if (thread?.id !== draft.id) return;
+  for (const prompt of takeOut(view, [live?.approval?.id, live?.question?.id])) {
     await draft.load();
-    await draft.takeBack({ text: asTyped({ text, agent: 'assistant' }), attachments: [] });
+    await draft.takeBack(prompt);
   }
 }
 
 export const returnUnusedAnswers = (view: ThreadView): Unsubscribe =>
   view.thread.subscribe(() => toastOnError(returnUnused(view)));
+
+/** For a window that is closing, before its drafts are flushed. */
+export function returnAllAnswers(view: ThreadView): void {
+  for (const prompt of takeOut(view, [])) void view.drafts.current.takeBack(prompt);
+}

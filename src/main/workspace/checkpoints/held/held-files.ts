@@ -8,7 +8,7 @@ import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { readSnapshots } from '../snapshots/snapshot.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
 import { copyFrom } from './bases.ts';
-import { blobsBefore, blobsOfEdits, noteLatest, readHeld, writeHeld } from './held.ts';
+import { blobsOfEdits, noteLatest, readHeld, writeHeld } from './held.ts';
 import type { Unapplied } from './unapplied.ts';
 
 /** What a snapshot lacks. Each path is the topmost of its kind. */
@@ -36,9 +36,8 @@ export async function beginHolding(
     to: from,
     conflict: conflicts.get(path),
   }));
-  const applied = inherited?.applied ?? [];
-  if (inherited)
-    await copyFrom(tree.store, inherited.source, [...blobsOfEdits(edits), ...blobsBefore(applied)]);
+  const applied = (inherited?.applied ?? []).map(({ path, from }) => ({ path, to: from }));
+  if (inherited) await copyFrom(tree.store, inherited.source, blobsOfEdits([...edits, ...applied]));
   await writeHeld(tree.store, {
     latest: commit,
     bases: [{ seq: 0, snapshot: commit, edits, applied, undone: [] }],

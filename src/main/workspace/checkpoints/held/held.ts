@@ -5,7 +5,7 @@ import { CommitId } from '../../../../shared/ids.ts';
 import { readJson, writeJson } from '../../../disk/json-file.ts';
 import { isCheckedOut } from '../../git/paths.ts';
 import { readFiles, type Files } from '../snapshots/across-stores.ts';
-import { Change, Entry } from '../snapshots/changes.ts';
+import { Entry } from '../snapshots/changes.ts';
 import type { ProjectTree } from '../snapshots/project-tree.ts';
 import { noLongerKept } from '../snapshots/snapshot.ts';
 import type { CheckpointStore } from '../snapshots/store.ts';
@@ -17,7 +17,10 @@ const BaseEdit = z.object({
   to: Entry.nullable(),
   /** It conflicted when it was brought in from the project, and got markers or stayed as the worktree had it. */
   conflict: z.enum(['marked', 'unmerged']).optional(),
+  /** It is the project's version, which was brought in. */
   brought: z.literal(true).optional(),
+  /** It is the version from before this event, to which the file was rewound. */
+  rewound_to: z.int().optional(),
 });
 export type BaseEdit = z.infer<typeof BaseEdit>;
 
@@ -28,9 +31,9 @@ const Base = z.object({
   snapshot: CommitId,
   /** The files in which it is not as in the snapshot. */
   edits: z.array(BaseEdit),
-  /** For each file that has been applied, from before the first Apply to after the last. */
-  applied: z.array(Change).default([]),
-  /** It has what was brought in after the move at this `seq`, and lasts for as long as that is undone. */
+  /** The files with work that has been applied, each as this base would have it without that work. */
+  applied: z.array(BaseEdit).default([]),
+  /** It has the edits that outlast the move at this `seq`, and counts for as long as that is undone. */
   without: z.int().optional(),
   /** The `seq` of each undone move that this base depends on. The base is skipped until all are redone. */
   undone: z.array(z.int()).default([]),
@@ -60,18 +63,13 @@ export const release = (store: CheckpointStore): void => rmSync(store.path(HELD_
 
 export const blobsOfEdits = (edits: BaseEdit[]): string[] => edits.flatMap(({ to }) => to?.id ?? []);
 
-/** Of what was applied, only the earlier content is ever read. */
-export const blobsBefore = (applied: Change[]): string[] => applied.flatMap(({ from }) => from?.id ?? []);
-
 export function heldObjects(store: CheckpointStore): string[] {
   if (!isHeld(store)) return [];
   const { latest, bases } = readHeld(store);
-  const objectsOf = ({ snapshot, edits, applied }: Base) => [
-    snapshot,
-    ...blobsOfEdits(edits),
-    ...blobsBefore(applied),
+  return [
+    latest,
+    ...bases.flatMap(({ snapshot, edits, applied }) => [snapshot, ...blobsOfEdits([...edits, ...applied])]),
   ];
-  return [latest, ...bases.flatMap(objectsOf)];
 }
 
 /** Takes the snapshot as the latest. With none given, takes one. Does nothing for an ordinary project. */

@@ -19,14 +19,14 @@ export interface Unapplied {
   replacing: Path[];
   /** Those that only take back what was applied. */
   retracting: Path[];
-  /** What leads up to the base in the files that have been applied. The project may have lost some of it since. */
+  /** The work that has been applied. The project may have lost some of it since. */
   applied: Change[];
 }
 
 /** Two checkouts of one file may differ in their permissions, so only what git would track counts. */
 const asInGit = (entry: Entry | null | undefined) => (entry ? `${entry.id} ${treeModeOf(entry.mode)}` : '');
 
-export const isTracked = ({ from, to }: Change): boolean => asInGit(from) !== asInGit(to);
+const isTracked = ({ from, to }: Change): boolean => asInGit(from) !== asInGit(to);
 
 export const changesFrom = async (store: CheckpointStore, base: Base, target: Files): Promise<Change[]> =>
   changesAcross(await filesOf(store, base), target).filter(isTracked);
@@ -35,11 +35,8 @@ export async function unapplied(store: CheckpointStore, snapshot: string): Promi
   const base = baseBefore(readHeld(store));
   const [inBase, latest] = await Promise.all([filesOf(store, base), readFiles(store, snapshot)]);
   const changes = changesAcross(inBase, latest).filter(isTracked);
-  const applied = new Map(base.applied.map((change) => [change.path, change]));
-  const isRetraction = ({ path, from, to }: Change) => {
-    const earlier = applied.get(path);
-    return earlier && asInGit(earlier.to) === asInGit(from) && asInGit(earlier.from) === asInGit(to);
-  };
+  const unappliedAs = new Map(base.applied.map(({ path, to }) => [path, asInGit(to)]));
+  const isRetraction = ({ path, to }: Change) => unappliedAs.get(path) === asInGit(to);
   return {
     snapshot,
     changes,
@@ -47,7 +44,7 @@ export async function unapplied(store: CheckpointStore, snapshot: string): Promi
     replacing: await replacing(store, base, changes),
     retracting: changes.filter(isRetraction).map(({ path }) => path),
     applied: base.applied
-      .map(({ path, from }) => ({ path, from, to: inBase.files.get(path) ?? null }))
+      .map(({ path, to: from }) => ({ path, from, to: inBase.files.get(path) ?? null }))
       .filter(isTracked),
   };
 }

@@ -19,8 +19,8 @@ import { isReachable } from './inspect.ts';
 import { planFolders } from './move-folders.ts';
 
 export interface ExplicitChanges {
-  /** Each from a base to a target. */
-  changes: Change[];
+  /** Each from a base to a target. Those of one file are made in order. */
+  changes: (Change & { resolution?: Resolution })[];
   /** Other roots, whose stores hold content that this one may lack. */
   sources?: string[];
   /** Writes conflicts between markers, and leaves the files that can take none. Without it a conflict stops the move. */
@@ -117,32 +117,42 @@ async function scanWith(tree: ProjectTree, changes: Change[]) {
   return forced.length > 0 ? tree.scan(new Set(forced)) : plain;
 }
 
-async function mergeChanges(tree: ProjectTree, changes: Change[], markers: Markers | undefined) {
+async function mergeChanges(
+  tree: ProjectTree,
+  changes: ExplicitChanges['changes'],
+  markers: Markers | undefined,
+) {
   const isFile = ({ path }: Change) =>
     isReachable(tree.root, path) && !lstatAt(tree.root, path)?.isDirectory();
   const stored = await tree.storeFiles(changes.filter(isFile).map(({ path }) => path));
   const unreadable = [...stored].flatMap(([path, entry]) => (entry === undefined ? path : []));
-  const moves = changes.map((change) => {
-    const now = stored.get(change.path) ?? null;
-    return { path: change.path, now, changes: [withModeOf(now, change)] };
-  });
+  const moves = Array.from(
+    Map.groupBy(changes, ({ path }) => path),
+    ([path, ofFile]) => {
+      const now = stored.get(path) ?? null;
+      return { path, now, changes: ofFile.map((change) => withModeOf(now, change)) };
+    },
+  ).sort((a, b) => (a.path < b.path ? -1 : 1));
   const plain = [...(await mergeFiles(tree, moves))];
   const overlapping = plain.flatMap(([move, merged]) => (merged === 'conflict' ? move : []));
   const resolvedBy = (resolution: Resolution) =>
     mergeFiles(
       tree,
-      (markers ? overlapping : []).map((move) => ({
+      overlapping.map((move) => ({
         ...move,
         changes: move.changes.map((change) => ({ ...change, resolution })),
       })),
     );
-  const results = [...plain, ...(await resolvedBy(markers ?? 'now'))];
+  const [withMarkers, withoutMarkers] = markers
+    ? [await resolvedBy(markers), await resolvedBy('now')]
+    : [[], []];
+  const results = [...plain, ...withMarkers];
   const files = results.flatMap(([{ path, now }, to]) =>
     to === 'conflict' || sameEntry(now, to) ? [] : { path, from: now, to },
   );
   const conflicts = new Set(overlapping.map(({ path }) => path));
   const marked = conflicts.intersection(new Set(files.map(({ path }) => path)));
-  const unmarked = new Map(Array.from(await resolvedBy('now'), ([{ path }, merged]) => [path, merged]));
+  const unmarked = new Map(Array.from(withoutMarkers, ([{ path }, merged]) => [path, merged]));
   const markings = files.flatMap(({ path, to }) => {
     const from = unmarked.get(path);
     return from === undefined || from === 'conflict' ? [] : { path, from, to };
