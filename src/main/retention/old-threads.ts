@@ -5,13 +5,23 @@ import { releaseBlobs } from '../conversation/release-blobs.ts';
 import type { ThreadHolders } from '../conversation/stores.ts';
 import { TimeSlice } from '../disk/time-slice.ts';
 import { tryLock } from '../disk/lock.ts';
+import { importedAt } from '../store/threads/import-time.ts';
 import { whyReadOnly } from '../store/threads/summary.ts';
 import type { ThreadReader } from '../store/threads/thread-reader.ts';
 
 /** Goes by the log's own times, not the file's date. A thread that cannot be read is never old. */
-function isIdleSince({ drafts }: ThreadHolders, { id, summary }: ThreadReader, time: number): boolean {
+function isIdleSince(
+  { drafts, threads }: ThreadHolders,
+  { id, summary }: ThreadReader,
+  time: number,
+): boolean {
+  const isOld = (at: string | undefined) => at === undefined || Date.parse(at) <= time;
   return (
-    !summary.pinned && !whyReadOnly(summary) && Date.parse(summary.active_at) <= time && !drafts.hasUnsent(id)
+    !summary.pinned &&
+    !whyReadOnly(summary) &&
+    isOld(summary.active_at) &&
+    isOld(importedAt(threads.files(id))) &&
+    !drafts.hasUnsent(id)
   );
 }
 

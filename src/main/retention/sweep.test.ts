@@ -44,6 +44,19 @@ async function oneOfEach(world) {
   return world.say('walrus prompt');
 }
 
+test('a thread that a zip brings back is kept for a whole period from then', async ({ world }) => {
+  const { id } = await world.say('Old');
+  const zip = join(world.root, 'backup.zip');
+  await world.core.transfer.export(id, 'zip', zip, []);
+  await deleteThread(world.core, world.core.turns, id, { withForks: false });
+  await pass(world, 100);
+  await world.core.transfer.import([zip]);
+  const removed = async () => (await counts(world, { CLEW_THREADS_KEEP_DAYS: '30' })).threads;
+  expect(await removed()).toBe(0);
+  await pass(world, 31);
+  expect([await removed(), existsSync(world.core.threads.files(id).imported)]).toEqual([1, false]);
+});
+
 test('with no period set, nothing goes in 400 days', async ({ world }) => {
   await oneOfEach(world);
   await pass(world, 400);

@@ -22,6 +22,7 @@ export function threadFiles(folder: string, id: string) {
     lineage: base + COMPANION_SUFFIXES.lineage,
     parent: base + COMPANION_SUFFIXES.parent,
     torn: base + COMPANION_SUFFIXES.torn,
+    imported: join(folder, 'imported', `${id}.json`),
     writeLock: join(folder, 'locks', `${id}.write`),
     stopRequest: join(folder, 'locks', `${id}.stop`),
     recallLock: join(folder, 'locks', `${id}.recall`),

@@ -151,7 +151,7 @@ export class ThreadStore extends EventEmitter<StoreEvents> {
   /** Removes the thread's files. The log goes last of those that hold text, so a crash leaves it listed. */
   async remove(writer: ThreadWriter): Promise<void> {
     const files = this.files(writer.reader.id);
-    await Promise.all([files.parent, files.torn].map((path) => rm(path, { force: true })));
+    await Promise.all([files.parent, files.torn, files.imported].map((path) => rm(path, { force: true })));
     await removeUnfinished(files.parent);
     await removeDerived(files);
     await writer.removeLog();

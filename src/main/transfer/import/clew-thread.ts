@@ -10,6 +10,7 @@ import { sha256 } from '../../disk/sha256.ts';
 import { linesOf } from '../../disk/lines.ts';
 import { decodeText } from '../../disk/text.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
+import { noteImport } from '../../store/threads/import-time.ts';
 import { recordsOf, type SourceRecord } from '../source/records.ts';
 import type { SourceFile } from '../source/source-file.ts';
 import { StagedLog, type Destination } from './staged-log.ts';
@@ -63,7 +64,7 @@ function firstNew(incoming: Outline, own: Outline): [number, string] | undefined
 
 /** Resolves to what was left out, if anything was. */
 export async function importClewThread(destination: Destination, file: SourceFile): Promise<string[]> {
-  const { threads, staging, report, signal } = destination;
+  const { threads, staging, report, signal, clock } = destination;
   const givenId = idOf(file.name);
   if (givenId === undefined) throw new ClewError('invalid', 'Its name is not that of a thread.');
   const { header, outline } = await survey(file, signal);
@@ -71,6 +72,7 @@ export async function importClewThread(destination: Destination, file: SourceFil
   for (let id = givenId; ;) {
     await staging.settle(threads.files(id).log);
     if (!threads.exists(id)) {
+      await noteImport(threads.files(id), clock.now());
       await using log = StagedLog.create(destination, id);
       log.file.write(header);
       const transcript = file.beside('.', givenId + COMPANION_SUFFIXES.parent);
@@ -89,6 +91,7 @@ export async function importClewThread(destination: Destination, file: SourceFil
       const after = lastSeq(own);
       if ((log.before?.summary.last_seq ?? 0) > after)
         throw new ClewError('busy', 'The thread changed during the import. Import it again.');
+      await noteImport(threads.files(id), clock.now());
       return await copyThread(destination, file, log, { after, blobs: [] });
     }
     // Each side has what the other lacks, so the incoming thread becomes one of its own.
