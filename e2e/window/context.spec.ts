@@ -53,3 +53,18 @@ test('a thread and a search hit are mentioned, a cut reply goes on as one, and a
   await ui.button('Carry the conversation').click();
   await expect(ui.timeline).toContainText('All set.');
 });
+
+test('an open fork loses what it carried as soon as its parent is deleted with it', async ({ clew }) => {
+  clew.connectModel();
+  const { thread_id: parent } = await clew.json(['run', '--save', 'Of the parent']);
+  const ui = await openWindow(clew);
+  await ui.pick('Mod+J', 'Of the parent');
+  await expect(ui.title).toHaveText('Of the parent');
+  await ui.press('Mod+Shift+N');
+  await ui.button('Carry the conversation').click();
+  await expect(ui.turn(1)).toContainText('Of the parent');
+  await ui.ask('Its own');
+  await clew.json(['delete', parent, '--with-forks', '--yes']);
+  await expect(ui.turn(1)).toContainText('Its own');
+  await expect(ui.timeline).not.toContainText('Of the parent');
+});

@@ -32,6 +32,8 @@ export interface ThreadList {
 export interface ThreadDetail extends Thread {
   /** Changes on rewind, undo and Erase: pages read under another revision are out of date. */
   revision: number;
+  /** Changes when anything is erased from it, also in place, as a copy of another thread's text is. */
+  edition: string;
   last_seq: number;
   /** Where its files are: the project, or the project's counterpart in its worktree. */
   folder: string | null;

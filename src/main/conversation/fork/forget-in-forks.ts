@@ -7,6 +7,7 @@ import { listFolder } from '../../disk/folders.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { FORK_PREFIX, toTitle } from '../../store/threads/summary.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
+import { forgetExcerpts, lockExcerpts } from '../recall/excerpts.ts';
 import type { Recovery, Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { partsOf, threadsIn } from './transcript-format.ts';
@@ -35,7 +36,7 @@ export async function forgetInForks(
     const path = stores.threads.files(id).parent;
     await removeUnfinished(path);
     await writeForgettable(path, inBatches(without(path, source, keep)));
-    if (await forgetCopies(writer, source, keep)) await stores.picker.forget(id);
+    if (await forgetCopies(stores, writer, source, keep)) await stores.picker.forget(id);
 
     const note = forkNoteOf(writer.reader);
     // The title passes down the forks that were not renamed, with one more prefix for each.
@@ -53,22 +54,37 @@ export async function forgetInForks(
 
 /**
  * Takes out of a fork's own log the messages that it carried over, what its agent looked up among them or in the
- * transcript, and the summaries that may retell them. Says whether there was any such thing.
+ * transcript, and the summaries that may retell them. Other threads' excerpts of the fork go too. Says whether there was
+ * any such thing.
  */
 async function forgetCopies(
+  stores: Stores<Recovery>,
   writer: ThreadWriter,
   source: string,
   keep: (seq: number) => boolean,
 ): Promise<boolean> {
-  const isCarried = (event: ThreadEvent | UnreadLine) =>
-    event.type === 'message' && event.origin?.thread_id === source && !keep(event.origin.seq);
   const all = () => writer.reader.within([[1, writer.reader.summary.last_seq]]);
-  const hasCarried = all().some(isCarried);
+  const carried = new Set(
+    all().flatMap((event) =>
+      event.type === 'message' && event.origin?.thread_id === source && !keep(event.origin.seq)
+        ? [event.id]
+        : [],
+    ),
+  );
+  const isCarried = (event: ThreadEvent) =>
+    event.type === 'message'
+      ? !!event.origin && carried.has(event.id)
+      : event.type === 'expansion' && carried.has(event.message_id);
+  const hasCarried = carried.size > 0;
   const tools = hasCarried ? [PARENT_TOOL, TRANSCRIPT_TOOL] : [PARENT_TOOL];
   const isLookup = (event: ThreadEvent | UnreadLine) =>
     event.type === 'message' && event.role === 'tool' && tools.includes(event.name);
   if (!hasCarried && !all().some(isLookup)) return false;
 
+  {
+    using _lock = await lockExcerpts(stores, writer.reader.id);
+    await forgetExcerpts(stores, writer.reader.id, source);
+  }
   // The log must not end in a line that goes, or its `seq` would be used again.
   if (hasCarried) await writer.append({ type: 'format', version: FORMAT_VERSION });
   await writer.amend((event) => {

@@ -152,3 +152,23 @@ test('a fork carries a conversation that fits, and gives it up with its parent',
   writeThread(world.home, 'large', turns(3000));
   expect(await carryCost(world.core, await fork(world, 'large'))).toBeNull();
 });
+
+test('what a command stood for, and what others looked up in a fork, go with the carried copy', async ({
+  world,
+}) => {
+  world.write({ '.claude/commands/fix.md': 'Fix $ARGUMENTS' });
+  const { id: parent } = await world.say('Hello');
+  await world.say('/fix quokka', { thread: parent });
+  const child = await fork(world, parent);
+  await carryConversation(world.core, child);
+  await world.say('child words', { thread: child });
+  for (const thread of [null, parent]) {
+    world.model.reply({ call: 'read_thread', input: { thread: child } });
+    await world.say(`See @thread:${child}`, { thread });
+    expect(JSON.stringify(world.model.requests.at(-1).messages.at(-1))).toContain('quokka');
+  }
+  await rewindThread(world.core, parent, { turn: 2 });
+  await eraseRewound(world.core, parent, { withForks: true });
+  await world.core.threads.idle();
+  expect(filesHolding(world.home, 'quokka')).toEqual([]);
+});

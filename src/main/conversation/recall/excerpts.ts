@@ -54,11 +54,18 @@ export async function settleErasures(stores: Stores<Recovery>, id: string): Prom
   }
 }
 
-/** The caller holds the source's write lock, and `lockExcerpts`, or a new reader's note could be removed unseen. */
-export async function forgetExcerpts(stores: Stores<Recovery>, source: string): Promise<void> {
+/**
+ * The caller holds the source's write lock, and `lockExcerpts`, or a new reader's note could be removed unseen.
+ * If it holds that of the thread `locked` too, what that one owes is left to it.
+ */
+export async function forgetExcerpts(
+  stores: Stores<Recovery>,
+  source: string,
+  locked?: string,
+): Promise<void> {
   for (const id of readersOf(stores, source).filter((reader) => reader !== source)) {
     await oweErasure(stores, id, source);
-    await settleErasures(stores, id);
+    if (id !== locked) await settleErasures(stores, id);
   }
   await rm(folderOf(stores, source), { recursive: true, force: true });
 }

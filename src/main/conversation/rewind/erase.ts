@@ -1,5 +1,6 @@
 import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
+import { eraseOwed } from '../owed-erasures.ts';
 import { forgetProposals } from '../proposals.ts';
 import { forgetExcerpts, lockExcerpts } from '../recall/excerpts.ts';
 import { blobsOfThread, releaseBlobs } from '../release-blobs.ts';
@@ -30,6 +31,7 @@ export async function eraseRewound(
     const title =
       thread.summary.turns > 0 || thread.summary.given_title ? thread.thread.title : 'an erased thread';
     await forgetInForks(stores, id, { title, keep });
+    await eraseOwed(stores, writer);
   }
   await forgetFiles(stores, files);
   await stores.sessions.erase(id, keep);

@@ -58,6 +58,12 @@ export class ThreadLog {
     return this.#index.summary;
   }
 
+  /** Changes whenever the file is replaced, which is the only way that a line changes or goes. */
+  get edition(): string {
+    const { ino, birthtimeMs } = fstatSync(this.#descriptor);
+    return `${ino}:${birthtimeMs}`;
+  }
+
   get bytes(): number {
     return this.#index.indexed;
   }

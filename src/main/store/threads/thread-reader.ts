@@ -41,6 +41,7 @@ export class ThreadReader {
     return {
       ...this.thread,
       revision,
+      edition: this.#log.edition,
       last_seq,
       folder: folderOf(this.summary),
       inherits_worktree: this.inheritsWorktree,

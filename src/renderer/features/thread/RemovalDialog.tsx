@@ -10,7 +10,7 @@ import { FormDialog } from '../../ui/dialogs/Dialog.tsx';
 import { Checkbox } from '../../ui/Field.tsx';
 import { Fold } from '../../ui/Fold.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { openThread, useCurrentDraft, useThreadView } from '../thread-view/index.ts';
+import { useCurrentDraft } from '../thread-view/index.ts';
 import { shortTitleOf, titleOf } from './title.ts';
 
 const REMOVALS = {
@@ -77,7 +77,6 @@ const Unapplied = ({ files, ignored, commits, branch }: UnappliedWork) => (
 
 export function RemovalDialog({ kind, branch, thread, forks, readers, files }: Props) {
   const [{ rescued, folder, lost, unapplied, digest }, setFiles] = useState(files);
-  const view = useThreadView();
   const draft = useCurrentDraft();
   const [withForks, setWithForks] = useState(false);
   const removal = REMOVALS[branch === undefined ? kind : 'branch'];
@@ -97,8 +96,6 @@ export function RemovalDialog({ kind, branch, thread, forks, readers, files }: P
             throw error;
           },
         );
-        // Erasing one branch leaves the revision as it was, so nothing else reloads the timeline.
-        if (branch !== undefined && draft.id === thread.id) await openThread(view, thread.id);
         if (kind === 'erase' && draft.id === thread.id) await draft.reload();
       }}
     >

@@ -19,8 +19,6 @@ export interface ReviewDraftState {
 export class ReviewDraftStore extends Store<ReviewDraftState> {
   /** Reads what was saved, the first time, and writes what has changed. */
   readonly sync = coalesce(() => this.#sync());
-  /** An Erase takes lines out of the saved comments, and the next save must not put them back. */
-  readonly followErase = coalesce(() => this.#followErase());
   readonly #id: string;
   #loaded = false;
   #edits = 0;
@@ -63,6 +61,17 @@ export class ReviewDraftStore extends Store<ReviewDraftState> {
     this.#edit({ message });
   }
 
+  /** An Erase takes lines out of the saved comments, and the next save must not put them back. */
+  async followErase(): Promise<void> {
+    const saved = await call('drafts.getReview', { id: this.#id });
+    const byId = new Map(saved?.comments.map((comment) => [comment.id, comment]));
+    const comments = this.state.comments.map((comment) => ({
+      ...(byId.get(comment.id) ?? comment),
+      text: comment.text,
+    }));
+    if (comments.length > 0) this.#edit({ comments });
+  }
+
   /** Writes now, without waiting for its turn: a window that is closing runs no later task. */
   flush(): void {
     if (this.#loaded) toastOnError(this.#write());
@@ -83,19 +92,6 @@ export class ReviewDraftStore extends Store<ReviewDraftState> {
     } catch (error) {
       this.set({ saveError: messageOf(error) });
     }
-  }
-
-  async #followErase(): Promise<void> {
-    if (!this.state.comments.some(({ quote }) => quote !== '')) return;
-    const saved = await call('drafts.getReview', { id: this.#id });
-    const erased = new Map(
-      saved?.comments.filter(({ quote }) => quote === '').map(({ id, mark }) => [id, mark]),
-    );
-    const comments = this.state.comments.map((comment) => {
-      const mark = erased.get(comment.id);
-      return mark && comment.quote !== '' ? { ...comment, mark, quote: '' } : comment;
-    });
-    if (comments.some((comment, index) => comment !== this.state.comments[index])) this.#edit({ comments });
   }
 
   async #read(): Promise<void> {

@@ -3,6 +3,7 @@ import { messageOf } from '../../../../shared/errors.ts';
 import type { ReviewFile, ReviewScope } from '../../../../shared/review.ts';
 import { countOf } from '../../../../shared/text.ts';
 import type { Entry } from '../../../../shared/thread.ts';
+import type { ThreadDetail } from '../../../../shared/thread.ts';
 import { call, onPush } from '../../../bridge/client.ts';
 import { toastOnError } from '../../../ui/toasts/toast-store.ts';
 import { sendText, Store, type ThreadView, type Unsubscribe } from '../../thread-view/index.ts';
@@ -40,6 +41,7 @@ export class ThreadReview extends Store<ReviewState> {
   readonly #scopes = new Map<string, ScopeView>();
   /** The latest is last. */
   #undoes: Undo[] = [];
+  #edition: string | undefined;
 
   constructor(id: string) {
     const draft = new ReviewDraftStore(id);
@@ -59,6 +61,14 @@ export class ThreadReview extends Store<ReviewState> {
 
   get shown(): ScopeView {
     return this.state.shown;
+  }
+
+  /** After an Erase, neither a comment nor the undo of its deletion may hold the lines that went. */
+  follow({ edition }: ThreadDetail): void {
+    if (edition === this.#edition) return;
+    if (this.#edition !== undefined) this.#undoes = this.#undoes.filter(({ seq }) => seq !== undefined);
+    this.#edition = edition;
+    toastOnError(this.draft.followErase());
   }
 
   setScope(scope: ReviewScope): void {
@@ -220,10 +230,7 @@ export class ThreadReview extends Store<ReviewState> {
 const reviews = new Map<string, ThreadReview>();
 
 onPush('thread.deleted', ({ id }) => reviews.delete(id));
-onPush('thread.changed', ({ thread }) => {
-  const review = reviews.get(thread.id);
-  if (review) toastOnError(review.draft.followErase());
-});
+onPush('thread.changed', ({ thread }) => reviews.get(thread.id)?.follow(thread));
 addEventListener('beforeunload', () => reviews.forEach(({ draft }) => draft.flush()));
 
 /** It lasts as long as the window, so that a thread's review is found as it was left. */

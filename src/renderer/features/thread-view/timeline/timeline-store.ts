@@ -31,6 +31,7 @@ export interface ScrollTarget {
 export interface TimelineState {
   id: string | null;
   revision: number;
+  edition: string;
   /** The highest `seq` that the thread is known to have. */
   lastSeq: number;
   range: LoadedRange;
@@ -67,6 +68,7 @@ export class TimelineStore extends Store<TimelineState> {
     super({
       id: null,
       revision: 0,
+      edition: '',
       lastSeq: 0,
       range: EMPTY_RANGE,
       replies: 0,
@@ -97,6 +99,7 @@ export class TimelineStore extends Store<TimelineState> {
     this.set({
       id: thread.id,
       revision: page.revision,
+      edition: thread.edition,
       lastSeq: thread.last_seq,
       range: fromPage(page, thread.last_seq),
       folds,
@@ -166,8 +169,9 @@ export class TimelineStore extends Store<TimelineState> {
       }),
       onPush('thread.changed', ({ thread }) => {
         if (thread.id !== this.state.id) return;
-        this.set({ lastSeq: thread.last_seq });
-        if (thread.revision === this.state.revision) this.#catchUp();
+        const { revision, edition } = this.state;
+        this.set({ lastSeq: thread.last_seq, edition: thread.edition });
+        if (thread.revision === revision && thread.edition === edition) this.#catchUp();
         else toastOnError(this.#reload(thread.turn_count));
       }),
     ];
