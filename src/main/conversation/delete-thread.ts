@@ -3,7 +3,7 @@ import type { ThreadWriter } from '../store/threads/thread-writer.ts';
 import { forgetInForks } from './fork/forget-in-forks.ts';
 import { finishTranscripts } from './fork/transcript.ts';
 import { forgetProposals } from './proposals.ts';
-import { forgetExcerpts, lockExcerpts } from './recall/excerpts.ts';
+import { forgetExcerpts, lockExcerpts } from './excerpts.ts';
 import { blobsOfThread, releaseBlobs } from './release-blobs.ts';
 import { checkPreviewed, deletionOf, forgetFiles } from './rewind/forget-files.ts';
 import type { ThreadHolders } from './stores.ts';

@@ -5,7 +5,7 @@ import { ClewError, messageOf } from '../../shared/errors.ts';
 import { DAY_MS } from '../../shared/limits.ts';
 import type { OldThread, Period, PeriodPreview, SweepCounts, SweepReport } from '../../shared/retention.ts';
 import { threadsOwingErasure } from '../conversation/owed-erasures.ts';
-import { settleErasures } from '../conversation/recall/excerpts.ts';
+import { settleErasures } from '../conversation/excerpts.ts';
 import type { AllStores, Stores } from '../conversation/stores.ts';
 import { tryLock } from '../disk/lock.ts';
 import { sweepBlobs } from './blob-sweep.ts';

@@ -7,7 +7,7 @@ import { listFolder } from '../../disk/folders.ts';
 import { COMPANION_SUFFIXES, idOf } from '../../store/threads/files.ts';
 import { FORK_PREFIX, toTitle } from '../../store/threads/summary.ts';
 import type { ThreadWriter } from '../../store/threads/thread-writer.ts';
-import { forgetExcerpts, lockExcerpts } from '../recall/excerpts.ts';
+import { forgetExcerpts, lockExcerpts } from '../excerpts.ts';
 import type { Recovery, Stores } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';
 import { partsOf, threadsIn } from './transcript-format.ts';

@@ -9,7 +9,7 @@ import { Masker } from '../../workspace/secrets/masker.ts';
 import { checkReadable } from '../read-thread.ts';
 import type { Stores } from '../stores.ts';
 import { secretsInThread } from '../thread-secrets.ts';
-import { noteReader } from './excerpts.ts';
+import { noteReader } from '../excerpts.ts';
 import { sourceLine } from '../owed-erasures.ts';
 
 export type QuotingStores = Stores<'threads' | 'blobs' | 'secrets'>;

@@ -14,7 +14,7 @@ import { forkThread } from '../fork/fork.ts';
 import { oweErasure } from '../owed-erasures.ts';
 import { eraseRewound } from '../rewind/erase.ts';
 import { rewindThread } from '../rewind/rewind.ts';
-import { listReaders, noteReader } from './excerpts.ts';
+import { listReaders, noteReader } from '../excerpts.ts';
 
 const UNATTENDED = { mode: 'ask', sender: { approves: false } };
 const remove = (world, id) => deleteThread(world.core, world.core.turns, id, { withForks: false });

@@ -2,7 +2,7 @@ import { forgetInForks } from '../fork/forget-in-forks.ts';
 import { finishTranscripts } from '../fork/transcript.ts';
 import { eraseOwed } from '../owed-erasures.ts';
 import { forgetProposals } from '../proposals.ts';
-import { forgetExcerpts, lockExcerpts } from '../recall/excerpts.ts';
+import { forgetExcerpts, lockExcerpts } from '../excerpts.ts';
 import { blobsOfThread, releaseBlobs } from '../release-blobs.ts';
 import type { ThreadHolders } from '../stores.ts';
 import { lockThread } from '../turn/recover.ts';

@@ -2,7 +2,7 @@ import { ClewError } from '../../../shared/errors.ts';
 import type { contextCalls } from '../../../shared/ipc/context-calls.ts';
 import { carryConversation, carryCost } from '../../conversation/fork/carry.ts';
 import { unansweredPrompt } from '../../conversation/fork/unanswered-prompt.ts';
-import { listReaders } from '../../conversation/recall/excerpts.ts';
+import { listReaders } from '../../conversation/excerpts.ts';
 import type { HandlerFactory } from './handlers.ts';
 
 export const contextHandlers: HandlerFactory<typeof contextCalls> = ({ home, viewers }) => {

@@ -69,7 +69,11 @@ export async function updateBase(tree: ProjectTree, update: BaseUpdate): Promise
       held.bases.push(edited(current, seq, await broughtIn(tree, current, update.edits)));
       break;
     case 'rewound': {
-      const then = baseBefore(held, update.before);
+      const [first, ...later] = held.bases;
+      const then = baseBefore(
+        { ...held, bases: [first, ...later.filter(({ redone }) => !redone)] },
+        update.before,
+      );
       if (then === current) return;
       const edits = await editsBack(tree, { then, current }, update);
       held.bases.push(edited(current, seq, { edits, applied: then.applied }));
@@ -81,7 +85,8 @@ export async function updateBase(tree: ProjectTree, update: BaseUpdate): Promise
     case 'redone': {
       const [first, ...later] = held.bases;
       held.bases = [first, ...later.filter(({ without }) => without !== seq)];
-      for (const base of held.bases) base.undone = base.undone.filter((move) => move !== seq);
+      for (const base of held.bases.filter(({ undone }) => undone.includes(seq)))
+        Object.assign(base, { undone: base.undone.filter((move) => move !== seq), redone: true });
     }
   }
   await writeHeld(store, held);

@@ -37,6 +37,8 @@ const Base = z.object({
   without: z.int().optional(),
   /** The `seq` of each undone move that this base depends on. The base is skipped until all are redone. */
   undone: z.array(z.int()).default([]),
+  /** It was skipped for a time, so no rewind can tell whether it held at the point that it goes back to. */
+  redone: z.literal(true).optional(),
 });
 export type Base = z.infer<typeof Base>;
 

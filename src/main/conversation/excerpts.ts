@@ -3,14 +3,14 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { ClewError, failedWith } from '../../../shared/errors.ts';
-import type { Thread } from '../../../shared/thread.ts';
-import { writeAtomically } from '../../disk/atomic-write.ts';
-import { listFolder } from '../../disk/folders.ts';
-import { waitForLock } from '../../disk/lock.ts';
-import type { Recovery, Stores } from '../stores.ts';
-import { lockThread } from '../turn/recover.ts';
-import { oweErasure } from '../owed-erasures.ts';
+import { ClewError, failedWith } from '../../shared/errors.ts';
+import type { Thread } from '../../shared/thread.ts';
+import { writeAtomically } from '../disk/atomic-write.ts';
+import { listFolder } from '../disk/folders.ts';
+import { waitForLock } from '../disk/lock.ts';
+import type { Recovery, Stores } from './stores.ts';
+import { lockThread } from './turn/recover.ts';
+import { oweErasure } from './owed-erasures.ts';
 
 const folderOf = ({ threads }: Stores<'threads'>, source: string) => join(threads.folder, 'recalled', source);
 
