@@ -18,6 +18,17 @@ const Step = fc.record({
   place: fc.integer({ min: 0, max: 3 }),
 });
 
+/** Orders that chance seldom finds. */
+const EXAMPLES = [
+  'user:1, bring, agent, undo move, exact, undo move, agent, undo rewind',
+  'agent:3, agent, user, bring, apply:1, rewind:1, undo apply',
+].map((steps) => [
+  steps.split(', ').map((step) => {
+    const [kind, place = 0] = step.split(':');
+    return { kind, file: 'a', place: Number(place) };
+  }),
+]);
+
 /** There may be nothing to undo or to erase. */
 const ifPossible = (action: Promise<unknown>) =>
   action.catch((error) => expect(['unavailable', 'not_found']).toContain(error.code));
@@ -72,5 +83,5 @@ test('an Apply that gives no warning takes out no line of the user’s, and writ
       const world = await createWorld();
       await play(world, steps).finally(world.cleanUp);
     }),
-    { seed: Number(process.env.S ?? 7), numRuns: Number(process.env.N ?? scaled(4, 150)) },
+    { seed: 7, numRuns: scaled(5, 200), examples: EXAMPLES },
   ));
