@@ -1,10 +1,13 @@
 // Whose change is it? Two threads and a person work in one folder.
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe } from 'vitest';
 import { call, permission, result, scriptedAgent } from '../../agents/acp/testing/scripted.ts';
 import { expect, gate, test } from '../../testing/home.ts';
 import { writeFiles } from '../../testing/sandbox.ts';
+import { CheckpointStore } from '../../workspace/checkpoints/snapshots/store.ts';
+import { TICK_MS } from '../../workspace/git/paths.ts';
 import { WINDOW_SENDER } from '../turn/sender.ts';
 import { diffOfTurn, previewRewind } from './preview.ts';
 import {
@@ -334,4 +337,25 @@ test('a large ignored folder is a caveat only where a command ran', async ({ wor
   expect(await caveatsAt(1)).toEqual([
     { path: 'node_modules', reason: expect.stringContaining('too large') },
   ]);
+});
+
+test('a save after a command has ended is not the command’s, however late its snapshot comes', async ({
+  world,
+}) => {
+  world.commit({ a: 'a\n' });
+  const [started, go] = [join(world.root, 'started'), join(world.root, 'go')];
+  world.model.reply(shell(`touch '${started}'; until [ -e '${go}' ]; do sleep 0.02; done; echo x > made`));
+  const { thread_id: id, done } = await world.send('Work');
+  await expect.poll(() => existsSync(started)).toBe(true);
+  {
+    // As while another process takes a snapshot of its own.
+    using _busy = await CheckpointStore.of(world.core.paths.checkpoints, world.project).lock();
+    world.write({ '../go': '' });
+    await expect.poll(() => world.model.requests.length).toBe(2);
+    await sleep(TICK_MS);
+    world.write({ mine: 'mine\n', a: 'a\nmine\n' });
+  }
+  await done;
+  expect(await rewind(world, id, 1)).toMatchObject({ restored: [], removed: ['made'] });
+  expect([world.read('mine'), world.read('a')]).toEqual(['mine\n', 'a\nmine\n']);
 });

@@ -29,6 +29,8 @@ const Span = Period.extend({
   shared: z.boolean(),
   /** Paths that a file tool was writing, which are that tool's. */
   except: z.array(z.string()),
+  /** Files that changed after the command had ended, and before its snapshot was taken. */
+  late: z.array(z.string()).optional(),
 });
 
 /** When a step ran that Clew could not snapshot around: an external agent's, or one cut short by a crash. */

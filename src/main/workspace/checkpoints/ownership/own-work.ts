@@ -211,7 +211,8 @@ const ignoredFiles = ({ manifest }: Snapshot) =>
 
 /** Which step made the change, and whether that is certain. */
 function judge({ path, to }: Change, span: Span, during: Timing[]) {
-  if (span.step !== null) return { step: span.step, by: 'command' as const, certain: !span.shared };
+  if (span.step !== null)
+    return { step: span.step, by: 'command' as const, certain: !span.shared && !span.late?.includes(path) };
   const latest = span.times?.get(path) ?? Infinity;
   // A file that is gone has no time of its own. It may have gone at any time in the span, which a crash makes too long.
   const earliest = to || during.some(({ crashed }) => crashed) ? latest : span.began;

@@ -29,6 +29,8 @@ interface BoundaryOptions {
   written?: Path[];
   /** A thread whose step is ending, and whose state the caller saves. */
   ending?: RunningThread;
+  /** That step, and when it ended. The snapshot is taken beside whatever came next, and may be much later. */
+  ended?: { step: string; at: number };
   /** When the process of each of these steps died. */
   died?: Map<RunningStep, number>;
 }
@@ -37,7 +39,7 @@ interface BoundaryOptions {
 export async function closeSpans(
   tree: ProjectTree,
   running: RunningThread[],
-  { wanted = false, written = [], ending, died }: BoundaryOptions = {},
+  { wanted = false, written = [], ending, ended, died }: BoundaryOptions = {},
 ): Promise<Boundary | undefined> {
   const watching = running.filter(({ steps }) => steps.some(needsSnapshots));
   if (!wanted && watching.length === 0) return undefined;
@@ -69,6 +71,10 @@ export async function closeSpans(
           step: command?.id ?? null,
           times,
           shared,
+          late:
+            ended && command?.id === ended.step
+              ? await changedAfter(tree, since.snapshot, now, ended.at)
+              : undefined,
           except: [
             ...written,
             ...(times ?? []).flatMap(([path, changed]) => (changed > programsEnded ? path : [])),
@@ -88,6 +94,19 @@ function startOfSpan(ledger: Ledger, since: RunningThread['since'], page: Page):
   if (!since) return null;
   const last = ledger.lastSpan(page);
   return last?.began === since.at ? { ...since, snapshot: last.to } : since;
+}
+
+/** `time` is in whole milliseconds, and file times are finer. */
+async function changedAfter(
+  tree: ProjectTree,
+  commit: string,
+  to: Snapshot,
+  time: number,
+): Promise<Path[] | undefined> {
+  if (!tree.mayHaveChangedSince(time + 1)) return undefined;
+  const { store, root } = tree;
+  const changes = await changesBetween(store, (await readSnapshots(store, [commit]))(commit), to);
+  return changes.flatMap(({ path, to: entry }) => (entry && changedAt(root, path) > time + 1 ? path : []));
 }
 
 async function timesOf(

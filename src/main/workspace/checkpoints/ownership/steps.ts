@@ -139,7 +139,7 @@ export async function endStep(
   const running = await threadsAtWork(tree);
   const own = running.find((other) => other.thread === thread);
   if (!own) return [];
-  const now = await closeSpans(tree, running, { ending: own });
+  const now = await closeSpans(tree, running, { ending: own, ended: { step: id, at: ended } });
   const steps = own.steps.filter((step) => step.id === id);
   await finish(tree, own, steps, { now, ended, crashed: false });
   return own.steps;

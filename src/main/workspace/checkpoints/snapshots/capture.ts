@@ -53,6 +53,8 @@ export class Capture {
   async run(request: CaptureRequest, batch: ObjectBatch): Promise<Pick<Tables, 'modes' | 'skipped'>> {
     const tables = this.#examine(request);
     const bytes = this.#changed.values().reduce((sum, { stats }) => sum + stats.size, 0);
+    for (const { stats } of this.#changed.values())
+      this.#cache.latestChange = Math.max(this.#cache.latestChange, stats.ctimeMs);
     const { stamps, files: held } = this.#cache;
     const removedEarlier =
       this.#removed.length > 0 ? [...stamps.keys()].filter((path) => !held.get(path)) : [];

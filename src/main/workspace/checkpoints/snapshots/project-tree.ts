@@ -135,6 +135,11 @@ export class ProjectTree {
     return last;
   }
 
+  /** False only if no file in the last scan had changed since then. It saves comparing snapshots. */
+  mayHaveChangedSince(time: number): boolean {
+    return this.#scanner.latestChange > time;
+  }
+
   /** Stops watching. It needs no lock, and the next snapshot starts again with a full scan. */
   close(): void {
     this.#scanner.close();

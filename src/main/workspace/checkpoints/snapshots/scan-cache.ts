@@ -72,6 +72,8 @@ export class ScanCache {
   /** False if the index must be built anew. */
   hasIndex = false;
   commit: string | null = null;
+  /** None of its files had changed later than this when it was stored. */
+  latestChange = Date.now();
   #tracking = false;
   #onceTracked: Tracked | undefined;
   #version = '';

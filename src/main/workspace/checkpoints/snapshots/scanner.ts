@@ -89,6 +89,10 @@ export class Scanner {
     return this.#last && this.#cache?.isCurrent() ? this.#cache.files : undefined;
   }
 
+  get latestChange(): number {
+    return this.#cache?.latestChange ?? Infinity;
+  }
+
   /** Stops watching, and forgets all that is not on disk. */
   close(): void {
     this.#watcher.close();
